@@ -1,0 +1,68 @@
+"""Ready-made candidate summaries in a row: a list, one column, or a series of columns."""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from corpora.formats.json_rows import DECODER
+from corpora.formats.rows import MAX_TEXT_LENGTH, UNSTORABLE, Row, RowError, clean_text
+
+
+@dataclass(frozen=True)
+class CandidateRecord:
+    """The fields after `text` are those that `panch summarize` writes."""
+
+    text: str
+    length: int | None = None
+    score: float | None = None
+    order: list[int] | None = None
+    tokens: list[str] | None = None
+
+
+def read_candidates(row: Row) -> list[CandidateRecord]:
+    listed = row.cells.get("candidates") or []
+    if isinstance(listed, str):
+        listed = _list_in_cell(listed)
+    if not isinstance(listed, list):
+        raise RowError("the candidates are not a list")
+    cells = [row.text(name) for name in row.cells if name.partition(".")[0] == "candidate"]
+    return [_candidate(item) for item in [*listed, *filter(None, cells)]]
+
+
+def _list_in_cell(cell: str) -> object:
+    try:
+        return DECODER.decode(cell.strip() or "[]")
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise RowError(
+            'the candidates are not a JSON list such as ["First.", "Second."]; '
+            "columns named candidate_1, candidate_2 and so on also work"
+        ) from error
+
+
+def _candidate(item: object) -> CandidateRecord:
+    given: dict[str, Any] = item if isinstance(item, dict) else {"text": item}
+    fields = {name.strip().casefold(): value for name, value in given.items() if value is not None}
+    text = clean_text(fields.get("text"), "candidate")
+    if not text:
+        raise RowError("a candidate has no text")
+    try:
+        candidate = CandidateRecord(
+            text,
+            length=int(fields["length"]) if "length" in fields else None,
+            score=float(fields["score"]) if "score" in fields else None,
+            order=[int(step) for step in fields["order"]] if "order" in fields else None,
+            tokens=fields.get("tokens"),
+        )
+    except (TypeError, ValueError) as error:
+        raise RowError("a candidate's length, score or order is not a number") from error
+    if candidate.length is not None and not 0 < candidate.length <= MAX_TEXT_LENGTH:
+        raise RowError(f"a candidate's length is {candidate.length}")
+    if not math.isfinite(candidate.score or 0):
+        raise RowError("a candidate's score is not finite")
+    if candidate.tokens is not None and not (
+        isinstance(candidate.tokens, list)
+        and all(isinstance(t, str) and not UNSTORABLE.search(t) for t in candidate.tokens)
+    ):
+        raise RowError("a candidate's tokens are not a list of text")
+    return candidate

@@ -1,0 +1,70 @@
+"""Open a file, and hand its text to the reader for its format."""
+
+import gzip
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from charset_normalizer import from_bytes
+
+from corpora.formats.delimited import read_delimited
+from corpora.formats.json_rows import read_json, read_json_lines
+from corpora.formats.lines import read_lines
+from corpora.formats.rows import Columns, FileError, Problem, Row, RowError
+
+Record = TypeVar("Record")
+
+MAX_BYTES = 2**30
+# Left free, charset-normalizer guesses wrong code pages.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+READERS = {
+    "text": read_lines,
+    "csv": read_delimited,
+    "tsv": read_delimited,
+    "json": read_json,
+    "jsonl": read_json_lines,
+    "ndjson": read_json_lines,
+}
+NOT_TEXT = {"xlsx", "xls", "ods", "docx", "pdf", "zip", "parquet"}
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    format: str | None = None  # by default, from the file's ending
+    encoding: str | None = None
+
+    def records(
+        self, columns: Columns, convert: Callable[[Row], Record]
+    ) -> Iterator[Record | Problem]:
+        """One record or one problem for each row."""
+        ending = Path(self.path.name.lower().removesuffix(".gz")).suffix.lstrip(".")
+        if not self.format and ending in NOT_TEXT:
+            raise FileError(f"Panch does not read .{ending} files; save it as CSV or JSON Lines")
+        reader = READERS.get(self.format or ending, read_lines)
+        for row in reader(self._text(), columns):
+            try:
+                yield row if isinstance(row, Problem) else convert(row)
+            except RowError as error:
+                yield Problem(row.place, str(error))
+
+    def _text(self) -> str:
+        opener = gzip.open if self.path.suffix.lower() == ".gz" else open
+        try:
+            with opener(self.path, "rb") as stream:
+                data = stream.read(MAX_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise FileError(getattr(error, "strerror", None) or str(error)) from error
+        if len(data) > MAX_BYTES:
+            raise FileError(f"it holds over {MAX_BYTES // 2**20:,} MiB; split it")
+        if self.encoding:
+            try:
+                return data.decode(self.encoding).removeprefix("\ufeff")
+            except (LookupError, UnicodeError) as error:
+                raise FileError(f"cannot read it as {self.encoding}: {error}") from error
+        decoded = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+        if decoded is None:
+            raise FileError("it is not UTF-8, UTF-16 or cp1252 text; name its --encoding")
+        return str(decoded)

@@ -1,0 +1,61 @@
+"""JSON and JSON Lines."""
+
+import json
+from collections.abc import Iterator
+
+from corpora.formats.lines import numbered_lines
+from corpora.formats.rows import Columns, FileError, Problem, Row
+
+# Numbers stay as they were written, so the id 1.10 is not 1.1. NaN is how pandas writes a gap.
+DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+
+
+def read_json_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
+    for place, line in numbered_lines(text):
+        try:
+            yield _row(place, DECODER.decode(line), columns)
+        except json.JSONDecodeError as error:
+            yield Problem(place, f"not valid JSON: {error.msg} (character {error.pos + 1})")
+        except RecursionError:
+            yield Problem(place, "the JSON is nested too deeply")
+
+
+def read_json(text: str, columns: Columns) -> Iterator[Row | Problem]:
+    try:
+        value = DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        # The datasets library writes JSON Lines under the name .json.
+        if error.msg == "Extra data" and text.lstrip().startswith("{"):
+            return read_json_lines(text, columns)
+        raise FileError(f"line {error.lineno}: not valid JSON: {error.msg}") from error
+    except RecursionError as error:
+        raise FileError("the JSON is nested too deeply") from error
+    records = _records(value, columns)
+    return (_row(f"record {n}", record, columns) for n, record in enumerate(records, start=1))
+
+
+def _records(value: object, columns: Columns) -> list[object]:
+    """A list of records, one record, or a list under some key, as in {"data": [...]}."""
+    if isinstance(value, list):
+        return value
+    if isinstance(value, dict):
+        lists = [inner for inner in value.values() if isinstance(inner, list)]
+        is_one_record = not columns.missing(columns.match(value))
+        if len(lists) == 1 and not is_one_record:
+            return lists[0]
+    return [value]
+
+
+def _row(place: str, record: object, columns: Columns) -> Row | Problem:
+    if isinstance(record, str) and len(columns.required) == 1:
+        return Row(place, {columns.required[0]: record})
+    if not isinstance(record, dict):
+        return Problem(place, "not a JSON object")
+    try:
+        found = columns.match(record)
+    except FileError as error:
+        return Problem(place, str(error))
+    if missing := columns.missing(found):
+        return Problem(place, missing)
+    values = list(record.values())
+    return Row(place, {name: values[index] for name, index in found.items()})

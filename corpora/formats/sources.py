@@ -1,0 +1,124 @@
+"""Source sentences, each with an optional reference summary and candidates."""
+
+from dataclasses import asdict, dataclass, replace
+
+from corpora.formats.candidates import CandidateRecord, read_candidates
+from corpora.formats.files import InputFile
+from corpora.formats.rows import Columns, Problem, Row, RowError, clean_text
+
+MAX_ID_LENGTH = 200
+MAX_CANDIDATES = 100
+ID_HEADINGS = ("id", "doc_id", "document_id", "source_id", "sentence_id", "uid")
+COLUMNS = Columns(
+    headings={
+        "id": ID_HEADINGS,
+        "source": ("source", "source_text", "text", "sentence", "document", "article", "input"),
+        "summary": (
+            *("summary", "reference", "reference_summary", "target", "headline", "title"),
+            *("summaries", "references"),
+        ),
+        "candidates": ("candidates",),
+        "candidate": ("candidate", "candidate_summary"),
+    },
+    required=("source",),
+    series={"candidate": ("candidate",)},
+)
+
+
+@dataclass(frozen=True)
+class SourceRecord:
+    place: str
+    id: str
+    has_own_id: bool  # otherwise the id is the record's number in its file
+    source: str
+    summary: str
+    candidates: list[CandidateRecord]
+
+    def as_json(self) -> dict[str, object]:
+        candidates = [
+            {name: value for name, value in asdict(candidate).items() if value is not None}
+            for candidate in self.candidates
+        ]
+        optional = {"summary": self.summary, "candidates": candidates}
+        return {"id": self.id, "source": self.source} | {k: v for k, v in optional.items() if v}
+
+
+def read_sources(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
+    """The usable records in file order, and a problem for each row that was left out.
+
+    Rows with the same id and source, or with no id and the source of the row before, are one
+    record with a candidate a row.
+    """
+    rows = list(file.records(COLUMNS, _record))
+    file_has_ids = any(isinstance(row, SourceRecord) and row.has_own_id for row in rows)
+    records: dict[str, SourceRecord] = {}
+    problems = []
+    number = 0
+    for row in rows:
+        if isinstance(row, Problem):
+            # It keeps its number, so that mending the row renumbers no other.
+            number += 1
+            problems.append(row)
+            continue
+        if not file_has_ids:
+            before = records.get(str(number))
+            if not (before and before.source == row.source and len(row.candidates) == 1):
+                number += 1
+            row = replace(row, id=str(number))
+        try:
+            records[row.id] = _merged(records.get(row.id), row)
+        except RowError as error:
+            problems.append(Problem(row.place, str(error)))
+    return list(records.values()), problems
+
+
+def read_pairs(file: InputFile) -> tuple[list[tuple[str, str]], list[Problem]]:
+    """(source, summary) for training."""
+    rows = list(file.records(replace(COLUMNS, required=("source", "summary")), _pair))
+    problems = [row for row in rows if isinstance(row, Problem)]
+    return [row for row in rows if not isinstance(row, Problem)], problems
+
+
+def _pair(row: Row) -> tuple[str, str]:
+    record = _record(row)
+    if not record.summary:
+        raise RowError("the summary is empty")
+    return record.source, record.summary
+
+
+def _record(row: Row) -> SourceRecord:
+    own_id = row.text("id")
+    if len(own_id) > MAX_ID_LENGTH:
+        raise RowError(f"the id has {len(own_id)} characters; the limit is {MAX_ID_LENGTH}")
+    summary = row.cells.get("summary")
+    if isinstance(summary, list):
+        if len(summary) > 1:
+            raise RowError(f"it has {len(summary)} reference summaries, and Panch keeps one")
+        summary = next(iter(summary), None)
+    return SourceRecord(
+        place=row.place,
+        id=own_id,
+        has_own_id=bool(own_id),
+        source=row.required_text("source"),
+        summary=clean_text(summary, "summary"),
+        candidates=read_candidates(row),
+    )
+
+
+def _merged(earlier: SourceRecord | None, row: SourceRecord) -> SourceRecord:
+    if not row.id:
+        raise RowError("it has no id, and other rows have one")
+    if earlier:
+        same_summary = len({earlier.summary, row.summary} - {""}) <= 1
+        if earlier.source != row.source or not same_summary:
+            raise RowError(f"the id {row.id!r} has another text at {earlier.place}")
+        if len(row.candidates) != 1:
+            raise RowError(f"it repeats the id {row.id!r} of {earlier.place}")
+        row = replace(
+            earlier,
+            summary=earlier.summary or row.summary,
+            candidates=earlier.candidates + row.candidates,
+        )
+    if len(row.candidates) > MAX_CANDIDATES:
+        raise RowError(f"over {MAX_CANDIDATES} candidates for one source")
+    return row

@@ -1,0 +1,167 @@
+import csv
+import gzip
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpora.formats import files
+from corpora.formats.files import InputFile
+from corpora.formats.rows import FileError
+from corpora.formats.sources import read_sources
+
+CLEAN = [
+    {"id": "007", "source": "The café’s owner said, “no”.", "summary": "Owner says no."},
+    {"id": "7", "source": "NA", "summary": "null"},
+]
+CSV = 'id,source,summary\n007,"The café’s owner said, “no”.",Owner says no.\n7,NA,null\n'
+TSV = "id\tsource\tsummary\n007\tThe café’s owner said, “no”.\tOwner says no.\n7\tNA\tnull\n"
+JSONL = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in CLEAN)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        records, problems = read_sources(InputFile(path, **options))
+        return [record.as_json() for record in records], [str(problem) for problem in problems]
+
+    return read
+
+
+SAVED = {
+    "csv": ("a.csv", CSV),
+    "tsv": ("a.tsv", TSV),
+    "json": ("a.json", json.dumps(CLEAN, indent=2)),
+    "json under a key": ("a.json", json.dumps({"version": 1, "data": CLEAN})),
+    "json lines": ("a.jsonl", JSONL),
+    "json lines named json": ("a.json", JSONL),
+    "gzip": ("a.JSONL.gz", gzip.compress(JSONL.encode())),
+    "byte-order mark": ("a.csv", CSV.encode("utf-8-sig")),
+    "byte-order mark before json": ("a.jsonl", JSONL.encode("utf-8-sig")),
+    "excel's unicode text": ("a.txt", TSV.replace("\n", "\r\n").encode("utf-16")),
+    "cp1252": ("a.csv", CSV.encode("cp1252")),
+    "semicolons": ("a.csv", "sep=;\n" + TSV.replace("\t", ";")),
+    "old mac line ends": ("a.csv", CSV.replace("\n", "\r")),
+    "title and empty rows": ("a.csv", "Batch 3,,\n,,\n" + CSV.replace("\n7", "\n,,\n\n7")),
+    "other headings": ("a.csv", CSV.replace("id,source,summary", "ID, Text ,HEADLINE")),
+    "spaces after commas": ("a.csv", CSV.replace("007,", "007, ")),
+}
+
+
+@pytest.mark.parametrize(("name", "content"), SAVED.values(), ids=SAVED)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(read, name, content):
+    assert read(name, content) == (CLEAN, [])
+
+
+def test_text_lines_are_numbered_and_only_line_ends_end_them(read):
+    records, _ = read("a.source", 'One, "two".\r\n\r\n5\nA\u2028B\n5\n')
+    assert [(r["id"], r["source"]) for r in records] == [
+        ("1", 'One, "two".'),
+        ("2", "5"),
+        ("3", "A\u2028B"),
+        ("4", "5"),
+    ]
+
+
+def test_json_numbers_stay_as_written(read):
+    records, _ = read("a.jsonl", '{"id": 1.10, "text": 0}')
+    assert records == [{"id": "1.10", "source": "0"}]
+
+
+def test_an_unquoted_tsv_keeps_its_quotation_marks(read):
+    records, _ = read("a.tsv", 'id\tsource\na\t"Stop," she said.\nb\t"Unclosed\n')
+    assert [record["source"] for record in records] == ['"Stop," she said.', '"Unclosed']
+
+
+CANDIDATES = {
+    "objects": ("a.jsonl", '{"source": "S", "candidates": [{"text": "A"}, {"text": "B"}]}'),
+    "strings": ("a.json", '{"source": "S", "candidates": ["A", "B"]}'),
+    "columns": ("a.csv", "source,Candidate 1,candidate_2,candidate3\nS,A,B,\n"),
+    "a list in a cell": ("a.csv", 'source,candidates\nS,"[""A"", ""B""]"\n'),
+    "rows by id": ("a.csv", "id,source,candidate\n1,S,A\n1,S,B\n"),
+    "rows by source": ("a.csv", "source,candidate\nS,A\nS,B\n"),
+}
+
+
+@pytest.mark.parametrize(("name", "content"), CANDIDATES.values(), ids=CANDIDATES)
+def test_candidates_in_every_layout(read, name, content):
+    expected = {"id": "1", "source": "S", "candidates": [{"text": "A"}, {"text": "B"}]}
+    assert read(name, content) == ([expected], [])
+
+
+BAD_ROWS = {
+    r'{"id": "x", "text": "hi \ud83d"}': "half of an emoji",
+    r'{"id": "x", "text": "a\u0000b"}': "NUL",
+    '{"id": "x", "text": "  "}': "the source is empty",
+    '{"id": "x", "body": "B"}': "no source column",
+    '{"id": "x", "text": ["B"]}': "not text",
+    '{"id": "x", "text": "B"': "not valid JSON",
+    '{"id": "a", "text": "B"}': "another text at line 1",
+    '{"id": "a", "text": "A"}': "repeats the id",
+    '{"text": "B"}': "no id",
+    '{"id": "x", "text": "B", "candidates": [""]}': "no text",
+    '{"id": "x", "text": "B", "candidates": [{"text": "C", "length": "x"}]}': "not a number",
+    json.dumps({"id": "x", "text": "B", "candidates": ["C"] * 101}): "over 100 candidates",
+    json.dumps({"id": "x", "text": "B" * 20_001}): "the limit is 20,000",
+    "[" * 100_000: "nested too deeply",
+}
+
+
+@pytest.mark.parametrize(("line", "cause"), BAD_ROWS.items(), ids=BAD_ROWS.values())
+def test_a_bad_row_is_named_and_the_rest_are_read(read, line, cause):
+    text = f'{{"id": "a", "text": "A"}}\n\n{line}\n{{"id": "z", "text": "Z"}}\n'
+    records, [problem] = read("a.jsonl", text)
+    assert [record["id"] for record in records] == ["a", "z"]
+    assert problem.startswith("line 3: ")
+    assert cause in problem
+
+
+def test_an_unquoted_comma_is_reported_on_its_own_line_and_never_cuts_a_text(read):
+    records, [problem] = read("a.csv", 'id,source\n1,"Two\nlines"\n2,Rain, then sun\n')
+    assert records == [{"id": "1", "source": "Two\nlines"}]
+    assert problem.startswith("line 4: 3 cells under a header of 2")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "id,body\n1,A\n", "no source column"),
+        ("a.csv", 'id,source\n1,A\n2,"B\n3,C\n', "line 3: a double quote"),
+        ("a.csv", "source,Source\nA,B\n", "two columns"),
+        ("a.json", '[{"source": "A"},\n', "line 2: not valid JSON"),
+        ("a.xlsx", b"PK", "save it as CSV"),
+        ("a.txt.gz", b"plain", "gzip"),
+        ("a.txt", bytes(range(256)) * 4, "--encoding"),
+    ],
+)
+def test_an_unreadable_file_is_refused_with_its_cause(read, name, content, cause):
+    with pytest.raises(FileError, match=cause):
+        read(name, content)
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 2**20)
+    with pytest.raises(FileError, match="over 1 MiB"):
+        read("a.txt.gz", gzip.compress(b"a" * 2**21))
+
+
+def test_another_encoding_can_be_named(read):
+    records, _ = read("a.txt", "Привет".encode("koi8-r"), encoding="koi8-r")
+    assert records[0]["source"] == "Привет"
+
+
+texts = st.text('ab ,;|"\t\n=é’हाँ😂', min_size=1, max_size=12).filter(lambda t: t == t.strip())
+
+
+@given(sources=st.lists(texts, min_size=1, max_size=4), delimiter=st.sampled_from(",;\t"))
+def test_any_text_survives_a_spreadsheet(tmp_path_factory, sources, delimiter):
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=delimiter).writerows([("id", "source"), *enumerate(sources)])
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_bytes(buffer.getvalue().encode())
+    records, problems = read_sources(InputFile(path))
+    assert ([record.source for record in records], problems) == (sources, [])

@@ -1,0 +1,71 @@
+"""A real database for each test, copied from a migrated one, which other processes can open too."""
+
+import shutil
+from contextlib import closing, contextmanager
+from itertools import count
+
+import psycopg2
+import pytest
+from django.core.management import call_command
+from django.db import connections
+
+from panch import settings
+
+_numbers = count()
+
+
+@contextmanager
+def connected_to(url):
+    def switch(config):
+        connections.close_all()
+        connections.settings["default"] = config
+        connections["default"] = connections.create_connection("default")
+
+    before = connections.settings["default"]
+    switch(connections.configure_settings({"default": settings.database(url)})["default"])
+    try:
+        yield url
+    finally:
+        switch(before)
+
+
+def _administer(server, statement):
+    with closing(psycopg2.connect(f"{server}/postgres")) as connection:
+        connection.autocommit = True
+        connection.cursor().execute(statement)
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "panch.sqlite3"
+    with connected_to(f"sqlite:///{path}"):
+        call_command("migrate", verbosity=0)
+    return path
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres_server):
+    _administer(postgres_server, "CREATE DATABASE migrated")
+    with connected_to(f"{postgres_server}/migrated"):
+        call_command("migrate", verbosity=0)
+    return "migrated"
+
+
+@pytest.fixture
+def sqlite(sqlite_template, tmp_path):
+    with connected_to(f"sqlite:///{shutil.copy(sqlite_template, tmp_path)}") as url:
+        yield url
+
+
+@pytest.fixture
+def postgresql(postgres_server, postgres_template):
+    name = f"test_{next(_numbers)}"
+    _administer(postgres_server, f"CREATE DATABASE {name} TEMPLATE {postgres_template}")
+    with connected_to(f"{postgres_server}/{name}") as url:
+        yield url
+    _administer(postgres_server, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,52 @@
+"""A tiny RoBERTa with random weights, and the real starter."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.services import lacking
+
+SENTENCES_FILE = Path(__file__).parents[2] / "panch" / "demo" / "sentences.txt"
+SENTENCES = SENTENCES_FILE.read_text().splitlines()
+TINY_MAX_TOKENS = 160
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    import torch
+    from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizer
+
+    folder = tmp_path_factory.mktemp("tiny-roberta")
+    specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    blank = RobertaTokenizer(vocab={token: i for i, token in enumerate(specials)}, merges=[])
+    tokenizer = blank.train_new_from_iterator(SENTENCES, vocab_size=700, show_progress=False)
+    tokenizer.save_pretrained(folder)
+    config = RobertaConfig(
+        vocab_size=len(tokenizer),
+        hidden_size=48,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        intermediate_size=96,
+        max_position_embeddings=TINY_MAX_TOKENS + 2,
+        type_vocab_size=1,
+        # Wide, so that predictions depend strongly on the context and near ties are rare.
+        initializer_range=0.2,
+    )
+    torch.manual_seed(0)
+    RobertaForMaskedLM(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def starter():
+    import torch
+    from huggingface_hub import hf_hub_download
+
+    from generation.ml.generator import Generator
+    from generation.ml.options import BASE_MODEL, STARTER
+
+    try:
+        hf_hub_download(BASE_MODEL, "model.safetensors")
+    except OSError:
+        lacking(BASE_MODEL, "run the tests once where huggingface.co can be reached")
+    return Generator(STARTER, torch.device("cpu"))
