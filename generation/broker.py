@@ -1,0 +1,46 @@
+"""The Celery broker. It may lose or repeat messages, and it may be down."""
+
+import logging
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from typing import Any
+
+from celery import current_app
+from django.conf import settings
+from kombu.exceptions import ChannelError
+
+from generation.models import Job
+
+log = logging.getLogger(__name__)
+
+
+def send(jobs: Iterable[Job]) -> None:
+    """Tell the workers about jobs. If that fails, the sweeper tells them later."""
+    try:
+        with current_app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            for job in jobs:
+                current_app.send_task(
+                    job.task, args=[job.pk], queue=job.queue, connection=connection, retry=False
+                )
+    except Exception as error:  # each transport raises its own driver's errors
+        log.warning("The broker cannot be reached, so the work waits in the database: %s", error)
+
+
+def is_empty(queue: str) -> bool:
+    with current_app.connection_for_read() as connection:
+        connection.ensure_connection(max_retries=0)
+        channel: Any = connection.default_channel
+        try:
+            return not channel.queue_declare(queue, passive=True).message_count
+        except ChannelError:  # Redis forgets a queue that is empty
+            return True
+
+
+def forget_delivered() -> None:
+    """The embedded broker never deletes a message by itself."""
+    if settings.BROKER_FILE and settings.BROKER_FILE.exists():
+        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as file, file:
+            if file.execute("SELECT 1 FROM sqlite_master WHERE name = 'kombu_message'").fetchone():
+                file.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -1,0 +1,89 @@
+from django.db import models
+
+from corpora.models import Corpus, Document
+
+
+class Job(models.Model):
+    """A chunk of work. This row is the truth; its Celery message carries only the id."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
+    task = models.CharField(max_length=100)
+    queue = models.CharField(max_length=20)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    # Rises with every claim. A worker may write only while the number is still its own.
+    attempt = models.PositiveIntegerField(default=0)
+    failures_in_a_row = models.PositiveSmallIntegerField(default=0)
+    worker = models.CharField(max_length=300, blank=True)
+    error = models.TextField(blank=True)
+    sent_at = models.DateTimeField(null=True)
+    lease_ends_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Run(models.Model):
+    """Where candidates came from: one generator with one set of settings, or one file."""
+
+    corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="runs")
+    imported_from = models.TextField(blank=True)
+    model = models.TextField(blank=True)
+    lengths = models.JSONField(default=list)
+    requested_beam = models.PositiveSmallIntegerField(null=True)
+    # The first worker to start the run fills these in.
+    beam = models.PositiveSmallIntegerField(null=True)
+    revision = models.TextField(blank=True)
+    device = models.CharField(max_length=40, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class CandidateSet(models.Model):
+    class State(models.TextChoices):
+        PENDING = "pending"
+        READY = "ready"
+        FAILED = "failed"
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="sets")
+    document = models.ForeignKey(Document, models.PROTECT, related_name="candidate_sets")
+    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="sets")
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    error = models.TextField(blank=True)
+    seconds = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "document"], name="one_set_per_run_and_document")
+        ]
+
+
+# Sets that a worker will get to. Those of a cancelled or failed job are pending too, but stopped.
+UNDER_WAY = models.Q(state=CandidateSet.State.PENDING, job__state__in=Job.ACTIVE)
+READY = models.Q(state=CandidateSet.State.READY)
+
+
+class Candidate(models.Model):
+    candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, related_name="candidates")
+    position = models.PositiveSmallIntegerField()
+    text = models.TextField()
+    # Imported candidates may lack these.
+    length = models.PositiveSmallIntegerField(null=True)
+    score = models.FloatField(null=True)
+    order = models.JSONField(null=True)
+    tokens = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["candidate_set", "position"], name="one_candidate_per_position"
+            )
+        ]
+
+    @property
+    def words(self) -> int:
+        return len(self.text.split())

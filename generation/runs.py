@@ -1,0 +1,123 @@
+"""Start, watch, cancel and retry the generation of candidates for a corpus."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Avg, Count, Q
+
+from corpora.errors import Refusal
+from corpora.models import Corpus
+from generation import jobs
+from generation.models import READY, UNDER_WAY, CandidateSet, Job, Run
+
+MAX_SOURCES_PER_JOB = 32
+
+
+@dataclass(frozen=True)
+class Progress:
+    total: int
+    ready: int
+    under_way: int
+    cancelled: int
+    workers: int
+    seconds_left: int | None
+
+    @property
+    def failed(self) -> int:
+        return self.total - self.ready - self.under_way - self.cancelled
+
+    def __str__(self) -> str:
+        counts = {"to go": self.under_way, "failed": self.failed, "cancelled": self.cancelled}
+        parts = [f"{self.ready:,} of {self.total:,} sources ready"]
+        parts += [f"{count:,} {label}" for label, count in counts.items() if count]
+        if self.under_way and not self.workers:
+            parts.append("waiting for a worker")
+        elif self.seconds_left is not None:
+            parts.append(f"about {_duration(self.seconds_left)} left")
+        return ", ".join(parts)
+
+
+@transaction.atomic
+def start(
+    corpus: Corpus, *, model: str, lengths: Sequence[int], beam: int | None, again: bool = False
+) -> tuple[Run, int]:
+    """Queue the documents that lack candidates under these settings; return the run and how many.
+
+    With `again`, all documents are queued in a new run.
+    """
+    corpus.lock()
+    if not corpus.documents.exists():
+        raise Refusal(f"the corpus {corpus.slug!r} has no documents")
+    settings = {"model": model, "lengths": list(lengths), "requested_beam": beam}
+    run = None if again else corpus.runs.filter(**settings).order_by("pk").last()
+    run = run or corpus.runs.create(**settings, beam=beam)
+    lacking = corpus.documents.exclude(candidate_sets__run=run).order_by("pk")
+    CandidateSet.objects.bulk_create(
+        (CandidateSet(run=run, document_id=pk) for pk in lacking.values_list("pk", flat=True)),
+        batch_size=1000,
+    )
+    return run, retry(run)
+
+
+@transaction.atomic
+def retry(run: Run) -> int:
+    """Queue every source of the run that is neither ready nor under way; return how many."""
+    run.corpus.lock()
+    stopped = run.sets.exclude(READY | UNDER_WAY).order_by("pk")
+    chunks = list(_chunks(list(stopped.values_list("pk", flat=True))))
+    queued = jobs.enqueue(task="generation.generate", queue="gpu", count=len(chunks))
+    for job, chunk in zip(queued, chunks, strict=True):
+        run.sets.filter(pk__in=chunk).update(job=job, state=CandidateSet.State.PENDING, error="")
+    return sum(map(len, chunks))
+
+
+def cancel(run: Run) -> None:
+    """Stop the run. Candidates that are saved already stay."""
+    jobs.cancel(Job.objects.filter(sets__run=run))
+
+
+def progress(run: Run) -> Progress:
+    pending = Q(state=CandidateSet.State.PENDING)
+    counts = run.sets.aggregate(
+        total=Count("pk"),
+        ready=Count("pk", filter=READY),
+        under_way=Count("pk", filter=UNDER_WAY),
+        cancelled=Count("pk", filter=pending & Q(job__state=Job.State.CANCELLED)),
+        workers=Count("job", filter=Q(job__state=Job.State.RUNNING), distinct=True),
+        pace=Avg("seconds", filter=READY),
+    )
+    pace, waiting = counts.pop("pace"), counts["under_way"]
+    seconds_left = round(pace * waiting / max(counts["workers"], 1)) if pace and waiting else None
+    return Progress(**counts, seconds_left=seconds_left)
+
+
+def failures(run: Run) -> dict[str, list[str]]:
+    """The ids of the documents that failed, by cause."""
+    failed = run.sets.exclude(READY).filter(
+        Q(state=CandidateSet.State.FAILED) | Q(job__state=Job.State.FAILED)
+    )
+    by_cause: dict[str, list[str]] = {}
+    rows = failed.order_by("pk").values_list("document__external_id", "error", "job__error")
+    for document, own_error, job_error in rows:
+        by_cause.setdefault(own_error or job_error, []).append(document)
+    return by_cause
+
+
+def has_failed_jobs(run: Run) -> bool:
+    """Whether work was given up on, as opposed to single sources being unusable."""
+    return run.sets.filter(state=CandidateSet.State.PENDING, job__state=Job.State.FAILED).exists()
+
+
+def _chunks(ids: list[int]) -> Iterator[list[int]]:
+    """Sizes 1, 2, 4 and so on: the first task comes quickly, and a small run uses many workers."""
+    start, size = 0, 1
+    while start < len(ids):
+        yield ids[start : start + size]
+        start, size = start + size, min(2 * size, MAX_SOURCES_PER_JOB)
+
+
+def _duration(seconds: int) -> str:
+    if seconds < 90:
+        return f"{seconds} s"
+    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -1,0 +1,87 @@
+"""What a worker does with a generation job. Only workers import this, and torch with it."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+
+from django.db import transaction
+
+from corpora.formats.candidates import CandidateRecord
+from generation import candidates, jobs, runs
+from generation.ml.generator import Failure, Generator, Summary
+from generation.ml.options import ModelError
+from generation.models import CandidateSet, Job, Run
+
+log = logging.getLogger(__name__)
+
+
+def generate(job: Job) -> None:
+    """Generate the job's pending sets, saving each batch as it is done."""
+    pending = job.sets.filter(state=CandidateSet.State.PENDING).select_related("document")
+    sets = list(pending.order_by("pk"))
+    if not sets:
+        return
+    run = sets[0].run
+    generator = _loaded(run.model, _last_change(run.model))
+    beam = _agree_on_settings(run, generator)
+    size = generator.batch_size(run.lengths, beam)
+    for start in range(0, len(sets), size):
+        batch = sets[start : start + size]
+        began = time.monotonic()
+        results = generator.summarize([s.document.source for s in batch], run.lengths, beam)
+        _save(job, run, batch, results, seconds_each=(time.monotonic() - began) / len(batch))
+    log.info("Run %s: %s", run.pk, runs.progress(run))
+
+
+@lru_cache(maxsize=1)
+def _loaded(model: str, last_change: float) -> Generator:
+    """Loaded once a worker. `last_change` is in the key so that a retrained folder loads anew."""
+    log.info("Loading the model %r. The first time, this may download it.", model)
+    return Generator(model)
+
+
+def _last_change(model: str) -> float:
+    files = Path(model).iterdir() if Path(model).is_absolute() and Path(model).is_dir() else []
+    return max((file.stat().st_mtime for file in files), default=0.0)
+
+
+@transaction.atomic
+def _agree_on_settings(run: Run, generator: Generator) -> int:
+    """The first worker records its weights and beam, and the others keep to them."""
+    shared = Run.objects.select_for_update(no_key=True).get(pk=run.pk)
+    revision = generator.checkpoint.revision
+    shared.beam = shared.beam or generator.default_beam
+    if not shared.revision:
+        shared.revision = revision
+        shared.device = f"{generator.device.type}, {str(generator.dtype).removeprefix('torch.')}"
+        shared.save()
+    elif shared.revision != revision:
+        raise ModelError(
+            f"the model {run.model!r} has changed since the run began; "
+            "start a new run with `panch generate --again`"
+        )
+    return shared.beam
+
+
+def _save(
+    job: Job,
+    run: Run,
+    batch: Sequence[CandidateSet],
+    results: Sequence[list[Summary] | Failure],
+    seconds_each: float,
+) -> None:
+    made = []
+    for candidate_set, result in zip(batch, results, strict=True):
+        if isinstance(result, Failure):
+            candidate_set.state, candidate_set.error = CandidateSet.State.FAILED, result.cause
+            log.warning("Document %r: %s", candidate_set.document.external_id, result.cause)
+        else:
+            candidate_set.state, candidate_set.seconds = CandidateSet.State.READY, seconds_each
+            made.append((candidate_set, [CandidateRecord(**asdict(summary)) for summary in result]))
+    with jobs.saving(job):
+        run.corpus.lock()
+        CandidateSet.objects.bulk_update(batch, ["state", "error", "seconds"])
+        candidates.publish(run.corpus, made)

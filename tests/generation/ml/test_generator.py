@@ -1,0 +1,140 @@
+import pytest
+import torch
+
+from generation.ml import generator as generator_module
+from generation.ml.beam import search
+from generation.ml.checkpoints import STARTER_FOLDER
+from generation.ml.generator import Failure, Generator
+from generation.ml.options import ModelError
+from tests.generation.ml.literal_algorithm import position_aware_beam
+from tests.support.models import SENTENCES
+
+UNEVEN_SOURCES = [SENTENCES[0], "Rain.", SENTENCES[5]]
+
+
+@pytest.fixture(scope="module")
+def tiny(tiny_model):
+    return Generator(tiny_model, torch.device("cpu"))
+
+
+def assert_same_as_algorithm_1(generator, sources, lengths, beam):
+    checkpoint = generator.checkpoint
+    for source, fast in zip(sources, generator.summarize(sources, lengths, beam), strict=True):
+        ids = checkpoint.vocabulary.source_ids(source)
+        for length, summary in zip(lengths, fast, strict=True):
+            score, tokens, order = position_aware_beam(checkpoint, ids, length, beam)
+            text = checkpoint.vocabulary.tokenizer.decode(tokens)
+            assert summary.text == " ".join(text.split())
+            assert summary.score == pytest.approx(score, abs=1e-3)
+            assert summary.order == list(order)
+
+
+@pytest.mark.parametrize("beam", [1, 2, 5, 20])
+def test_the_fast_decoder_equals_algorithm_1(tiny, beam):
+    assert_same_as_algorithm_1(tiny, UNEVEN_SOURCES, [1, 2, 5, 9], beam)
+
+
+def test_the_fast_decoder_equals_algorithm_1_on_the_starter(starter):
+    assert_same_as_algorithm_1(starter, [SENTENCES[0], SENTENCES[5]], [7, 10], beam=3)
+
+
+def test_the_starter_writes_headlines_about_their_source(starter):
+    [summaries] = starter.summarize([SENTENCES[4]], [7, 10], beam=2)
+    for summary in summaries:
+        assert "strike" in summary.text
+        assert summary.text.endswith(".")
+        assert len(starter.checkpoint.vocabulary.summary_ids(summary.text)) == summary.length
+
+
+def test_the_starter_fits_in_six_megabytes():
+    assert sum(file.stat().st_size for file in STARTER_FOLDER.iterdir()) <= 6_000_000
+
+
+def test_each_summary_has_its_exact_length_and_a_step_for_every_token(tiny):
+    [summaries] = tiny.summarize([SENTENCES[1]], [3, 7, 16], beam=3)
+    assert [summary.length for summary in summaries] == [3, 7, 16]
+    for summary in summaries:
+        assert sorted(summary.order) == list(range(1, summary.length + 1))
+        assert len(summary.tokens) == summary.length
+        assert "".join(summary.tokens).split() == summary.text.split()
+
+
+def test_a_beam_holds_distinct_summaries(tiny):
+    ids = tiny.checkpoint.vocabulary.source_ids(SENTENCES[0])
+    [beam] = search(tiny.checkpoint, [ids], [4], size=20)
+    assert len(beam.tokens[0].unique(dim=0)) == 20
+
+
+def test_special_and_control_tokens_are_never_placed_however_likely(tiny_model):
+    generator = Generator(tiny_model, torch.device("cpu"))
+    tokenizer = generator.checkpoint.vocabulary.tokenizer
+    tempting = tokenizer.all_special_ids + tokenizer.encode("\n\x00", add_special_tokens=False)
+    generator.checkpoint.network.lm_head.decoder.bias.data[tempting] = 30
+    ids = generator.checkpoint.vocabulary.source_ids(SENTENCES[0])
+    [beam] = search(generator.checkpoint, [ids], [6], size=3)
+    assert not set(beam.tokens.flatten().tolist()) & set(tempting)
+
+
+def test_half_precision_keeps_scores_close(tiny, tiny_model):
+    half = Generator(tiny_model, torch.device("cpu"))
+    half.checkpoint.network.half()
+    exact, rounded = (g.summarize(UNEVEN_SOURCES, [1, 2], beam=5) for g in (tiny, half))
+    scores = [[summary.score for found in run for summary in found] for run in (exact, rounded)]
+    assert scores[1] == pytest.approx(scores[0], abs=0.05)
+
+
+def test_markup_in_a_source_stays_text(tiny):
+    vocabulary = tiny.checkpoint.vocabulary
+    inner = vocabulary.source_ids("A <mask> and </s> and <pad>.")[1:-1]
+    assert not set(inner) & set(vocabulary.tokenizer.all_special_ids)
+
+
+def test_space_tokenised_text_reads_like_plain_text(tiny):
+    ids = tiny.checkpoint.vocabulary.source_ids
+    assert ids("The city 's bridge , closed .") == ids("The city's bridge, closed.")
+
+
+def test_a_character_split_over_tokens_stays_whole(tiny):
+    vocabulary = tiny.checkpoint.vocabulary
+    ids = vocabulary.summary_ids("Café हाँ")
+    assert "".join(vocabulary.pieces(ids)) == " Café हाँ."
+
+
+def test_a_source_that_is_too_long_fails_alone(tiny):
+    first, long, last = tiny.summarize(["Rain.", "rain " * 400, "Snow."], [4], beam=2)
+    assert isinstance(long, Failure)
+    assert "too long" in long.cause
+    assert [first[0].text, last[0].text] == [
+        found[0].text for found in tiny.summarize(["Rain.", "Snow."], [4], beam=2)
+    ]
+
+
+def test_the_longest_source_that_is_accepted_does_fit(tiny):
+    room = tiny.checkpoint.max_tokens - 4 - 1
+    fits, overflows = tiny.summarize(["the " * (room - 2), "the " * (room - 1)], [4], beam=1)
+    assert fits[0].length == 4
+    assert f"{room + 1} tokens" in overflows.cause
+
+
+def test_a_source_that_breaks_the_model_fails_alone(tiny, monkeypatch):
+    poison = tiny.checkpoint.vocabulary.source_ids("Poison.")
+
+    def fragile(checkpoint, sources, *rest):
+        if poison in sources:
+            raise torch.OutOfMemoryError("out of memory")
+        return search(checkpoint, sources, *rest)
+
+    monkeypatch.setattr(generator_module, "search", fragile)
+    results = tiny.summarize(["Rain.", "Snow.", "Poison.", "Hail.", "Fog."], [3], beam=1)
+    assert [isinstance(result, Failure) for result in results] == [False, False, True, False, False]
+
+
+def test_a_folder_without_a_model_is_refused_by_name(tmp_path):
+    with pytest.raises(ModelError, match=tmp_path.name):
+        Generator(str(tmp_path))
+
+
+def test_another_architecture_is_refused(tmp_path):
+    (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
+    with pytest.raises(ModelError, match="needs a RoBERTa"):
+        Generator(str(tmp_path))
