@@ -1,0 +1,34 @@
+"""Who may see what. A campaign or assignment that is not someone's does not exist for them."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404
+
+from annotation.models import Assignment, Campaign, Member
+
+
+def memberships(person: Any) -> QuerySet[Member]:
+    active = Member.objects.filter(person=person, status=Member.Status.ACTIVE)
+    return active.select_related("campaign").order_by("pk")
+
+
+def member_of(person: Any, slug: str) -> Member:
+    if member := memberships(person).filter(campaign__slug=slug).first():
+        return member
+    raise Http404(f"You are not a member of a campaign {slug!r}.")
+
+
+def campaign_led_by(person: Any, slug: str) -> Campaign:
+    member = member_of(person, slug)
+    if not member.is_lead:
+        raise PermissionDenied("Only this campaign's leads see its votes and results.")
+    return member.campaign
+
+
+def own_assignment(person: Any, pk: int) -> Assignment:
+    own = Assignment.objects.filter(member__person=person, member__status=Member.Status.ACTIVE)
+    if assignment := own.select_related("member__campaign", "task__document").filter(pk=pk).first():
+        return assignment
+    raise Http404(f"You have no assignment {pk}.")

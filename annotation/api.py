@@ -1,0 +1,118 @@
+"""The annotator routes. The annotation page uses these same ones."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.http import Http404
+from rest_framework import serializers
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation import access, engine, kinds
+from annotation.kinds.admissibility.kind import reveal as reveal_source
+from annotation.models import Assignment, Seat
+
+MAX_REASON_LENGTH = 2000
+MAX_SECONDS = 10**7
+
+
+class TimingSerializer(serializers.Serializer[Any]):
+    reading_seconds = serializers.FloatField(min_value=0, max_value=MAX_SECONDS)
+    answering_seconds = serializers.FloatField(min_value=0, max_value=MAX_SECONDS)
+
+
+class SubmitSerializer(serializers.Serializer[Any]):
+    revision = serializers.IntegerField(default=None, allow_null=True)
+    timing = TimingSerializer(default=None, allow_null=True)
+
+
+class SkipSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(max_length=MAX_REASON_LENGTH, allow_blank=True, default="")
+
+
+class FlagSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(max_length=MAX_REASON_LENGTH)
+
+
+@api_view(["POST"])
+def next_assignment(request: Request, slug: str) -> Response:
+    member = access.member_of(request.user, slug)
+    match engine.claim(member):
+        case Assignment() as assignment:
+            reply = {"state": "assigned", "assignment": _presented(assignment)}
+        case engine.Wait() as wait:
+            reply = {"state": "wait", **asdict(wait)}
+        case engine.Done():
+            reply = {"state": "done"}
+    progress = {"answered": member.answered_count, "tasks": member.campaign.task_count}
+    return Response({**reply, "progress": progress})
+
+
+@api_view(["GET"])
+def last_answer(request: Request, slug: str) -> Response:
+    member = access.member_of(request.user, slug)
+    answered = member.assignments.filter(state=Assignment.State.SUBMITTED)
+    assignment = answered.order_by("submitted_at").last()
+    if assignment is None:
+        raise Http404("You have not answered a task yet.")
+    return _with_answers(assignment)
+
+
+@api_view(["GET"])
+def assignment_detail(request: Request, pk: int) -> Response:
+    return _with_answers(access.own_assignment(request.user, pk))
+
+
+@api_view(["POST"])
+def reveal(request: Request, pk: int) -> Response:
+    assignment = access.own_assignment(request.user, pk)
+    engine.renew(assignment)
+    return Response({"source": reveal_source(assignment)})
+
+
+@api_view(["POST"])
+def submit(request: Request, pk: int) -> Response:
+    assignment = access.own_assignment(request.user, pk)
+    options = _validated(SubmitSerializer, request)
+    timing = engine.Timing(**options["timing"]) if options["timing"] else None
+    engine.submit(assignment, dict(request.data), revision=options["revision"], timing=timing)
+    counted = Seat.objects.filter(assignment=assignment).exists()
+    return Response({"revision": assignment.revision_number, "counted": counted})
+
+
+@api_view(["POST"])
+def renew(request: Request, pk: int) -> Response:
+    return Response({"held": engine.renew(access.own_assignment(request.user, pk))})
+
+
+@api_view(["POST"])
+def skip(request: Request, pk: int) -> Response:
+    assignment = access.own_assignment(request.user, pk)
+    engine.skip(assignment, **_validated(SkipSerializer, request))
+    return Response({"skipped": True})
+
+
+@api_view(["POST"])
+def flag(request: Request, pk: int) -> Response:
+    assignment = access.own_assignment(request.user, pk)
+    note = _validated(FlagSerializer, request)
+    if not assignment.flags.filter(**note).exists():  # a retry adds nothing
+        assignment.flags.create(**note)
+    return Response({"flagged": True})
+
+
+def _presented(assignment: Assignment) -> dict[str, object]:
+    content = kinds.of(assignment.member.campaign).present(assignment)
+    return {"id": assignment.pk, "revision": assignment.revision_number, **content}
+
+
+def _with_answers(assignment: Assignment) -> Response:
+    answers = kinds.of(assignment.member.campaign).stored(assignment)
+    return Response({"assignment": _presented(assignment), "answers": answers})
+
+
+def _validated(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
+    form = serializer(data=request.data)
+    form.is_valid(raise_exception=True)
+    return dict(form.validated_data)

@@ -1,0 +1,23 @@
+"""The assignment engine: exactly N different people answer each task, whatever its kind.
+
+Locks are always taken in the order member, corpus, task. Every change to an assignment's state
+or to a seat is made under its task's lock. On SQLite, each transaction locks the whole database.
+"""
+
+from annotation.engine.claiming import Done, Wait, claim
+from annotation.engine.leases import expire_leases, renew, skip
+from annotation.engine.seats import add_tasks, reseat
+from annotation.engine.submitting import Timing, submit
+
+__all__ = [
+    "Done",
+    "Timing",
+    "Wait",
+    "add_tasks",
+    "claim",
+    "expire_leases",
+    "renew",
+    "reseat",
+    "skip",
+    "submit",
+]

@@ -1,0 +1,19 @@
+"""Row locks, held until commit. They are `no_key`, so they never block a foreign key check."""
+
+from annotation.errors import NotAllowed
+from annotation.models import Member, Task
+
+
+def lock_annotator(member_id: int) -> Member:
+    member = Member.objects.select_for_update(no_key=True).get(pk=member_id)
+    if member.status != Member.Status.ACTIVE:
+        raise NotAllowed("You are no longer a member of this campaign.")
+    if member.is_lead:
+        raise NotAllowed(
+            "Leads see everyone's votes, so they do not vote. Use an annotator account."
+        )
+    return member
+
+
+def lock_task(task_id: int) -> Task:
+    return Task.objects.select_for_update(no_key=True).get(pk=task_id)

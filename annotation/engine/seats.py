@@ -1,0 +1,77 @@
+"""Make, take and give up seats."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Count, F, QuerySet
+
+from annotation.models import Assignment, Campaign, Member, Seat, Task
+from corpora.errors import Refusal
+
+
+def add_tasks(campaign: Campaign, tasks: Sequence[Task]) -> None:
+    """The caller holds the corpus's lock, so seats commit in order, as cursors need."""
+    Task.objects.bulk_create(tasks, batch_size=1000)
+    _add_seats(campaign, [(task.pk, campaign.overlap) for task in tasks])
+    Campaign.objects.filter(pk=campaign.pk).update(task_count=F("task_count") + len(tasks))
+
+
+def free_seat(task_id: int) -> Seat | None:
+    """The caller holds the task's lock. Reopened seats go first, to keep their list short."""
+    free = Seat.objects.filter(task_id=task_id, state__in=Seat.FREE)
+    return min(free, key=lambda seat: (seat.state == Seat.State.NEW, seat.position), default=None)
+
+
+def occupy(seat: Seat, assignment: Assignment) -> None:
+    seat.assignment, seat.state = assignment, Seat.State.TAKEN
+    seat.save(update_fields=["assignment", "state"])
+
+
+def vacate(assignment: Assignment) -> None:
+    """Pass its seat to a late answer that lacks one, or reopen it. Needs the task's lock."""
+    waiting = _uncounted().filter(task_id=assignment.task_id).first()
+    state = Seat.State.TAKEN if waiting else Seat.State.REOPENED
+    Seat.objects.filter(assignment=assignment).update(assignment=waiting, state=state)
+
+
+@transaction.atomic
+def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
+    """Make the seats follow a new overlap, or a change in who is excluded."""
+    campaign.corpus.lock()
+    campaign.refresh_from_db(fields=["overlap"])
+    campaign.overlap = overlap or campaign.overlap
+    campaign.save(update_fields=["overlap"])
+    list(campaign.tasks.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+    # Free seats are made anew. They then lie past every cursor, in the order of the tasks.
+    campaign.seats.filter(state__in=Seat.FREE).delete()
+    campaign.seats.filter(assignment__member__status=Member.Status.EXCLUDED).delete()
+    taken = campaign.tasks.annotate(taken=Count("seats")).order_by("pk").values_list("pk", "taken")
+    room = {task_id: campaign.overlap - count for task_id, count in taken}
+    if overfull := sum(count < 0 for count in room.values()):
+        raise Refusal(
+            f"the overlap cannot be {campaign.overlap}: {overfull} of the tasks already have up "
+            f"to {campaign.overlap - min(room.values())} answers or open leases"
+        )
+    _add_seats(campaign, list(room.items()))
+    for answer in _uncounted().filter(task__campaign=campaign):
+        if seat := free_seat(answer.task_id):
+            occupy(seat, answer)
+
+
+def _uncounted() -> QuerySet[Assignment]:
+    """Answers that came too late for a seat, earliest first."""
+    seatless = Assignment.objects.filter(state=Assignment.State.SUBMITTED, seat=None)
+    return seatless.exclude(member__status=Member.Status.EXCLUDED).order_by("submitted_at", "pk")
+
+
+def _add_seats(campaign: Campaign, counts: Sequence[tuple[int, int]]) -> None:
+    campaign.refresh_from_db(fields=["last_seat_position"])
+    tasks = [task for task, count in counts for _ in range(count)]
+    numbered = enumerate(tasks, start=campaign.last_seat_position + 1)
+    Seat.objects.bulk_create(
+        (Seat(campaign=campaign, task_id=task, position=position) for position, task in numbered),
+        batch_size=2000,
+    )
+    campaign.last_seat_position += len(tasks)
+    campaign.save(update_fields=["last_seat_position"])

@@ -1,0 +1,74 @@
+"""Store an answer exactly once, however often and however late it arrives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from annotation import kinds
+from annotation.engine import leases, seats
+from annotation.engine.locks import lock_annotator, lock_task
+from annotation.errors import Conflict
+from annotation.models import Assignment, Member
+
+State = Assignment.State
+
+
+@dataclass(frozen=True)
+class Timing:
+    reading_seconds: float
+    answering_seconds: float
+
+
+def submit(
+    assignment: Assignment,
+    payload: Mapping[str, object],
+    *,
+    revision: int | None = None,
+    timing: Timing | None = None,
+) -> Assignment:
+    """Store the answers in `payload`. Different answers need the next `revision` number."""
+    kind = kinds.of(assignment.member.campaign)
+    answers = kind.clean(assignment, payload)
+    with transaction.atomic():
+        lock_annotator(assignment.member_id)
+        lock_task(assignment.task_id)
+        assignment.refresh_from_db(fields=["state", "revision_number", "submitted_at"])
+        following = assignment.revision_number + 1
+        if assignment.state == State.SUBMITTED:
+            if kind.stored(assignment) == answers:
+                return assignment
+            if revision != following:
+                raise Conflict(
+                    "Other answers are already stored for this task. "
+                    f'To correct them, send "revision": {following}.'
+                )
+        timing = timing or _by_the_clock(assignment)
+        kind.store(assignment.revisions.create(number=following, **vars(timing)), answers)
+        if assignment.state != State.SUBMITTED:
+            _count_first_answer(assignment)
+        assignment.revision_number = following
+        assignment.save(update_fields=["state", "lease_ends_at", "submitted_at", "revision_number"])
+    return assignment
+
+
+def _count_first_answer(assignment: Assignment) -> None:
+    if assignment.state != State.LEASED:
+        # Late. It takes a free seat if there is one, and is otherwise kept without counting.
+        leases.expire(leases.overdue().filter(task_id=assignment.task_id))
+        if seat := seats.free_seat(assignment.task_id):
+            seats.occupy(seat, assignment)
+    assignment.state, assignment.lease_ends_at = State.SUBMITTED, None
+    assignment.submitted_at = timezone.now()
+    Member.objects.filter(pk=assignment.member_id).update(answered_count=F("answered_count") + 1)
+
+
+def _by_the_clock(assignment: Assignment) -> Timing:
+    """For clients that do not time their user."""
+    revealed_at = assignment.revealed_at or assignment.claimed_at
+    return Timing(
+        reading_seconds=(revealed_at - assignment.claimed_at).total_seconds(),
+        answering_seconds=(timezone.now() - revealed_at).total_seconds(),
+    )

@@ -1,0 +1,9 @@
+from corpora.errors import Refusal
+
+
+class Conflict(Refusal):
+    """The request is well formed, but does not fit what has happened so far."""
+
+
+class NotAllowed(Refusal):
+    """This person may not do this."""

@@ -1,0 +1,11 @@
+"""Task kinds: what differs between them, and nothing else."""
+
+from annotation.kinds.admissibility.kind import Admissibility
+from annotation.kinds.protocol import Kind
+from annotation.models import Campaign
+
+KINDS: dict[str, Kind] = {"admissibility": Admissibility()}
+
+
+def of(campaign: Campaign) -> Kind:
+    return KINDS[campaign.kind]

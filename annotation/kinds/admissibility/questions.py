@@ -1,0 +1,16 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Question:
+    field: str
+    label: str
+    wording: str
+
+
+QUESTIONS = (
+    Question("content", "Main idea", "Does it contain the main idea?"),
+    Question("truthful", "True to original", "Is it true to the original?"),
+    Question("grammatical", "Grammatical", "Is it grammatical?"),
+)
+FIELDS = tuple(question.field for question in QUESTIONS)

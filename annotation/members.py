@@ -1,0 +1,52 @@
+"""Add people to a campaign, and remove them without deleting their work."""
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+
+from annotation import engine
+from annotation.engine.leases import end_lease_of
+from annotation.models import Campaign, Member, Person
+from corpora.errors import Refusal
+
+MAX_NAME_LENGTH = 150
+
+
+@transaction.atomic
+def add(campaign: Campaign, name: str, *, role: str | None = None) -> Member:
+    """Creates the person if new. A member keeps their role unless one is given."""
+    name = Person.normalize_username(name).strip()
+    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
+        raise Refusal(f"{name!r} cannot be a name: use 1 to {MAX_NAME_LENGTH} printable characters")
+    person, _ = Person.objects.get_or_create(
+        username=name, defaults={"password": make_password(None)}
+    )
+    member, _ = campaign.members.get_or_create(person=person)
+    if member.status != Member.Status.ACTIVE:
+        raise Refusal(
+            f"{name!r} was removed from this campaign; `panch member restore` undoes that"
+        )
+    if role and role != member.role:
+        member.role = role
+        member.save(update_fields=["role"])
+        end_lease_of(member)
+    return member
+
+
+def remove(member: Member, *, keep_votes: bool) -> None:
+    """Either keep the votes, anonymised, or discard them and offer their seats to others."""
+    _set_status(member, Member.Status.ANONYMISED if keep_votes else Member.Status.EXCLUDED)
+
+
+def restore(member: Member) -> None:
+    """Undo a removal. Discarded votes count again where their seat has not been refilled."""
+    _set_status(member, Member.Status.ACTIVE)
+
+
+@transaction.atomic
+def _set_status(member: Member, status: str) -> None:
+    member.status = status
+    member.save(update_fields=["status"])
+    member.campaign.corpus.lock()
+    if status != Member.Status.ACTIVE:
+        end_lease_of(member)
+    engine.reseat(member.campaign)

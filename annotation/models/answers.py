@@ -1,0 +1,40 @@
+from django.db import models
+
+from annotation.models.work import Assignment
+from generation.models import Candidate
+
+
+class Revision(models.Model):
+    """One submitted version of an assignment's answers. A correction adds one and edits none."""
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="revisions")
+    number = models.PositiveIntegerField()
+    reading_seconds = models.FloatField()
+    answering_seconds = models.FloatField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "number"], name="one_revision_per_number")
+        ]
+
+
+class Judgment(models.Model):
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="judgments", db_index=False)
+    candidate = models.ForeignKey(Candidate, models.PROTECT, related_name="judgments")
+    content = models.BooleanField()
+    truthful = models.BooleanField()
+    grammatical = models.BooleanField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["revision", "candidate"], name="one_judgment_each")
+        ]
+
+
+class Flag(models.Model):
+    """An annotator's note to the lead that something is wrong with a task."""
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="flags")
+    reason = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)

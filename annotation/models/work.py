@@ -1,0 +1,92 @@
+from django.db import models
+from django.db.models import Q
+
+from annotation.models.campaigns import Campaign, Member
+from corpora.models import Document
+from generation.models import CandidateSet
+
+
+class Task(models.Model):
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tasks")
+    document = models.ForeignKey(Document, models.PROTECT, related_name="tasks")
+    candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, related_name="tasks")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "document"], name="one_task_per_document")
+        ]
+
+
+class Assignment(models.Model):
+    """All that one person has to do with one task."""
+
+    class State(models.TextChoices):
+        LEASED = "leased"
+        EXPIRED = "expired"
+        SKIPPED = "skipped"
+        SUBMITTED = "submitted"
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="assignments", db_index=False)
+    member = models.ForeignKey(Member, models.PROTECT, related_name="assignments", db_index=False)
+    state = models.CharField(max_length=10, choices=State)
+    shown_order = models.JSONField()
+    # The number of the revision that stands; 0 before the first submit.
+    revision_number = models.PositiveIntegerField(default=0)
+    skip_reason = models.TextField(blank=True)
+    claimed_at = models.DateTimeField()
+    lease_ends_at = models.DateTimeField(null=True)
+    revealed_at = models.DateTimeField(null=True)
+    submitted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["task", "member"], name="one_assignment_each"),
+            models.UniqueConstraint(
+                fields=["member"], condition=Q(state="leased"), name="one_open_lease_each"
+            ),
+            models.CheckConstraint(
+                condition=Q(state="leased", lease_ends_at__isnull=False)
+                | (~Q(state="leased") & Q(lease_ends_at__isnull=True)),
+                name="only_leases_end",
+            ),
+            models.CheckConstraint(
+                condition=Q(state="submitted", revision_number__gte=1)
+                | (~Q(state="submitted") & Q(revision_number=0)),
+                name="answered_stays_submitted",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["member", "state", "submitted_at"], name="work_by_member"),
+            models.Index(
+                fields=["lease_ends_at"], condition=Q(lease_ends_at__isnull=False), name="leases"
+            ),
+        ]
+
+
+class Seat(models.Model):
+    """Room for one answer. A task has N seats, so it cannot have more than N counted answers."""
+
+    class State(models.TextChoices):
+        NEW = "new"
+        TAKEN = "taken"
+        REOPENED = "reopened"  # given up again, so it may lie behind members' cursors
+
+    FREE = (State.NEW, State.REOPENED)
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="seats", db_index=False)
+    task = models.ForeignKey(Task, models.PROTECT, related_name="seats")
+    assignment = models.OneToOneField(Assignment, models.PROTECT, null=True, related_name="seat")
+    # Free seats are found by this. SQLite answers `assignment IS NULL` by walking all of them.
+    state = models.CharField(max_length=10, choices=State, default=State.NEW)
+    # Its place in the campaign's queue. Ordered by id, PostgreSQL walks other campaigns' seats.
+    position = models.PositiveBigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(state="taken", assignment__isnull=False)
+                | (~Q(state="taken") & Q(assignment__isnull=True)),
+                name="taken_seats_have_an_assignment",
+            )
+        ]
+        indexes = [models.Index(fields=["campaign", "state", "position"], name="seats_in_order")]

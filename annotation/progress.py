@@ -1,0 +1,60 @@
+"""How far a campaign has come, and what would keep it from finishing."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Exists, F, OuterRef, Q
+
+from annotation.models import Assignment, Campaign, Member
+
+SUBMITTED = Assignment.State.SUBMITTED
+
+
+@dataclass(frozen=True)
+class Progress:
+    tasks: int
+    finished_tasks: int
+    answers: int
+    seats: int
+    uncounted_answers: int
+    warnings: list[str]
+
+
+def progress(campaign: Campaign) -> Progress:
+    counted = Count("seats", filter=Q(seats__assignment__state=SUBMITTED))
+    answers = dict(campaign.tasks.annotate(answers=counted).values_list("pk", "answers"))
+    missing = {task: campaign.overlap - n for task, n in answers.items() if n < campaign.overlap}
+    submitted = Assignment.objects.filter(member__campaign=campaign, state=SUBMITTED).count()
+    return Progress(
+        tasks=len(answers),
+        finished_tasks=len(answers) - len(missing),
+        answers=sum(answers.values()),
+        seats=len(answers) * campaign.overlap,
+        uncounted_answers=submitted - sum(answers.values()),
+        warnings=_staffing_warnings(campaign, missing),
+    )
+
+
+def _staffing_warnings(campaign: Campaign, missing: dict[int, int]) -> list[str]:
+    annotators = campaign.members.filter(role=Member.Role.ANNOTATOR, status=Member.Status.ACTIVE)
+    has_begun = Exists(Assignment.objects.filter(member=OuterRef("pk")))
+    enrolled, begun = annotators.count(), annotators.filter(has_begun).count()
+    dealt_with = Assignment.objects.filter(
+        member__in=annotators, state__in=[SUBMITTED, Assignment.State.SKIPPED]
+    )
+    used_up = dict(dealt_with.values_list(F("task")).annotate(Count("pk")))
+
+    def short_with(people: int) -> int:
+        return sum(people - used_up.get(task, 0) < needed for task, needed in missing.items())
+
+    need = f"Each task needs {campaign.overlap} different people"
+    if stuck := short_with(enrolled):
+        return [
+            f"Too few people remain to finish {stuck:,} of the tasks. {need}; the campaign has "
+            f"{enrolled}, and nobody gets a task again after skipping it. Add annotators."
+        ]
+    if begun and (stuck := short_with(begun)):
+        return [
+            f"Too few people are working to finish {stuck:,} of the tasks. {need}, and only "
+            f"{begun} of the {enrolled} annotators have begun."
+        ]
+    return []

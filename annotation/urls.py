@@ -1,0 +1,34 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from annotation import api
+from annotation.views import accounts, generation, results, work
+
+api_routes = [
+    path("campaigns/<slug:slug>/next/", api.next_assignment),
+    path("campaigns/<slug:slug>/last/", api.last_answer),
+    path("assignments/<int:pk>/", api.assignment_detail),
+    path("assignments/<int:pk>/reveal/", api.reveal),
+    path("assignments/<int:pk>/submit/", api.submit),
+    path("assignments/<int:pk>/renew/", api.renew),
+    path("assignments/<int:pk>/skip/", api.skip),
+    path("assignments/<int:pk>/flag/", api.flag),
+]
+campaign_pages = [
+    path("", results.results, name="results"),
+    path("annotate/", work.annotate, name="annotate"),
+    path("sets/", results.candidate_sets, name="sets"),
+    path("sets/<int:pk>/", results.candidate_set, name="set"),
+    path("export/<slug:name>.<slug:format>", results.export, name="export"),
+    path("runs/", generation.panel, name="runs"),
+    path("runs/<int:pk>/cancel/", generation.cancel, name="cancel-run"),
+    path("runs/<int:pk>/retry/", generation.retry, name="retry-run"),
+]
+urlpatterns = [
+    path("", work.home, name="home"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-in/<slug:secret>/", accounts.sign_in_link, name="sign-in-link"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("campaigns/<slug:slug>/", include(campaign_pages)),
+    path("api/v1/", include(api_routes)),
+]

@@ -1,0 +1,14 @@
+import pytest
+from django.test import Client
+
+from annotation import credentials
+
+
+@pytest.fixture
+def signed_in():
+    def signed_in(member, **options):
+        client = Client(**options)
+        assert client.get(credentials.new_sign_in_path(member.person)).status_code == 302
+        return client
+
+    return signed_in

@@ -1,0 +1,78 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation.stats.agreement import agreement
+from annotation.stats.votes import all_hold, majority
+
+# Each item's votes by category, then observed agreement, kappa, alpha and AC1. The first three
+# tables are the published examples of Krippendorff (2011), of Fleiss' kappa, and of Gwet.
+CASES = {
+    "krippendorff_2011": (
+        "3,0,0,0,0 0,3,1,0,0 0,0,4,0,0 0,0,4,0,0 0,4,0,0,0 1,1,1,1,0 0,0,0,4,0 3,1,0,0,0 "
+        "0,4,0,0,0 0,0,0,0,3 2,0,0,0,0 0,0,1,0,0 ",
+        (9 / 11, 7343 / 9647, 113 / 152, 31825 / 41041),
+    ),
+    "fleiss_14_raters": (
+        "0,0,0,0,14 0,2,6,4,2 0,0,3,5,6 0,3,9,2,0 2,2,8,1,1 7,7,0,0,0 3,2,6,3,0 2,5,3,2,2 "
+        "6,5,2,1,0 0,2,2,3,7 ",
+        (172 / 455, 4211 / 20059, 21621 / 100295, 18469 / 81861),
+    ),
+    "gwet_6_raters": (
+        "0,0,0,6,0 0,3,0,0,3 0,1,4,0,1 0,0,0,0,6 0,3,0,3,0 2,0,4,0,0 0,0,4,0,2 2,0,3,1,0 "
+        "2,0,0,4,0 0,0,0,0,6 1,0,0,5,0 1,1,0,4,0 0,3,3,0,0 1,0,0,5,0 0,2,0,3,1 ",
+        (124 / 225, 214 / 517, 6521 / 15510, 971 / 2183),
+    ),
+    "skewed_97_percent_yes": (
+        "0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 0,5 1,4 1,4 1,4 ",
+        (47 / 50, -3 / 97, -2 / 97, 4409 / 4709),
+    ),
+    "all_same": (
+        "0,3 0,3 0,3 0,3 ",
+        (1, None, None, 1),
+    ),
+    "no_overlap": (
+        "0,1 1,0 ",
+        (None, None, None, None),
+    ),
+    "unused_categories_count": (
+        "0,0,0,1,2 0,0,0,0,3 0,0,0,2,1 0,0,0,3,0 ",
+        (2 / 3, 1 / 3, 7 / 18, 13 / 21),
+    ),
+    "docstring": ("2,0 1,1", (1 / 2, -1 / 3, 0, 1 / 5)),
+    "nothing": ("", (None, None, None, None)),
+}
+
+
+def values(counts):
+    found = agreement(counts)
+    return found.observed, found.fleiss_kappa, found.alpha, found.ac1
+
+
+@pytest.mark.parametrize(("table", "expected"), CASES.values(), ids=CASES)
+def test_known_values(table, expected):
+    counts = [[int(count) for count in item.split(",")] for item in table.split()]
+    assert values(counts) == pytest.approx(expected, abs=1e-12)
+
+
+@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=12))
+def test_swapping_yes_and_no_or_adding_an_unvoted_item_changes_nothing(counts):
+    swapped = [(no, yes) for yes, no in counts]
+    assert values([(0, 0), *swapped]) == pytest.approx(values(counts))
+    assert all(value is None or value <= 1 for value in values(counts))
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "needed", "expected"),
+    [(3, 2, 5, True), (2, 3, 5, False), (4, 0, 5, None), (2, 2, 4, None), (1, 0, 1, True)],
+)
+def test_a_majority_needs_all_votes_and_no_tie(yes, no, needed, expected):
+    assert majority(yes, no, needed=needed) is expected
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "expected"),
+    [([True, True, True], True), ([True, None, True], None), ([None, False, True], False)],
+)
+def test_admissible_needs_three_yeses(verdicts, expected):
+    assert all_hold(verdicts) is expected

@@ -1,0 +1,143 @@
+import pytest
+from django.test import Client
+
+from annotation import credentials, members
+from annotation.models import Flag, Judgment, Revision
+from tests.support.study import answers, campaign_of, team
+
+pytestmark = pytest.mark.usefixtures("database")
+NEXT = "campaigns/pilot/next/"
+
+
+class Caller:
+    def __init__(self, member):
+        token = credentials.new_api_token(member.person)
+        self.client = Client(headers={"Authorization": f"Token {token}"})
+
+    def post(self, path, body=None):
+        body = {} if body is None else body
+        return self.client.post(f"/api/v1/{path}", body, content_type="application/json")
+
+    def take(self, reveal=True):
+        assignment = self.post(NEXT).json()["assignment"]
+        path = f"assignments/{assignment['id']}"
+        if reveal:
+            assert self.post(f"{path}/reveal/").json() == {"source": "Source 0."}
+        return path, [candidate["id"] for candidate in assignment["candidates"]]
+
+
+@pytest.fixture
+def campaign(database):
+    return campaign_of(1, overlap=1, texts=["One.", "Two.", "One."])
+
+
+@pytest.fixture
+def callers(campaign):
+    return [Caller(member) for member in team(campaign, 2)]
+
+
+def test_next_never_holds_the_source_and_shows_a_repeated_text_once(callers):
+    callers[0].take()
+    reply = callers[0].post(NEXT)
+    assert b"Source" not in reply.content
+    assert sorted(c["text"] for c in reply.json()["assignment"]["candidates"]) == ["One.", "Two."]
+
+
+def test_the_whole_cycle(callers):
+    a, b = callers
+    path, shown = a.take()
+    assert b.post(NEXT).json()["state"] == "wait"
+    for order in (shown, shown[::-1]):
+        reply = a.post(f"{path}/submit/", answers(order))
+        assert (reply.status_code, reply.json()) == (200, {"revision": 1, "counted": True})
+    assert a.post(NEXT).json() == {"state": "done", "progress": {"answered": 1, "tasks": 1}}
+    assert b.post(NEXT).json()["state"] == "done"
+
+
+def test_answers_before_the_reveal_are_refused(callers):
+    path, shown = callers[0].take(reveal=False)
+    assert callers[0].post(f"{path}/submit/", answers(shown)).status_code == 409
+    assert not Judgment.objects.exists()
+
+
+def test_incomplete_or_malformed_answers_are_refused_with_the_cause(callers):
+    path, shown = callers[0].take()
+    bodies = {
+        "answers: This field is required": {},
+        "Expected a dictionary": [],
+        f"no answers: [{shown[1]}]": answers(shown[:1]),
+        f"repeated or not in this task: [{shown[0]}]": answers([*shown, shown[0]]),
+        "not in this task: [999]": answers([*shown, 999]),
+        "answers.0.truthful: This field may not be null": answers(shown, truthful=None),
+        "answers.1.content: Must be a valid boolean": answers(shown, content="maybe"),
+        "answers.0.content: This field is required": {"answers": [{"candidate": shown[0]}]},
+        "timing.reading_seconds": answers(shown) | {"timing": {"reading_seconds": -1}},
+        "JSON parse error": "{",
+    }
+    for cause, body in bodies.items():
+        reply = callers[0].post(f"{path}/submit/", body)
+        assert (reply.status_code, cause in reply.json()["detail"]) == (400, True), reply.json()
+    assert not Judgment.objects.exists()
+
+
+def test_a_correction_needs_the_next_revision(callers):
+    a = callers[0]
+    path, shown = a.take()
+    a.post(f"{path}/submit/", answers(shown))
+    corrected = answers(sorted(shown), content=False)
+    assert a.post(f"{path}/submit/", corrected).status_code == 409
+    assert a.post(f"{path}/submit/", corrected | {"revision": 2}).json()["revision"] == 2
+    assert a.post(f"{path}/submit/", answers(shown)).status_code == 409
+    assert a.client.get("/api/v1/campaigns/pilot/last/").json()["answers"] == corrected["answers"]
+
+
+def test_times_are_the_clients_or_else_the_servers(callers):
+    path, shown = callers[0].take()
+    callers[0].post(f"{path}/submit/", answers(shown))
+    timing = {"reading_seconds": 4.5, "answering_seconds": 9.0}
+    correction = answers(shown, content=False) | {"revision": 2, "timing": timing}
+    callers[0].post(f"{path}/submit/", correction)
+    by_server, by_client = Revision.objects.order_by("number")
+    assignment = by_server.assignment
+    assert (
+        by_server.reading_seconds
+        == (assignment.revealed_at - assignment.claimed_at).total_seconds()
+    )
+    assert by_server.answering_seconds > 0
+    assert (by_client.reading_seconds, by_client.answering_seconds) == (4.5, 9.0)
+
+
+def test_someone_elses_assignment_does_not_exist(callers):
+    owner, other = callers
+    path, shown = owner.take()
+    for action in ("reveal", "submit", "skip", "flag", "renew"):
+        assert other.post(f"{path}/{action}/", answers(shown) | {"reason": "x"}).status_code == 404
+    assert other.client.get(f"/api/v1/{path}/").status_code == 404
+    assert other.post(f"assignments/{10**30}/reveal/").status_code == 404
+
+
+def test_a_flag_needs_a_reason_and_is_stored_once(callers):
+    path, _ = callers[0].take()
+    for bad in (" ", "a\x00b", "x" * 2001):
+        assert callers[0].post(f"{path}/flag/", {"reason": bad}).status_code == 400
+    for _ in range(2):
+        assert callers[0].post(f"{path}/flag/", {"reason": "Cut off"}).status_code == 200
+    assert Flag.objects.get().reason == "Cut off"
+
+
+def test_strangers_outsiders_and_leads_get_no_task(campaign):
+    assert Client().post(f"/api/v1/{NEXT}").status_code == 401
+    assert Client(headers={"Authorization": "Token x"}).post(f"/api/v1/{NEXT}").status_code == 401
+    assert Caller(members.add(campaign_of(slug="other"), "outsider")).post(NEXT).status_code == 404
+    assert Caller(members.add(campaign, "boss", role="lead")).post(NEXT).status_code == 403
+
+
+def test_a_session_needs_its_csrf_token_and_its_own_person(campaign, signed_in):
+    [member] = team(campaign, 1)
+    client = signed_in(member, enforce_csrf_checks=True)
+    token = {"X-CSRFToken": client.cookies["panch_csrf"].value}
+    statuses = [
+        client.post(f"/api/v1/{NEXT}", content_type="application/json", headers=sent).status_code
+        for sent in ({}, token | {"Panch-Person": "0"}, token)
+    ]
+    assert statuses == [403, 401, 200]
