@@ -1,0 +1,44 @@
+"""The `panch` command. Each subcommand is a Django management command."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+
+import django
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+SECTIONS = {
+    "Run Panch": ("demo", "serve", "worker", "sweeper"),
+    "Run a study": ("import", "generate", "runs", "campaign", "member", "export"),
+    "Work on files, with no database": ("inspect", "summarize", "score", "train"),
+}
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    # Panch reports on models itself. Set before transformers is imported, and inherited by workers.
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    django.setup()
+    match sys.argv[1:]:
+        case [] | ["-h" | "--help" | "help"]:
+            print(overview())
+        case ["--version" | "version"]:
+            print(f"panch {version('panch')}")
+        case _:
+            execute_from_command_line(["panch", *sys.argv[1:]])
+
+
+def overview() -> str:
+    lines = ["usage: panch COMMAND [options]", "", "Build summarisation data sets with people."]
+    for title, names in SECTIONS.items():
+        lines += ["", f"{title}:"]
+        for name in names:
+            summary = load_command_class(get_commands()[name], name).help.splitlines()[0]
+            lines.append(f"  {name:<11}{summary}")
+    lines += ["", "example:", "  panch demo", "", "`panch COMMAND --help` tells more."]
+    return "\n".join(lines)

@@ -1,0 +1,69 @@
+"""Arguments that several commands take."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from pathlib import Path
+
+from generation.ml import options
+
+
+def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and lowest <= int(text) <= highest):
+            raise ArgumentTypeError(f"{text!r} is not a whole number from {lowest} to {highest:,}")
+        return int(text)
+
+    return parse
+
+
+def lengths(text: str) -> list[int]:
+    try:
+        return options.parse_lengths(text)
+    except ValueError as error:
+        raise ArgumentTypeError(error) from error
+
+
+def model(name: str) -> str:
+    """A folder becomes an absolute path, since workers run elsewhere."""
+    folder = Path(name).expanduser()
+    if name != options.STARTER and folder.is_dir():
+        return str(folder.resolve())
+    if not name.strip() or name.startswith((".", "/", "~")):
+        raise ArgumentTypeError(f"there is no folder {name!r}")
+    return name
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        type=model,
+        default=options.STARTER,
+        help="a model folder or a Hugging Face name (default: Panch's starter)",
+    )
+
+
+def add_generator(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--lengths",
+        type=lengths,
+        default=options.PAPER_LENGTHS,
+        help="in tokens, counting the full stop: 7-16 or 7,10,13 (default: %(default)s)",
+    )
+    beams = options.DEFAULT_BEAMS
+    parser.add_argument(
+        "--beam",
+        type=whole_number(1, options.MAX_BEAM),
+        metavar="K",
+        help=f"beam size (default: {beams['cpu']} on a CPU, {beams['cuda']} on a GPU)",
+    )
+    add_model(parser)
+
+
+def add_port(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--port",
+        type=whole_number(0, 65535),
+        default=8000,
+        metavar="N",
+        help="0 picks a free one (default: %(default)s)",
+    )

@@ -1,0 +1,75 @@
+"""What all of Panch's commands share: help with an example, and errors without a traceback."""
+
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from corpora.errors import Refusal
+from generation.ml.options import ModelError
+from panch import home
+
+INTERRUPTED = 130
+
+
+class PanchCommand(BaseCommand):
+    example = ""
+    requires_system_checks = ()
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
+        *("--no-color", "--force-color"),
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        return super().create_parser(prog_name, subcommand, **_with_example(self.example))
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        self.stderr.style_func = None
+        try:
+            super().run_from_argv(argv)
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            self.prepare()
+            return super().execute(*args, **options)
+        except BrokenPipeError:  # the reader, such as `head`, has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        except (Refusal, ModelError, OSError) as error:
+            raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(f"the database cannot be used: {error}") from error
+
+    def prepare(self) -> None:
+        pass
+
+    def tell(self, message: object) -> None:
+        """Progress and warnings go to standard error, so that standard output holds only data."""
+        self.stderr.write(str(message))
+
+
+class DatabaseCommand(PanchCommand):
+    def prepare(self) -> None:
+        with FileLock(home.create() / "migrate.lock"):
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def add_action(actions: Any, name: str, summary: str, example: str) -> ArgumentParser:
+    """A second word for a command, as in `campaign create`."""
+    parser: ArgumentParser = actions.add_parser(
+        name, help=summary, description=summary, **_with_example(example)
+    )
+    return parser
+
+
+def _with_example(example: str) -> dict[str, Any]:
+    return {"epilog": f"example:\n  {example}", "formatter_class": RawDescriptionHelpFormatter}

@@ -1,0 +1,56 @@
+import time
+from argparse import ArgumentParser
+from typing import Any
+
+from corpora.errors import Refusal
+from generation import jobs, runs
+from generation.models import Run
+from panch import workers
+from panch.management import arguments, lookups
+from panch.management.base import DatabaseCommand
+
+POLL_SECONDS = 1
+
+
+class Command(DatabaseCommand):
+    help = (
+        "Queue the generation of candidates for the workers.\n"
+        "Run again with the same settings, it queues only what is new, failed or cancelled."
+    )
+    example = "panch generate --corpus news --lengths 7-13 --wait"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--corpus", required=True, metavar="SLUG")
+        arguments.add_generator(parser)
+        parser.add_argument("--again", action="store_true", help="start a new run regardless")
+        parser.add_argument("--wait", action="store_true", help="show progress until it is done")
+
+    def handle(self, *, corpus: str, wait: bool, **options: Any) -> None:
+        settings = {name: options[name] for name in ("model", "lengths", "beam", "again")}
+        run, queued = runs.start(lookups.corpus(corpus), **settings)
+        self.tell(f"Run {run.pk}: {queued:,} sources queued.")
+        if not wait:
+            self.tell("`panch serve` or `panch worker` does the work; `panch runs` shows progress.")
+            return
+        with workers.one_if_none_is_running() as worker:
+            progress = self.follow(run, worker)
+        for cause, ids in runs.failures(run).items():
+            self.tell(f"Failed, id {', '.join(ids)}: {cause}")
+        if progress.cancelled:
+            raise Refusal(f"run {run.pk} was cancelled")
+        if not progress.ready or runs.has_failed_jobs(run):
+            raise Refusal(f"run {run.pk} did not finish; `panch runs retry {run.pk}` tries again")
+
+    def follow(self, run: Run, worker: workers.LocalWorker | None) -> runs.Progress:
+        shown = None
+        while True:
+            progress = runs.progress(run)
+            if progress != shown:
+                self.tell(progress)
+                shown = progress
+            if not progress.under_way:
+                return progress
+            time.sleep(POLL_SECONDS)
+            if worker:
+                worker.keep_alive()
+                jobs.sweep()

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.tables import json_line
+from corpora.formats.sources import read_sources
+from panch.management import reading
+from panch.management.base import PanchCommand
+
+
+class Command(PanchCommand):
+    help = "Print a file's records as they would be stored, in JSON Lines."
+    example = "panch inspect sentences.csv"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        reading.add_file_options(parser)
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        for record in reading.read(self, read_sources, file, options):
+            self.stdout.write(json_line(record.as_json()))

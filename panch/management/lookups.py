@@ -1,0 +1,36 @@
+"""Find things by the names that people type, and say what exists when there is no such thing."""
+
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+
+from annotation.models import Campaign, Member
+from corpora.errors import Refusal
+from corpora.models import Corpus
+from generation.models import Run
+
+Found = TypeVar("Found", bound=Model)
+MAX_SUGGESTIONS = 20
+
+
+def corpus(slug: str) -> Corpus:
+    return _find(Corpus.objects.all(), "corpus", "slug", slug)
+
+
+def campaign(slug: str) -> Campaign:
+    return _find(Campaign.objects.all(), "campaign", "slug", slug)
+
+
+def run(number: int) -> Run:
+    return _find(Run.objects.all(), "run", "pk", number)
+
+
+def member(campaign_slug: str, name: str) -> Member:
+    return _find(campaign(campaign_slug).members.all(), "member", "person__username", name)
+
+
+def _find(rows: QuerySet[Found], noun: str, field: str, value: object) -> Found:
+    if found := rows.filter(**{field: value}).first():
+        return found
+    known = rows.order_by("-pk").values_list(field, flat=True)[:MAX_SUGGESTIONS]
+    raise Refusal(f"there is no {noun} {value!r}; known: {', '.join(map(str, known)) or 'none'}")

@@ -1,0 +1,30 @@
+"""The loop that notices what has run out. It lives outside the workers, so it outlives them."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import NoReturn
+
+from django.db import close_old_connections
+
+from annotation import engine
+from generation import jobs
+
+log = logging.getLogger(__name__)
+
+INTERVAL_SECONDS = 2
+
+
+def run(*other_chores: Callable[[], None]) -> NoReturn:
+    complaints: dict[Callable[[], None], str] = {}
+    while True:
+        for chore in (*other_chores, engine.expire_leases, jobs.sweep):
+            try:
+                close_old_connections()
+                chore()
+                complaints.pop(chore, None)
+            except Exception as error:  # the database or the broker is down, and may come back
+                if complaints.get(chore) != str(error):
+                    log.warning("sweeper: %s", error)
+                complaints[chore] = str(error)
+        time.sleep(INTERVAL_SECONDS)

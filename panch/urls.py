@@ -1,0 +1,17 @@
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, JsonResponse
+from django.urls import include, path
+
+from annotation.models import Campaign
+
+
+def healthz(request: HttpRequest) -> JsonResponse:
+    """Ready once the database answers. The broker is left out, since annotating needs none."""
+    try:
+        Campaign.objects.first()
+    except DatabaseError:
+        return JsonResponse({"status": "the database is not ready"}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+urlpatterns = [path("healthz", healthz), path("", include("annotation.urls"))]

@@ -1,0 +1,108 @@
+"""Start Celery workers: in this process, or as a child that lives as long as a command."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Self
+
+from django.conf import settings
+from django.db import connection
+from filelock import FileLock, Timeout
+
+from generation import jobs
+from panch import home
+from panch.celery import app
+
+# Below the web server, so that pages stay quick while every core generates.
+WORKER_NICENESS = 10
+
+
+def new_name() -> str:
+    return f"panch-{os.getpid()}@{socket.gethostname()}"
+
+
+def run(name: str, queues: Sequence[str]) -> None:
+    presence = _presence()
+    with suppress(Timeout):  # another worker holds it, which says the same
+        presence.acquire(timeout=1)
+    os.nice(WORKER_NICENESS)
+    connection.close()
+    # About unpickling messages as root. Panch's messages are JSON, and hold only an id.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
+    arguments = [f"--hostname={name}", f"--queues={','.join(queues)}", "--loglevel=WARNING"]
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.start(["--quiet", "worker", *arguments, *quiet])
+
+
+def end_with_parent() -> None:
+    """For a LocalWorker: its input closes when the parent dies, even by `kill -9`."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class LocalWorker:
+    """A child worker. Leaving the block ends it, also on SIGTERM or when the terminal closes."""
+
+    def __enter__(self) -> Self:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(signal.SIGHUP, signal.default_int_handler)
+        self.name = new_name()
+        self._start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        # A second Ctrl-C must not cut the clean-up short.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        self._kill()
+        jobs.hand_back(self.name)
+
+    def keep_alive(self) -> None:
+        if self.process.poll() is not None:
+            self._kill()
+            self._start()
+
+    def _start(self) -> None:
+        command = [sys.executable, "-m", "panch", "worker", "--child", f"--name={self.name}"]
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True
+        )
+
+    def _kill(self) -> None:
+        """Immediate, and safe, since each batch is saved whole or not at all."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
+
+
+@contextmanager
+def one_if_none_is_running() -> Iterator[LocalWorker | None]:
+    """With the embedded broker all workers are on this machine, so it is known if there is one."""
+    if settings.REDIS_URL or _is_held(_presence()):
+        yield None
+    else:
+        with LocalWorker() as worker:
+            yield worker
+
+
+def _presence() -> FileLock:
+    return FileLock(home.create() / "worker.lock")
+
+
+def _is_held(lock: FileLock) -> bool:
+    try:
+        with lock.acquire(timeout=0):
+            return False
+    except Timeout:
+        return True

@@ -1,0 +1,244 @@
+// An annotator's loop for any kind of task: get one, keep its draft, send it, get the next.
+//
+// The sheet is the part that differs by kind. It has:
+//   open(assignment, answers)   show a task, with any answers so far
+//   setAnswers(answers)         follow a change made in another tab
+//   answers()                   the answers so far, as the submit route takes them
+//   isComplete(), goToGap()     whether they can be sent, and if not, show what is missing
+//   focus(), handleKey(key)     the latter says whether the key was its own
+
+import { Api, Refusal } from "./api.js";
+import * as frame from "./frame.js";
+import { element, say } from "./frame.js";
+import { Shelf } from "./shelf.js";
+import { Stopwatch } from "./stopwatch.js";
+
+const RENEW_AFTER_MS = 20000;
+const LONGEST_POLL_SECONDS = 10;
+const CORRECTING = "#correcting";
+
+export class Workbench {
+  constructor(makeSheet) {
+    const { campaign, person, storage } = element("workbench").dataset;
+    this.campaign = campaign;
+    this.api = new Api(person, frame.showTrouble);
+    this.drafts = new Shelf(storage, "draft");
+    // Submitted, and not yet acknowledged. It is sent again after a reload.
+    this.outbox = new Shelf(storage, "outbox");
+    this.stopwatch = new Stopwatch();
+    this.assignment = null;
+    this.sheet = makeSheet(this);
+  }
+
+  start() {
+    const actions = {
+      submit: ["Enter", () => this.run(() => this.#submit())],
+      skip: ["s", () => this.run(() => this.#skip())],
+      flag: ["f", () => this.run(() => this.#flag())],
+      back: ["b", () => this.run(() => this.#correctLast())],
+      "stop-correcting": ["Escape", () => this.run(() => this.#stopCorrecting())],
+      "toggle-guidelines": ["g", () => this.#toggleGuidelines()],
+      "close-guidelines": [null, () => this.#toggleGuidelines()],
+    };
+    for (const [id, [, act]] of Object.entries(actions)) element(id).onclick = act;
+    addEventListener("keydown", (event) => this.#onKey(event, actions));
+    for (const activity of ["keydown", "pointerdown", "pointermove", "scroll"]) {
+      addEventListener(activity, () => this.#renew(), { passive: true });
+    }
+    addEventListener("pagehide", () => this.keepDraft());
+    this.drafts.watch((key, draft) => this.#followOtherTab(key, draft));
+    this.run(() => (location.hash === CORRECTING ? this.#correctLast() : this.#next()));
+  }
+
+  // One step at a time: while a step waits for the server, the task takes no input.
+  async run(step) {
+    if (this.busy) return;
+    this.busy = true;
+    element("task").inert = true;
+    try {
+      await step();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (this.assignment) say(error.message);
+      else frame.showIdle("This task cannot be opened", error.message);
+    } finally {
+      this.busy = false;
+      element("task").inert = false;
+      if (this.assignment) {
+        this.#showReadiness();
+        this.sheet.focus();
+      }
+    }
+  }
+
+  keepDraft() {
+    if (!this.assignment) return;
+    const draft = { answers: this.sheet.answers(), timing: this.stopwatch.read() };
+    this.drafts.put(draftKey(this.assignment), draft);
+    this.#showReadiness();
+  }
+
+  #showReadiness() {
+    element("submit").classList.toggle("incomplete", !this.sheet.isComplete());
+  }
+
+  #onKey(event, actions) {
+    const key = frame.shortcut(event);
+    if (!key) return;
+    // A held key must not answer, skip or submit one task after another.
+    if (event.repeat && key !== "Backspace" && !key.startsWith("Arrow")) {
+      if (key === " ") event.preventDefault();
+      return;
+    }
+    const [id] = Object.entries(actions).find(([, [own]]) => own === key) ?? [];
+    if (id && !element(id).closest("[hidden]")) {
+      event.preventDefault();
+      element(id).click();
+    } else if (key === "Escape" && !element("guidelines").hidden) {
+      this.#toggleGuidelines();
+    } else if (this.assignment && !this.busy && this.sheet.handleKey(key)) {
+      event.preventDefault();
+    }
+  }
+
+  async #next() {
+    clearTimeout(this.poll);
+    if (!(await this.#sendOutbox())) return;
+    this.assignment = null;
+    history.replaceState(null, "", location.pathname);
+    const reply = await this.api.post(`campaigns/${this.campaign}/next/`);
+    frame.showProgress(reply.progress);
+    if (reply.state === "assigned") return this.#open(reply.assignment);
+    if (reply.state === "done") {
+      return frame.showIdle("All done", "Nothing is left for you in this campaign. Thank you.");
+    }
+    frame.showIdle(...waitingMessage(reply));
+    const seconds = Math.min(reply.retry_after, LONGEST_POLL_SECONDS);
+    this.poll = setTimeout(() => this.run(() => this.#next()), 1000 * seconds);
+  }
+
+  async #open(assignment, answers = [], correction = null) {
+    clearTimeout(this.poll);
+    const draft = this.drafts.get(draftKey(assignment));
+    this.assignment = assignment;
+    this.renewedAt = Date.now();
+    this.stopwatch.start(draft?.timing, "reading_seconds");
+    frame.showTask(correction);
+    await this.sheet.open(assignment, draft?.answers ?? answers);
+    this.keepDraft();
+  }
+
+  async #submit() {
+    if (!this.sheet.isComplete()) return this.sheet.goToGap();
+    const { id, revision } = this.assignment;
+    const body = { answers: this.sheet.answers(), timing: this.stopwatch.read() };
+    this.outbox.put(id, { ...body, revision: revision + 1 });
+    say("Saving…");
+    await this.#next();
+  }
+
+  // Returns false if an answer met different ones on the server, and is open for a decision.
+  async #sendOutbox() {
+    for (const id of this.outbox.keys()) {
+      const body = this.outbox.get(id);
+      if (!body) continue; // another tab has just sent it
+      const sentDraft = draftKey({ id, revision: body.revision - 1 });
+      try {
+        const { counted } = await this.api.post(`assignments/${id}/submit/`, body);
+        say(counted ? "✓ Saved." : "✓ Saved, but not counted: others finished that task while you were away.");
+      } catch (error) {
+        if (error.status !== 409) throw error;
+        await this.#openConflict(id, body);
+        return false;
+      }
+      this.assignment = null;
+      this.outbox.remove(id);
+      this.drafts.remove(sentDraft);
+    }
+    return true;
+  }
+
+  async #openConflict(id, body) {
+    const { assignment } = await this.api.get(`assignments/${id}/`);
+    say("Not saved yet.");
+    const notice = "You answered this differently elsewhere. Submit to replace that with these answers.";
+    await this.#open(assignment, body.answers, notice);
+  }
+
+  async #correctLast() {
+    if (!(await this.#sendOutbox())) return;
+    const { assignment, answers } = await this.api.get(`campaigns/${this.campaign}/last/`);
+    this.keepDraft();
+    history.replaceState(null, "", CORRECTING);
+    say("");
+    await this.#open(assignment, answers, "You are correcting your last answer.");
+  }
+
+  async #stopCorrecting() {
+    this.outbox.remove(this.assignment.id);
+    this.drafts.remove(draftKey(this.assignment));
+    say("Left as it was.");
+    await this.#next();
+  }
+
+  async #skip() {
+    const reason = await frame.askReason({
+      title: "Skip this task",
+      label: "It goes to someone else, and you will not see it again. Why? (optional)",
+      confirm: "Skip",
+      required: false,
+    });
+    if (reason === null) return;
+    await this.api.post(`assignments/${this.assignment.id}/skip/`, { reason });
+    this.drafts.remove(draftKey(this.assignment));
+    say("Skipped.");
+    await this.#next();
+  }
+
+  async #flag() {
+    const reason = await frame.askReason({
+      title: "Flag this task",
+      label: "Tell the lead what is wrong with it.",
+      confirm: "Flag",
+      required: true,
+    });
+    if (reason === null) return;
+    await this.api.post(`assignments/${this.assignment.id}/flag/`, { reason });
+    say("Flagged. You can still answer it, or skip it.");
+  }
+
+  #toggleGuidelines() {
+    frame.toggleGuidelines();
+    if (this.assignment) this.sheet.focus();
+  }
+
+  async #renew() {
+    if (!this.assignment || this.renewing || Date.now() - this.renewedAt < RENEW_AFTER_MS) return;
+    this.renewing = true;
+    // A refusal here will come again, with its message, on submitting.
+    await this.api.post(`assignments/${this.assignment.id}/renew/`).catch(() => {});
+    this.renewedAt = Date.now();
+    this.renewing = false;
+  }
+
+  #followOtherTab(key, draft) {
+    if (!this.assignment || this.busy || key !== draftKey(this.assignment)) return;
+    // A draft that is gone was submitted or skipped there.
+    this.run(() => (draft ? this.sheet.setAnswers(draft.answers) : this.#next()));
+  }
+}
+
+function draftKey({ id, revision }) {
+  return `${id}:${revision}`;
+}
+
+function waitingMessage({ reason, retry_after: seconds }) {
+  if (reason === "preparing") {
+    return ["The next task is being prepared", "It will appear here by itself."];
+  }
+  const minutes = Math.ceil(seconds / 60);
+  return [
+    "Others are working on the remaining tasks",
+    `One may come free in about ${minutes} minute${minutes === 1 ? "" : "s"}. This page keeps checking.`,
+  ];
+}

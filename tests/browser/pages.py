@@ -1,0 +1,42 @@
+"""What a person does and sees on the annotation page."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+ANSWERS = """() => [...document.querySelectorAll('.candidate')].map((row) =>
+    [...row.querySelectorAll('.answer')].map((cell) =>
+        cell.querySelector(':checked')?.value[0] ?? '-').join('')).join(' ')"""
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def reveal(page):
+    expect(page.locator("#reveal")).to_be_focused()
+    press(page, "Space")
+    ready(page)
+
+
+def ready(page):
+    expect(page.locator("#task:not([inert]) #source-text")).to_be_visible()
+
+
+def shown_answers(page):
+    return page.evaluate(ANSWERS)
+
+
+def shown_texts(page):
+    return page.locator(".candidate-text").all_text_contents()
+
+
+def expect_answered(page, count):
+    expect(page.locator("#progress-text")).to_contain_text(f"{count} of ")
+
+
+def assert_accessible(page):
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

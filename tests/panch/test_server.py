@@ -1,0 +1,113 @@
+"""Real processes: servers, workers, and what is left when they are killed."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections import Counter
+
+import psutil
+import pytest
+
+from annotation import campaigns, credentials
+from annotation.models import Campaign, Revision
+from generation import runs
+from generation.models import Candidate, Job
+from tests.support.models import SENTENCES, SENTENCES_FILE
+from tests.support.services import eventually, free_port
+from tests.support.study import Script, at_once, campaign_of, corpus_of, counted, record, team
+
+
+def has_ended(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+def test_sixteen_annotators_on_two_servers_leave_every_task_with_five_votes(site, database):
+    site.environment["DATABASE_URL"] = database
+    campaign = campaign_of(40, texts=[f"Text {number}." for number in range(7)])
+    addresses = [site.serve("serve")[1] for _ in range(2)]
+    scripts = [
+        Script(addresses[number % 2], credentials.new_api_token(member.person), "pilot")
+        for number, member in enumerate(team(campaign, 16))
+    ]
+    at_once(*(lambda s=s: eventually(lambda: s.step() == "done") for s in scripts))
+    assert {len(set(names)) for names in counted(campaign).values()} == {5}
+    assert Revision.objects.count() == 40 * 5
+
+
+@pytest.mark.parametrize("stack", ["sqlite", "postgresql"])
+def test_killing_the_worker_mid_job_loses_nothing_and_duplicates_nothing(
+    site, tiny_model, stack, request
+):
+    site.environment |= {
+        "DATABASE_URL": request.getfixturevalue(stack),
+        "REDIS_URL": request.getfixturevalue("redis_url") if stack == "postgresql" else "",
+        "PANCH_JOB_LEASE_SECONDS": "3",
+    }
+    corpus = corpus_of([record(n, text) for n, text in enumerate(SENTENCES)])
+    campaign = campaigns.create("pilot", kind="admissibility", corpus=corpus)
+    # A beam this wide makes each source a batch of its own, so a job is saved in several parts.
+    site.run(
+        "generate", "--corpus", "news", "--model", tiny_model, "--lengths", "12-15", "--beam", 30
+    )
+    site.start("sweeper")
+    worker = site.start("worker")
+    half_done = Job.objects.filter(state="running", sets__state="ready").filter(
+        sets__state="pending"
+    )
+    victim = eventually(half_done.first)
+    os.killpg(worker.pid, signal.SIGKILL)
+    site.start("worker")
+
+    eventually(lambda: not Job.objects.exclude(state="done").exists())
+    assert Job.objects.get(pk=victim.pk).attempt > 1
+    per_source = Counter(Candidate.objects.values_list("candidate_set__document", "length"))
+    assert (len(per_source), set(per_source.values())) == (12 * 4, {1})
+    assert (campaign.tasks.count(), campaign.seats.count()) == (12, 60)
+
+
+def test_work_queued_while_redis_is_down_is_done_once_it_is_up(site, sqlite, redis_url, tiny_model):
+    corpus = corpus_of([record("a")])
+    site.environment |= {"DATABASE_URL": sqlite, "PANCH_JOB_LEASE_SECONDS": "3"}
+    site.environment["REDIS_URL"] = f"redis://127.0.0.1:{free_port()}"
+    queued = site.run("generate", "--corpus", "news", "--model", tiny_model, "--lengths", 3)
+    assert "broker cannot be reached" in queued.err
+    site.environment["REDIS_URL"] = redis_url
+    site.serve("serve")
+    assert eventually(lambda: runs.progress(corpus.runs.get()).ready) == 1
+
+
+def test_generate_wait_works_alone_in_an_empty_home(site, tiny_model):
+    site.run("import", SENTENCES_FILE, "--corpus", "news")
+    waited = site.run(
+        "generate", "--corpus", "news", "--model", tiny_model, "--lengths", 3, "--wait"
+    )
+    assert "12 of 12 sources ready" in waited.err
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_the_demo_stops_whole_and_carries_on_where_it_was(site, sqlite, tiny_model, stop):
+    site.environment |= {"DATABASE_URL": sqlite, "PANCH_JOB_LEASE_SECONDS": "3"}
+    first, _ = site.serve("demo", "--model", tiny_model)
+    assert len(set(re.findall(r"/sign-in/\w+", site.output(first)))) == 6
+    eventually(Job.objects.filter(state="running").exists)
+    children = psutil.Process(first.pid).children(recursive=True)
+    first.send_signal(stop)
+    assert first.wait() == (0 if stop == signal.SIGINT else -stop)
+    assert children
+    eventually(lambda: all(map(has_ended, children)))
+    assert "Traceback" not in site.output(first)
+
+    site.serve("demo", "--model", tiny_model)
+    eventually(lambda: Campaign.objects.get(slug="demo").task_count == 12)
+    assert Candidate.objects.filter(candidate_set__run__corpus__slug="demo").count() == 12 * 7
+    exported = site.run("export", "demo-simulated", "--table", "verdicts", "--format", "jsonl")
+    rows = [json.loads(line) for line in exported.out.splitlines()]
+    assert {(row["votes"], row["simulated"]) for row in rows} == {(5, True)}
+
+
+def test_serving_loads_no_torch(site):
+    code = "import sys, panch.wsgi, panch.urls, panch.server; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], env=site.environment).returncode == 0
