@@ -1,11 +1,20 @@
 import os
 import tempfile
 
+import django
+from django.test.utils import setup_test_environment
+from hypothesis import settings
+
 # Before Django reads them, so that no test can touch someone's real data.
 _home = tempfile.TemporaryDirectory(prefix="panch-tests-")
 for name in [n for n in os.environ if n.startswith("PANCH_") or n in ("DATABASE_URL", "REDIS_URL")]:
     del os.environ[name]
 os.environ |= {"PANCH_HOME": _home.name, "DJANGO_SETTINGS_MODULE": "panch.settings"}
+django.setup()
+setup_test_environment()
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.load_profile("seeded")
 
 pytest_plugins = [
     "tests.support.services",
@@ -13,17 +22,6 @@ pytest_plugins = [
     "tests.support.models",
     "tests.support.commands",
 ]
-
-
-def pytest_configure():
-    import django
-    from django.test.utils import setup_test_environment
-    from hypothesis import settings
-
-    django.setup()
-    setup_test_environment()
-    settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
-    settings.load_profile("seeded")
 
 
 def pytest_unconfigure():

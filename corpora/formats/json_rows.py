@@ -11,6 +11,9 @@ DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda
 
 
 def read_json_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
+    if text.lstrip().startswith("["):  # plain JSON under the wrong ending
+        yield from read_json(text, columns)
+        return
     for place, line in numbered_lines(text):
         try:
             yield _row(place, DECODER.decode(line), columns)
@@ -27,10 +30,14 @@ def read_json(text: str, columns: Columns) -> Iterator[Row | Problem]:
         # The datasets library writes JSON Lines under the name .json.
         if error.msg == "Extra data" and text.lstrip().startswith("{"):
             return read_json_lines(text, columns)
-        raise FileError(f"line {error.lineno}: not valid JSON: {error.msg}") from error
+        found = text[error.pos :][:20].partition("\n")[0]
+        cause = f"{error.msg}, at {found!r}" if found else "it ends too early"
+        raise FileError(f"line {error.lineno}: not valid JSON: {cause}") from error
     except RecursionError as error:
         raise FileError("the JSON is nested too deeply") from error
     records = _records(value, columns)
+    if len(columns.required) == 1:
+        records = [{columns.required[0]: r} if isinstance(r, str) else r for r in records]
     return (_row(f"record {n}", record, columns) for n, record in enumerate(records, start=1))
 
 
@@ -47,8 +54,6 @@ def _records(value: object, columns: Columns) -> list[object]:
 
 
 def _row(place: str, record: object, columns: Columns) -> Row | Problem:
-    if isinstance(record, str) and len(columns.required) == 1:
-        return Row(place, {columns.required[0]: record})
     if not isinstance(record, dict):
         return Problem(place, "not a JSON object")
     try:

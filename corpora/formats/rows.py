@@ -58,8 +58,9 @@ class Columns:
                     raise FileError(f"two columns are named {heading!r}; rename one")
                 found[name] = plain.index(heading)
         for name, stems in self.series.items():
-            pattern = re.compile(rf"({'|'.join(stems)})_?\d+")
-            found |= {f"{name}.{i}": i for i, text in enumerate(plain) if pattern.fullmatch(text)}
+            pattern = re.compile(rf"(?:{'|'.join(stems)})_?(\d{{1,9}})")
+            numbered = [(int(m[1]), i) for i, t in enumerate(plain) if (m := pattern.fullmatch(t))]
+            found |= {f"{name}.{index}": index for _, index in sorted(numbered)}
         return found
 
     def missing(self, found: Mapping[str, int]) -> str:

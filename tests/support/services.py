@@ -72,7 +72,16 @@ def postgres_server():
         subprocess.run([initdb, "data", *setup], check=True, capture_output=True, **options)
         port = free_port()
         address = f"postgres://panch@127.0.0.1:{port}"
-        server = [initdb.resolve().parent / "postgres", "-D", "data", "-F", "-h", "127.0.0.1", "-k", ""]
+        server = [
+            initdb.resolve().parent / "postgres",
+            "-D",
+            "data",
+            "-F",
+            "-h",
+            "127.0.0.1",
+            "-k",
+            "",
+        ]
         with running([*server, "-p", str(port)], stop=signal.SIGINT, **options):
             connect = lambda: psycopg2.connect(f"{address}/postgres")  # noqa: E731
             eventually(connect, ignoring=psycopg2.OperationalError).close()
