@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from annotation import access, engine, kinds
 from annotation.kinds.admissibility.kind import reveal as reveal_source
-from annotation.models import Assignment, Seat
+from annotation.models import Assignment, Member, Seat
 
 MAX_REASON_LENGTH = 2000
 MAX_SECONDS = 10**7
@@ -45,8 +45,7 @@ def next_assignment(request: Request, slug: str) -> Response:
             reply = {"state": "wait", **asdict(wait)}
         case engine.Done():
             reply = {"state": "done"}
-    progress = {"answered": member.answered_count, "tasks": member.campaign.task_count}
-    return Response({**reply, "progress": progress})
+    return Response({**reply, "progress": _progress(member)})
 
 
 @api_view(["GET"])
@@ -109,7 +108,14 @@ def _presented(assignment: Assignment) -> dict[str, object]:
 
 def _with_answers(assignment: Assignment) -> Response:
     answers = kinds.of(assignment.member.campaign).stored(assignment)
-    return Response({"assignment": _presented(assignment), "answers": answers})
+    progress = _progress(assignment.member)
+    return Response(
+        {"assignment": _presented(assignment), "answers": answers, "progress": progress}
+    )
+
+
+def _progress(member: Member) -> dict[str, int]:
+    return {"answered": member.answered_count, "tasks": member.campaign.task_count}
 
 
 def _validated(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:

@@ -16,6 +16,8 @@ STATUSES = {Conflict: 409, NotAllowed: 403}
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
         return Response({"detail": str(error)}, STATUSES.get(type(error), 400))
+    if isinstance(error, RecursionError):
+        return Response({"detail": "The JSON is nested too deeply."}, 400)
     if isinstance(error, ValidationError):
         return Response({"detail": " ".join(_messages(error.detail))}, 400)
     return exception_handler(error, context)

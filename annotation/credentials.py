@@ -22,6 +22,13 @@ def new_sign_in_path(person: Person) -> str:
     return reverse("sign-in-link", args=[secret])
 
 
+def revoke_all(person: Person) -> None:
+    person.credentials.all().delete()
+    # A session is tied to the password's hash, so a new one ends them all.
+    person.set_unusable_password()
+    person.save(update_fields=["password"])
+
+
 def owner(secret: str, *purposes: str) -> Person | None:
     found = Credential.objects.filter(
         digest=_digest(secret), purpose__in=purposes, person__is_active=True

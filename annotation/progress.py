@@ -16,6 +16,7 @@ class Progress:
     answers: int
     seats: int
     uncounted_answers: int
+    reported_tasks: int
     warnings: list[str]
 
 
@@ -30,8 +31,15 @@ def progress(campaign: Campaign) -> Progress:
         answers=sum(answers.values()),
         seats=len(answers) * campaign.overlap,
         uncounted_answers=submitted - sum(answers.values()),
+        reported_tasks=campaign.tasks.filter(is_reported()).count(),
         warnings=_staffing_warnings(campaign, missing),
     )
+
+
+def is_reported() -> Exists:
+    """For tasks: whether someone has flagged or skipped it."""
+    reports = Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED)
+    return Exists(Assignment.objects.filter(reports, task=OuterRef("pk")))
 
 
 def _staffing_warnings(campaign: Campaign, missing: dict[int, int]) -> list[str]:

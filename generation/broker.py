@@ -15,6 +15,14 @@ from generation.models import Job
 log = logging.getLogger(__name__)
 
 
+def prepare(queues: Iterable[str]) -> None:
+    """Make the embedded broker's tables, which two processes starting at once would race to do."""
+    if settings.BROKER_FILE and not settings.BROKER_FILE.exists():
+        with current_app.connection_for_write() as connection:
+            for queue in queues:
+                connection.SimpleQueue(queue).close()
+
+
 def send(jobs: Iterable[Job]) -> None:
     """Tell the workers about jobs. If that fails, the sweeper tells them later."""
     try:
@@ -36,6 +44,10 @@ def is_empty(queue: str) -> bool:
             return not channel.queue_declare(queue, passive=True).message_count
         except ChannelError:  # Redis forgets a queue that is empty
             return True
+        finally:
+            # Kombu's SQL channel keeps its connection after counting, until the pool runs dry.
+            if settings.BROKER_FILE:
+                channel.session.close()
 
 
 def forget_delivered() -> None:

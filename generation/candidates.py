@@ -11,7 +11,7 @@ from corpora.formats.candidates import CandidateRecord
 from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus, Document
 from corpora.slugs import checked_slug
-from generation.models import Candidate, CandidateSet
+from generation.models import Candidate, CandidateSet, Run
 from generation.signals import sets_ready
 
 
@@ -19,7 +19,7 @@ from generation.signals import sets_ready
 class Imported:
     corpus: Corpus
     documents: documents.Stored
-    candidate_sets: int
+    run: Run | None  # if the file had new candidates
 
 
 def publish(corpus: Corpus, made: Sequence[tuple[CandidateSet, Sequence[CandidateRecord]]]) -> None:
@@ -42,6 +42,7 @@ def import_sources(slug: str, records: Sequence[SourceRecord], *, file_name: str
     corpus.lock()
     stored = documents.store(corpus, records)
     new = _with_new_candidates(corpus, stored.matches)
+    run = None
     if new:
         run = corpus.runs.create(imported_from=file_name)
         sets = CandidateSet.objects.bulk_create(
@@ -49,7 +50,7 @@ def import_sources(slug: str, records: Sequence[SourceRecord], *, file_name: str
             batch_size=1000,
         )
         publish(corpus, list(zip(sets, (record.candidates for record, _ in new), strict=True)))
-    return Imported(corpus, stored, len(new))
+    return Imported(corpus, stored, run)
 
 
 def _with_new_candidates(

@@ -35,7 +35,7 @@ def submit(
     with transaction.atomic():
         lock_annotator(assignment.member_id)
         lock_task(assignment.task_id)
-        assignment.refresh_from_db(fields=["state", "revision_number", "submitted_at"])
+        assignment.refresh_from_db()
         following = assignment.revision_number + 1
         if assignment.state == State.SUBMITTED:
             if kind.stored(assignment) == answers:
@@ -45,16 +45,15 @@ def submit(
                     "Other answers are already stored for this task. "
                     f'To correct them, send "revision": {following}.'
                 )
-        timing = timing or _by_the_clock(assignment)
-        kind.store(assignment.revisions.create(number=following, **vars(timing)), answers)
-        if assignment.state != State.SUBMITTED:
-            _count_first_answer(assignment)
+        else:
+            _count_first_answer(assignment, timing or _by_the_clock(assignment))
+        kind.store(assignment.revisions.create(number=following), answers)
         assignment.revision_number = following
-        assignment.save(update_fields=["state", "lease_ends_at", "submitted_at", "revision_number"])
+        assignment.save()
     return assignment
 
 
-def _count_first_answer(assignment: Assignment) -> None:
+def _count_first_answer(assignment: Assignment, timing: Timing) -> None:
     if assignment.state != State.LEASED:
         # Late. It takes a free seat if there is one, and is otherwise kept without counting.
         leases.expire(leases.overdue().filter(task_id=assignment.task_id))
@@ -62,6 +61,8 @@ def _count_first_answer(assignment: Assignment) -> None:
             seats.occupy(seat, assignment)
     assignment.state, assignment.lease_ends_at = State.SUBMITTED, None
     assignment.submitted_at = timezone.now()
+    assignment.reading_seconds = timing.reading_seconds
+    assignment.answering_seconds = timing.answering_seconds
     Member.objects.filter(pk=assignment.member_id).update(answered_count=F("answered_count") + 1)
 
 

@@ -46,6 +46,8 @@ class Migration(migrations.Migration):
                 ("lease_ends_at", models.DateTimeField(null=True)),
                 ("revealed_at", models.DateTimeField(null=True)),
                 ("submitted_at", models.DateTimeField(null=True)),
+                ("reading_seconds", models.FloatField(null=True)),
+                ("answering_seconds", models.FloatField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -308,8 +310,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("number", models.PositiveIntegerField()),
-                ("reading_seconds", models.FloatField()),
-                ("answering_seconds", models.FloatField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "assignment",

@@ -9,8 +9,6 @@ class Revision(models.Model):
 
     assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="revisions")
     number = models.PositiveIntegerField()
-    reading_seconds = models.FloatField()
-    answering_seconds = models.FloatField()
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -36,7 +36,10 @@ class Assignment(models.Model):
     claimed_at = models.DateTimeField()
     lease_ends_at = models.DateTimeField(null=True)
     revealed_at = models.DateTimeField(null=True)
+    # These describe the first answer. A correction takes a moment, and says nothing about care.
     submitted_at = models.DateTimeField(null=True)
+    reading_seconds = models.FloatField(null=True)
+    answering_seconds = models.FloatField(null=True)
 
     class Meta:
         constraints = [

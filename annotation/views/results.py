@@ -2,7 +2,6 @@
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef, Q
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
@@ -12,7 +11,6 @@ from annotation.kinds.admissibility import results as admissibility
 from annotation.kinds.admissibility import verdicts
 from annotation.kinds.admissibility.generation_order import words_with_steps
 from annotation.kinds.admissibility.questions import QUESTIONS
-from annotation.models import Assignment
 from annotation.tables import MEDIA_TYPES
 from annotation.views.generation import runs_context
 
@@ -35,10 +33,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_led_by(request.user, slug)
-    reports = Assignment.objects.filter(
-        Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), task=OuterRef("pk")
-    )
-    tasks = campaign.tasks.annotate(reported=Exists(reports)).select_related("document")
+    tasks = campaign.tasks.annotate(reported=progress.is_reported()).select_related("document")
     only_reported = "reported" in request.GET
     listed = tasks.filter(reported=True) if only_reported else tasks
     page = Paginator(listed.order_by("document"), SETS_PER_PAGE).get_page(request.GET.get("page"))

@@ -1,7 +1,9 @@
 """Ready-made candidate summaries in a row: a list, one column, or a series of columns."""
 
+import ast
 import json
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,9 +33,11 @@ def read_candidates(row: Row) -> list[CandidateRecord]:
 
 
 def _list_in_cell(cell: str) -> object:
-    try:
+    with suppress(json.JSONDecodeError, RecursionError):
         return DECODER.decode(cell.strip() or "[]")
-    except (json.JSONDecodeError, RecursionError) as error:
+    try:
+        return ast.literal_eval(cell.strip())  # as pandas writes a list
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError) as error:
         raise RowError(
             'the candidates are not a JSON list such as ["First.", "Second."]; '
             "columns named candidate_1, candidate_2 and so on also work"
@@ -42,7 +46,9 @@ def _list_in_cell(cell: str) -> object:
 
 def _candidate(item: object) -> CandidateRecord:
     given: dict[str, Any] = item if isinstance(item, dict) else {"text": item}
-    fields = {name.strip().casefold(): value for name, value in given.items() if value is not None}
+    fields = {
+        str(name).strip().casefold(): value for name, value in given.items() if value is not None
+    }
     text = clean_text(fields.get("text"), "candidate")
     if not text:
         raise RowError("a candidate has no text")
@@ -54,7 +60,7 @@ def _candidate(item: object) -> CandidateRecord:
             order=[int(step) for step in fields["order"]] if "order" in fields else None,
             tokens=fields.get("tokens"),
         )
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise RowError("a candidate's length, score or order is not a number") from error
     if candidate.length is not None and not 0 < candidate.length <= MAX_TEXT_LENGTH:
         raise RowError(f"a candidate's length is {candidate.length}")

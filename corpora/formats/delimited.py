@@ -20,18 +20,24 @@ def read_delimited(text: str, columns: Columns) -> Iterator[Row | Problem]:
         return
     header_line, delimiter, header = _find_header(lines, columns)
     found = columns.match(header)
-    for number, cells in _split(lines[header_line:], delimiter, first_number=header_line + 1):
-        place = f"line {number}"
-        if not any(cell.strip() for cell in cells) or cells == header:
+    rows = _split(lines[header_line:], delimiter, len(header))
+    rivals = columns.rivals(header)
+    for offset, cells in rows:
+        place = f"line {header_line + 1 + offset}"
+        if cells is None:
+            yield Problem(place, "a double quote is not closed, or is not doubled inside a cell")
+        elif not any(cell.strip() for cell in cells) or cells == header:
             continue
-        if any(cell.strip() for cell in cells[len(header) :]):
+        elif any(cell.strip() for cell in cells[len(header) :]):
             yield Problem(
                 place,
                 f"{len(cells)} cells under a header of {len(header)}; "
                 f"put text that holds {delimiter!r} in double quotes",
             )
         else:
-            yield Row(place, {name: cells[i] for name, i in found.items() if i < len(cells)})
+            yield Row(
+                place, {name: cells[i] for name, i in found.items() if i < len(cells)}, rivals
+            )
 
 
 def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
@@ -50,20 +56,36 @@ def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str
     return max(headers, key=lambda reading: len(columns.match(reading[2])))
 
 
-def _split(lines: list[str], delimiter: str, first_number: int) -> list[tuple[int, list[str]]]:
-    """(line number, cells) for each row. A quoted cell may span lines."""
-    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
-    rows, number = [], first_number
-    try:
-        for cells in reader:
-            rows.append((number, cells))
-            number = first_number + reader.line_num
-    except csv.Error as error:
-        if delimiter != "\t":
-            raise FileError(
-                f"line {number}: a double quote is not closed, or is not doubled inside a cell"
-            ) from error
-        # Scripts write TSV with no quoting at all, so a quotation mark there is just text.
-        unquoted = csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE)
-        return list(enumerate(unquoted, start=first_number))
-    return rows
+def is_header(line: str, columns: Columns) -> bool:
+    """Whether a line of a plain text file can only be the header of a table."""
+    readings = [columns.match(line.split(delimiter)) for delimiter in DELIMITERS]
+    by_tabs = not columns.missing(readings[0])
+    return by_tabs or any(len(found) > 1 and not columns.missing(found) for found in readings)
+
+
+def _split(lines: list[str], delimiter: str, width: int) -> list[tuple[int, list[str] | None]]:
+    """(index of its first line, cells) for each row. Cells are None if its quoting is broken."""
+    rows = list(_quoted_rows(lines, delimiter))
+    if delimiter != "\t":
+        return rows
+    # Scripts write TSV with no quoting at all, so a quotation mark there may be just text.
+    plain = [line.rstrip("\r\n").split("\t") for line in lines]
+    if width == 1:
+        return [(index, cells or plain[index]) for index, cells in rows]
+    is_broken = any(cells is None for _, cells in rows)
+    lines_are_rows = all(len(cells) == width for cells in plain if cells != [""])
+    is_unquoted = is_broken or (lines_are_rows and len(rows) < len(lines))
+    return list(enumerate(plain)) if is_unquoted else rows
+
+
+def _quoted_rows(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
+    start = 0
+    while start < len(lines):
+        rest = (lines[index] for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
+        try:
+            yield start, next(reader)
+            start += reader.line_num  # a quoted cell may span lines
+        except csv.Error:
+            yield start, None
+            start += 1

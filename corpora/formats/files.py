@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -35,6 +35,7 @@ class InputFile:
     path: Path
     format: str | None = None  # by default, from the file's ending
     encoding: str | None = None
+    warnings: set[str] = field(default_factory=set)  # about the whole file, filled by reading
 
     def records(
         self, columns: Columns, convert: Callable[[Row], Record]
@@ -45,8 +46,12 @@ class InputFile:
             raise FileError(f"Panch does not read .{ending} files; save it as CSV or JSON Lines")
         reader = READERS.get(self.format or ending, read_lines)
         for row in reader(self._text(), columns):
+            if isinstance(row, Problem):
+                yield row
+                continue
+            self.warnings.update(row.warnings)
             try:
-                yield row if isinstance(row, Problem) else convert(row)
+                yield convert(row)
             except RowError as error:
                 yield Problem(row.place, str(error))
 

@@ -63,4 +63,6 @@ def _row(place: str, record: object, columns: Columns) -> Row | Problem:
     if missing := columns.missing(found):
         return Problem(place, missing)
     values = list(record.values())
-    return Row(place, {name: values[index] for name, index in found.items()})
+    return Row(
+        place, {name: values[index] for name, index in found.items()}, columns.rivals(record)
+    )

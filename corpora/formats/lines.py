@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 
-from corpora.formats.delimited import read_delimited
+from corpora.formats.delimited import is_header, read_delimited
 from corpora.formats.rows import Columns, FileError, Problem, Row
 
 
@@ -16,8 +16,8 @@ def numbered_lines(text: str) -> Iterator[tuple[str, str]]:
 
 def read_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
     _, first_line = next(numbered_lines(text), ("", ""))
-    # Excel's "Unicode Text" is a table with tabs in a .txt file.
-    if not columns.missing(columns.match(first_line.split("\t"))):
+    # Excel's "Unicode Text" is a table in a .txt file.
+    if is_header(first_line, columns):
         return read_delimited(text, columns)
     if len(columns.required) > 1:
         raise FileError(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 MAX_TEXT_LENGTH = 20_000
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
@@ -29,6 +30,7 @@ class Problem:
 class Row:
     place: str
     cells: Mapping[str, object]
+    warnings: tuple[str, ...] = ()
 
     def text(self, name: str) -> str:
         return clean_text(self.cells.get(name), name)
@@ -50,7 +52,7 @@ class Columns:
 
     def match(self, names: Iterable[str]) -> dict[str, int]:
         """Each field that is present, with the index of its column."""
-        plain = [re.sub(r"[\s_-]+", "_", name.strip().casefold()) for name in names]
+        plain = [_plain(name) for name in names]
         found = {}
         for name, headings in self.headings.items():
             if heading := next((h for h in headings if h in plain), None):
@@ -63,6 +65,17 @@ class Columns:
             found |= {f"{name}.{index}": index for _, index in sorted(numbered)}
         return found
 
+    def rivals(self, names: Iterable[str]) -> tuple[str, ...]:
+        """A warning for each required field that several columns could be."""
+        plain = set(map(_plain, names))
+        present = {name: [h for h in self.headings[name] if h in plain] for name in self.required}
+        return tuple(
+            f"the {name} is read from the column {first!r}, not {second!r}; "
+            "if that is wrong, rename the first"
+            for name, headings in present.items()
+            for first, second in pairwise(headings[:2])
+        )
+
     def missing(self, found: Mapping[str, int]) -> str:
         """What to tell the user about required fields that were not found; empty if all were."""
         return "; ".join(
@@ -70,6 +83,10 @@ class Columns:
             for name in self.required
             if name not in found
         )
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
 
 
 def clean_text(value: object, name: str) -> str:

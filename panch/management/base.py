@@ -11,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from corpora.errors import Refusal
+from generation import broker, jobs
 from generation.ml.options import ModelError
 from panch import home
 
@@ -61,6 +62,7 @@ class DatabaseCommand(PanchCommand):
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", verbosity=0, skip_checks=True)
+            broker.prepare(jobs.QUEUES)
 
 
 def add_action(actions: Any, name: str, summary: str, example: str) -> ArgumentParser:

@@ -25,10 +25,13 @@ def add_file_options(parser: ArgumentParser) -> None:
 def read(
     command: PanchCommand, reader: Reader[Record], path: Path, options: Mapping[str, Any]
 ) -> list[Record]:
+    file = InputFile(path, options["format"], options["encoding"])
     try:
-        records, problems = reader(InputFile(path, options["format"], options["encoding"]))
+        records, problems = reader(file)
     except FileError as error:
         raise Refusal(f"{path}: {error}") from error
+    for warning in sorted(file.warnings):
+        command.tell(f"{path}: {warning}")
     report(command, path, problems, strict=options["strict"])
     if not records:
         raise Refusal(f"{path}: it holds no usable rows")

@@ -31,8 +31,7 @@ class Sheet {
       write(cell, byCandidate.get(cell.dataset.candidate)?.[cell.dataset.field] ?? null);
     }
     this.cursor = this.#firstGap();
-    const begun = this.cells.some((cell) => read(cell) !== null);
-    if (!this.revealed && (this.assignment.revealed || begun)) await this.#reveal();
+    if (!this.revealed && (this.assignment.revealed || this.isBegun())) await this.#reveal();
   }
 
   answers() {
@@ -40,6 +39,10 @@ class Sheet {
       const given = this.#cellsOf(row).map((cell) => [cell.dataset.field, read(cell)]);
       return { candidate: id, ...Object.fromEntries(given) };
     });
+  }
+
+  isBegun() {
+    return this.cells.some((cell) => read(cell) !== null);
   }
 
   isComplete() {
@@ -73,9 +76,12 @@ class Sheet {
     } else if (key === "Backspace") {
       this.#undo();
     } else if (key === "y" || key === "n") {
-      if (this.cursor < this.cells.length) write(this.cells[this.cursor++], key === "y");
+      this.#answer(this.cells.slice(this.cursor, this.cursor + 1), key === "y");
     } else if (key === "a") {
-      if (this.cursor < this.cells.length) this.#allYes(Math.floor(this.cursor / PER_ROW));
+      // An answer just given in this row stands: "n a" means no, and yes to the rest.
+      const row = this.#cellsOf(Math.floor(this.cursor / PER_ROW));
+      const from = this.cursor % PER_ROW;
+      this.#answer(row.filter((cell, column) => column >= from || read(cell) === null), true);
     } else {
       return key === " "; // so that a second tap does not scroll
     }
@@ -98,7 +104,7 @@ class Sheet {
     const allYes = row.querySelector(".all-yes");
     allYes.setAttribute("aria-label", `All yes: ${candidate.text}`);
     allYes.onclick = () => {
-      this.#allYes(index);
+      this.#answer(this.#cellsOf(index), true);
       this.#changed();
       // Or Enter would press this button again instead of submitting.
       (this.cells[this.cursor] ?? element("submit")).focus({ preventScroll: true });
@@ -107,7 +113,7 @@ class Sheet {
   }
 
   #askForSource() {
-    this.workbench.run(() => this.#reveal());
+    this.workbench.runKeepingKeys(() => this.#reveal());
   }
 
   async #reveal() {
@@ -127,9 +133,14 @@ class Sheet {
     box.tabIndex = box.scrollHeight > box.clientHeight ? 0 : -1;
   }
 
-  #allYes(row) {
-    for (const cell of this.#cellsOf(row)) write(cell, true);
-    this.cursor = (row + 1) * PER_ROW;
+  // After filling a gap the cursor goes to the next gap, so that no key overwrites by accident.
+  #answer(cells, value) {
+    if (cells.length === 0) return;
+    const fillsGap = cells.some((cell) => read(cell) === null);
+    for (const cell of cells) write(cell, value);
+    const after = this.cells.indexOf(cells.at(-1)) + 1;
+    const gap = this.cells.findIndex((cell, at) => at >= after && read(cell) === null);
+    this.cursor = !fillsGap ? after : gap === -1 ? this.#firstGap() : gap;
   }
 
   #undo() {

@@ -4,7 +4,8 @@
 //   open(assignment, answers)   show a task, with any answers so far
 //   setAnswers(answers)         follow a change made in another tab
 //   answers()                   the answers so far, as the submit route takes them
-//   isComplete(), goToGap()     whether they can be sent, and if not, show what is missing
+//   isBegun(), isComplete()     whether there is any answer, and whether there are all
+//   goToGap()                   show what is missing
 //   focus(), handleKey(key)     the latter says whether the key was its own
 
 import { Api, Refusal } from "./api.js";
@@ -15,7 +16,8 @@ import { Stopwatch } from "./stopwatch.js";
 
 const RENEW_AFTER_MS = 20000;
 const LONGEST_POLL_SECONDS = 10;
-const CORRECTING = "#correcting";
+const DOUBLE_PRESS_MS = 500;
+const CORRECTING = "#correcting-";
 
 export class Workbench {
   constructor(makeSheet) {
@@ -25,6 +27,7 @@ export class Workbench {
     this.drafts = new Shelf(storage, "draft");
     // Submitted, and not yet acknowledged. It is sent again after a reload.
     this.outbox = new Shelf(storage, "outbox");
+    this.flags = new Shelf(storage, "flag");
     this.stopwatch = new Stopwatch();
     this.assignment = null;
     this.sheet = makeSheet(this);
@@ -35,19 +38,31 @@ export class Workbench {
       submit: ["Enter", () => this.run(() => this.#submit())],
       skip: ["s", () => this.run(() => this.#skip())],
       flag: ["f", () => this.run(() => this.#flag())],
-      back: ["b", () => this.run(() => this.#correctLast())],
+      back: ["b", () => this.run(() => this.#correct(`campaigns/${this.campaign}/last/`))],
       "stop-correcting": ["Escape", () => this.run(() => this.#stopCorrecting())],
       "toggle-guidelines": ["g", () => this.#toggleGuidelines()],
       "close-guidelines": [null, () => this.#toggleGuidelines()],
     };
     for (const [id, [, act]] of Object.entries(actions)) element(id).onclick = act;
-    addEventListener("keydown", (event) => this.#onKey(event, actions));
+    this.buttons = new Map(Object.entries(actions).map(([id, [key]]) => [key, element(id)]));
+    addEventListener("keydown", (event) => this.#onKey(event));
     for (const activity of ["keydown", "pointerdown", "pointermove", "scroll"]) {
       addEventListener(activity, () => this.#renew(), { passive: true });
     }
     addEventListener("pagehide", () => this.keepDraft());
     this.drafts.watch((key, draft) => this.#followOtherTab(key, draft));
-    this.run(() => (location.hash === CORRECTING ? this.#correctLast() : this.#next()));
+    for (const key of this.flags.keys()) this.#sendFlag(key);
+    const [, corrected] = location.hash.split(CORRECTING);
+    this.run(() => (corrected ? this.#correct(`assignments/${Number(corrected)}/`) : this.#resume()));
+  }
+
+  // A step within a task. Keys typed during it are played afterwards, or answers would shift.
+  async runKeepingKeys(step) {
+    if (this.busy) return;
+    const keys = (this.keptKeys = []);
+    await this.run(step);
+    this.keptKeys = null;
+    for (const key of keys) this.#act(key);
   }
 
   // One step at a time: while a step waits for the server, the task takes no input.
@@ -74,7 +89,7 @@ export class Workbench {
   keepDraft() {
     if (!this.assignment) return;
     const draft = { answers: this.sheet.answers(), timing: this.stopwatch.read() };
-    this.drafts.put(draftKey(this.assignment), draft);
+    this.drafts.put(draftKey(this.assignment), { ...draft, begun: this.sheet.isBegun() });
     this.#showReadiness();
   }
 
@@ -82,22 +97,39 @@ export class Workbench {
     element("submit").classList.toggle("incomplete", !this.sheet.isComplete());
   }
 
-  #onKey(event, actions) {
-    const key = frame.shortcut(event);
-    if (!key) return;
-    // A held key must not answer, skip or submit one task after another.
-    if (event.repeat && key !== "Backspace" && !key.startsWith("Arrow")) {
-      if (key === " ") event.preventDefault();
-      return;
+  #onKey(event) {
+    // A held or doubled key must not work its way through the next task too.
+    const repeats = event.repeat && [" ", "Enter"].includes(event.key);
+    const doubled = event.key === "Enter" && Date.now() - this.enteredAt < DOUBLE_PRESS_MS;
+    this.enteredAt = event.key === "Enter" ? Date.now() : 0;
+    if ((repeats || doubled) && !event.target.matches("input, textarea")) {
+      return event.preventDefault();
     }
-    const [id] = Object.entries(actions).find(([, [own]]) => own === key) ?? [];
-    if (id && !element(id).closest("[hidden]")) {
-      event.preventDefault();
-      element(id).click();
-    } else if (key === "Escape" && !element("guidelines").hidden) {
-      this.#toggleGuidelines();
-    } else if (this.assignment && !this.busy && this.sheet.handleKey(key)) {
-      event.preventDefault();
+    const key = frame.shortcut(event);
+    if (!key || (event.repeat && key !== "Backspace" && !key.startsWith("Arrow"))) return;
+    if (this.keptKeys) this.keptKeys.push(key);
+    else if (this.#act(key)) event.preventDefault();
+  }
+
+  // Returns whether the key meant something.
+  #act(key) {
+    const closesGuidelines = key === "Escape" && !element("guidelines").hidden;
+    const button = this.buttons.get(closesGuidelines ? "g" : key);
+    if (button && !button.closest("[hidden]")) {
+      button.click();
+      return true;
+    }
+    return Boolean(this.assignment) && !this.busy && this.sheet.handleKey(key);
+  }
+
+  async #resume() {
+    await this.#next();
+    const current = this.assignment && draftKey(this.assignment);
+    for (const key of this.drafts.keys().filter((key) => key.endsWith(":0") && key !== current)) {
+      const draft = this.drafts.get(key);
+      if (draft?.begun) say("The task that you had begun went to others while you were away.");
+      // It is kept, in case that task comes back.
+      this.drafts.put(key, { ...draft, begun: false });
     }
   }
 
@@ -159,17 +191,20 @@ export class Workbench {
   }
 
   async #openConflict(id, body) {
-    const { assignment } = await this.api.get(`assignments/${id}/`);
+    const { assignment, progress } = await this.api.get(`assignments/${id}/`);
+    frame.showProgress(progress);
+    this.drafts.remove(draftKey({ id, revision: body.revision - 1 }));
     say("Not saved yet.");
     const notice = "You answered this differently elsewhere. Submit to replace that with these answers.";
     await this.#open(assignment, body.answers, notice);
   }
 
-  async #correctLast() {
+  async #correct(path) {
     if (!(await this.#sendOutbox())) return;
-    const { assignment, answers } = await this.api.get(`campaigns/${this.campaign}/last/`);
+    const { assignment, answers, progress } = await this.api.get(path);
     this.keepDraft();
-    history.replaceState(null, "", CORRECTING);
+    frame.showProgress(progress);
+    history.replaceState(null, "", CORRECTING + assignment.id);
     say("");
     await this.#open(assignment, answers, "You are correcting your last answer.");
   }
@@ -203,8 +238,20 @@ export class Workbench {
       required: true,
     });
     if (reason === null) return;
-    await this.api.post(`assignments/${this.assignment.id}/flag/`, { reason });
-    say("Flagged. You can still answer it, or skip it.");
+    const key = `${this.assignment.id}:${Date.now()}`;
+    this.flags.put(key, { reason });
+    this.#sendFlag(key);
+  }
+
+  // In the background, so that answering goes on without a connection.
+  async #sendFlag(key) {
+    try {
+      await this.api.post(`assignments/${parseInt(key)}/flag/`, this.flags.get(key));
+      say("Flagged for your lead.");
+    } catch (refusal) {
+      say(refusal.message);
+    }
+    this.flags.remove(key);
   }
 
   #toggleGuidelines() {

@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from annotation import credentials, members
-from annotation.models import Flag, Judgment, Revision
+from annotation.models import Assignment, Flag, Judgment
 from tests.support.study import answers, campaign_of, team
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -73,6 +73,7 @@ def test_incomplete_or_malformed_answers_are_refused_with_the_cause(callers):
         "answers.0.content: This field is required": {"answers": [{"candidate": shown[0]}]},
         "timing.reading_seconds": answers(shown) | {"timing": {"reading_seconds": -1}},
         "JSON parse error": "{",
+        "nested too deeply": "[" * 100_000,
     }
     for cause, body in bodies.items():
         reply = callers[0].post(f"{path}/submit/", body)
@@ -91,20 +92,22 @@ def test_a_correction_needs_the_next_revision(callers):
     assert a.client.get("/api/v1/campaigns/pilot/last/").json()["answers"] == corrected["answers"]
 
 
-def test_times_are_the_clients_or_else_the_servers(callers):
+def test_without_the_clients_times_the_server_uses_its_clock(callers):
     path, shown = callers[0].take()
     callers[0].post(f"{path}/submit/", answers(shown))
-    timing = {"reading_seconds": 4.5, "answering_seconds": 9.0}
-    correction = answers(shown, content=False) | {"revision": 2, "timing": timing}
-    callers[0].post(f"{path}/submit/", correction)
-    by_server, by_client = Revision.objects.order_by("number")
-    assignment = by_server.assignment
-    assert (
-        by_server.reading_seconds
-        == (assignment.revealed_at - assignment.claimed_at).total_seconds()
-    )
-    assert by_server.answering_seconds > 0
-    assert (by_client.reading_seconds, by_client.answering_seconds) == (4.5, 9.0)
+    done = Assignment.objects.get()
+    assert done.reading_seconds == (done.revealed_at - done.claimed_at).total_seconds()
+    assert done.answering_seconds > 0
+
+
+def test_the_clients_times_are_stored_and_outlive_a_correction(callers):
+    path, shown = callers[0].take()
+    for revision, seconds in [(1, 9.0), (2, 0.5)]:
+        timing = {"reading_seconds": seconds / 2, "answering_seconds": seconds}
+        body = answers(shown, content=revision == 1) | {"revision": revision, "timing": timing}
+        callers[0].post(f"{path}/submit/", body)
+    done = Assignment.objects.get()
+    assert (done.revision_number, done.reading_seconds, done.answering_seconds) == (2, 4.5, 9.0)
 
 
 def test_someone_elses_assignment_does_not_exist(callers):

@@ -69,6 +69,14 @@ def test_a_sign_in_link_works_again_until_it_expires():
     assert Client().get(link).status_code == 403
 
 
+def test_revoking_ends_links_and_logins():
+    [member] = team(campaign_of(), 1)
+    link, client = credentials.new_sign_in_path(member.person), Client()
+    assert client.get(link, follow=True).status_code == 200
+    credentials.revoke_all(member.person)
+    assert (client.get("/").status_code, Client().get(link).status_code) == (302, 403)
+
+
 def test_a_token_or_link_can_be_pasted_and_is_never_stored():
     [member] = team(campaign_of(), 1)
     token = credentials.new_api_token(member.person)

@@ -72,8 +72,8 @@ def test_a_clean_set_of_seven_takes_nine_keys_and_is_timed(page, campaign):
     press(page, *"aaaaaaa", "Enter")  # after the Space that revealed it
     expect_answered(page, 1)
     assert stored(campaign) == ALL_YES
-    revision = Revision.objects.get()
-    assert min(revision.reading_seconds, revision.answering_seconds) > 0
+    done = Assignment.objects.get(state="submitted")
+    assert min(done.reading_seconds, done.answering_seconds) > 0
 
 
 def test_keys_answer_move_and_correct_and_only_the_last_choice_is_stored(page, campaign):
@@ -88,6 +88,50 @@ def test_keys_answer_move_and_correct_and_only_the_last_choice_is_stored(page, c
     press(page, "Enter")
     expect_answered(page, 1)
     assert stored(campaign) == "yny nyn yyy yyy yyy yyy yyn"
+
+
+def test_yes_to_all_keeps_a_no_just_given_and_filling_a_gap_overwrites_nothing(page):
+    press(page, "ArrowRight", *"nya", *"yna", "ArrowUp", "ArrowUp", "ArrowUp", *"nn")
+    assert shown_answers(page).startswith("nny yyy yny n-- ")
+
+
+def test_keys_typed_while_the_source_is_on_its_way_are_not_dropped(sign_in, member):
+    page, held = sign_in(member), []
+    page.route("**/reveal/", lambda route: held.append(route))
+    expect(page.locator("#reveal")).to_be_focused()
+    press(page, "Space", *"nyy")
+    held[0].continue_()
+    ready(page)
+    assert shown_answers(page).startswith("nyy --- ")
+
+
+def test_a_doubled_enter_does_not_reveal_the_next_source(sign_in, new_page, member):
+    page = new_page()
+    page.clock.set_fixed_time("2030-01-01")
+    reveal(sign_in(member, page))
+    press(page, *"aaaaaaa", "Enter")
+    expect(page.locator("#reveal")).to_be_focused()
+    press(page, "Enter", "y")
+    expect(page.get_by_role("status")).to_have_text("Show the source first.")
+
+
+def test_someone_whose_begun_task_went_to_others_is_told(page, campaign):
+    press(page, "a")
+    pass_minutes(11)
+    answer(engine.claim(*team(campaign, 1)))
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text("went to others")
+
+
+def test_a_flag_raised_offline_blocks_nothing_and_arrives_after_a_reload(page):
+    page.route("**/flag/", lambda route: route.abort())
+    press(page, "f", *"odd", "Enter")
+    ready(page)
+    press(page, "n")
+    page.reload()
+    page.unroute("**/flag/")
+    expect(page.get_by_role("status")).to_contain_text("Flagged")
+    assert (Flag.objects.get().reason, shown_answers(page)[:3]) == ("odd", "n--")
 
 
 def test_held_and_modified_keys_answer_nothing(page):
@@ -114,7 +158,7 @@ def test_answers_and_order_survive_a_reload(page):
     ready(page)
     assert (shown_texts(page), shown_answers(page)) == before
     press(page, "n")
-    assert shown_answers(page).startswith("yyy nyn --- ")
+    assert shown_answers(page).startswith("yny nyn --- ")
 
 
 def test_a_dropped_request_and_then_a_dropped_reply_give_one_answer(page, campaign):
@@ -186,7 +230,7 @@ def test_different_answers_from_another_device_are_put_to_the_person(page, campa
     expect(page.get_by_text("answered this differently")).to_be_visible()
     ready(page)
     assert (shown_answers(page), stored(campaign)) == (ONE_NO, ALL_YES)
-    press(page, "Enter")
+    press(page, "ArrowDown", "Enter")
     expect_answered(page, 1)
     assert stored(campaign) == ONE_NO
 
@@ -198,9 +242,10 @@ def test_the_last_answer_can_be_corrected_without_losing_the_current_one(page, c
     expect(page.get_by_text("correcting your last answer")).to_be_visible()
     ready(page)
     assert shown_answers(page) == ALL_YES
-    press(page, "n")
+    press(page, "n", "g", "Escape")  # which closes the guidelines, not the correction
     page.reload()
     ready(page)
+    expect_answered(page, 1)
     press(page, "Enter")
     expect(page.get_by_text("correcting your last answer")).to_be_hidden()
     ready(page)

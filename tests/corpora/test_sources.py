@@ -4,7 +4,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from corpora.formats import files
@@ -44,6 +44,7 @@ SAVED = {
     "byte-order mark": ("a.csv", CSV.encode("utf-8-sig")),
     "byte-order mark before json": ("a.jsonl", JSONL.encode("utf-8-sig")),
     "excel's unicode text": ("a.txt", TSV.replace("\n", "\r\n").encode("utf-16")),
+    "csv named txt": ("a.txt", CSV),
     "cp1252": ("a.csv", CSV.encode("cp1252")),
     "semicolons": ("a.csv", "sep=;\n" + TSV.replace("\t", ";")),
     "old mac line ends": ("a.csv", CSV.replace("\n", "\r")),
@@ -78,11 +79,28 @@ def test_an_unquoted_tsv_keeps_its_quotation_marks(read):
     assert [record["source"] for record in records] == ['"Stop," she said.', '"Unclosed']
 
 
+def test_quotation_marks_in_two_rows_of_a_tsv_never_swallow_the_rows_between(read):
+    records, _ = read("a.tsv", 'id\tsource\n1\t"We will win\n2\tSecond.\n3\tFive foot 4"\n')
+    assert [record["source"] for record in records] == ['"We will win', "Second.", 'Five foot 4"']
+
+
+def test_a_lone_column_may_mix_quoted_and_plain_rows(read):
+    records, _ = read("a.csv", 'source\n"Hello, world."\n"Stop," she said.\nOne, two.\n')
+    assert [r["source"] for r in records] == ["Hello, world.", '"Stop," she said.', "One, two."]
+
+
+def test_a_stray_quote_in_a_csv_costs_only_its_own_row(read):
+    records, [problem] = read("a.csv", 'id,source\n1,A\n2,"B\n3,C\n')
+    assert [record["id"] for record in records] == ["1", "3"]
+    assert problem.startswith("line 3: a double quote")
+
+
 CANDIDATES = {
     "objects": ("a.jsonl", '{"source": "S", "candidates": [{"text": "A"}, {"text": "B"}]}'),
     "strings": ("a.json", '{"source": "S", "candidates": ["A", "B"]}'),
     "columns": ("a.csv", "source,candidate_10,Candidate 2,candidate3\nS,B,A,\n"),
     "a list in a cell": ("a.csv", 'source,candidates\nS,"[""A"", ""B""]"\n'),
+    "a list saved by pandas": ("a.csv", "source,candidates\nS,\"['A', 'B']\"\n"),
     "rows by id": ("a.csv", "id,source,candidate\n1,S,A\n1,S,B\n"),
     "rows by source": ("a.csv", "source,candidate\nS,A\nS,B\n"),
 }
@@ -131,7 +149,6 @@ def test_an_unquoted_comma_is_reported_on_its_own_line_and_never_cuts_a_text(rea
     ("name", "content", "cause"),
     [
         ("a.csv", "id,body\n1,A\n", "no source column"),
-        ("a.csv", 'id,source\n1,A\n2,"B\n3,C\n', "line 3: a double quote"),
         ("a.csv", "source,Source\nA,B\n", "two columns"),
         ("a.json", '[{"source": "A"},\n', "line 2: not valid JSON: it ends too early"),
         ("a.json", "```json\n[]\n```", "Expecting value, at '```json'"),
@@ -161,6 +178,8 @@ texts = st.text('ab ,;|"\t\n=é’हाँ😂', min_size=1, max_size=12).filte
 
 @given(sources=st.lists(texts, min_size=1, max_size=4), delimiter=st.sampled_from(",;\t"))
 def test_any_text_survives_a_spreadsheet(tmp_path_factory, sources, delimiter):
+    # A TSV cell with both a line end and a tab is indistinguishable from two unquoted rows.
+    assume(delimiter != "\t" or not any("\t" in s and "\n" in s for s in sources))
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=delimiter).writerows([("id", "source"), *enumerate(sources)])
     path = tmp_path_factory.getbasetemp() / "any.csv"

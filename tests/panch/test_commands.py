@@ -47,6 +47,11 @@ def test_a_bad_row_is_skipped_and_named_or_refused_under_strict(panch, file):
     assert (strict.code, strict.out, "line 3" in strict.err) == (1, "", True)
 
 
+def test_two_columns_that_could_be_the_source_get_a_warning(panch, file):
+    outcome = panch("inspect", file("a.csv", "source,text\nReuters,Rain fell.\n"))
+    assert "read from the column 'source', not 'text'" in outcome.err
+
+
 def test_commands_on_files_need_no_data_folder_and_run_through_manage_py(site, file):
     command = [sys.executable, Path(__file__).parents[2] / "manage.py", "inspect"]
     done = subprocess.run(
@@ -134,6 +139,11 @@ def test_member_add_prints_only_names_and_tokens_and_keeps_a_role(panch, pilot):
     assert not any(person.has_usable_password() for person in Person.objects.all())
 
 
+def test_importing_other_candidates_says_that_a_campaign_keeps_its_own(panch, pilot, file):
+    mended = file("mended.csv", "id,source,candidate\na,Rain fell.,Rain falls.\n")
+    assert "Existing campaigns keep" in panch("import", mended, "--corpus", "news").err
+
+
 def test_members_and_overlap_can_be_changed(panch, pilot):
     panch("member", "add", "a", "--campaign", "pilot")
     assert "/sign-in/" in panch("member", "link", "a", "--campaign", "pilot").out
@@ -165,6 +175,7 @@ def test_export_writes_a_file_in_the_format_of_its_ending(panch, pilot, tmp_path
         ("member add a --campaign nope", "no campaign 'nope'"),
         ("export pilot --table translations", "choose from votes, verdicts"),
         ("export pilot --table votes --out /no/such/folder/a.csv", "No such file"),
+        ("export pilot --table votes --out a.xlsx", "does not write .xlsx"),
         ("runs cancel 99", "no run 99"),
     ],
 )

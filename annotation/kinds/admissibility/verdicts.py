@@ -97,9 +97,9 @@ def _counted_votes(tasks: Sequence[Task]) -> defaultdict[int, list[Vote]]:
         *FIELDS,
         "revision__assignment__shown_order",
         "revision__number",
-        "revision__reading_seconds",
-        "revision__answering_seconds",
-        "revision__created_at",
+        "revision__assignment__reading_seconds",
+        "revision__assignment__answering_seconds",
+        "revision__assignment__submitted_at",
     )
     votes = defaultdict(list)
     for candidate_id, *vote in rows:

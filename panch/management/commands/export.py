@@ -27,7 +27,9 @@ class Command(DatabaseCommand):
         tables = kinds.of(campaign).tables
         if table not in tables:
             raise Refusal(f"{slug} has no table {table!r}; choose from {', '.join(tables)}")
-        format = options["format"] or ("jsonl" if out and out.suffix == ".jsonl" else "csv")
+        format = options["format"] or (out.suffix[1:].lower() if out else "") or "csv"
+        if format not in MEDIA_TYPES:
+            raise Refusal(f"Panch does not write .{format} files; end --out in .csv or .jsonl")
         lines = tables[table].lines(
             campaign, format, pseudonyms=options["pseudonyms"], is_file=out is not None
         )

@@ -31,10 +31,12 @@ class Command(DatabaseCommand):
             reading.report(self, file, stored.problems, strict=options["strict"])
             if not stored.matches:
                 raise Refusal(f"{file}: none of its rows could be stored")
+        if imported.run and imported.run.sets.filter(tasks=None, document__tasks__isnull=False):
+            self.tell("Existing campaigns keep the candidates they have. A new one takes these.")
         if stored.renumbered:
             self.tell(f"{stored.renumbered:,} rows without an id got the next free number.")
         self.tell(
             f"Corpus {corpus}: {stored.added:,} documents added, "
             f"{len(stored.matches) - stored.added:,} there already, "
-            f"{imported.candidate_sets:,} candidate sets added."
+            f"{imported.run.sets.count() if imported.run else 0:,} candidate sets added."
         )

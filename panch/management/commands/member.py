@@ -31,6 +31,9 @@ class Command(DatabaseCommand):
             parsers[name].add_argument("names", nargs="+", metavar="NAME")
             parsers[name].add_argument("--campaign", required=True, metavar="SLUG")
         parsers["add"].add_argument("--role", choices=Member.Role.values, help="default: annotator")
+        parsers["link"].add_argument(
+            "--revoke", action="store_true", help="first end all their links, tokens and logins"
+        )
         parsers["remove"].add_argument(
             "--votes",
             required=True,
@@ -45,6 +48,8 @@ class Command(DatabaseCommand):
             return
         for member in [lookups.member(campaign, name) for name in names]:
             if action == "link":
+                if options["revoke"]:
+                    credentials.revoke_all(member.person)
                 self.stdout.write(f"{member.person.username}\t{_sign_in_link(member)}")
             elif action == "remove":
                 members.remove(member, keep_votes=options["votes"] == "keep")
@@ -55,11 +60,17 @@ class Command(DatabaseCommand):
 
     def add(self, names: list[str], slug: str, role: str | None) -> None:
         campaign = lookups.campaign(slug)
+        roles_before = dict(campaign.members.values_list("pk", "role"))
         with transaction.atomic():
             added = [members.add(campaign, name, role=role) for name in names]
         for member in added:
             self.stdout.write(f"{member.name}\t{credentials.new_api_token(member.person)}")
         for member in added:
+            if roles_before.get(member.pk, member.role) != member.role:
+                self.tell(
+                    f"{member.name} is now {member.role}. Their votes count, "
+                    "and as a lead they can see everyone else's."
+                )
             self.tell(f"Sign-in link for {member.name}: {_sign_in_link(member)}")
 
 
