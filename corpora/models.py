@@ -15,10 +15,31 @@ class Corpus(models.Model):
 class Document(models.Model):
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="documents")
     external_id = models.CharField(max_length=MAX_ID_LENGTH)
-    source = models.TextField()
+    source = models.TextField()  # for a chat, its turns as "Speaker: text" lines
     summary = models.TextField(blank=True)
+    is_chat = models.BooleanField(default=False, db_default=False)
+    # An existing translation was imported, and it has one turn for each turn of the chat.
+    has_translation = models.BooleanField(default=False, db_default=False)
+    translated_summary = models.TextField(blank=True, default="", db_default="")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["corpus", "external_id"], name="one_document_per_id")
+        ]
+
+
+class Utterance(models.Model):
+    """One turn of a chat, with its imported translation if the chat has one."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="utterances")
+    position = models.PositiveSmallIntegerField()  # from 0
+    speaker = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    translation = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["document", "position"], name="one_utterance_per_position"
+            )
         ]
