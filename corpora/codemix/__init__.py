@@ -1,0 +1,1 @@
+"""Hindi-English language tags and code-mixing statistics, free of Django."""

@@ -1,0 +1,48 @@
+"""Cut chat text into tokens, never inside an emoji, link, emoticon or Devanagari cluster."""
+
+from typing import NamedTuple
+
+import regex
+
+_TOKEN = regex.compile(
+    r"""
+      <[a-z]+(?:_[a-z]+)*>                                  # placeholder, such as <file_photo>
+    | (?i:https?://|www\.)\S*[^\s.,;:!?)'"]                 # link
+    | [\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+                     # e-mail address
+    | (?:[\w-]{1,63}\.){1,4}(?:com|org|net|edu|gov)\b(?:/\S*[^\s.,;:!?)'"])?
+    | [@\#]\p{L}\w*\#?                                      # mention, hashtag, DialogSum speaker
+    | (?: >?[:;=]['’]?[-^]?(?:[)(\]\[*/\\|]+|[DPpOoSs3]+\b)  # emoticons
+        | </?3+(?!\d) | [xX]D+\b | \^[_.-]*\^ | [-oOT>*]_+[-oOT<*](?!\w) )
+    | (?=\p{Extended_Pictographic}|[0-9]\uFE0F?\u20E3)\X    # emoji, with all that is joined to it
+    | (?:\d(?!\uFE0F?\u20E3))+(?:[.,:/]\d+)*(?i:(?:st|nd|rd|th|am|pm|k|s)\b)?
+    | (?P<word>\p{L}(?:[\p{L}\p{M}\d\u200C\u200D]|['’](?=\p{L}))*)
+    | [.!?…]+(?!\p{M})
+    | (?=\S)\X
+    """,
+    regex.VERBOSE,
+)
+
+
+class Piece(NamedTuple):
+    """A token that has no language yet."""
+
+    text: str
+    start: int
+    end: int
+    word: str  # its plain form; empty for punctuation, emoji, numbers and the like
+
+
+def cut(text: str) -> list[Piece]:
+    return [
+        Piece(found[0], *found.span(), plain(found[0]) if found.lastgroup else "")
+        for found in _TOKEN.finditer(text)
+    ]
+
+
+def words(text: str) -> list[str]:
+    """The plain form of each word."""
+    return [plain(word) for word in _TOKEN.findall(text) if word]
+
+
+def plain(word: str) -> str:
+    return word.casefold().replace("’", "'")
