@@ -4,43 +4,58 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import Generic, TypeVar
 
+from corpora.formats.chats import ChatRecord
 from corpora.formats.rows import Problem
 from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus, Document
 
+Record = TypeVar("Record", SourceRecord, ChatRecord)
+
 
 @dataclass
-class Stored:
-    matches: list[tuple[SourceRecord, Document]] = field(default_factory=list)
+class Stored(Generic[Record]):
+    matches: list[tuple[Record, Document]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    added: int = 0
+    new: list[Document] = field(default_factory=list)
     renumbered: int = 0
+    translated: int = 0  # chats, new or old, that were given a translation
+
+    @property
+    def added(self) -> int:
+        return len(self.new)
 
 
-def store(corpus: Corpus, records: Sequence[SourceRecord]) -> Stored:
+def store(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
     """Match each record to a document, new or old. The caller holds the corpus's lock."""
     by_id = {document.external_id: document for document in corpus.documents.order_by("pk")}
-    by_source: defaultdict[str, deque[Document]] = defaultdict(deque)
+    by_source: defaultdict[tuple[bool, str], deque[Document]] = defaultdict(deque)
     for known in by_id.values():
-        by_source[known.source].append(known)
+        by_source[known.is_chat, known.source].append(known)
     unused_ids = (str(number) for number in count(1) if str(number) not in by_id)
 
-    stored, new, completed = Stored(), [], []
+    stored: Stored[Record] = Stored()
+    completed = []
     for record in records:
+        is_chat = isinstance(record, ChatRecord)
         if record.has_own_id:
             document = by_id.get(record.id)
         else:
             # A record's number means nothing in another file, so it is known by its text.
-            same_text = by_source[record.source]
+            same_text = by_source[is_chat, record.source]
             document = same_text.popleft() if same_text else None
         if document is None:
             external_id = next(unused_ids) if record.id in by_id else record.id
             stored.renumbered += external_id != record.id
             document = by_id[external_id] = Document(
-                corpus=corpus, external_id=external_id, source=record.source, summary=record.summary
+                corpus=corpus,
+                external_id=external_id,
+                source=record.source,
+                summary=record.summary,
+                is_chat=is_chat,
             )
-            new.append(document)
+            stored.new.append(document)
         elif differing := _differing_text(document, record):
             cause = f"the id {document.external_id!r} is already stored with another {differing}"
             stored.problems.append(Problem(record.place, cause))
@@ -49,15 +64,16 @@ def store(corpus: Corpus, records: Sequence[SourceRecord]) -> Stored:
             document.summary = record.summary
             completed.append(document)
         stored.matches.append((record, document))
-    Document.objects.bulk_create(new, batch_size=1000)
+    Document.objects.bulk_create(stored.new, batch_size=1000)
     Document.objects.bulk_update(completed, ["summary"], batch_size=1000)
-    stored.added = len(new)
     return stored
 
 
-def _differing_text(document: Document, record: SourceRecord) -> str | None:
+def _differing_text(document: Document, record: SourceRecord | ChatRecord) -> str | None:
+    if document.is_chat != isinstance(record, ChatRecord):
+        return "kind of text, a chat" if document.is_chat else "kind of text, a sentence"
     if document.source != record.source:
-        return "source"
+        return "dialogue" if document.is_chat else "source"
     if document.summary and record.summary and document.summary != record.summary:
         return "summary"
     return None

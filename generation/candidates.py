@@ -18,7 +18,7 @@ from generation.signals import sets_ready
 @dataclass(frozen=True)
 class Imported:
     corpus: Corpus
-    documents: documents.Stored
+    documents: documents.Stored[SourceRecord]
     run: Run | None  # if the file had new candidates
 
 

@@ -42,17 +42,22 @@ class Progress:
 def start(
     corpus: Corpus, *, model: str, lengths: Sequence[int], beam: int | None, again: bool = False
 ) -> tuple[Run, int]:
-    """Queue the documents that lack candidates under these settings; return the run and how many.
+    """Queue the sentences that lack candidates under these settings; return the run and how many.
 
-    With `again`, all documents are queued in a new run.
+    With `again`, all sentences are queued in a new run. Chats are left out.
     """
     corpus.lock()
     if not corpus.documents.exists():
         raise Refusal(f"the corpus {corpus.slug!r} has no documents")
+    sentences = corpus.documents.filter(is_chat=False)
+    if not sentences.exists():
+        raise Refusal(
+            f"the corpus {corpus.slug!r} holds only chats, and candidates are made for sentences"
+        )
     settings = {"model": model, "lengths": list(lengths), "requested_beam": beam}
     run = None if again else corpus.runs.filter(**settings).order_by("pk").last()
     run = run or corpus.runs.create(**settings, beam=beam)
-    lacking = corpus.documents.exclude(candidate_sets__run=run).order_by("pk")
+    lacking = sentences.exclude(candidate_sets__run=run).order_by("pk")
     CandidateSet.objects.bulk_create(
         (CandidateSet(run=run, document_id=pk) for pk in lacking.values_list("pk", flat=True)),
         batch_size=1000,

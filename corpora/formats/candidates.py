@@ -1,13 +1,10 @@
 """Ready-made candidate summaries in a row: a list, one column, or a series of columns."""
 
-import ast
-import json
 import math
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from corpora.formats.json_rows import DECODER
+from corpora.formats.json_rows import value_in_cell
 from corpora.formats.rows import MAX_TEXT_LENGTH, UNSTORABLE, Row, RowError, clean_text
 
 
@@ -25,23 +22,16 @@ class CandidateRecord:
 def read_candidates(row: Row) -> list[CandidateRecord]:
     listed = row.cells.get("candidates") or []
     if isinstance(listed, str):
-        listed = _list_in_cell(listed)
+        listed = value_in_cell(listed.strip() or "[]")
+        if listed is None:
+            raise RowError(
+                'the candidates are not a JSON list such as ["First.", "Second."]; '
+                "columns named candidate_1, candidate_2 and so on also work"
+            )
     if not isinstance(listed, list):
         raise RowError("the candidates are not a list")
     cells = [row.text(name) for name in row.cells if name.partition(".")[0] == "candidate"]
     return [_candidate(item) for item in [*listed, *filter(None, cells)]]
-
-
-def _list_in_cell(cell: str) -> object:
-    with suppress(json.JSONDecodeError, RecursionError):
-        return DECODER.decode(cell.strip() or "[]")
-    try:
-        return ast.literal_eval(cell.strip())  # as pandas writes a list
-    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError) as error:
-        raise RowError(
-            'the candidates are not a JSON list such as ["First.", "Second."]; '
-            "columns named candidate_1, candidate_2 and so on also work"
-        ) from error
 
 
 def _candidate(item: object) -> CandidateRecord:

@@ -4,6 +4,7 @@ import gzip
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -36,16 +37,20 @@ class InputFile:
     format: str | None = None  # by default, from the file's ending
     encoding: str | None = None
     warnings: set[str] = field(default_factory=set)  # about the whole file, filled by reading
+    row_warnings: list[Problem] = field(default_factory=list)  # odd rows that were still read
+
+    def rows(self, columns: Columns) -> Iterator[Row | Problem]:
+        ending = Path(self.path.name.lower().removesuffix(".gz")).suffix.lstrip(".")
+        if not self.format and ending in NOT_TEXT:
+            raise FileError(f"Panch does not read .{ending} files; save it as CSV or JSON Lines")
+        reader = READERS.get(self.format or ending, read_lines)
+        return reader(self._text, columns)
 
     def records(
         self, columns: Columns, convert: Callable[[Row], Record]
     ) -> Iterator[Record | Problem]:
         """One record or one problem for each row."""
-        ending = Path(self.path.name.lower().removesuffix(".gz")).suffix.lstrip(".")
-        if not self.format and ending in NOT_TEXT:
-            raise FileError(f"Panch does not read .{ending} files; save it as CSV or JSON Lines")
-        reader = READERS.get(self.format or ending, read_lines)
-        for row in reader(self._text(), columns):
+        for row in self.rows(columns):
             if isinstance(row, Problem):
                 yield row
                 continue
@@ -55,6 +60,7 @@ class InputFile:
             except RowError as error:
                 yield Problem(row.place, str(error))
 
+    @cached_property
     def _text(self) -> str:
         opener = gzip.open if self.path.suffix.lower() == ".gz" else open
         try:

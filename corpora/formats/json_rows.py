@@ -1,7 +1,9 @@
 """JSON and JSON Lines."""
 
+import ast
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 
 from corpora.formats.lines import numbered_lines
 from corpora.formats.rows import Columns, FileError, Problem, Row
@@ -41,6 +43,15 @@ def read_json(text: str, columns: Columns) -> Iterator[Row | Problem]:
     return (_row(f"record {n}", record, columns) for n, record in enumerate(records, start=1))
 
 
+def value_in_cell(cell: str) -> object:
+    """The list or object that a table's cell spells out, or None if it spells none."""
+    with suppress(json.JSONDecodeError, RecursionError):
+        return DECODER.decode(cell)
+    with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+        return ast.literal_eval(cell)  # as pandas writes a list
+    return None
+
+
 def _records(value: object, columns: Columns) -> list[object]:
     """A list of records, one record, or a list under some key, as in {"data": [...]}."""
     if isinstance(value, list):
@@ -60,9 +71,10 @@ def _row(place: str, record: object, columns: Columns) -> Row | Problem:
         found = columns.match(record)
     except FileError as error:
         return Problem(place, str(error))
-    if missing := columns.missing(found):
-        return Problem(place, missing)
     values = list(record.values())
+    if missing := columns.missing(found):
+        own_id = values[found["id"]] if "id" in found else None
+        return Problem(place, f"{missing}, for the id {own_id!r:.200}" if own_id else missing)
     return Row(
         place, {name: values[index] for name, index in found.items()}, columns.rivals(record)
     )

@@ -21,6 +21,7 @@ class RowError(Exception):
 class Problem:
     place: str  # such as "line 12"
     cause: str
+    outcome: str = "skipped"  # what becomes of the row, unless the whole file is refused
 
     def __str__(self) -> str:
         return f"{self.place}: {self.cause}"

@@ -86,21 +86,30 @@ def _pair(row: Row) -> tuple[str, str]:
     return record.source, record.summary
 
 
-def _record(row: Row) -> SourceRecord:
+def read_id(row: Row) -> str:
     own_id = row.text("id")
     if len(own_id) > MAX_ID_LENGTH:
         raise RowError(f"the id has {len(own_id)} characters; the limit is {MAX_ID_LENGTH}")
+    return own_id
+
+
+def read_summary(row: Row) -> str:
     summary = row.cells.get("summary")
     if isinstance(summary, list):
         if len(summary) > 1:
             raise RowError(f"it has {len(summary)} reference summaries, and Panch keeps one")
         summary = next(iter(summary), None)
+    return clean_text(summary, "summary")
+
+
+def _record(row: Row) -> SourceRecord:
+    own_id = read_id(row)
     return SourceRecord(
         place=row.place,
         id=own_id,
         has_own_id=bool(own_id),
         source=row.required_text("source"),
-        summary=clean_text(summary, "summary"),
+        summary=read_summary(row),
         candidates=read_candidates(row),
     )
 

@@ -32,6 +32,8 @@ def read(
         raise Refusal(f"{path}: {error}") from error
     for warning in sorted(file.warnings):
         command.tell(f"{path}: {warning}")
+    for odd_row in file.row_warnings:
+        command.tell(f"{path}, {odd_row} (warning)")
     report(command, path, problems, strict=options["strict"])
     if not records:
         raise Refusal(f"{path}: it holds no usable rows")
@@ -40,6 +42,6 @@ def read(
 
 def report(command: PanchCommand, path: Path, problems: Sequence[Problem], *, strict: bool) -> None:
     for problem in problems:
-        command.tell(f"{path}, {problem}" if strict else f"{path}, {problem} (skipped)")
+        command.tell(f"{path}, {problem}" if strict else f"{path}, {problem} ({problem.outcome})")
     if problems and strict:
         raise Refusal(f"{path}: refused under --strict, for the rows above")

@@ -4,8 +4,12 @@ from typing import Any
 
 from django.db import transaction
 
+from corpora.chats import import_chats
+from corpora.documents import Stored
 from corpora.errors import Refusal
-from corpora.formats.sources import read_sources
+from corpora.formats.chats import ChatRecord
+from corpora.formats.contents import read_contents
+from corpora.formats.sources import SourceRecord
 from generation.candidates import import_sources
 from panch.management import reading
 from panch.management.base import DatabaseCommand
@@ -13,10 +17,10 @@ from panch.management.base import DatabaseCommand
 
 class Command(DatabaseCommand):
     help = (
-        "Store a file's sentences, and their candidates if it has any.\n"
+        "Store a file's sentences with any candidates, or its chats with any translations.\n"
         "Reads text lines, CSV, TSV, JSON and JSON Lines. Importing again adds no duplicates."
     )
-    example = "panch import sentences.csv --corpus news"
+    example = "panch import sentences.csv --corpus news\n  panch import samsum.json --corpus chats"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
@@ -24,19 +28,44 @@ class Command(DatabaseCommand):
         reading.add_file_options(parser)
 
     def handle(self, *, file: Path, corpus: str, **options: Any) -> None:
-        records = reading.read(self, read_sources, file, options)
+        records = reading.read(self, read_contents, file, options)
+        if chats := [record for record in records if isinstance(record, ChatRecord)]:
+            self.store_chats(file, corpus, chats, strict=options["strict"])
+        else:
+            sentences = [record for record in records if isinstance(record, SourceRecord)]
+            self.store_sentences(file, corpus, sentences, strict=options["strict"])
+
+    def store_chats(
+        self, file: Path, corpus: str, records: list[ChatRecord], *, strict: bool
+    ) -> None:
+        with transaction.atomic():
+            stored = import_chats(corpus, records)
+            self.report(file, stored, strict=strict)
+        self.tell(
+            f"Corpus {corpus}: {stored.added:,} chats added, "
+            f"{len(stored.matches) - stored.added:,} there already, "
+            f"{stored.translated:,} translations added."
+        )
+
+    def store_sentences(
+        self, file: Path, corpus: str, records: list[SourceRecord], *, strict: bool
+    ) -> None:
         with transaction.atomic():
             imported = import_sources(corpus, records, file_name=file.name)
             stored = imported.documents
-            reading.report(self, file, stored.problems, strict=options["strict"])
-            if not stored.matches:
-                raise Refusal(f"{file}: none of its rows could be stored")
+            self.report(file, stored, strict=strict)
         if imported.run and imported.run.sets.filter(tasks=None, document__tasks__isnull=False):
             self.tell("Existing campaigns keep the candidates they have. A new one takes these.")
-        if stored.renumbered:
-            self.tell(f"{stored.renumbered:,} rows without an id got the next free number.")
         self.tell(
             f"Corpus {corpus}: {stored.added:,} documents added, "
             f"{len(stored.matches) - stored.added:,} there already, "
             f"{imported.run.sets.count() if imported.run else 0:,} candidate sets added."
         )
+
+    def report(self, file: Path, stored: Stored[Any], *, strict: bool) -> None:
+        """Called before the commit, so that a refusal leaves nothing behind."""
+        reading.report(self, file, stored.problems, strict=strict)
+        if not stored.matches:
+            raise Refusal(f"{file}: none of its rows could be stored")
+        if stored.renumbered:
+            self.tell(f"{stored.renumbered:,} rows without an id got the next free number.")

@@ -7,8 +7,8 @@ from tqdm import tqdm
 
 from annotation.tables import json_line
 from corpora.errors import Refusal
+from corpora.formats.contents import read_sentences
 from corpora.formats.rows import Problem
-from corpora.formats.sources import read_sources
 from panch.management import arguments, reading
 from panch.management.base import PanchCommand
 
@@ -25,7 +25,7 @@ class Command(PanchCommand):
     def handle(
         self, *, file: Path, model: str, lengths: list[int], beam: int | None, **options: Any
     ) -> None:
-        records = reading.read(self, read_sources, file, options)
+        records = reading.read(self, read_sentences, file, options)
         from generation.ml.generator import Failure, Generator  # slow, so after the checks
 
         generator = Generator(model)

@@ -1,0 +1,160 @@
+"""Chats, each with an optional summary and an existing translation."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+from corpora.formats.files import InputFile
+from corpora.formats.rows import Columns, FileError, Problem, Row, RowError, clean_text
+from corpora.formats.sources import ID_HEADINGS, read_id, read_summary
+from corpora.formats.turns import Turn, align, as_turn, dialogue_text, read_entries
+
+__all__ = ["COLUMNS", "ChatRecord", "Turn", "dialogue_text", "read_chats", "read_parallel"]
+
+MAX_TURNS = 500
+COLUMNS = Columns(
+    headings={
+        "id": (*ID_HEADINGS, "fname", "chat_id", "dialogue_id", "dialog_id", "conversation_id"),
+        "dialogue": ("dialogue", "dialog", "conversation", "chat", "turns"),
+        "summary": ("summary", "summary1", "summary_1", "reference", "summaries"),
+        "second_summary": ("summary2", "summary_2"),
+        "translation": ("translation", "translated_dialogue", "hinglish"),
+        "translated_summary": ("translated_summary", "summary_translation", "hinglish_summary"),
+    },
+    required=("dialogue",),
+)
+
+
+@dataclass(frozen=True)
+class ChatRecord:
+    place: str
+    id: str
+    has_own_id: bool  # otherwise the id is the record's number in its file
+    turns: list[Turn]
+    summary: str
+    translation: list[str] | None = None  # one text for each turn
+    translated_summary: str = ""
+
+    @cached_property
+    def source(self) -> str:
+        return dialogue_text((turn.speaker, turn.text) for turn in self.turns)
+
+    def as_json(self) -> dict[str, object]:
+        translated = zip(self.turns, self.translation or [], strict=False)
+        fields = {
+            "id": self.id,
+            "turns": [asdict(turn) for turn in self.turns],
+            "summary": self.summary,
+            "translation": [asdict(Turn(turn.speaker, text)) for turn, text in translated],
+            "translated_summary": self.translated_summary,
+        }
+        return {name: value for name, value in fields.items() if value}
+
+
+def read_chats(file: InputFile) -> tuple[list[ChatRecord], list[Problem]]:
+    """The usable chats in file order. One whose translation is unusable comes without it."""
+    records, problems = [], []
+    for record, problem in _read(file):
+        if record:
+            records.append(record)
+        if problem:
+            kept = "the chat is kept without its translation"
+            problems.append(replace(problem, outcome=kept) if record else problem)
+    return records, problems
+
+
+def read_parallel(file: InputFile) -> tuple[list[ChatRecord], list[Problem]]:
+    """Only the chats that have an aligned translation."""
+    read = list(_read(file))
+    if read and all(record and not record.translation and not why for record, why in read):
+        headings = ", ".join(COLUMNS.headings["translation"])
+        raise FileError(f"no chat has a translation (name its column one of: {headings})")
+    records, problems = [], []
+    for record, problem in read:
+        if problem:
+            problems.append(problem)
+        elif record and record.translation:
+            records.append(record)
+        elif record:
+            problems.append(_about(record.place, record.id, "it has no translation"))
+    return records, problems
+
+
+def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]:
+    """For each row, the chat if there is one, and what was left out if anything was."""
+    rows = list(file.records(COLUMNS, lambda row: (row, read_id(row))))
+    file_has_ids = any(row[1] for row in rows if not isinstance(row, Problem))
+    first_places: dict[str, str] = {}
+    # A bad row keeps its number, so that mending it renumbers no other.
+    for number, item in enumerate(rows, start=1):
+        if isinstance(item, Problem):
+            yield None, item
+            continue
+        row, own_id = item
+        if file_has_ids and not own_id:
+            yield None, Problem(row.place, "it has no id, and other rows have one")
+            continue
+        if row.cells.get("second_summary"):
+            file.warnings.add("of a chat's several summaries, the first is kept")
+        chat_id, record, problem = own_id or str(number), None, None
+        oddities: list[str] = []
+        try:
+            if chat_id in first_places:
+                raise RowError(f"it repeats the id of {first_places[chat_id]}")
+            turns = _turns(row)
+            record = ChatRecord(row.place, chat_id, bool(own_id), turns, read_summary(row))
+            first_places[chat_id] = row.place
+            oddities += _oddities(turns)
+            record, in_translation = _with_translation(record, row)
+            oddities += in_translation
+        except RowError as error:
+            problem = _about(row.place, chat_id, str(error))
+        if oddities:
+            more = [f"and {len(oddities) - 3} more"] if len(oddities) > 3 else []
+            file.row_warnings.append(_about(row.place, chat_id, "; ".join(oddities[:3] + more)))
+        yield record, problem
+
+
+def _turns(row: Row) -> list[Turn]:
+    turns = [as_turn(entry) for entry in read_entries(row.cells.get("dialogue"), "dialogue")]
+    if not any(turn.text for turn in turns):
+        raise RowError("the chat is empty")
+    if len(turns) > MAX_TURNS:
+        raise RowError(f"the chat has {len(turns):,} turns; the limit is {MAX_TURNS}")
+    # Turns that came as a list are held to the limit of those that came as one text.
+    clean_text("".join(turn.text for turn in turns), "dialogue")
+    return turns
+
+
+def _oddities(turns: list[Turn]) -> Iterator[str]:
+    for number, turn in enumerate(turns, start=1):
+        if lacking := [part for part in ("speaker", "text") if not getattr(turn, part)]:
+            yield f"turn {number} has no {' and no '.join(lacking)}"
+    if len(turns) == 1 and ": " in turns[0].text.partition("\\n")[2]:
+        yield "it is one turn with \\n written in it; turns are parted by real line breaks"
+
+
+def _with_translation(record: ChatRecord, row: Row) -> tuple[ChatRecord, list[str]]:
+    record = replace(record, translated_summary=row.text("translated_summary"))
+    entries = read_entries(row.cells.get("translation"), "translation")
+    if not entries:
+        return record, []
+    if len(entries) != len(record.turns):
+        # Which turn was dropped or split cannot be known, and a guess would shift all after it.
+        raise RowError(
+            f"the numbers of turns differ: {len(record.turns)} in the chat, "
+            f"{len(entries)} in its translation"
+        )
+    texts, oddities = align(record.turns, entries)
+    if not any(texts):
+        raise RowError("the translation has speakers but no text")
+    oddities += [
+        f"turn {number} of the translation has no text"
+        for number, (turn, text) in enumerate(zip(record.turns, texts, strict=True), start=1)
+        if turn.text and not text
+    ]
+    return replace(record, translation=texts), oddities
+
+
+def _about(place: str, chat_id: str, cause: str) -> Problem:
+    return Problem(f"{place} (id {chat_id})", cause)

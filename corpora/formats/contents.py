@@ -1,0 +1,45 @@
+"""Tell by its columns whether a file holds sentences or chats."""
+
+from itertools import islice
+
+from corpora.formats import chats, sources
+from corpora.formats.chats import ChatRecord
+from corpora.formats.files import InputFile
+from corpora.formats.rows import Columns, FileError, Problem, Row
+from corpora.formats.sources import SourceRecord
+
+ROWS_TO_LOOK_AT = 30
+_SOURCE, _DIALOGUE = sources.COLUMNS.headings["source"], chats.COLUMNS.headings["dialogue"]
+EITHER = Columns(
+    headings={
+        "source or dialogue": (*_SOURCE, *_DIALOGUE),
+        "source": _SOURCE,
+        "dialogue": _DIALOGUE,
+    },
+    required=("source or dialogue",),
+)
+
+
+def read_contents(file: InputFile) -> tuple[list[SourceRecord | ChatRecord], list[Problem]]:
+    """All sentences or all chats."""
+    records, problems = chats.read_chats(file) if holds_chats(file) else sources.read_sources(file)
+    return list(records), problems
+
+
+def read_sentences(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
+    if holds_chats(file):
+        raise FileError("it holds chats, and this command takes sentences")
+    return sources.read_sources(file)
+
+
+def holds_chats(file: InputFile) -> bool:
+    rows = islice(file.rows(EITHER), ROWS_TO_LOOK_AT)
+    return any(_is_chat(row) for row in rows if isinstance(row, Row))
+
+
+def _is_chat(row: Row) -> bool:
+    if "source" not in row.cells:
+        return "dialogue" in row.cells
+    # Beside a source, a column named `conversation` or `turns` may hold only a number.
+    dialogue = row.cells.get("dialogue")
+    return isinstance(dialogue, list) or (isinstance(dialogue, str) and ": " in dialogue)

@@ -1,0 +1,105 @@
+"""A chat's turns, to and from "Speaker: text" lines, and a translation laid beside them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from corpora.formats.json_rows import value_in_cell
+from corpora.formats.rows import RowError, clean_text
+
+MAX_SPEAKER_LENGTH = 60
+LINE_BREAK = re.compile(r"\r\n?|\n")
+# A first colon that is part of an emoticon, an address or a time does not end a speaker's name.
+COLON_OF_THE_TEXT = re.compile(r"(?<!\S):[-']?[()DPpOo*/|]+(?!\w)|://|(?:(?<=\b\d)|(?<=\b\d\d)):\d")
+
+
+@dataclass(frozen=True)
+class Turn:
+    speaker: str  # empty if the line names nobody
+    text: str
+
+
+def dialogue_text(turns: Iterable[tuple[str, str]]) -> str:
+    """One line for each (speaker, text), so a line break inside a text becomes a space.
+
+    A turn without a speaker still gets its colon, or one in its text would be taken for it.
+    """
+    return "\n".join(f"{speaker}: {_one_line(text)}".rstrip() for speaker, text in turns)
+
+
+def read_entries(cell: object, name: str) -> list[str | Turn]:
+    """One entry a turn: a line that is yet to be split, or a turn that came with its speaker."""
+    if isinstance(cell, str) and re.match(r"""\s*\[\s*[{"'\]]""", cell):
+        listed = value_in_cell(cell.strip())
+        cell = listed if isinstance(listed, list) else cell
+    if isinstance(cell, list):
+        return [_entry(item, name) for item in cell]
+    return [line.strip() for line in LINE_BREAK.split(clean_text(cell, name)) if line.strip()]
+
+
+def as_turn(entry: str | Turn) -> Turn:
+    if isinstance(entry, Turn):
+        return entry
+    speaker, colon, text = entry.partition(":")
+    if (
+        not colon
+        or len(speaker.strip()) > MAX_SPEAKER_LENGTH
+        or COLON_OF_THE_TEXT.match(entry, len(speaker))
+    ):
+        return Turn("", entry)
+    return Turn(speaker.strip(), text.strip())
+
+
+def align(turns: Sequence[Turn], entries: Sequence[str | Turn]) -> tuple[list[str], list[str]]:
+    """The text of each translated turn, and what was odd. There is one entry for each turn."""
+    read = [as_turn(entry) for entry in entries]
+    is_named = [
+        own.speaker == turn.speaker for turn, own in zip(turns, read, strict=True) if own.speaker
+    ]
+    if not any(is_named) and len(is_named) < len(turns):
+        # Texts alone, where a colon is only a colon.
+        kept = [e if isinstance(e, str) else e.text for e in entries]
+        if not any(_after_mistyped_colon(t.speaker, e) for t, e in zip(turns, kept, strict=True)):
+            return [text.removeprefix(": ") if text != ":" else "" for text in kept], []
+
+    texts, oddities = [], []
+    for number, (turn, entry, own) in enumerate(zip(turns, entries, read, strict=True), start=1):
+        text, where = own.text, f"turn {number} of the translation"
+        if own.speaker == turn.speaker:
+            pass
+        elif isinstance(entry, str) and (rest := _after_mistyped_colon(turn.speaker, entry)):
+            text = rest
+            oddities.append(f"{where} has no colon after {turn.speaker!r}")
+        elif own.speaker and turn.speaker:
+            oddities.append(f"{where} is by {own.speaker!r}, not {turn.speaker!r}")
+        else:
+            text = entry if own.speaker and isinstance(entry, str) else text
+            oddities.append(f"{where} does not name the chat's speaker")
+        texts.append(text)
+    return texts, oddities
+
+
+def _after_mistyped_colon(speaker: str, line: str) -> str:
+    """The text of "Ravi; hi", "Ravi hi" or "RaviL hi" (L is the key beside the colon)."""
+    is_longer_name = len(as_turn(line).speaker.split()) == len(speaker.split()) + 1
+    separator = r"(?:\s*;|L\s)" if is_longer_name else r"(?:\s*[;,.\-]|L\s|\s)"
+    found = speaker and re.match(rf"{re.escape(speaker)}{separator}(.*)", line)
+    return found[1].strip() if found else ""
+
+
+def _entry(item: object, name: str) -> str | Turn:
+    if not isinstance(item, dict):
+        return _one_line(clean_text(item, f"{name}'s turn"))
+    fields = {str(key).strip().casefold(): value for key, value in item.items()}
+    if "text" not in fields:
+        raise RowError(f'a turn of the {name} is not like {{"speaker": "Asha", "text": "Hi"}}')
+    speaker = _one_line(clean_text(fields.get("speaker"), "speaker"))
+    if ":" in speaker or len(speaker) > MAX_SPEAKER_LENGTH:
+        raise RowError(
+            f"the speaker {speaker[:80]!r} holds a colon or over {MAX_SPEAKER_LENGTH} characters"
+        )
+    return Turn(speaker, _one_line(clean_text(fields["text"], f"{name}'s turn")))
+
+
+def _one_line(text: str) -> str:
+    return LINE_BREAK.sub(" ", text).strip()
