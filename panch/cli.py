@@ -11,7 +11,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 SECTIONS = {
     "Run Panch": ("demo", "serve", "worker", "sweeper"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "export"),
-    "Work on files, with no database": ("inspect", "summarize", "score", "train"),
+    "Work on files, with no database": ("inspect", "summarize", "score", "tag", "codemix", "train"),
 }
 
 

@@ -25,7 +25,8 @@ def stem(word: str) -> str:
 
 class Source:
     def __init__(self, text: str) -> None:
-        self.words = set(words(text))
+        self.in_order = words(text)
+        self.words = set(self.in_order)
         # Translators drop apostrophes, and split "mom's" into "mom ka".
         for word in [word for word in self.words if "'" in word]:
             self.words |= {word.replace("'", ""), word.removesuffix("'s")}

@@ -17,9 +17,9 @@ _SAME_SOUND = [
         ("q", "k"),
         ("ph", "f"),
         (r"(.)\1+", r"\1"),
-        ("(?<=ch)(?:ch|h)|(?<=.[eo])h$", ""),  # achcha and kuchh; yeh and woh
+        ("(?<=ch)(?:ch|h)|(?<=^[yvt][eo])h$", ""),  # achcha and kuchh; yeh and woh
         ("(?<=..)(?:ein|en|ey|ay)$", "e"),
-        ("(?<=..[iu])n$", ""),  # a nasal vowel, which is often not written
+        ("(?<=.[iu])(?<!^hai)n$", ""),  # a nasal is often not written; hain is a plural
         # An unstressed a is often left out: nhi, rha, krna.
         ("(?<=^[^aeiou])a(?=[^aeiou]{1,2}[aeiou])", ""),
     )

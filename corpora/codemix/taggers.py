@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cache
 
+from corpora.codemix.lexicon import Lexicon
+from corpora.codemix.model import ModelTagger
 from corpora.codemix.paper import PaperTagger
 from corpora.codemix.tags import Entity, Tagger
 
@@ -11,8 +13,10 @@ NAMES = ("paper", "model")
 
 @cache
 def get(name: str) -> Tagger:
-    if name in NAMES:
+    if name == "paper":
         return PaperTagger()
+    if name == "model":
+        return ModelTagger(Lexicon.load())
     raise ValueError(f"no tagger {name!r}; choose from {', '.join(NAMES)}")
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from corpora.codemix import training as tagger_training
 from corpora.errors import Refusal
 from corpora.formats.sources import read_pairs
 from generation.ml.options import BASE_MODEL, MAX_LENGTH, RECIPES
@@ -11,6 +12,7 @@ from panch.management.arguments import whole_number
 from panch.management.base import PanchCommand, add_action
 
 EXAMPLE = "panch train generator pairs.jsonl --out my-generator"
+TAGGER_EXAMPLE = "panch train tagger hinglish-data --out my-tagger"
 OVERRIDES = ("epochs", "batch_size", "learning_rate", "max_summary_tokens", "min_shared_words")
 
 
@@ -18,6 +20,12 @@ def positive(text: str) -> float:
     if not 0 < float(text) < 10**6:
         raise ArgumentTypeError(f"{text!r} is not a positive number")
     return float(text)
+
+
+def make_empty_folder(out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    if any(out.iterdir()):
+        raise Refusal(f"{out} is not empty; name a new folder, so that no model is lost")
 
 
 class Command(PanchCommand):
@@ -46,11 +54,27 @@ class Command(PanchCommand):
         add("--min-shared-words", type=whole_number(0, 100), help="leave out pairs with fewer")
         reading.add_file_options(generator)
 
-    def handle(self, *, files: list[Path], out: Path, preset: str, **options: Any) -> None:
+        tagger = add_action(models, "tagger", "Train the Hindi-English tagger.", TAGGER_EXAMPLE)
+        add = tagger.add_argument
+        needed = ", ".join((*tagger_training.PAIR_FILES, tagger_training.HINDI_FILE))
+        add("folder", type=Path, metavar="FOLDER", help=f"holds {needed}")
+        add("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+        add("--seed", type=whole_number(0, 2**32), default=0)
+
+    def handle(self, *, what: str, **options: Any) -> None:
+        if what == "tagger":
+            self.tagger(**options)
+        else:
+            self.generator(**options)
+
+    def tagger(self, *, folder: Path, out: Path, seed: int, **options: Any) -> None:
+        make_empty_folder(out)
+        tagger_training.train(folder, seed=seed, report=self.tell).save(out)
+        self.tell(f"Saved. Try it: panch tag FILE --model {out}")
+
+    def generator(self, *, files: list[Path], out: Path, preset: str, **options: Any) -> None:
         by_file = {f: reading.read(self, read_pairs, f, options) for f in dict.fromkeys(files)}
-        out.mkdir(parents=True, exist_ok=True)
-        if any(out.iterdir()):
-            raise Refusal(f"{out} is not empty; name a new folder, so that no model is lost")
+        make_empty_folder(out)
         from generation.ml.training import train  # slow, so after the checks
 
         changes = {name: options[name] for name in OVERRIDES if options[name] is not None}

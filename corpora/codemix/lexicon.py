@@ -1,0 +1,83 @@
+"""What the model tagger knows of a word on its own: a character n-gram regression, and counts."""
+
+import re
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+import simplemma
+from numpy.typing import NDArray
+
+from corpora.codemix.chat_words import HOMOGRAPHS, SHORTHAND
+from corpora.errors import Refusal
+
+STARTER = Path(__file__).parent / "starter"
+FILE_NAME = "tagger.npz"
+BUCKETS = 2**18
+LONGEST_NGRAM = 5
+LONGEST_WORD = 40
+SPELLING_LIMIT = 5.0  # spelling alone is never so sure that the source cannot overrule it
+IN_DICTIONARY, NOT_IN_DICTIONARY = 3.0, -0.5
+USUALLY_KEPT = 0.6
+STRETCHED = re.compile(r"(.)\1{2,}")
+
+
+def ngrams(word: str) -> list[int]:
+    """The hash bucket of each run of letters, and of the whole word."""
+    padded = f"^{word[:LONGEST_WORD]}$".encode()
+    runs = [
+        padded[at : at + size]
+        for size in range(1, LONGEST_NGRAM + 1)
+        for at in range(len(padded) - size + 1)
+    ]
+    return [zlib.crc32(run) % BUCKETS for run in (*runs, b"=" + padded)]
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    weights: NDArray[np.float32]
+    # For words that training met: log odds to add to their spelling's.
+    evidence: Mapping[str, float]
+    # For English words: how often translators keep them. Nouns nearly always, "the" hardly ever.
+    kept: Mapping[str, float]
+
+    def odds(self, word: str) -> float:
+        """The log odds that a plain word is English."""
+        if STRETCHED.search(word):  # sooo, yaaaar, coool: the reading that is surer wins
+            return max((self.odds(STRETCHED.sub(to, word)) for to in (r"\1", r"\1\1")), key=abs)
+        if word in HOMOGRAPHS or word in SHORTHAND:
+            return HOMOGRAPHS.get(word, SHORTHAND.get(word, 0.0))
+        spelling = max(-SPELLING_LIMIT, min(SPELLING_LIMIT, self.weights[ngrams(word)].sum()))
+        if word in self.evidence:
+            return float(spelling) + self.evidence[word]
+        if not simplemma.is_known(word.partition("'")[0], lang="en"):
+            return float(spelling) + NOT_IN_DICTIONARY
+        # Nearly any three letters are in the dictionary.
+        return float(spelling) + IN_DICTIONARY * (1 if len(word) > 3 else 1 / 3)
+
+    def save(self, folder: Path) -> None:
+        np.savez_compressed(
+            folder / FILE_NAME,
+            weights=self.weights.astype(np.float16),
+            evidence_words=np.array(list(self.evidence), dtype=str),
+            evidence=np.array(list(self.evidence.values()), dtype=np.float16),
+            kept_words=np.array(list(self.kept), dtype=str),
+            kept=np.array(list(self.kept.values()), dtype=np.float16),
+        )
+
+    @classmethod
+    def load(cls, folder: Path = STARTER) -> "Lexicon":
+        try:
+            with np.load(folder / FILE_NAME, allow_pickle=False) as arrays:
+                evidence, kept = (
+                    dict(zip(arrays[f"{name}_words"].tolist(), arrays[name].tolist(), strict=True))
+                    for name in ("evidence", "kept")
+                )
+                return cls(arrays["weights"].astype(np.float32).reshape(BUCKETS), evidence, kept)
+        except (OSError, EOFError, ValueError, KeyError, BadZipFile, zlib.error) as error:
+            raise Refusal(
+                f"{folder} holds no usable {FILE_NAME}; `panch train tagger` writes one"
+            ) from error

@@ -1,0 +1,141 @@
+"""The model tagger: each word's own odds, then the source's evidence, then its clause.
+
+A clause is Hindi or English, and a two-state hidden Markov model follows which. A Hindi clause
+takes in English nouns freely and English function words rarely. So in `office me party hai`,
+`me` is Hindi although both its neighbours are English.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import exp
+from typing import NamedTuple
+
+import regex
+
+from corpora.codemix.chat_words import ENGLISH_WHEN_FIRST, HINDI_WHEN_LAST, HOMOGRAPHS
+from corpora.codemix.forms import CACHED_WORDS, Source
+from corpora.codemix.lexicon import USUALLY_KEPT, Lexicon
+from corpora.codemix.names import entity_types
+from corpora.codemix.tags import Entity, Language, Token
+from corpora.codemix.tokens import Piece, cut
+
+# Log odds that the source adds.
+IN_SOURCE, NOT_IN_SOURCE = 7.0, -2.0
+HOMOGRAPH_IN_PHRASE, HOMOGRAPH_ALONE = 4.0, 0.0
+AT_EDGE = 4.0  # log odds that opening or closing a clause adds, for a few words
+# Chances that the clause's language changes between two words.
+CHANGE, CHANGE_AT_PUNCTUATION = 0.04, 0.25
+HINDI_IN_ENGLISH_CLAUSE = 0.03
+HINDI_IN_HINDI_CLAUSE = 0.7
+DEVANAGARI = regex.compile(r"\p{Devanagari}")
+PAUSE = regex.compile(r"[.,;:!?…।\p{Extended_Pictographic}]")
+LATIN = regex.compile(r"\p{Latin}")
+
+
+class Reading(NamedTuple):
+    """One word, before its neighbours are heard."""
+
+    english: float  # how many times likelier English makes this word than Hindi does
+    kept: float
+    change: float  # the chance that a clause in the other language begins here
+
+    def in_hindi_clause(self) -> tuple[float, float]:
+        """Its likelihood as Hindi, and as English."""
+        return HINDI_IN_HINDI_CLAUSE, self.kept * self.english
+
+    def in_english_clause(self) -> tuple[float, float]:
+        return HINDI_IN_ENGLISH_CLAUSE, self.english
+
+
+class ModelTagger:
+    name = "model"
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._kept = lexicon.kept
+        self._odds = lru_cache(maxsize=CACHED_WORDS)(lexicon.odds)
+
+    def tag(self, text: str, source: str = "", entities: Sequence[Entity] = ()) -> list[Token]:
+        pieces = cut(text)
+        types = entity_types(pieces, source, entities)
+        places = [
+            at
+            for at, piece in enumerate(pieces)
+            if not types[at] and (LATIN.match(piece.word) or DEVANAGARI.match(piece.word))
+        ]
+        own = [pieces[at].word for at in places]
+        readings = [
+            self._read(pieces, at, evidence)
+            for at, evidence in zip(places, _evidence(own, source), strict=True)
+        ]
+        found = dict(zip(places, _decide(readings), strict=True))
+        return [
+            Token(piece.text, piece.start, piece.end, found.get(at, "other"), types[at])
+            for at, piece in enumerate(pieces)
+        ]
+
+    def _read(self, pieces: Sequence[Piece], at: int, evidence: float) -> Reading:
+        word = pieces[at].word
+        opens = at == 0 or _parts_clauses(pieces[at - 1])
+        closes = at + 1 == len(pieces) or _parts_clauses(pieces[at + 1])
+        if opens and word in ENGLISH_WHEN_FIRST:
+            evidence += AT_EDGE
+        elif closes and word in HINDI_WHEN_LAST:
+            evidence -= AT_EDGE
+        return Reading(
+            0.0 if DEVANAGARI.match(word) else exp(self._odds(word) + evidence),
+            self._kept.get(word, USUALLY_KEPT),
+            CHANGE_AT_PUNCTUATION if opens else CHANGE,
+        )
+
+
+def _parts_clauses(piece: Piece) -> bool:
+    return not piece.word and PAUSE.match(piece.text) is not None
+
+
+def _evidence(own: Sequence[str], source: str) -> list[float]:
+    english = Source(source)
+    if not english.words:
+        return [0.0] * len(own)
+    phrases = set(pairwise(["", *english.in_order, ""]))
+    evidence = []
+    for before, word, after in zip(["", *own], own, [*own[1:], ""], strict=False):
+        if not english.match(word):
+            evidence.append(NOT_IN_SOURCE)
+        elif word not in HOMOGRAPHS:
+            evidence.append(IN_SOURCE)
+        else:  # most sources hold "to" or "is" somewhere; it counts if a neighbour came with it
+            copied = (before, word) in phrases or (word, after) in phrases
+            evidence.append(HOMOGRAPH_IN_PHRASE if copied else HOMOGRAPH_ALONE)
+    return evidence
+
+
+def _decide(readings: Sequence[Reading]) -> list[Language]:
+    """Forward-backward. Each belief is the chance that the clause is English."""
+    before = []
+    belief = 0.5
+    for reading in readings:
+        belief = _drift(belief, reading.change)
+        before.append(belief)
+        belief = _hear(belief, reading)
+
+    found: list[Language] = []
+    after = 0.5
+    for reading, prior in zip(reversed(readings), reversed(before), strict=True):
+        in_hindi, in_english = reading.in_hindi_clause(), reading.in_english_clause()
+        hindi, english = (
+            (1 - prior) * (1 - after) * in_hindi[side] + prior * after * in_english[side]
+            for side in (0, 1)
+        )
+        found.append("en" if english > hindi else "hi")
+        after = _drift(_hear(after, reading), reading.change)
+    return found[::-1]
+
+
+def _hear(belief: float, reading: Reading) -> float:
+    english = belief * sum(reading.in_english_clause())
+    return english / (english + (1 - belief) * sum(reading.in_hindi_clause()))
+
+
+def _drift(belief: float, change: float) -> float:
+    return belief * (1 - change) + (1 - belief) * change

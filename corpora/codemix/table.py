@@ -1,0 +1,86 @@
+"""A report as text for a terminal."""
+
+from collections.abc import Mapping
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+Report = Mapping[str, Any]
+
+# Each label with the path to its value.
+SECTIONS = (
+    {
+        "Conversations": "conversations",
+        "Utterances": "utterances",
+        "  Hindi only": "turn_classes.hindi",
+        "  English only": "turn_classes.english",
+        "  mixed": "turn_classes.mixed",
+        "  no language": "turn_classes.none",
+    },
+    {
+        "CMI": "cmi",
+        "  over mixed utterances": "cmi_mixed",
+        "C_avg": "c_avg",
+        "C_c": "c_c",
+        "  within turns": "c_c_terms.within_turns",
+        "  between turns": "c_c_terms.between_turns",
+        "  mixed share": "c_c_terms.mixed_share",
+        "C_c, Hindi as native": "c_c_native",
+        "I-index": "i_index",
+        "  within utterances": "i_index_within_utterances",
+        "  mean of dialogues": "i_index_dialogue_mean",
+        "M-index": "m_index",
+        "Language entropy": "language_entropy",
+        "Span entropy": "span_entropy",
+        "Burstiness": "burstiness",
+        "Memory": "memory",
+    },
+    {
+        "Mixed sentences": "mixed_sentences.count",
+        "  Hindi, by majority": "mixed_sentences.rules.majority",
+        "  Hindi, by a verb": "mixed_sentences.rules.verb",
+        "  Hindi, by a bigram": "mixed_sentences.rules.bigram",
+        "  English": "mixed_sentences.rules.none",
+        "Insertions": "mixed_sentences.insertions",
+        "Alternations": "mixed_sentences.alternations",
+    },
+    {
+        "Turns per conversation": "turns_per_conversation.mean",
+        "Speakers per conversation": "speakers_per_conversation.mean",
+        "Words per turn, source": "words_per_turn.source",
+        "Words per turn, translation": "words_per_turn.translation",
+        "Vocabulary, source": "vocabulary.source",
+        "Vocabulary, translation": "vocabulary.translation",
+    },
+)
+VARIANTS_SHOWN = 10
+
+
+def as_text(turns: Report, summaries: Report | None) -> str:
+    reports = {"turns": turns} | ({"summaries": summaries} if summaries else {})
+    lines = [_row("", *reports)]
+    for section in SECTIONS:
+        for label, path in section.items():
+            values = [reduce(getitem, path.split("."), report) for report in reports.values()]
+            lines.append(_row(label, *values))
+        lines.append("")
+    for kind in sorted({kind for report in reports.values() for kind in report["entity_types"]}):
+        counts = [report["entity_types"].get(kind, 0) for report in reports.values()]
+        lines.append(_row(f"Entities, {kind}", *counts))
+    if variants := turns["spelling_variants"][:VARIANTS_SHOWN]:
+        lines += ["", "Spelling variants in turns"]
+        for group in variants:
+            lines.append("  " + ", ".join(f"{s['text']} {s['count']}" for s in group["spellings"]))
+    return "\n".join(lines).rstrip()
+
+
+def _row(label: str, *values: object) -> str:
+    return f"{label:<28}" + "".join(f"{_cell(value):>12}" for value in values)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return "undefined" if value is None else str(value)

@@ -1,0 +1,77 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from corpora.codemix import table, taggers, tally
+from corpora.codemix.lexicon import Lexicon
+from corpora.codemix.model import ModelTagger
+from corpora.codemix.report import describe
+from corpora.codemix.tags import Entity
+from corpora.formats.chats import ChatRecord, read_parallel
+from panch.management import reading
+from panch.management.base import PanchCommand
+
+CHATS_PER_NER_STEP = 100
+
+
+class Command(PanchCommand):
+    help = "Measure how translated chats mix Hindi and English."
+    example = "panch codemix chats.jsonl --json    # fields: id, dialogue, translation"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        which = parser.add_mutually_exclusive_group()
+        which.add_argument("--tagger", choices=taggers.NAMES, help="default: paper")
+        which.add_argument("--model", type=Path, metavar="DIR", help="from `panch train tagger`")
+        parser.add_argument(
+            "--ner", action="store_true", help="find names with a model, beyond the speakers'"
+        )
+        parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+        reading.add_file_options(parser)
+
+    def handle(self, *, file: Path, model: Path | None, ner: bool, **options: Any) -> None:
+        chats = reading.read(self, read_parallel, file, options)
+        name = options["tagger"] or "paper"
+        tagger = ModelTagger(Lexicon.load(model)) if model else taggers.get(name)
+        origin, found = self.find_entities(chats) if ner else ("speaker names", {})
+
+        def tagged(speaker: str, source: str, text: str, names: list[Entity]) -> tally.Turn:
+            entities = [*names, *found.get(source, ())]
+            return tally.Turn(speaker, source, text, tagger.tag(text, source, entities))
+
+        of_chats, of_summaries = [], []
+        for chat in chats:
+            names = taggers.speaker_entities(turn.speaker for turn in chat.turns)
+            pairs = zip(chat.turns, chat.translation or [], strict=True)
+            turns = [tagged(turn.speaker, turn.text, text, names) for turn, text in pairs]
+            of_chats.append(tally.of_conversation(turns))
+            if chat.translated_summary and chat.summary:
+                summary = tagged("", chat.summary, chat.translated_summary, names)
+                of_summaries.append(tally.of_conversation([summary]))
+            elif chat.translated_summary:
+                self.tell(f"{file}, {chat.place}: its translated summary has no source (left out)")
+
+        figures = describe(tally.total(of_chats))
+        summaries = describe(tally.total(of_summaries)) if of_summaries else None
+        if options["json"]:
+            reply = {"tagger": tagger.name, "entities": origin, **figures, "summaries": summaries}
+            self.stdout.write(json.dumps(reply, ensure_ascii=False, indent=2))
+        else:
+            self.stdout.write(f"Tagger: {tagger.name}. Entities: {origin}.\n\n")
+            self.stdout.write(table.as_text(figures, summaries))
+
+    def find_entities(self, chats: Sequence[ChatRecord]) -> tuple[str, dict[str, list[Entity]]]:
+        """Where the entities come from, and those of each English text."""
+        from generation.ml import entities  # slow, so after the checks
+
+        found = {}
+        for first in range(0, len(chats), CHATS_PER_NER_STEP):
+            self.tell(f"Finding names: {first:,} of {len(chats):,} chats done")
+            step = chats[first : first + CHATS_PER_NER_STEP]
+            texts = [turn.text for chat in step for turn in chat.turns]
+            texts += [chat.summary for chat in step if chat.translated_summary]
+            for text, names in zip(texts, entities.find(texts), strict=True):
+                found[text] = [Entity(*name) for name in names]
+        return f"speaker names and {entities.MODEL}", found

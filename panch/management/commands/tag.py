@@ -1,0 +1,67 @@
+import json
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from corpora.codemix import taggers
+from corpora.codemix.lexicon import Lexicon
+from corpora.codemix.model import ModelTagger
+from corpora.errors import Refusal
+from corpora.formats.files import InputFile
+from corpora.formats.rows import Columns, Problem, Row
+from panch.management import reading
+from panch.management.base import PanchCommand
+
+COLUMNS = Columns(
+    headings={
+        "text": ("text", "hinglish", "translation", "utterance"),
+        "source": ("source", "english"),
+    },
+    required=("text",),
+)
+
+
+class Utterance(NamedTuple):
+    place: str
+    text: str
+    source: str
+
+
+def read_utterances(file: InputFile) -> tuple[list[Utterance], list[Problem]]:
+    def convert(row: Row) -> Utterance:
+        return Utterance(row.place, row.required_text("text"), row.text("source"))
+
+    rows = list(file.records(COLUMNS, convert))
+    return (
+        [row for row in rows if isinstance(row, Utterance)],
+        [row for row in rows if isinstance(row, Problem)],
+    )
+
+
+class Command(PanchCommand):
+    help = "Tag each token of Hinglish text as Hindi, English or other."
+    example = "panch tag chat.txt    # one utterance a line, or a table with text and source"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        which = parser.add_mutually_exclusive_group()
+        which.add_argument(
+            "--tagger", choices=taggers.NAMES, help="default: model; paper needs a source column"
+        )
+        which.add_argument("--model", type=Path, metavar="DIR", help="from `panch train tagger`")
+        reading.add_file_options(parser)
+
+    def handle(self, *, file: Path, model: Path | None, **options: Any) -> None:
+        utterances = reading.read(self, read_utterances, file, options)
+        name = options["tagger"] or "model"
+        if name == "paper" and (bare := next((u for u in utterances if not u.source), None)):
+            raise Refusal(
+                f"{file}, {bare.place}: it has no English source, so the paper tagger would call "
+                "every word Hindi; add a source column, or use --tagger model"
+            )
+        tagger = ModelTagger(Lexicon.load(model)) if model else taggers.get(name)
+        for place, text, source in utterances:
+            tokens = [asdict(token) for token in tagger.tag(text, source)]
+            reply = {"place": place, "text": text, "tagger": tagger.name, "tokens": tokens}
+            self.stdout.write(json.dumps(reply, ensure_ascii=False))
