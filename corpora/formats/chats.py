@@ -7,7 +7,7 @@ from functools import cached_property
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Columns, FileError, Problem, Row, RowError, clean_text
 from corpora.formats.sources import ID_HEADINGS, read_id, read_summary
-from corpora.formats.turns import Turn, align, as_turn, dialogue_text, read_entries
+from corpora.formats.turns import Turn, align, as_turns, dialogue_text, read_entries
 
 __all__ = ["COLUMNS", "ChatRecord", "Turn", "dialogue_text", "read_chats", "read_parallel"]
 
@@ -101,10 +101,10 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
         try:
             if chat_id in first_places:
                 raise RowError(f"it repeats the id of {first_places[chat_id]}")
-            turns = _turns(row)
+            turns, in_chat = _turns(row)
             record = ChatRecord(row.place, chat_id, bool(own_id), turns, read_summary(row))
             first_places[chat_id] = row.place
-            oddities += _oddities(turns)
+            oddities += in_chat
             record, in_translation = _with_translation(record, row)
             oddities += in_translation
         except RowError as error:
@@ -115,23 +115,15 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
         yield record, problem
 
 
-def _turns(row: Row) -> list[Turn]:
-    turns = [as_turn(entry) for entry in read_entries(row.cells.get("dialogue"), "dialogue")]
+def _turns(row: Row) -> tuple[list[Turn], list[str]]:
+    turns, oddities = as_turns(read_entries(row.cells.get("dialogue"), "dialogue"))
     if not any(turn.text for turn in turns):
         raise RowError("the chat is empty")
     if len(turns) > MAX_TURNS:
         raise RowError(f"the chat has {len(turns):,} turns; the limit is {MAX_TURNS}")
     # Turns that came as a list are held to the limit of those that came as one text.
     clean_text("".join(turn.text for turn in turns), "dialogue")
-    return turns
-
-
-def _oddities(turns: list[Turn]) -> Iterator[str]:
-    for number, turn in enumerate(turns, start=1):
-        if lacking := [part for part in ("speaker", "text") if not getattr(turn, part)]:
-            yield f"turn {number} has no {' and no '.join(lacking)}"
-    if len(turns) == 1 and ": " in turns[0].text.partition("\\n")[2]:
-        yield "it is one turn with \\n written in it; turns are parted by real line breaks"
+    return turns, oddities
 
 
 def _with_translation(record: ChatRecord, row: Row) -> tuple[ChatRecord, list[str]]:

@@ -12,6 +12,7 @@ ROWS_TO_LOOK_AT = 30
 _SOURCE, _DIALOGUE = sources.COLUMNS.headings["source"], chats.COLUMNS.headings["dialogue"]
 EITHER = Columns(
     headings={
+        "id": chats.COLUMNS.headings["id"],
         "source or dialogue": (*_SOURCE, *_DIALOGUE),
         "source": _SOURCE,
         "dialogue": _DIALOGUE,
@@ -22,19 +23,23 @@ EITHER = Columns(
 
 def read_contents(file: InputFile) -> tuple[list[SourceRecord | ChatRecord], list[Problem]]:
     """All sentences or all chats."""
-    records, problems = chats.read_chats(file) if holds_chats(file) else sources.read_sources(file)
+    rows = _first_rows(file)
+    if not rows:  # neither, so the problems name the columns of both
+        return [], [row for row in file.rows(EITHER) if isinstance(row, Problem)]
+    reader = chats.read_chats if any(map(_is_chat, rows)) else sources.read_sources
+    records, problems = reader(file)
     return list(records), problems
 
 
 def read_sentences(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
-    if holds_chats(file):
+    if any(map(_is_chat, _first_rows(file))):
         raise FileError("it holds chats, and this command takes sentences")
     return sources.read_sources(file)
 
 
-def holds_chats(file: InputFile) -> bool:
-    rows = islice(file.rows(EITHER), ROWS_TO_LOOK_AT)
-    return any(_is_chat(row) for row in rows if isinstance(row, Row))
+def _first_rows(file: InputFile) -> list[Row]:
+    rows = (row for row in file.rows(EITHER) if isinstance(row, Row))
+    return list(islice(rows, ROWS_TO_LOOK_AT))
 
 
 def _is_chat(row: Row) -> bool:

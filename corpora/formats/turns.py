@@ -50,13 +50,32 @@ def as_turn(entry: str | Turn) -> Turn:
     return Turn(speaker.strip(), text.strip())
 
 
+def as_turns(entries: Sequence[str | Turn]) -> tuple[list[Turn], list[str]]:
+    """A chat's turns, and what was odd."""
+    turns = [as_turn(entry) for entry in entries]
+    speakers = {turn.speaker for turn in turns} - {""}
+    oddities = []
+    for index, entry in enumerate(entries):
+        if isinstance(entry, str) and not turns[index].speaker:
+            # "Ravi :)" and "Ravi; hi" are Ravi's. "Ravi, hi" may as well be said to him.
+            found = re.fullmatch(r"([^:;]+)(?:;|(?<=\s)(?=:))(.*)", entry)
+            if found and (speaker := found[1].strip()) in speakers:
+                turns[index] = Turn(speaker, found[2].strip())
+                oddities.append(f"turn {index + 1} has no colon after {speaker!r}")
+        if lacking := [part for part in ("speaker", "text") if not getattr(turns[index], part)]:
+            oddities.append(f"turn {index + 1} has no {' and no '.join(lacking)}")
+    if len(turns) == 1 and ": " in turns[0].text.partition("\\n")[2]:
+        oddities.append("it is one turn with \\n written in it; use real line breaks between turns")
+    return turns, oddities
+
+
 def align(turns: Sequence[Turn], entries: Sequence[str | Turn]) -> tuple[list[str], list[str]]:
     """The text of each translated turn, and what was odd. There is one entry for each turn."""
     read = [as_turn(entry) for entry in entries]
     is_named = [
         own.speaker == turn.speaker for turn, own in zip(turns, read, strict=True) if own.speaker
     ]
-    if not any(is_named) and len(is_named) < len(turns):
+    if not any(is_named) and len(is_named) <= len(turns) / 2:
         # Texts alone, where a colon is only a colon.
         kept = [e if isinstance(e, str) else e.text for e in entries]
         if not any(_after_mistyped_colon(t.speaker, e) for t, e in zip(turns, kept, strict=True)):

@@ -12,7 +12,7 @@ EMOTICON = (
 )
 # Earlier branches win, so the digits and colons of a link are not numbers and emoticons.
 ITEM = regex.compile(
-    r"(?P<link>(?i:\bhttps?://|\bwww\.)[^\s<>]*[\w/=#]|\b[\w.+-]++@[\w-]+(?:\.[\w-]+)+)"
+    r"(?P<link>(?i:\bhttps?://|\bwww\.)[^\s<>]*[\w/=#]|\b[\w.+-]{1,64}+@[\w-]+(?:\.[\w-]+)+)"
     r"|(?P<placeholder>< ?[A-Za-z][\w:-]*(?: [\w-]+)? ?>)"
     r"|(?P<name>#Person\d+#)"
     rf"|(?P<emoji>(?![©®™])(?:{EMOJI})|{EMOTICON})"
@@ -28,14 +28,14 @@ NOT_NAMES = frozenset(
     mondays tuesdays wednesdays thursdays fridays saturdays sundays
     january february march april may june july august september october november december
     jan feb mar apr jun jul aug sep sept oct nov dec christmas xmas easter new year years eve day
-    birthday happy merry god gosh lord jesus christ hell english hindi internet
+    birthday happy merry god gosh lord jesus christ hell english hindi internet uni
     mom mommy mum mummy mother dad daddy father grandma granny grandpa aunt auntie uncle son sis bro
-    honey darling dear baby babe sweetie love man dude guys boss sir madam miss mr mrs ms dr prof
-    doctor professor teacher student customer client
+    honey darling dear baby babe hun sweetie love man dude guys boss sir madam ma miss mr mrs ms
+    dr prof doctor professor teacher student customer client
     im ive ill id you your he she it its we they me my our his her the this that there these an
     and but or so if in on at to for of is are was do did don can will have not just let
     what when where who why how yes yeah no ok okay oh hi hey hello bye thanks thank please sorry
-    good great well sure see lol haha hahaha omg btw xd xx xxx
+    good great well sure see lol haha hahaha omg btw idk xd xx xxx
     """.split()  # noqa: SIM905
 )
 NAMES_TOO = frozenset({"april", "don", "eve", "jan", "june", "may", "will"})
