@@ -6,7 +6,7 @@ import regex
 
 _TOKEN = regex.compile(
     r"""
-      <[a-z]+(?:_[a-z]+)*>                                  # placeholder, such as <file_photo>
+      <[A-Za-z_]{1,40}>                                     # placeholder, such as <file_photo>
     | (?i:https?://|www\.)\S*[^\s.,;:!?)'"]                 # link
     | [\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+                     # e-mail address
     | (?:[\w-]{1,63}\.){1,4}(?:com|org|net|edu|gov)\b(?:/\S*[^\s.,;:!?)'"])?
@@ -14,6 +14,7 @@ _TOKEN = regex.compile(
     | (?: >?[:;=]['’]?[-^]?(?:[)(\]\[*/\\|]+|[DPpOoSs3]+\b)  # emoticons
         | </?3+(?!\d) | [xX]D+\b | \^[_.-]*\^ | [-oOT>*]_+[-oOT<*](?!\w) )
     | (?=\p{Extended_Pictographic}|[0-9]\uFE0F?\u20E3)\X    # emoji, with all that is joined to it
+    | \p{Regional_Indicator}{1,2}                           # flag; \X is slow on a row of them
     | (?:\d(?!\uFE0F?\u20E3))+(?:[.,:/]\d+)*(?i:(?:st|nd|rd|th|am|pm|k|s)\b)?
     | (?P<word>\p{L}(?:[\p{L}\p{M}\d\u200C\u200D]|['’](?=\p{L}))*)
     | [.!?…]+(?!\p{M})

@@ -67,8 +67,8 @@ def train(folder: Path, *, seed: int = 0, report: Callable[[str], None] = print)
     chance.shuffle(rare_english)
     rare_english = rare_english[: min(DICTIONARY_SAMPLE, 3 * len(rare_hindi))]
     examples = [
-        *_examples({word: 1.0 for word in rare_hindi} | _weigh(hindi), "hi", chance),
-        *_examples({word: 0.4 for word in rare_english} | _weigh(english), "en", chance),
+        *_examples(dict.fromkeys(rare_hindi, 1.0) | _weigh(hindi), "hi", chance),
+        *_examples(dict.fromkeys(rare_english, 0.4) | _weigh(english), "en", chance),
     ]
     evidence = dict.fromkeys(sorted(disputed), 0.0)
     evidence |= {word: 1 + log1p(n) for word, n in english.items()}
