@@ -27,6 +27,16 @@ def campaign_led_by(person: Any, slug: str) -> Campaign:
     return member.campaign
 
 
+def reviewer_of(person: Any, slug: str) -> Member:
+    """A reviewer or a lead of a translation campaign."""
+    member = member_of(person, slug)
+    if member.is_annotator:
+        raise PermissionDenied("Only this campaign's reviewers and leads see others' work.")
+    if member.campaign.kind != "translation":
+        raise Http404
+    return member
+
+
 def own_assignment(person: Any, pk: int) -> Assignment:
     own = Assignment.objects.filter(member__person=person, member__status=Member.Status.ACTIVE)
     if assignment := own.select_related("member__campaign", "task__document").filter(pk=pk).first():

@@ -11,6 +11,8 @@ from rest_framework.response import Response
 
 from annotation import access, engine, kinds
 from annotation.kinds.admissibility.kind import reveal as reveal_source
+from annotation.kinds.translation import drafts
+from annotation.kinds.translation.kind import box_field
 from annotation.models import Assignment, Member, Seat
 
 MAX_REASON_LENGTH = 2000
@@ -33,6 +35,21 @@ class SkipSerializer(serializers.Serializer[Any]):
 
 class FlagSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(max_length=MAX_REASON_LENGTH)
+
+
+class EditSerializer(serializers.Serializer[Any]):
+    position = serializers.IntegerField(min_value=0)
+    text = box_field(trim_whitespace=False)
+    stamp = serializers.IntegerField(default=0)
+    suggestion = box_field(default="")
+    settled = serializers.ListField(child=box_field(trim_whitespace=False), default=list)
+
+
+class DraftSerializer(serializers.Serializer[Any]):
+    revision = serializers.IntegerField(default=0)
+    writer = serializers.CharField(max_length=40)
+    sequence = serializers.IntegerField(min_value=0, max_value=2**53)
+    edits = EditSerializer(many=True)
 
 
 @api_view(["POST"])
@@ -66,6 +83,7 @@ def assignment_detail(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 def reveal(request: Request, pk: int) -> Response:
     assignment = access.own_assignment(request.user, pk)
+    _only_for("admissibility", assignment)
     engine.renew(assignment)
     return Response({"source": reveal_source(assignment)})
 
@@ -78,6 +96,16 @@ def submit(request: Request, pk: int) -> Response:
     engine.submit(assignment, dict(request.data), revision=options["revision"], timing=timing)
     counted = Seat.objects.filter(assignment=assignment).exists()
     return Response({"revision": assignment.revision_number, "counted": counted})
+
+
+@api_view(["POST"])
+def draft(request: Request, pk: int) -> Response:
+    assignment = access.own_assignment(request.user, pk)
+    _only_for("translation", assignment)
+    sent = _validated(DraftSerializer, request)
+    drafts.save(assignment, [drafts.Edit(**edit) for edit in sent.pop("edits")], **sent)
+    engine.renew(assignment)
+    return Response(drafts.state(assignment))
 
 
 @api_view(["POST"])
@@ -99,6 +127,11 @@ def flag(request: Request, pk: int) -> Response:
     if not assignment.flags.filter(**note).exists():  # a retry adds nothing
         assignment.flags.create(**note)
     return Response({"flagged": True})
+
+
+def _only_for(kind: str, assignment: Assignment) -> None:
+    if assignment.member.campaign.kind != kind:
+        raise Http404(f"Only {kind} tasks have this route.")
 
 
 def _presented(assignment: Assignment) -> dict[str, object]:

@@ -6,6 +6,10 @@ class AnnotationConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation.campaigns import add_ready_sets
+        from annotation.kinds.translation import analysis, preparation, versions
+        from corpora.signals import chats_stored
         from generation.signals import sets_ready
 
         sets_ready.connect(add_ready_sets)
+        chats_stored.connect(preparation.request_for_corpus)
+        versions.translations_changed.connect(analysis.request_refresh)

@@ -11,9 +11,6 @@ from corpora.models import Corpus
 from corpora.slugs import checked_slug
 from generation.models import CandidateSet, Run
 
-DEFAULT_OVERLAP = 5
-MAX_OVERLAP = 100
-DEFAULT_LEASE_MINUTES = 10
 MAX_LEASE_MINUTES = 7 * 24 * 60
 
 
@@ -23,12 +20,15 @@ def create(
     *,
     kind: str,
     corpus: Corpus,
-    overlap: int = DEFAULT_OVERLAP,
-    lease_minutes: int = DEFAULT_LEASE_MINUTES,
+    overlap: int | None = None,
+    lease_minutes: int | None = None,
     run: Run | None = None,
     is_simulated: bool = False,
 ) -> Campaign:
-    _check_range("overlap", overlap, MAX_OVERLAP)
+    rules = kinds.KINDS[kind]
+    overlap = rules.default_overlap if overlap is None else overlap
+    lease_minutes = rules.default_lease_minutes if lease_minutes is None else lease_minutes
+    _check_range("overlap", overlap, rules.max_overlap)
     _check_range("lease in minutes", lease_minutes, MAX_LEASE_MINUTES)
     if run and run.corpus_id != corpus.pk:
         raise Refusal(f"run {run.pk} belongs to the corpus {run.corpus.slug!r}")
@@ -46,20 +46,20 @@ def create(
         )
     except IntegrityError as error:
         raise Refusal(f"there is already a campaign {slug!r}") from error
-    engine.add_tasks(campaign, kinds.of(campaign).first_tasks(campaign))
+    engine.add_tasks(campaign, rules.open(campaign))
     campaign.refresh_from_db()
     return campaign
 
 
 def set_overlap(campaign: Campaign, overlap: int) -> None:
-    _check_range("overlap", overlap, MAX_OVERLAP)
+    _check_range("overlap", overlap, kinds.of(campaign).max_overlap)
     engine.expire_leases()
     engine.reseat(campaign, overlap=overlap)
 
 
 def add_ready_sets(corpus: Corpus, sets: Sequence[CandidateSet], **_: object) -> None:
     """Receives `sets_ready`. A document that has a task keeps it, so judged text never changes."""
-    for campaign in corpus.campaigns.all():
+    for campaign in corpus.campaigns.filter(kind="admissibility"):
         offered = {s.document_id: s for s in sets if campaign.run_id in (None, s.run_id)}
         if not offered:
             continue

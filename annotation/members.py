@@ -3,7 +3,7 @@
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from annotation import engine
+from annotation import engine, kinds
 from annotation.engine.leases import end_lease_of
 from annotation.models import Campaign, Member, Person
 from corpora.errors import Refusal
@@ -17,6 +17,8 @@ def add(campaign: Campaign, name: str, *, role: str | None = None) -> Member:
     name = Person.normalize_username(name).strip()
     if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
         raise Refusal(f"{name!r} cannot be a name: use 1 to {MAX_NAME_LENGTH} printable characters")
+    if role == Member.Role.REVIEWER and not kinds.of(campaign).has_review:
+        raise Refusal(f"{campaign.kind} campaigns have no reviewers")
     person, _ = Person.objects.get_or_create(
         username=name, defaults={"password": make_password(None)}
     )

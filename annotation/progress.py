@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, F, OuterRef, Q
+from django.db.models import Count, Exists, F, Max, OuterRef, Q
 
 from annotation.models import Assignment, Campaign, Member
 
@@ -22,14 +22,16 @@ class Progress:
 
 def progress(campaign: Campaign) -> Progress:
     counted = Count("seats", filter=Q(seats__assignment__state=SUBMITTED))
-    answers = dict(campaign.tasks.annotate(answers=counted).values_list("pk", "answers"))
-    missing = {task: campaign.overlap - n for task, n in answers.items() if n < campaign.overlap}
+    rows = campaign.tasks.annotate(answers=counted).values_list("pk", "answers", "extra_seats")
+    answers = {task: count for task, count, _ in rows}
+    wanted = {task: campaign.overlap + extra for task, _, extra in rows}
+    missing = {task: wanted[task] - n for task, n in answers.items() if n < wanted[task]}
     submitted = Assignment.objects.filter(member__campaign=campaign, state=SUBMITTED).count()
     return Progress(
         tasks=len(answers),
         finished_tasks=len(answers) - len(missing),
         answers=sum(answers.values()),
-        seats=len(answers) * campaign.overlap,
+        seats=sum(wanted.values()),
         uncounted_answers=submitted - sum(answers.values()),
         reported_tasks=campaign.tasks.filter(is_reported()).count(),
         warnings=_staffing_warnings(campaign, missing),
@@ -54,7 +56,8 @@ def _staffing_warnings(campaign: Campaign, missing: dict[int, int]) -> list[str]
     def short_with(people: int) -> int:
         return sum(people - used_up.get(task, 0) < needed for task, needed in missing.items())
 
-    need = f"Each task needs {campaign.overlap} different people"
+    most = campaign.overlap + (campaign.tasks.aggregate(most=Max("extra_seats"))["most"] or 0)
+    need = f"A task needs up to {most} different {'person' if most == 1 else 'people'}"
     if stuck := short_with(enrolled):
         return [
             f"Too few people remain to finish {stuck:,} of the tasks. {need}; the campaign has "

@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from annotation import api
-from annotation.views import accounts, generation, results, work
+from annotation.views import accounts, codemix, export, generation, results, translation, work
 
 api_routes = [
     path("campaigns/<slug:slug>/next/", api.next_assignment),
@@ -10,16 +10,21 @@ api_routes = [
     path("assignments/<int:pk>/", api.assignment_detail),
     path("assignments/<int:pk>/reveal/", api.reveal),
     path("assignments/<int:pk>/submit/", api.submit),
+    path("assignments/<int:pk>/draft/", api.draft),
     path("assignments/<int:pk>/renew/", api.renew),
     path("assignments/<int:pk>/skip/", api.skip),
     path("assignments/<int:pk>/flag/", api.flag),
 ]
 campaign_pages = [
-    path("", results.results, name="results"),
+    path("", work.campaign_page, name="results"),
     path("annotate/", work.annotate, name="annotate"),
     path("sets/", results.candidate_sets, name="sets"),
     path("sets/<int:pk>/", results.candidate_set, name="set"),
-    path("export/<slug:name>.<slug:format>", results.export, name="export"),
+    path("translations/<int:pk>/review/", translation.review, name="review"),
+    path("settings/", translation.settings, name="settings"),
+    path("feedback/", translation.feedback, name="feedback"),
+    *codemix.urlpatterns,
+    path("export/<slug:name>.<slug:format>", export.export, name="export"),
     path("runs/", generation.panel, name="runs"),
     path("runs/<int:pk>/cancel/", generation.cancel, name="cancel-run"),
     path("runs/<int:pk>/retry/", generation.retry, name="retry-run"),

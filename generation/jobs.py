@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
@@ -13,6 +13,7 @@ from django.db.models import Case, F, QuerySet, Value, When
 from django.utils import timezone
 
 from generation import broker
+from generation.ml.options import ModelError
 from generation.models import Job
 
 log = logging.getLogger(__name__)
@@ -32,6 +33,43 @@ def enqueue(*, task: str, queue: str, count: int) -> list[Job]:
     jobs = Job.objects.bulk_create(Job(task=task, queue=queue, sent_at=now) for _ in range(count))
     transaction.on_commit(lambda: broker.send(jobs))
     return jobs
+
+
+def request(*, task: str, queue: str, subject: int) -> None:
+    """Have the task run after the caller's commit. One job that is yet to start serves all."""
+    with transaction.atomic():
+        waiting = Job.objects.filter(task=task, subject=subject, state=Job.State.QUEUED)
+        # Locked, so that it cannot start, and miss the caller's change, before that commits.
+        # One that someone else has locked is passed over, so that callers never queue here.
+        if not waiting.select_for_update(skip_locked=True).first():
+            job = Job.objects.create(
+                task=task, queue=queue, subject=subject, sent_at=timezone.now()
+            )
+            transaction.on_commit(lambda: broker.send([job]))
+
+
+def latest(*, task: str, subject: int) -> Job | None:
+    return Job.objects.filter(task=task, subject=subject).order_by("pk").last()
+
+
+def run(job_id: int, work: Callable[[Job], None], *, worker: str) -> None:
+    """What every Celery task does with its message."""
+    job = claim(job_id, worker=worker)
+    if job is None:
+        return
+    try:
+        with lease_kept(job):
+            work(job)
+    except Superseded:
+        log.info("Job %s was cancelled or taken over.", job_id)
+    except ModelError as error:
+        log.error("Job %s failed: %s", job_id, error)
+        fail(job, str(error), try_again=False)
+    except Exception as error:
+        log.exception("Job %s failed.", job_id)
+        fail(job, f"{type(error).__name__}: {error}", try_again=True)
+    else:
+        finish(job)
 
 
 def claim(job_id: int, *, worker: str) -> Job | None:

@@ -16,6 +16,8 @@ class Job(models.Model):
     ACTIVE = (State.QUEUED, State.RUNNING)
 
     task = models.CharField(max_length=100)
+    # The id of what the task works on, for tasks that need one.
+    subject = models.BigIntegerField(null=True)
     queue = models.CharField(max_length=20)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     # Rises with every claim. A worker may write only while the number is still its own.
@@ -26,6 +28,9 @@ class Job(models.Model):
     sent_at = models.DateTimeField(null=True)
     lease_ends_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["subject", "task", "state"], name="jobs_by_subject")]
 
 
 class Run(models.Model):

@@ -4,10 +4,11 @@ Locks are always taken in the order member, corpus, task. Every change to an ass
 or to a seat is made under its task's lock. On SQLite, each transaction locks the whole database.
 """
 
-from annotation.engine.claiming import Done, Wait, claim
+from annotation.engine.claiming import claim
 from annotation.engine.leases import expire_leases, renew, skip
 from annotation.engine.seats import add_tasks, reseat
 from annotation.engine.submitting import Timing, submit
+from annotation.outcomes import Done, Wait
 
 __all__ = [
     "Done",

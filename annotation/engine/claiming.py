@@ -4,7 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Subquery
@@ -14,20 +14,10 @@ from annotation import kinds
 from annotation.engine import leases, seats
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.models import Assignment, Member, Seat
+from annotation.outcomes import Done, Wait
 
 State = Assignment.State
 PREPARING_RETRY_SECONDS = 2
-
-
-@dataclass(frozen=True)
-class Wait:
-    reason: Literal["preparing", "leased"]
-    retry_after: int
-
-
-@dataclass(frozen=True)
-class Done:
-    """Nothing is left for this person, and nothing that others hold can come back to them."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +34,13 @@ class Outlook:
 
 def claim(member: Member) -> Assignment | Wait | Done:
     leases.expire(leases.overdue().exclude(member=member))
+    kind = kinds.of(member.campaign)
+    if member.is_annotator and (first := kind.before_claim(member)):
+        return first
     outcome = _claim(member)
     if isinstance(outcome, Assignment):
         return outcome
-    if kinds.of(member.campaign).is_preparing(member.campaign):
+    if kind.is_preparing(member.campaign):
         return Wait("preparing", PREPARING_RETRY_SECONDS)
     # The last tasks may have been made between the two looks.
     return _claim(member)

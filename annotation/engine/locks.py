@@ -8,9 +8,9 @@ def lock_annotator(member_id: int) -> Member:
     member = Member.objects.select_for_update(no_key=True).get(pk=member_id)
     if member.status != Member.Status.ACTIVE:
         raise NotAllowed("You are no longer a member of this campaign.")
-    if member.is_lead:
+    if not member.is_annotator:
         raise NotAllowed(
-            "Leads see everyone's votes, so they do not vote. Use an annotator account."
+            f"A {member.role} sees everyone's work, so takes no tasks. Use an annotator account."
         )
     return member
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Count, F, QuerySet
 
+from annotation import kinds
 from annotation.models import Assignment, Campaign, Member, Seat, Task
 from corpora.errors import Refusal
 
@@ -12,7 +13,7 @@ from corpora.errors import Refusal
 def add_tasks(campaign: Campaign, tasks: Sequence[Task]) -> None:
     """The caller holds the corpus's lock, so seats commit in order, as cursors need."""
     Task.objects.bulk_create(tasks, batch_size=1000)
-    _add_seats(campaign, [(task.pk, campaign.overlap) for task in tasks])
+    _add_seats(campaign, [(task.pk, campaign.overlap + task.extra_seats) for task in tasks])
     Campaign.objects.filter(pk=campaign.pk).update(task_count=F("task_count") + len(tasks))
 
 
@@ -32,6 +33,12 @@ def vacate(assignment: Assignment) -> None:
     waiting = _uncounted().filter(task_id=assignment.task_id).first()
     state = Seat.State.TAKEN if waiting else Seat.State.REOPENED
     Seat.objects.filter(assignment=assignment).update(assignment=waiting, state=state)
+    if waiting:
+        kinds.of(waiting.member.campaign).seats_changed(waiting.member.campaign)
+
+
+def lock_all_tasks(campaign: Campaign) -> None:
+    list(campaign.tasks.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 @transaction.atomic
@@ -41,12 +48,16 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
     campaign.refresh_from_db(fields=["overlap"])
     campaign.overlap = overlap or campaign.overlap
     campaign.save(update_fields=["overlap"])
-    list(campaign.tasks.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    lock_all_tasks(campaign)
 
     # Free seats are made anew. They then lie past every cursor, in the order of the tasks.
     campaign.seats.filter(state__in=Seat.FREE).delete()
     campaign.seats.filter(assignment__member__status=Member.Status.EXCLUDED).delete()
-    taken = campaign.tasks.annotate(taken=Count("seats")).order_by("pk").values_list("pk", "taken")
+    taken = (
+        campaign.tasks.annotate(taken=Count("seats") - F("extra_seats"))
+        .order_by("pk")
+        .values_list("pk", "taken")
+    )
     room = {task_id: campaign.overlap - count for task_id, count in taken}
     if overfull := sum(count < 0 for count in room.values()):
         raise Refusal(
@@ -57,6 +68,7 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
     for answer in _uncounted().filter(task__campaign=campaign):
         if seat := free_seat(answer.task_id):
             occupy(seat, answer)
+    kinds.of(campaign).seats_changed(campaign)
 
 
 def _uncounted() -> QuerySet[Assignment]:

@@ -38,7 +38,8 @@ def submit(
         assignment.refresh_from_db()
         following = assignment.revision_number + 1
         if assignment.state == State.SUBMITTED:
-            if kind.stored(assignment) == answers:
+            is_awaited = revision == following and kind.is_sent_back(assignment)
+            if kind.stored(assignment) == answers and not is_awaited:
                 return assignment
             if revision != following:
                 raise Conflict(

@@ -2,9 +2,10 @@
 
 from annotation.kinds.admissibility.kind import Admissibility
 from annotation.kinds.protocol import Kind
+from annotation.kinds.translation.kind import TranslationKind
 from annotation.models import Campaign
 
-KINDS: dict[str, Kind] = {"admissibility": Admissibility()}
+KINDS: dict[str, Kind] = {"admissibility": Admissibility(), "translation": TranslationKind()}
 
 
 def of(campaign: Campaign) -> Kind:

@@ -1,22 +1,30 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from annotation.models import Assignment, Campaign, Revision, Task
-from annotation.tables import Table
+from annotation.models import Assignment, Campaign, Member, Revision, Task
+from annotation.outcomes import Wait
 
 
 class Kind(Protocol):
     """What the engine, the API and the exports need from a task kind."""
 
+    default_overlap: int
+    max_overlap: int
+    default_lease_minutes: int
+    has_review: bool
+
     @property
-    def tables(self) -> Mapping[str, Table]:
+    def tables(self) -> Mapping[str, Any]:
         """What can be exported, by name."""
 
-    def first_tasks(self, campaign: Campaign) -> list[Task]:
-        """Unsaved tasks for the material that is ready when the campaign is created."""
+    def open(self, campaign: Campaign) -> list[Task]:
+        """Set a new campaign up. Returns unsaved tasks for the material that is ready."""
 
     def is_preparing(self, campaign: Campaign) -> bool:
         """Whether more tasks are on their way."""
+
+    def before_claim(self, member: Member) -> Assignment | Wait | None:
+        """What comes before any new task for this person, if anything."""
 
     def parts(self, task: Task) -> list[int]:
         """The ids of what is shown in an order shuffled for each person."""
@@ -30,4 +38,10 @@ class Kind(Protocol):
     def store(self, revision: Revision, answers: Any) -> None: ...
 
     def stored(self, assignment: Assignment) -> Any:
-        """The answers that stand, in the form that `clean` returns."""
+        """The answers last submitted, in the form that `clean` returns."""
+
+    def is_sent_back(self, assignment: Assignment) -> bool:
+        """Whether a new revision is awaited, even one that changes nothing."""
+
+    def seats_changed(self, campaign: Campaign) -> None:
+        """Called when other answers may count than before."""

@@ -34,6 +34,7 @@ def new_pseudonym() -> str:
 class Member(models.Model):
     class Role(models.TextChoices):
         ANNOTATOR = "annotator"
+        REVIEWER = "reviewer"
         LEAD = "lead"
 
     class Status(models.TextChoices):
@@ -60,6 +61,10 @@ class Member(models.Model):
     @property
     def name(self) -> str:
         return self.pseudonym if self.status == self.Status.ANONYMISED else self.person.username
+
+    @property
+    def is_annotator(self) -> bool:
+        return self.role == self.Role.ANNOTATOR
 
     @property
     def is_lead(self) -> bool:

@@ -9,7 +9,9 @@ from generation.models import CandidateSet
 class Task(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tasks")
     document = models.ForeignKey(Document, models.PROTECT, related_name="tasks")
-    candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, related_name="tasks")
+    candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, null=True, related_name="tasks")
+    # How many more people than the campaign's overlap this task needs, or fewer if negative.
+    extra_seats = models.SmallIntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [

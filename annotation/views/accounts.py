@@ -29,5 +29,5 @@ def _enter(request: HttpRequest, person: Person | None) -> HttpResponse:
     login(request, person)
     match list(access.memberships(person)):
         case [member]:
-            return redirect("results" if member.is_lead else "annotate", member.campaign.slug)
+            return redirect("annotate" if member.is_annotator else "results", member.campaign.slug)
     return redirect("home")

@@ -2,24 +2,22 @@
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
 
 from annotation import access, kinds, progress
 from annotation.kinds.admissibility import results as admissibility
 from annotation.kinds.admissibility import verdicts
 from annotation.kinds.admissibility.generation_order import words_with_steps
 from annotation.kinds.admissibility.questions import QUESTIONS
-from annotation.tables import MEDIA_TYPES
+from annotation.models import Campaign
 from annotation.views.generation import runs_context
 
 SETS_PER_PAGE = 25
 
 
-@login_required
 def results(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+    campaign = _led_campaign(request, slug)
     context = {
         "questions": QUESTIONS,
         "progress": progress.progress(campaign),
@@ -32,7 +30,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+    campaign = _led_campaign(request, slug)
     tasks = campaign.tasks.annotate(reported=progress.is_reported()).select_related("document")
     only_reported = "reported" in request.GET
     listed = tasks.filter(reported=True) if only_reported else tasks
@@ -49,7 +47,7 @@ def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+    campaign = _led_campaign(request, slug)
     task = get_object_or_404(campaign.tasks.select_related("document", "candidate_set__run"), pk=pk)
     [(_, judged)] = verdicts.by_task(campaign, [task])
     assignments = task.assignments.select_related("member__person", "seat").order_by("member")
@@ -84,15 +82,8 @@ def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "admissibility/set.html", context)
 
 
-@login_required
-def export(request: HttpRequest, slug: str, name: str, format: str) -> StreamingHttpResponse:
+def _led_campaign(request: HttpRequest, slug: str) -> Campaign:
     campaign = access.campaign_led_by(request.user, slug)
-    table = kinds.of(campaign).tables.get(name)
-    if table is None or format not in MEDIA_TYPES:
+    if campaign.kind != "admissibility":
         raise Http404
-    disposition = content_disposition_header(True, f"{slug}-{name}.{format}")
-    return StreamingHttpResponse(
-        table.lines(campaign, format, is_file=True),
-        content_type=f"{MEDIA_TYPES[format]}; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )
+    return campaign

@@ -1,5 +1,8 @@
 """The list of someone's campaigns, and the page on which they annotate."""
 
+from collections.abc import Callable
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,15 +12,29 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from annotation import access, progress
 from annotation.api import MAX_REASON_LENGTH
 from annotation.kinds.admissibility.questions import QUESTIONS
+from annotation.models import Member
+from annotation.views import results, translation
+
+LETTER_KEYS = {"submit": "Enter", "guidelines": "g", "back": "b", "flag": "f", "skip": "s"}
+OVERVIEWS = {"admissibility": results.results, "translation": translation.overview}
+EDITOR_CONTEXTS: dict[str, Callable[[Member], dict[str, Any]]] = {
+    "admissibility": lambda member: {"questions": QUESTIONS, "keys": LETTER_KEYS},
+    "translation": translation.editor_context,
+}
 
 
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     rows = [
-        (member, progress.progress(member.campaign) if member.is_lead else None)
+        (member, progress.progress(member.campaign) if not member.is_annotator else None)
         for member in access.memberships(request.user)
     ]
     return render(request, "home.html", {"memberships": rows})
+
+
+@login_required
+def campaign_page(request: HttpRequest, slug: str) -> HttpResponse:
+    return OVERVIEWS[access.member_of(request.user, slug).campaign.kind](request, slug)
 
 
 @never_cache
@@ -25,12 +42,12 @@ def home(request: HttpRequest) -> HttpResponse:
 @ensure_csrf_cookie
 def annotate(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.member_of(request.user, slug)
-    if member.is_lead:
+    if not member.is_annotator:
         return redirect("results", slug)
     context = {
         "member": member,
         "campaign": member.campaign,
-        "questions": QUESTIONS,
+        **EDITOR_CONTEXTS[member.campaign.kind](member),
         "max_reason_length": MAX_REASON_LENGTH,
     }
-    return render(request, "admissibility/annotate.html", context)
+    return render(request, f"{member.campaign.kind}/annotate.html", context)

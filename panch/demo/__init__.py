@@ -1,12 +1,15 @@
-"""Sample campaigns. Their sentences are model-written and describe no real event."""
+"""Sample campaigns. Their text is model-written and describes no real event."""
 
 from pathlib import Path
 
 from django.db import transaction
 
 from annotation import campaigns, members
+from annotation.kinds.translation import setup
 from annotation.models import Campaign, Member, Person
+from corpora.chats import import_chats
 from corpora.errors import Refusal
+from corpora.formats.chats import read_chats
 from corpora.formats.files import InputFile
 from corpora.formats.sources import read_sources
 from corpora.models import Corpus
@@ -16,6 +19,7 @@ from panch.demo import simulation
 
 FOLDER = Path(__file__).parent
 LIVE, SIMULATED = "demo", "demo-simulated"
+CHATS, TRANSLATED = "demo-hinglish", "demo-hinglish-sample"
 LEAD = "demo-lead"
 ANNOTATORS = [f"demo-annotator-{number}" for number in range(1, 6)]
 # The seven lengths that the paper's annotators judged.
@@ -32,6 +36,11 @@ def set_up(model: str) -> list[Person]:
         for name in ANNOTATORS:
             members.add(live, name)
         simulation.fill(_campaign(SIMULATED, "generated.jsonl", is_simulated=True))
+    if not Campaign.objects.filter(slug=CHATS).exists():
+        live = _translation_campaign(CHATS, "chats.jsonl", is_simulated=False)
+        for name in ANNOTATORS:
+            members.add(live, name)
+        _translation_campaign(TRANSLATED, "translated_chats.jsonl", is_simulated=True)
     # On a later run, this queues whatever failed, such as for want of a network.
     runs.start(Corpus.objects.get(slug=LIVE), model=model, lengths=LENGTHS, beam=None)
     return [Person.objects.get(username=name) for name in (LEAD, *ANNOTATORS)]
@@ -43,5 +52,17 @@ def _campaign(slug: str, file_name: str, *, is_simulated: bool) -> Campaign:
     campaign = campaigns.create(
         slug, kind="admissibility", corpus=corpus, is_simulated=is_simulated
     )
+    members.add(campaign, LEAD, role=Member.Role.LEAD)
+    return campaign
+
+
+def _translation_campaign(slug: str, file_name: str, *, is_simulated: bool) -> Campaign:
+    if Corpus.objects.filter(slug=slug).exists():
+        raise Refusal(f"a corpus of yours is named {slug!r}; give the demo its own PANCH_HOME")
+    import_chats(slug, read_chats(InputFile(FOLDER / file_name))[0])
+    corpus = Corpus.objects.get(slug=slug)
+    campaign = campaigns.create(slug, kind="translation", corpus=corpus, is_simulated=is_simulated)
+    # A trial that one person can finish, and no second model to download.
+    setup.change(campaign, trial_size=2, twice_share=0 if is_simulated else 0.34, uses_ner=False)
     members.add(campaign, LEAD, role=Member.Role.LEAD)
     return campaign

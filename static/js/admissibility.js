@@ -12,7 +12,7 @@ class Sheet {
     element("reveal").onclick = () => this.#askForSource();
   }
 
-  async open(assignment, answers) {
+  async open(assignment, given) {
     this.assignment = assignment;
     const rows = assignment.candidates.map((candidate, index) => this.#row(candidate, index));
     element("candidates").replaceChildren(...rows);
@@ -20,12 +20,13 @@ class Sheet {
     // Focus lands here after the reveal, so a screen reader then reads the source.
     this.cells[0].setAttribute("aria-describedby", "source-text");
     this.#showSource(null);
-    await this.setAnswers(answers);
+    await this.setAnswers(given);
     // A correction starts at the top; a draft carries on where it stopped.
     if (assignment.revision > 0) this.cursor = 0;
   }
 
-  async setAnswers(answers) {
+  async setAnswers(given) {
+    const answers = given?.answers ?? [];
     const byCandidate = new Map(answers.map((answer) => [String(answer.candidate), answer]));
     for (const cell of this.cells) {
       write(cell, byCandidate.get(cell.dataset.candidate)?.[cell.dataset.field] ?? null);
@@ -34,11 +35,16 @@ class Sheet {
     if (!this.revealed && (this.assignment.revealed || this.isBegun())) await this.#reveal();
   }
 
-  answers() {
-    return this.assignment.candidates.map(({ id }, row) => {
+  payload() {
+    const answers = this.assignment.candidates.map(({ id }, row) => {
       const given = this.#cellsOf(row).map((cell) => [cell.dataset.field, read(cell)]);
       return { candidate: id, ...Object.fromEntries(given) };
     });
+    return { answers };
+  }
+
+  draft() {
+    return this.payload();
   }
 
   isBegun() {

@@ -26,10 +26,10 @@ export function showIdle(title, text) {
 }
 
 // `correction` is what to say about an answered task that is open again.
-export function showTask(correction) {
+export function showTask(correction, isAnswered) {
   element("idle").hidden = true;
   for (const id of ["task", "submit", "flag"]) element(id).hidden = false;
-  element("skip").hidden = Boolean(correction);
+  element("skip").hidden = isAnswered;
   element("correcting").hidden = !correction;
   element("correcting-text").textContent = correction ?? "";
   if (correction) element("back").hidden = true;
@@ -58,8 +58,10 @@ export function askReason({ title, label, confirm, required }) {
 
 // The key as a shortcut, or null if it is meant for a text box, the browser or an input method.
 export function shortcut(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return null;
-  if (event.target.closest("dialog, textarea, input:not([type=radio])")) return null;
+  if (event.altKey || event.isComposing || event.target.closest("dialog")) return null;
+  if (event.ctrlKey || event.metaKey) return event.key === "Enter" ? "Ctrl+Enter" : null;
+  if (event.key === "F1" || event.key === "Escape") return event.key;
+  if (event.target.closest("textarea, input:not([type=radio])")) return null;
   const presses = event.key === "Enter" || event.key === " ";
   if (presses && event.target.closest("button, a, summary")) return null;
   if (event.key === " " && event.target.matches("input")) return null;

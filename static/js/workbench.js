@@ -1,10 +1,12 @@
 // An annotator's loop for any kind of task: get one, keep its draft, send it, get the next.
 //
 // The sheet is the part that differs by kind. It has:
-//   open(assignment, answers)   show a task, with any answers so far
-//   setAnswers(answers)         follow a change made in another tab
-//   answers()                   the answers so far, as the submit route takes them
-//   isBegun(), isComplete()     whether there is any answer, and whether there are all
+//   open(assignment, given)     show a task, with any answers so far
+//   payload()                   the answers so far, as the submit route takes them
+//   draft()                     what to keep in this browser, and hand back as `given`
+//   setAnswers(given)           follow a change made in another tab
+//   settle()                    optional: resolves once isComplete() is up to date
+//   isBegun(), isComplete()     whether there is any answer, and whether they can be sent
 //   goToGap()                   show what is missing
 //   focus(), handleKey(key)     the latter says whether the key was its own
 
@@ -35,16 +37,21 @@ export class Workbench {
 
   start() {
     const actions = {
-      submit: ["Enter", () => this.run(() => this.#submit())],
-      skip: ["s", () => this.run(() => this.#skip())],
-      flag: ["f", () => this.run(() => this.#flag())],
-      back: ["b", () => this.run(() => this.#correct(`campaigns/${this.campaign}/last/`))],
-      "stop-correcting": ["Escape", () => this.run(() => this.#stopCorrecting())],
-      "toggle-guidelines": ["g", () => this.#toggleGuidelines()],
-      "close-guidelines": [null, () => this.#toggleGuidelines()],
+      submit: () => this.run(() => this.#submit()),
+      skip: () => this.run(() => this.#skip()),
+      flag: () => this.run(() => this.#flag()),
+      back: () => this.run(() => this.#correct(`campaigns/${this.campaign}/last/`)),
+      "stop-correcting": () => this.run(() => this.#stopCorrecting()),
+      "close-guidelines": () => element("toggle-guidelines").click(),
+      "toggle-guidelines": () => this.#toggleGuidelines(),
     };
-    for (const [id, [, act]] of Object.entries(actions)) element(id).onclick = act;
-    this.buttons = new Map(Object.entries(actions).map(([id, [key]]) => [key, element(id)]));
+    // A button's key is the one printed on it.
+    this.buttons = new Map();
+    for (const [id, act] of Object.entries(actions)) {
+      element(id).onclick = act;
+      const key = element(id).querySelector("kbd")?.textContent;
+      if (key) this.buttons.set(key === "Esc" ? "Escape" : key, element(id));
+    }
     addEventListener("keydown", (event) => this.#onKey(event));
     for (const activity of ["keydown", "pointerdown", "pointermove", "scroll"]) {
       addEventListener(activity, () => this.#renew(), { passive: true });
@@ -80,7 +87,7 @@ export class Workbench {
       this.busy = false;
       element("task").inert = false;
       if (this.assignment) {
-        this.#showReadiness();
+        this.showReadiness();
         this.sheet.focus();
       }
     }
@@ -88,12 +95,12 @@ export class Workbench {
 
   keepDraft() {
     if (!this.assignment) return;
-    const draft = { answers: this.sheet.answers(), timing: this.stopwatch.read() };
+    const draft = { given: this.sheet.draft(), timing: this.stopwatch.read() };
     this.drafts.put(draftKey(this.assignment), { ...draft, begun: this.sheet.isBegun() });
-    this.#showReadiness();
+    this.showReadiness();
   }
 
-  #showReadiness() {
+  showReadiness() {
     element("submit").classList.toggle("incomplete", !this.sheet.isComplete());
   }
 
@@ -101,8 +108,9 @@ export class Workbench {
     // A held or doubled key must not work its way through the next task too.
     const repeats = event.repeat && [" ", "Enter"].includes(event.key);
     const doubled = event.key === "Enter" && Date.now() - this.enteredAt < DOUBLE_PRESS_MS;
-    this.enteredAt = event.key === "Enter" ? Date.now() : 0;
-    if ((repeats || doubled) && !event.target.matches("input, textarea")) {
+    this.enteredAt = event.key === "Enter" && !event.target.matches("textarea") ? Date.now() : 0;
+    const isTyping = event.target.matches("input, textarea") && !event.ctrlKey && !event.metaKey;
+    if ((repeats || doubled) && !isTyping) {
       return event.preventDefault();
     }
     const key = frame.shortcut(event);
@@ -114,7 +122,7 @@ export class Workbench {
   // Returns whether the key meant something.
   #act(key) {
     const closesGuidelines = key === "Escape" && !element("guidelines").hidden;
-    const button = this.buttons.get(closesGuidelines ? "g" : key);
+    const button = closesGuidelines ? element("toggle-guidelines") : this.buttons.get(key);
     if (button && !button.closest("[hidden]")) {
       button.click();
       return true;
@@ -149,21 +157,22 @@ export class Workbench {
     this.poll = setTimeout(() => this.run(() => this.#next()), 1000 * seconds);
   }
 
-  async #open(assignment, answers = [], correction = null) {
+  async #open(assignment, given = null, correction = null) {
     clearTimeout(this.poll);
     const draft = this.drafts.get(draftKey(assignment));
     this.assignment = assignment;
     this.renewedAt = Date.now();
     this.stopwatch.start(draft?.timing, "reading_seconds");
-    frame.showTask(correction);
-    await this.sheet.open(assignment, draft?.answers ?? answers);
+    frame.showTask(correction, assignment.revision > 0);
+    await this.sheet.open(assignment, draft?.given ?? given);
     this.keepDraft();
   }
 
   async #submit() {
+    await this.sheet.settle?.();
     if (!this.sheet.isComplete()) return this.sheet.goToGap();
     const { id, revision } = this.assignment;
-    const body = { answers: this.sheet.answers(), timing: this.stopwatch.read() };
+    const body = { ...this.sheet.payload(), timing: this.stopwatch.read() };
     this.outbox.put(id, { ...body, revision: revision + 1 });
     say("Saving…");
     await this.#next();
@@ -179,6 +188,7 @@ export class Workbench {
         const { counted } = await this.api.post(`assignments/${id}/submit/`, body);
         say(counted ? "✓ Saved." : "✓ Saved, but not counted: others finished that task while you were away.");
       } catch (error) {
+        if (error.status === 400) this.outbox.remove(id); // the draft still has it, to be mended
         if (error.status !== 409) throw error;
         await this.#openConflict(id, body);
         return false;
@@ -196,7 +206,7 @@ export class Workbench {
     this.drafts.remove(draftKey({ id, revision: body.revision - 1 }));
     say("Not saved yet.");
     const notice = "You answered this differently elsewhere. Submit to replace that with these answers.";
-    await this.#open(assignment, body.answers, notice);
+    await this.#open(assignment, body, notice);
   }
 
   async #correct(path) {
@@ -206,7 +216,7 @@ export class Workbench {
     frame.showProgress(progress);
     history.replaceState(null, "", CORRECTING + assignment.id);
     say("");
-    await this.#open(assignment, answers, "You are correcting your last answer.");
+    await this.#open(assignment, { answers }, "You are correcting your last answer.");
   }
 
   async #stopCorrecting() {
@@ -271,7 +281,7 @@ export class Workbench {
   #followOtherTab(key, draft) {
     if (!this.assignment || this.busy || key !== draftKey(this.assignment)) return;
     // A draft that is gone was submitted or skipped there.
-    this.run(() => (draft ? this.sheet.setAnswers(draft.answers) : this.#next()));
+    this.run(() => (draft ? this.sheet.setAnswers(draft.given) : this.#next()));
   }
 }
 
@@ -282,6 +292,10 @@ function draftKey({ id, revision }) {
 function waitingMessage({ reason, retry_after: seconds }) {
   if (reason === "preparing") {
     return ["The next task is being prepared", "It will appear here by itself."];
+  }
+  if (reason === "review") {
+    const text = "A reviewer reads it before you go on. Anything sent back will open here by itself.";
+    return ["Your trial batch is in", text];
   }
   const minutes = Math.ceil(seconds / 60);
   return [

@@ -1,29 +1,12 @@
 import pytest
 from django.test import Client
 
-from annotation import credentials, members
+from annotation import members
 from annotation.models import Assignment, Flag, Judgment
-from tests.support.study import answers, campaign_of, team
+from tests.support.study import Caller, answers, campaign_of, team
 
 pytestmark = pytest.mark.usefixtures("database")
 NEXT = "campaigns/pilot/next/"
-
-
-class Caller:
-    def __init__(self, member):
-        token = credentials.new_api_token(member.person)
-        self.client = Client(headers={"Authorization": f"Token {token}"})
-
-    def post(self, path, body=None):
-        body = {} if body is None else body
-        return self.client.post(f"/api/v1/{path}", body, content_type="application/json")
-
-    def take(self, reveal=True):
-        assignment = self.post(NEXT).json()["assignment"]
-        path = f"assignments/{assignment['id']}"
-        if reveal:
-            assert self.post(f"{path}/reveal/").json() == {"source": "Source 0."}
-        return path, [candidate["id"] for candidate in assignment["candidates"]]
 
 
 @pytest.fixture

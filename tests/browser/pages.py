@@ -40,3 +40,18 @@ def assert_accessible(page):
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def opened(page):
+    expect(page.locator("textarea:focus")).to_be_visible()
+    return page
+
+
+def box(page, position):
+    return page.locator("textarea").nth(position)
+
+
+def type_turns(page, *texts):
+    for text in texts:
+        page.keyboard.insert_text(text)
+        press(page, "Enter")

@@ -8,8 +8,9 @@ from urllib.request import Request, urlopen
 
 from django.db import connection
 from django.db.models import F
+from django.test import Client
 
-from annotation import campaigns, engine, members
+from annotation import campaigns, credentials, engine, members
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment
 from corpora.formats.candidates import CandidateRecord
@@ -82,6 +83,25 @@ def at_once(*actions):
 
     with ThreadPoolExecutor(len(actions)) as pool:
         return list(pool.map(run, actions))
+
+
+class Caller:
+    """An annotator who calls the API in this process."""
+
+    def __init__(self, member):
+        token = credentials.new_api_token(member.person)
+        self.client = Client(headers={"Authorization": f"Token {token}"})
+
+    def post(self, path, body=None):
+        body = {} if body is None else body
+        return self.client.post(f"/api/v1/{path}", body, content_type="application/json")
+
+    def take(self, reveal=True):
+        assignment = self.post("campaigns/pilot/next/").json()["assignment"]
+        path = f"assignments/{assignment['id']}"
+        if reveal:
+            assert self.post(f"{path}/reveal/").json() == {"source": "Source 0."}
+        return path, [candidate["id"] for candidate in assignment["candidates"]]
 
 
 class Script:

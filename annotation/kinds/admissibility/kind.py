@@ -10,7 +10,7 @@ from annotation.errors import Conflict
 from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.admissibility.verdicts import first_with_each_text
-from annotation.models import Assignment, Campaign, Judgment, Revision, Task
+from annotation.models import Assignment, Campaign, Judgment, Member, Revision, Task
 from corpora.errors import Refusal
 from generation.models import READY, UNDER_WAY, Candidate, CandidateSet
 
@@ -29,10 +29,16 @@ class AnswersSerializer(serializers.Serializer[Any]):
 
 
 class Admissibility:
+    default_overlap = 5
+    max_overlap = 100
+    default_lease_minutes = 10
+    has_review = False
     tables = TABLES
 
-    def first_tasks(self, campaign: Campaign) -> list[Task]:
+    def open(self, campaign: Campaign) -> list[Task]:
         """Each document's newest candidates. If those are still being made, its task waits."""
+        if not campaign.corpus.documents.filter(is_chat=False).exists():
+            raise Refusal(f"the corpus {campaign.corpus.slug!r} has only chats, and no sentences")
         usable = _sets_for(campaign).filter(READY | UNDER_WAY).order_by("document", "pk")
         newest = {candidate_set.document_id: candidate_set for candidate_set in usable.iterator()}
         return [
@@ -47,8 +53,11 @@ class Admissibility:
         # With no tasks at all, generation has yet to be queued.
         return coming.exists() or not campaign.tasks.exists()
 
+    def before_claim(self, member: Member) -> None:
+        return None
+
     def parts(self, task: Task) -> list[int]:
-        candidates = Candidate.objects.filter(candidate_set=task.candidate_set_id)
+        candidates = Candidate.objects.filter(candidate_set__tasks=task)
         return list(first_with_each_text(candidates.order_by("position").only("text")).values())
 
     def present(self, assignment: Assignment) -> dict[str, object]:
@@ -88,6 +97,12 @@ class Admissibility:
             revision__assignment=assignment, revision__number=assignment.revision_number
         )
         return list(judgments.order_by("candidate").values("candidate", *FIELDS))
+
+    def is_sent_back(self, assignment: Assignment) -> bool:
+        return False
+
+    def seats_changed(self, campaign: Campaign) -> None:
+        """Verdicts are derived when asked for, so nothing is out of date."""
 
 
 def reveal(assignment: Assignment) -> str:

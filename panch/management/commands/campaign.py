@@ -1,8 +1,13 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
+from django.db import transaction
+
 from annotation import campaigns, kinds, progress
+from annotation.kinds.translation import setup
 from annotation.models import Campaign
+from corpora.codemix import taggers
+from corpora.errors import Refusal
 from generation.models import READY, UNDER_WAY, CandidateSet
 from panch.management import lookups
 from panch.management.base import DatabaseCommand, add_action
@@ -11,7 +16,7 @@ EXAMPLE = "panch campaign create pilot --kind admissibility --corpus news --over
 
 
 class Command(DatabaseCommand):
-    help = "Create a campaign, list campaigns, or change how many people answer a task."
+    help = "Create a campaign, list campaigns, or change their settings."
     example = EXAMPLE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -23,20 +28,24 @@ class Command(DatabaseCommand):
         create.add_argument(
             "--overlap",
             type=int,
-            default=campaigns.DEFAULT_OVERLAP,
             metavar="N",
-            help="how many different people answer each task (default: %(default)s)",
+            help="how many different people answer each task (default: 5, or 1 for translation)",
         )
         create.add_argument(
             "--lease-minutes",
             type=int,
-            default=campaigns.DEFAULT_LEASE_MINUTES,
             metavar="M",
-            help="how long an idle person keeps a task (default: %(default)s)",
+            help="how long an idle person keeps a task (default: 10, or a day for translation)",
         )
         create.add_argument(
             "--run", type=int, help="judge only this run (default: each document's newest)"
         )
+        _add_translation_options(create)
+        change = add_action(
+            actions, "set", "Change a translation campaign.", "panch campaign set chats --twice 0.1"
+        )
+        change.add_argument("slug", metavar="SLUG")
+        _add_translation_options(change)
         add_action(actions, "list", "Show each campaign's progress.", "panch campaign list")
         overlap = add_action(
             actions, "overlap", "Change the people per task.", "panch campaign overlap pilot 7"
@@ -47,6 +56,8 @@ class Command(DatabaseCommand):
     def handle(self, *, action: str, **options: Any) -> None:
         if action == "create":
             self.create(**options)
+        elif action == "set":
+            _set_up_translation(lookups.campaign(options["slug"]), options)
         elif action == "overlap":
             campaigns.set_overlap(lookups.campaign(options["slug"]), options["overlap"])
             self.show(lookups.campaign(options["slug"]))
@@ -55,16 +66,24 @@ class Command(DatabaseCommand):
                 self.show(campaign)
 
     def create(self, *, slug: str, corpus: str, run: int | None, **options: Any) -> None:
-        campaign = campaigns.create(
-            slug,
-            corpus=lookups.corpus(corpus),
-            run=None if run is None else lookups.run(run),
-            **{name: options[name] for name in ("kind", "overlap", "lease_minutes")},
-        )
-        self.tell(f"Campaign {slug}: {campaign.task_count:,} tasks are ready.")
-        usable = CandidateSet.objects.filter(READY | UNDER_WAY)
-        if lacking := campaign.corpus.documents.exclude(candidate_sets__in=usable).count():
-            self.tell(f"{lacking:,} documents need candidates: panch generate --corpus {corpus}")
+        with transaction.atomic():
+            campaign = campaigns.create(
+                slug,
+                corpus=lookups.corpus(corpus),
+                run=None if run is None else lookups.run(run),
+                **{name: options[name] for name in ("kind", "overlap", "lease_minutes")},
+            )
+            _set_up_translation(campaign, options)
+        if campaign.kind == "translation":
+            self.tell(f"Campaign {slug}: a worker (`panch serve`) is to prepare its tasks.")
+        else:
+            self.tell(f"Campaign {slug}: {campaign.task_count:,} tasks are ready.")
+            usable = CandidateSet.objects.filter(READY | UNDER_WAY)
+            sentences = campaign.corpus.documents.filter(is_chat=False)
+            if lacking := sentences.exclude(candidate_sets__in=usable).count():
+                self.tell(
+                    f"{lacking:,} documents need candidates: panch generate --corpus {corpus}"
+                )
         self.tell(f"Add people with: panch member add NAME... --campaign {slug}")
 
     def show(self, campaign: Campaign) -> None:
@@ -76,3 +95,20 @@ class Command(DatabaseCommand):
         )
         for warning in state.warnings:
             self.tell(f"  {warning}")
+
+
+def _add_translation_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("translation campaigns").add_argument
+    add("--trial", dest="trial_size", type=int, metavar="N", help="chats in a trial (default: 10)")
+    add("--review", dest="review_share", metavar="SHARE", help="reviewed after it (default: 0.2)")
+    add("--twice", dest="twice_share", metavar="SHARE", help="translated twice (default: 0)")
+    add("--tagger", choices=taggers.NAMES, help="default: paper")
+    add("--ner", dest="uses_ner", action=BooleanOptionalAction, help="find entities with a model")
+
+
+def _set_up_translation(campaign: Campaign, options: dict[str, Any]) -> None:
+    changes = {n: options[n] for n in setup.SetupForm.base_fields if options.get(n) is not None}
+    if changes and campaign.kind != "translation":
+        raise Refusal("--trial, --review, --twice, --tagger and --ner are for translation only")
+    if changes:
+        setup.change(campaign, **changes)

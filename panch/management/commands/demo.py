@@ -24,8 +24,8 @@ class Command(DatabaseCommand):
             link = home.public_address() + credentials.new_sign_in_path(person)
             self.stdout.write(f"  {person.username:<18}{link}")
         self.stdout.write(
-            "\nAnnotators judge summaries as the worker writes them. The lead sees the results,\n"
-            "and a finished campaign with simulated votes.\n"
+            "\nAnnotators judge summaries as the worker writes them, and translate chats.\n"
+            "The lead reviews and sees results, also of two finished sample campaigns.\n"
             f"Ctrl-C stops everything. Your work stays in {home.location()}.\n\n"
         )
         server.run()

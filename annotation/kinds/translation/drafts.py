@@ -1,0 +1,68 @@
+"""A translator's unsubmitted text. Edits may arrive twice, late, or from two tabs at once."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.db import transaction
+
+from annotation.engine.locks import lock_task
+from annotation.errors import Conflict
+from annotation.kinds.translation import versions
+from annotation.models import Assignment, DraftBox, Translation
+from corpora.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Edit:
+    position: int
+    text: str
+    stamp: int  # of the text that the tab last saw in this box
+    suggestion: str
+    settled: list[str]  # rival texts that the translator has taken or dismissed
+
+
+def boxes(assignment: Assignment) -> list[dict[str, Any]]:
+    """Each box as the editor shows it: what was typed, or else the version that stands."""
+    shown = [DraftBox(position=n) for n in range(len(assignment.task.brief.boxes))]
+    if translation := Translation.objects.filter(assignment=assignment).first():
+        for segment in versions.standing(translation):
+            shown[segment.position].text = segment.text
+            shown[segment.position].suggestion = segment.suggestion
+    for typed in assignment.draft_boxes.all():
+        shown[typed.position] = typed
+    fields = ("text", "stamp", "suggestion", "rivals")
+    return [{name: getattr(box, name) for name in fields} for box in shown]
+
+
+def state(assignment: Assignment) -> dict[str, object]:
+    shown = boxes(assignment)
+    found = versions.findings(assignment.task, [box["text"] for box in shown])
+    return {"boxes": shown, "findings": [asdict(finding) for finding in found]}
+
+
+@transaction.atomic
+def save(
+    assignment: Assignment, edits: Sequence[Edit], *, revision: int, writer: str, sequence: int
+) -> None:
+    """Apply one tab's edits. `sequence` rises with each save from that tab."""
+    lock_task(assignment.task_id)
+    assignment.refresh_from_db(fields=["revision_number"])
+    if revision != assignment.revision_number:
+        raise Conflict("This chat has been submitted from another tab.")
+    for edit in edits:
+        if edit.position >= len(assignment.task.brief.boxes):
+            raise Refusal(f"This chat has no box {edit.position}.")
+        box, _ = assignment.draft_boxes.get_or_create(position=edit.position)
+        if sequence > box.sequences.get(writer, -1):  # otherwise a repeat, or overtaken
+            _apply(box, edit, writer)
+            box.sequences[writer] = sequence
+            box.save()
+
+
+def _apply(box: DraftBox, edit: Edit, writer: str) -> None:
+    overwrites_unseen = box.writer != writer and edit.stamp != box.stamp
+    rivals = [*box.rivals, box.text] if overwrites_unseen and box.text.strip() else box.rivals
+    box.rivals = [text for text in dict.fromkeys(rivals) if text not in (edit.text, *edit.settled)]
+    box.text, box.suggestion, box.writer = edit.text, edit.suggestion, writer
+    box.stamp += 1

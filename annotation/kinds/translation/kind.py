@@ -1,0 +1,111 @@
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from annotation.kinds.translation import drafts, preparation, reviews, suggestions, versions
+from annotation.kinds.translation.exports import TABLES
+from annotation.models import (
+    Assignment,
+    Campaign,
+    Member,
+    Revision,
+    Seat,
+    Segment,
+    Task,
+    Translation,
+    TranslationSetup,
+)
+from annotation.outcomes import Wait
+from corpora.errors import Refusal
+from corpora.formats.rows import MAX_TEXT_LENGTH
+
+REVIEW_RETRY_SECONDS = 30
+
+
+def box_field(**options: Any) -> serializers.CharField:
+    return serializers.CharField(allow_blank=True, max_length=MAX_TEXT_LENGTH, **options)
+
+
+class AnswerSerializer(serializers.Serializer[Any]):
+    turns = serializers.ListField(child=box_field())
+    summary = box_field(default="")
+
+
+class TranslationKind:
+    default_overlap = 1
+    max_overlap = 5
+    # Translators work at their own pace, and a lease holds only one chat.
+    default_lease_minutes = 24 * 60
+    has_review = True
+    tables = TABLES
+
+    def open(self, campaign: Campaign) -> list[Task]:
+        if not campaign.corpus.documents.filter(is_chat=True).exists():
+            raise Refusal(f"the corpus {campaign.corpus.slug!r} has no chats to translate")
+        TranslationSetup.objects.create(campaign=campaign)
+        preparation.request(campaign)
+        return []
+
+    def is_preparing(self, campaign: Campaign) -> bool:
+        return preparation.unfinished_job(campaign) is not None
+
+    def before_claim(self, member: Member) -> Assignment | Wait | None:
+        sent_back = member.assignments.filter(translation__status=Translation.Status.RETURNED)
+        if assignment := sent_back.order_by("pk").first():
+            return assignment
+        has_work = member.campaign.seats.filter(state__in=Seat.FREE)
+        if reviews.trial_of(member).awaits_feedback and has_work.exists():
+            return Wait("review", REVIEW_RETRY_SECONDS)
+        return None
+
+    def parts(self, task: Task) -> list[int]:
+        return []  # a chat is read in order
+
+    def present(self, assignment: Assignment) -> dict[str, object]:
+        *turns, summary = boxes = assignment.task.brief.boxes
+        return {
+            "turns": [{"speaker": turn["speaker"], "text": turn["text"]} for turn in turns],
+            "summary": summary["text"],
+            "keep": [box["keep"] for box in boxes],
+            "suggestions": suggestions.for_task(assignment.task),
+            "feedback": reviews.feedback_on(assignment),
+            "batch": reviews.batch_of(assignment),
+            **drafts.state(assignment),
+        }
+
+    def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> dict[str, Any]:
+        form = AnswerSerializer(data=payload)
+        form.is_valid(raise_exception=True)
+        turns, summary = form.validated_data["turns"], form.validated_data["summary"]
+        return _answer(versions.checked(assignment.task, [*turns, summary]))
+
+    def store(self, revision: Revision, answers: dict[str, Any]) -> None:
+        assignment = revision.assignment
+        texts = [*answers["turns"], answers["summary"]]
+        used = [box["suggestion"] for box in drafts.boxes(assignment)]
+        translation = reviews.route(assignment)
+        versions.add(
+            translation, texts, author=assignment.member, revision=revision, suggestions=used
+        )
+        assignment.draft_boxes.all().delete()
+        self.seats_changed(assignment.member.campaign)
+
+    def stored(self, assignment: Assignment) -> dict[str, Any] | None:
+        submitted = Segment.objects.filter(
+            version__revision__assignment=assignment,
+            version__revision__number=assignment.revision_number,
+        )
+        texts = list(submitted.order_by("position").values_list("text", flat=True))
+        return _answer(texts) if texts else None
+
+    def is_sent_back(self, assignment: Assignment) -> bool:
+        own = Translation.objects.filter(assignment=assignment)
+        return own.filter(status=Translation.Status.RETURNED).exists()
+
+    def seats_changed(self, campaign: Campaign) -> None:
+        versions.translations_changed.send(None, campaign=campaign)
+
+
+def _answer(texts: list[str]) -> dict[str, Any]:
+    return {"turns": texts[:-1], "summary": texts[-1]}

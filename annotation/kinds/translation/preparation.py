@@ -1,0 +1,129 @@
+"""The job that turns a corpus's chats into translation tasks."""
+
+import math
+import random
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, Q
+
+from annotation.engine import seats
+from annotation.kinds.translation import versions
+from annotation.kinds.translation.keep import must_survive
+from annotation.models import Brief, Campaign, Seat, Segment, Task, Translation, Version
+from corpora.models import Corpus, Document
+from generation import jobs
+from generation.models import Job
+
+TASK = "annotation.prepare_translation_tasks"
+CHATS_PER_CHUNK = 200
+
+
+def request(campaign: Campaign) -> None:
+    jobs.request(task=TASK, queue="default", subject=campaign.pk)
+
+
+def request_for_corpus(corpus: Corpus, **_: object) -> None:
+    """Receives `chats_stored`."""
+    for campaign in corpus.campaigns.filter(translation_setup__isnull=False):
+        request(campaign)
+
+
+def unfinished_job(campaign: Campaign) -> Job | None:
+    job = jobs.latest(task=TASK, subject=campaign.pk)
+    return job if job and job.state != Job.State.DONE else None
+
+
+def prepare(job: Job) -> None:
+    campaign = Campaign.objects.select_related("corpus").get(pk=job.subject or 0)
+    has_task = Exists(campaign.tasks.filter(document=OuterRef("pk")))
+    has_import = Exists(
+        Translation.objects.filter(
+            task__campaign=campaign, task__document=OuterRef("pk"), assignment=None
+        )
+    )
+    due = campaign.corpus.documents.filter(
+        ~has_task | Q(~has_import, has_translation=True), is_chat=True
+    )
+    ids = list(due.order_by("pk").values_list("pk", flat=True))
+    # Tasks are given out in order, so this makes every translator's batch a random sample.
+    random.Random(campaign.slug).shuffle(ids)
+    for start in range(0, len(ids), CHATS_PER_CHUNK):
+        chunk = ids[start : start + CHATS_PER_CHUNK]
+        with jobs.saving(job):
+            campaign.corpus.lock()
+            # Looked up again under the lock, since another job may have prepared some.
+            chats = due.prefetch_related("utterances").in_bulk(chunk)
+            _add(campaign, [chats[pk] for pk in chunk if pk in chats])
+
+
+@transaction.atomic
+def follow_twice_share(campaign: Campaign) -> None:
+    """Give each task the seats that the share now asks for, keeping work that is begun."""
+    campaign.corpus.lock()
+    seats.lock_all_tasks(campaign)
+    share = campaign.translation_setup.twice_share
+    tasks = campaign.tasks.order_by("pk").annotate(
+        imported=Exists(Translation.objects.filter(task=OuterRef("pk"), assignment=None)),
+        taken=Count("seats", filter=Q(seats__state=Seat.State.TAKEN)),
+    )
+    changed = []
+    for rank, task in enumerate(tasks):
+        extra = max(_extra_seats(rank, share, task.imported), task.taken - campaign.overlap)
+        if extra != task.extra_seats:
+            task.extra_seats = extra
+            changed.append(task)
+    if changed:
+        Task.objects.bulk_update(changed, ["extra_seats"], batch_size=1000)
+        seats.reseat(campaign)
+
+
+def _add(campaign: Campaign, chats: Sequence[Document]) -> None:
+    campaign.refresh_from_db()
+    share = campaign.translation_setup.twice_share
+    tasks = {task.document_id: task for task in campaign.tasks.filter(document__in=chats)}
+    untasked = [chat for chat in chats if chat.pk not in tasks]
+    new = [
+        Task(
+            campaign=campaign,
+            document=chat,
+            extra_seats=_extra_seats(rank, share, chat.has_translation),
+        )
+        for rank, chat in enumerate(untasked, start=campaign.task_count)
+    ]
+    seats.add_tasks(campaign, new)
+    Brief.objects.bulk_create(Brief(task=task, boxes=_boxes(task.document)) for task in new)
+    tasks |= {task.document_id: task for task in new}
+
+    translated = [chat for chat in chats if chat.has_translation]
+    translations = Translation.objects.bulk_create(
+        Translation(task=tasks[chat.pk], status=Translation.Status.IMPORTED, version_number=1)
+        for chat in translated
+    )
+    firsts = Version.objects.bulk_create(Version(translation=t, number=1) for t in translations)
+    imported = []
+    for chat, version in zip(translated, firsts, strict=True):
+        turns = sorted(chat.utterances.all(), key=lambda turn: turn.position)
+        sources = [*(turn.text for turn in turns), chat.summary]
+        texts = [*(turn.translation for turn in turns), chat.translated_summary]
+        imported += versions.segments(version, sources, texts)
+    Segment.objects.bulk_create(imported, batch_size=2000)
+    if len(translated) > sum(chat.has_translation for chat in untasked):
+        follow_twice_share(campaign)  # some tasks have just been given a translation
+    if translated:
+        versions.translations_changed.send(None, campaign=campaign)
+
+
+def _extra_seats(rank: int, twice_share: float, is_imported: bool) -> int:
+    """Evenly spaced ranks are translated twice, so the share is met exactly at any size."""
+    is_doubled = math.floor((rank + 1) * twice_share + 1e-9) > math.floor(rank * twice_share + 1e-9)
+    return is_doubled - is_imported
+
+
+def _boxes(chat: Document) -> list[dict[str, object]]:
+    turns = [(u.speaker, u.text) for u in sorted(chat.utterances.all(), key=lambda u: u.position)]
+    speakers = {speaker for speaker, _ in turns}
+    return [
+        {"speaker": speaker, "text": text, "keep": must_survive(text, speakers)}
+        for speaker, text in [*turns, ("", chat.summary)]
+    ]

@@ -1,0 +1,143 @@
+"""The trial, and what reviewers decide."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+
+from annotation.engine.locks import lock_task
+from annotation.errors import Conflict, NotAllowed
+from annotation.kinds.translation import versions
+from annotation.models import Assignment, Campaign, Member, Review, Translation
+from corpora.errors import Refusal
+
+Status, Decision = Translation.Status, Review.Decision
+BATCH_SIZE = 10
+
+
+@dataclass(frozen=True)
+class Trial:
+    size: int
+    submitted: int
+    accepted: int
+
+    @property
+    def is_open(self) -> bool:
+        """Whether this person's next chat belongs to their trial."""
+        return self.submitted < self.size
+
+    @property
+    def awaits_feedback(self) -> bool:
+        return not self.is_open and self.accepted < self.size
+
+
+def trial_of(member: Member) -> Trial:
+    counts = Translation.objects.filter(assignment__member=member).aggregate(
+        submitted=Count("pk"),
+        open=Count("pk", filter=Q(is_trial=True) & ~Q(status=Status.ACCEPTED)),
+        in_trial=Count("pk", filter=Q(is_trial=True)),
+    )
+    size = member.campaign.translation_setup.trial_size
+    if counts["submitted"] > counts["in_trial"]:  # past it, even if its size is raised later
+        return Trial(0, 0, 0)
+    return Trial(size, counts["in_trial"], counts["in_trial"] - counts["open"])
+
+
+def batch_of(assignment: Assignment) -> str:
+    """Where a new chat stands in its translator's work."""
+    if assignment.revision_number:
+        return ""
+    trial = trial_of(assignment.member)
+    if trial.is_open:
+        return f"Trial: chat {trial.submitted + 1} of {trial.size}"
+    done = Translation.objects.filter(assignment__member=assignment.member, is_trial=False).count()
+    return f"Batch {done // BATCH_SIZE + 1}: chat {done % BATCH_SIZE + 1} of {BATCH_SIZE}"
+
+
+def route(assignment: Assignment) -> Translation:
+    """The translation that a submit belongs to, with the status that it now has. Not yet saved."""
+    translation = Translation.objects.filter(assignment=assignment).first()
+    if translation is None:
+        is_trial = trial_of(assignment.member).is_open
+        is_drawn = random.random() < assignment.member.campaign.translation_setup.review_share
+        status = Status.IN_REVIEW if is_trial or is_drawn else Status.SUBMITTED
+        return Translation(
+            task=assignment.task, assignment=assignment, status=status, is_trial=is_trial
+        )
+    # What a reviewer has seen goes back to one, so "accepted" is always about the text that stands.
+    if translation.status != Status.SUBMITTED:
+        translation.status = Status.IN_REVIEW
+    return translation
+
+
+def queue(campaign: Campaign) -> QuerySet[Translation]:
+    """Trials come first, since their translators are waiting."""
+    waiting = Translation.objects.filter(task__campaign=campaign, status=Status.IN_REVIEW)
+    in_play = waiting.exclude(assignment__member__status=Member.Status.EXCLUDED)
+    return in_play.order_by("-is_trial", "pk")
+
+
+@transaction.atomic
+def decide(
+    translation: Translation,
+    reviewer: Member,
+    *,
+    version_number: int,
+    reviews_seen: int,
+    send_back: bool,
+    texts: Sequence[str],
+    comments: Mapping[int, str],
+    note: str,
+) -> Review:
+    """Accept or send back. Changed `texts` become a new version, in the reviewer's name."""
+    lock_task(translation.task_id)
+    translation.refresh_from_db()
+    translator = translation.assignment.member if translation.assignment else None
+    if translator == reviewer:
+        raise NotAllowed("Nobody reviews their own translation.")
+    if (translation.version_number, review_count(translation)) != (version_number, reviews_seen):
+        raise Conflict("Someone changed or reviewed this translation after you opened it.")
+    if send_back and not (
+        translator and translator.is_annotator and translator.status == Member.Status.ACTIVE
+    ):
+        raise Refusal("It has no translator in this campaign to go back to. Edit it instead.")
+    if send_back and not (comments or note):
+        raise Refusal("Say what to change, in a comment on a turn or in the note.")
+
+    standing = versions.standing(translation)
+    is_edited = [versions.one_line(text) for text in texts] != [
+        versions.one_line(segment.text) for segment in standing
+    ]
+    if is_edited:
+        checked = versions.checked(translation.task, texts, before=[s.text for s in standing])
+        used = [segment.suggestion for segment in standing]
+        versions.add(translation, checked, author=reviewer, suggestions=used)
+    translation.status = Status.RETURNED if send_back else Status.ACCEPTED
+    translation.save()
+    accepted = Decision.EDITED if is_edited else Decision.ACCEPTED
+    review = translation.versions.get(number=translation.version_number).reviews.create(
+        reviewer=reviewer, decision=Decision.RETURNED if send_back else accepted, note=note
+    )
+    for position, text in comments.items():
+        review.comments.create(position=position, text=text)
+    versions.translations_changed.send(None, campaign=reviewer.campaign)
+    return review
+
+
+def review_count(translation: Translation) -> int:
+    return Review.objects.filter(version__translation=translation).count()
+
+
+def feedback_on(assignment: Assignment) -> dict[str, object] | None:
+    """The latest review, for showing in the editor."""
+    own = Review.objects.filter(version__translation__assignment=assignment)
+    review = own.select_related("version__translation").order_by("pk").last()
+    if review is None:
+        return None
+    return {
+        "sent_back": review.version.translation.status == Status.RETURNED,
+        "note": review.note,
+        "comments": list(review.comments.order_by("position").values("position", "text")),
+    }

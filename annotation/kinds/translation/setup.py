@@ -1,0 +1,109 @@
+"""The lead's choices for a translation campaign, checked the same way on a page and a command."""
+
+from typing import Any
+
+from django import forms
+from django.db import transaction
+
+from annotation.kinds.translation import preparation, versions
+from annotation.models import Campaign, TranslationSetup
+from corpora.codemix import taggers
+from corpora.errors import Refusal
+
+MAX_TRIAL_SIZE = 100
+MAX_EXAMPLES = 50
+# Model-written. They stand in until the lead writes their own.
+DEFAULT_EXAMPLES = [
+    {
+        "source": "Are you coming to the office tomorrow?",
+        "translation": "Kal office aa rahe ho?",
+    },
+    {
+        "source": "I'll be there in 20 minutes, sorry!! 😅",
+        "translation": "Main 20 minutes mein pahunch jaungi, sorry!! 😅",
+    },
+    {
+        "source": "The film was so boring. Total waste of time.",
+        "translation": "Film itni boring thi. Total waste of time.",
+    },
+    {"source": "Good night <file_gif>", "translation": "Good night <file_gif>"},
+]
+
+
+class ExamplesField(forms.CharField):
+    """Pairs of lines, the English and then its translation."""
+
+    widget = forms.Textarea(attrs={"rows": 10})
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return "\n\n".join(f"{pair['source']}\n{pair['translation']}" for pair in value)
+        return value
+
+    def clean(self, value: Any) -> list[dict[str, str]]:
+        lines = [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+        if len(lines) % 2 or len(lines) > 2 * MAX_EXAMPLES:
+            raise forms.ValidationError(
+                f"Write up to {MAX_EXAMPLES} pairs of lines; there are {len(lines)} lines."
+            )
+        pairs = zip(lines[::2], lines[1::2], strict=True)
+        return [{"source": source, "translation": translation} for source, translation in pairs]
+
+
+class SetupForm(forms.Form):
+    trial_size = forms.IntegerField(
+        min_value=0,
+        max_value=MAX_TRIAL_SIZE,
+        help_text="Chats that a new translator must get accepted before going on. 0 is no trial.",
+    )
+    review_share = forms.FloatField(
+        min_value=0,
+        max_value=1,
+        help_text="After the trial, the chance from 0 to 1 that a translation waits for review.",
+    )
+    twice_share = forms.FloatField(
+        label="Share translated twice",
+        min_value=0,
+        max_value=1,
+        help_text="From 0 to 1. Two translations of a chat show how far translators agree.",
+    )
+    tagger = forms.ChoiceField(
+        choices=[(name, name) for name in taggers.NAMES],
+        help_text="paper: GupShup's matching against the English. model: a trained word tagger.",
+    )
+    uses_ner = forms.BooleanField(
+        label="Find named entities with a model",
+        required=False,
+        help_text="Otherwise only the speakers' names are left out of the language counts.",
+    )
+    examples = ExamplesField(
+        label="Reference examples",
+        required=False,
+        help_text="Shown with the guidelines. Put each English line above its translation.",
+    )
+
+
+def current(campaign: Campaign) -> dict[str, Any]:
+    setup = TranslationSetup.objects.get(campaign=campaign)
+    values = {name: getattr(setup, name) for name in SetupForm.base_fields}
+    return values | {"examples": ExamplesField().prepare_value(setup.examples)}
+
+
+def change(campaign: Campaign, **changes: Any) -> None:
+    form = SetupForm(current(campaign) | changes)
+    if not form.is_valid():
+        raise Refusal("; ".join(f"{name}: {causes[0]}" for name, causes in form.errors.items()))
+    save(campaign, form.cleaned_data)
+
+
+@transaction.atomic
+def save(campaign: Campaign, values: dict[str, Any]) -> None:
+    campaign.corpus.lock()
+    is_reseated = values["twice_share"] != current(campaign)["twice_share"]
+    TranslationSetup.objects.filter(campaign=campaign).update(**values)
+    campaign.refresh_from_db()
+    if is_reseated:
+        preparation.follow_twice_share(campaign)
+    if preparation.unfinished_job(campaign):  # which also retries one that failed
+        preparation.request(campaign)
+    versions.translations_changed.send(None, campaign=campaign)

@@ -1,0 +1,131 @@
+from django.db import models
+
+from annotation.models.answers import Revision
+from annotation.models.campaigns import Campaign, Member
+from annotation.models.work import Assignment, Task
+
+
+class TranslationSetup(models.Model):
+    """What a lead chooses for a translation campaign."""
+
+    campaign = models.OneToOneField(Campaign, models.PROTECT, related_name="translation_setup")
+    trial_size = models.PositiveSmallIntegerField(default=10)
+    review_share = models.FloatField(default=0.2)
+    twice_share = models.FloatField(default=0.0)
+    tagger = models.CharField(max_length=10, default="paper")
+    uses_ner = models.BooleanField(default=True)
+    # Each is {"source", "translation"}. Empty means the default examples.
+    examples = models.JSONField(default=list, blank=True)
+
+
+class Brief(models.Model):
+    """A chat as a translation task. Its boxes are the turns, and then the summary."""
+
+    task = models.OneToOneField(Task, models.PROTECT, related_name="brief")
+    # Each is {"speaker", "text", "keep"}. The last is the summary's, even where that is empty.
+    boxes = models.JSONField()
+
+
+class Translation(models.Model):
+    class Status(models.TextChoices):
+        SUBMITTED = "submitted", "Submitted"  # and not drawn for review
+        IN_REVIEW = "in_review", "Waiting for review"
+        RETURNED = "returned", "Sent back"
+        ACCEPTED = "accepted", "Accepted"
+        IMPORTED = "imported", "Imported"
+
+    FINAL = (Status.SUBMITTED, Status.ACCEPTED, Status.IMPORTED)
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="translations")
+    # None for one that was imported.
+    assignment = models.OneToOneField(
+        Assignment, models.PROTECT, null=True, related_name="translation"
+    )
+    status = models.CharField(max_length=10, choices=Status, db_index=True)
+    is_trial = models.BooleanField(default=False)
+    # The number of the version that stands.
+    version_number = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["task"], condition=models.Q(assignment=None), name="one_import_per_task"
+            )
+        ]
+
+
+# Translations that count: imported ones, and those whose assignment holds a seat.
+COUNTED = models.Q(assignment=None) | models.Q(assignment__seat__isnull=False)
+
+
+class Version(models.Model):
+    """One wording of a translation, by its translator or a reviewer. It is never changed."""
+
+    translation = models.ForeignKey(Translation, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    author = models.ForeignKey(Member, models.PROTECT, null=True, related_name="versions")
+    # The submit that made it. None for an import or a reviewer's edit.
+    revision = models.OneToOneField(Revision, models.PROTECT, null=True, related_name="version")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["translation", "number"], name="one_version_per_number")
+        ]
+
+
+class Segment(models.Model):
+    """The text of one box in one version."""
+
+    version = models.ForeignKey(Version, models.PROTECT, related_name="segments", db_index=False)
+    position = models.PositiveSmallIntegerField()
+    text = models.TextField(blank=True)
+    # The same for turns with the same English, so that they can be offered as suggestions.
+    source_key = models.CharField(max_length=32, db_index=True)
+    # The suggestion that the translator took, whether or not they then changed it.
+    suggestion = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["version", "position"], name="one_segment_per_box")
+        ]
+
+
+class Review(models.Model):
+    class Decision(models.TextChoices):
+        ACCEPTED = "accepted", "accepted"
+        EDITED = "edited", "edited and accepted"
+        RETURNED = "returned", "sent back"
+
+    version = models.ForeignKey(Version, models.PROTECT, related_name="reviews")
+    reviewer = models.ForeignKey(Member, models.PROTECT, related_name="reviews")
+    decision = models.CharField(max_length=10, choices=Decision)
+    note = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Comment(models.Model):
+    review = models.ForeignKey(Review, models.PROTECT, related_name="comments")
+    position = models.PositiveSmallIntegerField()
+    text = models.TextField()
+
+
+class DraftBox(models.Model):
+    """What a translator has typed into one box since they last submitted."""
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="draft_boxes")
+    position = models.PositiveSmallIntegerField()
+    text = models.TextField(blank=True)
+    suggestion = models.TextField(blank=True)
+    # Rises with each edit. An edit names the stamp that it was typed over.
+    stamp = models.PositiveIntegerField(default=0)
+    # The latest edit number seen from each tab, and the tab that wrote `text`.
+    sequences = models.JSONField(default=dict)
+    writer = models.CharField(max_length=40, blank=True)
+    # Texts that another tab overwrote unseen, kept until the translator chooses.
+    rivals = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "position"], name="one_draft_per_box")
+        ]

@@ -1,0 +1,15 @@
+"""What someone who asks for a task is told when there is none for them now."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Wait:
+    reason: Literal["preparing", "leased", "review"]
+    retry_after: int
+
+
+@dataclass(frozen=True)
+class Done:
+    """Nothing is left for this person, and nothing that others hold can come back to them."""

@@ -1,0 +1,25 @@
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from celery import shared_task
+
+from annotation.kinds.translation import analysis, preparation
+from annotation.kinds.translation.analysis.refresh import EntityFinder, refresh
+from generation import jobs
+
+
+@shared_task(bind=True, name=preparation.TASK)
+def prepare_translation_tasks(task: Any, job_id: int) -> None:
+    jobs.run(job_id, preparation.prepare, worker=task.request.hostname or "")
+
+
+@shared_task(bind=True, name=analysis.TASK)
+def analyse_translations(task: Any, job_id: int) -> None:
+    jobs.run(job_id, lambda job: refresh(job, _find_entities), worker=task.request.hostname or "")
+
+
+def _find_entities(texts: Sequence[str]) -> list[list[tuple[str, str]]]:
+    # By name and on first use, so that torch loads only in a worker that needs the model.
+    find: EntityFinder = import_module("generation.ml.entities").find
+    return find(texts)

@@ -1,0 +1,11 @@
+from django import template
+
+from annotation import access
+from annotation.models import Campaign, Member, Person
+
+register = template.Library()
+
+
+@register.filter
+def is_led_by(campaign: Campaign, person: Person) -> bool:
+    return access.memberships(person).filter(campaign=campaign, role=Member.Role.LEAD).exists()

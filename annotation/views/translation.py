@@ -1,0 +1,165 @@
+"""What leads and reviewers see of a translation campaign."""
+
+from collections import Counter
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Count, F, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from annotation import access, progress
+from annotation.errors import Conflict
+from annotation.kinds.translation import history, preparation, reviews, setup, versions
+from annotation.models import Assignment, Campaign, Member, Review, Translation
+from corpora.errors import Refusal
+from corpora.formats.rows import RowError, clean_text
+
+PER_PAGE = 25
+# No letters, since in the editor those type.
+KEYS = {"submit": "Ctrl+Enter", "guidelines": "F1"}
+Status = Translation.Status
+
+
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    member = access.reviewer_of(request.user, slug)
+    campaign = member.campaign
+    everything = _translations(campaign)
+    by_status = Counter(dict(everything.values_list("status").annotate(Count("pk")).order_by()))
+    status = request.GET.get("status")
+    listed = everything.filter(status=status) if status in Status.values else everything
+    translators = campaign.members.filter(role=Member.Role.ANNOTATOR).select_related("person")
+    reports = Assignment.objects.filter(
+        Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), member__campaign=campaign
+    )
+    context = {
+        "campaign": campaign,
+        "member": member,
+        "progress": progress.progress(campaign),
+        "preparing": preparation.unfinished_job(campaign),
+        "waiting": reviews.queue(campaign).count(),
+        "first_waiting": reviews.queue(campaign).first(),
+        "statuses": [(value, label, by_status[value]) for value, label in Status.choices],
+        "status": status,
+        "translators": [(t, reviews.trial_of(t)) for t in translators.order_by("pk")],
+        "page": Paginator(listed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page")),
+        "reports": reports.distinct().select_related("member__person", "task__document"),
+    }
+    return render(request, "translation/overview.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    reviewer = access.reviewer_of(request.user, slug)
+    campaign = reviewer.campaign
+    translation = get_object_or_404(_translations(campaign), pk=pk)
+    standing = versions.standing(translation)
+    texts, comments, refusal = [segment.text for segment in standing], {}, None
+    if request.method == "POST":
+        texts = [request.POST.get(f"text-{n}", text) for n, text in enumerate(texts)]
+        comments = {n: request.POST.get(f"comment-{n}", "") for n in range(len(texts))}
+        try:
+            _decide(request, translation, reviewer, texts, comments)
+        except (Refusal, RowError) as error:
+            refusal = error  # the page comes back with everything that was typed
+        else:
+            following = reviews.queue(campaign).first()
+            return (
+                redirect("review", slug, following.pk) if following else redirect("results", slug)
+            )
+    found = versions.findings(translation.task, texts)
+    boxes = zip(history.box_labels(translation), translation.task.brief.boxes, strict=True)
+    context = {
+        "campaign": campaign,
+        "member": reviewer,
+        "translation": translation,
+        "rows": [
+            {
+                "label": label,
+                "source": box["text"],
+                "text": texts[n],
+                "suggestion": standing[n].suggestion,
+                "comment": comments.get(n, ""),
+                "findings": [finding for finding in found if finding.position == n],
+            }
+            for n, (label, box) in enumerate(boxes)
+        ],
+        "chat_findings": [finding for finding in found if finding.position is None],
+        "note": request.POST.get("note", ""),
+        "refusal": refusal,
+        "is_conflict": isinstance(refusal, Conflict),
+        "reviews_seen": reviews.review_count(translation),
+        "history": history.history(translation),
+        "waiting": reviews.queue(campaign).count(),
+    }
+    return render(request, "translation/review.html", context, status=400 if refusal else 200)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def settings(request: HttpRequest, slug: str) -> HttpResponse:
+    member = access.reviewer_of(request.user, slug)
+    campaign = access.campaign_led_by(request.user, slug)
+    form = setup.SetupForm(request.POST or None, initial=setup.current(campaign), label_suffix="")
+    if form.is_valid():
+        setup.save(campaign, form.cleaned_data)
+        return redirect(f"{request.path}?saved")
+    context = {"campaign": campaign, "member": member, "form": form}
+    return render(request, "translation/settings.html", context)
+
+
+@never_cache
+@login_required
+def feedback(request: HttpRequest, slug: str) -> HttpResponse:
+    """A translator's own reviewed work, since accepted chats do not come back to the editor."""
+    member = access.member_of(request.user, slug)
+    if member.campaign.kind != "translation":
+        raise Http404
+    reviewed = _translations(member.campaign).filter(
+        pk__in=Review.objects.values(translation=F("version__translation")),
+        assignment__member=member,
+    )
+    page = Paginator(reviewed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "campaign": member.campaign,
+        "page": page,
+        "reviewed": [(translation, history.history(translation)) for translation in page],
+    }
+    return render(request, "translation/feedback.html", context)
+
+
+def editor_context(member: Member) -> dict[str, Any]:
+    own = member.campaign.translation_setup.examples
+    return {"examples": own or setup.DEFAULT_EXAMPLES, "has_own_examples": bool(own), "keys": KEYS}
+
+
+def _decide(
+    request: HttpRequest,
+    translation: Translation,
+    reviewer: Member,
+    texts: list[str],
+    comments: dict[int, str],
+) -> None:
+    seen = [request.POST.get(name, "") for name in ("version", "reviews")]
+    if not all(number.isdecimal() for number in seen):
+        raise Refusal("The form is incomplete. Try again.")
+    written = {n: clean_text(text, "comment") for n, text in comments.items()}
+    reviews.decide(
+        translation,
+        reviewer,
+        version_number=int(seen[0]),
+        reviews_seen=int(seen[1]),
+        send_back=request.POST.get("decision") == "send-back",
+        texts=[clean_text(text, "translation") for text in texts],
+        comments={n: text for n, text in written.items() if text},
+        note=clean_text(request.POST.get("note"), "note"),
+    )
+
+
+def _translations(campaign: Campaign) -> QuerySet[Translation]:
+    related = ("task__document", "assignment__member__person", "assignment__seat")
+    return Translation.objects.filter(task__campaign=campaign).select_related(*related)
