@@ -1,14 +1,15 @@
 """The votes and verdicts tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from annotation.kinds.admissibility import verdicts
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Campaign
-from annotation.tables import Row, Table
+from annotation.tables import Options, Row, Table
 
 
-def _vote_rows(campaign: Campaign, names: Mapping[int, str]) -> Iterator[Row]:
+def _vote_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+    names = options.names(campaign)
     for task, judged in verdicts.by_task(campaign):
         for verdict in judged:
             for vote in verdict.votes:
@@ -28,7 +29,7 @@ def _vote_rows(campaign: Campaign, names: Mapping[int, str]) -> Iterator[Row]:
                 }
 
 
-def _verdict_rows(campaign: Campaign, names: Mapping[int, str]) -> Iterator[Row]:
+def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     for task, judged in verdicts.by_task(campaign):
         for verdict in judged:
             yield {

@@ -1,37 +1,84 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from annotation import kinds
-from annotation.tables import MEDIA_TYPES
+from annotation.stats import splits
+from annotation.tables import MEDIA_TYPES, Folder, Options, zipped
 from corpora.errors import Refusal
 from panch.management import lookups
+from panch.management.arguments import whole_number
 from panch.management.base import DatabaseCommand
 
 
+def shares(text: str) -> splits.Shares:
+    try:
+        return splits.parse_shares(text)
+    except ValueError as error:
+        raise ArgumentTypeError(error) from error
+
+
 class Command(DatabaseCommand):
-    help = "Write a campaign's votes or verdicts as CSV or JSON Lines."
-    example = "panch export pilot --table verdicts --format csv --out verdicts.csv"
+    help = "Write a campaign's votes, verdicts, translations, language tags or training files."
+    example = (
+        "panch export pilot --table verdicts --format csv --out verdicts.csv\n"
+        "  panch export hinglish --table aligned --split 80/10/10 --out data"
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG")
-        parser.add_argument("--table", required=True, help="votes or verdicts")
         parser.add_argument(
-            "--format", choices=list(MEDIA_TYPES), help="default: by --out's ending, or else csv"
+            "--table",
+            required=True,
+            help="votes or verdicts; in a translation campaign, translations, tags or aligned",
         )
-        parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+        parser.add_argument(
+            "--format",
+            choices=list(MEDIA_TYPES),
+            help="default: by --out's ending, or else csv (conll for tags, a folder for aligned)",
+        )
+        parser.add_argument("--out", type=Path, metavar="PATH", help="default: standard output")
         parser.add_argument("--pseudonyms", action="store_true", help="leave people's names out")
+        translations = parser.add_argument_group("translation campaigns")
+        translations.add_argument(
+            "--include-unreviewed", action="store_true", help="add work that waits for review"
+        )
+        translations.add_argument(
+            "--seed", type=whole_number(0, 2**63), default=0, help="of the split (default: 0)"
+        )
+        translations.add_argument(
+            "--split",
+            dest="shares",
+            type=shares,
+            default=splits.DEFAULT_SHARES,
+            metavar="TRAIN/VAL/TEST",
+            help="shares of the chats (default: GupShup's 5831/500/500)",
+        )
 
     def handle(self, *, slug: str, table: str, out: Path | None, **options: Any) -> None:
         campaign = lookups.campaign(slug)
         tables = kinds.of(campaign).tables
         if table not in tables:
             raise Refusal(f"{slug} has no table {table!r}; choose from {', '.join(tables)}")
-        format = options["format"] or (out.suffix[1:].lower() if out else "") or "csv"
-        if format not in MEDIA_TYPES:
-            raise Refusal(f"Panch does not write .{format} files; end --out in .csv or .jsonl")
-        lines = tables[table].lines(
-            campaign, format, pseudonyms=options["pseudonyms"], is_file=out is not None
+        export, format = tables[table], options["format"]
+        chosen = {field.name: options[field.name] for field in fields(Options)}
+        if format and format not in export.formats:
+            raise Refusal(f"{table} is written as {' or '.join(export.formats)}, not as {format}")
+        format = format or (out.suffix[1:].lower() if out else "")
+        if isinstance(export, Folder):
+            if out is None:
+                raise Refusal(f"{table} is several files; give --out a folder or a .zip file")
+            self.write_files(export.files(campaign, **chosen), out, is_zip=format == "zip")
+            return
+        if format and format not in export.formats:
+            endings = " or ".join(f".{ending}" for ending in export.formats)
+            raise Refusal(
+                f"Panch does not write .{format} files of {table}; end --out in {endings}"
+            )
+        lines = export.lines(
+            campaign, format or export.formats[0], is_file=out is not None, **chosen
         )
         if out is None:
             for line in lines:
@@ -39,3 +86,13 @@ class Command(DatabaseCommand):
             return
         with out.open("w", encoding="utf-8", newline="") as file:
             file.writelines(lines)
+
+    def write_files(self, files: Mapping[str, str], out: Path, *, is_zip: bool) -> None:
+        if is_zip:
+            out.write_bytes(zipped(files))
+        for path, text in files.items():
+            if not is_zip:
+                (out / path).parent.mkdir(parents=True, exist_ok=True)
+                (out / path).write_text(text, encoding="utf-8", newline="")
+            if path.endswith(".source"):
+                self.tell(f"{path.removesuffix('.source')}: {len(text.splitlines()):,} lines")

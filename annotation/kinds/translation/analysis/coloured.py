@@ -1,0 +1,62 @@
+"""One tagged chat, laid out for its page."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from annotation.kinds.translation.analysis.figures import ENTITY_TYPES, LANGUAGES, RULES
+from annotation.kinds.translation.analysis.tagging import Tagged
+from annotation.kinds.translation.analysis.wordings import Box
+from annotation.models import TagCorrection
+from corpora.codemix.measures import c_u
+from corpora.codemix.sentences import mixed_sentences
+from corpora.codemix.tags import Token
+from corpora.codemix.tokens import cut
+
+NEXT_LANGUAGE = {"hi": "en", "en": "other", "other": "hi"}
+
+
+@dataclass(frozen=True)
+class Word:
+    token: Token
+    is_word: bool  # punctuation, emoji and numbers have no tag to correct
+    correction: TagCorrection | None
+
+    @property
+    def next_language(self) -> str:
+        return NEXT_LANGUAGE[self.token.language]
+
+    @property
+    def entity(self) -> str:
+        return ENTITY_TYPES.get(self.token.entity, "").lower()
+
+
+class Sentence(NamedTuple):
+    text: str
+    matrix: str
+    rule: str
+    kind: str
+
+
+class Line(NamedTuple):
+    position: int
+    box: Box
+    is_summary: bool
+    words: list[Word]
+    c_u: float
+    sentences: list[Sentence]
+
+
+def lines(tagged: Tagged) -> list[Line]:
+    laid_out = []
+    for position, box in enumerate(tagged.wording.boxes):
+        tokens, corrections = tagged.tokens[position], tagged.corrections[position]
+        starts = {piece.start for piece in cut(box.text) if piece.word}
+        words = [Word(t, t.start in starts, corrections.get(at)) for at, t in enumerate(tokens)]
+        sentences = [
+            Sentence(box.text[s.start : s.end], LANGUAGES[s.matrix], RULES[s.rule], s.kind)
+            for s in mixed_sentences(box.text, tokens)
+        ]
+        is_summary = position == len(tagged.wording.turns)
+        if box.text or not is_summary:
+            laid_out.append(Line(position, box, is_summary, words, c_u(tokens), sentences))
+    return laid_out

@@ -1,0 +1,145 @@
+"""What the statistics page says about each statistic, and which counts it charts."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from annotation.kinds.translation.analysis.charts import Bar, Chart
+
+Described = Mapping[str, Any]  # what `corpora.codemix.report.describe` gives
+
+LANGUAGES = {"hi": "Hindi", "en": "English", "other": "Neither"}
+RULES = {
+    "majority": "most words are Hindi",
+    "verb": "it has a Hindi verb",
+    "bigram": "two Hindi words are adjacent",
+    "none": "no rule for Hindi holds",
+}
+ENTITY_TYPES = {"PER": "Person", "ORG": "Organisation", "LOC": "Place", "MISC": "Other name"}
+LONGEST_CHARTED = 30  # longer chats share one column
+
+# Key, name, decimal places, meaning. {unit} is "turn" or "summary".
+MEASURES = (
+    ("cmi", "CMI", 2, "The share of words outside a {unit}’s main language, 0 to 50, averaged."),
+    ("cmi_mixed", "CMI where mixed", 2, "The same, over only those that hold both languages."),
+    ("c_avg", "C_avg", 2, "The mean C_u, which counts a {unit}’s switches as well as its words."),
+    ("c_c", "C_c", 2, "The sum of the next three terms. It is not a percentage, and can pass 100."),
+    ("within_turns", "C_c: within", 2, "C_avg."),
+    ("between_turns", "C_c: between", 2, "50 × how often the main language changes between turns."),
+    ("mixed_share", "C_c: mixed share", 2, "5/6 of the percentage that hold both languages."),
+    ("c_c_native", "C_c, native", 2, "C_c with English always the embedded language."),
+    ("i_index", "I-index", 3, "The chance that the next word of a chat is in the other language."),
+    ("i_index_within_utterances", "I-index, within", 3, "The same, inside each {unit} only."),
+    ("i_index_dialogue_mean", "I-index, GupShup’s", 3, "Each {unit}’s, averaged chat by chat."),
+    ("m_index", "M-index", 3, "0 if one language is used, and 1 if both are used equally."),
+    ("language_entropy", "Language entropy", 3, "Bits in a word’s language: 1 at an even mix."),
+    ("span_entropy", "Span entropy", 3, "Bits in the length of a run of one language."),
+    ("burstiness", "Burstiness", 3, "−1 if switches come at even steps, and near 1 if in bursts."),
+    ("memory", "Memory", 3, "The correlation of a run’s length with the next one’s."),
+)
+
+
+class Measure(NamedTuple):
+    name: str
+    value: float | None
+    places: int
+    meaning: str
+
+
+def measures(described: Described, unit: str) -> list[Measure]:
+    values = {**described, **described["c_c_terms"]}
+    return [
+        Measure(name, values[key], places, meaning.format(unit=unit))
+        for key, name, places, meaning in MEASURES
+    ]
+
+
+def charts(described: Described, part: str) -> dict[str, Chart]:
+    """`part` is "turns" or "summaries"."""
+    every = [*_mixing(described, part), *_sentences(described["mixed_sentences"])]
+    if part == "turns":
+        every += _sizes(described)
+    entities = described["entity_types"]
+    every.append(
+        Chart(
+            *("entities", "Named entities", "Names in the translation. They count as no language."),
+            *("Type", "Mentions"),
+            [Bar(label, entities.get(key, 0)) for key, label in ENTITY_TYPES.items()],
+        )
+    )
+    return {chart.name: chart for chart in every}
+
+
+def _mixing(described: Described, part: str) -> list[Chart]:
+    classes, unit = described["turn_classes"], part.capitalize()
+    return [
+        Chart(
+            *("classes", f"{unit} by language", "Language-free ones hold only names and signs."),
+            *("Class", unit),
+            [
+                Bar("Hindi only", classes["hindi"], "hi"),
+                Bar("English only", classes["english"], "en"),
+                Bar("Mixed", classes["mixed"]),
+                Bar("Language-free", classes["none"], "other"),
+            ],
+        ),
+        Chart(
+            *("tokens", "Tokens by language", "Neither is names, numbers, emoji and punctuation."),
+            *("Language", "Tokens"),
+            [Bar(label, described["tokens"][key], key) for key, label in LANGUAGES.items()],
+        ),
+        Chart(
+            *("c_u", f"C_u of {part}", "0 is one language. Each column spans 5 points upwards."),
+            *("C_u", unit),
+            [
+                Bar(f"{step['low']} to under {step['high']}", step["count"], "", str(step["low"]))
+                for step in described["c_u_histogram"]
+            ],
+            is_histogram=True,
+        ),
+    ]
+
+
+def _sentences(sentences: Described) -> list[Chart]:
+    rules = sentences["rules"]
+    return [
+        Chart(
+            *("matrix", "Matrix language", "A mixed sentence is Hindi by the first rule to hold."),
+            *("Rule", "Mixed sentences"),
+            [
+                Bar("Hindi: majority", rules["majority"], "hi"),
+                Bar("Hindi: verb", rules["verb"], "hi"),
+                Bar("Hindi: bigram", rules["bigram"], "hi"),
+                Bar("English: no rule", rules["none"], "en"),
+            ],
+        ),
+        Chart(
+            "insertions",
+            "Insertions and alternations",
+            "An alternation has 3 or more words in a row outside the matrix language.",
+            *("Kind, by matrix", "Mixed sentences"),
+            [
+                Bar(
+                    f"{LANGUAGES[matrix]}: {kind[:-1]}",
+                    sentences["by_matrix"][matrix][kind],
+                    matrix,
+                )
+                for matrix in ("hi", "en")
+                for kind in ("insertions", "alternations")
+            ],
+        ),
+    ]
+
+
+def _sizes(described: Described) -> list[Chart]:
+    sizes = []
+    for name in ("turns", "speakers"):
+        spread = described[f"{name}_per_conversation"]
+        counts = {step["value"]: step["count"] for step in spread["histogram"]}
+        values = range(min([1, *counts]), min(max([1, *counts]), LONGEST_CHARTED) + 1)
+        bars = [Bar(str(value), counts.get(value, 0)) for value in values]
+        if longer := sum(count for value, count in counts.items() if value > LONGEST_CHARTED):
+            bars.append(Bar(f"{LONGEST_CHARTED + 1}+", longer))
+        meaning = f"The mean is {spread['mean'] or 0:.2f}."
+        title = f"{name.capitalize()} per chat"
+        sizes.append(Chart(name, title, meaning, name.capitalize(), "Chats", bars, True))
+    return sizes

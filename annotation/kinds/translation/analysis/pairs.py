@@ -1,0 +1,63 @@
+"""How far two translations of one chat agree."""
+
+from collections.abc import Mapping
+from itertools import combinations, groupby
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from django.db.models import Count, QuerySet
+from sacrebleu.metrics.chrf import CHRF
+
+from annotation.kinds.translation.analysis import wordings
+from annotation.models import Tagging
+
+LISTED = 10
+
+
+class Side(NamedTuple):
+    task: int
+    chat: str
+    translation: int
+    version_number: int
+    c_u: list[float]
+
+
+def agreement(
+    taggings: QuerySet[Tagging], known: Mapping[str, float]
+) -> tuple[dict[str, Any], dict[str, float]]:
+    """Means over pairs, and every pair's chrF. Those in `known` are not scored again."""
+    by_task = taggings.values("translation__task").annotate(sides=Count("pk"))
+    doubled = by_task.filter(sides__gt=1).values("translation__task")
+    rows = taggings.filter(translation__task__in=doubled).values_list(
+        *("translation__task", "translation__task__document__external_id"),
+        *("translation", "version_number", "c_u"),
+    )
+    sides = [Side(*row) for row in rows.order_by("translation__task", "translation")]
+    pairs: list[dict[str, Any]] = []
+    scores = {}
+    for _, own in groupby(sides, key=lambda side: side.task):
+        for a, b in combinations(own, 2):
+            key = f"{a.translation}.{a.version_number} {b.translation}.{b.version_number}"
+            scores[key] = known[key] if key in known else _chrf(a, b)
+            pairs.append(
+                {
+                    "chat": a.chat,
+                    "translations": [a.translation, b.translation],
+                    "chrf": scores[key],
+                    "c_u_gap": fmean(abs(x - y) for x, y in zip(a.c_u, b.c_u, strict=True)),
+                }
+            )
+    return {
+        "chats": len({pair["chat"] for pair in pairs}),
+        "chrf": fmean(pair["chrf"] for pair in pairs) if pairs else None,
+        "c_u_gap": fmean(pair["c_u_gap"] for pair in pairs) if pairs else None,
+        "furthest_apart": sorted(pairs, key=lambda pair: pair["chrf"])[:LISTED],
+    }, scores
+
+
+def _chrf(a: Side, b: Side) -> float:
+    """Over the turns. Neither side is the reference, so it is the mean of both directions."""
+    written = wordings.segments([(side.translation, side.version_number) for side in (a, b)])
+    first, second = ([text for text, _ in written[side.translation][:-1]] for side in (a, b))
+    metric = CHRF()
+    return fmean(metric.corpus_score(x, [y]).score for x, y in ((first, second), (second, first)))

@@ -1,0 +1,56 @@
+"""Add the stored tallies up into what the statistics page shows."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotation.kinds.translation.analysis import pairs, wordings
+from annotation.models import Tagging, TranslationSetup
+from corpora.codemix.report import describe
+from corpora.codemix.tally import Tally, total
+
+# Groups are named by their translator's member id, or by one of these.
+EVERYONE, IMPORTED = "all", "imported"
+PARTS = {"turns": "turn_tally", "summaries": "summary_tally"}
+
+
+def of_campaign(
+    setup: TranslationSetup, chrf_scores: Mapping[str, float]
+) -> tuple[dict[str, Any], dict[str, float]]:
+    """The report, and the chrF scores to keep for the next one."""
+    covered = wordings.counted(setup.campaign, include_unreviewed=True)
+    taggings = Tagging.objects.filter(
+        translation__in=covered, tagger=setup.tagger, used_ner=setup.uses_ner
+    )
+    groups = {
+        group: {part: describe(tally) for part, tally in parts.items()}
+        for group, parts in _totals(taggings).items()
+    }
+    agreement, chrf_scores = pairs.agreement(taggings, chrf_scores)
+    report = {
+        "tagger": setup.tagger,
+        "uses_ner": setup.uses_ner,
+        "untagged": max(covered.count() - groups[EVERYONE]["turns"]["conversations"], 0),
+        "groups": groups,
+        "agreement": agreement,
+    }
+    return report, chrf_scores
+
+
+def _totals(taggings: QuerySet[Tagging]) -> dict[str, dict[str, Tally]]:
+    held: defaultdict[str, list[list[Tally]]] = defaultdict(list)
+    rows = taggings.values_list("translation__assignment__member", *PARTS.values())
+    for member, *tallies in rows.iterator():
+        own = held[str(member or IMPORTED)]
+        own.append(tallies)
+        if len(own) > wordings.PER_CHUNK:  # added up on the way, so memory stays small
+            own[:] = [_add(own)]
+    sums = {group: _add(own) for group, own in held.items()}
+    sums[EVERYONE] = _add(list(sums.values()))
+    return {group: dict(zip(PARTS, tallies, strict=True)) for group, tallies in sums.items()}
+
+
+def _add(rows: list[list[Tally]]) -> list[Tally]:
+    return [total(row[part] for row in rows) for part in range(len(PARTS))]

@@ -1,0 +1,93 @@
+"""The tokens of a translation: from a tagger, into a stored row, and back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from annotation.kinds.translation.analysis import corrections
+from annotation.kinds.translation.analysis.wordings import Wording
+from annotation.models import ChatEntities, TagCorrection, Tagging, TranslationSetup
+from corpora.codemix import measures, taggers, tally
+from corpora.codemix.tags import Entity, Token
+
+
+@dataclass(frozen=True)
+class Tagged:
+    wording: Wording
+    tagger: str
+    used_ner: bool
+    uncorrected: list[list[Token]]  # by box, as are the two below
+
+    @cached_property
+    def corrections(self) -> list[dict[int, TagCorrection]]:
+        return [
+            corrections.placed(tokens, [c for c in self.wording.corrections if c.position == at])
+            for at, tokens in enumerate(self.uncorrected)
+        ]
+
+    @cached_property
+    def tokens(self) -> list[list[Token]]:
+        return list(map(corrections.applied, self.uncorrected, self.corrections))
+
+    def as_row(self) -> Tagging:
+        *turns, summary = (
+            tally.Turn(box.speaker, box.source, box.text, tokens)
+            for box, tokens in zip(self.wording.boxes, self.tokens, strict=True)
+        )
+        c_u = [measures.c_u(turn.tokens) for turn in turns]
+        return Tagging(
+            translation_id=self.wording.translation.pk,
+            version_number=self.wording.translation.version_number,
+            correction_count=len(self.wording.corrections),
+            tagger=self.tagger,
+            used_ner=self.used_ner,
+            c_avg=fmean(c_u),
+            c_u=c_u,
+            turn_tally=tally.of_conversation(turns),
+            summary_tally=tally.of_conversation([summary]) if summary.text else {},
+            tokens=[
+                [(t.start, t.end, t.language, t.entity) for t in ts] for ts in self.uncorrected
+            ],
+        )
+
+
+def tag(wordings: Sequence[Wording], setup: TranslationSetup) -> list[Tagged]:
+    """Tag afresh. The entity model is never run here; what it has found so far is used."""
+    tasks = [wording.translation.task_id for wording in wordings] if setup.uses_ner else []
+    found = dict(ChatEntities.objects.filter(task__in=tasks).values_list("task", "names"))
+    tagger = taggers.get(setup.tagger)
+    tagged = []
+    for wording in wordings:
+        task = wording.translation.task_id
+        speakers = taggers.speaker_entities(box.speaker for box in wording.turns)
+        names = found.get(task, [[]] * len(wording.boxes))
+        tokens = [
+            tagger.tag(box.text, box.source, [*speakers, *(Entity(*name) for name in own)])
+            for box, own in zip(wording.boxes, names, strict=True)
+        ]
+        tagged.append(Tagged(wording, tagger.name, task in found, tokens))
+    return tagged
+
+
+def read(wordings: Sequence[Wording], setup: TranslationSetup) -> list[Tagged]:
+    """The stored tags, or fresh ones where the worker has yet to catch up."""
+    rows = Tagging.objects.filter(
+        translation__in=[wording.translation for wording in wordings],
+        tagger=setup.tagger,
+        used_ner=setup.uses_ner,
+    ).values_list("translation", "version_number", "tokens")
+    stored = {(translation, number): tokens for translation, number, tokens in rows}
+    tagged, behind = {}, []
+    for wording in wordings:
+        translation = wording.translation
+        if spans := stored.get((translation.pk, translation.version_number)):
+            tokens = [
+                [Token(box.text[span[0] : span[1]], *span) for span in own]
+                for box, own in zip(wording.boxes, spans, strict=True)
+            ]
+            tagged[translation.pk] = Tagged(wording, setup.tagger, setup.uses_ner, tokens)
+        else:
+            behind.append(wording)
+    tagged |= {fresh.wording.translation.pk: fresh for fresh in tag(behind, setup)}
+    return [tagged[wording.translation.pk] for wording in wordings]

@@ -1,0 +1,89 @@
+"""Read many translations as they stand, in a few queries a chunk."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from annotation.models import Campaign, Segment, TagCorrection, Translation, Version
+from annotation.models.translations import COUNTED
+
+PER_CHUNK = 200
+
+
+@dataclass(frozen=True)
+class Box:
+    speaker: str
+    source: str
+    text: str
+    is_suggested: bool
+
+
+@dataclass(frozen=True)
+class Wording:
+    translation: Translation
+    boxes: list[Box]  # the turns, and then the summary
+    corrections: list[TagCorrection]  # oldest first
+
+    @property
+    def turns(self) -> list[Box]:
+        return self.boxes[:-1]
+
+    @property
+    def summary(self) -> Box:
+        return self.boxes[-1]
+
+    @property
+    def translator_id(self) -> int | None:
+        assignment = self.translation.assignment
+        return assignment.member_id if assignment else None
+
+
+def counted(campaign: Campaign, *, include_unreviewed: bool) -> QuerySet[Translation]:
+    """Never those that were sent back."""
+    waiting = [Translation.Status.IN_REVIEW] if include_unreviewed else []
+    return Translation.objects.filter(
+        COUNTED, task__campaign=campaign, status__in=[*Translation.FINAL, *waiting]
+    )
+
+
+def in_chunks(translations: QuerySet[Translation]) -> Iterator[list[Wording]]:
+    """In the corpus's order, so a chat's translations are neighbours."""
+    ids = list(translations.order_by("task__document", "pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), PER_CHUNK):
+        yield load(translations.filter(pk__in=ids[start : start + PER_CHUNK]))
+
+
+def load(chosen: QuerySet[Translation]) -> list[Wording]:
+    related = chosen.select_related("assignment", "task__brief", "task__document")
+    translations = list(related.order_by("task__document", "pk"))
+    written = segments([(t.pk, t.version_number) for t in translations])
+    corrections = defaultdict(list)
+    for correction in TagCorrection.objects.filter(translation__in=translations).order_by("pk"):
+        corrections[correction.translation_id].append(correction)
+    wordings = []
+    for translation in translations:
+        pairs = zip(translation.task.brief.boxes, written[translation.pk], strict=True)
+        boxes = [Box(box["speaker"], box["text"], text, bool(used)) for box, (text, used) in pairs]
+        wordings.append(Wording(translation, boxes, corrections[translation.pk]))
+    return wordings
+
+
+def segments(versions: Sequence[tuple[int, int]]) -> dict[int, list[tuple[str, str]]]:
+    """From (translation, version number) to each translation's (text, suggestion) by box.
+
+    The numbers are the caller's, so a submit in between cannot pair new text with an old status.
+    """
+    numbers = dict(versions)
+    every = Version.objects.filter(translation__in=numbers)
+    owners = {
+        pk: translation
+        for pk, translation, number in every.values_list("pk", "translation", "number")
+        if number == numbers[translation]
+    }
+    found = defaultdict(list)
+    rows = Segment.objects.filter(version__in=owners).order_by("version", "position")
+    for version, text, suggestion in rows.values_list("version", "text", "suggestion"):
+        found[owners[version]].append((text, suggestion))
+    return found

@@ -1,0 +1,112 @@
+"""A translated corpus as a parallel table, as tagged tokens, and as line-aligned files."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+
+from annotation.kinds.translation.analysis import tagging, wordings
+from annotation.kinds.translation.analysis.wordings import Wording
+from annotation.kinds.translation.versions import one_line
+from annotation.models import Campaign, TranslationSetup
+from annotation.stats import splits
+from annotation.tables import Folder, Options, Row, Table, Text
+from corpora.formats.chats import dialogue_text
+
+TURN_SEPARATOR = " <turn> "
+DIRECTIONS = ("e2e", "h2e", "h2h")
+
+
+def _chunks(campaign: Campaign, options: Options) -> Iterator[list[Wording]]:
+    chosen = wordings.counted(campaign, include_unreviewed=options.include_unreviewed)
+    return wordings.in_chunks(chosen)
+
+
+def _identity(wording: Wording, options: Options, seen: Counter[str]) -> dict[str, str]:
+    """Readers refuse a repeated id, so a chat's second translation is ID#2."""
+    chat = wording.translation.task.document.external_id
+    seen[chat] += 1
+    return {
+        "id": chat if seen[chat] == 1 else f"{chat}#{seen[chat]}",
+        "chat": chat,
+        "split": splits.split_of(chat, seed=options.seed, shares=options.shares),
+    }
+
+
+def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+    names, seen = options.names(campaign), Counter[str]()
+    for chunk in _chunks(campaign, options):
+        for wording in chunk:
+            yield {
+                **_identity(wording, options, seen),
+                "dialogue": dialogue_text((box.speaker, box.source) for box in wording.turns),
+                "summary": wording.summary.source,
+                "translation": dialogue_text((box.speaker, box.text) for box in wording.turns),
+                "translated_summary": wording.summary.text,
+                "translator": names.get(wording.translator_id or 0),
+                "status": wording.translation.status,
+                "version": wording.translation.version_number,
+                "suggestions_used": sum(box.is_suggested for box in wording.boxes),
+                "simulated": campaign.is_simulated,
+            }
+
+
+def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
+    setup, seen = TranslationSetup.objects.get(campaign=campaign), Counter[str]()
+    for chunk in _chunks(campaign, options):
+        for tagged in tagging.read(chunk, setup):
+            about = _identity(tagged.wording, options, seen) | {
+                "tagger": tagged.tagger,
+                "entities": "ner" if tagged.used_ner else "speakers",
+                **({"simulated": "true"} if campaign.is_simulated else {}),
+            }
+            del about["chat"]
+            yield from _conll_blocks(tagged, about)
+
+
+def _conll_blocks(tagged: tagging.Tagged, about: dict[str, str]) -> Iterator[str]:
+    for at, box in enumerate(tagged.wording.boxes):
+        if not tagged.tokens[at]:
+            continue
+        turn = "summary" if at == len(tagged.wording.turns) else str(at + 1)
+        comments = about | {"turn": turn, "speaker": box.speaker, "text": box.text}
+        lines = [f"# {name} = {one_line(value)}" for name, value in comments.items() if value]
+        for index, token in enumerate(tagged.tokens[at]):
+            origin = "corrected" if index in tagged.corrections[at] else "_"
+            # Numbered, so that a hashtag does not begin a line and pass for a comment.
+            cells = (str(index + 1), token.text, token.language, token.entity or "_", origin)
+            lines.append("\t".join(cells))
+        yield "\n".join(lines) + "\n\n"
+
+
+def _aligned(campaign: Campaign, options: Options) -> dict[str, str]:
+    every = product(DIRECTIONS, splits.NAMES, ("source", "target"))
+    files: dict[str, list[str]] = {f"{way}/{split}.{side}": [] for way, split, side in every}
+    for row in _rows(campaign, options):
+        english, hinglish = (
+            TURN_SEPARATOR.join(str(row[column]).split("\n"))
+            for column in ("dialogue", "translation")
+        )
+        examples = {
+            "h2e": (hinglish, str(row["summary"])),
+            "h2h": (hinglish, str(row["translated_summary"])),
+        }
+        if row["id"] == row["chat"]:  # the English is the same for both translations
+            examples["e2e"] = (english, str(row["summary"]))
+        for way, (source, target) in examples.items():
+            if target:
+                files[f"{way}/{row['split']}.source"].append(one_line(source))
+                files[f"{way}/{row['split']}.target"].append(one_line(target))
+    return {path: "".join(f"{line}\n" for line in lines) for path, lines in files.items()}
+
+
+TABLES: dict[str, Table | Text | Folder] = {
+    "translations": Table(
+        columns=(
+            *("id", "chat", "split", "dialogue", "summary", "translation", "translated_summary"),
+            *("translator", "status", "version", "suggestions_used", "simulated"),
+        ),
+        rows=_rows,
+    ),
+    "tags": Text(formats=("conll",), write=_conll),
+    "aligned": Folder(write=_aligned),
+}
