@@ -44,7 +44,7 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "length": verdict.candidate.length,
                 "words": verdict.candidate.words,
                 "score": verdict.candidate.score,
-                "run": task.candidate_set.run_id,
+                "run": task.candidate_set and task.candidate_set.run_id,
                 "source": task.document.source,
                 "simulated": campaign.is_simulated,
             }

@@ -7,9 +7,11 @@ from functools import cached_property
 WIDTH = 340  # in CSS pixels, about a phone's, so that the type is never scaled far
 RIGHT, TOP, BELOW = 18, 8, 42
 ROW_HEIGHT, COLUMN_HEIGHT = 28, 140
-LEFT_OF_ROWS, LEFT_OF_COLUMNS = 132, 62
+LEFT_OF_ROWS, LEFT_OF_COLUMNS = 138, 62
 MAX_TICKS = 3
 MAX_COLUMN_LABELS = 8
+
+Label = tuple[float, float, str, str]  # x, y, anchor, text
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class Chart:
 
     def _rows(self, left: int, right: int, bottom: int) -> dict[str, object]:
         scale = (right - left) / self.ticks[-1]
-        bars, labels, grid = [], [], []
+        bars, grid = [], []
+        labels: list[Label] = []
         for at, bar in enumerate(self.bars):
             y = TOP + at * ROW_HEIGHT
             bars.append((left, y + 5, bar.count * scale, ROW_HEIGHT - 10, bar))
@@ -72,13 +75,14 @@ class Chart:
         for tick in self.ticks:
             x = left + tick * scale
             grid.append((x, TOP, x, bottom))
-            labels.append((x, bottom + 16, "middle", _short(tick)))
+            labels.append((x, bottom + 16, "middle", self._tick_label(tick)))
         return {"bars": bars, "labels": labels, "grid": grid}
 
     def _columns(self, left: int, right: int, bottom: int) -> dict[str, object]:
         scale, width = COLUMN_HEIGHT / self.ticks[-1], (right - left) / len(self.bars)
         every = math.ceil(len(self.bars) / MAX_COLUMN_LABELS)
-        bars, labels, grid = [], [], []
+        bars, grid = [], []
+        labels: list[Label] = []
         for at, bar in enumerate(self.bars):
             x, height = left + at * width, bar.count * scale
             bars.append((x + width * 0.08, bottom - height, width * 0.84, height, bar))
@@ -87,9 +91,8 @@ class Chart:
         for tick in self.ticks:
             y = bottom - tick * scale
             grid.append((left, y, right, y))
-            labels.append((left - 6, y + 4, "end", _short(tick)))
+            labels.append((left - 6, y + 4, "end", self._tick_label(tick)))
         return {"bars": bars, "labels": labels, "grid": grid}
 
-
-def _short(count: int) -> str:
-    return f"{count // 1000:,}k" if count >= 10_000 and count % 1000 == 0 else f"{count:,}"
+    def _tick_label(self, tick: int) -> str:
+        return f"{tick // 1000:,}k" if tick and self.ticks.step >= 5000 else f"{tick:,}"

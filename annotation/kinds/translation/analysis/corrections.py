@@ -40,8 +40,13 @@ def correct(
         raise Refusal("There is no word at that place.")
     if language not in LANGUAGES:
         raise Refusal(f"A tag is one of {', '.join(LANGUAGES)}.")
-    translation.corrections.create(
-        position=position, text=text, start=start, language=language, author=author
+    TagCorrection.objects.create(
+        translation=translation,
+        position=position,
+        text=text,
+        start=start,
+        language=language,
+        author=author,
     )
     request_refresh(author.campaign)
 

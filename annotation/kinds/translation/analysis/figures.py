@@ -23,13 +23,18 @@ MEASURES = (
     ("cmi_mixed", "CMI where mixed", 2, "The same, over only those that hold both languages."),
     ("c_avg", "C_avg", 2, "The mean C_u, which counts a {unit}’s switches as well as its words."),
     ("c_c", "C_c", 2, "The sum of the next three terms. It is not a percentage, and can pass 100."),
-    ("within_turns", "C_c: within", 2, "C_avg."),
+    ("within_turns", "C_c: within", 2, "Mixing inside each {unit}, which is C_avg."),
     ("between_turns", "C_c: between", 2, "50 × how often the main language changes between turns."),
     ("mixed_share", "C_c: mixed share", 2, "5/6 of the percentage that hold both languages."),
     ("c_c_native", "C_c, native", 2, "C_c with English always the embedded language."),
     ("i_index", "I-index", 3, "The chance that the next word of a chat is in the other language."),
     ("i_index_within_utterances", "I-index, within", 3, "The same, inside each {unit} only."),
-    ("i_index_dialogue_mean", "I-index, GupShup’s", 3, "Each {unit}’s, averaged chat by chat."),
+    (
+        "i_index_dialogue_mean",
+        "I-index, GupShup’s",
+        3,
+        "Worked out for each {unit}, then averaged.",
+    ),
     ("m_index", "M-index", 3, "0 if one language is used, and 1 if both are used equally."),
     ("language_entropy", "Language entropy", 3, "Bits in a word’s language: 1 at an even mix."),
     ("span_entropy", "Span entropy", 3, "Bits in the length of a run of one language."),
@@ -83,12 +88,12 @@ def _mixing(described: Described, part: str) -> list[Chart]:
             ],
         ),
         Chart(
-            *("tokens", "Tokens by language", "Neither is names, numbers, emoji and punctuation."),
+            *("tokens", "Tokens by language", "Names, numbers, emoji and signs are in neither."),
             *("Language", "Tokens"),
             [Bar(label, described["tokens"][key], key) for key, label in LANGUAGES.items()],
         ),
         Chart(
-            *("c_u", f"C_u of {part}", "0 is one language. Each column spans 5 points upwards."),
+            *("c_u", f"C_u of {part}", "How mixed each is, by words and switches; 0 is unmixed."),
             *("C_u", unit),
             [
                 Bar(f"{step['low']} to under {step['high']}", step["count"], "", str(step["low"]))
@@ -100,7 +105,7 @@ def _mixing(described: Described, part: str) -> list[Chart]:
 
 
 def _sentences(sentences: Described) -> list[Chart]:
-    rules = sentences["rules"]
+    rules, kinds = sentences["rules"], sentences["by_matrix"]
     return [
         Chart(
             *("matrix", "Matrix language", "A mixed sentence is Hindi by the first rule to hold."),
@@ -116,15 +121,12 @@ def _sentences(sentences: Described) -> list[Chart]:
             "insertions",
             "Insertions and alternations",
             "An alternation has 3 or more words in a row outside the matrix language.",
-            *("Kind, by matrix", "Mixed sentences"),
+            *("Kind", "Mixed sentences"),
             [
-                Bar(
-                    f"{LANGUAGES[matrix]}: {kind[:-1]}",
-                    sentences["by_matrix"][matrix][kind],
-                    matrix,
-                )
-                for matrix in ("hi", "en")
-                for kind in ("insertions", "alternations")
+                Bar("Insertion in Hindi", kinds["hi"]["insertions"], "hi"),
+                Bar("Insertion in English", kinds["en"]["insertions"], "en"),
+                # Two Hindi words in a row make a sentence Hindi, so none of these is English.
+                Bar("Alternation", sentences["alternations"]),
             ],
         ),
     ]
