@@ -10,7 +10,7 @@ demo: install
 install: .venv/installed
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
