@@ -1,11 +1,10 @@
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any
 
 from celery import shared_task
 
 from annotation.kinds.translation import analysis, preparation
-from annotation.kinds.translation.analysis.refresh import EntityFinder, refresh
+from annotation.kinds.translation.analysis.refresh import refresh
 from generation import jobs
 
 
@@ -20,6 +19,7 @@ def analyse_translations(task: Any, job_id: int) -> None:
 
 
 def _find_entities(texts: Sequence[str]) -> list[list[tuple[str, str]]]:
-    # By name and on first use, so that torch loads only in a worker that needs the model.
-    find: EntityFinder = import_module("generation.ml.entities").find
-    return find(texts)
+    # Imported here, so that torch loads only in a worker that needs the model.
+    from generation.ml import entities
+
+    return entities.find(texts)

@@ -64,7 +64,7 @@ def by_task(
     remaining = iter(tasks)
     while batch := list(islice(remaining, TASKS_PER_QUERY)):
         votes = _counted_votes(batch)
-        candidates = defaultdict(list)
+        candidates: defaultdict[int | None, list[Candidate]] = defaultdict(list)
         in_batch = Candidate.objects.filter(candidate_set__in=[t.candidate_set_id for t in batch])
         for candidate in in_batch.order_by("position"):
             candidates[candidate.candidate_set_id].append(candidate)

@@ -101,7 +101,7 @@ def _add(campaign: Campaign, chats: Sequence[Document]) -> None:
         for chat in translated
     )
     firsts = Version.objects.bulk_create(Version(translation=t, number=1) for t in translations)
-    imported = []
+    imported: list[Segment] = []
     for chat, version in zip(translated, firsts, strict=True):
         turns = sorted(chat.utterances.all(), key=lambda turn: turn.position)
         sources = [*(turn.text for turn in turns), chat.summary]
