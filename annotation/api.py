@@ -109,6 +109,12 @@ def draft(request: Request, pk: int) -> Response:
 
 
 @api_view(["POST"])
+def discard_draft(request: Request, pk: int) -> Response:
+    drafts.discard(access.own_assignment(request.user, pk))
+    return Response({"discarded": True})
+
+
+@api_view(["POST"])
 def renew(request: Request, pk: int) -> Response:
     return Response({"held": engine.renew(access.own_assignment(request.user, pk))})
 

@@ -11,6 +11,7 @@ api_routes = [
     path("assignments/<int:pk>/reveal/", api.reveal),
     path("assignments/<int:pk>/submit/", api.submit),
     path("assignments/<int:pk>/draft/", api.draft),
+    path("assignments/<int:pk>/draft/discard/", api.discard_draft),
     path("assignments/<int:pk>/renew/", api.renew),
     path("assignments/<int:pk>/skip/", api.skip),
     path("assignments/<int:pk>/flag/", api.flag),

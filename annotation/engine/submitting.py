@@ -38,8 +38,7 @@ def submit(
         assignment.refresh_from_db()
         following = assignment.revision_number + 1
         if assignment.state == State.SUBMITTED:
-            is_awaited = revision == following and kind.is_sent_back(assignment)
-            if kind.stored(assignment) == answers and not is_awaited:
+            if kind.is_repeat(assignment, answers, as_correction=revision == following):
                 return assignment
             if revision != following:
                 raise Conflict(

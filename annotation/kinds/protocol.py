@@ -40,8 +40,8 @@ class Kind(Protocol):
     def stored(self, assignment: Assignment) -> Any:
         """The answers last submitted, in the form that `clean` returns."""
 
-    def is_sent_back(self, assignment: Assignment) -> bool:
-        """Whether a new revision is awaited, even one that changes nothing."""
+    def is_repeat(self, assignment: Assignment, answers: Any, *, as_correction: bool) -> bool:
+        """Whether submitting these answers to an answered task would add nothing."""
 
     def seats_changed(self, campaign: Campaign) -> None:
         """Called when other answers may count than before."""

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods
 from annotation import access, progress
 from annotation.errors import Conflict
 from annotation.kinds.translation import history, preparation, reviews, setup, versions
-from annotation.models import Assignment, Campaign, Member, Review, Translation
+from annotation.models import Assignment, Campaign, Member, Review, Segment, Translation
 from corpora.errors import Refusal
 from corpora.formats.rows import RowError, clean_text
 
@@ -41,7 +41,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "progress": progress.progress(campaign),
         "preparing": preparation.unfinished_job(campaign),
         "waiting": reviews.queue(campaign).count(),
-        "first_waiting": reviews.queue(campaign).first(),
+        "first_waiting": reviews.next_for(member),
         "statuses": [(value, label, by_status[value]) for value, label in Status.choices],
         "status": status,
         "translators": [(t, reviews.trial_of(t)) for t in translators.order_by("pk")],
@@ -66,8 +66,9 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             _decide(request, translation, reviewer, texts, comments)
         except (Refusal, RowError) as error:
             refusal = error  # the page comes back with everything that was typed
+            texts = _over_current(translation, request.POST.get("version", ""), texts)
         else:
-            following = reviews.queue(campaign).first()
+            following = reviews.next_for(reviewer)
             return (
                 redirect("review", slug, following.pk) if following else redirect("results", slug)
             )
@@ -94,6 +95,7 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "is_conflict": isinstance(refusal, Conflict),
         "reviews_seen": reviews.review_count(translation),
         "history": history.history(translation),
+        "another": reviews.next_for(reviewer, besides=translation),
         "waiting": reviews.queue(campaign).count(),
     }
     return render(request, "translation/review.html", context, status=400 if refusal else 200)
@@ -158,6 +160,19 @@ def _decide(
         comments={n: text for n, text in written.items() if text},
         note=clean_text(request.POST.get("note"), "note"),
     )
+
+
+def _over_current(translation: Translation, seen_number: str, typed: list[str]) -> list[str]:
+    """Boxes that the reviewer left alone take the current text, so a second try reverts nothing."""
+    seen = Segment.objects.filter(
+        version__translation=translation,
+        version__number=seen_number if seen_number.isdecimal() else 0,
+    )
+    before = {segment.position: versions.one_line(segment.text) for segment in seen}
+    return [
+        segment.text if versions.one_line(text) == before.get(segment.position) else text
+        for segment, text in zip(versions.standing(translation), typed, strict=True)
+    ]
 
 
 def _translations(campaign: Campaign) -> QuerySet[Translation]:

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from annotation import access, progress
+from annotation import access, kinds, progress
 from annotation.api import MAX_REASON_LENGTH
 from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.models import Member
@@ -48,6 +48,7 @@ def annotate(request: HttpRequest, slug: str) -> HttpResponse:
         "member": member,
         "campaign": member.campaign,
         **EDITOR_CONTEXTS[member.campaign.kind](member),
+        "has_review": kinds.of(member.campaign).has_review,
         "max_reason_length": MAX_REASON_LENGTH,
     }
     return render(request, f"{member.campaign.kind}/annotate.html", context)

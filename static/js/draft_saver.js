@@ -6,8 +6,8 @@ const PAUSE_MS = 300;
 
 export class DraftSaver {
   // `onState` hears the server's boxes and findings, with the assignment's id.
-  constructor(api, owner, { onState, onSaved, onProblem }) {
-    Object.assign(this, { api, onState, onSaved, onProblem });
+  constructor(api, owner, { onState, onSaved, onSubmittedElsewhere, onProblem }) {
+    Object.assign(this, { api, onState, onSaved, onSubmittedElsewhere, onProblem });
     this.shelf = new Shelf(owner, "edits");
     this.writer = crypto.getRandomValues(new Uint32Array(2)).join("-");
     this.sequence = 0;
@@ -66,6 +66,7 @@ export class DraftSaver {
     const state = await post(batch.revision).catch(async (refusal) => {
       if (refusal.status !== 409) throw refusal;
       // Submitted elsewhere meanwhile. These edits become the draft of a correction.
+      this.onSubmittedElsewhere(id);
       return post((await this.api.get(`assignments/${id}/`)).assignment.revision);
     });
     const key = `${id}:${writer}`;

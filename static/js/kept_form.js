@@ -13,6 +13,7 @@ const kept = shelf.get(form.dataset.key)?.values ?? {};
 for (const field of fields) field.value = kept[field.name] ?? field.value;
 
 form.addEventListener("input", () => {
-  const values = Object.fromEntries(fields.map((field) => [field.name, field.value]));
+  const typed = fields.filter((field) => field.value !== field.defaultValue);
+  const values = Object.fromEntries(typed.map((field) => [field.name, field.value]));
   shelf.put(form.dataset.key, { values, at: Date.now() });
 });

@@ -5,12 +5,18 @@ import { element, say } from "./frame.js";
 import { Box } from "./translation_box.js";
 import { Workbench } from "./workbench.js";
 
+const SETTLE_MS = 2000;
+
 class Sheet {
   constructor(workbench) {
     this.workbench = workbench;
     this.saver = new DraftSaver(workbench.api, element("workbench").dataset.storage, {
       onState: (id, state) => id === this.assignment?.id && this.#show(state),
       onSaved: () => workbench.busy || say("Draft saved."),
+      onSubmittedElsewhere: (id) => {
+        if (id !== this.assignment?.id) return;
+        element("batch").textContent = "You submitted this chat elsewhere. Edits here are a correction.";
+      },
       onProblem: (message) => say(`Not saved: ${message}`),
     });
     element("boxes").addEventListener("keydown", (event) => this.#onKey(event));
@@ -61,8 +67,21 @@ class Sheet {
     return { turns: texts.slice(0, -1), summary: texts.at(-1) };
   }
 
-  settle() {
+  // Without a connection this gives up, so that the submit can wait in the outbox.
+  async settle() {
+    const warnings = () => this.findings.filter((f) => !f.blocks).map((f) => `${f.position} ${f.message}`);
+    const seen = warnings();
+    await Promise.race([this.flush(), new Promise((resume) => setTimeout(resume, SETTLE_MS))]);
+    this.hasUnseenWarning = warnings().some((warning) => !seen.includes(warning));
+  }
+
+  flush() {
     return this.saver.flush();
+  }
+
+  async discard() {
+    await this.flush();
+    await this.workbench.api.post(`assignments/${this.assignment.id}/draft/discard/`);
   }
 
   isBegun() {
@@ -70,16 +89,18 @@ class Sheet {
   }
 
   isComplete() {
-    return !this.#firstGap() && !this.findings.some((finding) => finding.blocks);
+    return this.#blocked().length === 0 && !this.hasUnseenWarning;
   }
 
   goToGap() {
+    this.hasUnseenWarning = false;
+    if (this.isComplete()) return say("There is a new reminder. Submit again if the text is right.");
     this.showsGaps = true;
     this.#showFindings();
-    const blocked = this.findings.filter((finding) => finding.blocks).map((f) => f.position);
-    const count = new Set(blocked).size;
+    const blocked = this.#blocked();
+    const count = blocked.length;
     say(count === 1 ? "One box needs mending first." : `${count} boxes need mending first.`);
-    this.current = this.boxes[blocked[0]] ?? this.#firstGap() ?? this.current;
+    this.current = blocked[0];
   }
 
   focus() {
@@ -144,9 +165,21 @@ class Sheet {
     element("chat-findings").hidden = general.length === 0;
   }
 
-  #firstGap() {
-    return this.boxes.find((box) => box.source.trim() && !box.text.trim());
+  // A finding about text that has since been changed says nothing.
+  #blocked() {
+    const fails = (box) =>
+      !this.saver.isUnsaved(this.assignment.id, box.position) &&
+      this.findings.some((finding) => finding.blocks && finding.position === box.position);
+    return this.boxes.filter((box) => isGap(box) || fails(box));
   }
+
+  #firstGap() {
+    return this.boxes.find(isGap);
+  }
+}
+
+function isGap(box) {
+  return box.source.trim() !== "" && box.text.trim() === "";
 }
 
 new Workbench((workbench) => new Sheet(workbench)).start();

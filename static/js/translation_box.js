@@ -94,7 +94,7 @@ export class Box {
       this.#edited();
     };
     const items = rivals.map((text) => {
-      const item = make("li", "Another tab had: ");
+      const item = make("li", "Your other text: ");
       const use = () => (this.write(text), settle(text));
       item.append(make("q", text), button("Use that", use), button("Keep this", () => settle(text)));
       return item;

@@ -5,7 +5,8 @@
 //   payload()                   the answers so far, as the submit route takes them
 //   draft()                     what to keep in this browser, and hand back as `given`
 //   setAnswers(given)           follow a change made in another tab
-//   settle()                    optional: resolves once isComplete() is up to date
+//   settle(), flush(), discard()   optional, for a draft on the server: wait briefly for its
+//                               checks, wait until it is saved, and drop it
 //   isBegun(), isComplete()     whether there is any answer, and whether they can be sent
 //   goToGap()                   show what is missing
 //   focus(), handleKey(key)     the latter says whether the key was its own
@@ -23,7 +24,8 @@ const CORRECTING = "#correcting-";
 
 export class Workbench {
   constructor(makeSheet) {
-    const { campaign, person, storage } = element("workbench").dataset;
+    const { campaign, person, storage, review } = element("workbench").dataset;
+    this.hasReview = review !== undefined;
     this.campaign = campaign;
     this.api = new Api(person, frame.showTrouble);
     this.drafts = new Shelf(storage, "draft");
@@ -150,10 +152,13 @@ export class Workbench {
     frame.showProgress(reply.progress);
     if (reply.state === "assigned") return this.#open(reply.assignment);
     if (reply.state === "done") {
-      return frame.showIdle("All done", "Nothing is left for you in this campaign. Thank you.");
+      const more = this.hasReview ? " If a reviewer sends a chat back, it will open here." : "";
+      frame.showIdle("All done", `Nothing is left for you in this campaign. Thank you.${more}`);
+      if (!this.hasReview) return;
+    } else {
+      frame.showIdle(...waitingMessage(reply));
     }
-    frame.showIdle(...waitingMessage(reply));
-    const seconds = Math.min(reply.retry_after, LONGEST_POLL_SECONDS);
+    const seconds = Math.min(reply.retry_after ?? Infinity, LONGEST_POLL_SECONDS);
     this.poll = setTimeout(() => this.run(() => this.#next()), 1000 * seconds);
   }
 
@@ -178,8 +183,9 @@ export class Workbench {
     await this.#next();
   }
 
-  // Returns false if an answer met different ones on the server, and is open for a decision.
+  // Returns false if an answer was not taken, and is open for the person to deal with.
   async #sendOutbox() {
+    await this.sheet.flush?.();
     for (const id of this.outbox.keys()) {
       const body = this.outbox.get(id);
       if (!body) continue; // another tab has just sent it
@@ -188,7 +194,12 @@ export class Workbench {
         const { counted } = await this.api.post(`assignments/${id}/submit/`, body);
         say(counted ? "✓ Saved." : "✓ Saved, but not counted: others finished that task while you were away.");
       } catch (error) {
-        if (error.status === 400) this.outbox.remove(id); // the draft still has it, to be mended
+        if (error.status === 400) {
+          this.outbox.remove(id); // the draft still has it, to be mended
+          say(`Not submitted. ${error.message}`);
+          if (this.assignment) return false;
+          continue;
+        }
         if (error.status !== 409) throw error;
         await this.#openConflict(id, body);
         return false;
@@ -220,6 +231,7 @@ export class Workbench {
   }
 
   async #stopCorrecting() {
+    await this.sheet.discard?.();
     this.outbox.remove(this.assignment.id);
     this.drafts.remove(draftKey(this.assignment));
     say("Left as it was.");
@@ -229,7 +241,7 @@ export class Workbench {
   async #skip() {
     const reason = await frame.askReason({
       title: "Skip this task",
-      label: "It goes to someone else, and you will not see it again. Why? (optional)",
+      label: "It goes to someone else, without your work so far, and you will not see it again. Why? (optional)",
       confirm: "Skip",
       required: false,
     });

@@ -39,6 +39,11 @@ def expect_saved(page):
     expect(page.get_by_role("status")).to_have_text("Draft saved.")
 
 
+def submit(page):
+    expect_saved(page)  # so that every warning has been shown
+    press(page, "Control+Enter")
+
+
 def drafted():
     return [shown["text"] for shown in drafts.boxes(Assignment.objects.get(state="leased"))]
 
@@ -56,7 +61,7 @@ def test_enter_moves_on_one_key_copies_and_every_letter_types(page):
     expect(page.get_by_text("Reference examples")).to_be_visible()
     expect(box(page, 1)).to_be_focused()
     assert_accessible(page)
-    press(page, "Control+Enter")
+    submit(page)
     expect_answered(page, 1)
     assert submitted() == ["sfgb yn 1", "Thank you", "ok"]
 
@@ -78,8 +83,36 @@ def test_checks_appear_while_typing_and_only_some_block(page):
     assert_accessible(page)
     box(opened(page), 0).fill("")
     type_turns(page, "paanch baje aa rahe ho?", "Shukriya", "Guest aa raha hai.")
+    expect_saved(page)
     page.get_by_role("button", name="Submit").click()
     expect_answered(page, 1)
+
+
+def test_a_warning_that_appears_only_on_submitting_stops_it_once(sign_in, new_page, member):
+    page = new_page()
+    page.clock.install(time="2030-01-01T00:00")
+    opened(sign_in(member, page))
+    page.clock.pause_at("2030-01-01T01:00")  # so that nothing is saved before the submit
+    type_turns(page, "Aaoge?", "Shukriya", "Guest aa raha hai.")
+    press(page, "Enter")
+    expect(page.get_by_role("status")).to_contain_text("new reminder")
+    expect(page.locator("[data-check=lost-number]")).to_be_visible()
+    page.get_by_role("button", name="Submit").click()
+    expect_answered(page, 1)
+
+
+def test_a_chat_submitted_offline_is_sent_when_the_page_is_next_opened(page):
+    context, url = page.context, page.url
+    context.set_offline(True)
+    type_turns(page, "Aaoge?", "Shukriya", "Guest aa raha hai.")
+    press(page, "Enter")
+    page.wait_for_function("() => Object.keys(localStorage).some((key) => key.includes('outbox'))")
+    page.close()
+    context.set_offline(False)
+    again = context.new_page()
+    again.goto(url)
+    expect_answered(again, 1)
+    assert submitted() == ["Aaoge?", "Shukriya", "Guest aa raha hai."]
 
 
 def test_a_copied_turn_survives_a_reload_with_nothing_typed_and_nothing_yet_sent(page):
@@ -144,7 +177,8 @@ def test_a_suggestion_is_one_key_away_and_its_use_is_recorded(sign_in, campaign,
     page = opened(sign_in(member))
     expect(page.get_by_role("button", name="Shukriya")).to_be_visible()
     type_turns(page, "Aaoge?")
-    press(page, "F4", *" ji", "Enter", *"ok", "Control+Enter")
+    press(page, "F4", *" ji", "Enter", *"ok")
+    submit(page)
     expect_answered(page, 1)
     own = versions.standing(Translation.objects.get(assignment__member=member))
     assert [(s.text, s.suggestion) for s in own[:2]] == [
@@ -155,11 +189,15 @@ def test_a_suggestion_is_one_key_away_and_its_use_is_recorded(sign_in, campaign,
 
 def test_the_last_chat_can_be_corrected(page):
     type_turns(page, "Aaoge?", "Shukriya", "ok")
-    page.get_by_role("button", name="Submit").click()
+    submit(page)
+    page.get_by_role("button", name="Correct last").click()
+    expect(box(page, 1)).to_have_value("Shukriya")
+    box(opened(page), 1).fill("abandoned")
+    page.get_by_role("button", name="Leave it as it was").click()
     page.get_by_role("button", name="Correct last").click()
     expect(box(page, 1)).to_have_value("Shukriya")
     box(opened(page), 1).fill("Thanks yaar")
-    press(page, "Control+Enter")
+    submit(page)
     expect(page.get_by_text("correcting your last")).to_be_hidden()
     assert submitted() == ["Aaoge?", "Thanks yaar", "ok"]
 

@@ -98,8 +98,8 @@ class Admissibility:
         )
         return list(judgments.order_by("candidate").values("candidate", *FIELDS))
 
-    def is_sent_back(self, assignment: Assignment) -> bool:
-        return False
+    def is_repeat(self, assignment: Assignment, answers: Answers, *, as_correction: bool) -> bool:
+        return self.stored(assignment) == answers
 
     def seats_changed(self, campaign: Campaign) -> None:
         """Verdicts are derived when asked for, so nothing is out of date."""

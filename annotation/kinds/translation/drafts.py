@@ -1,6 +1,6 @@
 """A translator's unsubmitted text. Edits may arrive twice, late, or from two tabs at once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -58,6 +58,17 @@ def save(
             _apply(box, edit, writer)
             box.sequences[writer] = sequence
             box.save()
+
+
+def discard(assignment: Assignment) -> None:
+    assignment.draft_boxes.all().delete()
+
+
+def follow_edit(assignment: Assignment, changed: Mapping[int, str]) -> None:
+    """A reviewer's text replaces a draft of the same box, which stays beside it as a rival."""
+    for box in assignment.draft_boxes.filter(position__in=changed):
+        _apply(box, Edit(box.position, changed[box.position], -1, box.suggestion, []), "reviewer")
+        box.save()
 
 
 def _apply(box: DraftBox, edit: Edit, writer: str) -> None:

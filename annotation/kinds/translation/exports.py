@@ -27,7 +27,7 @@ def _identity(wording: Wording, options: Options, seen: Counter[str]) -> dict[st
     seen[chat] += 1
     return {
         "id": chat if seen[chat] == 1 else f"{chat}#{seen[chat]}",
-        "chat": chat,
+        "document": chat,
         "split": splits.split_of(chat, seed=options.seed, shares=options.shares),
     }
 
@@ -59,7 +59,7 @@ def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
                 "entities": "ner" if tagged.used_ner else "speakers",
                 **({"simulated": "true"} if campaign.is_simulated else {}),
             }
-            del about["chat"]
+            del about["document"]
             yield from _conll_blocks(tagged, about)
 
 
@@ -90,7 +90,7 @@ def _aligned(campaign: Campaign, options: Options) -> dict[str, str]:
             "h2e": (hinglish, str(row["summary"])),
             "h2h": (hinglish, str(row["translated_summary"])),
         }
-        if row["id"] == row["chat"]:  # the English is the same for both translations
+        if row["id"] == row["document"]:  # the English is the same for both translations
             examples["e2e"] = (english, str(row["summary"]))
         for way, (source, target) in examples.items():
             if target:
@@ -102,7 +102,15 @@ def _aligned(campaign: Campaign, options: Options) -> dict[str, str]:
 TABLES: dict[str, Table | Text | Folder] = {
     "translations": Table(
         columns=(
-            *("id", "chat", "split", "dialogue", "summary", "translation", "translated_summary"),
+            *(
+                "id",
+                "document",
+                "split",
+                "dialogue",
+                "summary",
+                "translation",
+                "translated_summary",
+            ),
             *("translator", "status", "version", "suggestions_used", "simulated"),
         ),
         rows=_rows,

@@ -88,7 +88,7 @@ class TranslationKind:
         versions.add(
             translation, texts, author=assignment.member, revision=revision, suggestions=used
         )
-        assignment.draft_boxes.all().delete()
+        drafts.discard(assignment)
         self.seats_changed(assignment.member.campaign)
 
     def stored(self, assignment: Assignment) -> dict[str, Any] | None:
@@ -99,9 +99,16 @@ class TranslationKind:
         texts = list(submitted.order_by("position").values_list("text", flat=True))
         return _answer(texts) if texts else None
 
-    def is_sent_back(self, assignment: Assignment) -> bool:
-        own = Translation.objects.filter(assignment=assignment)
-        return own.filter(status=Translation.Status.RETURNED).exists()
+    def is_repeat(
+        self, assignment: Assignment, answers: dict[str, Any], *, as_correction: bool
+    ) -> bool:
+        if not as_correction:
+            return self.stored(assignment) == answers
+        # A correction starts from the text that stands, which a reviewer may have edited.
+        # Work that was sent back may return unchanged.
+        translation = Translation.objects.get(assignment=assignment)
+        standing = _answer([segment.text for segment in versions.standing(translation)])
+        return standing == answers and translation.status != Translation.Status.RETURNED
 
     def seats_changed(self, campaign: Campaign) -> None:
         versions.translations_changed.send(None, campaign=campaign)

@@ -9,12 +9,13 @@ from django.db.models import Count, Q, QuerySet
 
 from annotation.engine.locks import lock_task
 from annotation.errors import Conflict, NotAllowed
-from annotation.kinds.translation import versions
+from annotation.kinds.translation import drafts, versions
 from annotation.models import Assignment, Campaign, Member, Review, Translation
 from corpora.errors import Refusal
 
 Status, Decision = Translation.Status, Review.Decision
 BATCH_SIZE = 10
+QUEUE_HEAD = 30
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,16 @@ def queue(campaign: Campaign) -> QuerySet[Translation]:
     return in_play.order_by("-is_trial", "pk")
 
 
+def next_for(reviewer: Member, *, besides: Translation | None = None) -> Translation | None:
+    """Each reviewer takes the head of the queue in an order of their own, so two seldom meet."""
+    head = [t for t in queue(reviewer.campaign)[:QUEUE_HEAD] if t != besides]
+    return min(
+        head,
+        key=lambda t: (not t.is_trial, random.Random(f"{reviewer.pk}:{t.pk}").random()),
+        default=None,
+    )
+
+
 @transaction.atomic
 def decide(
     translation: Translation,
@@ -114,6 +125,11 @@ def decide(
         checked = versions.checked(translation.task, texts, before=[s.text for s in standing])
         used = [segment.suggestion for segment in standing]
         versions.add(translation, checked, author=reviewer, suggestions=used)
+        changed = {
+            s.position: new for s, new in zip(standing, checked, strict=True) if new != s.text
+        }
+        if translation.assignment:
+            drafts.follow_edit(translation.assignment, changed)
     translation.status = Status.RETURNED if send_back else Status.ACCEPTED
     translation.save()
     accepted = Decision.EDITED if is_edited else Decision.ACCEPTED

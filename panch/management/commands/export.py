@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation import kinds
+from annotation.kinds.translation import reviews
 from annotation.stats import splits
 from annotation.tables import MEDIA_TYPES, Folder, Options, zipped
 from corpora.errors import Refusal
@@ -67,6 +68,8 @@ class Command(DatabaseCommand):
         if format and format not in export.formats:
             raise Refusal(f"{table} is written as {' or '.join(export.formats)}, not as {format}")
         format = format or (out.suffix[1:].lower() if out else "")
+        if not options["include_unreviewed"] and (waiting := reviews.queue(campaign).count()):
+            self.tell(f"Left out: {waiting:,} waiting for review. --include-unreviewed adds them.")
         if isinstance(export, Folder):
             if out is None:
                 raise Refusal(f"{table} is several files; give --out a folder or a .zip file")

@@ -30,7 +30,7 @@ def test_a_row_holds_both_sides(database, panch):
     submit(campaign_of_chats([CHAT]))
     assert rows(panch) == [
         {
-            **{"id": "0", "chat": "0", "split": split_of("0"), "dialogue": CHAT},
+            **{"id": "0", "document": "0", "split": split_of("0"), "dialogue": CHAT},
             "summary": "The guest is coming.",
             "translation": "Host: Office aao, Guest\nGuest: Theek #done",
             "translated_summary": "Guest aa raha hai.",
@@ -123,10 +123,10 @@ def test_a_chat_keeps_its_split_as_the_corpus_grows(sqlite, panch):
     flags = ("--split", "1/1/1", "--seed", 7)
     for name in ("asha",) * 4:
         submit(campaign, name)
-    before = {(row["chat"], row["split"]) for row in rows(panch, *flags)}
+    before = {(row["document"], row["split"]) for row in rows(panch, *flags)}
     for name in ("asha",) * 4 + ("bela",) * 8:
         submit(campaign, name)
-    after = {(row["chat"], row["split"]) for row in rows(panch, *flags)}
+    after = {(row["document"], row["split"]) for row in rows(panch, *flags)}
     assert before < after
     assert len(after) == 8
 

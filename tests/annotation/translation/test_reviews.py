@@ -2,7 +2,7 @@ import pytest
 
 from annotation import engine, members
 from annotation.errors import Conflict
-from annotation.kinds.translation import reviews, setup
+from annotation.kinds.translation import drafts, reviews, setup
 from annotation.kinds.translation.history import history
 from annotation.models import Translation
 from corpora.errors import Refusal
@@ -105,6 +105,30 @@ def test_correcting_accepted_work_sends_it_to_review_again(translator, reviewer)
     review(translation, reviewer)
     translate(translation.assignment, [TURNS[0], "Nahi"], revision=2)
     assert status(translation) == "in_review"
+
+
+def test_submitting_a_reviewers_text_unchanged_leaves_it_accepted(translator, reviewer):
+    translation, edited = submit_one(translator), [TURNS[0], "Haan yaar"]
+    review(translation, reviewer, texts=[*edited, "Guest aa raha hai."])
+    translate(translation.assignment, edited, revision=2)
+    assert (status(translation), translation.versions.count()) == ("accepted", 2)
+
+
+def test_a_reviewers_edit_shows_over_an_unfinished_correction(translator, reviewer):
+    translation = submit_one(translator)
+    half_typed = drafts.Edit(1, "Haan, mil", 0, "", [])
+    drafts.save(translation.assignment, [half_typed], revision=1, writer="tab", sequence=1)
+    review(translation, reviewer, texts=[TURNS[0], "Haan yaar", "Guest aa raha hai."])
+    box = drafts.boxes(translation.assignment)[1]
+    assert (box["text"], box["rivals"]) == ("Haan yaar", ["Haan, mil"])
+
+
+def test_reviewers_do_not_all_start_on_the_same_chat(campaign, translator):
+    setup.change(campaign, trial_size=6)
+    for _ in range(6):
+        submit_one(translator)
+    reviewers = [members.add(campaign, f"r{number}", role="reviewer") for number in range(4)]
+    assert len({reviews.next_for(reviewer) for reviewer in reviewers}) > 1
 
 
 @pytest.mark.parametrize("meanwhile", ["correction", "review"])

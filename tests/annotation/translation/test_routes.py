@@ -67,14 +67,22 @@ def test_who_sees_which_page(signed_in):
         ] == statuses
 
 
-def test_a_refused_review_comes_back_with_what_was_typed(signed_in):
+def test_a_stale_review_comes_back_with_what_was_typed_over_the_current_text(signed_in):
     campaign = campaign_of_chats()
-    translation = translate(engine.claim(*team(campaign, 1))).translation
+    answered = translate(engine.claim(*team(campaign, 1)), ["old first", "old second"])
+    translate(answered, ["mended first", "old second"], revision=2)
     client = signed_in(members.add(campaign, "lead", role="lead"))
-    form = {"version": 0, "reviews": 0, "text-1": "my edit", "comment-0": "my comment"}
-    reply = client.post(f"/campaigns/chats/translations/{translation.pk}/review/", form)
+    form = {
+        "version": 1,
+        "reviews": 0,
+        "text-0": "old first",
+        "text-1": "my edit",
+        "note": "my note",
+    }
+    reply = client.post(f"/campaigns/chats/translations/{answered.translation.pk}/review/", form)
     assert reply.status_code == 400
-    assert all(text in reply.text for text in ("after you opened it", "my edit", "my comment"))
+    assert [row["text"] for row in reply.context["rows"][:2]] == ["mended first", "my edit"]
+    assert all(text in reply.text for text in ("after you opened it", "my note"))
     assert Translation.objects.get().status == "submitted"
 
 
@@ -112,3 +120,12 @@ def test_the_commands_set_a_campaign_up(panch):
     assert panch("campaign", "set", "new", "--trial", "5").code == 0
     found = TranslationSetup.objects.get(campaign__slug="new")
     assert (found.trial_size, found.twice_share, found.uses_ner) == (5, 0.1, False)
+
+
+def test_an_export_says_what_it_left_out_and_is_read_back_without_a_warning(panch, tmp_path):
+    translate(engine.claim(*team(campaign_of_chats(trial_size=1), 1)))
+    export = ["export", "chats", "--table", "translations", "--out", tmp_path / "out.csv"]
+    assert "1 waiting for review" in panch(*export).err
+    assert panch(*export, "--include-unreviewed").err == ""
+    read_back = panch("inspect", tmp_path / "out.csv")
+    assert ('"turns"' in read_back.out, read_back.err) == (True, "")

@@ -33,7 +33,7 @@ MEASURES = (
         "i_index_dialogue_mean",
         "I-index, GupShup’s",
         3,
-        "Worked out for each {unit}, then averaged.",
+        "Averaged over each chat, then over chats.",
     ),
     ("m_index", "M-index", 3, "0 if one language is used, and 1 if both are used equally."),
     ("language_entropy", "Language entropy", 3, "Bits in a word’s language: 1 at an even mix."),
