@@ -8,6 +8,8 @@ from importlib.metadata import version
 import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
+from panch import home
+
 SECTIONS = {
     "Run Panch": ("demo", "serve", "worker", "sweeper"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "export"),
@@ -29,7 +31,9 @@ def main() -> None:
             print(overview())
         case ["--version" | "version"]:
             print(f"panch {version('panch')}")
-        case _:
+        case [name, *_]:
+            if get_commands().get(name, "panch") != "panch":  # Django's own, such as migrate
+                home.create()
             execute_from_command_line(["panch", *sys.argv[1:]])
 
 

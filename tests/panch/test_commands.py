@@ -190,5 +190,10 @@ def test_a_busy_port_is_refused(panch, sqlite):
     assert (outcome.code, "try another --port" in outcome.err) == (1, True)
 
 
+def test_migrate_prepares_an_empty_data_folder(site):
+    site.run("migrate")
+    assert Path(site.environment["PANCH_HOME"], "panch.sqlite3").exists()
+
+
 def test_no_migration_is_missing(panch, sqlite):
     assert panch("makemigrations", "--check", "--dry-run").code == 0
