@@ -1,49 +1,154 @@
-"""Agreement between raters on a nominal scale. docs/methods.md gives the formulas."""
+"""How far annotators agree on one question. docs/methods.md gives the formulas."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from statistics import fmean
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from annotation.stats import remarks
+from annotation.stats.ballots import Ballots, Codes, Floats, sum_by, sum_by_both
+from annotation.stats.intervals import UNDEFINED, Estimate, bootstrap, bundles, shares
+from annotation.stats.remarks import Remark
+
+# By the rule of three, a sample that holds no item of some kind may well have missed three.
+UNSEEN_ITEMS = 3
 
 
 @dataclass(frozen=True)
 class Agreement:
-    items: int  # those with two or more votes
-    observed: float | None
-    fleiss_kappa: float | None
-    alpha: float | None
-    ac1: float | None
+    items: int
+    paired_items: int  # those with two or more votes, on which agreement rests
+    annotators: int
+    votes: int
+    sources: int
+    label_shares: dict[Any, Estimate]  # of all votes, in the scale's order
+    observed: Estimate = UNDEFINED
+    fleiss_kappa: Estimate = UNDEFINED
+    alpha: Estimate = UNDEFINED  # at the ballots' level
+    ac1: Estimate = UNDEFINED
+    ac2: Estimate = UNDEFINED  # quadratic, for ordered levels only
+    remarks: tuple[Remark, ...] = ()  # each prints as its sentence
+
+    @property
+    def yes_rate(self) -> Estimate:
+        """The share of votes for the top of the scale."""
+        return next(reversed(self.label_shares.values()), UNDEFINED)
+
+    @property
+    def is_at_chance(self) -> bool:
+        return any(remark.code == "chance" for remark in self.remarks)
 
 
-def agreement(counts: Iterable[Sequence[int]]) -> Agreement:
-    """Each item is its number of votes in every category of the scale, used or not.
+def agreement(ballots: Ballots, *, seed: int = 0) -> Agreement:
+    """Items may have unequal numbers of votes.
 
-    Items may have unequal numbers of votes. For [(2, 0), (1, 1)], observed agreement is 1/2,
-    kappa -1/3, alpha 0 and AC1 1/5.
+    For one item voted (no, no) and one (no, yes), observed agreement is 1/2, kappa -1/3,
+    alpha 0 and AC1 1/5.
     """
-    rated = [item for item in counts if sum(item) >= 1]
-    paired = [item for item in rated if sum(item) >= 2]
-    if not paired:
-        return Agreement(0, None, None, None, None)
-    categories = range(len(paired[0]))
-    observed = fmean(_agreeing_pairs(item) for item in paired)
-    prevalences = [fmean(item[k] / sum(item) for item in rated) for k in categories]
-    chance = sum(share**2 for share in prevalences)
-    # Krippendorff weighs an item by its votes, and draws chance pairs without replacement.
-    weighted = fmean([_agreeing_pairs(item) for item in paired], [sum(item) for item in paired])
-    pooled = [sum(item[k] for item in paired) for k in categories]
-    return Agreement(
-        items=len(paired),
-        observed=observed,
-        fleiss_kappa=_beyond_chance(observed, chance),
-        alpha=_beyond_chance(weighted, _agreeing_pairs(pooled)),
-        ac1=_beyond_chance(observed, (1 - chance) / (len(categories) - 1)),
+    rows = bundles(len(ballots.source_ids), seed)[ballots.sources]
+    shape = (int(rows.max(initial=0)) + 1, len(ballots.scale))
+    votes = sum_by_both(rows, ballots.labels, None, shape)
+    label_shares = shares(votes, votes.sum(axis=1), seed=seed)
+    found = Agreement(
+        items=len(ballots.item_ids),
+        paired_items=int((np.bincount(ballots.items) > 1).sum()),
+        annotators=len(ballots.annotator_ids),
+        votes=len(ballots),
+        sources=len(ballots.source_ids),
+        label_shares=dict(zip(ballots.scale, label_shares, strict=True)),
+    )
+    if not found.paired_items:
+        return found
+    places = _alpha_places(ballots)
+    sums = _sums(ballots, rows, places)
+    paired, split = sums[:, 0], sums[:, 1]
+    telling = int((paired > 0).sum())
+    kappa, alpha, ac1, ac2 = bootstrap(
+        partial(_coefficients, ballots, places),
+        sums,
+        sources=telling,
+        unseen=UNSEEN_ITEMS * _sums(extremes := _extreme_items(ballots), extremes.items, places),
+        seed=seed,
+    )
+    [observed] = shares(np.maximum(paired - split, 0), paired, seed=seed)
+    said = remarks.on_agreement(
+        found.label_shares, alpha, ac2 if ballots.is_ordered else ac1, ballots.is_ordered, telling
+    )
+    return replace(
+        found, observed=observed, fleiss_kappa=kappa, alpha=alpha, ac1=ac1, ac2=ac2, remarks=said
     )
 
 
-def _agreeing_pairs(item: Sequence[int]) -> float:
-    votes = sum(item)
-    return sum(count * (count - 1) for count in item) / (votes * (votes - 1))
+def squared_distances(ballots: Ballots, places: Floats) -> Floats:
+    """For each vote, the sum of its squared distances to the other votes on its item."""
+    own = places[ballots.labels]
+    total = ballots.panel * own**2 - 2 * own * ballots.item_total(own) + ballots.item_total(own**2)
+    return np.where(ballots.alike == ballots.panel, 0, total)  # exactly, despite rounding
 
 
-def _beyond_chance(observed: float, chance: float) -> float | None:
-    return None if chance == 1 else (observed - chance) / (1 - chance)
+def _alpha_places(ballots: Ballots) -> Floats:
+    """Ordinal alpha is interval alpha on the labels' mid-ranks, which resamples keep."""
+    if ballots.level != "ordinal":
+        return ballots.positions
+    counts = sum_by(ballots.labels, ballots.panel > 1, len(ballots.scale))
+    return np.asarray((counts.cumsum() - counts / 2) / counts.sum())
+
+
+def _sums(ballots: Ballots, rows: Codes, places: Floats) -> Floats:
+    """For each row of sources, the sums that `_coefficients` unpacks."""
+    shape = (int(rows.max()) + 1, len(ballots.scale))
+    panel, others = ballots.panel, np.maximum(ballots.panel - 1, 1)
+    differing = for_alpha = for_ac2 = (panel - ballots.alike) / others
+    if ballots.is_ordered:
+        for_alpha = squared_distances(ballots, places) / others
+        for_ac2 = squared_distances(ballots, ballots.positions) / others
+    per_vote = (differing / panel, for_alpha, for_ac2 / panel)
+    return np.column_stack(
+        [
+            sum_by(rows, (panel > 1) / panel, shape[0]).round(),
+            *(sum_by(rows, values, shape[0]) for values in per_vote),
+            sum_by_both(rows, ballots.labels, 1 / panel, shape),
+            sum_by_both(rows, ballots.labels, panel > 1, shape),
+        ]
+    )
+
+
+def _coefficients(ballots: Ballots, places: Floats, sums: Floats) -> Floats:
+    """Kappa, alpha, AC1 and AC2: each is 1 - disagreement / disagreement by chance."""
+    paired, split, alpha_split, ac2_split = sums[:, :4].T
+    prevalence, pooled = np.split(sums[:, 4:], 2, axis=1)
+    prevalence = prevalence / prevalence.sum(axis=1, keepdims=True)
+    variety = 1 - (prevalence**2).sum(axis=1)
+    size = max(len(ballots.scale), 2)
+    distances = np.subtract.outer(places, places) ** 2 if ballots.is_ordered else ballots.distances
+    alpha_chance = ((pooled @ distances) * pooled).sum(axis=1) / (pooled.sum(axis=1) - 1)
+    weights = (1 - ballots.distances).sum()
+    ac2 = 1 - ac2_split / paired / (1 - weights * variety / (size * (size - 1)))
+    return np.column_stack(
+        [
+            1 - split / paired / np.where(variety > 1e-12, variety, np.nan),
+            1 - alpha_split / alpha_chance,
+            1 - split / paired / (1 - variety / (size - 1)),
+            ac2 if ballots.is_ordered else np.full(len(sums), np.nan),
+        ]
+    )
+
+
+def _extreme_items(ballots: Ballots) -> Ballots:
+    """Two items of the usual size: all agree on the rarest label, and an even split."""
+    votes = np.bincount(ballots.items)
+    size = round(votes[votes > 1].mean())
+    counts = np.bincount(ballots.labels, minlength=len(ballots.scale))
+    commonest = int(counts.argmax())
+    used = np.flatnonzero(counts)
+    rarest = used[counts[used].argsort(kind="stable")[0]]
+    other = rarest if rarest != commonest else (commonest + 1) % len(counts)
+    labels = [rarest] * size + [(commonest, other)[index % 2] for index in range(size)]
+    return Ballots.of(
+        items=np.repeat([0, 1], size),
+        annotators=np.tile(np.arange(size), 2),
+        labels=[ballots.scale[label] for label in labels],
+        scale=ballots.scale,
+        level=ballots.level,
+    )

@@ -84,9 +84,9 @@ def test_shares_count_every_decided_candidate_overall_and_by_length(judged):
 
 def test_a_repeated_text_counts_once_towards_agreement(judged):
     truthful = results(judged).questions[1]
-    assert (truthful.votes, truthful.agreement.items) == (Share(12, 16), 3)
-    assert truthful.agreement.observed == pytest.approx((1 + 0.6 + 0.4) / 3)
-    assert truthful.agreement.alpha == pytest.approx(1 - 14 * (4 / 4 + 6 / 4) / (11 * 4))
+    assert (truthful.votes, truthful.agreement.paired_items) == (Share(12, 16), 3)
+    assert truthful.agreement.observed.value == pytest.approx((1 + 0.6 + 0.4) / 3)
+    assert truthful.agreement.alpha.value == pytest.approx(1 - 14 * (4 / 4 + 6 / 4) / (11 * 4))
 
 
 def test_votes_has_a_row_for_each_candidate_and_annotator(judged):

@@ -8,6 +8,7 @@ from annotation.kinds.admissibility import verdicts
 from annotation.kinds.admissibility.questions import FIELDS, QUESTIONS, Question
 from annotation.models import Campaign
 from annotation.stats.agreement import Agreement, agreement
+from annotation.stats.ballots import Ballots
 
 OUTCOMES = (*FIELDS, "admissible")
 
@@ -81,8 +82,13 @@ def _group(length: int | None, rows: pd.DataFrame) -> Group:
 
 
 def _result_of(question: Question, overall: Group, shown: list[verdicts.Verdict]) -> QuestionResult:
-    yes_counts = [verdict.yes_counts[question.field] for verdict in shown]
-    totals = [len(verdict.votes) for verdict in shown]
-    counts = [(yes, total - yes) for yes, total in zip(yes_counts, totals, strict=True)]
-    votes = Share(sum(yes_counts), sum(totals))
-    return QuestionResult(question, overall.shares[question.field], votes, agreement(counts))
+    cast = [(index, vote) for index, verdict in enumerate(shown) for vote in verdict.votes]
+    labels = [getattr(vote, question.field) for _, vote in cast]
+    ballots = Ballots.of(
+        items=[index for index, _ in cast],
+        annotators=[vote.member_id for _, vote in cast],
+        labels=labels,
+        scale=(False, True),
+    )
+    votes = Share(sum(labels), len(labels))
+    return QuestionResult(question, overall.shares[question.field], votes, agreement(ballots))

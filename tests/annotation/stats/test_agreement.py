@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.stats.agreement import agreement
+from annotation.stats.ballots import Ballots
 from annotation.stats.votes import all_hold, majority
 
 # Each item's votes by category, then observed agreement, kappa, alpha and AC1. The first three
@@ -44,9 +45,20 @@ CASES = {
 }
 
 
+def from_counts(counts, level="nominal"):
+    units = [[k + 1 for k, count in enumerate(item) for _ in range(count)] for item in counts]
+    return Ballots.of(
+        items=[item for item, unit in enumerate(units) for _ in unit],
+        annotators=[seat for unit in units for seat in range(len(unit))],
+        labels=[label for unit in units for label in unit],
+        scale=range(1, len(counts[0]) + 1) if counts else None,
+        level=level,
+    )
+
+
 def values(counts):
-    found = agreement(counts)
-    return found.observed, found.fleiss_kappa, found.alpha, found.ac1
+    found = agreement(from_counts(counts))
+    return tuple(e.value for e in (found.observed, found.fleiss_kappa, found.alpha, found.ac1))
 
 
 @pytest.mark.parametrize(("table", "expected"), CASES.values(), ids=CASES)

@@ -1,0 +1,167 @@
+"""Each annotator beside the others, and the patterns that a lead should look into."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from annotation.stats import pairs
+from annotation.stats.agreement import squared_distances
+from annotation.stats.ballots import (
+    Ballots,
+    BallotsError,
+    Codes,
+    Floats,
+    common_annotators,
+    common_sources,
+    sum_by,
+    sum_by_both,
+)
+from annotation.stats.intervals import MIN_SOURCES, Estimate, bundles, shares, student
+
+MIN_VOTES = 30
+# Same answer: hardly any other answer, though the rest often chose one.
+MOST_VARIED = 0.02
+MIN_OVERRULED = 10
+VARIED_PER_OVERRULED = 0.1
+# Chance: a low kappa, and clearly more disagreement than the rest have among themselves.
+CHANCE_KAPPA = 0.15
+MIN_EXCESS = 0.05
+EXCESS_Z = 3.0
+
+
+@dataclass(frozen=True)
+class Concern:
+    code: str  # same_answer, chance or copying
+    sentence: str  # for copying, with {other} where the other person's name goes
+    other: Any = None
+
+    def text(self, name_of: Callable[[Any], str] = str) -> str:
+        if self.other is None:
+            return self.sentence
+        return self.sentence.replace("{other}", name_of(self.other), 1)
+
+
+@dataclass(frozen=True)
+class Profile:
+    votes: int
+    agreement: Estimate  # the share of the others on an item who gave the same label
+    yes_rate: Estimate  # the share of votes for the top of the scale
+    kappa: float | None  # that agreement beyond chance; by squared distance on ordered scales
+    concerns: list[Concern] = field(default_factory=list)
+
+
+def profiles(questions: Mapping[str, Ballots], *, seed: int = 0) -> dict[Any, Profile]:
+    """Pooled over the questions, which share a scale. Chance is reckoned within each."""
+    every = [ballots for ballots in questions.values() if len(ballots)]
+    if not every:
+        return {}
+    people, ids = common_annotators(every)
+    if len(ids) > pairs.MAX_ANNOTATORS:
+        raise BallotsError(f"profiles take up to {pairs.MAX_ANNOTATORS:,} people, not {len(ids):,}")
+    sources, source_ids = common_sources(every)
+    rows = bundles(len(source_ids), seed)[np.concatenate(sources)]
+    shape, everyone = (int(rows.max()) + 1, len(ids)), np.concatenate(people)
+    measures = [_per_vote(*both, len(ids)) for both in zip(every, people, strict=True)]
+    sums = {  # each is (sources, annotators)
+        name: sum_by_both(rows, everyone, np.concatenate([own[name] for own in measures]), shape)
+        for name in measures[0]
+    }
+    totals = {name: table.sum(axis=0) for name, table in sums.items()}
+    agreements = shares(sums["agreeing"], sums["compared"], seed=seed)
+    yes_rates = shares(sums["yes"], sums["votes"], seed=seed)
+    is_same, is_apart = _is_same_answer(sums, totals), _stands_apart(sums, totals)
+    found = {}
+    for index, annotator in enumerate(ids):
+        own = {name: float(total[index]) for name, total in totals.items()}
+        kappa = 1 - own["distance"] / own["by_chance"] if own["by_chance"] > 1e-9 else None
+        concerns = []
+        if is_same[index]:
+            concerns.append(_same_answer(own))
+        elif is_apart[index] and kappa is not None and kappa < CHANCE_KAPPA:
+            concerns.append(_chance(own, kappa))
+        found[annotator] = Profile(
+            int(own["votes"]), agreements[index], yes_rates[index], kappa, concerns
+        )
+    for copy in pairs.copies(questions):
+        sentence = f"Answers like {{other}}: {copy.evidence}. One may be copying the other."
+        found[copy.first].concerns.append(Concern("copying", sentence, copy.second))
+        found[copy.second].concerns.append(Concern("copying", sentence, copy.first))
+    return found
+
+
+def _per_vote(ballots: Ballots, people: Codes, size: int) -> dict[str, Any]:
+    labels, panel, alike = ballots.labels, ballots.panel, ballots.alike
+    compared, others = panel > 1, np.maximum(panel - 1, 1)
+    differing = (panel - alike) / others
+    # With one other voter there is no "among the rest", so the whole crowd stands in.
+    among_rest = np.where(
+        panel > 2,
+        (ballots.item_total(panel - alike) - 2 * (panel - alike)) / (others * (others - 1) + 1e-12),
+        differing.sum() / max(compared.sum(), 1),
+    )
+    habits = sum_by_both(people, labels, None, (size, len(ballots.scale)))
+    varied = labels != habits.argmax(axis=1)[people]
+    distance = differing
+    if ballots.is_ordered:
+        distance = squared_distances(ballots, ballots.positions) / others
+    return {
+        "votes": np.ones(len(ballots)),
+        "yes": labels == len(ballots.scale) - 1,
+        "compared": compared,
+        "agreeing": (alike - 1) / others,
+        "excess": (differing - among_rest) * compared,
+        "varied": varied,
+        "overruled": ~varied & (differing > 0.5),
+        "distance": distance,
+        "by_chance": _distance_by_chance(ballots, people, size) * compared,
+    }
+
+
+def _distance_by_chance(ballots: Ballots, people: Codes, size: int) -> Floats:
+    """For each vote, its distance to the others if its annotator's answers were shuffled."""
+    scale = len(ballots.scale)
+    weight = (ballots.panel > 1) / np.maximum(ballots.panel - 1, 1)
+    met = np.empty((size, scale))  # how often each annotator's fellow voters gave each label
+    for label in range(scale):
+        gave = ballots.labels == label
+        met[:, label] = sum_by(people, (ballots.item_total(gave) - gave) * weight, size)
+    met /= np.maximum(met.sum(axis=1, keepdims=True), 1e-12)
+    return np.asarray((met @ ballots.distances)[people, ballots.labels])
+
+
+def _is_same_answer(sums: dict[str, Floats], totals: dict[str, Floats]) -> Any:
+    allowed = np.minimum(MOST_VARIED * totals["votes"], VARIED_PER_OVERRULED * totals["overruled"])
+    return (
+        (totals["votes"] >= MIN_VOTES)
+        & (totals["varied"] <= allowed)
+        & (totals["overruled"] >= MIN_OVERRULED)
+        & ((sums["overruled"] > 0).sum(axis=0) >= MIN_SOURCES)
+    )
+
+
+def _stands_apart(sums: dict[str, Floats], totals: dict[str, Floats]) -> Any:
+    """A t-test over sources that someone differs from the rest more than those do themselves."""
+    votes, sources = np.maximum(totals["compared"], 1), (sums["compared"] > 0).sum(axis=0)
+    excess = totals["excess"] / votes
+    squares = ((sums["excess"] - excess * sums["compared"]) ** 2).sum(axis=0)
+    error = np.sqrt(squares * sources / np.maximum(sources - 1, 1)) / votes
+    needed = np.maximum(MIN_EXCESS, student(sources - 1, EXCESS_Z) * error)
+    return (votes >= MIN_VOTES) & (sources >= MIN_SOURCES) & (excess >= needed)
+
+
+def _same_answer(own: dict[str, float]) -> Concern:
+    return Concern(
+        "same_answer",
+        f"Gives the same answer whatever the item: {own['votes'] - own['varied']:,.0f} times in "
+        f"{own['votes']:,.0f}, including {own['overruled']:,.0f} where most others disagreed.",
+    )
+
+
+def _chance(own: dict[str, float], kappa: float) -> Concern:
+    return Concern(
+        "chance",
+        f"Agrees with the others on {own['agreeing'] / own['compared']:.0%} of "
+        f"{own['compared']:,.0f} answers, at or near chance (kappa {kappa:.2f}).",
+    )

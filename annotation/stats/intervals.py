@@ -1,0 +1,163 @@
+"""95% intervals by a bootstrap over sources. docs/methods.md gives the method and its coverage.
+
+Every statistic here is a function of sums, so a resample is a weighted sum of per-source rows,
+and all resamples together are one matrix product.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from annotation.stats.ballots import Codes, Floats, sum_by_both
+
+RESAMPLES = 2000
+MIN_SOURCES = 5
+# More sources than this are dealt at random into this many bundles, which are resampled instead.
+# Bundles are as independent as their sources, and they bound time and memory.
+MAX_BUNDLES = 1000
+NORMAL = NormalDist()
+Z = NORMAL.inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval. With too few sources there is a value and no interval."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+UNDEFINED = Estimate()
+
+
+def bundles(sources: int, seed: int = 0) -> Codes:
+    """For each source, the row that it adds to: its own, unless there are very many."""
+    if sources <= MAX_BUNDLES:
+        return np.arange(sources)
+    return np.random.default_rng(seed).permutation(sources) % MAX_BUNDLES
+
+
+def resampled(rows: Floats, seed: int = 0) -> Floats:
+    """(bundles, sums) -> (RESAMPLES, sums)"""
+    return (_weights(len(rows), seed) @ rows.astype(np.float32)).astype(float)
+
+
+def shares(numerators: ArrayLike, denominators: ArrayLike, *, seed: int = 0) -> list[Estimate]:
+    """One Estimate for each column, from arrays of shape (sources, shares) or (sources,).
+
+    Percentiles of resampled shares collapse near 0 and 1. So the bootstrap gives the variance,
+    that gives an effective number of observations, and the interval is Wilson's for that number.
+    """
+    hits, totals = np.broadcast_arrays(_columns(numerators), _columns(denominators))
+    if not totals.any():
+        return [UNDEFINED] * totals.shape[1]
+    hits, totals = _bundled(hits, seed), _bundled(totals, seed)
+    count, sources = totals.sum(axis=0), (totals > 0).sum(axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share = hits.sum(axis=0) / count
+        drawn = resampled(totals, seed)
+        deviations = np.where(drawn > 0, resampled(hits, seed) / drawn - share, 0)
+        variance = (deviations**2).mean(axis=0) * sources / (sources - 1)
+        measured = np.nan_to_num(variance / (share * (1 - share)), posinf=0)
+        # Few sources with the rarer outcome say little of how it clusters. Lean then towards the
+        # worst case, in which a whole source is one observation.
+        telling = np.minimum((hits > 0).sum(axis=0), (hits < totals).sum(axis=0))
+        effective = (telling + 1) / (telling * measured + 1 / sources)
+        low, high = _wilson(share, effective, student(sources - 1))
+    return [
+        _estimate(*row) if enough else _estimate(row[0])
+        for *row, enough in zip(share, low, high, sources >= MIN_SOURCES, strict=True)
+    ]
+
+
+def bootstrap(
+    statistics: Callable[[Floats], Floats],
+    rows: Floats,
+    *,
+    sources: int,
+    unseen: Floats,
+    seed: int = 0,
+) -> list[Estimate]:
+    """BCa intervals for `statistics`, which maps (n, sums) to (n, values), NaN where undefined.
+
+    No resample holds what the sample lacks. So each interval also reaches the values that adding
+    any one row of `unseen` would give. `sources` counts those that tell anything.
+    """
+    totals = rows.sum(axis=0, keepdims=True)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        values = statistics(totals)[0]
+        if sources < MIN_SOURCES:
+            return [_estimate(value) for value in values]
+        draws, left_out = statistics(resampled(rows, seed)), statistics(totals - rows)
+        reaches = statistics(totals + unseen)
+    estimates = []
+    for index, value in enumerate(values):
+        if not np.isfinite(value):
+            estimates.append(UNDEFINED)
+            continue
+        bounds = _bca(value, _finite(draws[:, index]), _finite(left_out[:, index]), sources)
+        ends = np.concatenate([[value], bounds, _finite(reaches[:, index])])
+        estimates.append(_estimate(value, ends.min(), ends.max()))
+    return estimates
+
+
+def student(freedom: ArrayLike, z: float = Z) -> Floats:
+    """The quantile of Student's t that matches the normal quantile z (Cornish-Fisher series)."""
+    n = np.maximum(freedom, 1).astype(float)
+    first, second = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
+    third = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
+    return np.asarray(z + first / n + second / n**2 + third / n**3)
+
+
+@lru_cache(maxsize=4)
+def _weights(size: int, seed: int) -> NDArray[np.float32]:
+    """How often each resample draws each bundle: at most 8 MB, shared by all statistics."""
+    draws = np.random.default_rng(seed).integers(size, size=(RESAMPLES, size))
+    draws += np.arange(RESAMPLES)[:, None] * size
+    counts = np.bincount(draws.ravel(), minlength=draws.size)
+    return counts.reshape(draws.shape).astype(np.float32)
+
+
+def _bca(value: float, draws: Floats, left_out: Floats, sources: int) -> Floats:
+    """Efron's corrected percentiles, widened as Student's t widens a normal interval."""
+    ties = np.isclose(draws, value, rtol=0, atol=1e-6)
+    below = ((draws < value) & ~ties).mean() + ties.mean() / 2
+    bias = NORMAL.inv_cdf(float(np.clip(below, 0.1, 0.9)))
+    influence = left_out.mean() - left_out
+    spread = (influence**2).sum()
+    acceleration = (influence**3).sum() / (6 * spread**1.5) if spread > 1e-18 else 0
+    z = bias + np.array([-1, 1]) * student(sources - 1) * np.sqrt(sources / (sources - 1))
+    return np.quantile(draws, [NORMAL.cdf(end) for end in bias + z / (1 - acceleration * z)])
+
+
+def _wilson(share: Floats, size: Floats, z: Floats) -> tuple[Floats, Floats]:
+    pull = z**2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
+
+
+def _columns(values: ArrayLike) -> Floats:
+    array = np.asarray(values, dtype=float)
+    return array[:, None] if array.ndim == 1 else array
+
+
+def _bundled(rows: Floats, seed: int) -> Floats:
+    if len(rows) <= MAX_BUNDLES:
+        return rows
+    sources, columns = np.nonzero(rows)
+    shape = (MAX_BUNDLES, rows.shape[1])
+    return sum_by_both(bundles(len(rows), seed)[sources], columns, rows[sources, columns], shape)
+
+
+def _finite(values: Floats) -> Floats:
+    return values[np.isfinite(values)]
+
+
+def _estimate(*numbers: float) -> Estimate:
+    return Estimate(*(float(number) if np.isfinite(number) else None for number in numbers))
