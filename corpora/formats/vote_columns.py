@@ -1,0 +1,143 @@
+"""Which columns of a votes file are which."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from corpora.formats.rows import Columns, FileError, Row
+
+
+def _with_ids(*nouns: str) -> tuple[str, ...]:
+    return tuple(noun + ending for noun in nouns for ending in ("", "_id", "id"))
+
+
+ITEMS = _with_ids("item", "candidate", "task", "unit", "example", "instance", "hit")
+SOURCES = (*_with_ids("document", "doc"), "source_id", "dialogue_id", "source")
+TEXTS = ("text", "candidate_text", "summary")
+ANNOTATORS = _with_ids("annotator", "worker", "rater", "coder", "judge", "participant", "user")
+HEADINGS = {
+    "item": (*ITEMS, "summary_id", "id", *TEXTS, *SOURCES, "question_id", "question"),
+    "annotator": (*ANNOTATORS, "annotator_name", "person"),
+    "label": ("label", "vote", "rating", "answer", "judgment", "judgement", "annotation"),
+    "criterion": ("criterion", "criteria", "question", "dimension", "aspect"),
+    "source": SOURCES,
+    "system": (*_with_ids("system", "model"), "summarizer_id"),
+    "text": TEXTS,
+    "same_as": ("same_as",),
+}
+HEADINGS["label"] += ("response", "score", "value")
+OTHER = "other:"  # before the heading of a column that is none of those
+NEVER_VOTES = re.compile(
+    r"|unnamed.*|index|row|revision|simulated|length|words|comments?|notes?|reference|dialogue|"
+    r"(.*_)?(id|at|seconds|ms|time|timestamp|date|duration|position|version|name|email)"
+)
+OWN_QUESTIONS = ("content", "truthful", "grammatical")  # in Panch's export, beside same_as
+MAX_LABELS = 200
+MAX_MEAN_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Columns named by hand. Those left out are found by their headings."""
+
+    item: str | None = None
+    annotator: str | None = None
+    label: str | None = None
+    criterion: str | None = None
+    source: str | None = None
+    criteria: tuple[str, ...] = ()  # one column each
+
+    def columns(self) -> "VoteColumns":
+        given = {
+            name: (plain(heading),)
+            for name in HEADINGS
+            if (heading := getattr(self, name, None)) is not None
+        }
+        given |= {OTHER + heading: (plain(heading),) for heading in self.criteria}
+        taken = {heading for [heading] in given.values()}
+        usual = {
+            name: tuple(heading for heading in headings if heading not in taken)
+            for name, headings in HEADINGS.items()
+            if not (self.criteria and name in ("label", "criterion"))
+        }
+        return VoteColumns(usual | given, tuple(dict.fromkeys(["item", "annotator", *given])))
+
+
+@dataclass(frozen=True)
+class VoteColumns(Columns):
+    """Keeps the unknown columns too, since they may be criteria."""
+
+    # Every JSON record brings its own headings, nearly always the same ones.
+    known: dict[tuple[str, ...], dict[str, int]] = field(default_factory=dict)
+
+    def match(self, names: Iterable[str]) -> dict[str, int]:
+        names = tuple(names)
+        if names not in self.known:
+            self.known[names] = self._match(names)
+        return self.known[names]
+
+    def rivals(self, names: Iterable[str]) -> tuple[str, ...]:
+        return ()  # read_votes names every column that it leaves unread
+
+    def missing(self, found: Mapping[str, int]) -> str:
+        causes = [
+            f"no {name} column (name it one of: {', '.join(usual[:7])})"
+            if len(usual := [h for h in self.headings[name] if not h.endswith("id")]) > 1
+            else f"no column is named {self.headings[name][0]!r}"
+            for name in self.required
+            if name not in found
+        ]
+        return "; ".join(causes)
+
+    def _match(self, names: tuple[str, ...]) -> dict[str, int]:
+        found = super().match(names)
+        if self.missing(found):
+            return found
+        if found.get("criterion") == found["item"] or "label" not in found:
+            found.pop("criterion", None)
+        others = sorted(
+            (name.strip(), i) for i, name in enumerate(names) if i not in found.values()
+        )
+        for (first, _), (second, _) in pairwise(others):
+            if first == second and not NEVER_VOTES.fullmatch(plain(first)):
+                raise FileError(f"two columns are named {first!r}; rename one")
+        return found | {OTHER + name: i for name, i in sorted(others, key=lambda other: other[1])}
+
+
+def plain(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
+
+
+def other_columns(rows: Sequence[Row]) -> list[str]:
+    """The headings that name no field, without those that are plainly not votes."""
+    names = dict.fromkeys(name for row in rows for name in row.cells)
+    others = [name.removeprefix(OTHER) for name in names if name.startswith(OTHER)]
+    own = [name for name in others if plain(name) in OWN_QUESTIONS]
+    if "same_as" in names and len(own) == len(OWN_QUESTIONS):
+        return own
+    return [name for name in others if not NEVER_VOTES.fullmatch(plain(name))]
+
+
+def criteria_among(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
+    """Those that hold votes, rather than free text or facts about the item or the annotator."""
+    cells = {name: [_short(row.cells.get(OTHER + name)) for row in rows] for name in names}
+    labels = {name: set(column) - {""} for name, column in cells.items()}
+    plausible = [
+        name
+        for name, seen in labels.items()
+        if 0 < len(seen) <= MAX_LABELS and sum(map(len, seen)) <= MAX_MEAN_LENGTH * len(seen)
+    ]
+    owners = [[_short(row.cells.get(key)) for row in rows] for key in ("item", "annotator")]
+    varying = [
+        name
+        for name in plausible
+        if all(len(set(zip(own, cells[name], strict=True))) > len(set(own)) for own in owners)
+    ]
+    # A column on which all agree is still a criterion if it uses the others' labels.
+    scale = {label for name in varying for label in labels[name]}
+    return [name for name in plausible if not varying or labels[name] <= scale]
+
+
+def _short(cell: object) -> str:
+    return str(cell).strip().casefold() if isinstance(cell, str | bool) else ""

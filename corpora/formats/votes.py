@@ -1,0 +1,150 @@
+"""Votes collected anywhere: one row for each label, or one column for each criterion."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from corpora.formats.files import InputFile
+from corpora.formats.labels import yes_or_no
+from corpora.formats.rows import FileError, Problem, Row, RowError, clean_text
+from corpora.formats.vote_columns import OTHER, Layout, criteria_among, other_columns
+
+__all__ = ["ONLY_CRITERION", "Layout", "VoteRecord", "read_votes", "yes_or_no"]
+
+ONLY_CRITERION = "label"  # what the question is called in a file that names none
+MAX_CRITERIA = 50
+ESCAPED_FORMULA = re.compile(r"^'(?=[=+\-@])")  # as Panch's CSV exports guard spreadsheets
+
+
+@dataclass(frozen=True)
+class VoteRecord:
+    """One annotator's answers on one item. What the file does not give is empty."""
+
+    place: str  # of its first row
+    item: str
+    annotator: str
+    labels: dict[str, str]  # as typed, by criterion, without the blank ones
+    source: str = ""
+    text: str = ""
+    system: str = ""
+    same_as: str = ""  # the item that was judged, if this one only repeats its text
+
+
+def read_votes(
+    file: InputFile,
+    layout: Layout | None = None,
+    *,
+    check_label: Callable[[str], object] = str,
+) -> tuple[list[VoteRecord], list[Problem]]:
+    """`check_label` may raise RowError to have a label's row skipped."""
+    layout = layout or Layout()
+    read = list(file.rows(layout.columns()))
+    rows = [row for row in read if isinstance(row, Row)]
+    criteria = list(layout.criteria) or _criteria(file, rows)
+    has_criterion = any("criterion" in row.cells for row in rows)
+    records, problems = [], []
+    for row in read:
+        if isinstance(row, Problem):
+            problems.append(row)
+            continue
+        try:
+            labels = _labels(row, criteria, has_criterion)
+            for label in labels.values():
+                check_label(label)
+            if labels:
+                records.append(_record(row, labels))
+        except RowError as error:
+            problems.append(Problem(row.place, str(error)))
+    if (count := len({name for record in records for name in record.labels})) > MAX_CRITERIA:
+        raise FileError(
+            f"it has {count:,} criteria and the limit is {MAX_CRITERIA}; "
+            "if its criterion or question column holds something else, rename it"
+        )
+    merged, repeats = _merged(_told_apart(file, records))
+    return merged, sorted(problems + repeats, key=lambda problem: int(problem.place.split()[-1]))
+
+
+def _criteria(file: InputFile, rows: Sequence[Row]) -> list[str]:
+    """The columns that are criteria; none if there is a label column."""
+    others = other_columns(rows)
+    is_long = not rows or any("label" in row.cells for row in rows)
+    criteria = [] if is_long else criteria_among(others, rows)
+    if not is_long and not criteria:
+        raise FileError(
+            "no label column (name it label, vote, rating or answer), "
+            "and no other column holds votes"
+        )
+    if unread := [name for name in others if name not in criteria]:
+        file.warnings.add(f"columns not read as votes: {', '.join(map(repr, unread[:20]))}")
+    return criteria
+
+
+def _labels(row: Row, criteria: Sequence[str], has_criterion: bool) -> dict[str, str]:
+    if criteria:
+        labels = {name: _cell(row, OTHER + name) for name in criteria}
+        return {name: label for name, label in labels.items() if label}
+    if not (label := _cell(row, "label")):
+        return {}
+    return {row.required_text("criterion") if has_criterion else ONLY_CRITERION: label}
+
+
+def _record(row: Row, labels: dict[str, str]) -> VoteRecord:
+    item, annotator = (_unescaped(row.required_text(name)) for name in ("item", "annotator"))
+    source, text, system = (_cell(row, name) for name in ("source", "text", "system"))
+    # pandas writes whole numbers as 12.0 in a column with gaps.
+    same_as = _cell(row, "same_as").removesuffix(".0")
+    return VoteRecord(row.place, item, annotator, labels, source, text, system, same_as)
+
+
+def _cell(row: Row, name: str) -> str:
+    value = row.cells.get(name)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return _unescaped(clean_text(value, name.removeprefix(OTHER))) if value is not None else ""
+
+
+def _unescaped(text: str) -> str:
+    return ESCAPED_FORMULA.sub("", text)
+
+
+def _told_apart(file: InputFile, records: list[VoteRecord]) -> list[VoteRecord]:
+    """An id may name an item only together with its source or its system."""
+    sources, systems = defaultdict(set), defaultdict(set)
+    for record in records:
+        sources[record.item].add(record.source)
+        systems[record.item].add(record.system)
+
+    def named(record: VoteRecord) -> VoteRecord:
+        if len(sources[record.item]) == len(systems[record.item]) == 1:
+            return record
+        own_sources = sources[record.item] - {""}
+        item, source = record.item, record.source or min(own_sources, default="")
+        if len(systems[item] - {""}) > 1:
+            file.warnings.add("an id comes with several systems, so such items are id/system")
+            item, source = f"{item}/{record.system}", source or item
+        if len(own_sources) > 1:
+            file.warnings.add("an id comes with several sources, so such items are source/id")
+            item = f"{record.source}/{item}"
+        return replace(record, item=item, source=source)
+
+    return list(map(named, records))
+
+
+def _merged(records: Iterable[VoteRecord]) -> tuple[list[VoteRecord], list[Problem]]:
+    """One record for each item and annotator. Of two votes on one criterion, the first stays."""
+    merged: dict[tuple[str, str], VoteRecord] = {}
+    places: dict[tuple[str, str, str], str] = {}
+    problems = []
+    for record in records:
+        key = (record.item, record.annotator)
+        if key in merged and (again := record.labels.keys() & merged[key].labels):
+            earlier = places.get((*key, min(again)), merged[key].place)
+            cause = f"a second vote by {record.annotator!r:.200} on the item {record.item!r:.200}"
+            problems.append(Problem(record.place, f"{cause}; the first is on {earlier}"))
+        elif key in merged:
+            merged[key].labels.update(record.labels)
+            places |= {(*key, name): record.place for name in record.labels}
+        else:
+            merged[key] = record
+    return list(merged.values()), problems
