@@ -6,7 +6,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 
-from annotation.models import Assignment, Campaign, Member
+from annotation import kinds
+from annotation.models import Assignment, Campaign, Member, Person
 
 
 def memberships(person: Any) -> QuerySet[Member]:
@@ -23,8 +24,28 @@ def member_of(person: Any, slug: str) -> Member:
 def campaign_led_by(person: Any, slug: str) -> Campaign:
     member = member_of(person, slug)
     if not member.is_lead:
-        raise PermissionDenied("Only this campaign's leads see its votes and results.")
+        raise PermissionDenied("Only this campaign's leads see this.")
     return member.campaign
+
+
+def judged_campaign_led_by(person: Any, slug: str) -> Campaign:
+    """For the pages of kinds that ask questions about candidates."""
+    campaign = campaign_led_by(person, slug)
+    if not kinds.of(campaign).questions:
+        raise Http404
+    return campaign
+
+
+def admin(person: Any) -> Person:
+    if not (isinstance(person, Person) and person.is_admin):
+        raise PermissionDenied("Only the site's admins see this.")
+    return person
+
+
+def creator(person: Any) -> Person:
+    if not (isinstance(person, Person) and (person.is_admin or person.may_create_campaigns)):
+        raise PermissionDenied("An admin has to let you create campaigns.")
+    return person
 
 
 def reviewer_of(person: Any, slug: str) -> Member:

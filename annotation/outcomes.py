@@ -6,10 +6,12 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Wait:
-    reason: Literal["preparing", "leased", "review"]
+    reason: Literal["preparing", "leased", "review", "not_launched", "paused", "on_hold"]
     retry_after: int
 
 
 @dataclass(frozen=True)
 class Done:
     """Nothing is left for this person, and nothing that others hold can come back to them."""
+
+    reason: Literal["finished", "closed", "quota", "failed_quiz"] = "finished"

@@ -17,7 +17,8 @@ api_routes = [
     path("assignments/<int:pk>/flag/", api.flag),
 ]
 campaign_pages = [
-    path("", work.campaign_page, name="results"),
+    path("", work.campaign_page, name="overview"),
+    path("results/", work.campaign_page, name="results"),
     path("annotate/", work.annotate, name="annotate"),
     path("sets/", results.candidate_sets, name="sets"),
     path("sets/<int:pk>/", results.candidate_set, name="set"),

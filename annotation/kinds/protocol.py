@@ -1,8 +1,11 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
+
+from django.db.models import QuerySet
 
 from annotation.models import Assignment, Campaign, Member, Revision, Task
 from annotation.outcomes import Wait
+from annotation.questions import Question
 
 
 class Kind(Protocol):
@@ -12,6 +15,14 @@ class Kind(Protocol):
     max_overlap: int
     default_lease_minutes: int
     has_review: bool
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        """What is asked about each candidate. A kind with none has no gold and no disputes."""
+
+    @property
+    def answer_rows(self) -> QuerySet[Any]:
+        """The stored answers. With questions, each row has a candidate and a column for each."""
 
     @property
     def tables(self) -> Mapping[str, Any]:

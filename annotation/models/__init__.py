@@ -1,7 +1,8 @@
 from annotation.models.answers import Flag, Judgment, Revision
-from annotation.models.campaigns import Campaign, Member
+from annotation.models.campaigns import Campaign, Guideline, Member
 from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging
 from annotation.models.people import Credential, Person
+from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, GoldReason, Ruling
 from annotation.models.translations import (
     Brief,
     Comment,
@@ -15,7 +16,9 @@ from annotation.models.translations import (
 from annotation.models.work import Assignment, Seat, Task
 
 __all__ = [
+    "Adjudication",
     "Assignment",
+    "AuditEntry",
     "Brief",
     "Campaign",
     "ChatEntities",
@@ -23,11 +26,15 @@ __all__ = [
     "Credential",
     "DraftBox",
     "Flag",
+    "GoldAnswer",
+    "GoldReason",
+    "Guideline",
     "Judgment",
     "Member",
     "Person",
     "Review",
     "Revision",
+    "Ruling",
     "Seat",
     "Segment",
     "Snapshot",

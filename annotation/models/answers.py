@@ -9,6 +9,8 @@ class Revision(models.Model):
 
     assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="revisions")
     number = models.PositiveIntegerField()
+    # The guidelines that its author had. Null for votes that were collected elsewhere.
+    guideline_version = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,4 +1,5 @@
 import secrets
+from typing import TYPE_CHECKING
 
 from django.db import models
 
@@ -6,9 +7,21 @@ from annotation.models.people import Person
 from corpora.models import Corpus
 from generation.models import Run
 
+if TYPE_CHECKING:
+    from annotation.models.work import Task
+
 
 class Campaign(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft"  # not launched yet
+        OPEN = "open"
+        PAUSED = "paused"  # no new tasks; those in hand can be finished
+        CLOSED = "closed"  # no answer changes the results any more
+        ARCHIVED = "archived"  # closed, and out of the lists
+
     slug = models.SlugField(unique=True)
+    title = models.CharField(max_length=100, blank=True, db_default="")
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     kind = models.CharField(max_length=20)
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="campaigns")
     # If set, only this run's candidates become tasks.
@@ -16,6 +29,18 @@ class Campaign(models.Model):
     overlap = models.PositiveSmallIntegerField()
     lease_minutes = models.PositiveSmallIntegerField()
     is_simulated = models.BooleanField(default=False)
+    # The number of the guidelines in force.
+    guideline_version = models.PositiveIntegerField(default=0)
+    # Markdown. If there is any, annotators agree to it before their first task.
+    consent_text = models.TextField(blank=True, default="")
+    # The most tasks that one annotator may answer.
+    quota = models.PositiveIntegerField(null=True)
+    quiz_pass_share = models.FloatField(default=0.8)
+    # The share of an annotator's tasks that are hidden checks, while unseen ones remain.
+    check_rate = models.FloatField(default=0.1)
+    # If set, someone whose accuracy is lower after `pause_after` hidden checks is paused.
+    pause_below = models.FloatField(null=True)
+    pause_after = models.PositiveSmallIntegerField(default=3)
     # Kept beside the tasks, so that showing progress never counts them.
     task_count = models.PositiveIntegerField(default=0)
     last_seat_position = models.PositiveBigIntegerField(default=0)
@@ -24,6 +49,34 @@ class Campaign(models.Model):
     class Meta:
         constraints = [
             models.CheckConstraint(condition=models.Q(overlap__gte=1), name="overlap_is_positive")
+        ]
+
+    @property
+    def name(self) -> str:
+        return self.title or self.slug
+
+    @property
+    def is_over(self) -> bool:
+        return self.state in (self.State.CLOSED, self.State.ARCHIVED)
+
+    @property
+    def study_tasks(self) -> "models.QuerySet[Task]":
+        """The tasks behind the results, which are all but the gold ones."""
+        return self.tasks.filter(gold_use="")
+
+
+class Guideline(models.Model):
+    """One version of a campaign's guidelines. A change adds one and edits none."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="guidelines")
+    number = models.PositiveIntegerField()
+    text = models.TextField()  # Markdown
+    author = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="one_guideline_per_number")
         ]
 
 
@@ -42,11 +95,31 @@ class Member(models.Model):
         ANONYMISED = "anonymised"  # removed; the answers count, under the pseudonym
         EXCLUDED = "excluded"  # removed; the answers are kept and do not count
 
+    class Origin(models.TextChoices):
+        PROLIFIC = "prolific"
+        IMPORTED = "imported"  # a name in a votes file, who never signs in
+
+    class Hold(models.TextChoices):
+        """Why a member gets no more tasks, although their answers count."""
+
+        FAILED_QUIZ = "failed_quiz", "Failed the quiz"
+        FAILED_CHECKS = "failed_checks", "Paused by the gold rule"
+        BY_LEAD = "by_lead", "Paused by a lead"
+
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="members")
     person = models.ForeignKey(Person, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role, default=Role.ANNOTATOR)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     pseudonym = models.CharField(max_length=40, default=new_pseudonym)
+    origin = models.CharField(max_length=10, choices=Origin, blank=True, default="")
+    # What they are called where they came from.
+    outside_id = models.CharField(max_length=150, blank=True, default="")
+    consented_at = models.DateTimeField(null=True)
+    # Set once the entry quiz is behind them, or was not there to take.
+    is_admitted = models.BooleanField(default=False)
+    hold = models.CharField(max_length=20, choices=Hold, blank=True, default="")
+    # The gold rule looks only at checks answered since a lead last lifted a hold.
+    resumed_at = models.DateTimeField(null=True)
     # No seat up to this position is of use to the member, unless it has been reopened.
     seat_cursor = models.BigIntegerField(default=0)
     answered_count = models.PositiveIntegerField(default=0)
@@ -56,11 +129,18 @@ class Member(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["campaign", "person"], name="one_membership_each"),
             models.UniqueConstraint(fields=["campaign", "pseudonym"], name="one_pseudonym_each"),
+            models.UniqueConstraint(
+                fields=["campaign", "origin", "outside_id"],
+                condition=~models.Q(origin=""),
+                name="one_member_per_outside_id",
+            ),
         ]
 
     @property
     def name(self) -> str:
-        return self.pseudonym if self.status == self.Status.ANONYMISED else self.person.username
+        if self.status == self.Status.ANONYMISED:
+            return self.pseudonym
+        return self.outside_id or self.person.username
 
     @property
     def is_annotator(self) -> bool:

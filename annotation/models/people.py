@@ -5,6 +5,12 @@ from django.db import models
 class Person(AbstractUser):
     """Panch's own user model, since Django makes it hard to switch to one later."""
 
+    may_create_campaigns = models.BooleanField(default=False, db_default=False)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.is_superuser
+
 
 class Credential(models.Model):
     """A secret that proves who someone is. Only its hash is stored."""

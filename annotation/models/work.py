@@ -7,16 +7,24 @@ from generation.models import CandidateSet
 
 
 class Task(models.Model):
+    class GoldUse(models.TextChoices):
+        EXAMPLE = "example", "Worked example"
+        QUIZ = "quiz", "Entry quiz"
+        CHECK = "check", "Hidden check"
+
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tasks")
     document = models.ForeignKey(Document, models.PROTECT, related_name="tasks")
     candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, null=True, related_name="tasks")
     # How many more people than the campaign's overlap this task needs, or fewer if negative.
     extra_seats = models.SmallIntegerField(default=0, db_default=0)
+    # A gold task has known answers and no seats, so nothing said about it enters the results.
+    gold_use = models.CharField(max_length=10, choices=GoldUse, blank=True, db_default="")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["campaign", "document"], name="one_task_per_document")
         ]
+        indexes = [models.Index(fields=["campaign", "gold_use"], name="tasks_by_gold_use")]
 
 
 class Assignment(models.Model):
@@ -31,6 +39,8 @@ class Assignment(models.Model):
     task = models.ForeignKey(Task, models.PROTECT, related_name="assignments", db_index=False)
     member = models.ForeignKey(Member, models.PROTECT, related_name="assignments", db_index=False)
     state = models.CharField(max_length=10, choices=State)
+    # What the task was when it was given out. An answer to gold never takes a seat.
+    gold_use = models.CharField(max_length=10, choices=Task.GoldUse, blank=True, db_default="")
     shown_order = models.JSONField()
     # The number of the revision that stands; 0 before the first submit.
     revision_number = models.PositiveIntegerField(default=0)

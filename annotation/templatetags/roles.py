@@ -1,6 +1,6 @@
 from django import template
 
-from annotation import access
+from annotation import access, kinds
 from annotation.models import Campaign, Member, Person
 
 register = template.Library()
@@ -9,3 +9,8 @@ register = template.Library()
 @register.filter
 def is_led_by(campaign: Campaign, person: Person) -> bool:
     return access.memberships(person).filter(campaign=campaign, role=Member.Role.LEAD).exists()
+
+
+@register.filter
+def has_questions(campaign: Campaign) -> bool:
+    return bool(kinds.of(campaign).questions)

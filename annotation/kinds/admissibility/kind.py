@@ -8,7 +8,7 @@ from rest_framework import serializers
 
 from annotation.errors import Conflict
 from annotation.kinds.admissibility.exports import TABLES
-from annotation.kinds.admissibility.questions import FIELDS
+from annotation.kinds.admissibility.questions import FIELDS, QUESTIONS
 from annotation.kinds.admissibility.verdicts import first_with_each_text
 from annotation.models import Assignment, Campaign, Judgment, Member, Revision, Task
 from corpora.errors import Refusal
@@ -34,6 +34,11 @@ class Admissibility:
     default_lease_minutes = 10
     has_review = False
     tables = TABLES
+    questions = QUESTIONS
+
+    @property
+    def answer_rows(self) -> QuerySet[Judgment]:
+        return Judgment.objects.all()
 
     def open(self, campaign: Campaign) -> list[Task]:
         """Each document's newest candidates. If those are still being made, its task waits."""

@@ -1,12 +1,4 @@
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Question:
-    field: str
-    label: str
-    wording: str
-
+from annotation.questions import Question
 
 QUESTIONS = (
     Question("content", "Main idea", "Does it contain the main idea?"),

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from annotation.kinds.admissibility import verdicts
-from annotation.kinds.admissibility.questions import FIELDS, QUESTIONS, Question
+from annotation.kinds.admissibility.questions import FIELDS, QUESTIONS
 from annotation.models import Campaign
+from annotation.questions import Question
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.ballots import Ballots
 

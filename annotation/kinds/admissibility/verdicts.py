@@ -57,9 +57,9 @@ def first_with_each_text(candidates: Iterable[Candidate]) -> dict[str, int]:
 def by_task(
     campaign: Campaign, tasks: Iterable[Task] | None = None
 ) -> Iterator[tuple[Task, list[Verdict]]]:
-    """Each task with its candidates' verdicts: by default all tasks, in the order of import."""
+    """Each task with its candidates' verdicts: by default all but gold, in the order of import."""
     if tasks is None:
-        everything = campaign.tasks.select_related("document", "candidate_set")
+        everything = campaign.study_tasks.select_related("document", "candidate_set")
         tasks = everything.order_by("document").iterator()
     remaining = iter(tasks)
     while batch := list(islice(remaining, TASKS_PER_QUERY)):

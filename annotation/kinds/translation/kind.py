@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers
 
 from annotation.kinds.translation import drafts, preparation, reviews, suggestions, versions
@@ -39,6 +40,11 @@ class TranslationKind:
     default_lease_minutes = 24 * 60
     has_review = True
     tables = TABLES
+    questions = ()
+
+    @property
+    def answer_rows(self) -> QuerySet[Segment]:
+        return Segment.objects.all()
 
     def open(self, campaign: Campaign) -> list[Task]:
         if not campaign.corpus.documents.filter(is_chat=True).exists():

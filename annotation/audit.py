@@ -1,0 +1,21 @@
+"""The log of acts that change who works, what counts, or who may do what."""
+
+from annotation.models import AuditEntry, Campaign, Member, Person
+
+
+def record(
+    action: str,
+    *,
+    by: Person | None,
+    campaign: Campaign | None = None,
+    member: Member | None = None,
+    detail: str = "",
+) -> None:
+    """`action` reads on into the member's name, as "Excluded" does. Keep names out of `detail`."""
+    AuditEntry.objects.create(
+        campaign=member.campaign if member else campaign,
+        actor=by,
+        action=action,
+        member=member,
+        detail=detail,
+    )
