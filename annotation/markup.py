@@ -1,0 +1,44 @@
+"""Markdown that a lead wrote, as HTML that is safe to show to anyone."""
+
+from urllib.parse import urlsplit
+
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from corpora.errors import Refusal
+
+MAX_LENGTH = 20_000
+LINK_SCHEMES = ("http", "https", "mailto")
+
+
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        try:
+            return urlsplit(url.strip()).scheme in LINK_SCHEMES
+        except ValueError:
+            return False
+
+
+_markdown = _Markdown("js-default").disable("image")  # this preset leaves raw HTML as text
+
+
+def render(text: str) -> SafeString:
+    tokens = _markdown.parse(text)
+    for token in tokens:
+        if token.tag == "h1":  # that one is the page's own
+            token.tag = "h2"
+        token.attrs.pop("style", None)  # a table's alignment, which the CSP would refuse
+        for child in token.children or []:
+            if child.type == "link_open":  # a new tab, so that work in hand stays open
+                child.attrs |= {"target": "_blank", "rel": "noopener noreferrer"}
+    return mark_safe(_markdown.renderer.render(tokens, _markdown.options, {}))
+
+
+def checked(text: str) -> str:
+    """The text as it is stored, with one kind of line ending."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
+    if len(text) > MAX_LENGTH:
+        raise Refusal(f"the text has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
+    if "\0" in text:
+        raise Refusal("the text has a NUL character")
+    return text

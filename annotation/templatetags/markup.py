@@ -1,0 +1,6 @@
+from django import template
+
+from annotation import markup
+
+register = template.Library()
+register.filter("markdown", markup.render)
