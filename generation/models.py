@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Now
 
 from corpora.models import Corpus, Document
 
@@ -27,10 +28,30 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     sent_at = models.DateTimeField(null=True)
     lease_ends_at = models.DateTimeField(null=True)
+    # When it entered its present state.
+    changed_at = models.DateTimeField(db_default=Now())
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         indexes = [models.Index(fields=["subject", "task", "state"], name="jobs_by_subject")]
+
+
+class Heartbeat(models.Model):
+    """A worker's or the sweeper's latest sign of life."""
+
+    class Role(models.TextChoices):
+        WORKER = "worker"
+        SWEEPER = "sweeper"
+
+    role = models.CharField(max_length=10, choices=Role)
+    name = models.CharField(max_length=300)
+    host = models.CharField(max_length=255)
+    queues = models.JSONField(default=list)
+    device = models.CharField(max_length=100, blank=True)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["role", "name"], name="one_heartbeat_each")]
 
 
 class Run(models.Model):

@@ -2,6 +2,7 @@ from annotation.models.answers import Flag, Judgment, Revision
 from annotation.models.campaigns import Campaign, Guideline, Member
 from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging
 from annotation.models.people import Credential, Person
+from annotation.models.prolific import Participant, ProlificStudy
 from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, GoldReason, Ruling
 from annotation.models.translations import (
     Brief,
@@ -31,7 +32,9 @@ __all__ = [
     "Guideline",
     "Judgment",
     "Member",
+    "Participant",
     "Person",
+    "ProlificStudy",
     "Review",
     "Revision",
     "Ruling",

@@ -134,6 +134,11 @@ class Member(models.Model):
                 condition=~models.Q(origin=""),
                 name="one_member_per_outside_id",
             ),
+            # Anyone can type a Prolific id, so it must never open more than this.
+            models.CheckConstraint(
+                condition=~models.Q(origin="prolific") | models.Q(role="annotator"),
+                name="participants_only_annotate",
+            ),
         ]
 
     @property

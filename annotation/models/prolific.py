@@ -1,0 +1,46 @@
+import secrets
+
+from django.db import models
+
+from annotation.models.campaigns import Campaign, Member
+
+
+def new_key() -> str:
+    return secrets.token_hex(16)
+
+
+class ProlificStudy(models.Model):
+    """How a campaign takes participants from Prolific, and sends them back."""
+
+    campaign = models.OneToOneField(Campaign, models.PROTECT, related_name="prolific_study")
+    is_on = models.BooleanField(default=False)
+    # The unguessable part of the study's address, since anyone can type the ids.
+    key = models.CharField(max_length=32, unique=True, default=new_key)
+    study_id = models.CharField(max_length=64, blank=True)
+    completed_code = models.CharField(max_length=40, blank=True)
+    screened_out_code = models.CharField(max_length=40, blank=True)
+    failed_checks_code = models.CharField(max_length=40, blank=True)
+    no_consent_code = models.CharField(max_length=40, blank=True)
+    max_participants = models.PositiveIntegerField(null=True, blank=True)
+    requires_signature = models.BooleanField(default=False)
+    workspace_id = models.CharField(max_length=64, blank=True)
+
+
+class Participant(models.Model):
+    """A member's submission on Prolific. Their Prolific id is the member's `outside_id`."""
+
+    class Outcome(models.TextChoices):
+        COMPLETED = "completed", "Completed"
+        SCREENED_OUT = "screened_out", "Screened out"
+        FAILED_CHECKS = "failed_checks", "Failed checks"
+        NO_CONSENT = "no_consent", "No consent"
+        NO_WORK = "no_work", "Did no task"
+
+    member = models.OneToOneField(Member, models.PROTECT, related_name="participant")
+    study_id = models.CharField(max_length=64, blank=True)
+    session_id = models.CharField(max_length=64)
+    # How they were sent back, and with which code. Empty while they are at work.
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    code = models.CharField(max_length=40, blank=True)
+    left_at = models.DateTimeField(null=True)
+    waiting_since = models.DateTimeField(null=True)

@@ -1,0 +1,58 @@
+"""Send a participant back to Prolific, with the code that they have earned."""
+
+from urllib.parse import urlencode
+
+from django.utils import timezone
+
+from annotation.models import Assignment, Member, Participant, ProlificStudy, Task
+
+COMPLETION_URL = "https://app.prolific.com/submissions/complete"
+Outcome = Participant.Outcome
+OUTCOME_OF_HOLD: dict[str, str] = {
+    Member.Hold.FAILED_QUIZ: Outcome.SCREENED_OUT,
+    Member.Hold.FAILED_CHECKS: Outcome.FAILED_CHECKS,
+}
+
+
+def exit_for(member: Member, reason: str) -> dict[str, str] | None:
+    """The code and the address that end a participant's submission, which is noted as sent.
+
+    `reason` is that of a `Done` or `Wait`, or "no_consent". The result is None for other members,
+    for those who have earned no code, and where the study has none for their case.
+    """
+    participant = participant_of(member)
+    if participant is None or not (outcome := _earned(participant, reason)):
+        return None
+    study = ProlificStudy.objects.get(campaign=member.campaign_id)
+    code = "" if outcome == Outcome.NO_WORK else getattr(study, f"{outcome}_code")
+    if (participant.outcome, participant.code) != (outcome, code):
+        Participant.objects.filter(pk=participant.pk).update(
+            outcome=outcome, code=code, left_at=timezone.now(), waiting_since=None
+        )
+    return {"code": code, "url": f"{COMPLETION_URL}?{urlencode({'cc': code})}"} if code else None
+
+
+def participant_of(member: Member) -> Participant | None:
+    if member.origin != Member.Origin.PROLIFIC:
+        return None
+    return Participant.objects.select_related("member").filter(member=member).first()
+
+
+def _earned(participant: Participant, reason: str) -> str | None:
+    member = participant.member
+    if member.status != Member.Status.ACTIVE:
+        return None
+    if participant.outcome == Outcome.COMPLETED:
+        return Outcome.COMPLETED
+    if reason == "no_consent":
+        return Outcome.NO_CONSENT
+    # Before the other reasons, or closing the campaign would turn a failure into a completion.
+    if member.hold:
+        return OUTCOME_OF_HOLD.get(member.hold)
+    if reason not in ("finished", "quota", "closed"):
+        return None
+    answered = member.assignments.filter(state=Assignment.State.SUBMITTED)
+    if answered.filter(gold_use__in=["", Task.GoldUse.CHECK]).exists():
+        return Outcome.COMPLETED
+    # The quiz took their time, and Prolific pays for that under this code.
+    return Outcome.SCREENED_OUT if answered.exists() else Outcome.NO_WORK
