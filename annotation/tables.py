@@ -1,13 +1,13 @@
 """The shapes that an export takes: a table, a text, or a folder of texts."""
 
-import csv
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from annotation.exhibits.escaping import csv_line
 from annotation.models import Campaign
 from annotation.stats.splits import DEFAULT_SHARES, Shares
 
@@ -19,7 +19,6 @@ MEDIA_TYPES = {
     "conll": "text/plain; charset=utf-8",
     "zip": "application/zip",
 }
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @dataclass(frozen=True)
@@ -88,17 +87,3 @@ def json_line(record: object) -> str:
     line = json.dumps(record, ensure_ascii=False)
     # Valid in JSON, but readers that use `str.splitlines` would break the line there.
     return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}) + "\n"
-
-
-def csv_line(values: Iterable[object]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerow(map(_cell, values))
-    return buffer.getvalue()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
-        return f"'{value}"  # or a spreadsheet would run it as a formula
-    return value

@@ -17,7 +17,7 @@ from annotation.kinds.translation import analysis
 from annotation.kinds.translation.analysis import coloured, corrections, figures, tagging, wordings
 from annotation.kinds.translation.analysis.report import EVERYONE, IMPORTED
 from annotation.models import Campaign, Member, Snapshot, Translation
-from annotation.tables import MEDIA_TYPES, Options, csv_line
+from annotation.tables import MEDIA_TYPES, Options
 from annotation.views.export import download_headers
 from corpora.errors import Refusal
 
@@ -88,10 +88,10 @@ def chart(request: HttpRequest, slug: str, name: str, format: str) -> HttpRespon
     drawn = shown["charts"].get(name)
     filename = f"{slug}-{shown['part']}-{name}.{format}"
     if drawn and format == "svg":
-        image = render_to_string("codemix/chart.svg", {"chart": drawn})
+        image = render_to_string(drawn.template, {"chart": drawn})
         return HttpResponse(image, headers=download_headers(filename, "image/svg+xml"))
     if drawn and format == "csv":
-        table = map(csv_line, [(drawn.category, drawn.unit, "Share"), *drawn.rows])
+        table = drawn.table.csv()
         return HttpResponse(table, headers=download_headers(filename, MEDIA_TYPES["csv"]))
     raise Http404
 

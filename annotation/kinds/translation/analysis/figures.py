@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from annotation.kinds.translation.analysis.charts import Bar, Chart
+from annotation.exhibits.charts import Bar, Chart
 
 Described = Mapping[str, Any]  # what `corpora.codemix.report.describe` gives
 
@@ -99,7 +99,7 @@ def _mixing(described: Described, part: str) -> list[Chart]:
                 Bar(f"{step['low']} to under {step['high']}", step["count"], "", str(step["low"]))
                 for step in described["c_u_histogram"]
             ],
-            is_histogram=True,
+            as_columns=True,
         ),
     ]
 

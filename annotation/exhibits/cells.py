@@ -1,0 +1,71 @@
+"""What a table's cell can hold besides text, a whole number and None."""
+
+from dataclasses import dataclass
+
+from annotation.stats.intervals import Estimate
+
+DASH = "–"
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    """A number to fixed places, with its interval if it is an Estimate that has one."""
+
+    number: Estimate | float | None
+    places: int = 3
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.number if isinstance(self.number, Estimate) else Estimate(self.number)
+
+    @property
+    def value(self) -> str:
+        value = self.estimate.value
+        return DASH if value is None else self._digits(value)
+
+    @property
+    def interval(self) -> str:
+        low, high = self.estimate.low, self.estimate.high
+        if low is None or high is None:
+            return ""
+        return f"[{self._digits(low)}, {self._digits(high)}]"
+
+    def __str__(self) -> str:
+        return f"{self.value} {self.interval}".rstrip()
+
+    def _digits(self, number: float) -> str:
+        return f"{number:z,.{self.places}f}".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Share(Coefficient):
+    """From 0 to 1. It reads as a percentage, as in 96.5% [95.1, 97.5]."""
+
+    places: int = 1
+
+    @property
+    def value(self) -> str:
+        return DASH if self.estimate.value is None else f"{super().value}%"
+
+    def _digits(self, number: float) -> str:
+        return super()._digits(100 * number)
+
+
+@dataclass(frozen=True)
+class Link:
+    """Text that leads somewhere on the page, and is only text when copied out."""
+
+    text: str
+    href: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell = str | int | Coefficient | Link | None
+
+
+def text_of(cell: Cell) -> str:
+    if cell is None:
+        return DASH
+    return f"{cell:,}" if isinstance(cell, int) else str(cell)

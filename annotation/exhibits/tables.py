@@ -1,0 +1,84 @@
+"""A table of results, and the same table as LaTeX, Markdown and CSV."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property
+
+from annotation.exhibits import escaping
+from annotation.exhibits.cells import Cell, Coefficient, Link, Share, text_of
+from annotation.stats.intervals import Estimate
+
+__all__ = ["Cell", "Coefficient", "Exhibit", "Link", "Share"]
+
+CSV_PLACES = 6
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    name: str  # a slug, which labels the LaTeX table
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]  # the first cell of each names the row
+    note: str = ""
+
+    @cached_property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it is set to the right. The rows' names never are."""
+        return [False, *self._columns_with(lambda cell: isinstance(cell, int | Coefficient))[1:]]
+
+    def latex(self) -> str:
+        head, *body = (" & ".join(row) + r" \\" for row in self._texts(escaping.latex))
+        alignment = "".join("r" if is_numeric else "l" for is_numeric in self.numeric)
+        caption = f"{self.title}. {self.note}" if self.note else self.title
+        lines = [
+            r"% Needs \usepackage{booktabs}",
+            r"\begin{table}",
+            r"\centering\small",
+            rf"\begin{{tabular}}{{{alignment}}}",
+            *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
+            r"\end{tabular}",
+            rf"\caption{{{escaping.latex(caption)}}}",
+            rf"\label{{tab:{self.name}}}",
+            r"\end{table}",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def markdown(self) -> str:
+        head, *body = self._texts(escaping.markdown)
+        rule = ["--:" if is_numeric else ":--" for is_numeric in self.numeric]
+        table = "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
+        note = f"\n{escaping.markdown(self.note)}\n" if self.note else ""
+        return f"**{escaping.markdown(self.title)}**\n\n{table}{note}"
+
+    def csv(self) -> str:
+        """Shares run from 0 to 1, and each end of an interval has a column of its own."""
+        ranged = self._columns_with(
+            lambda cell: isinstance(cell, Coefficient) and isinstance(cell.number, Estimate)
+        )
+        head = [
+            f"{column}{end}"
+            for column, has_ends in zip(self.columns, ranged, strict=True)
+            for end in (("", " low", " high") if has_ends else ("",))
+        ]
+        body = (
+            [
+                field
+                for cell, has_ends in zip(row, ranged, strict=True)
+                for field in _fields(cell)[: 3 if has_ends else 1]
+            ]
+            for row in self.rows
+        )
+        return "".join(map(escaping.csv_line, (head, *body)))
+
+    def _columns_with(self, test: Callable[[Cell], bool]) -> list[bool]:
+        return [any(test(row[at]) for row in self.rows) for at in range(len(self.columns))]
+
+    def _texts(self, escape: Callable[[str], str]) -> Iterator[list[str]]:
+        for row in (self.columns, *self.rows):
+            yield [escape(text_of(cell)) for cell in row]
+
+
+def _fields(cell: Cell) -> list[object]:
+    if isinstance(cell, Coefficient):
+        return [None if end is None else round(end, CSV_PLACES) for end in astuple(cell.estimate)]
+    return [cell.text if isinstance(cell, Link) else cell, None, None]

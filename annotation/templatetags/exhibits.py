@@ -1,0 +1,60 @@
+"""Draw what annotation/exhibits/ describes."""
+
+from base64 import b64encode
+from typing import Any
+
+from django import template
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+
+from annotation.exhibits.cells import Cell, Coefficient, Link, text_of
+from annotation.exhibits.charts import Chart
+from annotation.exhibits.tables import Exhibit
+
+register = template.Library()
+
+
+@register.filter
+def cell(value: Cell) -> str:
+    if isinstance(value, Link):
+        return format_html('<a href="{}">{}</a>', value.href, value.text)
+    if isinstance(value, Coefficient) and value.interval:
+        return format_html('{} <span class="interval">{}</span>', value.value, value.interval)
+    return text_of(value)
+
+
+@register.inclusion_tag("exhibits/table.html")
+def exhibit(table: Exhibit) -> dict[str, Any]:
+    """The table and its copy buttons. The page gives it a heading."""
+    return {
+        "table": table,
+        "columns": list(zip(table.columns, table.numeric, strict=True)),
+        "rows": [
+            (name, list(zip(cells, table.numeric[1:], strict=True))) for name, *cells in table.rows
+        ],
+    }
+
+
+@register.inclusion_tag("exhibits/copy_out.html")
+def copy_out(table: Exhibit) -> dict[str, Any]:
+    """Only the buttons, for a table that the page draws itself."""
+    texts = {"LaTeX": table.latex(), "Markdown": table.markdown(), "CSV": table.csv()}
+    return {"title": table.title, "texts": texts}
+
+
+@register.inclusion_tag("exhibits/chart.html")
+def chart(chart: Chart, *, heading: bool = True, numbers: bool = True) -> dict[str, Any]:
+    """A page that has its own heading or table for the chart can leave those out."""
+    image = render_to_string(chart.template, {"chart": chart}) if chart.total else ""
+    return {
+        "chart": chart,
+        "image": image,
+        "download": _as_address(image),
+        "heading": heading,
+        "numbers": numbers,
+    }
+
+
+def _as_address(image: str) -> str:
+    """The link holds the picture, so it needs no route and saves just what is on the page."""
+    return f"data:image/svg+xml;base64,{b64encode(image.encode()).decode()}"
