@@ -14,6 +14,7 @@ SECTIONS = {
     "Run Panch": ("demo", "serve", "worker", "sweeper"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "export"),
     "Work on files, with no database": ("inspect", "summarize", "score", "tag", "codemix", "train"),
+    "Work on votes, with no database": ("agreement", "aggregate"),
 }
 
 

@@ -12,6 +12,7 @@ from annotation.stats.intervals import UNDEFINED, Estimate, bootstrap, bundles, 
 from annotation.stats.remarks import Remark
 
 # By the rule of three, a sample that holds no item of some kind may well have missed three.
+# Items of a rare category come in clusters, so it may have missed a whole source of those.
 UNSEEN_ITEMS = 3
 
 
@@ -62,16 +63,17 @@ def agreement(ballots: Ballots, *, seed: int = 0) -> Agreement:
         return found
     places = _alpha_places(ballots)
     sums = _sums(ballots, rows, places)
-    paired, split = sums[:, 0], sums[:, 1]
-    telling = int((paired > 0).sum())
-    kappa, alpha, ac1, ac2 = bootstrap(
+    telling = int((sums[:, 0] > 0).sum())
+    extremes = _extreme_items(ballots)
+    cluster = 0 if ballots.is_ordered else found.paired_items / found.sources
+    missed = [[max(UNSEEN_ITEMS, cluster)], [UNSEEN_ITEMS]]
+    observed, kappa, alpha, ac1, ac2 = bootstrap(
         partial(_coefficients, ballots, places),
         sums,
         sources=telling,
-        unseen=UNSEEN_ITEMS * _sums(extremes := _extreme_items(ballots), extremes.items, places),
+        unseen=_sums(extremes, extremes.items, places) * missed,
         seed=seed,
     )
-    [observed] = shares(np.maximum(paired - split, 0), paired, seed=seed)
     said = remarks.on_agreement(
         found.label_shares, alpha, ac2 if ballots.is_ordered else ac1, ballots.is_ordered, telling
     )
@@ -115,7 +117,7 @@ def _sums(ballots: Ballots, rows: Codes, places: Floats) -> Floats:
 
 
 def _coefficients(ballots: Ballots, places: Floats, sums: Floats) -> Floats:
-    """Kappa, alpha, AC1 and AC2: each is 1 - disagreement / disagreement by chance."""
+    """Observed agreement; then kappa, alpha, AC1 and AC2 as 1 - disagreement / that by chance."""
     paired, split, alpha_split, ac2_split = sums[:, :4].T
     prevalence, pooled = np.split(sums[:, 4:], 2, axis=1)
     prevalence = prevalence / prevalence.sum(axis=1, keepdims=True)
@@ -127,6 +129,7 @@ def _coefficients(ballots: Ballots, places: Floats, sums: Floats) -> Floats:
     ac2 = 1 - ac2_split / paired / (1 - weights * variety / (size * (size - 1)))
     return np.column_stack(
         [
+            np.maximum(1 - split / paired, 0),
             1 - split / paired / np.where(variety > 1e-12, variety, np.nan),
             1 - alpha_split / alpha_chance,
             1 - split / paired / (1 - variety / (size - 1)),

@@ -85,7 +85,7 @@ def profiles(questions: Mapping[str, Ballots], *, seed: int = 0) -> dict[Any, Pr
             int(own["votes"]), agreements[index], yes_rates[index], kappa, concerns
         )
     for copy in pairs.copies(questions):
-        sentence = f"Answers like {{other}}: {copy.evidence}. One may be copying the other."
+        sentence = f"May be copying {{other}}, or be copied by them: {copy.evidence}."
         found[copy.first].concerns.append(Concern("copying", sentence, copy.second))
         found[copy.second].concerns.append(Concern("copying", sentence, copy.first))
     return found
@@ -163,5 +163,5 @@ def _chance(own: dict[str, float], kappa: float) -> Concern:
     return Concern(
         "chance",
         f"Agrees with the others on {own['agreeing'] / own['compared']:.0%} of "
-        f"{own['compared']:,.0f} answers, at or near chance (kappa {kappa:.2f}).",
+        f"{own['compared']:,.0f} answers, at or near chance (kappa {kappa:z.2f}).",
     )

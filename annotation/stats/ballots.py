@@ -97,7 +97,9 @@ class Ballots:
         """Where each category lies from 0 to 1: by its value if a number, else by its rank."""
         is_numeric = all(isinstance(label, Real) for label in self.scale)
         values = np.array(self.scale if is_numeric else range(len(self.scale)), dtype=float)
-        return (values - values.min()) / np.ptp(values) if len(values) > 1 else values * 0
+        return np.asarray(
+            (values - values.min()) / np.ptp(values) if len(values) > 1 else values * 0
+        )
 
     @cached_property
     def distances(self) -> Floats:
@@ -123,6 +125,19 @@ def encode(values: Iterable[Any], *, sort: bool = False) -> tuple[Codes, Ids]:
             order = np.argsort(ids)
             return np.argsort(order)[codes], ids[order]
     return codes, ids
+
+
+def pooled(questions: Sequence[Ballots], scale: Iterable[Any]) -> Ballots:
+    """As one question, in which an item counts once for each question asked about it."""
+    step = len(questions)
+    return Ballots.of(
+        items=np.concatenate([own.items * step + index for index, own in enumerate(questions)]),
+        annotators=np.concatenate([own.annotator_ids[own.annotators] for own in questions]),
+        labels=np.concatenate([_objects(own.scale)[own.labels] for own in questions]),
+        sources=np.concatenate([own.source_ids[own.sources] for own in questions]),
+        scale=scale,
+        level=questions[0].level,
+    )
 
 
 def common_annotators(questions: Sequence[Ballots]) -> tuple[list[Codes], Ids]:

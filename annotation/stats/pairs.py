@@ -22,7 +22,8 @@ MAX_ANNOTATORS = 2000
 FALSE_ALARMS = 0.01  # for all pairs together
 # Of the items on which two independent people either differ, or side together against the rest,
 # the most that are of the second kind. With one other voter, that voter may simply be sloppy.
-HONEST_SIDING = {1: 0.95, 2: 0.75, 3: 0.6}  # by the number of other voters
+HONEST_SIDING = {1: 0.95, 2: 0.6, 3: 0.33}  # by the number of other voters
+MIN_SIDING = 0.75  # however long the study, since two people may share a stricter standard
 LEAST_SLIPS = 0.005  # no two people are taken to differ on fewer items than this
 NEAR_IDENTICAL = 0.15  # their differences, as a share of those expected by chance
 CREDIBLE_REST = 0.8  # the same for the others, among themselves or against the pair
@@ -79,28 +80,24 @@ def copies(questions: Questions) -> list[Copy]:
     named = _named(questions)
     people, ids = common_annotators(list(named.values()))
     coded = dict(zip(named, zip(named.values(), people, strict=True), strict=True))
-    tallies = {name: _tally(*both, len(ids)) for name, both in coded.items()}
-    pooled = sum(tallies.values(), start=_no_tally(len(ids)))
-    tests = int(np.count_nonzero(pooled[0])) * (len(named) + 1)
 
-    def found_in(names: list[str], tally: Codes) -> list[tuple[int, int]]:
-        voted = [coded[name] for name in names]
-        return [pair for pair in _suspects(tally, tests) if _has_no_excuse(voted, *pair)]
+    def found_in(names: tuple[str, ...], tally: Codes) -> Iterator[tuple[tuple[int, int], Codes]]:
+        for a, b in _suspects(tally, int(np.count_nonzero(tally[0])) * (len(named) + 1)):
+            if _has_no_excuse([coded[name] for name in names], a, b):
+                yield (a, b), tally[:3, a, b].copy()
 
-    found: dict[tuple[int, int], list[str]] = {}
-    if len(named) > 1:
-        for name, tally in tallies.items():
-            for pair in found_in([name], tally):
-                found.setdefault(pair, []).append(name)
-    found |= {pair: [] for pair in found_in(list(named), pooled)}
+    pooled = _no_tally(len(ids))
+    found: dict[tuple[int, int], tuple[tuple[str, ...], Codes | int]] = {}
+    for name, both in coded.items():
+        tally = _tally(*both, len(ids))
+        pooled += tally
+        for pair, counts in found_in((name,), tally):
+            names, earlier = found.get(pair, ((), 0))
+            found[pair] = (*names, name), earlier + counts
+    found |= {pair: ((), counts) for pair, counts in found_in(tuple(named), pooled)}
     return [
-        Copy(
-            ids[a],
-            ids[b],
-            tuple(names),
-            *np.sum([tallies[name][:3, a, b] for name in names or named], axis=0).tolist(),
-        )
-        for (a, b), names in sorted(found.items())
+        Copy(ids[a], ids[b], names, *np.asarray(counts).tolist())
+        for (a, b), (names, counts) in sorted(found.items())
     ]
 
 
@@ -151,7 +148,8 @@ def _suspects(tally: Codes, tests: int) -> list[tuple[int, int]]:
     differed = np.maximum(shared - agreed, LEAST_SLIPS * shared)
     siding = sided / (sided + differed)
     surprise = sided * np.log(siding / honest) + differed * np.log((1 - siding) / (1 - honest))
-    is_suspect = (siding > honest) & (surprise > np.log(max(tests, 1) / FALSE_ALARMS))
+    is_surprising = surprise > np.log(max(tests, 1) / FALSE_ALARMS)
+    is_suspect = is_surprising & (siding > np.maximum(honest, MIN_SIDING))
     return list(zip(first[is_suspect].tolist(), second[is_suspect].tolist(), strict=True))
 
 

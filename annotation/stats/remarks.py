@@ -9,7 +9,8 @@ from annotation.stats.intervals import MIN_SOURCES, Estimate
 
 SKEW_GAP = 0.15  # between Gwet's coefficient and alpha
 NEGLIGIBLE_ALPHA = 0.05
-SLIGHT_ALPHA = 0.2
+SLIGHT_ALPHA = 0.1  # negligible too, if its interval reaches 0
+RULED_OUT_ALPHA = 1 / 3
 FEW_SOURCES = 20
 
 
@@ -46,24 +47,25 @@ def _on_coefficients(
     is_skewed = gwet.value - alpha.value >= SKEW_GAP
     if _is_at_chance(alpha):
         sentence = (
-            f"The annotators as a whole are at chance: alpha is {alpha.value:.2f}, so they agree "
+            f"The annotators as a whole are at chance: alpha is {alpha.value:z.2f}, so they agree "
             "no more than people who gave the same mix of answers without reading."
         )
         if is_skewed:
-            sentence += f" {name} is {gwet.value:.2f} only because some answers are so common."
+            sentence += f" {name} is {gwet.value:z.2f} only because some answers are so common."
         return Remark("chance", f"{sentence} Do not rely on these labels to tell items apart.")
     if not is_skewed:
         return None
     label = max(label_shares, key=lambda label: label_shares[label].value or 0)
     share = label_shares[label].value
     cause = f"{share:.0%} of the votes are “{label_name(label)}”"
+    uses = "how often answers match, and alpha for whether people spot the same rare cases"
     if is_ordered:
         cause = "the votes bunch on one part of the scale"
+        uses = "how close people's scores are, and alpha for whether the scores tell items apart"
     return Remark(
         "skewed",
-        f"Alpha ({alpha.value:.2f}) and {name} ({gwet.value:.2f}) differ because {cause}. Trust "
-        f"{name} for how often people give the same answer, and alpha for whether they pick out "
-        "the same rare cases. Report both.",
+        f"Alpha ({alpha.value:z.2f}) and {name} ({gwet.value:z.2f}) differ because {cause}. Trust "
+        f"{name} for {uses}. Report both.",
     )
 
 
@@ -71,7 +73,8 @@ def _is_at_chance(alpha: Estimate) -> bool:
     """It takes evidence: a wide interval around 0 only means too few votes."""
     if alpha.value is None or alpha.low is None or alpha.high is None:
         return False
-    return alpha.high < SLIGHT_ALPHA and (alpha.low <= 0 or alpha.value < NEGLIGIBLE_ALPHA)
+    ceiling = SLIGHT_ALPHA if alpha.low <= 0 else NEGLIGIBLE_ALPHA
+    return alpha.value < ceiling and alpha.high < RULED_OUT_ALPHA
 
 
 def _on_sources(sources: int) -> Remark | None:

@@ -43,6 +43,11 @@ def meanings(labels: Iterable[str]) -> dict[str, Label]:
     return {**values, **answers}
 
 
+def in_order(labels: Iterable[Label]) -> list[Label]:
+    """No before yes, numbers by value, then words by the alphabet."""
+    return sorted(set(labels), key=lambda label: (isinstance(label, str), label))
+
+
 def plain(label: str) -> Label:
     value = number(label.strip())
     if value is None:

@@ -1,0 +1,55 @@
+"""Simulated yes-no studies whose true values are known, to test the intervals and the concerns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.stats.ballots import Ballots
+
+Answers = NDArray[np.bool_]  # (sources, candidates, seats)
+
+
+@dataclass(frozen=True)
+class Study:
+    sources: int
+    yes: float  # the share of candidates for which yes is the right answer
+    slip: float  # how often a careful person gives the wrong one, on average
+    correlation: float = 0.3  # of the right answers for two candidates of one source
+    candidates: int = 7
+    seats: int = 5
+
+    def answers(self, rng: np.random.Generator, slips: Sequence[float] | None = None) -> Answers:
+        """Half of the sources are hard, with three times the others' slips."""
+        shape = (self.sources, self.candidates, self.seats)
+        strength = 1 / self.correlation - 1
+        rates = rng.beta(self.yes * strength, (1 - self.yes) * strength, (self.sources, 1, 1))
+        right = rng.random((*shape[:2], 1)) < rates
+        difficulty = rng.choice([0.5, 1.5], (self.sources, 1, 1))
+        return np.asarray(right ^ (rng.random(shape) < difficulty * np.array(slips or self.slip)))
+
+    def true_values(self) -> dict[str, float]:
+        yes_rate = self.yes * (1 - self.slip) + (1 - self.yes) * self.slip
+        split = float(np.mean([2 * s * (1 - s) for s in (0.5 * self.slip, 1.5 * self.slip)]))
+        variety = 2 * yes_rate * (1 - yes_rate)
+        return {
+            "yes_rate": yes_rate,
+            "observed": 1 - split,
+            "alpha": 1 - split / variety,
+            "ac1": 1 - split / (1 - variety),
+        }
+
+
+def ballots_of(
+    answers: Answers, people: NDArray[np.intp] | None = None, *, by_source: bool = True
+) -> Ballots:
+    """`people` is (sources, seats); by default each seat is one person throughout."""
+    sources, candidates, seats = np.indices(answers.shape).reshape(3, -1)
+    return Ballots.of(
+        items=sources * answers.shape[1] + candidates,
+        annotators=seats if people is None else people[sources, seats],
+        labels=answers.ravel(),
+        sources=sources if by_source else None,
+        scale=(False, True),
+    )

@@ -1,0 +1,56 @@
+import csv
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.stats.ballots import BallotsError
+from annotation.stats.dawid_skene import dawid_skene, plurality
+from annotation.tables import FORMULA_STARTS
+from corpora.errors import Refusal
+from corpora.formats.labels import number
+from panch.management import votes_files
+from panch.management.base import PanchCommand
+
+METHODS = {"majority": plurality, "dawid-skene": dawid_skene}
+
+
+class Command(PanchCommand):
+    help = "Give each item in a votes file one label, as CSV; empty on a tie."
+    example = "panch aggregate votes.csv --method dawid-skene    # columns: item, annotator, label"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--method", choices=list(METHODS), default="majority", help="default: %(default)s"
+        )
+        parser.add_argument(
+            "--probability",
+            action="store_true",
+            help="add each label's probability; for the majority, its share of the votes",
+        )
+        votes_files.add_options(parser)
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        votes = votes_files.read(self, file, options)
+        method, questions = METHODS[options["method"]], votes.questions
+        try:
+            found = {name: method(own.ballots).by_item() for name, own in questions.items()}
+        except BallotsError as error:
+            raise Refusal(f"{file}: {error}") from error
+        columns = ["item", "criterion", "label"] if len(found) > 1 else ["item", "label"]
+        columns += ["probability"] if options["probability"] else []
+        writer = csv.DictWriter(self.stdout, columns, extrasaction="ignore", lineterminator="\n")
+        writer.writeheader()
+        for item, judged in votes.judged_as.items():
+            for name in (name for name in found if judged in found[name]):
+                label, probability = found[name][judged]
+                typed = questions[name].spellings.get(label, "")
+                cells = {"item": item, "criterion": name, "label": typed}
+                inert = {column: _inert(cell) for column, cell in cells.items()}
+                writer.writerow(inert | {"probability": f"{probability:.4f}"})
+        if ties := sum(label is None for own in found.values() for label, _ in own.values()):
+            self.tell(f"{file}: labels left empty by a tie: {ties:,}")
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet would run =A1 as a formula, whereas -1 is only a number."""
+    return f"'{cell}" if cell.startswith(FORMULA_STARTS) and number(cell) is None else cell
