@@ -10,10 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import access, engine, kinds
+from annotation.engine.checks import quiz_place
 from annotation.kinds.admissibility.kind import reveal as reveal_source
 from annotation.kinds.translation import drafts
 from annotation.kinds.translation.kind import box_field
-from annotation.models import Assignment, Member, Seat
+from annotation.models import Assignment, Member, Seat, Task
 
 MAX_REASON_LENGTH = 2000
 MAX_SECONDS = 10**7
@@ -27,6 +28,7 @@ class TimingSerializer(serializers.Serializer[Any]):
 class SubmitSerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField(default=None, allow_null=True)
     timing = TimingSerializer(default=None, allow_null=True)
+    guideline_version = serializers.IntegerField(min_value=0, default=None, allow_null=True)
 
 
 class SkipSerializer(serializers.Serializer[Any]):
@@ -60,16 +62,17 @@ def next_assignment(request: Request, slug: str) -> Response:
             reply = {"state": "assigned", "assignment": _presented(assignment)}
         case engine.Wait() as wait:
             reply = {"state": "wait", **asdict(wait)}
-        case engine.Done():
-            reply = {"state": "done"}
-    return Response({**reply, "progress": _progress(member)})
+        case engine.Done() as done:
+            reply = {"state": "done", **asdict(done)}
+    version = member.campaign.guideline_version
+    return Response({**reply, "progress": _progress(member), "guideline_version": version})
 
 
 @api_view(["GET"])
 def last_answer(request: Request, slug: str) -> Response:
     member = access.member_of(request.user, slug)
     answered = member.assignments.filter(state=Assignment.State.SUBMITTED)
-    assignment = answered.order_by("submitted_at").last()
+    assignment = answered.exclude(gold_use=Task.GoldUse.QUIZ).order_by("submitted_at").last()
     if assignment is None:
         raise Http404("You have not answered a task yet.")
     return _with_answers(assignment)
@@ -92,9 +95,11 @@ def reveal(request: Request, pk: int) -> Response:
 def submit(request: Request, pk: int) -> Response:
     assignment = access.own_assignment(request.user, pk)
     options = _validated(SubmitSerializer, request)
-    timing = engine.Timing(**options["timing"]) if options["timing"] else None
-    engine.submit(assignment, dict(request.data), revision=options["revision"], timing=timing)
-    counted = Seat.objects.filter(assignment=assignment).exists()
+    options["timing"] = options["timing"] and engine.Timing(**options["timing"])
+    engine.submit(assignment, dict(request.data), **options)
+    # A hidden check must get the reply that a real task would.
+    is_gold = bool(assignment.gold_use) and not assignment.member.campaign.is_over
+    counted = Seat.objects.filter(assignment=assignment).exists() or is_gold
     return Response({"revision": assignment.revision_number, "counted": counted})
 
 
@@ -142,6 +147,8 @@ def _only_for(kind: str, assignment: Assignment) -> None:
 
 def _presented(assignment: Assignment) -> dict[str, object]:
     content = kinds.of(assignment.member.campaign).present(assignment)
+    if assignment.gold_use == Task.GoldUse.QUIZ:
+        content["quiz"] = quiz_place(assignment)
     return {"id": assignment.pk, "revision": assignment.revision_number, **content}
 
 

@@ -15,3 +15,6 @@ class Question:
     @property
     def scale(self) -> list[int]:
         return sorted(value for value, _ in self.choices)
+
+    def name_of(self, value: int) -> str:
+        return dict(self.choices)[value]

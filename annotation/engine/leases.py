@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation.engine import seats
 from annotation.engine.locks import lock_task
 from annotation.errors import Conflict
-from annotation.models import Assignment, Campaign, Member
+from annotation.models import Assignment, Campaign, Member, Task
 
 State = Assignment.State
 
@@ -32,6 +32,8 @@ def skip(assignment: Assignment, *, reason: str = "") -> None:
     assignment.refresh_from_db(fields=["state"])
     if assignment.state == State.SUBMITTED:
         raise Conflict("This task is answered already, so it cannot be skipped.")
+    if assignment.gold_use == Task.GoldUse.QUIZ:
+        raise Conflict("A quiz task cannot be skipped.")
     if assignment.state != State.SKIPPED:
         assignment.state, assignment.lease_ends_at = State.SKIPPED, None
         assignment.skip_reason = reason

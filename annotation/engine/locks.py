@@ -4,8 +4,13 @@ from annotation.errors import NotAllowed
 from annotation.models import Member, Task
 
 
+def lock_member(member_id: int) -> Member:
+    locked = Member.objects.select_for_update(no_key=True, of=["self"])
+    return locked.select_related("campaign").get(pk=member_id)
+
+
 def lock_annotator(member_id: int) -> Member:
-    member = Member.objects.select_for_update(no_key=True).get(pk=member_id)
+    member = lock_member(member_id)
     if member.status != Member.Status.ACTIVE:
         raise NotAllowed("You are no longer a member of this campaign.")
     if not member.is_annotator:

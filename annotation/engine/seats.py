@@ -30,7 +30,7 @@ def occupy(seat: Seat, assignment: Assignment) -> None:
 
 def vacate(assignment: Assignment) -> None:
     """Pass its seat to a late answer that lacks one, or reopen it. Needs the task's lock."""
-    waiting = _uncounted().filter(task_id=assignment.task_id).first()
+    waiting = uncounted().filter(task_id=assignment.task_id).first()
     state = Seat.State.TAKEN if waiting else Seat.State.REOPENED
     Seat.objects.filter(assignment=assignment).update(assignment=waiting, state=state)
     if waiting:
@@ -54,7 +54,7 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
     campaign.seats.filter(state__in=Seat.FREE).delete()
     campaign.seats.filter(assignment__member__status=Member.Status.EXCLUDED).delete()
     taken = (
-        campaign.tasks.annotate(taken=Count("seats") - F("extra_seats"))
+        campaign.study_tasks.annotate(taken=Count("seats") - F("extra_seats"))
         .order_by("pk")
         .values_list("pk", "taken")
     )
@@ -65,15 +65,15 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
             f"to {campaign.overlap - min(room.values())} answers or open leases"
         )
     _add_seats(campaign, list(room.items()))
-    for answer in _uncounted().filter(task__campaign=campaign):
+    for answer in uncounted().filter(task__campaign=campaign, task__gold_use=""):
         if seat := free_seat(answer.task_id):
             occupy(seat, answer)
     kinds.of(campaign).seats_changed(campaign)
 
 
-def _uncounted() -> QuerySet[Assignment]:
+def uncounted() -> QuerySet[Assignment]:
     """Answers that came too late for a seat, earliest first."""
-    seatless = Assignment.objects.filter(state=Assignment.State.SUBMITTED, seat=None)
+    seatless = Assignment.objects.filter(state=Assignment.State.SUBMITTED, seat=None, gold_use="")
     return seatless.exclude(member__status=Member.Status.EXCLUDED).order_by("submitted_at", "pk")
 
 

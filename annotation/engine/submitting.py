@@ -8,10 +8,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from annotation import kinds
-from annotation.engine import leases, seats
+from annotation.engine import checks, leases, seats
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.errors import Conflict
-from annotation.models import Assignment, Member
+from annotation.models import Assignment, Member, Task
+from corpora.errors import Refusal
 
 State = Assignment.State
 
@@ -28,33 +29,47 @@ def submit(
     *,
     revision: int | None = None,
     timing: Timing | None = None,
+    guideline_version: int | None = None,
 ) -> Assignment:
-    """Store the answers in `payload`. Different answers need the next `revision` number."""
+    """Store the answers in `payload`. Different answers need the next `revision` number.
+
+    `guideline_version` is what the person had in view; by default, the one in force.
+    """
     kind = kinds.of(assignment.member.campaign)
     answers = kind.clean(assignment, payload)
     with transaction.atomic():
-        lock_annotator(assignment.member_id)
+        member = lock_annotator(assignment.member_id)
         lock_task(assignment.task_id)
         assignment.refresh_from_db()
         following = assignment.revision_number + 1
         if assignment.state == State.SUBMITTED:
             if kind.is_repeat(assignment, answers, as_correction=revision == following):
                 return assignment
+            if member.campaign.is_over:
+                raise Refusal("The campaign is closed, so its answers cannot be changed.")
+            if assignment.gold_use == Task.GoldUse.QUIZ:
+                raise Refusal("The answers to a quiz task cannot be changed.")
             if revision != following:
                 raise Conflict(
                     "Other answers are already stored for this task. "
                     f'To correct them, send "revision": {following}.'
                 )
         else:
-            _count_first_answer(assignment, timing or _by_the_clock(assignment))
-        kind.store(assignment.revisions.create(number=following), answers)
+            _count_first_answer(assignment, member, timing or _by_the_clock(assignment))
+        in_force = member.campaign.guideline_version
+        seen = min(guideline_version or in_force, in_force)
+        kind.store(assignment.revisions.create(number=following, guideline_version=seen), answers)
         assignment.revision_number = following
         assignment.save()
+        if assignment.gold_use == Task.GoldUse.CHECK:
+            checks.apply_gold_rule(member)
     return assignment
 
 
-def _count_first_answer(assignment: Assignment, timing: Timing) -> None:
-    if assignment.state != State.LEASED:
+def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) -> None:
+    if member.campaign.is_over:
+        seats.vacate(assignment)  # it has a seat only if it was claimed as the campaign closed
+    elif assignment.state != State.LEASED and not assignment.gold_use:
         # Late. It takes a free seat if there is one, and is otherwise kept without counting.
         leases.expire(leases.overdue().filter(task_id=assignment.task_id))
         if seat := seats.free_seat(assignment.task_id):
@@ -63,7 +78,8 @@ def _count_first_answer(assignment: Assignment, timing: Timing) -> None:
     assignment.submitted_at = timezone.now()
     assignment.reading_seconds = timing.reading_seconds
     assignment.answering_seconds = timing.answering_seconds
-    Member.objects.filter(pk=assignment.member_id).update(answered_count=F("answered_count") + 1)
+    if assignment.gold_use != Task.GoldUse.QUIZ:
+        Member.objects.filter(pk=member.pk).update(answered_count=F("answered_count") + 1)
 
 
 def _by_the_clock(assignment: Assignment) -> Timing:

@@ -3,7 +3,7 @@ from django.db.models import Q
 
 from annotation.models.campaigns import Campaign, Member
 from corpora.models import Document
-from generation.models import CandidateSet
+from generation.models import Candidate, CandidateSet
 
 
 class Task(models.Model):
@@ -25,6 +25,15 @@ class Task(models.Model):
             models.UniqueConstraint(fields=["campaign", "document"], name="one_task_per_document")
         ]
         indexes = [models.Index(fields=["campaign", "gold_use"], name="tasks_by_gold_use")]
+
+    @property
+    def distinct_candidates(self) -> list[Candidate]:
+        """Candidates with the same text are judged once, as the first of them."""
+        everything = self.candidate_set.candidates.all() if self.candidate_set else []
+        first: dict[str, Candidate] = {}
+        for candidate in sorted(everything, key=lambda candidate: candidate.position):
+            first.setdefault(candidate.text, candidate)
+        return list(first.values())
 
 
 class Assignment(models.Model):

@@ -11,6 +11,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation import access, kinds, progress
 from annotation.api import MAX_REASON_LENGTH
+from annotation.engine.gates import needs_consent
 from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.models import Member
 from annotation.views import results, translation
@@ -44,6 +45,8 @@ def annotate(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.member_of(request.user, slug)
     if not member.is_annotator:
         return redirect("results", slug)
+    if needs_consent(member) and not member.campaign.is_over:
+        return redirect("consent", slug)
     context = {
         "member": member,
         "campaign": member.campaign,

@@ -17,23 +17,34 @@ export function showProgress({ answered, tasks }) {
   element("back").hidden = answered === 0;
 }
 
-export function showIdle(title, text) {
+// `exit` is a paid participant's completion code, and where to hand it in.
+export function showIdle(title, text, exit = null) {
   // Rewriting the same words would make a screen reader repeat them at every poll.
   if (element("idle-title").textContent !== title) element("idle-title").textContent = title;
   if (element("idle-text").textContent !== text) element("idle-text").textContent = text;
+  element("exit").hidden = !exit;
+  if (exit && element("exit-code").textContent !== exit.code) element("exit-code").textContent = exit.code;
+  if (exit) element("exit-link").href = exit.url;
   element("idle").hidden = false;
-  for (const id of ["task", "submit", "flag", "skip", "correcting"]) element(id).hidden = true;
+  for (const id of ["task", "submit", "flag", "skip", "correcting", "quiz"]) element(id).hidden = true;
 }
 
 // `correction` is what to say about an answered task that is open again.
-export function showTask(correction, isAnswered) {
+export function showTask(correction, { revision, quiz }) {
   element("idle").hidden = true;
   for (const id of ["task", "submit", "flag"]) element(id).hidden = false;
-  element("skip").hidden = isAnswered;
+  element("skip").hidden = revision > 0 || Boolean(quiz);
+  element("quiz").hidden = !quiz;
+  if (quiz) element("quiz-place").textContent = `Quiz, ${quiz.number} of ${quiz.of}.`;
   element("correcting").hidden = !correction;
   element("correcting-text").textContent = correction ?? "";
   if (correction) element("back").hidden = true;
   scrollTo(0, 0);
+}
+
+export function showNewGuidelines() {
+  element("new-guidelines").hidden = false;
+  toggleGuidelines();
 }
 
 export function toggleGuidelines() {

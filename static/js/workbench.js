@@ -14,6 +14,7 @@
 import { Api, Refusal } from "./api.js";
 import * as frame from "./frame.js";
 import { element, say } from "./frame.js";
+import { idleMessage } from "./idle.js";
 import { Shelf } from "./shelf.js";
 import { Stopwatch } from "./stopwatch.js";
 
@@ -21,12 +22,14 @@ const RENEW_AFTER_MS = 20000;
 const LONGEST_POLL_SECONDS = 10;
 const DOUBLE_PRESS_MS = 500;
 const CORRECTING = "#correcting-";
+const NEW_GUIDELINES = "#new-guidelines";
 
 export class Workbench {
   constructor(makeSheet) {
-    const { campaign, person, storage, review } = element("workbench").dataset;
+    const { campaign, person, storage, review, guidelines } = element("workbench").dataset;
     this.hasReview = review !== undefined;
     this.campaign = campaign;
+    this.guidelineVersion = Number(guidelines);
     this.api = new Api(person, frame.showTrouble);
     this.drafts = new Shelf(storage, "draft");
     // Submitted, and not yet acknowledged. It is sent again after a reload.
@@ -61,6 +64,7 @@ export class Workbench {
     addEventListener("pagehide", () => this.keepDraft());
     this.drafts.watch((key, draft) => this.#followOtherTab(key, draft));
     for (const key of this.flags.keys()) this.#sendFlag(key);
+    if (location.hash === NEW_GUIDELINES) frame.showNewGuidelines();
     const [, corrected] = location.hash.split(CORRECTING);
     this.run(() => (corrected ? this.#correct(`assignments/${Number(corrected)}/`) : this.#resume()));
   }
@@ -149,15 +153,17 @@ export class Workbench {
     this.assignment = null;
     history.replaceState(null, "", location.pathname);
     const reply = await this.api.post(`campaigns/${this.campaign}/next/`);
-    frame.showProgress(reply.progress);
-    if (reply.state === "assigned") return this.#open(reply.assignment);
-    if (reply.state === "done") {
-      const more = this.hasReview ? " If a reviewer sends a chat back, it will open here." : "";
-      frame.showIdle("All done", `Nothing is left for you in this campaign. Thank you.${more}`);
-      if (!this.hasReview) return;
-    } else {
-      frame.showIdle(...waitingMessage(reply));
+    if (reply.guideline_version > this.guidelineVersion) {
+      location.hash = NEW_GUIDELINES;
+      return location.reload();
     }
+    frame.showProgress(reply.progress);
+    if (this.isInQuiz && reply.assignment && !reply.assignment.quiz) {
+      return location.assign(`/campaigns/${this.campaign}/quiz/`);
+    }
+    if (reply.state === "assigned") return this.#open(reply.assignment);
+    frame.showIdle(...idleMessage(reply, this.hasReview), reply.exit);
+    if (reply.state === "done" && !this.hasReview) return;
     const seconds = Math.min(reply.retry_after ?? Infinity, LONGEST_POLL_SECONDS);
     this.poll = setTimeout(() => this.run(() => this.#next()), 1000 * seconds);
   }
@@ -168,7 +174,8 @@ export class Workbench {
     this.assignment = assignment;
     this.renewedAt = Date.now();
     this.stopwatch.start(draft?.timing, "reading_seconds");
-    frame.showTask(correction, assignment.revision > 0);
+    this.isInQuiz = Boolean(assignment.quiz);
+    frame.showTask(correction, assignment);
     await this.sheet.open(assignment, draft?.given ?? given);
     this.keepDraft();
   }
@@ -178,7 +185,7 @@ export class Workbench {
     if (!this.sheet.isComplete()) return this.sheet.goToGap();
     const { id, revision } = this.assignment;
     const body = { ...this.sheet.payload(), timing: this.stopwatch.read() };
-    this.outbox.put(id, { ...body, revision: revision + 1 });
+    this.outbox.put(id, { ...body, revision: revision + 1, guideline_version: this.guidelineVersion });
     say("Saving…");
     await this.#next();
   }
@@ -192,7 +199,7 @@ export class Workbench {
       const sentDraft = draftKey({ id, revision: body.revision - 1 });
       try {
         const { counted } = await this.api.post(`assignments/${id}/submit/`, body);
-        say(counted ? "✓ Saved." : "✓ Saved, but not counted: others finished that task while you were away.");
+        say(counted ? "✓ Saved." : "✓ Saved, but not counted: that task was finished or closed while you were away.");
       } catch (error) {
         if (error.status === 400) {
           this.outbox.remove(id); // the draft still has it, to be mended
@@ -299,19 +306,4 @@ export class Workbench {
 
 function draftKey({ id, revision }) {
   return `${id}:${revision}`;
-}
-
-function waitingMessage({ reason, retry_after: seconds }) {
-  if (reason === "preparing") {
-    return ["The next task is being prepared", "It will appear here by itself."];
-  }
-  if (reason === "review") {
-    const text = "A reviewer reads it before you go on. Anything sent back will open here by itself.";
-    return ["Your trial batch is in", text];
-  }
-  const minutes = Math.ceil(seconds / 60);
-  return [
-    "Others are working on the remaining tasks",
-    `One may come free in about ${minutes} minute${minutes === 1 ? "" : "s"}. This page keeps checking.`,
-  ];
 }

@@ -33,7 +33,8 @@ def test_the_whole_cycle(callers):
     for order in (shown, shown[::-1]):
         reply = a.post(f"{path}/submit/", answers(order))
         assert (reply.status_code, reply.json()) == (200, {"revision": 1, "counted": True})
-    assert a.post(NEXT).json() == {"state": "done", "progress": {"answered": 1, "tasks": 1}}
+    reply = a.post(NEXT).json()
+    assert (reply["state"], reply["progress"]) == ("done", {"answered": 1, "tasks": 1})
     assert b.post(NEXT).json()["state"] == "done"
 
 

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation import engine
 from annotation.kinds.admissibility.kind import reveal
-from annotation.models import Member
+from annotation.models import Campaign, Member
 from tests.support.study import answer, answers, campaign_of, team
 
 SMALL, LARGE, AHEAD = 100, 100_000, 20_000
@@ -65,7 +65,9 @@ def cycle(member):
 
 def test_a_cycle_costs_the_same_at_100_and_100_000_tasks_even_20_000_ahead(database):
     campaign = campaign_of(SMALL, overlap=2)
+    Campaign.objects.update(check_rate=1)  # so that every claim also looks for a hidden check
     ahead, behind, _ = team(campaign, 3)
+    answer(engine.claim(behind))  # a first task also looks for a quiz
     for _ in range(SMALL - 1):
         answer(engine.claim(ahead))
     small = [work_of(lambda m=member: cycle(m)) for member in (ahead, behind)]

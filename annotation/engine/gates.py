@@ -1,0 +1,33 @@
+"""What keeps someone from new tasks, however many are left."""
+
+from annotation.errors import NotAllowed
+from annotation.models import Campaign, Member
+from annotation.outcomes import Done, Wait
+
+RETRY_SECONDS = 30
+
+
+def needs_consent(member: Member) -> bool:
+    return bool(member.campaign.consent_text) and member.consented_at is None
+
+
+def barrier(member: Member) -> Wait | Done | None:
+    campaign = member.campaign
+    if member.hold == Member.Hold.FAILED_QUIZ:
+        return Done("failed_quiz")
+    if campaign.is_over:
+        return Done("closed")
+    if needs_consent(member):
+        raise NotAllowed("Agree to the campaign's consent page first.")
+    if member.hold:
+        return Wait("on_hold", RETRY_SECONDS)
+    if campaign.state == Campaign.State.DRAFT:
+        return Wait("not_launched", RETRY_SECONDS)
+    if campaign.state == Campaign.State.PAUSED:
+        return Wait("paused", RETRY_SECONDS)
+    return None
+
+
+def is_at_quota(member: Member) -> bool:
+    quota = member.campaign.quota
+    return quota is not None and member.answered_count >= quota

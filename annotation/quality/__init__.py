@@ -1,0 +1,1 @@
+"""Quality control: gold, each annotator's record, exclusion and adjudication."""

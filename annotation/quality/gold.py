@@ -1,0 +1,116 @@
+"""Turn a task into gold, with known answers and reasons, and turn it back."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotation import audit, engine, kinds
+from annotation.engine import leases
+from annotation.engine.locks import lock_task
+from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Task
+from annotation.questions import Question
+from corpora.errors import Refusal
+from generation.models import Candidate
+
+Use = Task.GoldUse
+# A value for each (candidate id, question).
+Answers = Mapping[tuple[int, str], int]
+
+
+@dataclass(frozen=True)
+class Row:
+    candidate: Candidate
+    answers: dict[Question, int]
+    reason: str
+
+    @property
+    def in_words(self) -> str:
+        return ". ".join(f"{q.label}: {q.name_of(v).lower()}" for q, v in self.answers.items())
+
+
+@dataclass(frozen=True)
+class Item:
+    task: Task
+    rows: list[Row]
+
+
+def items(campaign: Campaign, use: str) -> list[Item]:
+    tasks = campaign.tasks.filter(gold_use=use).select_related("document").order_by("document")
+    related = ("gold_answers", "gold_reasons", "candidate_set__candidates")
+    return [item(campaign, task) for task in tasks.prefetch_related(*related)]
+
+
+def item(campaign: Campaign, task: Task) -> Item:
+    """A task's distinct candidates, with any gold answers and reasons."""
+    values: defaultdict[int, dict[str, int]] = defaultdict(dict)
+    for answer in task.gold_answers.all():
+        values[answer.candidate_id][answer.question] = answer.value
+    reasons = {reason.candidate_id: reason.text for reason in task.gold_reasons.all()}
+    questions = kinds.of(campaign).questions
+    rows = [
+        Row(
+            candidate,
+            {
+                q: values[candidate.pk][q.field]
+                for q in questions
+                if q.field in values[candidate.pk]
+            },
+            reasons.get(candidate.pk, ""),
+        )
+        for candidate in task.distinct_candidates
+    ]
+    return Item(task, rows)
+
+
+@transaction.atomic
+def save(
+    task: Task, *, use: str, answers: Answers, reasons: Mapping[int, str], by: Person | None
+) -> None:
+    """The task leaves the results. Its votes are kept, and count again if it returns."""
+    if not answers:
+        raise Refusal("Give at least one answer.")
+    if not any(reasons.values()):
+        raise Refusal("Give a reason for at least one summary, so that others can follow it.")
+    campaign = task.campaign
+    campaign.corpus.lock()
+    before = lock_task(task.pk).gold_use
+    if not before:
+        leases.expire(task.assignments.filter(state=Assignment.State.LEASED))
+        task.seats.all().delete()
+    task.gold_answers.all().delete()
+    task.gold_reasons.all().delete()
+    GoldAnswer.objects.bulk_create(
+        GoldAnswer(task=task, candidate_id=candidate, question=question, value=value)
+        for (candidate, question), value in answers.items()
+    )
+    GoldReason.objects.bulk_create(
+        GoldReason(task=task, candidate_id=candidate, text=text)
+        for candidate, text in reasons.items()
+        if text
+    )
+    _set_use(task, use)
+    detail = f"Document {task.document.external_id}: {Use(use).label.lower()}."
+    audit.record("Changed gold" if before else "Made gold", by=by, campaign=campaign, detail=detail)
+
+
+@transaction.atomic
+def withdraw(task: Task, *, by: Person | None) -> None:
+    """Return a task to the results. Answers that were given to it as gold still do not count."""
+    campaign = task.campaign
+    campaign.corpus.lock()
+    task.refresh_from_db(fields=["gold_use"])
+    if task.gold_use:
+        _set_use(task, "")
+        engine.reseat(campaign)
+        detail = f"Document {task.document.external_id}."
+        audit.record("Returned gold to the results", by=by, campaign=campaign, detail=detail)
+
+
+def _set_use(task: Task, use: str) -> None:
+    task.gold_use = use
+    task.save(update_fields=["gold_use"])
+    # Hidden checks stay in the count that annotators see, or it would give them away.
+    offered = task.campaign.tasks.filter(gold_use__in=["", Use.CHECK])
+    Campaign.objects.filter(pk=task.campaign_id).update(task_count=offered.count())

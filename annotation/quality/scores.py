@@ -1,0 +1,57 @@
+"""Answers to gold, marked against the gold answers as they are now."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from annotation import frames, kinds
+from annotation.models import Campaign, GoldAnswer, Member, Task
+
+
+@dataclass(frozen=True)
+class Score:
+    right: int = 0
+    answers: int = 0
+    tasks: int = 0
+
+    @property
+    def share(self) -> float | None:
+        return self.right / self.answers if self.answers else None
+
+    def is_below(self, mark: float) -> bool:
+        return self.share is not None and self.share < mark
+
+
+def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
+    """One row for each scored answer: `member`, `task`, `candidate`, `question`, `given`, `right`.
+
+    A task that is no longer gold is left out, so a faulty one counts against nobody.
+    """
+    fields = [question.field for question in kinds.of(campaign).questions]
+    keys = ["task", "candidate", "question"]
+    gold = GoldAnswer.objects.filter(task__campaign=campaign, task__gold_use__in=Task.GoldUse)
+    expected = pd.DataFrame(list(gold.values_list(*keys, "value")), columns=[*keys, "value"])
+    given = frames.answers(campaign, gold_use__in=uses, **only).melt(
+        ["member", "task", "candidate"], fields, var_name="question", value_name="given"
+    )
+    both = given.merge(expected, on=keys)
+    return both.assign(right=both["given"] == both["value"])
+
+
+def score(rows: pd.DataFrame) -> Score:
+    return Score(int(rows["right"].sum()), len(rows), rows["task"].nunique())
+
+
+def scores_by(rows: pd.DataFrame, column: str) -> dict[Any, Score]:
+    return {key: score(own) for key, own in rows.groupby(column)}
+
+
+def quiz_score(member: Member) -> Score:
+    return score(marked(member.campaign, Task.GoldUse.QUIZ, member=member))
+
+
+def recent_check_score(member: Member) -> Score:
+    """Since a lead last let them carry on, or the gold rule would pause them again at once."""
+    since = {"submitted_at__gt": member.resumed_at} if member.resumed_at else {}
+    return score(marked(member.campaign, Task.GoldUse.CHECK, member=member, **since))

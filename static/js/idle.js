@@ -1,0 +1,24 @@
+// What to tell someone for whom there is no task now: a title and a sentence, by reason.
+
+const MESSAGES = {
+  preparing: ["The next task is being prepared", "It will appear here by itself."],
+  review: ["Your trial batch is in", "A reviewer reads it before you go on. Anything sent back will open here by itself."],
+  not_launched: ["This campaign has not started yet", "Your first task will appear here by itself."],
+  paused: ["This campaign is paused", "Your answers are saved. The next task will appear here when it resumes."],
+  on_hold: ["Your work is paused", "Your answers are saved. The campaign’s lead will look at them before you go on."],
+  closed: ["This campaign is closed", "Thank you for your work."],
+  quota: ["All done", "You have answered as many tasks as one person may. Thank you."],
+  failed_quiz: ["You did not pass the quiz", "Too few of your answers matched ours, so there are no tasks for you here. Thank you for trying."],
+};
+
+export function idleMessage({ reason, retry_after: seconds }, hasReview) {
+  if (reason === "leased") {
+    const minutes = Math.ceil(seconds / 60);
+    return [
+      "Others are working on the remaining tasks",
+      `One may come free in about ${minutes} minute${minutes === 1 ? "" : "s"}. This page keeps checking.`,
+    ];
+  }
+  const more = hasReview ? " If a reviewer sends a chat back, it will open here." : "";
+  return MESSAGES[reason] ?? ["All done", `Nothing is left for you in this campaign. Thank you.${more}`];
+}
