@@ -3,9 +3,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotation.exhibits.escaping import FORMULA_STARTS
 from annotation.stats.ballots import BallotsError
 from annotation.stats.dawid_skene import dawid_skene, plurality
-from annotation.tables import FORMULA_STARTS
 from corpora.errors import Refusal
 from corpora.formats.labels import number
 from panch.management import votes_files
