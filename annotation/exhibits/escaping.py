@@ -68,7 +68,7 @@ def _latex_letter(letter: str) -> str:
     if letter in GREEK:
         name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
         return f"$\\{name.capitalize() if letter.isupper() else name}$"
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in LATEX_ACCENTS:
         return f"\\{LATEX_ACCENTS[marks[0]]}{{{base}}}"
     return f"[U+{ord(letter):04X}]"
