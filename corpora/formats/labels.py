@@ -12,7 +12,7 @@ YES_OR_NO = {
     **dict.fromkeys(("no", "n", "false", "f", "0"), False),
 }
 # A comma before three digits may mark thousands, so that is no number here.
-NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:\.\d*|,\d\d?)?|\.\d+)")
+NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:\.\d*|,\d\d?)?|\.\d+)(?:[eE][+-]?\d\d?)?")
 
 
 def yes_or_no(label: str) -> bool | None:

@@ -16,20 +16,20 @@ ITEMS = _with_ids("item", "candidate", "task", "unit", "example", "instance", "h
 SOURCES = (*_with_ids("document", "doc"), "source_id", "dialogue_id", "source")
 TEXTS = ("text", "candidate_text", "summary")
 ANNOTATORS = _with_ids("annotator", "worker", "rater", "coder", "judge", "participant", "user")
+LABELS = ("label", "vote", "rating", "answer", "judgment", "judgement", "annotation", "response")
 HEADINGS = {
     "item": (*ITEMS, "summary_id", "id", *TEXTS, *SOURCES, "question_id", "question"),
     "annotator": (*ANNOTATORS, "annotator_name", "person"),
-    "label": ("label", "vote", "rating", "answer", "judgment", "judgement", "annotation"),
+    "label": (*LABELS, "score", "value"),
     "criterion": ("criterion", "criteria", "question", "dimension", "aspect"),
     "source": SOURCES,
     "system": (*_with_ids("system", "model"), "summarizer_id"),
     "text": TEXTS,
     "same_as": ("same_as",),
 }
-HEADINGS["label"] += ("response", "score", "value")
 OTHER = "other:"  # before the heading of a column that is none of those
 NEVER_VOTES = re.compile(
-    r"|unnamed.*|index|row|revision|simulated|length|words|comments?|notes?|reference|dialogue|"
+    r"|unnamed.*|index|row|revision|simulated|comments?|notes?|reference|dialogue|"
     r"(.*_)?(id|at|seconds|ms|time|timestamp|date|duration|position|version|name|email)"
 )
 OWN_QUESTIONS = ("content", "truthful", "grammatical")  # in Panch's export, beside same_as
@@ -55,13 +55,15 @@ class Layout:
             if (heading := getattr(self, name, None)) is not None
         }
         given |= {OTHER + heading: (plain(heading),) for heading in self.criteria}
-        taken = {heading for [heading] in given.values()}
+        # The source may be the item's own column.
+        taken = {heading for name, [heading] in given.items() if name != "source"}
         usual = {
             name: tuple(heading for heading in headings if heading not in taken)
             for name, headings in HEADINGS.items()
             if not (self.criteria and name in ("label", "criterion"))
         }
-        return VoteColumns(usual | given, tuple(dict.fromkeys(["item", "annotator", *given])))
+        required = ["item", "annotator", *given, *(["label"] if self.criterion else [])]
+        return VoteColumns(usual | given, tuple(dict.fromkeys(required)))
 
 
 @dataclass(frozen=True)

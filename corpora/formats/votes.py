@@ -1,6 +1,7 @@
 """Votes collected anywhere: one row for each label, or one column for each criterion."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -43,7 +44,7 @@ def read_votes(
     rows = [row for row in read if isinstance(row, Row)]
     criteria = list(layout.criteria) or _criteria(file, rows)
     has_criterion = any("criterion" in row.cells for row in rows)
-    records, problems = [], []
+    records, problems, blanks = [], [], 0
     for row in read:
         if isinstance(row, Problem):
             problems.append(row)
@@ -54,13 +55,20 @@ def read_votes(
                 check_label(label)
             if labels:
                 records.append(_record(row, labels))
+            blanks += (len(criteria) or 1) - len(labels)
         except RowError as error:
             problems.append(Problem(row.place, str(error)))
-    if (count := len({name for record in records for name in record.labels})) > MAX_CRITERIA:
+    if blanks:
+        file.warnings.add(f"empty labels, taken as missing votes: {blanks:,}")
+    names = {name for record in records for name in record.labels}
+    if len(names) > MAX_CRITERIA:
         raise FileError(
-            f"it has {count:,} criteria and the limit is {MAX_CRITERIA}; "
+            f"it has {len(names):,} criteria and the limit is {MAX_CRITERIA}; "
             "if its criterion or question column holds something else, rename it"
         )
+    _warn_of_look_alikes(file, "criteria", names)
+    _warn_of_look_alikes(file, "annotators", {record.annotator for record in records})
+    _warn_of_look_alikes(file, "items", {record.item for record in records})
     merged, repeats = _merged(_told_apart(file, records))
     return merged, sorted(problems + repeats, key=lambda problem: int(problem.place.split()[-1]))
 
@@ -84,13 +92,15 @@ def _labels(row: Row, criteria: Sequence[str], has_criterion: bool) -> dict[str,
     if criteria:
         labels = {name: _cell(row, OTHER + name) for name in criteria}
         return {name: label for name, label in labels.items() if label}
+    if "label" not in row.cells:
+        raise RowError("the label is missing")
     if not (label := _cell(row, "label")):
         return {}
     return {row.required_text("criterion") if has_criterion else ONLY_CRITERION: label}
 
 
 def _record(row: Row, labels: dict[str, str]) -> VoteRecord:
-    item, annotator = (_unescaped(row.required_text(name)) for name in ("item", "annotator"))
+    item, annotator = (_id(row.required_text(name)) for name in ("item", "annotator"))
     source, text, system = (_cell(row, name) for name in ("source", "text", "system"))
     # pandas writes whole numbers as 12.0 in a column with gaps.
     same_as = _cell(row, "same_as").removesuffix(".0")
@@ -106,6 +116,20 @@ def _cell(row: Row, name: str) -> str:
 
 def _unescaped(text: str) -> str:
     return ESCAPED_FORMULA.sub("", text)
+
+
+def _id(text: str) -> str:
+    return unicodedata.normalize("NFC", _unescaped(text))  # é is one letter or two, by keyboard
+
+
+def _warn_of_look_alikes(file: InputFile, noun: str, names: set[str]) -> None:
+    """Asha and asha stay apart, since ids may differ only so, but it is more often a slip."""
+    first: dict[str, str] = {}
+    for name in sorted(names):
+        bare = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
+        if (other := first.setdefault(bare, name)) != name:
+            file.warnings.add(f"the {noun} {other!r:.200} and {name!r:.200} count as two")
+            return
 
 
 def _told_apart(file: InputFile, records: list[VoteRecord]) -> list[VoteRecord]:

@@ -17,6 +17,7 @@ MEASURES = ("observed", "fleiss_kappa", "alpha", "ac1", "ac2")
 @dataclass(frozen=True)
 class Report:
     level: str
+    resampled: str  # sources, or items if the file names no sources
     overall: Agreement  # the only criterion, or all of them pooled
     items: int
     criteria: dict[str, Agreement]
@@ -56,16 +57,18 @@ def report(votes: Votes, *, level: str, seed: int) -> Report:
         people = {}
         warnings.append(f"Annotators are not checked one by one: {error}.")
     sizes = dict.fromkeys(str(len(ballots.scale)) for ballots in questions.values())
+    resampled = "sources" if votes.has_sources else "items"
     settings = {
         "level": level,
         "categories": ",".join(sizes),
-        "resampled": "sources" if votes.has_sources else "items",
+        "resampled": resampled,
         "resamples": RESAMPLES,
         "seed": seed,
         "panch": version("panch"),
     }
     signature = "|".join(f"{name}:{value}" for name, value in settings.items())
-    return Report(level, overall, items, criteria, people, warnings + _concerns(people), signature)
+    warnings += _concerns(people)
+    return Report(level, resampled, overall, items, criteria, people, warnings, signature)
 
 
 def _pooled(questions: list[Ballots]) -> Ballots:

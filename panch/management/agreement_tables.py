@@ -1,68 +1,72 @@
 """The tables that `panch agreement` prints."""
 
+import re
 from collections.abc import Sequence
 
+from annotation.exhibits.cells import text_of
+from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
 from annotation.stats.agreement import Agreement
-from annotation.stats.intervals import Estimate
 from panch.management.agreement_report import Report
 
 MAX_ANNOTATORS_SHOWN = 20  # in a larger crowd, only those with a concern
-UNDEFINED = "-"
 CONCERNS = {"same_answer": "same answer", "chance": "at chance", "copying": "copying"}
+CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a name, they would steer the terminal
+
+
+def exhibit(report: Report) -> Exhibit:
+    named = list(report.criteria.items())
+    if len(named) > 1 and report.overall.label_shares:
+        named.append(("Pooled", report.overall))
+    has_yes = all(_is_yes_or_no(found) for _, found in named)
+    rows = [_cells(found, report.level, has_yes=has_yes) for _, found in named]
+    return Exhibit(
+        name="agreement",
+        title="Agreement between annotators",
+        columns=["Criterion", *rows[0]],
+        rows=[[name, *row.values()] for (name, _), row in zip(named, rows, strict=True)],
+        note=f"Alpha is {report.level}. Brackets hold 95% intervals over {report.resampled}.",
+    )
 
 
 def as_text(report: Report) -> str:
-    overall = report.overall
-    counts = (
-        f"Items: {report.items:,}   Annotators: {overall.annotators:,}   Votes: {overall.votes:,}"
-    )
-    parts = [counts, _aligned(_criteria(report)), _annotators(report)]
-    parts.append(f"95% intervals are in brackets.\n{report.signature}")
+    table, overall = exhibit(report), report.overall
+    rows: list[Sequence[Cell]] = [table.columns]
+    for row in table.rows:  # each interval under its value, so that the table fits a terminal
+        rows.append([cell.value if isinstance(cell, Coefficient) else cell for cell in row])
+        if any(ends := [cell.interval if isinstance(cell, Coefficient) else "" for cell in row]):
+            rows.append(ends)
+    parts = [
+        f"Items: {report.items:,}   Annotators: {overall.annotators:,}   Votes: {overall.votes:,}",
+        _aligned(rows),
+        _annotators(report),
+        f"{table.note}\n{report.signature}",
+    ]
     return "\n\n".join(filter(None, parts))
-
-
-def _named(report: Report) -> list[tuple[str, Agreement]]:
-    is_pooled = len(report.criteria) > 1 and report.overall.label_shares
-    return [*report.criteria.items(), *([("Pooled", report.overall)] if is_pooled else [])]
 
 
 def _is_yes_or_no(found: Agreement) -> bool:
     return [type(label) for label in found.label_shares] == [bool, bool]
 
 
-def _measures(report: Report) -> dict[str, str]:
-    """Each column's heading, by its field of Agreement."""
-    has_yes = all(map(_is_yes_or_no, report.criteria.values()))
+def _cells(found: Agreement, level: str, *, has_yes: bool) -> dict[str, Cell]:
     return {
-        **({"yes_rate": "Yes rate"} if has_yes else {}),
-        "observed": "Observed",
-        "fleiss_kappa": "Fleiss' kappa",
-        "alpha": f"Alpha ({report.level})",
-        "ac1": "AC1",
-        **({} if report.level == "nominal" else {"ac2": "AC2"}),
+        **({"Yes rate": Share(found.yes_rate)} if has_yes else {}),
+        "Observed": Coefficient(found.observed),
+        "Fleiss' kappa": Coefficient(found.fleiss_kappa),
+        "Alpha": Coefficient(found.alpha),
+        "AC1": Coefficient(found.ac1),
+        **({} if level == "nominal" else {"AC2": Coefficient(found.ac2)}),
     }
-
-
-def _criteria(report: Report) -> list[list[str]]:
-    """Each interval stands under its value, so that the table fits a terminal."""
-    measures = _measures(report)
-    rows = [["Criterion", *measures.values()]]
-    for name, found in _named(report):
-        estimates = [getattr(found, measure) for measure in measures]
-        rows.append([name, *(_number(estimate.value, 3) for estimate in estimates)])
-        if any(intervals := [_interval(estimate) for estimate in estimates]):
-            rows.append(["", *intervals])
-    return rows
 
 
 def _annotators(report: Report) -> str:
     is_crowd = len(report.profiles) > MAX_ANNOTATORS_SHOWN
-    rows = [
+    rows: list[Sequence[Cell]] = [
         [
             name,
-            f"{own.votes:,}",
-            f"{_number(own.agreement.value, 3)} {_interval(own.agreement)}".strip(),
-            _number(own.kappa, 3),
+            own.votes,
+            Share(own.agreement),
+            Coefficient(own.kappa),
             ", ".join(dict.fromkeys(CONCERNS[concern.code] for concern in own.concerns)),
         ]
         for name, own in report.profiles.items()
@@ -75,16 +79,7 @@ def _annotators(report: Report) -> str:
     return "\n".join(lines)
 
 
-def _number(value: float | None, places: int) -> str:
-    return UNDEFINED if value is None else f"{value:z.{places}f}"
-
-
-def _interval(estimate: Estimate) -> str:
-    if estimate.low is None:
-        return ""
-    return f"[{_number(estimate.low, 2)}, {_number(estimate.high, 2)}]"
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+def _aligned(rows: Sequence[Sequence[Cell]]) -> str:
+    texts = [[CONTROL_CODES.sub(" ", text_of(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in texts)

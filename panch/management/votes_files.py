@@ -80,11 +80,13 @@ def read(command: PanchCommand, path: Path, options: Mapping[str, Any]) -> Votes
     for record in records:
         for name in record.labels:  # a repeated text was judged once
             cast[name].setdefault((record.same_as or record.item, record.annotator), record)
+    typed = {label for record in records for label in record.labels.values()}
+    is_rated = any(labels.number(label) not in (None, 0, 1) for label in typed)
     questions = {}
     for name, votes in cast.items():
         where = f"{path}: {name}" if len(cast) > 1 else path
         try:
-            questions[name] = _question(name, list(votes.values()), options["scale"], level)
+            questions[name] = _question(name, [*votes.values()], options["scale"], level, is_rated)
         except BallotsError as error:
             raise Refusal(f"{where}: {error}") from error
         if not options["scale"] and (odd := _odd_labels(questions[name])):
@@ -125,10 +127,16 @@ def _on_scale(label: str, scale: tuple[str, ...]) -> Label | None:
 
 
 def _question(
-    name: str, records: Sequence[VoteRecord], scale: tuple[str, ...] | None, level: str
+    name: str,
+    records: Sequence[VoteRecord],
+    scale: tuple[str, ...] | None,
+    level: str,
+    is_rated: bool,
 ) -> Question:
     typed = [record.labels[name] for record in records]
     meanings: Mapping[str, Any] = labels.meanings(typed)
+    if is_rated and None not in map(labels.number, meanings):  # beside 2 or 5, 1 is no "yes"
+        meanings = {label: labels.number(label) for label in meanings}
     categories = labels.in_order(meanings.values())
     spellings: dict[Label, str] = {}
     if scale:

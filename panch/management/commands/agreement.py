@@ -24,6 +24,9 @@ class Command(PanchCommand):
         )
         output = parser.add_mutually_exclusive_group()
         output.add_argument("--json", action="store_true", help="print JSON instead of a table")
+        output.add_argument(
+            "--table", choices=("latex", "markdown", "csv"), help="print the table in this form"
+        )
         parser.add_argument(
             "--seed",
             type=arguments.whole_number(0, 2**32 - 1),
@@ -37,6 +40,8 @@ class Command(PanchCommand):
         found = report(votes, level=options["level"], seed=options["seed"])
         if options["json"]:
             self.stdout.write(json.dumps(found.as_json(), ensure_ascii=False, indent=2))
+        elif options["table"]:
+            self.stdout.write(getattr(agreement_tables.exhibit(found), options["table"])())
         else:
             self.stdout.write(agreement_tables.as_text(found))
         for warning in found.warnings:

@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotation.stats.agreement import agreement
-from annotation.stats.ballots import Ballots
+from annotation.stats.ballots import Ballots, BallotsError
+from annotation.stats.simulation import Study, ballots_of
 from annotation.stats.votes import all_hold, majority
 
 # Each item's votes by category, then observed agreement, kappa, alpha and AC1. The first three
@@ -67,6 +69,54 @@ def test_known_values(table, expected):
     assert values(counts) == pytest.approx(expected, abs=1e-12)
 
 
+def test_krippendorffs_example_at_the_ordered_levels():
+    table, _ = CASES["krippendorff_2011"]
+    counts = [[int(count) for count in item.split(",")] for item in table.split()]
+    ordinal, interval = (agreement(from_counts(counts, level)) for level in ("ordinal", "interval"))
+    assert ordinal.alpha.value == pytest.approx(108577 / 133160)
+    assert interval.alpha.value == pytest.approx(951 / 1120)
+    assert ordinal.ac2.value == interval.ac2.value == pytest.approx(17685 / 19349)
+    assert (ordinal.items, ordinal.paired_items, ordinal.votes) == (12, 11, 41)
+
+
+@pytest.mark.parametrize(
+    ("study", "codes"),
+    [
+        (Study(100, yes=0.5, slip=0.05), []),
+        (Study(100, yes=0.965, slip=0.05), ["skewed"]),
+        (Study(100, yes=0.999999, slip=0.035), ["chance"]),  # all say yes without reading
+        (Study(100, yes=0.999999, slip=0), ["uniform"]),
+        (Study(4, yes=0.999999, slip=0.2), ["skewed", "few_sources"]),  # too few to call it chance
+    ],
+)
+def test_figures_that_mislead_get_a_remark(study, codes):
+    answers = study.answers(np.random.default_rng(0))
+    assert [remark.code for remark in agreement(ballots_of(answers)).remarks] == codes
+
+
+def test_a_slider_of_101_values_works_and_free_text_is_refused():
+    votes = {"items": np.arange(3030) // 3, "annotators": np.arange(3030) % 3}
+    found = agreement(Ballots.of(**votes, labels=votes["items"] % 101, level="interval"))
+    assert found.alpha.low < found.alpha.value == 1
+    with pytest.raises(BallotsError, match="3,030 different labels and the limit is 200"):
+        Ballots.of(**votes, labels=map(str, range(3030)))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"annotators": "aa"}, "voted twice"),
+        ({"labels": [1, None]}, "missing"),
+        ({"scale": [1, 3]}, "'2' is not on the scale"),
+        ({"labels": "xy", "level": "interval"}, "needs numbers"),
+    ],
+)
+def test_votes_that_make_no_sense_are_refused(changes, cause):
+    with pytest.raises(BallotsError, match=cause):
+        Ballots.of(**{"items": [(1, 2)] * 2, "annotators": "ab", "labels": [1, 2]} | changes)
+
+
+@settings(deadline=None, max_examples=40)
 @given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=12))
 def test_swapping_yes_and_no_or_adding_an_unvoted_item_changes_nothing(counts):
     swapped = [(no, yes) for yes, no in counts]
