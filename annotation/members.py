@@ -3,7 +3,7 @@
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from annotation import engine, kinds
+from annotation import audit, engine, kinds
 from annotation.engine.leases import end_lease_of
 from annotation.models import Campaign, Member, Person
 from corpora.errors import Refusal
@@ -34,21 +34,25 @@ def add(campaign: Campaign, name: str, *, role: str | None = None) -> Member:
     return member
 
 
-def remove(member: Member, *, keep_votes: bool) -> None:
+def remove(member: Member, *, keep_votes: bool, by: Person | None = None, reason: str = "") -> None:
     """Either keep the votes, anonymised, or discard them and offer their seats to others."""
-    _set_status(member, Member.Status.ANONYMISED if keep_votes else Member.Status.EXCLUDED)
+    status = Member.Status.ANONYMISED if keep_votes else Member.Status.EXCLUDED
+    _set_status(member, status, by, reason)
 
 
-def restore(member: Member) -> None:
+def restore(member: Member, *, by: Person | None = None) -> None:
     """Undo a removal. Discarded votes count again where their seat has not been refilled."""
-    _set_status(member, Member.Status.ACTIVE)
+    _set_status(member, Member.Status.ACTIVE, by, "")
 
 
 @transaction.atomic
-def _set_status(member: Member, status: str) -> None:
+def _set_status(member: Member, status: Member.Status, by: Person | None, reason: str) -> None:
     member.status = status
-    member.save(update_fields=["status"])
+    if not Member.objects.filter(pk=member.pk).exclude(status=status).update(status=status):
+        return
     member.campaign.corpus.lock()
     if status != Member.Status.ACTIVE:
         end_lease_of(member)
     engine.reseat(member.campaign)
+    action = "Restored" if status == Member.Status.ACTIVE else status.label
+    audit.record(action, by=by, member=member, detail=reason)

@@ -2,7 +2,19 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from annotation import api
-from annotation.views import accounts, codemix, export, generation, results, translation, work
+from annotation.views import (
+    accounts,
+    annotators,
+    codemix,
+    disputes,
+    export,
+    generation,
+    gold,
+    log,
+    sets,
+    translation,
+    work,
+)
 
 api_routes = [
     path("campaigns/<slug:slug>/next/", api.next_assignment),
@@ -20,8 +32,11 @@ campaign_pages = [
     path("", work.campaign_page, name="overview"),
     path("results/", work.campaign_page, name="results"),
     path("annotate/", work.annotate, name="annotate"),
-    path("sets/", results.candidate_sets, name="sets"),
-    path("sets/<int:pk>/", results.candidate_set, name="set"),
+    *sets.urlpatterns,
+    *annotators.urlpatterns,
+    *disputes.urlpatterns,
+    *gold.urlpatterns,
+    path("log/", log.campaign_log, name="log"),
     path("translations/<int:pk>/review/", translation.review, name="review"),
     path("settings/", translation.settings, name="settings"),
     path("feedback/", translation.feedback, name="feedback"),
@@ -36,6 +51,7 @@ urlpatterns = [
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-in/<slug:secret>/", accounts.sign_in_link, name="sign-in-link"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("site/log/", log.site_log, name="site-log"),
     path("campaigns/<slug:slug>/", include(campaign_pages)),
     path("api/v1/", include(api_routes)),
 ]

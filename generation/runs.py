@@ -34,7 +34,7 @@ class Progress:
         if self.under_way and not self.workers:
             parts.append("waiting for a worker")
         elif self.seconds_left is not None:
-            parts.append(f"about {_duration(self.seconds_left)} left")
+            parts.append(f"about {duration(self.seconds_left)} left")
         return ", ".join(parts)
 
 
@@ -122,7 +122,7 @@ def _chunks(ids: list[int]) -> Iterator[list[int]]:
         start, size = start + size, min(2 * size, MAX_SOURCES_PER_JOB)
 
 
-def _duration(seconds: int) -> str:
+def duration(seconds: float) -> str:
     if seconds < 90:
-        return f"{seconds} s"
+        return f"{seconds:.0f} s"
     return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

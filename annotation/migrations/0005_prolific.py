@@ -1,6 +1,7 @@
-import annotation.models.prolific
 import django.db.models.deletion
 from django.db import migrations, models
+
+import annotation.models.prolific
 
 
 class Migration(migrations.Migration):

@@ -148,6 +148,14 @@ class Member(models.Model):
         return self.outside_id or self.person.username
 
     @property
+    def standing(self) -> str:
+        if self.status != self.Status.ACTIVE:
+            return self.get_status_display()
+        if self.hold:
+            return self.get_hold_display()
+        return "Imported" if self.origin == self.Origin.IMPORTED else "Active"
+
+    @property
     def is_annotator(self) -> bool:
         return self.role == self.Role.ANNOTATOR
 

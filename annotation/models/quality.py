@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 
 from annotation.models.campaigns import Campaign, Member
@@ -68,6 +70,13 @@ class Ruling(models.Model):
                 fields=["adjudication", "candidate", "question"], name="one_ruling_each"
             )
         ]
+
+    @classmethod
+    def standing(cls, tasks: Iterable[Task]) -> dict[tuple[int, str], int]:
+        """The values, by candidate id and question."""
+        latest = cls.objects.filter(adjudication__task__in=tasks, adjudication__is_latest=True)
+        rows = latest.values_list("candidate", "question", "value")
+        return {(candidate, question): value for candidate, question, value in rows}
 
 
 class AuditEntry(models.Model):

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotation import audit, engine, kinds
+from annotation import audit, engine, frames, kinds
 from annotation.engine import leases
 from annotation.engine.locks import lock_task
 from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Task
+from annotation.quality.tallies import tally
 from annotation.questions import Question
 from corpora.errors import Refusal
 from generation.models import Candidate
@@ -28,6 +29,13 @@ class Row:
     @property
     def in_words(self) -> str:
         return ". ".join(f"{q.label}: {q.name_of(v).lower()}" for q, v in self.answers.items())
+
+    def mistakes(self, given: Answers) -> list[str]:
+        return [
+            question.label
+            for question, value in self.answers.items()
+            if given.get((self.candidate.pk, question.field), value) != value
+        ]
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,16 @@ def item(campaign: Campaign, task: Task) -> Item:
         for candidate in task.distinct_candidates
     ]
     return Item(task, rows)
+
+
+def best_first(campaign: Campaign) -> list[int]:
+    """The ids of the tasks that could become gold: first those with faults that everyone saw."""
+    answers = frames.answers(campaign)
+    votes = tally(campaign, answers[answers["counted"]])
+    clear_faults = (votes["yes"] == 0) & (votes["no"] >= campaign.overlap)
+    merit = (clear_faults.astype(int) - (votes.min(axis=1) > 0)).groupby("task").sum().to_dict()
+    ids = campaign.study_tasks.order_by("document").values_list("pk", flat=True)
+    return sorted(ids, key=lambda pk: -merit.get(pk, 0))
 
 
 @transaction.atomic

@@ -26,6 +26,7 @@ def _vote_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                     "answering_seconds": round(vote.answering_seconds, 2),
                     "submitted_at": vote.submitted_at.isoformat(timespec="seconds"),
                     "simulated": campaign.is_simulated,
+                    "guideline_version": vote.guideline_version,
                 }
 
 
@@ -47,6 +48,8 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "run": task.candidate_set and task.candidate_set.run_id,
                 "source": task.document.source,
                 "simulated": campaign.is_simulated,
+                **{f"adjudicated_{field}": verdict.rulings.get(field) for field in FIELDS},
+                "adjudicated_admissible": verdict.adjudicated,
             }
 
 
@@ -55,6 +58,7 @@ TABLES = {
         columns=(
             *("document", "candidate", "text", "annotator", *FIELDS, "same_as", "shown_position"),
             *("revision", "reading_seconds", "answering_seconds", "submitted_at", "simulated"),
+            "guideline_version",
         ),
         rows=_vote_rows,
     ),
@@ -63,6 +67,7 @@ TABLES = {
             *("document", "candidate", "text", "votes", *FIELDS, "admissible"),
             *(f"{field}_yes" for field in FIELDS),
             *("same_as", "length", "words", "score", "run", "source", "simulated"),
+            *(f"adjudicated_{field}" for field in (*FIELDS, "admissible")),
         ),
         rows=_verdict_rows,
     ),

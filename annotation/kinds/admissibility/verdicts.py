@@ -1,7 +1,7 @@
 """Verdicts, derived from the counted votes each time they are asked for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db.models import F
 
 from annotation.kinds.admissibility.questions import FIELDS
-from annotation.models import Campaign, Judgment, Task
+from annotation.models import Campaign, Judgment, Ruling, Task
 from annotation.stats.votes import all_hold, majority
 from generation.models import Candidate
 
@@ -24,6 +24,7 @@ class Vote(NamedTuple):
     grammatical: bool
     shown_order: list[int]
     revision: int
+    guideline_version: int | None
     reading_seconds: float
     answering_seconds: float
     submitted_at: datetime
@@ -36,10 +37,16 @@ class Verdict:
     votes: list[Vote]
     yes_counts: dict[str, int]
     majorities: dict[str, bool | None]
+    rulings: dict[str, bool]  # the lead's, on the questions that they adjudicated
 
     @property
     def admissible(self) -> bool | None:
         return all_hold(self.majorities.values())
+
+    @property
+    def adjudicated(self) -> bool | None:
+        """Whether it is admissible with the lead's rulings, if there are any."""
+        return all_hold((self.majorities | self.rulings).values()) if self.rulings else None
 
     @property
     def same_as(self) -> int | None:
@@ -63,7 +70,7 @@ def by_task(
         tasks = everything.order_by("document").iterator()
     remaining = iter(tasks)
     while batch := list(islice(remaining, TASKS_PER_QUERY)):
-        votes = _counted_votes(batch)
+        votes, ruled = _counted_votes(batch), Ruling.standing(batch)
         candidates: defaultdict[int | None, list[Candidate]] = defaultdict(list)
         in_batch = Candidate.objects.filter(candidate_set__in=[t.candidate_set_id for t in batch])
         for candidate in in_batch.order_by("position"):
@@ -71,18 +78,26 @@ def by_task(
         for task in batch:
             own = candidates[task.candidate_set_id]
             shown = first_with_each_text(own)
-            yield task, [_verdict(c, shown[c.text], votes[shown[c.text]], campaign) for c in own]
+            yield task, [_verdict(c, shown[c.text], votes, ruled, campaign) for c in own]
 
 
 def _verdict(
-    candidate: Candidate, judged_as: int, votes: list[Vote], campaign: Campaign
+    candidate: Candidate,
+    judged_as: int,
+    all_votes: Mapping[int, list[Vote]],
+    ruled: Mapping[tuple[int, str], int],
+    campaign: Campaign,
 ) -> Verdict:
+    votes = all_votes[judged_as]
+    rulings = {
+        field: bool(ruled[judged_as, field]) for field in FIELDS if (judged_as, field) in ruled
+    }
     yes_counts = {field: sum(getattr(vote, field) for vote in votes) for field in FIELDS}
     majorities = {
         field: majority(yes, len(votes) - yes, needed=campaign.overlap)
         for field, yes in yes_counts.items()
     }
-    return Verdict(candidate, judged_as, votes, yes_counts, majorities)
+    return Verdict(candidate, judged_as, votes, yes_counts, majorities, rulings)
 
 
 def _counted_votes(tasks: Sequence[Task]) -> defaultdict[int, list[Vote]]:
@@ -97,6 +112,7 @@ def _counted_votes(tasks: Sequence[Task]) -> defaultdict[int, list[Vote]]:
         *FIELDS,
         "revision__assignment__shown_order",
         "revision__number",
+        "revision__guideline_version",
         "revision__assignment__reading_seconds",
         "revision__assignment__answering_seconds",
         "revision__assignment__submitted_at",

@@ -1,0 +1,117 @@
+"""What excluding an annotator, or restoring one, would do. Nothing here changes anything."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from django.db.models import Count, F
+
+from annotation import frames, kinds
+from annotation.engine import seats
+from annotation.models import Assignment, Member
+from annotation.quality.tallies import tally
+from annotation.stats.votes import majority
+from generation.models import Candidate
+
+MAX_LISTED = 100
+
+
+@dataclass(frozen=True)
+class Votes:
+    yes: int
+    no: int
+    verdict: bool | None
+
+
+@dataclass(frozen=True)
+class Change:
+    task: int
+    text: str
+    question: str
+    before: Votes
+    after: Votes
+
+
+@dataclass(frozen=True)
+class Preview:
+    answers: int  # theirs that stop counting, or count again
+    left_out: int  # theirs that do not count, before or after
+    late_answers: int  # other people's, which take a seat that comes free
+    undecided: int = 0  # verdicts that wait for a vote again
+    decided: int = 0  # verdicts that stop waiting
+    in_doubt: int = 0  # verdicts that turn, or that the missing votes could turn
+    changes: tuple[Change, ...] = ()  # the first of those in doubt
+
+
+def preview(member: Member) -> Preview:
+    """Of restoring a member who is excluded, and of excluding any other."""
+    campaign = member.campaign
+    seated = campaign.seats.filter(assignment__state=Assignment.State.SUBMITTED)
+    before = set(seated.values_list("assignment", flat=True))
+    submitted = member.assignments.filter(state=Assignment.State.SUBMITTED, gold_use="")
+    own = set(submitted.filter(task__gold_use="").values_list("pk", flat=True))
+    after = (before - own) | _newly_seated(member)
+    moved = before ^ after
+    counts = (len(moved & own), len(own - moved), len(moved - own))
+    if not (moved and kinds.of(campaign).questions):
+        return Preview(*counts)
+
+    answers = frames.answers(campaign)
+    answers = answers[answers["task"].isin(answers["task"][answers["assignment"].isin(moved)])]
+    was, will = (tally(campaign, answers[answers["assignment"].isin(s)]) for s in (before, after))
+    both = was.join(will, how="outer", rsuffix="_after").fillna(0).astype(int)
+    # Few different counts occur, so each is judged once.
+    outcomes = both.drop_duplicates().reset_index(drop=True)
+    judged = [_judge(*row, needed=campaign.overlap) for row in outcomes.to_numpy().tolist()]
+    both = both.reset_index().merge(outcomes.join(pd.DataFrame(judged)))
+    doubtful = both[both["in_doubt"]]
+    return Preview(
+        *counts,
+        undecided=int(both["undecided"].sum()),
+        decided=int(both["decided"].sum()),
+        in_doubt=len(doubtful),
+        changes=_changes(member, doubtful.head(MAX_LISTED)),
+    )
+
+
+def _newly_seated(member: Member) -> set[int]:
+    """The answers to which `engine.reseat` would give a free seat."""
+    campaign = member.campaign
+    waiting = seats.uncounted().exclude(member=member)
+    if member.status == Member.Status.EXCLUDED:
+        waiting |= member.assignments.filter(state=Assignment.State.SUBMITTED, gold_use="")
+    waiting = waiting.filter(task__campaign=campaign, task__gold_use="")
+    others = campaign.seats.exclude(assignment=None).exclude(assignment__member=member)
+    taken = dict(others.values_list("task").annotate(Count("pk")).order_by())
+    seated = set()
+    in_order = waiting.order_by("submitted_at", "pk")
+    for pk, task, room in in_order.values_list(
+        "pk", "task", F("task__extra_seats") + campaign.overlap
+    ):
+        if taken.get(task, 0) < room:
+            taken[task] = taken.get(task, 0) + 1
+            seated.add(pk)
+    return seated
+
+
+def _judge(yes: int, no: int, yes_after: int, no_after: int, *, needed: int) -> dict[str, Any]:
+    before = Votes(yes, no, majority(yes, no, needed=needed))
+    after = Votes(yes_after, no_after, majority(yes_after, no_after, needed=needed))
+    still_for_it = yes_after if before.verdict else no_after
+    return {
+        "before": before,
+        "after": after,
+        "undecided": before.verdict is not None and after.verdict is None,
+        "decided": before.verdict is None and after.verdict is not None,
+        "in_doubt": before.verdict is not None and 2 * still_for_it <= needed,
+    }
+
+
+def _changes(member: Member, rows: pd.DataFrame) -> tuple[Change, ...]:
+    labels = {question.field: question.label for question in kinds.of(member.campaign).questions}
+    listed = Candidate.objects.filter(pk__in=rows["candidate"].tolist())
+    texts = dict(listed.values_list("pk", "text"))
+    return tuple(
+        Change(r["task"], texts[r["candidate"]], labels[r["question"]], r["before"], r["after"])
+        for r in rows.to_dict("records")
+    )

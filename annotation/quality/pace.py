@@ -1,0 +1,56 @@
+"""How long each annotator takes, and whether anyone could read that fast."""
+
+from dataclasses import dataclass
+from statistics import fmean, median
+
+import pandas as pd
+from django.db.models import F
+
+from annotation.models import Assignment, Campaign
+
+MIN_TASKS = 5
+# About two and a half times the usual speed of reading, with no time left to answer.
+FASTEST_WORDS_A_SECOND = 10
+LEAST_SHARE_OF_USUAL = 0.25
+MIN_OTHERS = 2
+SAMPLED_TASKS = 50
+
+
+@dataclass(frozen=True)
+class Pace:
+    median_seconds: float
+    total_seconds: float
+    concern: str = ""
+
+
+def paces(campaign: Campaign) -> dict[int, Pace]:
+    """By member. A task's time is cut off at the lease's length, since the rest was idle."""
+    timed = Assignment.objects.filter(member__campaign=campaign, answering_seconds__isnull=False)
+    rows = timed.values_list("member", F("reading_seconds") + F("answering_seconds"))
+    times = pd.DataFrame(list(rows), columns=["member", "seconds"]).astype({"seconds": float})
+    capped = times["seconds"].clip(upper=60 * campaign.lease_minutes).groupby(times["member"])
+    medians, totals, counts = (s.to_dict() for s in (capped.median(), capped.sum(), capped.size()))
+    telling = {member: medians[member] for member in medians if counts[member] >= MIN_TASKS}
+    words = _words_a_task(campaign) if telling else 0
+    concerns = {
+        member: _concern(own, [other for key, other in telling.items() if key != member], words)
+        for member, own in telling.items()
+    }
+    return {pk: Pace(medians[pk], totals[pk], concerns.get(pk, "")) for pk in medians}
+
+
+def _concern(seconds: float, others: list[float], words: float) -> str:
+    usually = f"Usually takes {seconds:,.1f} s a task"
+    if seconds < words / FASTEST_WORDS_A_SECOND:
+        return f"{usually}, which is too little to read its {words:,.0f} words."
+    if len(others) >= MIN_OTHERS and seconds < LEAST_SHARE_OF_USUAL * median(others):
+        return f"{usually}, where the others take {median(others):,.0f} s."
+    return ""
+
+
+def _words_a_task(campaign: Campaign) -> float:
+    tasks = campaign.tasks.select_related("document").prefetch_related("candidate_set__candidates")
+    return fmean(
+        len(task.document.source.split()) + sum(c.words for c in task.distinct_candidates)
+        for task in tasks.order_by("pk")[:SAMPLED_TASKS]
+    )

@@ -1,0 +1,163 @@
+"""Each annotator's record, and the lead's ways to pause, exclude and restore them."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_http_methods, require_POST
+
+from annotation import access, kinds, members
+from annotation.exhibits.tables import Cell, Exhibit, Link, Share
+from annotation.models import Campaign, Member
+from annotation.quality import exclusion, holds
+from annotation.quality.records import Record, records
+from annotation.quality.sheets import MAX_NOTE_LENGTH
+from annotation.templatetags.figures import duration
+from annotation.views.acting import actor
+
+ENTRIES_SHOWN = 20
+
+
+class ExclusionForm(forms.Form):
+    reason = forms.CharField(
+        label="Reason, for the log", max_length=MAX_NOTE_LENGTH, required=False
+    )
+
+
+@login_required
+def annotators(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    everyone = records(campaign)
+    context = {
+        "campaign": campaign,
+        "table": _table(campaign, everyone),
+        "flagged": [r for r in everyone if r.concerns and r.member.status == Member.Status.ACTIVE],
+    }
+    return render(request, "quality/annotators.html", context)
+
+
+@login_required
+def annotator(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    member = _member(request, slug, pk)
+    campaign = member.campaign
+    record = next((r for r in records(campaign, including=member) if r.member == member), None)
+    if record is None:
+        raise Http404
+    entries = campaign.audit_entries.filter(member=member).select_related("actor", "member__person")
+    context = {
+        "campaign": campaign,
+        "member": member,
+        "record": record,
+        "entries": entries.order_by("-pk")[:ENTRIES_SHOWN],
+        "figures": dict(list(_figures(campaign, record).items())[3:]),
+    }
+    return render(request, "quality/annotator.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def exclude(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    member = _annotator(request, slug, pk)
+    form = ExclusionForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if form.is_valid():
+        reason = form.cleaned_data["reason"]
+        members.remove(member, keep_votes=False, by=actor(request), reason=reason)
+        messages.success(request, f"{member.name} is excluded, and their seats are open to others.")
+    if form.is_valid() or member.status == Member.Status.EXCLUDED:
+        return redirect("annotator", slug, pk)
+    return _preview(request, member, form=form)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def restore(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    member = _annotator(request, slug, pk)
+    if request.method == "POST":
+        members.restore(member, by=actor(request))
+        messages.success(request, f"{member.name} is restored.")
+    if member.status != Member.Status.EXCLUDED:
+        return redirect("annotator", slug, pk)
+    return _preview(request, member)
+
+
+@login_required
+@require_POST
+def anonymise(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    member = _annotator(request, slug, pk)
+    if member.status == Member.Status.ACTIVE:
+        members.remove(member, keep_votes=True, by=actor(request))
+    return redirect("annotator", slug, pk)
+
+
+@login_required
+@require_POST
+def pause(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    holds.pause(_annotator(request, slug, pk), by=actor(request))
+    return redirect("annotator", slug, pk)
+
+
+@login_required
+@require_POST
+def resume(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    holds.resume(_annotator(request, slug, pk), by=actor(request))
+    return redirect("annotator", slug, pk)
+
+
+def _member(request: HttpRequest, slug: str, pk: int) -> Member:
+    return get_object_or_404(access.campaign_led_by(request.user, slug).members, pk=pk)
+
+
+def _annotator(request: HttpRequest, slug: str, pk: int) -> Member:
+    """Never a lead, so that a campaign cannot lose its last one here."""
+    member = _member(request, slug, pk)
+    if not member.is_annotator:
+        raise Http404
+    return member
+
+
+def _preview(request: HttpRequest, member: Member, form: forms.Form | None = None) -> HttpResponse:
+    context = {
+        "campaign": member.campaign,
+        "member": member,
+        "preview": exclusion.preview(member),
+        "form": form,
+    }
+    return render(request, "quality/exclusion.html", context)
+
+
+def _table(campaign: Campaign, everyone: list[Record]) -> Exhibit | None:
+    rows = [_figures(campaign, record) for record in everyone]
+    if not rows:
+        return None
+    return Exhibit("annotators", "Annotators", list(rows[0]), [list(r.values()) for r in rows])
+
+
+def _figures(campaign: Campaign, record: Record) -> dict[str, Cell]:
+    member, profile, pace = record.member, record.profile, record.pace
+    judging: dict[str, Cell] = {
+        "Gold accuracy": Share(record.gold_accuracy, places=0),
+        "Agreement": Share(profile.agreement if profile else None, places=0),
+        "Yes rate": Share(profile.yes_rate if profile else None, places=0),
+    }
+    return {
+        "Name": Link(member.name, reverse("annotator", args=[campaign.slug, member.pk])),
+        "Standing": member.standing,
+        "Flags": ", ".join(dict(record.concerns)) or None,
+        "Tasks": member.answered_count,
+        **(judging if kinds.of(campaign).questions else {}),
+        "Time per task": duration(pace.median_seconds) if pace else None,
+        "Time worked": duration(pace.total_seconds) if pace else None,
+    }
+
+
+urlpatterns = [
+    path("annotators/", annotators, name="annotators"),
+    path("annotators/<int:pk>/", annotator, name="annotator"),
+    path("annotators/<int:pk>/exclude/", exclude, name="exclude"),
+    path("annotators/<int:pk>/restore/", restore, name="restore"),
+    path("annotators/<int:pk>/anonymise/", anonymise, name="anonymise"),
+    path("annotators/<int:pk>/pause/", pause, name="pause-annotator"),
+    path("annotators/<int:pk>/resume/", resume, name="resume-annotator"),
+]

@@ -1,0 +1,31 @@
+"""The audit log: a campaign's for its leads, and the site's for admins."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation import access
+from annotation.models import AuditEntry
+
+PER_PAGE = 50
+
+
+@login_required
+def campaign_log(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    context = {"campaign": campaign, "page": _page(request, campaign.audit_entries.all())}
+    return render(request, "quality/log.html", context | {"frame": "lead.html"})
+
+
+@login_required
+def site_log(request: HttpRequest) -> HttpResponse:
+    access.admin(request.user)
+    page = _page(request, AuditEntry.objects.filter(campaign=None))
+    return render(request, "quality/log.html", {"page": page, "frame": "site.html"})
+
+
+def _page(request: HttpRequest, entries: QuerySet[AuditEntry]) -> Page[AuditEntry]:
+    newest_first = entries.select_related("actor", "member__person").order_by("-pk")
+    return Paginator(newest_first, PER_PAGE).get_page(request.GET.get("page"))

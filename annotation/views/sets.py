@@ -1,0 +1,102 @@
+"""A campaign's candidate sets, each with its votes."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+
+from annotation import access, kinds
+from annotation.kinds.admissibility import verdicts
+from annotation.kinds.admissibility.generation_order import words_with_steps
+from annotation.kinds.admissibility.questions import QUESTIONS
+from annotation.models import Assignment, Campaign, Member
+from annotation.quality import gold
+
+PER_PAGE = 25
+
+
+@login_required
+def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.judged_campaign_led_by(request.user, slug)
+    for_gold, by = request.GET.get("for") == "gold", _followed(request, campaign)
+    tasks = campaign.tasks.order_by("document")
+    if by:
+        tasks = tasks.filter(assignments__member=by, assignments__state=Assignment.State.SUBMITTED)
+    ids = gold.best_first(campaign) if for_gold else list(tasks.values_list("pk", flat=True))
+    page = Paginator(ids, PER_PAGE).get_page(request.GET.get("page"))
+    reports = Assignment.objects.filter(
+        Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), task=OuterRef("pk")
+    )
+    shown = campaign.tasks.annotate(reported=Exists(reports)).select_related("document")
+    by_id = shown.in_bulk(page.object_list)
+    context = {
+        "campaign": campaign,
+        "page": page,
+        "sets": list(verdicts.by_task(campaign, [by_id[pk] for pk in page])),
+        "for_gold": for_gold,
+        "by": by,
+    }
+    return render(request, "admissibility/sets.html", context)
+
+
+@login_required
+def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    campaign = access.judged_campaign_led_by(request.user, slug)
+    task = get_object_or_404(campaign.tasks.select_related("document", "candidate_set__run"), pk=pk)
+    [(_, judged)] = verdicts.by_task(campaign, [task])
+    assignments = task.assignments.select_related("member__person", "seat").order_by("member")
+    names = {assignment.member_id: assignment.member.name for assignment in assignments}
+    in_order, by = campaign.tasks.order_by("document"), _followed(request, campaign)
+    theirs: dict[int, Any] = {}
+    if by:
+        in_order = in_order.filter(
+            assignments__member=by, assignments__state=Assignment.State.SUBMITTED
+        )
+        for assignment in assignments.filter(member=by):
+            theirs = {row["candidate"]: row for row in kinds.of(campaign).stored(assignment)}
+    rows = [
+        {
+            "verdict": verdict,
+            "words": words_with_steps(verdict.candidate),
+            "cells": [
+                {
+                    "label": q.label,
+                    "majority": verdict.majorities[q.field],
+                    "ruling": verdict.rulings.get(q.field),
+                    "theirs": theirs.get(verdict.judged_as, {}).get(q.field),
+                    "votes": [(names[v.member_id], getattr(v, q.field)) for v in verdict.votes],
+                }
+                for q in QUESTIONS
+            ],
+        }
+        for verdict in judged
+    ]
+    context = {
+        "campaign": campaign,
+        "task": task,
+        "by": by,
+        "questions": QUESTIONS,
+        "rows": rows,
+        "voters": [names[vote.member_id] for vote in judged[0].votes],
+        "has_order": any(verdict.candidate.tokens for verdict in judged),
+        "assignments": assignments.prefetch_related("flags"),
+        "previous": in_order.filter(document__lt=task.document_id).last(),
+        "next": in_order.filter(document__gt=task.document_id).first(),
+    }
+    return render(request, "admissibility/set.html", context)
+
+
+def _followed(request: HttpRequest, campaign: Campaign) -> Member | None:
+    """The annotator whose answers the lead is reading through, if any."""
+    pk = request.GET.get("by", "")
+    return get_object_or_404(campaign.members, pk=pk) if pk.isdecimal() else None
+
+
+urlpatterns = [
+    path("sets/", candidate_sets, name="sets"),
+    path("sets/<int:pk>/", candidate_set, name="set"),
+]
