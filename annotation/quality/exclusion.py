@@ -59,7 +59,7 @@ def preview(member: Member) -> Preview:
     answers = frames.answers(campaign)
     answers = answers[answers["task"].isin(answers["task"][answers["assignment"].isin(moved)])]
     was, will = (tally(campaign, answers[answers["assignment"].isin(s)]) for s in (before, after))
-    both = was.join(will, how="outer", rsuffix="_after").fillna(0).astype(int)
+    both = was.join(will, how="outer", suffixes=("", "_after")).fillna(0).astype(int)
     # Few different counts occur, so each is judged once.
     outcomes = both.drop_duplicates().reset_index(drop=True)
     judged = [_judge(*row, needed=campaign.overlap) for row in outcomes.to_numpy().tolist()]

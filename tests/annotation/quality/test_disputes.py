@@ -9,7 +9,7 @@ from tests.support.study import answer, campaign_of, team
 
 @pytest.fixture
 def campaign(sqlite):
-    """Five sets: unanimous, 4 to 1, 3 to 2, unanimous and flagged, and 1 to 1 with votes to come."""
+    """Five sets: unanimous, 4 to 1, 3 to 2, unanimous and flagged, and an unfinished 1 to 1."""
     campaign = campaign_of(5, texts=["Twice.", "Twice."])
     for number, member in enumerate(team(campaign, 5)):
         for noes in (0, 1, 2, 0, 1)[: 5 if number < 2 else 4]:
