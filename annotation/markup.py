@@ -19,7 +19,8 @@ class _Markdown(MarkdownIt):
             return False
 
 
-_markdown = _Markdown("js-default").disable("image")  # this preset leaves raw HTML as text
+# This preset leaves raw HTML as text. A line break stays one, as people who type a text expect.
+_markdown = _Markdown("js-default", {"breaks": True}).disable("image")
 
 
 def render(text: str) -> SafeString:

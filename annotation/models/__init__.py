@@ -14,6 +14,7 @@ from annotation.models.translations import (
     TranslationSetup,
     Version,
 )
+from annotation.models.uploads import Upload
 from annotation.models.work import Assignment, Seat, Task
 
 __all__ = [
@@ -46,5 +47,6 @@ __all__ = [
     "Task",
     "Translation",
     "TranslationSetup",
+    "Upload",
     "Version",
 ]

@@ -22,6 +22,10 @@ class Campaign(models.Model):
     slug = models.SlugField(unique=True)
     title = models.CharField(max_length=100, blank=True, db_default="")
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    # So that a draft that was archived comes back as a draft.
+    was_launched = models.BooleanField(default=True, db_default=True)
+    # Of the form that made it, so that sending that form again makes no second campaign.
+    creation_key = models.UUIDField(null=True, unique=True)
     kind = models.CharField(max_length=20)
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="campaigns")
     # If set, only this run's candidates become tasks.

@@ -135,8 +135,7 @@ def feedback(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def editor_context(member: Member) -> dict[str, Any]:
-    own = member.campaign.translation_setup.examples
-    return {"examples": own or setup.DEFAULT_EXAMPLES, "has_own_examples": bool(own), "keys": KEYS}
+    return {"keys": KEYS}
 
 
 def _decide(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from annotation import guidelines
 from annotation.kinds.admissibility import verdicts
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Campaign
@@ -71,4 +72,5 @@ TABLES = {
         ),
         rows=_verdict_rows,
     ),
+    "guidelines": guidelines.TABLE,
 }

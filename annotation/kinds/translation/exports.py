@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
+from annotation import guidelines
 from annotation.kinds.translation.analysis import tagging, wordings
 from annotation.kinds.translation.analysis.wordings import Wording
 from annotation.kinds.translation.versions import one_line
@@ -117,4 +118,5 @@ TABLES: dict[str, Table | Text | Folder] = {
     ),
     "tags": Text(formats=("conll",), write=_conll),
     "aligned": Folder(write=_aligned),
+    "guidelines": guidelines.TABLE,
 }

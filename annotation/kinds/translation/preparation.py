@@ -26,7 +26,8 @@ def request(campaign: Campaign) -> None:
 def request_for_corpus(corpus: Corpus, **_: object) -> None:
     """Receives `chats_stored`."""
     for campaign in corpus.campaigns.filter(translation_setup__isnull=False):
-        request(campaign)
+        if not campaign.is_over:
+            request(campaign)
 
 
 def unfinished_job(campaign: Campaign) -> Job | None:
@@ -80,6 +81,8 @@ def follow_twice_share(campaign: Campaign) -> None:
 
 def _add(campaign: Campaign, chats: Sequence[Document]) -> None:
     campaign.refresh_from_db()
+    if campaign.is_over:  # reopening asks for this job again
+        return
     share = campaign.translation_setup.twice_share
     tasks = {task.document_id: task for task in campaign.tasks.filter(document__in=chats)}
     untasked = [chat for chat in chats if chat.pk not in tasks]

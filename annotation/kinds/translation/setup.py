@@ -12,22 +12,6 @@ from corpora.errors import Refusal
 
 MAX_TRIAL_SIZE = 100
 MAX_EXAMPLES = 50
-# Model-written. They stand in until the lead writes their own.
-DEFAULT_EXAMPLES = [
-    {
-        "source": "Are you coming to the office tomorrow?",
-        "translation": "Kal office aa rahe ho?",
-    },
-    {
-        "source": "I'll be there in 20 minutes, sorry!! 😅",
-        "translation": "Main 20 minutes mein pahunch jaungi, sorry!! 😅",
-    },
-    {
-        "source": "The film was so boring. Total waste of time.",
-        "translation": "Film itni boring thi. Total waste of time.",
-    },
-    {"source": "Good night <file_gif>", "translation": "Good night <file_gif>"},
-]
 
 
 class ExamplesField(forms.CharField):
@@ -79,7 +63,7 @@ class SetupForm(forms.Form):
     examples = ExamplesField(
         label="Reference examples",
         required=False,
-        help_text="Shown with the guidelines. Put each English line above its translation.",
+        help_text="Shown below the guidelines. Put each English line above its translation.",
     )
 
 

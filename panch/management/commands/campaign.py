@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation import campaigns, kinds, progress
+from annotation import campaigns, kinds, lifecycle, progress
 from annotation.kinds.translation import setup
 from annotation.models import Campaign
 from corpora.codemix import taggers
@@ -16,7 +16,7 @@ EXAMPLE = "panch campaign create pilot --kind admissibility --corpus news --over
 
 
 class Command(DatabaseCommand):
-    help = "Create a campaign, list campaigns, or change their settings."
+    help = "Create a campaign, list campaigns, or change their settings or state."
     example = EXAMPLE
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -25,6 +25,12 @@ class Command(DatabaseCommand):
         create.add_argument("slug", metavar="SLUG")
         create.add_argument("--kind", required=True, choices=list(kinds.KINDS))
         create.add_argument("--corpus", required=True, metavar="SLUG")
+        create.add_argument(
+            "--title", default="", help="what the pages call it (default: its slug)"
+        )
+        create.add_argument(
+            "--draft", action="store_true", help="give out no tasks until `panch campaign launch`"
+        )
         create.add_argument(
             "--overlap",
             type=int,
@@ -52,6 +58,10 @@ class Command(DatabaseCommand):
         )
         overlap.add_argument("slug", metavar="SLUG")
         overlap.add_argument("overlap", type=int, metavar="N")
+        for name, move in lifecycle.MOVES.items():
+            summary = f"{name.capitalize()} a campaign. {move.effect}"
+            action = add_action(actions, name, summary, f"panch campaign {name} pilot")
+            action.add_argument("slug", metavar="SLUG")
 
     def handle(self, *, action: str, **options: Any) -> None:
         if action == "create":
@@ -61,6 +71,9 @@ class Command(DatabaseCommand):
         elif action == "overlap":
             campaigns.set_overlap(lookups.campaign(options["slug"]), options["overlap"])
             self.show(lookups.campaign(options["slug"]))
+        elif move := lifecycle.MOVES.get(action):
+            lifecycle.move(lookups.campaign(options["slug"]), action)
+            self.tell(f"{move.done} {options['slug']}. {move.effect}")
         else:
             for campaign in Campaign.objects.order_by("pk"):
                 self.show(campaign)
@@ -71,7 +84,8 @@ class Command(DatabaseCommand):
                 slug,
                 corpus=lookups.corpus(corpus),
                 run=None if run is None else lookups.run(run),
-                **{name: options[name] for name in ("kind", "overlap", "lease_minutes")},
+                state=Campaign.State.DRAFT if options["draft"] else Campaign.State.OPEN,
+                **{name: options[name] for name in ("kind", "title", "overlap", "lease_minutes")},
             )
             _set_up_translation(campaign, options)
         if campaign.kind == "translation":
@@ -89,6 +103,7 @@ class Command(DatabaseCommand):
     def show(self, campaign: Campaign) -> None:
         state = progress.progress(campaign)
         label = f"{campaign.slug} (simulated votes)" if campaign.is_simulated else campaign.slug
+        label += "" if campaign.state == Campaign.State.OPEN else f" ({campaign.state})"
         self.stdout.write(
             f"{label}: {state.finished_tasks:,} of {state.tasks:,} tasks finished, "
             f"{state.answers:,} of {state.seats:,} answers"

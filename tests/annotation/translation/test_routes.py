@@ -99,7 +99,7 @@ def test_users_text_stays_text_and_feedback_is_private(signed_in):
     assert "img src=x" not in signed_in(other).get("/campaigns/chats/feedback/").text
 
 
-def test_the_leads_examples_replace_the_default_ones(signed_in):
+def test_the_leads_examples_are_shown_with_the_guidelines(signed_in):
     campaign = campaign_of_chats()
     lead = signed_in(members.add(campaign, "lead", role="lead"))
     form = {"trial_size": 3, "review_share": 0.5, "twice_share": 0, "tagger": "model"}
@@ -109,7 +109,7 @@ def test_the_leads_examples_replace_the_default_ones(signed_in):
     lead.post("/campaigns/chats/settings/", form | {"examples": "See you\r\nMilte hain"})
     assert TranslationSetup.objects.get().trial_size == 3
     editor = signed_in(*team(campaign, 1)).get("/campaigns/chats/annotate/").text
-    assert ("Milte hain" in editor, "model-written" in editor) == (True, False)
+    assert editor.index("model-written") < editor.index("your lead") < editor.index("Milte hain")
 
 
 def test_the_commands_set_a_campaign_up(panch):

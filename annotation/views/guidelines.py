@@ -1,0 +1,59 @@
+"""Where a lead edits the guidelines, and looks at earlier versions."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods
+
+from annotation import access, diffs, guidelines, markup
+from annotation.errors import Conflict
+from annotation.views.acting import actor, as_sentence
+from corpora.errors import Refusal
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    text = request.POST.get("text", guidelines.current(campaign).text)
+    context = {"campaign": campaign, "text": text, "max_length": markup.MAX_LENGTH}
+    if "HX-Request" in request.headers:
+        return render(request, "setup/guidelines_preview.html", context)
+    seen = request.POST.get("based_on", "")
+    based_on = int(seen) if seen.isdecimal() and len(seen) < 10 else 0
+    status = 200
+    if request.method == "POST":
+        try:
+            is_new = guidelines.revise(campaign, text, by=actor(request), based_on=based_on)
+        except Conflict:
+            theirs = guidelines.current(campaign)
+            changes = diffs.changed_lines(guidelines.numbered(campaign, based_on).text, theirs.text)
+            context |= {"theirs": theirs, "changes": changes}
+            status = 409
+        except Refusal as refusal:
+            context["error"], status = as_sentence(refusal), 400
+        else:
+            saved = "Saved as version {}." if is_new else "Nothing differs from version {}."
+            messages.success(request, saved.format(campaign.guideline_version))
+            return redirect("guidelines", slug)
+    # Only someone who has been shown the other lead's changes may save over them.
+    context["based_on"] = based_on if status == 400 else campaign.guideline_version
+    context["history"] = guidelines.history(campaign)
+    return render(request, "setup/guidelines.html", context, status=status)
+
+
+@login_required
+def version(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    shown = get_object_or_404(campaign.guidelines, number=number)
+    changes = diffs.changed_lines(guidelines.numbered(campaign, number - 1).text, shown.text)
+    context = {"campaign": campaign, "version": shown, "changes": changes}
+    return render(request, "setup/guidelines_version.html", context)
+
+
+urlpatterns = [
+    path("guidelines/", edit, name="guidelines"),
+    path("guidelines/<int:number>/", version, name="guidelines-version"),
+]

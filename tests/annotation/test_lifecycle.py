@@ -1,0 +1,75 @@
+import pytest
+from django.template.loader import render_to_string
+
+from annotation import campaigns, engine, lifecycle, members
+from annotation.models import Assignment, Campaign
+from corpora.chats import import_chats
+from corpora.errors import Refusal
+from generation import runs
+from tests.support.study import answer, campaign_of, corpus_of, counted, record, team
+from tests.support.translation import campaign_of_chats, chat, work
+
+pytestmark = pytest.mark.usefixtures("sqlite")
+
+
+def draft():
+    return campaigns.create(
+        "pilot", kind="admissibility", corpus=corpus_of([record(1)]), state="draft"
+    )
+
+
+def test_the_buttons_take_a_campaign_through_its_life_and_may_be_pressed_twice(signed_in):
+    campaign = draft()
+    lead = signed_in(members.add(campaign, "lead", role="lead"))
+    assert "Before you launch" in render_to_string("setup/lifecycle.html", {"campaign": campaign})
+    states = []
+    for move in ("launch", "pause", "resume", "close", "archive", "unarchive", "reopen"):
+        for _ in range(2):
+            lead.post("/campaigns/pilot/state/", {"move": move})
+        states.append(Campaign.objects.get().state)
+    assert states == ["open", "paused", "open", "closed", "archived", "closed", "open"]
+    assert campaign.audit_entries.filter(actor__username="lead").count() == 7
+    assert (
+        "its state is open"
+        in lead.post("/campaigns/pilot/state/", {"move": "archive"}, follow=True).text
+    )
+    assert lead.post("/campaigns/pilot/state/", {"move": "delete"}).status_code == 400
+
+
+def test_an_archived_draft_stops_its_generation_and_comes_back_as_a_draft(panch):
+    campaign = draft()
+    run, _ = runs.start(campaign.corpus, model="starter", lengths=[7], beam=1)
+    assert panch("campaign", "archive", "pilot").code == 0
+    assert runs.progress(run).cancelled == 1
+    assert "cannot launch" in panch("campaign", "launch", "pilot").err
+    panch("campaign", "unarchive", "pilot")
+    assert "pilot (draft)" in panch("campaign", "list").out
+
+
+def test_an_answer_after_closing_counts_only_once_the_campaign_is_reopened(signed_in):
+    campaign = campaign_of(overlap=1)
+    assignment = engine.claim(*team(campaign, 1))
+    lead = signed_in(members.add(campaign, "lead", role="lead"))
+    assert "1 person has a task in hand" in lead.get("/campaigns/pilot/close/").text
+    lifecycle.move(campaign, "close")
+    assert Assignment.objects.get().state == "expired"
+    answer(assignment)
+    assert counted(campaign) == {"0": []}
+    with pytest.raises(Refusal, match="reopen it first"):
+        campaigns.set_overlap(campaign, 2)
+    lifecycle.move(campaign, "reopen")
+    assert counted(campaign) == {"0": ["ann-0"]}
+
+
+def test_closed_campaigns_get_no_tasks_and_catch_up_when_reopened():
+    both = [campaign_of(), campaign_of_chats()]
+    for campaign in both:
+        lifecycle.move(campaign, "close")
+    corpus_of([record("new", candidates=["Short."])], "pilot")
+    import_chats("chats", [chat("new")])
+    work()
+    assert [campaign.tasks.count() for campaign in both] == [1, 1]
+    for campaign in both:
+        lifecycle.move(campaign, "reopen")
+    work()
+    assert [campaign.tasks.count() for campaign in both] == [2, 2]
