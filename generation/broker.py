@@ -2,10 +2,12 @@
 
 import logging
 import sqlite3
+import threading
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
+import redis
 from celery import current_app
 from django.conf import settings
 from kombu.exceptions import ChannelError
@@ -13,6 +15,8 @@ from kombu.exceptions import ChannelError
 from generation.models import Job
 
 log = logging.getLogger(__name__)
+
+PROBE_SECONDS = 0.4
 
 
 def prepare(queues: Iterable[str]) -> None:
@@ -48,6 +52,30 @@ def is_empty(queue: str) -> bool:
             # Kombu's SQL channel keeps its connection after counting, until the pool runs dry.
             if settings.BROKER_FILE:
                 channel.session.close()
+
+
+def is_reachable() -> bool:
+    """Answers within PROBE_SECONDS, even where looking up the host's name hangs."""
+    if settings.BROKER_FILE:  # a file in the data folder, so there is nothing to reach
+        return True
+    answered = threading.Event()
+
+    def probe() -> None:
+        with (
+            suppress(redis.RedisError, OSError, ValueError),
+            redis.Redis.from_url(
+                settings.REDIS_URL,
+                socket_timeout=PROBE_SECONDS,
+                socket_connect_timeout=PROBE_SECONDS,
+            ) as server,
+        ):
+            server.ping()
+            answered.set()
+
+    thread = threading.Thread(target=probe, daemon=True)
+    thread.start()
+    thread.join(PROBE_SECONDS)
+    return answered.is_set()
 
 
 def forget_delivered() -> None:

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
 from django.db.models import Case, F, QuerySet, Value, When
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from generation import broker
@@ -81,6 +82,7 @@ def claim(job_id: int, *, worker: str) -> Job | None:
             attempt=F("attempt") + 1,
             worker=worker,
             lease_ends_at=_lease_end(),
+            changed_at=Now(),
         )
         return Job.objects.get(pk=job_id) if won else None
 
@@ -118,24 +120,24 @@ def saving(job: Job) -> Iterator[None]:
 
 
 def finish(job: Job) -> None:
-    _still_ours(job).update(state=Job.State.DONE, error="")
+    _still_ours(job).update(state=Job.State.DONE, error="", changed_at=Now())
 
 
 def fail(job: Job, error: str, *, try_again: bool) -> None:
     if try_again:
         _count_failure(_still_ours(job), error)
     else:
-        _still_ours(job).update(state=Job.State.FAILED, error=error)
+        _still_ours(job).update(state=Job.State.FAILED, error=error, changed_at=Now())
 
 
 def cancel(jobs: QuerySet[Job]) -> int:
-    return jobs.filter(state__in=Job.ACTIVE).update(state=Job.State.CANCELLED)
+    return jobs.filter(state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, changed_at=Now())
 
 
 def hand_back(worker: str) -> None:
     """Queue again what a worker was doing when it was stopped on purpose."""
     running = Job.objects.filter(state=Job.State.RUNNING, worker=worker)
-    running.update(state=Job.State.QUEUED, sent_at=None)
+    running.update(state=Job.State.QUEUED, sent_at=None, changed_at=Now())
 
 
 def sweep() -> None:
@@ -166,6 +168,7 @@ def _count_failure(running: QuerySet[Job], error: str) -> None:
         failures_in_a_row=F("failures_in_a_row") + 1,
         error=error,
         sent_at=None,
+        changed_at=Now(),
     )
 
 

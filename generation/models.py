@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 from django.db import models
 from django.db.models.functions import Now
+from django.utils import timezone
 
 from corpora.models import Corpus, Document
 
@@ -43,6 +46,8 @@ class Heartbeat(models.Model):
         WORKER = "worker"
         SWEEPER = "sweeper"
 
+    LOST_AFTER = timedelta(seconds=30)
+
     role = models.CharField(max_length=10, choices=Role)
     name = models.CharField(max_length=300)
     host = models.CharField(max_length=255)
@@ -52,6 +57,10 @@ class Heartbeat(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["role", "name"], name="one_heartbeat_each")]
+
+    @property
+    def is_lost(self) -> bool:
+        return timezone.now() - self.seen_at > self.LOST_AFTER
 
 
 class Run(models.Model):

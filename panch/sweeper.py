@@ -8,7 +8,7 @@ from typing import NoReturn
 from django.db import close_old_connections
 
 from annotation import engine
-from generation import jobs
+from generation import heartbeats, jobs
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ INTERVAL_SECONDS = 2
 def run(*other_chores: Callable[[], None]) -> NoReturn:
     complaints: dict[Callable[[], None], str] = {}
     while True:
-        for chore in (*other_chores, engine.expire_leases, jobs.sweep):
+        for chore in (*other_chores, heartbeats.beat_for_sweeper, engine.expire_leases, jobs.sweep):
             try:
                 close_old_connections()
                 chore()

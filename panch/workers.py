@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db import connection
 from filelock import FileLock, Timeout
 
-from generation import jobs
+from generation import devices, heartbeats, jobs
 from panch import home
 from panch.celery import app
 
@@ -37,7 +37,8 @@ def run(name: str, queues: Sequence[str]) -> None:
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
     arguments = [f"--hostname={name}", f"--queues={','.join(queues)}", "--loglevel=WARNING"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.start(["--quiet", "worker", *arguments, *quiet])
+    with heartbeats.kept(name, queues, devices.describe):
+        app.start(["--quiet", "worker", *arguments, *quiet])
 
 
 def end_with_parent() -> None:
@@ -67,6 +68,7 @@ class LocalWorker:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         self._kill()
         jobs.hand_back(self.name)
+        heartbeats.sign_off(self.name)
 
     def keep_alive(self) -> None:
         if self.process.poll() is not None:

@@ -14,7 +14,7 @@ import pytest
 from annotation import campaigns, credentials
 from annotation.models import Campaign, Revision
 from generation import runs
-from generation.models import Candidate, Job
+from generation.models import Candidate, Heartbeat, Job
 from tests.support.models import SENTENCES, SENTENCES_FILE
 from tests.support.services import eventually, free_port
 from tests.support.study import Script, at_once, campaign_of, corpus_of, counted, record, team
@@ -77,6 +77,8 @@ def test_work_queued_while_redis_is_down_is_done_once_it_is_up(site, sqlite, red
     site.environment["REDIS_URL"] = redis_url
     site.serve("serve")
     assert eventually(lambda: runs.progress(corpus.runs.get()).ready) == 1
+    beats = Heartbeat.objects.order_by("role").values_list("role", "queues")
+    assert list(beats) == [("sweeper", []), ("worker", ["gpu", "default"])]
 
 
 def test_generate_wait_works_alone_in_an_empty_home(site, tiny_model):

@@ -1,0 +1,81 @@
+"""Workers and the sweeper say that they are alive, so that the site's status can show them."""
+
+import logging
+import socket
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from generation.models import Heartbeat
+
+log = logging.getLogger(__name__)
+
+EVERY_SECONDS = 5
+FORGOTTEN_AFTER = timedelta(hours=1)
+Role = Heartbeat.Role
+
+
+def beat(role: str, name: str, *, queues: Sequence[str] = (), device: str = "") -> None:
+    own = Heartbeat(role=role, name=name, host=socket.gethostname(), seen_at=timezone.now())
+    own.queues, own.device = list(queues), device
+    Heartbeat.objects.bulk_create(
+        [own],
+        update_conflicts=True,
+        unique_fields=["role", "name"],
+        update_fields=["host", "queues", "device", "seen_at"],
+    )
+
+
+@contextmanager
+def kept(name: str, queues: Sequence[str], find_device: Callable[[], str]) -> Iterator[None]:
+    """Beat for a worker from a thread, whether it is busy, idle or waiting for the broker."""
+    stopped = threading.Event()
+    found: list[str] = []
+
+    def keep_beating() -> None:
+        while not stopped.is_set():
+            try:
+                beat(Role.WORKER, name, queues=queues, device="".join(found))
+            except DatabaseError as error:
+                log.warning("Could not write the worker's heartbeat: %s", error)
+            finally:
+                connection.close()
+            stopped.wait(EVERY_SECONDS)
+
+    # On a thread of its own, since asking a GPU its name can take longer than a beat may.
+    finder = threading.Thread(target=lambda: found.append(find_device()), daemon=True)
+    finder.start()
+    finder.join(1)
+    thread = threading.Thread(target=keep_beating, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()
+        with suppress(DatabaseError):  # it is then shown as lost, and forgotten later
+            sign_off(name)
+
+
+def sign_off(name: str) -> None:
+    Heartbeat.objects.filter(role=Role.WORKER, name=name).delete()
+
+
+def beat_for_sweeper() -> None:
+    """The sweeper has one row, which stays, so that a silent one is shown with its last beat."""
+    beat(Role.SWEEPER, Role.SWEEPER)
+    Heartbeat.objects.filter(_long_gone()).delete()
+
+
+def known() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.exclude(_long_gone()).order_by("host", "pk")
+
+
+def _long_gone() -> Q:
+    return Q(role=Role.WORKER, seen_at__lt=timezone.now() - FORGOTTEN_AFTER)
