@@ -15,6 +15,7 @@ from annotation.kinds.admissibility.kind import reveal as reveal_source
 from annotation.kinds.translation import drafts
 from annotation.kinds.translation.kind import box_field
 from annotation.models import Assignment, Member, Seat, Task
+from annotation.prolific.turns import next_turn
 
 MAX_REASON_LENGTH = 2000
 MAX_SECONDS = 10**7
@@ -57,13 +58,16 @@ class DraftSerializer(serializers.Serializer[Any]):
 @api_view(["POST"])
 def next_assignment(request: Request, slug: str) -> Response:
     member = access.member_of(request.user, slug)
-    match engine.claim(member):
+    turn = next_turn(member)
+    reply: dict[str, object]
+    match turn.outcome:
         case Assignment() as assignment:
             reply = {"state": "assigned", "assignment": _presented(assignment)}
         case engine.Wait() as wait:
             reply = {"state": "wait", **asdict(wait)}
         case engine.Done() as done:
             reply = {"state": "done", **asdict(done)}
+    reply |= {name: value for name, value in [("exit", turn.exit), ("note", turn.note)] if value}
     version = member.campaign.guideline_version
     return Response({**reply, "progress": _progress(member), "guideline_version": version})
 

@@ -1,71 +1,95 @@
-"""How far a campaign has come, and what would keep it from finishing."""
+"""How far campaigns have come, and what would keep them from finishing. Gold is left out."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from django.db.models import Count, Exists, F, Max, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
-from annotation.models import Assignment, Campaign, Member
+from annotation.models import Adjudication, Assignment, Campaign, Flag, Seat, Task
+from annotation.monitoring import staffing
 
-SUBMITTED = Assignment.State.SUBMITTED
+State = Assignment.State
 
 
 @dataclass(frozen=True)
 class Progress:
+    campaign: Campaign
     tasks: int
     finished_tasks: int
     answers: int
     seats: int
-    uncounted_answers: int
-    reported_tasks: int
-    warnings: list[str]
+    staffing: staffing.Staffing
+
+    @property
+    def missing_answers(self) -> int:
+        return self.seats - self.answers
+
+    @property
+    def warnings(self) -> list[str]:
+        return [self.staffing.warning] if self.staffing.warning else []
+
+    @cached_property
+    def uncounted_answers(self) -> int:
+        return study_answers(self.campaign).filter(seat=None).count()
+
+    @cached_property
+    def reported_tasks(self) -> int:
+        return self.campaign.study_tasks.filter(is_reported()).count()
 
 
 def progress(campaign: Campaign) -> Progress:
-    counted = Count("seats", filter=Q(seats__assignment__state=SUBMITTED))
-    rows = campaign.tasks.annotate(answers=counted).values_list("pk", "answers", "extra_seats")
-    answers = {task: count for task, count, _ in rows}
-    wanted = {task: campaign.overlap + extra for task, _, extra in rows}
-    missing = {task: wanted[task] - n for task, n in answers.items() if n < wanted[task]}
-    submitted = Assignment.objects.filter(member__campaign=campaign, state=SUBMITTED).count()
-    return Progress(
-        tasks=len(answers),
-        finished_tasks=len(answers) - len(missing),
-        answers=sum(answers.values()),
-        seats=sum(wanted.values()),
-        uncounted_answers=submitted - sum(answers.values()),
-        reported_tasks=campaign.tasks.filter(is_reported()).count(),
-        warnings=_staffing_warnings(campaign, missing),
+    return of_each([campaign])[0]
+
+
+def of_each(campaigns: Sequence[Campaign]) -> list[Progress]:
+    """The number of queries does not grow with the campaigns, and none reads finished work."""
+    sizes = Task.objects.filter(campaign__in=campaigns, gold_use="").values_list("campaign")
+    totals = {pk: rest for pk, *rest in sizes.annotate(Count("pk"), Sum("extra_seats"))}
+    missing = _missing(campaigns)
+    made = []
+    for campaign, staff in zip(campaigns, staffing.of_each(campaigns, missing), strict=True):
+        tasks, extra_seats = totals.get(campaign.pk, (0, 0))
+        seats, unfinished = tasks * campaign.overlap + extra_seats, missing[campaign.pk]
+        answers = seats - sum(unfinished.values())
+        made.append(Progress(campaign, tasks, tasks - len(unfinished), answers, seats, staff))
+    return made
+
+
+def study_answers(campaign: Campaign) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(
+        member__campaign=campaign, state=State.SUBMITTED, gold_use="", task__gold_use=""
     )
 
 
 def is_reported() -> Exists:
     """For tasks: whether someone has flagged or skipped it."""
-    reports = Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED)
+    reports = Q(flags__isnull=False) | Q(state=State.SKIPPED)
     return Exists(Assignment.objects.filter(reports, task=OuterRef("pk")))
 
 
-def _staffing_warnings(campaign: Campaign, missing: dict[int, int]) -> list[str]:
-    annotators = campaign.members.filter(role=Member.Role.ANNOTATOR, status=Member.Status.ACTIVE)
-    has_begun = Exists(Assignment.objects.filter(member=OuterRef("pk")))
-    enrolled, begun = annotators.count(), annotators.filter(has_begun).count()
-    dealt_with = Assignment.objects.filter(
-        member__in=annotators, state__in=[SUBMITTED, Assignment.State.SKIPPED]
-    )
-    used_up = dict(dealt_with.values_list(F("task")).annotate(Count("pk")))
+def open_reports(campaign: Campaign) -> int:
+    """How many tasks were flagged or skipped, and have not been adjudicated since the flag."""
+    ruled = Adjudication.objects.filter(task__campaign=campaign, is_latest=True)
+    ruled_at = dict(ruled.values_list("task", "created_at"))
+    work = Assignment.objects.filter(member__in=campaign.members.all(), task__gold_use="")
+    skipped = work.filter(state=State.SKIPPED).values_list("task", flat=True)
+    flags = Flag.objects.filter(
+        assignment__task__campaign=campaign, assignment__task__gold_use=""
+    ).values_list("assignment__task", "created_at")
+    flagged = {task for task, at in flags if task not in ruled_at or at > ruled_at[task]}
+    return len(flagged | (set(skipped) - ruled_at.keys()))
 
-    def short_with(people: int) -> int:
-        return sum(people - used_up.get(task, 0) < needed for task, needed in missing.items())
 
-    most = campaign.overlap + (campaign.tasks.aggregate(most=Max("extra_seats"))["most"] or 0)
-    need = f"A task needs up to {most} different {'person' if most == 1 else 'people'}"
-    if stuck := short_with(enrolled):
-        return [
-            f"Too few people remain to finish {stuck:,} of the tasks. {need}; the campaign has "
-            f"{enrolled}, and nobody gets a task again after skipping it. Add annotators."
-        ]
-    if begun and (stuck := short_with(begun)):
-        return [
-            f"Too few people are working to finish {stuck:,} of the tasks. {need}, and only "
-            f"{begun} of the {enrolled} annotators have begun."
-        ]
-    return []
+def _missing(campaigns: Sequence[Campaign]) -> dict[int, dict[int, int]]:
+    """How many answers each unfinished task lacks, by campaign."""
+    free = Seat.objects.filter(campaign__in=campaigns, state__in=Seat.FREE)
+    leases = Assignment.objects.filter(lease_ends_at__isnull=False)
+    held = Seat.objects.filter(assignment__in=leases)
+    missing: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+    # One statement, so that a seat which is taken meanwhile is counted once.
+    counts = [seats.values_list("campaign", "task").annotate(Count("pk")) for seats in (free, held)]
+    for campaign, task, count in counts[0].union(counts[1], all=True):
+        missing[campaign][task] += count
+    return missing

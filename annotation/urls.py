@@ -13,7 +13,10 @@ from annotation.views import (
     guidelines,
     lifecycle,
     log,
+    overview,
+    prolific,
     sets,
+    site_status,
     translation,
     work,
 )
@@ -31,8 +34,8 @@ api_routes = [
     path("assignments/<int:pk>/flag/", api.flag),
 ]
 campaign_pages = [
-    path("", work.campaign_page, name="overview"),
-    path("results/", work.campaign_page, name="results"),
+    *overview.urlpatterns,
+    path("results/", work.results_page, name="results"),
     path("annotate/", work.annotate, name="annotate"),
     *sets.urlpatterns,
     *annotators.urlpatterns,
@@ -46,9 +49,7 @@ campaign_pages = [
     *guidelines.urlpatterns,
     *lifecycle.urlpatterns,
     path("export/<slug:name>.<slug:format>", export.export, name="export"),
-    path("runs/", generation.panel, name="runs"),
-    path("runs/<int:pk>/cancel/", generation.cancel, name="cancel-run"),
-    path("runs/<int:pk>/retry/", generation.retry, name="retry-run"),
+    *generation.urlpatterns,
 ]
 urlpatterns = [
     path("", work.home, name="home"),
@@ -56,6 +57,8 @@ urlpatterns = [
     path("sign-in/<slug:secret>/", accounts.sign_in_link, name="sign-in-link"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("site/log/", log.site_log, name="site-log"),
+    *prolific.urlpatterns,
+    *site_status.urlpatterns,
     path("campaigns/<slug:slug>/", include(campaign_pages)),
     path("api/v1/", include(api_routes)),
 ]

@@ -129,6 +129,11 @@ CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 CELERY_WORKER_LOG_FORMAT = CELERY_WORKER_TASK_LOG_FORMAT = "worker: %(message)s"
 JOB_LEASE_SECONDS = float(os.environ.get("PANCH_JOB_LEASE_SECONDS", "30"))
 
+PROLIFIC_KEYS_URL = (
+    os.environ.get("PANCH_PROLIFIC_KEYS_URL")
+    or "https://api.prolific.com/.well-known/study/jwks.json"
+)
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -10,6 +10,8 @@ _home = tempfile.TemporaryDirectory(prefix="panch-tests-")
 for name in [n for n in os.environ if n.startswith("PANCH_") or n in ("DATABASE_URL", "REDIS_URL")]:
     del os.environ[name]
 os.environ |= {"PANCH_HOME": _home.name, "DJANGO_SETTINGS_MODULE": "panch.settings"}
+# Not an address, so no test can reach Prolific. Those of signatures serve their own keys.
+os.environ["PANCH_PROLIFIC_KEYS_URL"] = "unset"
 # Tests run side by side, and torch's threads would fight over the cores.
 os.environ["OMP_NUM_THREADS"] = "1"
 django.setup()

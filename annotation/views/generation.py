@@ -1,43 +1,76 @@
-"""The runs that feed a campaign, as its lead watches, cancels and retries them."""
+"""The work that makes a campaign's tasks, as its lead watches, cancels and retries it."""
 
 from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation import access
+from annotation.kinds.translation import preparation
 from annotation.models import Campaign
-from generation import runs
-from generation.models import Run
+from generation import jobs, runs
+from generation.models import Job, Run
 
 
 def runs_context(campaign: Campaign) -> dict[str, object]:
     rows = [(run, runs.progress(run), runs.failures(run)) for run in _runs_of(campaign)]
-    is_generating = any(progress.under_way for _, progress, _ in rows)
-    return {"campaign": campaign, "runs": rows, "is_generating": is_generating}
-
-
-@login_required
-def panel(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
-    return render(request, "generation/runs.html", runs_context(campaign))
+    preparing = preparation.unfinished_job(campaign)
+    return {
+        "campaign": campaign,
+        "runs": rows,
+        "preparing": preparing,
+        "chats": preparing and campaign.corpus.documents.filter(is_chat=True).count(),
+    }
 
 
 @login_required
 @require_POST
 def cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     runs.cancel(get_object_or_404(_runs_of(access.campaign_led_by(request.user, slug)), pk=pk))
-    return redirect("results", slug)
+    return redirect("overview", slug)
 
 
 @login_required
 @require_POST
 def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     runs.retry(get_object_or_404(_runs_of(access.campaign_led_by(request.user, slug)), pk=pk))
-    return redirect("results", slug)
+    return redirect("overview", slug)
+
+
+@login_required
+@require_POST
+def cancel_preparation(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = _translation_campaign(request, slug)
+    jobs.cancel(Job.objects.filter(task=preparation.TASK, subject=campaign.pk))
+    return redirect("overview", slug)
+
+
+@login_required
+@require_POST
+def retry_preparation(request: HttpRequest, slug: str) -> HttpResponse:
+    preparation.request(_translation_campaign(request, slug))
+    return redirect("overview", slug)
+
+
+def _translation_campaign(request: HttpRequest, slug: str) -> Campaign:
+    campaign = access.campaign_led_by(request.user, slug)
+    if campaign.kind != "translation":
+        raise Http404
+    return campaign
 
 
 def _runs_of(campaign: Campaign) -> QuerySet[Run]:
+    if campaign.kind == "translation":
+        return Run.objects.none()
     generated = campaign.corpus.runs.exclude(model="").order_by("-pk")
     return generated.filter(pk=campaign.run_id) if campaign.run_id else generated
+
+
+urlpatterns = [
+    path("runs/<int:pk>/cancel/", cancel, name="cancel-run"),
+    path("runs/<int:pk>/retry/", retry, name="retry-run"),
+    path("preparation/cancel/", cancel_preparation, name="cancel-preparation"),
+    path("preparation/retry/", retry_preparation, name="retry-preparation"),
+]

@@ -7,7 +7,6 @@ from annotation import access, kinds, progress
 from annotation.kinds.admissibility import results as admissibility
 from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.models import Campaign
-from annotation.views.generation import runs_context
 
 
 def results(request: HttpRequest, slug: str) -> HttpResponse:
@@ -17,7 +16,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
         "progress": progress.progress(campaign),
         "results": admissibility.results(campaign),
         "tables": list(kinds.of(campaign).tables),
-        **runs_context(campaign),
+        "campaign": campaign,
     }
     return render(request, "admissibility/results.html", context)
 

@@ -17,7 +17,7 @@ from annotation.models import Member
 from annotation.views import results, translation
 
 LETTER_KEYS = {"submit": "Enter", "guidelines": "g", "back": "b", "flag": "f", "skip": "s"}
-OVERVIEWS = {"admissibility": results.results, "translation": translation.overview}
+RESULTS_PAGES = {"admissibility": results.results, "translation": translation.overview}
 EDITOR_CONTEXTS: dict[str, Callable[[Member], dict[str, Any]]] = {
     "admissibility": lambda member: {"questions": QUESTIONS, "keys": LETTER_KEYS},
     "translation": translation.editor_context,
@@ -34,8 +34,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-def campaign_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return OVERVIEWS[access.member_of(request.user, slug).campaign.kind](request, slug)
+def results_page(request: HttpRequest, slug: str) -> HttpResponse:
+    return RESULTS_PAGES[access.member_of(request.user, slug).campaign.kind](request, slug)
 
 
 @never_cache

@@ -11,7 +11,14 @@ const MESSAGES = {
   failed_quiz: ["You did not pass the quiz", "Too few of your answers matched ours, so there are no tasks for you here. Thank you for trying."],
 };
 
-export function idleMessage({ reason, retry_after: seconds }, hasReview) {
+// A paid participant may get a `note`. Once they have their code, nothing more will come.
+export function idleMessage(reply, hasReview) {
+  const [title, text] = messageFor(reply, hasReview && !reply.exit);
+  if (reply.exit && reply.reason === "on_hold") return ["There are no more tasks for you", reply.note];
+  return [title, reply.note ? `${text} ${reply.note}` : text];
+}
+
+function messageFor({ reason, retry_after: seconds }, hasReview) {
   if (reason === "leased") {
     const minutes = Math.ceil(seconds / 60);
     return [

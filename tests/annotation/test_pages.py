@@ -14,7 +14,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def lead_pages(campaign):
-    tails = ["", "sets/", "disputes/", f"sets/{campaign.tasks.first().pk}/", "runs/"]
+    tails = ["", "sets/", "disputes/", f"sets/{campaign.tasks.first().pk}/", "results/"]
     tails += ["export/votes.csv", "export/verdicts.jsonl"]
     return [f"/campaigns/{campaign.slug}/{tail}" for tail in tails]
 

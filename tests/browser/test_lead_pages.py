@@ -20,7 +20,7 @@ def test_every_page_passes_axe_and_says_that_votes_are_simulated(sign_in, lead, 
     for path in ("/", "/sign-in/", "/nowhere/", "/campaigns/demo/", "/campaigns/demo/sets/"):
         page.goto(address + path)
         assert_accessible(page)
-    for tail in ("", "sets/", "sets/1/"):
+    for tail in ("", "results/", "sets/", "sets/1/"):
         page.goto(f"{address}/campaigns/demo-simulated/{tail}")
         expect(page.get_by_text("Simulated votes.")).to_be_visible()
         assert_accessible(page)

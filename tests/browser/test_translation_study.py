@@ -27,7 +27,7 @@ def test_from_trial_through_feedback_to_statistics_and_export(site, new_page, tm
         return [json.loads(line) for line in done.out.splitlines()]
 
     def open_review():
-        lead.goto(f"{address}/campaigns/pilot/")
+        lead.goto(f"{address}/campaigns/pilot/results/")
         assert_accessible(lead)
         lead.get_by_role("link", name="Review 1 waiting").click()
 

@@ -54,7 +54,8 @@ def test_who_sees_which_page(signed_in):
         Client(),
     ]
     expected = {
-        "": [200, 200, 403, 404, 302],
+        "": [200, 302, 403, 404, 302],
+        "results/": [200, 200, 403, 404, 302],
         f"translations/{translation.pk}/review/": [200, 200, 403, 404, 302],
         "settings/": [200, 403, 403, 404, 302],
         "export/translations.jsonl": [200, 403, 403, 404, 302],
@@ -92,7 +93,11 @@ def test_users_text_stays_text_and_feedback_is_private(signed_in):
     lead = members.add(campaign, "lead", role="lead")
     translation = translate(engine.claim(translator), [MARKUP]).translation
     review(translation, lead, texts=[f"{MARKUP}!", "s"], comments={0: MARKUP}, note=MARKUP)
-    pages = {"": lead, f"translations/{translation.pk}/review/": lead, "feedback/": translator}
+    pages = {
+        "results/": lead,
+        f"translations/{translation.pk}/review/": lead,
+        "feedback/": translator,
+    }
     for tail, member in pages.items():
         html = signed_in(member).get(f"/campaigns/chats/{tail}").text
         assert ("&lt;img src=x" in html, "<img src=x" in html) == (True, False)

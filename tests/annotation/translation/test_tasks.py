@@ -60,7 +60,7 @@ def test_a_share_is_translated_twice_by_different_people():
     campaign = campaign_of_chats(10, twice_share=0.3)
     a, b, c = team(campaign, 3)
     assert len(translate_everything(a)) == 10
-    assert "2 different people" in progress(campaign).warnings[0]
+    assert "Too few people are working" in progress(campaign).warnings[0]
     assert [len(translate_everything(person)) for person in (b, c)] == [3, 0]
     assert progress(campaign).finished_tasks == 10
 

@@ -1,0 +1,117 @@
+"""Let a participant in, or back in. Their account is for this campaign's tasks and no more."""
+
+import secrets
+from hmac import compare_digest
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+
+from annotation import audit, credentials, kinds
+from annotation.models import Campaign, Member, Participant, Person, ProlificStudy, Seat
+from annotation.prolific import signatures
+from annotation.prolific.arrivals import Arrival
+from annotation.prolific.places import places_left
+from annotation.prolific.refusals import RETURN_IT, TurnedAway
+
+ASK = "If that seems wrong, message the researcher on Prolific."
+
+
+def enter(study: ProlificStudy, arrival: Arrival, *, signed_in: int | None = None) -> Member:
+    """`signed_in` is the id of the person whose login this browser has, if any."""
+    if study.study_id and arrival.study_id != study.study_id:
+        raise TurnedAway("This address is for another study", ASK)
+    is_signed = _needs_proof(study, arrival, signed_in)
+    if is_signed:  # before the lock, since it may wait for Prolific's keys
+        signatures.verify(arrival, workspace_id=study.workspace_id)
+    with transaction.atomic():
+        # One at a time, so that a double click makes one member and the cap holds.
+        study = ProlificStudy.objects.select_for_update(no_key=True).get(pk=study.pk)
+        if known := _known(study, arrival):
+            return _resume(known, arrival, is_signed=is_signed)
+        if refusal := why_closed_to_newcomers(study):
+            raise refusal
+        return enrol(study.campaign, arrival.participant_id, arrival.session_id, arrival.study_id)
+
+
+def why_closed_to_newcomers(study: ProlificStudy) -> TurnedAway | None:
+    campaign = study.campaign
+    later = "Try again later, or return your submission on Prolific."
+    if campaign.is_over:
+        return TurnedAway("This study has closed", RETURN_IT)
+    if not study.is_on:
+        return TurnedAway("This study takes no new participants", RETURN_IT)
+    if campaign.state == Campaign.State.DRAFT:
+        return TurnedAway("This study has not started yet", later)
+    if campaign.state == Campaign.State.PAUSED:
+        return TurnedAway("This study is paused", later)
+    if not places_left([campaign]).get(campaign.pk):
+        return TurnedAway("This study is full", f"All its places are taken. {RETURN_IT}")
+    has_free_seats = campaign.seats.filter(state__in=Seat.FREE).exists()
+    if not has_free_seats and not kinds.of(campaign).is_preparing(campaign):
+        return TurnedAway("This study is full", f"Others have taken all its tasks. {RETURN_IT}")
+    return None
+
+
+@transaction.atomic
+def enrol(campaign: Campaign, participant_id: str, session_id: str, study_id: str = "") -> Member:
+    # The name is random, so that no id can meet an existing account or show where names do.
+    person = Person.objects.create(
+        username=f"participant-{secrets.token_hex(8)}", password=make_password(None)
+    )
+    member = campaign.members.create(
+        person=person, origin=Member.Origin.PROLIFIC, outside_id=participant_id
+    )
+    Participant.objects.create(member=member, session_id=session_id, study_id=study_id)
+    audit.record("Let in from Prolific", by=None, member=member)
+    return member
+
+
+def _known(study: ProlificStudy, arrival: Arrival) -> Participant | None:
+    return (
+        Participant.objects.select_related("member__person")
+        .filter(
+            member__campaign=study.campaign_id,
+            member__origin=Member.Origin.PROLIFIC,
+            member__outside_id=arrival.participant_id,
+        )
+        .first()
+    )
+
+
+def _needs_proof(study: ProlificStudy, arrival: Arrival, signed_in: int | None) -> bool:
+    known = _known(study, arrival)
+    if known and not compare_digest(known.session_id, arrival.session_id):
+        return study.requires_signature or bool(arrival.token)
+    # A reload comes after the token's two minutes, and opens nothing that is not open already.
+    return study.requires_signature and not (known and known.member.person_id == signed_in)
+
+
+def _resume(participant: Participant, arrival: Arrival, *, is_signed: bool) -> Member:
+    member = participant.member
+    is_same_submission = compare_digest(participant.session_id, arrival.session_id)
+    if not (is_same_submission or is_signed):
+        advice = f"It began under another submission, whose address alone opens it. {ASK}"
+        raise TurnedAway("You have already joined this study", advice)
+    if member.status != Member.Status.ACTIVE or not member.person.is_active:
+        raise TurnedAway("You can no longer take part in this study", ASK)
+    if _has_other_rights(member):
+        raise TurnedAway("This account cannot be opened from Prolific", ASK)
+    if not is_same_submission:
+        if participant.outcome not in ("", Participant.Outcome.NO_WORK):
+            # Or one piece of work would earn a code for each submission.
+            raise TurnedAway("You have already taken part in this study", RETURN_IT)
+        participant.session_id, participant.study_id = arrival.session_id, arrival.study_id
+        participant.save(update_fields=["session_id", "study_id"])
+        credentials.revoke_all(member.person)  # whoever typed this id before is signed out
+    return member
+
+
+def _has_other_rights(member: Member) -> bool:
+    """No page grants any, so this is for a database that was changed by hand."""
+    person = member.person
+    return (
+        person.is_admin
+        or person.may_create_campaigns
+        or person.has_usable_password()
+        or person.memberships.exclude(pk=member.pk).exists()
+    )

@@ -1,0 +1,48 @@
+"""A campaign at a glance, for its leads."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from annotation import access, kinds, progress
+from annotation.models import Campaign, Member
+from annotation.monitoring import activity
+from annotation.monitoring.forecast import forecast
+from annotation.views.generation import runs_context
+from annotation.views.live import render_live
+
+PEOPLE_IN_VIEW, PEOPLE_LISTED = 10, 100
+
+
+@login_required
+@require_safe
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    if access.member_of(request.user, slug).role == Member.Role.REVIEWER:
+        return redirect("results", slug)
+    campaign = access.campaign_led_by(request.user, slug)
+    kind, so_far = kinds.of(campaign), progress.progress(campaign)
+    is_preparing = kind.is_preparing(campaign)
+    is_under_way = campaign.state == Campaign.State.OPEN and so_far.missing_answers > 0
+    people = activity.presences(campaign)
+    context = {
+        "progress": so_far,
+        "forecast": forecast(so_far, is_preparing=is_preparing),
+        "chart": activity.over_time(campaign, until_now=is_under_way),
+        "people": people,
+        "first_people": people[:PEOPLE_IN_VIEW],
+        "other_people": people[PEOPLE_IN_VIEW:PEOPLE_LISTED],
+        "active": sum(person.is_active for person in people),
+        "on_hold": sum(
+            person.member.hold not in ("", Member.Hold.FAILED_QUIZ) for person in people
+        ),
+        "flagged": progress.open_reports(campaign),
+        "is_judged": bool(kind.questions),
+        "is_preparing": is_preparing,
+        **runs_context(campaign),
+    }
+    return render_live(request, "monitoring/overview.html", "monitoring/campaign.html", context)
+
+
+urlpatterns = [path("", overview, name="overview")]

@@ -1,0 +1,115 @@
+"""The lead's Prolific page, and the address at which participants arrive."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from annotation import access
+from annotation.models import Member, Person, ProlificStudy
+from annotation.prolific import arrivals, entry, payments, studies
+from annotation.prolific.refusals import OPEN_AGAIN, TurnedAway
+from annotation.tables import MEDIA_TYPES
+from annotation.views.acting import actor
+from annotation.views.export import download_headers
+
+PER_PAGE = 50
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "POST"])
+def study_page(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    sent = request.POST if request.method == "POST" else None
+    form = studies.StudyForm(sent, initial=studies.current(campaign), label_suffix="")
+    if form.is_valid():
+        studies.change(campaign, by=actor(request), **form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect("prolific", slug)
+    study = ProlificStudy.objects.filter(campaign=campaign).first()
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "study": study,
+        "address": study and f"{_address(request, study)}?{arrivals.PLACEHOLDERS}",
+        "is_local": not settings.PUBLIC_URL.netloc,
+        "refusal": study and entry.why_closed_to_newcomers(study),
+        "page": Paginator(payments.rows(campaign), PER_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "prolific/study.html", context, status=400 if form.errors else 200)
+
+
+@login_required
+@require_POST
+def replace_address(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    studies.replace_address(get_object_or_404(ProlificStudy, campaign=campaign), by=actor(request))
+    messages.success(request, "The old address no longer works. Paste the new one into Prolific.")
+    return redirect("prolific", slug)
+
+
+@never_cache
+@login_required
+@require_safe
+def participants(request: HttpRequest, slug: str) -> HttpResponse:
+    lines = payments.csv_lines(access.campaign_led_by(request.user, slug))
+    headers = download_headers(f"{slug}-participants.csv", MEDIA_TYPES["csv"])
+    return HttpResponse("".join(lines), headers=headers)
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def enter(request: HttpRequest, key: str) -> HttpResponse:
+    try:
+        return _enter(request, key)
+    except TurnedAway as refusal:
+        context = {"refusal": refusal}
+        return render(request, "prolific/turned_away.html", context, status=refusal.status)
+
+
+def _enter(request: HttpRequest, key: str) -> HttpResponse:
+    study = ProlificStudy.objects.select_related("campaign").filter(key=key).first()
+    if study is None:
+        raise TurnedAway("There is no study at this address", OPEN_AGAIN, 404)
+    campaign = study.campaign
+    has_account = isinstance(request.user, Person) and not request.user.memberships.exclude(
+        origin=""
+    )
+    if has_account and campaign.members.filter(
+        person=actor(request), role=Member.Role.LEAD, status=Member.Status.ACTIVE
+    ):
+        context = {"campaign": campaign, "refusal": entry.why_closed_to_newcomers(study)}
+        return render(request, "prolific/own_address.html", context)
+    arrival = arrivals.read(_address(request, study), request.GET)
+    if has_account and request.method == "GET":  # a link alone must not end someone's login
+        return render(request, "prolific/signed_in.html")
+    member = entry.enter(study, arrival, signed_in=request.user.pk)
+    login(request, member.person)
+    return redirect("annotate", campaign.slug)
+
+
+def _address(request: HttpRequest, study: ProlificStudy) -> str:
+    """Behind a proxy, the request's own scheme and host are not those that Prolific signed."""
+    public, tail = settings.PUBLIC_URL, reverse("prolific-entry", args=[study.key])
+    if public.netloc:
+        return f"{public.scheme}://{public.netloc}{tail}"
+    return request.build_absolute_uri(tail)
+
+
+urlpatterns = [
+    path("campaigns/<slug:slug>/people/prolific/", study_page, name="prolific"),
+    path(
+        "campaigns/<slug:slug>/people/prolific/address/", replace_address, name="prolific-address"
+    ),
+    path(
+        "campaigns/<slug:slug>/people/prolific/participants.csv", participants, name="prolific-csv"
+    ),
+    path("prolific/<slug:key>/", enter, name="prolific-entry"),
+]

@@ -1,0 +1,63 @@
+"""The admins' view of every campaign, worker and job."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from annotation import access
+from annotation.models import Campaign
+from annotation.monitoring import site, work
+from annotation.views.acting import reporting
+from annotation.views.live import render_live
+from generation.models import Job
+
+
+@login_required
+@require_safe
+def status(request: HttpRequest) -> HttpResponse:
+    access.admin(request.user)
+    context = {"status": site.status()}
+    return render_live(request, "monitoring/site.html", "monitoring/status.html", context)
+
+
+@login_required
+@require_POST
+def join(request: HttpRequest, slug: str) -> HttpResponse:
+    admin = access.admin(request.user)
+    campaign = get_object_or_404(Campaign, slug=slug)
+    with reporting(request, "You are a lead of this campaign. Its log shows that you joined."):
+        site.join_as_lead(campaign, admin)
+        return redirect("overview", slug)
+    return redirect("site")
+
+
+@login_required
+@require_POST
+def retry(request: HttpRequest, pk: int) -> HttpResponse:
+    admin = access.admin(request.user)
+    return _told(request, work.retry(get_object_or_404(Job, pk=pk), by=admin), "queued again")
+
+
+@login_required
+@require_POST
+def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
+    admin = access.admin(request.user)
+    return _told(request, work.dismiss(get_object_or_404(Job, pk=pk), by=admin), "dismissed")
+
+
+def _told(request: HttpRequest, count: int, done: str) -> HttpResponse:
+    changed = f"{count:,} {pluralize(count, 'job was,jobs were')} {done}."
+    messages.success(request, changed if count else "That job has been dealt with already.")
+    return redirect("site")
+
+
+urlpatterns = [
+    path("site/", status, name="site"),
+    path("site/campaigns/<slug:slug>/join/", join, name="join-as-lead"),
+    path("site/jobs/<int:pk>/retry/", retry, name="retry-job"),
+    path("site/jobs/<int:pk>/dismiss/", dismiss, name="dismiss-job"),
+]

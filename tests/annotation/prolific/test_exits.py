@@ -1,0 +1,81 @@
+import csv
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from annotation import members, prolific
+from annotation.models import Campaign, Member, Participant
+from tests.support.prolific import inside, study_of
+
+pytestmark = pytest.mark.usefixtures("sqlite")
+COMPLETED = {"code": "C0MPLETE", "url": "https://app.prolific.com/submissions/complete?cc=C0MPLETE"}
+
+
+def test_the_code_comes_at_the_quota_and_the_lead_can_check_it(signed_in):
+    study = study_of(quota=2)
+    visitor = inside(study)
+    assert "C0MPLETE" not in visitor.get("/campaigns/pilot/annotate/").text
+    visitor.answer()
+    visitor.answer()
+    assert visitor.next()["exit"] == COMPLETED
+    Campaign.objects.update(quota=3)
+    assert inside(study).next()["exit"] == COMPLETED
+
+    lead = signed_in(members.add(study.campaign, "lead", role="lead"))
+    listed = lead.get("/campaigns/pilot/people/prolific/participants.csv").text
+    [row] = csv.DictReader(listed.splitlines())
+    wanted = {"participant_id": "pid1", "session_id": "session1", "tasks": "2", "code": "C0MPLETE"}
+    assert wanted.items() <= row.items()
+    votes = b"".join(lead.get("/campaigns/pilot/export/votes.csv?pseudonyms=1")).decode()
+    assert ("annotator-" in votes, "pid1" in votes, "session1" in votes) == (True, False, False)
+    Member.objects.filter(origin="prolific").update(status="anonymised")
+    page = lead.get("/campaigns/pilot/people/prolific/").text
+    assert ("pid1" in page, "session1" in page) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("hold", "state", "code"),
+    [
+        ("", "closed", "C0MPLETE"),
+        ("", "paused", None),
+        ("failed_quiz", "open", "SCR33NED"),
+        ("failed_checks", "open", "CH3CKS"),
+        ("failed_checks", "closed", "CH3CKS"),
+        ("by_lead", "closed", None),
+    ],
+)
+def test_each_way_out_has_its_code(hold, state, code):
+    visitor = inside(study_of())
+    visitor.answer()
+    Member.objects.update(hold=hold)
+    Campaign.objects.update(state=state)
+    assert visitor.next().get("exit", {}).get("code") == code
+
+
+def test_someone_who_only_skipped_gets_no_code_and_is_told_to_return_the_submission():
+    visitor = inside(study_of(1))
+    visitor.call(f"assignments/{visitor.next()['assignment']['id']}/skip/")
+    reply = visitor.next()
+    assert (reply["state"], "exit" in reply) == ("done", False)
+    assert "return your submission" in reply["note"]
+
+
+def test_a_participant_waits_only_a_minute_for_tasks_that_others_hold():
+    study = study_of(2, overlap=1)
+    visitor, other = inside(study), inside(study, pid="pid2")
+    other.next()
+    visitor.answer()
+    reply = visitor.next()
+    assert (reply["state"], reply["retry_after"], "exit" in reply) == ("wait", 60, False)
+    Participant.objects.update(waiting_since=F("waiting_since") - timedelta(minutes=1))
+    assert visitor.next()["exit"] == COMPLETED
+
+
+def test_declining_has_a_code_for_participants_alone_and_can_be_taken_back():
+    study = study_of()
+    visitor = inside(study)
+    assert prolific.exit_for(Member.objects.get(), "no_consent")["code"] == "N0CONSENT"
+    assert prolific.exit_for(members.add(study.campaign, "asha"), "no_consent") is None
+    visitor.answer()
+    assert Participant.objects.get().outcome == ""

@@ -1,0 +1,53 @@
+"""A campaign that takes participants, and their browsers."""
+
+from urllib.parse import urlencode
+
+from django.test import Client
+
+from annotation.prolific import studies
+from tests.support.study import answers, campaign_of
+
+CODES = {
+    "completed_code": "C0MPLETE",
+    "screened_out_code": "SCR33NED",
+    "failed_checks_code": "CH3CKS",
+    "no_consent_code": "N0CONSENT",
+}
+
+
+def study_of(tasks=3, overlap=2, **settings):
+    campaign = campaign_of(tasks, overlap=overlap)
+    return studies.change(campaign, by=None, **{"is_on": True, **CODES, **settings})
+
+
+def ids(pid="pid1", session="session1", study="study1"):
+    return {"PROLIFIC_PID": pid, "STUDY_ID": study, "SESSION_ID": session}
+
+
+def path_to(study, parameters):
+    return f"/prolific/{study.key}/?{urlencode(parameters)}"
+
+
+class Visitor(Client):
+    def arrive(self, study, /, **given):
+        return self.get(path_to(study, ids(**given)))
+
+    def call(self, path, body=None):
+        return self.post(f"/api/v1/{path}", body or {}, "application/json")
+
+    def next(self):
+        return self.call("campaigns/pilot/next/").json()
+
+    def answer(self, **votes):
+        reply = self.next()
+        assert not any(code in str(reply) for code in CODES.values())
+        path = f"assignments/{reply['assignment']['id']}"
+        self.call(f"{path}/reveal/")
+        shown = [candidate["id"] for candidate in reply["assignment"]["candidates"]]
+        assert self.call(f"{path}/submit/", answers(shown, **votes)).status_code == 200
+
+
+def inside(study, **given):
+    visitor = Visitor()
+    assert visitor.arrive(study, **given).url == "/campaigns/pilot/annotate/"
+    return visitor
