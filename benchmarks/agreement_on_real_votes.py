@@ -24,6 +24,7 @@ ACCURACIES = {
     ("rte", "dawid-skene"): "0.9275",
     ("bluebird", "majority"): "0.7593",
     ("bluebird", "dawid-skene"): "0.8889",
+    ("bluebird", "dawid-skene --rounds 2"): "0.8889",  # where crowd-kit stops on this file
 }
 Rows = Iterator[dict[str, object]]
 
@@ -87,7 +88,9 @@ def main() -> None:
         alpha = agreement(folder / f"{name}.csv", "nominal")["alpha"]
         show(f"{name}, nominal alpha", alpha, ALPHAS[name])
     for (name, method), expected in ACCURACIES.items():
-        found = labels(panch("aggregate", folder / f"{name}.csv", "--method", method).splitlines())
+        found = labels(
+            panch("aggregate", folder / f"{name}.csv", "--method", *method.split()).splitlines()
+        )
         truth = labels((folder / f"{name}_truth.csv").read_text().splitlines())
         accuracy = sum(found[item] == label for item, label in truth.items()) / len(truth)
         show(f"{name}, {method} accuracy", accuracy, expected)

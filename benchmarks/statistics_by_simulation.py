@@ -56,6 +56,7 @@ CROWDS: list[tuple[Study, Habit, int, int]] = [
     (replace(SKEWED, sources=10, seats=3), random, 1, 3),
     (USUAL, random, 1, 5),
     (replace(USUAL, seats=3), random, 1, 3),
+    (replace(USUAL, sources=50, seats=2), random, 1, 10),
     (USUAL, blind, 1, 5),
     (USUAL, always_yes, 1, 5),
     (replace(USUAL, seats=3), always_yes, 1, 3),
@@ -112,13 +113,16 @@ def listed(rates: dict[str, float]) -> str:
 def concerns(study: Study, habit: Habit, careless: int, crowd: int, runs: int) -> str:
     rng, caught, wronged = np.random.default_rng(0), Counter[str](), 0
     for _ in range(runs):
-        people = None
+        people = np.tile(np.arange(crowd), (study.sources, 1))
         if crowd > study.seats:
-            people = rng.random((study.sources, crowd)).argsort(axis=1)[:, : study.seats]
+            # In order, so that the careless people take the first seats of the tasks they get.
+            people = np.sort(rng.permuted(people, axis=1)[:, : study.seats])
         questions = {}
         for name in ("content", "truthful", "grammatical"):
-            habit(answers := study.answers(rng), rng)
-            questions[name] = ballots_of(answers, people)
+            answers = study.answers(rng)
+            habit(rewritten := answers.copy(), rng)
+            is_careless = (people < careless)[:, None, :]
+            questions[name] = ballots_of(np.where(is_careless, rewritten, answers), people)
         for person, profile in profiles(questions).items():
             if person >= careless:
                 wronged += bool(profile.concerns)

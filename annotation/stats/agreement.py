@@ -66,7 +66,7 @@ def agreement(ballots: Ballots, *, seed: int = 0) -> Agreement:
     telling = int((sums[:, 0] > 0).sum())
     extremes = _extreme_items(ballots)
     cluster = 0 if ballots.is_ordered else found.paired_items / found.sources
-    missed = [[max(UNSEEN_ITEMS, cluster)], [UNSEEN_ITEMS]]
+    missed = np.array([[max(UNSEEN_ITEMS, cluster)], [UNSEEN_ITEMS]])
     observed, kappa, alpha, ac1, ac2 = bootstrap(
         partial(_coefficients, ballots, places),
         sums,

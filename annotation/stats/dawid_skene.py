@@ -39,7 +39,7 @@ def plurality(ballots: Ballots) -> Labels:
     return _labels(ballots, np.where(is_tie, -1, best).tolist(), share)
 
 
-def dawid_skene(ballots: Ballots) -> Labels:
+def dawid_skene(ballots: Ballots, rounds: int = MAX_ROUNDS) -> Labels:
     """Expectation-maximisation from the vote shares, so no seed is needed."""
     if not len(ballots):
         return plurality(ballots)
@@ -50,7 +50,7 @@ def dawid_skene(ballots: Ballots) -> Labels:
     answers = ballots.annotators * size + labels
     belief = sum_by_both(labels, ballots.items, 1 / ballots.panel, (size, items))
     previous = -np.inf
-    for _ in range(MAX_ROUNDS):
+    for _ in range(rounds):
         counts = [sum_by(answers, row[ballots.items], people * size) for row in belief]
         confusion = np.reshape(counts, (size, people, size)) + PSEUDO_COUNT  # truth, who, answer
         confusion = np.log(confusion / confusion.sum(axis=2, keepdims=True)).reshape(size, -1)

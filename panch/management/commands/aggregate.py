@@ -1,17 +1,18 @@
 import csv
 from argparse import ArgumentParser
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from annotation.exhibits.escaping import FORMULA_STARTS
-from annotation.stats.ballots import BallotsError
-from annotation.stats.dawid_skene import dawid_skene, plurality
+from annotation.stats.ballots import Ballots, BallotsError
+from annotation.stats.dawid_skene import MAX_ROUNDS, Labels, dawid_skene, plurality
 from corpora.errors import Refusal
 from corpora.formats.labels import number
 from panch.management import votes_files
+from panch.management.arguments import whole_number
 from panch.management.base import PanchCommand
-
-METHODS = {"majority": plurality, "dawid-skene": dawid_skene}
 
 
 class Command(PanchCommand):
@@ -20,7 +21,16 @@ class Command(PanchCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--method", choices=list(METHODS), default="majority", help="default: %(default)s"
+            "--method",
+            choices=["majority", "dawid-skene"],
+            default="majority",
+            help="default: %(default)s",
+        )
+        parser.add_argument(
+            "--rounds",
+            type=whole_number(1, 1000),
+            default=MAX_ROUNDS,
+            help="stop Dawid-Skene after this many rounds at the latest (default: %(default)s)",
         )
         parser.add_argument(
             "--probability",
@@ -31,7 +41,10 @@ class Command(PanchCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         votes = votes_files.read(self, file, options)
-        method, questions = METHODS[options["method"]], votes.questions
+        questions, weighed = votes.questions, partial(dawid_skene, rounds=options["rounds"])
+        method: Callable[[Ballots], Labels] = (
+            plurality if options["method"] == "majority" else weighed
+        )
         try:
             found = {name: method(own.ballots).by_item() for name, own in questions.items()}
         except BallotsError as error:
