@@ -1,6 +1,7 @@
 """The tasks that need a lead's eye, and what the lead rules on them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Max
@@ -29,6 +30,7 @@ def queue(campaign: Campaign) -> list[Dispute]:
     votes = votes[votes["yes"] + votes["no"] >= campaign.overlap]
     minority = votes.min(axis=1)
     is_close = (minority > 0) & ((votes["yes"] - votes["no"]).abs() <= 1)
+    dissent: dict[Any, int]
     dissent, close = (counts.groupby("task").sum().to_dict() for counts in (minority, is_close))
 
     flagged = Flag.objects.filter(assignment__member__campaign=campaign).values("assignment__task")

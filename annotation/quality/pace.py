@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from statistics import fmean, median
+from typing import Any
 
 import pandas as pd
 from django.db.models import F
@@ -29,6 +30,7 @@ def paces(campaign: Campaign) -> dict[int, Pace]:
     rows = timed.values_list("member", F("reading_seconds") + F("answering_seconds"))
     times = pd.DataFrame(list(rows), columns=["member", "seconds"]).astype({"seconds": float})
     capped = times["seconds"].clip(upper=60 * campaign.lease_minutes).groupby(times["member"])
+    medians: dict[Any, float]
     medians, totals, counts = (s.to_dict() for s in (capped.median(), capped.sum(), capped.size()))
     telling = {member: medians[member] for member in medians if counts[member] >= MIN_TASKS}
     words = _words_a_task(campaign) if telling else 0

@@ -1,6 +1,7 @@
 """Each annotator's record: gold accuracy, agreement, pace, and what a lead should look into."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 from django.db.models import Count, Exists, OuterRef, Q
@@ -71,7 +72,7 @@ def records(campaign: Campaign, *, including: Member | None = None) -> list[Reco
     ]
 
 
-def _accuracies(marks: pd.DataFrame) -> dict[int, Estimate]:
+def _accuracies(marks: pd.DataFrame) -> dict[Any, Estimate]:
     if marks.empty:
         return {}
     grouped = marks.groupby(["task", "member"])["right"]

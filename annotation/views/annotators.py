@@ -14,8 +14,8 @@ from annotation.models import Campaign, Member
 from annotation.quality import exclusion, holds
 from annotation.quality.records import Record, records
 from annotation.quality.sheets import MAX_NOTE_LENGTH
-from annotation.templatetags.figures import duration
 from annotation.views.acting import actor
+from generation.runs import duration
 
 ENTRIES_SHOWN = 20
 

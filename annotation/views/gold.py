@@ -86,7 +86,7 @@ def marked_quiz(request: HttpRequest, slug: str) -> HttpResponse:
     if not member.is_admitted:
         return redirect("annotate", slug)
     marks = scores.marked(campaign, Use.QUIZ, member=member)
-    given = marks.set_index(["candidate", "question"])["given"].to_dict()
+    given = {(m["candidate"], m["question"]): m["given"] for m in marks.to_dict("records")}
     items = [
         (item.task, [(row, row.mistakes(given)) for row in item.rows if row.answers])
         for item in gold.items(campaign, Use.QUIZ)

@@ -35,7 +35,12 @@ def set_up(model: str) -> list[Person]:
         live = _campaign(LIVE, "sentences.txt", is_simulated=False)
         for name in ANNOTATORS:
             members.add(live, name)
-        simulation.fill(_campaign(SIMULATED, "generated.jsonl", is_simulated=True))
+        lead = Person.objects.get(username=LEAD)
+        simulation.fill(_campaign(SIMULATED, "generated.jsonl", is_simulated=True), lead)
+        lead.may_create_campaigns = True
+        # So that one person sees the admin's pages too, unless the site is someone's already.
+        lead.is_superuser |= not Person.objects.filter(is_superuser=True).exists()
+        lead.save()
     if not Campaign.objects.filter(slug=CHATS).exists():
         live = _translation_campaign(CHATS, "chats.jsonl", is_simulated=False)
         for name in ANNOTATORS:

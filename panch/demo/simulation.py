@@ -1,37 +1,97 @@
-"""Simulated votes, so that one person can see a results page. They measure nothing."""
+"""A simulated study, so that one person can see the lead's pages filled. It measures nothing."""
 
 import random
 import re
+from datetime import timedelta
+
+from django.utils import timezone
 
 from annotation import engine, members
 from annotation.kinds.admissibility.kind import reveal
-from annotation.models import Assignment, Campaign
-from generation.models import Candidate
+from annotation.models import Assignment, Campaign, Member, Person, Task
+from annotation.quality import disputes, gold, rules
+from annotation.quality.sheets import leading_answers, votes_on
 
-SLIP_RATE = 0.06
+CAREFUL = [f"simulated-{number}" for number in range(1, 6)]
+# The first passes the quiz and then says yes to everything. The second guesses, and fails it.
+HASTY, GUESSING = "simulated-hasty", "simulated-guessing"
+SLIP_RATE = 0.04
+GOLD_USES = ("example", "quiz", "check", "check", "check")
+REASONS = {
+    "content": "It keeps too few of the source’s words.",
+    "truthful": "It has words that the source lacks.",
+    "grammatical": "It repeats a word.",
+}
 WORDS_FOR_THE_MAIN_IDEA = (3, 7)
 STEM_LENGTH = 4
+MINUTES_BETWEEN_ANSWERS = 6
 
 
-def fill(campaign: Campaign) -> None:
+def fill(campaign: Campaign, lead: Person) -> None:
     """Each seat is answered by a rule of thumb with random slips, through the real engine."""
     rng = random.Random(0)
-    for number in range(1, campaign.overlap + 1):
-        member = members.add(campaign, f"simulated-{number}")
-        while isinstance(assignment := engine.claim(member), Assignment):
-            source = reveal(assignment)
-            needed = random.Random(source).randint(*WORDS_FOR_THE_MAIN_IDEA)
-            answers = [
-                {"candidate": candidate.pk}
-                | {
-                    field: holds != (rng.random() < SLIP_RATE)
-                    for field, holds in _rule_of_thumb(candidate.text, source, needed).items()
-                }
-                for candidate in Candidate.objects.filter(pk__in=assignment.shown_order).order_by(
-                    "pk"
-                )
-            ]
-            engine.submit(assignment, {"answers": answers})
+    _make_gold(campaign)
+    rules.save(campaign, rules.current(campaign) | {"check_rate": 0.2}, by=None)
+    working = [members.add(campaign, name) for name in (HASTY, GUESSING, *CAREFUL)]
+    while working:
+        member = rng.choice(working)
+        if isinstance(assignment := engine.claim(member), Assignment):
+            _answer(member, assignment, rng)
+        else:
+            working.remove(member)
+    _spread_over_past_hours(campaign, rng)
+    first, second, *_ = (campaign.tasks.get(pk=d.task) for d in disputes.queue(campaign))
+    by_rule = _by_rule(first)
+    differing = {
+        key: by_rule[key]
+        for key, vote in leading_answers(votes_on(first)).items()
+        if vote != by_rule[key]
+    }
+    disputes.adjudicate(
+        first, differing, note="Simulated: the rule of thumb, with no slips.", by=lead
+    )
+    second.assignments.earliest("pk").flags.create(reason="Simulated: the source is unclear.")
+
+
+def _make_gold(campaign: Campaign) -> None:
+    """From the sets in which the rule finds the most faults."""
+    ranked = sorted(campaign.tasks.order_by("pk"), key=lambda task: sum(_by_rule(task).values()))
+    for task, use in zip(ranked, GOLD_USES, strict=False):
+        answers = _by_rule(task)
+        faults = {key: REASONS[key[1]] for key, holds in answers.items() if not holds}
+        reasons = {pk: f"Simulated: {reason}" for (pk, _), reason in faults.items()}
+        gold.save(task, use=use, answers=answers, reasons=reasons, by=None)
+
+
+def _answer(member: Member, assignment: Assignment, rng: random.Random) -> None:
+    reveal(assignment)
+    is_quiz = assignment.gold_use == Task.GoldUse.QUIZ
+    is_hasty = member.name == HASTY and not is_quiz
+    slip_rate = 0.5 if member.name == GUESSING else 0 if is_quiz else SLIP_RATE
+    given = {pk: {"candidate": pk} for pk in assignment.shown_order}
+    for (pk, field), holds in _by_rule(assignment.task).items():
+        given[pk][field] = is_hasty or holds != (rng.random() < slip_rate)
+    seconds = rng.lognormvariate(0, 0.3) * (4 if is_hasty else 50)
+    timing = engine.Timing(0.3 * seconds, 0.7 * seconds)
+    engine.submit(assignment, {"answers": list(given.values())}, timing=timing)
+
+
+def _spread_over_past_hours(campaign: Campaign, rng: random.Random) -> None:
+    moment = timezone.now() - timedelta(hours=1)
+    for assignment in Assignment.objects.filter(member__campaign=campaign).order_by("-pk"):
+        moment -= timedelta(minutes=rng.expovariate(1 / MINUTES_BETWEEN_ANSWERS))
+        assignment.claimed_at = assignment.revealed_at = assignment.submitted_at = moment
+        assignment.save()
+
+
+def _by_rule(task: Task) -> dict[tuple[int, str], int]:
+    source = task.document.source
+    needed = random.Random(source).randint(*WORDS_FOR_THE_MAIN_IDEA)
+    return {
+        (candidate.pk, field): int(holds)
+        for candidate in task.distinct_candidates
+        for field, holds in _rule_of_thumb(candidate.text, source, needed).items()
+    }
 
 
 def _rule_of_thumb(summary: str, source: str, needed: int) -> dict[str, bool]:
