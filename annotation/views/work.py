@@ -14,10 +14,10 @@ from annotation.api import MAX_REASON_LENGTH
 from annotation.engine.gates import needs_consent
 from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.models import Member
-from annotation.views import results, translation
+from annotation.views import findings, translation
 
 LETTER_KEYS = {"submit": "Enter", "guidelines": "g", "back": "b", "flag": "f", "skip": "s"}
-RESULTS_PAGES = {"admissibility": results.results, "translation": translation.overview}
+RESULTS_PAGES = {"admissibility": findings.page, "translation": translation.overview}
 EDITOR_CONTEXTS: dict[str, Callable[[Member], dict[str, Any]]] = {
     "admissibility": lambda member: {"questions": QUESTIONS, "keys": LETTER_KEYS},
     "translation": translation.editor_context,

@@ -8,7 +8,7 @@ from annotation import campaigns, engine, members
 from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.generation_order import words_with_steps
 from annotation.kinds.admissibility.kind import reveal
-from annotation.kinds.admissibility.results import Share, results
+from annotation.kinds.admissibility.results import results
 from corpora.formats.candidates import CandidateRecord
 from generation.models import Candidate
 from tests.support.study import answer, answer_everything, campaign_of, corpus_of, record, team
@@ -74,19 +74,25 @@ def test_a_tie_is_undecided(database):
 
 def test_shares_count_every_decided_candidate_overall_and_by_length(judged):
     found = results(judged)
-    assert (found.overall.shares["admissible"], found.overall.undecided) == (Share(3, 4), 1)
-    assert [row.verdicts for row in found.questions] == [Share(4, 4), Share(3, 4), Share(4, 4)]
-    by_tokens = {group.length: group.shares["admissible"].value for group in found.by_tokens}
+    counts = {name: (one.yes, one.decided) for name, one in found.majority.counts.items()}
+    assert counts == {
+        "content": (4, 4),
+        "truthful": (3, 4),
+        "grammatical": (4, 4),
+        "admissible": (3, 4),
+    }
+    assert found.majority.undecided == 1
+    by_tokens = {length: group.admissible.share.value for length, group in found.by_tokens.items()}
     assert by_tokens == {7: 1, 8: 1, 9: 0, 10: 1}
-    by_words = {group.length: group.shares["admissible"] for group in found.by_words}
-    assert by_words == {1: Share(2, 2), 2: Share(1, 1), 3: Share(0, 1)}
+    by_words = {n: (g.admissible.yes, g.admissible.decided) for n, g in found.by_words.items()}
+    assert by_words == {1: (2, 2), 2: (1, 1), 3: (0, 1)}
 
 
 def test_a_repeated_text_counts_once_towards_agreement(judged):
-    truthful = results(judged).questions[1]
-    assert (truthful.votes, truthful.agreement.paired_items) == (Share(12, 16), 3)
-    assert truthful.agreement.observed.value == pytest.approx((1 + 0.6 + 0.4) / 3)
-    assert truthful.agreement.alpha.value == pytest.approx(1 - 14 * (4 / 4 + 6 / 4) / (11 * 4))
+    truthful = results(judged).agreement["truthful"]
+    assert (truthful.yes_rate.value, truthful.paired_items) == (12 / 16, 3)
+    assert truthful.observed.value == pytest.approx((1 + 0.6 + 0.4) / 3)
+    assert truthful.alpha.value == pytest.approx(1 - 14 * (4 / 4 + 6 / 4) / (11 * 4))
 
 
 def test_votes_has_a_row_for_each_candidate_and_annotator(judged):

@@ -2,94 +2,122 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from annotation.kinds.admissibility import verdicts
-from annotation.kinds.admissibility.questions import FIELDS, QUESTIONS
+from annotation.kinds.admissibility.annotator_pairs import Pairs, pairs_of
+from annotation.kinds.admissibility.opinions import OUTCOMES, Opinions
+from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Campaign
-from annotation.questions import Question
 from annotation.stats.agreement import Agreement, agreement
-from annotation.stats.ballots import Ballots
+from annotation.stats.ballots import sum_by_both
+from annotation.stats.intervals import Estimate, shares
 
-OUTCOMES = (*FIELDS, "admissible")
+SEED = 0
 
 
 @dataclass(frozen=True)
-class Share:
+class Count:
     yes: int
     decided: int
-
-    @property
-    def value(self) -> float | None:
-        return self.yes / self.decided if self.decided else None
+    share: Estimate
 
 
 @dataclass(frozen=True)
 class Group:
-    """Some candidates, with the share of yes verdicts on each of the outcomes."""
+    """Some candidates, with their yes verdicts on each of the outcomes."""
 
-    length: int | None
     candidates: int
-    shares: dict[str, Share]
+    counts: dict[str, Count]
+
+    @property
+    def admissible(self) -> Count:
+        return self.counts["admissible"]
 
     @property
     def undecided(self) -> int:
-        return self.candidates - self.shares["admissible"].decided
+        return self.candidates - self.admissible.decided
 
 
 @dataclass(frozen=True)
-class QuestionResult:
-    question: Question
-    verdicts: Share
-    votes: Share
-    agreement: Agreement
+class OtherOpinion:
+    """Verdicts that stand beside the majority's. The counts are of candidates, by outcome."""
+
+    group: Group
+    differing: dict[str, int]
+    settled: dict[str, int]  # which the majority leaves undecided
+    tasks: list[int]  # that hold a differing verdict, those with the most first
 
 
 @dataclass(frozen=True)
 class Results:
-    overall: Group
-    by_tokens: list[Group]
-    by_words: list[Group]
-    questions: list[QuestionResult]
+    sources: int  # with any counted vote
+    judged: int  # candidates with any counted vote
+    voters: list[int]  # their members' ids
+    majority: Group
+    by_tokens: dict[int, Group]
+    by_words: dict[int, Group]
+    agreement: dict[str, Agreement]
+    dawid_skene: OtherOpinion
+    adjudicated: OtherOpinion | None
+    ruled_sets: int
+    pairs: Pairs
 
 
-def results(campaign: Campaign) -> Results:
-    judged = [verdict for _, own in verdicts.by_task(campaign) for verdict in own]
-    frame = pd.DataFrame(
-        [
-            (v.candidate.length, v.candidate.words, *v.majorities.values(), v.admissible)
-            for v in judged
-        ],
-        columns=["tokens", "words", *OUTCOMES],
-    ).astype({"tokens": "Int64", **dict.fromkeys(OUTCOMES, "boolean")})
-    # A repeated text was judged once, so it counts once towards agreement.
-    shown = [verdict for verdict in judged if verdict.same_as is None]
-    overall = _group(None, frame)
+def results(campaign: Campaign) -> Results | None:
+    """None until a vote counts."""
+    opinions = Opinions(campaign)
+    votes, candidates = opinions.votes, opinions.candidates
+    if votes.empty:
+        return None
+    ruled_sets = candidates["task"][opinions.rulings.notna().any(axis=1)].nunique()
     return Results(
-        overall=overall,
-        by_tokens=_by_length(frame, "tokens"),
-        by_words=_by_length(frame, "words"),
-        questions=[_result_of(question, overall, shown) for question in QUESTIONS],
+        sources=votes["task"].nunique(),
+        judged=int(candidates["judged_as"].isin(votes["candidate"]).sum()),
+        voters=votes["member"].unique().tolist(),
+        majority=_overall(opinions, opinions.majority),
+        by_tokens=_grouped(opinions, opinions.majority, candidates["tokens"]),
+        by_words=_grouped(opinions, opinions.majority, candidates["words"]),
+        agreement={field: agreement(opinions.ballots[field], seed=SEED) for field in FIELDS},
+        dawid_skene=_beside_majority(opinions, opinions.dawid_skene),
+        adjudicated=_beside_majority(opinions, opinions.adjudicated) if ruled_sets else None,
+        ruled_sets=ruled_sets,
+        pairs=pairs_of(votes, seed=SEED),
     )
 
 
-def _by_length(frame: pd.DataFrame, unit: str) -> list[Group]:
-    return [_group(int(rows[unit].iloc[0]), rows) for _, rows in frame.groupby(unit)]
+def _overall(opinions: Opinions, verdicts: pd.DataFrame) -> Group:
+    return _grouped(opinions, verdicts, pd.Series(0, index=verdicts.index))[0]
 
 
-def _group(length: int | None, rows: pd.DataFrame) -> Group:
-    shares = {name: Share(int(rows[name].sum()), int(rows[name].count())) for name in OUTCOMES}
-    return Group(length, len(rows), shares)
+def _grouped(opinions: Opinions, verdicts: pd.DataFrame, keys: pd.Series) -> dict[int, Group]:
+    """Candidates whose key is missing are in no group."""
+    groups, names = pd.factorize(keys, sort=True)
+    sizes = np.bincount(groups[groups >= 0], minlength=len(names))
+    used = (groups >= 0) & verdicts.notna().any(axis=1).to_numpy()
+    sources, tasks = pd.factorize(opinions.candidates["task"][used])
+    counts = {}
+    for outcome in OUTCOMES:
+        values = verdicts[outcome].to_numpy()[used]
+        yes, decided = (
+            sum_by_both(sources, groups[used], marks, (len(tasks), len(names)))
+            for marks in (values == 1, ~np.isnan(values))
+        )
+        totals = (yes.sum(axis=0).astype(int).tolist(), decided.sum(axis=0).astype(int).tolist())
+        counts[outcome] = list(map(Count, *totals, shares(yes, decided, seed=SEED)))
+    return {
+        int(name): Group(int(sizes[at]), {outcome: counts[outcome][at] for outcome in OUTCOMES})
+        for at, name in enumerate(names)
+    }
 
 
-def _result_of(question: Question, overall: Group, shown: list[verdicts.Verdict]) -> QuestionResult:
-    cast = [(index, vote) for index, verdict in enumerate(shown) for vote in verdict.votes]
-    labels = [getattr(vote, question.field) for _, vote in cast]
-    ballots = Ballots.of(
-        items=[index for index, _ in cast],
-        annotators=[vote.member_id for _, vote in cast],
-        labels=labels,
-        scale=(False, True),
+def _beside_majority(opinions: Opinions, verdicts: pd.DataFrame) -> OtherOpinion:
+    differs = (verdicts - opinions.majority).abs() == 1
+    settles = verdicts.notna() & opinions.majority.isna()
+    by_task = differs.sum(axis=1).groupby(opinions.candidates["task"]).sum()
+    return OtherOpinion(
+        group=_overall(opinions, verdicts),
+        differing={outcome: int(differs[outcome].sum()) for outcome in OUTCOMES},
+        settled={outcome: int(settles[outcome].sum()) for outcome in OUTCOMES},
+        tasks=by_task[by_task > 0].sort_values(ascending=False, kind="stable").index.tolist(),
     )
-    votes = Share(sum(labels), len(labels))
-    return QuestionResult(question, overall.shares[question.field], votes, agreement(ballots))

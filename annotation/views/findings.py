@@ -1,0 +1,49 @@
+"""The results page of an admissibility campaign."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation import access, kinds
+from annotation.exhibits import escaping
+from annotation.exhibits.tables import Share
+from annotation.kinds.admissibility import methods, result_exhibits
+from annotation.kinds.admissibility.results import Results, results
+from annotation.models import Campaign
+from annotation.tables import Options
+
+LINKED_SETS = 8
+
+
+def page(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    context: dict[str, Any] = {"campaign": campaign}
+    if found := results(campaign):
+        context |= _shown(campaign, found, pseudonyms="pseudonyms" in request.GET)
+    return render(request, "admissibility/results.html", context)
+
+
+def _shown(campaign: Campaign, found: Results, *, pseudonyms: bool) -> dict[str, Any]:
+    linked = found.dawid_skene.tasks[:LINKED_SETS]
+    tasks = campaign.tasks.select_related("document").in_bulk(linked)
+    paragraph = methods.paragraph(campaign, found)
+    return {
+        "results": found,
+        "headlines": [
+            (label, count, Share(count.share))
+            for outcome, label in result_exhibits.LABELS.items()
+            for count in [found.majority.counts[outcome]]
+        ],
+        "by_tokens": found.by_tokens and result_exhibits.by_length(found.by_tokens, "tokens"),
+        "by_words": result_exhibits.by_length(found.by_words, "words"),
+        "agreement": result_exhibits.agreement(found),
+        "remarks": result_exhibits.remarks(found),
+        "opinions": result_exhibits.opinions(found),
+        "differences": result_exhibits.differences(found),
+        "differing_sets": [tasks[pk] for pk in linked],
+        "pseudonyms": pseudonyms,
+        "heat_map": result_exhibits.heat_map(found, Options(pseudonyms).names(campaign)),
+        "methods": {"text": paragraph, "LaTeX": escaping.latex(paragraph)},
+        "tables": list(kinds.of(campaign).tables),
+    }
