@@ -8,7 +8,6 @@ from datetime import timedelta
 from itertools import product
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from annotation import audit, campaigns, members
@@ -107,7 +106,8 @@ def _make_gold(campaign: Campaign, truth: Truth) -> None:
         )
         first = min(truth[task.pk])
         GoldReason.objects.create(task=task, candidate_id=first, text="A simulated reason.")
-    Campaign.objects.filter(pk=campaign.pk).update(task_count=F("task_count") - len(GOLD_USES))
+    offered = campaign.tasks.filter(gold_use__in=["", "check"]).count()
+    Campaign.objects.filter(pk=campaign.pk).update(task_count=offered)
 
 
 def _assign(
@@ -140,7 +140,7 @@ def _assign(
                 answering_seconds=seconds * 0.7,
             )
         )
-        member.answered_count += 1
+        member.answered_count += task.gold_use != "quiz"
         member.is_admitted = True
     Assignment.objects.bulk_create(given, batch_size=2000)
     Member.objects.bulk_update(team, ["answered_count", "is_admitted"])

@@ -12,7 +12,7 @@ from panch import home
 
 SECTIONS = {
     "Run Panch": ("demo", "serve", "worker", "sweeper"),
-    "Run a study": ("import", "generate", "runs", "campaign", "member", "export"),
+    "Run a study": ("import", "generate", "runs", "campaign", "member", "votes", "export"),
     "Work on files, with no database": ("inspect", "summarize", "score", "tag", "codemix", "train"),
     "Work on votes, with no database": ("agreement", "aggregate"),
 }

@@ -1,0 +1,179 @@
+"""Store answers that were collected elsewhere, in bulk and by the rules of any other answer."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from annotation import frames, kinds
+from annotation.engine import seats
+from annotation.errors import Conflict
+from annotation.models import Assignment, Campaign, Member, Person, Revision, Seat
+from corpora.errors import Refusal
+
+MAX_VOTERS = 1000
+BATCH = 2000
+
+Values = dict[int, tuple[int, ...]]  # by candidate, in the order of the kind's questions
+
+
+@dataclass(frozen=True)
+class OutsideAnswer:
+    """All that one voter said about one task."""
+
+    place: str
+    voter: str
+    task_id: int
+    values: Values
+
+
+@dataclass
+class Plan:
+    """What becomes of each answer."""
+
+    counted: list[tuple[OutsideAnswer, Seat]] = field(default_factory=list)
+    # The task has all its answers and leases, or the voter is excluded.
+    uncounted: list[OutsideAnswer] = field(default_factory=list)
+    on_gold: list[OutsideAnswer] = field(default_factory=list)
+    stored_already: list[OutsideAnswer] = field(default_factory=list)
+    conflicting: list[OutsideAnswer] = field(default_factory=list)
+    new_voters: list[str] = field(default_factory=list)
+
+    @property
+    def new(self) -> list[OutsideAnswer]:
+        return [answer for answer, _ in self.counted] + self.uncounted
+
+
+def plan(campaign: Campaign, answers: Sequence[OutsideAnswer]) -> Plan:
+    """Changes nothing. Seats go to answers in the order given."""
+    if campaign.is_over:
+        raise Conflict("the campaign is closed, so it takes no more votes; reopen it first")
+    imported, stored = _imported(campaign), _stored(campaign)
+    gold = set(campaign.tasks.exclude(gold_use="").values_list("pk", flat=True))
+    # Reopened seats are taken first, from the end, as in `seats.free_seat`.
+    free: defaultdict[int, list[Seat]] = defaultdict(list)
+    for seat in campaign.seats.filter(state__in=Seat.FREE).order_by("state", "-position"):
+        free[seat.task_id].append(seat)
+    # Anyone of that name, so that the campaign's own export never counts a second time.
+    namesakes = defaultdict(set)
+    for member in campaign.members.select_related("person"):
+        for name in (member.outside_id or member.person.username, member.pseudonym):
+            namesakes[name].add(member.pk)
+
+    made = Plan()
+    for answer in answers:
+        keys = ((member, answer.task_id) for member in namesakes[answer.voter])
+        earlier = [stored[key] for key in keys if key in stored]
+        voter = imported.get(answer.voter)
+        if answer.task_id in gold:
+            made.on_gold.append(answer)
+        elif earlier:
+            (made.stored_already if answer.values in earlier else made.conflicting).append(answer)
+        elif free[answer.task_id] and not (voter and voter.status == Member.Status.EXCLUDED):
+            made.counted.append((answer, free[answer.task_id].pop()))
+        else:
+            made.uncounted.append(answer)
+    made.new_voters = sorted({answer.voter for answer in made.new} - imported.keys())
+    if (voters := len(imported) + len(made.new_voters)) > MAX_VOTERS:
+        raise Refusal(f"that makes {voters:,} imported voters, and the limit is {MAX_VOTERS:,}")
+    return made
+
+
+def lock(campaign: Campaign) -> None:
+    """Hold all that a plan rests on. The caller is in a transaction, and holds no lock yet."""
+    voters = campaign.members.filter(origin=Member.Origin.IMPORTED).order_by("pk")
+    while True:
+        with transaction.atomic():
+            locked = len(voters.select_for_update(no_key=True).values_list("pk"))
+            campaign.corpus.lock()
+            if voters.count() == locked:
+                break
+            # Another import added voters meanwhile. Let go, since they come before the corpus.
+            transaction.set_rollback(True)
+    seats.lock_all_tasks(campaign)
+    campaign.refresh_from_db()
+
+
+def store(campaign: Campaign, made: Plan) -> None:
+    """Carry out a plan that was made after `lock`, in the same transaction."""
+    kind, now, answers = kinds.of(campaign), timezone.now(), made.new
+    _add_voters(campaign, made.new_voters)
+    voters = _imported(campaign)
+    assignments = Assignment.objects.bulk_create(
+        (
+            Assignment(
+                task_id=answer.task_id,
+                member=voters[answer.voter],
+                state=Assignment.State.SUBMITTED,
+                shown_order=sorted(answer.values),
+                revision_number=1,
+                claimed_at=now,
+                submitted_at=now,
+            )
+            for answer in answers
+        ),
+        batch_size=BATCH,
+    )
+    revisions = [Revision(assignment=assignment, number=1) for assignment in assignments]
+    Revision.objects.bulk_create(revisions, batch_size=BATCH)
+    model, fields = kind.answer_rows.model, [question.field for question in kind.questions]
+    rows = (
+        model(revision_id=revision.pk, candidate_id=pk, **dict(zip(fields, values, strict=True)))
+        for answer, revision in zip(answers, revisions, strict=True)
+        for pk, values in answer.values.items()
+    )
+    kind.answer_rows.bulk_create(rows, batch_size=BATCH)
+    for (_, seat), assignment in zip(made.counted, assignments, strict=False):
+        seat.assignment, seat.state = assignment, Seat.State.TAKEN
+    # An upsert, because `bulk_update` writes a CASE for every row.
+    Seat.objects.bulk_create(
+        [seat for _, seat in made.counted],
+        batch_size=BATCH,
+        update_conflicts=True,
+        unique_fields=["pk"],
+        update_fields=["assignment", "state"],
+    )
+    for name, count in Counter(answer.voter for answer in answers).items():
+        Member.objects.filter(pk=voters[name].pk).update(answered_count=F("answered_count") + count)
+    kind.seats_changed(campaign)
+
+
+def _imported(campaign: Campaign) -> dict[str, Member]:
+    return {one.outside_id: one for one in campaign.members.filter(origin=Member.Origin.IMPORTED)}
+
+
+def _stored(campaign: Campaign) -> dict[tuple[int, int], Values]:
+    """The answers that stand, by member and task."""
+    fields = [question.field for question in kinds.of(campaign).questions]
+    rows = frames.answers(campaign)[["member", "task", "candidate", *fields]]
+    stored: defaultdict[tuple[int, int], Values] = defaultdict(dict)
+    for member, task, candidate, *values in rows.to_numpy().tolist():
+        stored[member, task][candidate] = tuple(values)
+    return dict(stored)
+
+
+def _add_voters(campaign: Campaign, names: Sequence[str]) -> None:
+    """Each gets a person of their own, since a name in a file proves nothing about an account."""
+    people = Person.objects.bulk_create(
+        Person(
+            username=f"imported-{secrets.token_hex(8)}",
+            password=make_password(None),
+            is_active=False,
+        )
+        for _ in names
+    )
+    Member.objects.bulk_create(
+        Member(
+            campaign=campaign,
+            person=person,
+            origin=Member.Origin.IMPORTED,
+            outside_id=name,
+            is_admitted=True,
+        )
+        for name, person in zip(names, people, strict=True)
+    )

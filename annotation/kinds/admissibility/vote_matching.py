@@ -1,0 +1,138 @@
+"""Find the candidates that a votes file speaks of, and gather each voter's whole sets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from annotation.engine.importing import OutsideAnswer
+from annotation.kinds.admissibility.questions import FIELDS, QUESTIONS
+from annotation.models import Campaign, Member
+from corpora.formats.rows import FileError, Problem, RowError
+from corpora.formats.vote_columns import plain
+from corpora.formats.votes import VoteRecord, yes_or_no
+from generation.models import Candidate
+
+MAX_NAME_LENGTH = Member._meta.get_field("outside_id").max_length or 0
+BY_TEXT, BY_ID = "document and text", "Panch’s candidate id"
+
+
+class Target(NamedTuple):
+    task: int
+    judged_as: int  # the set's first candidate with this text
+    text: str
+
+
+class Catalogue:
+    """A campaign's candidates, by each way in which a file can name them."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        rows = campaign.tasks.values_list("pk", "document__external_id", "document__source")
+        self.documents = {task: name for task, name, _ in rows}
+        sources = Counter(source for _, _, source in rows)
+        self.tasks = {source: task for task, _, source in rows if sources[source] == 1}
+        self.tasks |= {name: task for task, name in self.documents.items()}
+        self.sets: defaultdict[int, dict[str, Target]] = defaultdict(dict)
+        self.by_id = {}
+        candidates = Candidate.objects.filter(candidate_set__tasks__campaign=campaign)
+        columns = ("candidate_set__tasks", "pk", "text")
+        for task, pk, text in candidates.order_by("position").values_list(*columns):
+            self.by_id[str(pk)] = self.sets[task].setdefault(text, Target(task, pk, text))
+
+    def find(self, record: VoteRecord) -> tuple[Target, str]:
+        """The candidate, and by what it was found. Text goes first: ids differ between sites."""
+        task = self.tasks.get(record.source)
+        if record.source and task is None:
+            raise RowError(f"the campaign has no document {record.source!r:.80}")
+        # The reader puts the document before an item that is found under several.
+        item = record.item.removeprefix(f"{record.source}/")
+        if task and (target := self.sets[task].get(record.text or item)):
+            return target, BY_TEXT
+        target = self.by_id.get(item)
+        if target and task in (None, target.task) and record.text in ("", target.text):
+            return target, BY_ID
+        if task:
+            named = record.text or item
+            raise RowError(f"the document {record.source!r:.80} has no candidate {named!r:.200}")
+        raise RowError(
+            f"{item!r:.80} is not the id of {'that' if record.text else 'a'} candidate in this "
+            "campaign, and no column named document says where to look for its text"
+        )
+
+
+@dataclass
+class Matched:
+    columns: dict[str, str]  # for each question, what the file calls it
+    unread: list[str]  # the file's other criteria
+    documents: dict[int, str]  # their ids, by task
+    ways: set[str] = field(default_factory=set)
+    answers: list[OutsideAnswer] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
+    catalogue = Catalogue(campaign)
+    criteria = list(dict.fromkeys(name for record in records for name in record.labels))
+    columns = _columns(criteria)
+    unread = [name for name in criteria if name not in columns.values()]
+    matched = Matched(columns, unread, catalogue.documents)
+    gathered: dict[tuple[str, int], OutsideAnswer] = {}
+    for record in records:
+        try:
+            target, way = catalogue.find(record)
+            voter, values = _voter(record), _values(record, columns)
+        except RowError as error:
+            matched.problems.append(Problem(record.place, str(error)))
+            continue
+        matched.ways.add(way)
+        key = (voter, target.task)
+        answer = gathered.setdefault(key, OutsideAnswer(record.place, *key, {}))
+        if answer.values.setdefault(target.judged_as, values) != values:
+            cause = f"{voter!r} gave other answers on the same text earlier, and those are kept"
+            matched.problems.append(Problem(record.place, cause))
+    for answer in gathered.values():
+        shown = catalogue.sets[answer.task_id].values()
+        if missing := [one.text for one in shown if one.judged_as not in answer.values]:
+            cause = (
+                f"{answer.voter!r} has usable votes on {len(answer.values)} of the {len(shown)} "
+                f"candidates of the document {catalogue.documents[answer.task_id]!r}, "
+                f"and none on {missing[0]!r:.200}"
+            )
+            matched.problems.append(Problem(answer.place, cause, "their set is skipped"))
+        else:
+            matched.answers.append(answer)
+    return matched
+
+
+def _columns(criteria: Sequence[str]) -> dict[str, str]:
+    """A question goes by its name in the exports, or by its label on the pages."""
+    found = {}
+    for question in QUESTIONS:
+        names = [one for one in criteria if plain(one) in (question.field, plain(question.label))]
+        if len(names) > 1:
+            raise FileError(f"{names[0]!r} and {names[1]!r} are the same question; keep one name")
+        if names:
+            found[question.field] = names[0]
+    if missing := [name for name in FIELDS if name not in found]:
+        raise FileError(
+            f"it has no votes on {' or '.join(missing)}; name its three questions "
+            f"{', '.join(FIELDS)} (it has {', '.join(f'{name!r:.40}' for name in criteria)})"
+        )
+    return found
+
+
+def _voter(record: VoteRecord) -> str:
+    if len(record.annotator) > MAX_NAME_LENGTH or not record.annotator.isprintable():
+        raise RowError(f"an annotator's name takes up to {MAX_NAME_LENGTH} printable characters")
+    return record.annotator
+
+
+def _values(record: VoteRecord, columns: dict[str, str]) -> tuple[int, ...]:
+    values = []
+    for name in columns.values():
+        if name not in record.labels:
+            raise RowError(f"there is no vote on {name}")
+        if (value := yes_or_no(record.labels[name])) is None:
+            raise RowError(f"the vote on {name} is {record.labels[name]!r:.40}, not yes or no")
+        values.append(value)
+    return tuple(values)
