@@ -29,6 +29,7 @@ class Bar:
     tone: str = ""  # a class by which a stylesheet can colour it
     axis_label: str = ""  # where the label is too long to stand under a column
     share: Estimate | None = None  # left out, it is the bar's part of the chart's total
+    key: str = ""  # what its maker knows it by
 
 
 @dataclass(frozen=True)

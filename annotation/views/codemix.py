@@ -13,8 +13,16 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation import access
 from annotation.errors import Conflict
+from annotation.exhibits.cells import Link
 from annotation.kinds.translation import analysis
-from annotation.kinds.translation.analysis import coloured, corrections, figures, tagging, wordings
+from annotation.kinds.translation.analysis import (
+    coloured,
+    corrections,
+    figures,
+    tables,
+    tagging,
+    wordings,
+)
 from annotation.kinds.translation.analysis.report import EVERYONE, IMPORTED
 from annotation.models import Campaign, Member, Snapshot, Translation
 from annotation.tables import MEDIA_TYPES, Options
@@ -54,6 +62,8 @@ def statistics(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "chats": on_page.select_related("task__document", "assignment__member__person", "tagging"),
     }
+    if context["described"]:
+        context["tables"] = _tables(**context)
     return render(request, "codemix/statistics.html", context)
 
 
@@ -133,6 +143,20 @@ def _correct(request: HttpRequest, translation: Translation, member: Member) -> 
     return int(form.cleaned_data["position"])
 
 
+def _tables(described: figures.Described, part: str, unit: str, **shown: Any) -> dict[str, Any]:
+    translators = [
+        (Link(row["name"], f"?by={row['group']}&part={part}"), row["described"])
+        for row in shown["translators"]
+    ]
+    return {
+        "measures": tables.measures(described, part, unit),
+        "words": tables.words(described, unit),
+        "spellings": tables.spellings(described),
+        "translators": tables.by_translator(translators, part),
+        **tables.translated_twice(shown["report"]["agreement"]),
+    }
+
+
 def _shown(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
     """The part of the snapshot that the address asks for."""
     snapshot = Snapshot.objects.filter(campaign=campaign).only("report", "made_at").first()
@@ -154,7 +178,7 @@ def _shown(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
         "part": part,
         "unit": UNITS[part],
         "described": described,
-        "measures": figures.measures(described, UNITS[part]) if described else [],
+        "measures": figures.measures(described, UNITS[part]) if described else {},
         "charts": figures.charts(described, part) if described else {},
         "translators": [
             {"group": key, "name": name, "described": groups[key][part]}

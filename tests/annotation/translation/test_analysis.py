@@ -65,7 +65,9 @@ def test_the_figures_are_those_of_the_command_on_the_export(sqlite, panch, tmp_p
     panch("export", "chats", "--table", "translations", "--out", tmp_path / "all.jsonl")
     printed = json.loads(panch("codemix", tmp_path / "all.jsonl", "--json").out)
     assert printed["conversations"] == 2
-    assert {key: printed[key] for key in corpus()} == corpus()
+    shown = corpus()
+    assert shown.pop("intervals") == {}  # two chats are too few
+    assert {key: printed[key] for key in shown} == shown
 
 
 def test_work_sent_back_or_discarded_is_left_out(sqlite):

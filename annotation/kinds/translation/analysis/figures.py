@@ -1,11 +1,15 @@
 """What the statistics page says about each statistic, and which counts it charts."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from annotation.exhibits.cells import Coefficient
 from annotation.exhibits.charts import Bar, Chart
+from annotation.stats.intervals import Estimate
+from corpora.codemix.sums import LONGEST_CHARTED
 
-Described = Mapping[str, Any]  # what `corpora.codemix.report.describe` gives
+Described = Mapping[str, Any]  # what `corpora.codemix.report.describe` gives, and `intervals`
 
 LANGUAGES = {"hi": "Hindi", "en": "English", "other": "Neither"}
 RULES = {
@@ -15,7 +19,6 @@ RULES = {
     "none": "no rule for Hindi holds",
 }
 ENTITY_TYPES = {"PER": "Person", "ORG": "Organisation", "LOC": "Place", "MISC": "Other name"}
-LONGEST_CHARTED = 30  # longer chats share one column
 
 # Key, name, decimal places, meaning. {unit} is "turn" or "summary".
 MEASURES = (
@@ -45,17 +48,25 @@ MEASURES = (
 
 class Measure(NamedTuple):
     name: str
-    value: float | None
-    places: int
+    value: Coefficient
     meaning: str
 
 
-def measures(described: Described, unit: str) -> list[Measure]:
+def estimate(described: Described, key: str, value: float | None) -> Estimate:
+    """A snapshot that an earlier version made has no intervals until its next refresh."""
+    return Estimate(value, *described.get("intervals", {}).get(key, ()))
+
+
+def measures(described: Described, unit: str) -> dict[str, Measure]:
     values = {**described, **described["c_c_terms"]}
-    return [
-        Measure(name, values[key], places, meaning.format(unit=unit))
+    return {
+        key: Measure(
+            name,
+            Coefficient(estimate(described, key, values[key]), places),
+            meaning.format(unit=unit),
+        )
         for key, name, places, meaning in MEASURES
-    ]
+    }
 
 
 def charts(described: Described, part: str) -> dict[str, Chart]:
@@ -68,10 +79,21 @@ def charts(described: Described, part: str) -> dict[str, Chart]:
         Chart(
             *("entities", "Named entities", "Names in the translation. They count as no language."),
             *("Type", "Mentions"),
-            [Bar(label, entities.get(key, 0)) for key, label in ENTITY_TYPES.items()],
+            [Bar(label, entities.get(key, 0), key=key) for key, label in ENTITY_TYPES.items()],
         )
     )
-    return {chart.name: chart for chart in every}
+    return {chart.name: _with_intervals(chart, described) for chart in every}
+
+
+def _with_intervals(chart: Chart, described: Described) -> Chart:
+    """A chart's name and a bar's key make the name of a count in `corpora.codemix.sums`."""
+    if not (total := chart.total):
+        return chart
+    bars = [
+        replace(bar, share=estimate(described, f"{chart.name}:{bar.key}", bar.count / total))
+        for bar in chart.bars
+    ]
+    return replace(chart, bars=bars)
 
 
 def _mixing(described: Described, part: str) -> list[Chart]:
@@ -81,23 +103,27 @@ def _mixing(described: Described, part: str) -> list[Chart]:
             *("classes", f"{unit} by language", "Language-free ones hold only names and signs."),
             *("Class", unit),
             [
-                Bar("Hindi only", classes["hindi"], "hi"),
-                Bar("English only", classes["english"], "en"),
-                Bar("Mixed", classes["mixed"]),
-                Bar("Language-free", classes["none"], "other"),
+                Bar("Hindi only", classes["hindi"], "hi", key="hindi"),
+                Bar("English only", classes["english"], "en", key="english"),
+                Bar("Mixed", classes["mixed"], key="mixed"),
+                Bar("Language-free", classes["none"], "other", key="none"),
             ],
         ),
         Chart(
             *("tokens", "Tokens by language", "Names, numbers, emoji and signs are in neither."),
             *("Language", "Tokens"),
-            [Bar(label, described["tokens"][key], key) for key, label in LANGUAGES.items()],
+            [
+                Bar(label, described["tokens"][key], key, key=key)
+                for key, label in LANGUAGES.items()
+            ],
         ),
         Chart(
             *("c_u", f"C_u of {part}", "How mixed each is, by words and switches; 0 is unmixed."),
             *("C_u", unit),
             [
-                Bar(f"{step['low']} to under {step['high']}", step["count"], "", str(step["low"]))
+                Bar(f"{low} to under {step['high']}", step["count"], axis_label=low, key=low)
                 for step in described["c_u_histogram"]
+                for low in [str(step["low"])]
             ],
             as_columns=True,
         ),
@@ -111,10 +137,10 @@ def _sentences(sentences: Described) -> list[Chart]:
             *("matrix", "Matrix language", "A mixed sentence is Hindi by the first rule to hold."),
             *("Rule", "Mixed sentences"),
             [
-                Bar("Hindi: majority", rules["majority"], "hi"),
-                Bar("Hindi: verb", rules["verb"], "hi"),
-                Bar("Hindi: bigram", rules["bigram"], "hi"),
-                Bar("English: no rule", rules["none"], "en"),
+                Bar("Hindi: majority", rules["majority"], "hi", key="majority"),
+                Bar("Hindi: verb", rules["verb"], "hi", key="verb"),
+                Bar("Hindi: bigram", rules["bigram"], "hi", key="bigram"),
+                Bar("English: no rule", rules["none"], "en", key="none"),
             ],
         ),
         Chart(
@@ -123,10 +149,10 @@ def _sentences(sentences: Described) -> list[Chart]:
             "An alternation has 3 or more words in a row outside the matrix language.",
             *("Kind", "Mixed sentences"),
             [
-                Bar("Insertion in Hindi", kinds["hi"]["insertions"], "hi"),
-                Bar("Insertion in English", kinds["en"]["insertions"], "en"),
+                Bar("Insertion in Hindi", kinds["hi"]["insertions"], "hi", key="hi insertion"),
+                Bar("Insertion in English", kinds["en"]["insertions"], "en", key="en insertion"),
                 # Two Hindi words in a row make a sentence Hindi, so none of these is English.
-                Bar("Alternation", sentences["alternations"]),
+                Bar("Alternation", sentences["alternations"], key="alternation"),
             ],
         ),
     ]
@@ -138,9 +164,9 @@ def _sizes(described: Described) -> list[Chart]:
         spread = described[f"{name}_per_conversation"]
         counts = {step["value"]: step["count"] for step in spread["histogram"]}
         values = range(min([1, *counts]), min(max([1, *counts]), LONGEST_CHARTED) + 1)
-        bars = [Bar(str(value), counts.get(value, 0)) for value in values]
+        bars = [Bar(str(value), counts.get(value, 0), key=str(value)) for value in values]
         if longer := sum(count for value, count in counts.items() if value > LONGEST_CHARTED):
-            bars.append(Bar(f"{LONGEST_CHARTED + 1}+", longer))
+            bars.append(Bar(f"{LONGEST_CHARTED + 1}+", longer, key=str(LONGEST_CHARTED + 1)))
         meaning = f"The mean is {spread['mean'] or 0:.2f}."
         title = f"{name.capitalize()} per chat"
         sizes.append(Chart(name, title, meaning, name.capitalize(), "Chats", bars, True))

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from django.db.models import Count, QuerySet
 from sacrebleu.metrics.chrf import CHRF
 
-from annotation.kinds.translation.analysis import wordings
+from annotation.kinds.translation.analysis import intervals, wordings
 from annotation.models import Tagging
 
 LISTED = 10
+MEANS = ("chrf", "c_u_gap")
 
 
 class Side(NamedTuple):
@@ -51,8 +52,16 @@ def agreement(
         "chats": len({pair["chat"] for pair in pairs}),
         "chrf": fmean(pair["chrf"] for pair in pairs) if pairs else None,
         "c_u_gap": fmean(pair["c_u_gap"] for pair in pairs) if pairs else None,
+        "intervals": _intervals(pairs),
         "furthest_apart": sorted(pairs, key=lambda pair: pair["chrf"])[:LISTED],
     }, scores
+
+
+def _intervals(pairs: list[dict[str, Any]]) -> intervals.Intervals:
+    rows = [(pair["chat"], {"pairs": 1} | {key: pair[key] for key in MEANS}) for pair in pairs]
+    return intervals.of_measures(
+        lambda sums: {key: sums[key] / sums["pairs"] for key in MEANS}, intervals.by_chat(rows)
+    )
 
 
 def _chrf(a: Side, b: Side) -> float:

@@ -6,8 +6,9 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotation.kinds.translation.analysis import pairs, wordings
+from annotation.kinds.translation.analysis import intervals, pairs, wordings
 from annotation.models import Tagging, TranslationSetup
+from corpora.codemix import sums
 from corpora.codemix.report import describe
 from corpora.codemix.tally import Tally, total
 
@@ -28,6 +29,10 @@ def of_campaign(
         group: {part: describe(tally) for part, tally in parts.items()}
         for group, parts in _totals(taggings).items()
     }
+    for part, column in PARTS.items():
+        rows = _sums(taggings, column)
+        for group, described in groups.items():
+            described[part]["intervals"] = intervals.of_chats(rows[group])
     agreement, chrf_scores = pairs.agreement(taggings, chrf_scores)
     report = {
         "tagger": setup.tagger,
@@ -47,9 +52,21 @@ def _totals(taggings: QuerySet[Tagging]) -> dict[str, dict[str, Tally]]:
         own.append(tallies)
         if len(own) > wordings.PER_CHUNK:  # added up on the way, so memory stays small
             own[:] = [_add(own)]
-    sums = {group: _add(own) for group, own in held.items()}
-    sums[EVERYONE] = _add(list(sums.values()))
-    return {group: dict(zip(PARTS, tallies, strict=True)) for group, tallies in sums.items()}
+    added = {group: _add(own) for group, own in held.items()}
+    added[EVERYONE] = _add(list(added.values()))
+    return {group: dict(zip(PARTS, tallies, strict=True)) for group, tallies in added.items()}
+
+
+def _sums(taggings: QuerySet[Tagging], column: str) -> Mapping[str, intervals.Rows]:
+    """For each group, what each of its translations adds to the measures."""
+    held = defaultdict(list)
+    rows = taggings.values_list("translation__assignment__member", "translation__task", column)
+    for member, chat, tally in rows.iterator():
+        if tally:
+            row = (chat, sums.of_tally(tally))
+            held[str(member or IMPORTED)].append(row)
+            held[EVERYONE].append(row)
+    return held
 
 
 def _add(rows: list[list[Tally]]) -> list[Tally]:

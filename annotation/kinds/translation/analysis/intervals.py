@@ -1,0 +1,59 @@
+"""95% intervals for the code-mixing statistics, by a bootstrap over chats."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from annotation.stats.ballots import Floats
+from annotation.stats.intervals import Estimate, bootstrap, bundles, shares
+from corpora.codemix import sums
+
+# A chat, by its task or its id, and the sums of one translation of it.
+Rows = Sequence[tuple[int | str, Mapping[str, float]]]
+Intervals = dict[str, list[float]]  # low and high, for the statistics that have them
+
+UNCHARTED = "spans"
+NO_WIDTH = 1e-5
+
+
+def of_chats(rows: Rows) -> Intervals:
+    """For each of `sums.measures`, and for each count as a share of its family."""
+    table = by_chat(rows)
+    found = of_measures(sums.measures, table)
+    families = {name.partition(":")[0] for name in table.columns if ":" in name} - {UNCHARTED}
+    for family in sorted(families):
+        counts = table.filter(regex=f"^{family}:")
+        found |= _ends(list(counts.columns), shares(counts, counts.sum(axis=1)))
+    return found
+
+
+def of_measures(
+    measures: Callable[[Mapping[str, Floats]], Mapping[str, Floats]], table: pd.DataFrame
+) -> Intervals:
+    if table.empty:
+        return {}
+    names: list[str] = []
+
+    def statistics(totals: Floats) -> Floats:
+        measured = measures(dict(zip(table.columns, totals.T, strict=True)))
+        names[:] = measured
+        return np.column_stack(list(measured.values()))
+
+    bundled = table.groupby(bundles(len(table))).sum().to_numpy()
+    return _ends(names, bootstrap(statistics, bundled, sources=len(table), unseen=bundled[:0]))
+
+
+def by_chat(rows: Rows) -> pd.DataFrame:
+    """Two translations of a chat are not independent, so they are drawn together."""
+    table = pd.DataFrame([own for _, own in rows], index=[chat for chat, _ in rows], dtype=float)
+    return table.groupby(level=0).sum()
+
+
+def _ends(names: Sequence[str], estimates: Sequence[Estimate]) -> Intervals:
+    """If every resample gives one value, that shows no spread rather than certainty."""
+    return {
+        name: [one.low, one.high]
+        for name, one in zip(names, estimates, strict=True)
+        if one.low is not None and one.high is not None and one.high - one.low > NO_WIDTH
+    }

@@ -1,0 +1,68 @@
+"""The statistics page's tables, in the form that copies out."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Link, Share
+from annotation.kinds.translation.analysis import figures
+from annotation.kinds.translation.analysis.figures import Described, estimate
+
+INTERVALS = "Brackets hold 95% intervals, bootstrapped over chats."
+BY_TRANSLATOR = ("cmi", "c_avg", "c_c", "i_index", "m_index")
+
+
+def measures(described: Described, part: str, unit: str) -> Exhibit:
+    rows = [(one.name, one.value) for one in figures.measures(described, unit).values()]
+    return Exhibit("code-mixing", f"Code-mixing of {part}", ("Measure", "Value"), rows, INTERVALS)
+
+
+def words(described: Described, unit: str) -> Exhibit:
+    rows = [
+        (
+            name,
+            Coefficient(estimate(described, key, described["words_per_turn"][side]), 2),
+            described["vocabulary"][side],
+        )
+        for name, side, key in (
+            ("English source", "source", "source_words"),
+            ("Translation", "translation", "translated_words"),
+        )
+    ]
+    return Exhibit("words", "Words", ("Side", f"Words per {unit}", "Vocabulary"), rows)
+
+
+def spellings(described: Described) -> Exhibit:
+    rows = [
+        (
+            variant["word"],
+            variant["count"],
+            ", ".join(f"{one['text']} ({one['count']:,})" for one in variant["spellings"]),
+        )
+        for variant in described["spelling_variants"]
+    ]
+    return Exhibit("spellings", "Spelling variants", ("Word", "Uses", "Spellings"), rows)
+
+
+def by_translator(translators: Iterable[tuple[Link, Described]], part: str) -> Exhibit:
+    rows: list[list[Cell]] = []
+    for name, described in translators:
+        size, mixed = described["utterances"], described["turn_classes"]["mixed"]
+        share = Share(estimate(described, "classes:mixed", mixed / size if size else None))
+        measured = figures.measures(described, part)
+        rows.append([name, size, share, *(measured[key].value for key in BY_TRANSLATOR)])
+    names = [name for key, name, *_ in figures.MEASURES if key in BY_TRANSLATOR]
+    columns = ("Translator", part.capitalize(), "Mixed", *names)
+    return Exhibit("translators", f"Code-mixing of {part} by translator", columns, rows, INTERVALS)
+
+
+def translated_twice(agreement: Mapping[str, Any]) -> dict[str, Any]:
+    rows = [
+        (pair["chat"], Coefficient(pair["chrf"], 1), Coefficient(pair["c_u_gap"], 2))
+        for pair in agreement["furthest_apart"]
+    ]
+    title = "Pairs of translations that are furthest apart"
+    return {
+        "chrf": Coefficient(estimate(agreement, "chrf", agreement["chrf"]), 1),
+        "c_u_gap": Coefficient(estimate(agreement, "c_u_gap", agreement["c_u_gap"]), 2),
+        "furthest": Exhibit("furthest-apart", title, ("Chat", "chrF", "Gap in C_u"), rows),
+    }
