@@ -18,6 +18,7 @@ from annotation.views import (
     sets,
     site_status,
     translation,
+    vote_import,
     work,
 )
 
@@ -36,6 +37,7 @@ api_routes = [
 campaign_pages = [
     *overview.urlpatterns,
     path("results/", work.results_page, name="results"),
+    *vote_import.urlpatterns,
     path("annotate/", work.annotate, name="annotate"),
     *sets.urlpatterns,
     *annotators.urlpatterns,

@@ -29,7 +29,7 @@ HEADINGS = {
 }
 OTHER = "other:"  # before the heading of a column that is none of those
 NEVER_VOTES = re.compile(
-    r"|unnamed.*|index|row|revision|simulated|comments?|notes?|reference|dialogue|"
+    r"|unnamed.*|index|row|revision|simulated|imported|comments?|notes?|reference|dialogue|"
     r"(.*_)?(id|at|seconds|ms|time|timestamp|date|duration|position|version|name|email)"
 )
 OWN_QUESTIONS = ("content", "truthful", "grammatical")  # in Panch's export, beside same_as

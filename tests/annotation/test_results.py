@@ -115,7 +115,12 @@ def test_csv_has_the_same_columns_and_rows_as_json_lines(judged, table):
     rows = list(csv.DictReader(TABLES[table].lines(judged, "csv")))
     twins = exported(judged, table)
     assert (list(rows[0]), len(rows)) == (list(twins[0]), len(twins))
-    assert (rows[0]["document"], rows[0]["content"], rows[0]["same_as"]) == ("007", "true", "")
+
+
+@pytest.mark.parametrize("table", ["votes", "verdicts"])
+def test_csv_keeps_ids_as_text_and_leaves_nulls_empty(judged, table):
+    first = next(csv.DictReader(TABLES[table].lines(judged, "csv")))
+    assert (first["document"], first["content"], first["same_as"]) == ("007", "true", "")
 
 
 def test_text_stays_text_in_a_spreadsheet_and_unchanged_in_json_lines(database):

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from annotation import guidelines
 from annotation.kinds.admissibility import verdicts
 from annotation.kinds.admissibility.questions import FIELDS
-from annotation.models import Campaign
+from annotation.models import Campaign, Member
 from annotation.tables import Options, Row, Table
 
 
 def _vote_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     names = options.names(campaign)
+    imported = {member.pk for member in campaign.members.filter(origin=Member.Origin.IMPORTED)}
     for task, judged in verdicts.by_task(campaign):
         for verdict in judged:
             for vote in verdict.votes:
@@ -21,14 +22,26 @@ def _vote_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                     "annotator": names[vote.member_id],
                     **{field: getattr(vote, field) for field in FIELDS},
                     "same_as": verdict.same_as,
-                    "shown_position": vote.shown_order.index(verdict.judged_as) + 1,
-                    "revision": vote.revision,
-                    "reading_seconds": round(vote.reading_seconds, 2),
-                    "answering_seconds": round(vote.answering_seconds, 2),
-                    "submitted_at": vote.submitted_at.isoformat(timespec="seconds"),
+                    **_circumstances(vote, verdict.judged_as, vote.member_id in imported),
                     "simulated": campaign.is_simulated,
                     "guideline_version": vote.guideline_version,
+                    "imported": vote.member_id in imported,
                 }
+
+
+def _circumstances(vote: verdicts.Vote, shown: int, is_imported: bool) -> Row:
+    """Panch did not see an imported vote being given, and its stored time is the import's."""
+    return {
+        "shown_position": None if is_imported else vote.shown_order.index(shown) + 1,
+        "revision": vote.revision,
+        "reading_seconds": _rounded(vote.reading_seconds),
+        "answering_seconds": _rounded(vote.answering_seconds),
+        "submitted_at": None if is_imported else vote.submitted_at.isoformat(timespec="seconds"),
+    }
+
+
+def _rounded(seconds: float | None) -> float | None:
+    return None if seconds is None else round(seconds, 2)
 
 
 def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
@@ -59,7 +72,7 @@ TABLES = {
         columns=(
             *("document", "candidate", "text", "annotator", *FIELDS, "same_as", "shown_position"),
             *("revision", "reading_seconds", "answering_seconds", "submitted_at", "simulated"),
-            "guideline_version",
+            *("guideline_version", "imported"),
         ),
         rows=_vote_rows,
     ),

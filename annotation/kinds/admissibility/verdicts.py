@@ -25,8 +25,8 @@ class Vote(NamedTuple):
     shown_order: list[int]
     revision: int
     guideline_version: int | None
-    reading_seconds: float
-    answering_seconds: float
+    reading_seconds: float | None  # an imported vote has no timings
+    answering_seconds: float | None
     submitted_at: datetime
 
 
