@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from corpora.errors import Refusal
@@ -32,7 +32,7 @@ def render(text: str) -> SafeString:
         for child in token.children or []:
             if child.type == "link_open":  # a new tab, so that work in hand stays open
                 child.attrs |= {"target": "_blank", "rel": "noopener noreferrer"}
-    return mark_safe(_markdown.renderer.render(tokens, _markdown.options, {}))
+    return SafeString(_markdown.renderer.render(tokens, _markdown.options, {}))
 
 
 def checked(text: str) -> str:

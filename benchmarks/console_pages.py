@@ -66,8 +66,9 @@ def time_loads(client: Client, address: str, loads: int) -> tuple[list[float], l
 
 def measure(sources: int, only: Sequence[str], loads: int) -> bool:
     # These need Django, which needs the temporary folder first.
+    from annotation.kinds.admissibility.questions import FIELDS
     from annotation.models import Assignment, Person
-    from benchmarks.simulated_campaign import FIELDS, LENGTHS, build
+    from benchmarks.simulated_campaign import LENGTHS, build
 
     campaign = build(f"sources-{sources}", sources=sources)
     with connection.cursor() as cursor:

@@ -30,8 +30,8 @@ def queue(campaign: Campaign) -> list[Dispute]:
     votes = votes[votes["yes"] + votes["no"] >= campaign.overlap]
     minority = votes.min(axis=1)
     is_close = (minority > 0) & ((votes["yes"] - votes["no"]).abs() <= 1)
-    dissent: dict[Any, int]
-    dissent, close = (counts.groupby("task").sum().to_dict() for counts in (minority, is_close))
+    dissent: dict[Any, int] = minority.groupby("task").sum().to_dict()
+    close = is_close.groupby("task").sum().to_dict()
 
     flagged = Flag.objects.filter(assignment__member__campaign=campaign).values("assignment__task")
     flags = {

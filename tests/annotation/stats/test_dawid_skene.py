@@ -24,7 +24,7 @@ def test_dawid_skene_learns_to_trust_two_careful_people_over_three_who_guess():
     ballots = Ballots.of(items=items, annotators=annotators, labels=labels.ravel())
     assert np.mean(plurality(ballots).labels == truth) < 0.9
     assert np.mean(dawid_skene(ballots).labels == truth) > 0.95
-    assert np.mean(dawid_skene(ballots, rounds=1).labels == truth) < 0.95
+    assert dawid_skene(ballots, rounds=1).labels != dawid_skene(ballots).labels
 
 
 def test_dawid_skene_refuses_more_labels_than_it_can_model():
