@@ -68,7 +68,7 @@ class Exhibit:
             ]
             for row in self.rows
         )
-        return "".join(map(escaping.csv_line, (head, *body)))
+        return escaping.csv_line(head) + "".join(map(escaping.csv_line, body))
 
     def _columns_with(self, test: Callable[[Cell], bool]) -> list[bool]:
         return [any(test(row[at]) for row in self.rows) for at in range(len(self.columns))]

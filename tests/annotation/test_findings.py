@@ -1,3 +1,6 @@
+import csv
+import io
+import json
 import random
 import re
 from base64 import b64decode
@@ -122,6 +125,35 @@ def test_a_filled_page_shows_every_part(sqlite, signed_in, monkeypatch):
     assert "simulated-0" not in page
     *_, heat_map = (ElementTree.fromstring(b64decode(s)) for s in re.findall('base64,(.*?)"', page))
     assert sum(text.startswith("annotator-") and "%" in text for text in heat_map.itertext()) == 3
+
+
+def test_the_pages_figures_are_those_of_the_commands_on_the_votes_export(
+    sqlite, signed_in, panch, tmp_path
+):
+    campaign, path = build("pilot", sources=25, annotators=7), tmp_path / "votes.csv"
+    members.remove(campaign.members.get(person__username="simulated-06"), keep_votes=False)
+    campaign.overlap = 4
+    campaign.save(update_fields=["overlap"])
+    lead = signed_in(campaign.members.get(role=Member.Role.LEAD))
+    path.write_bytes(lead.get("/campaigns/pilot/export/votes.csv?pseudonyms=on").getvalue())
+
+    copies = map(unescape, re.findall('data-copy="(.*?)"', lead.get(PAGE).text, re.DOTALL))
+    [table] = (text for text in copies if text.startswith("Statistic,"))
+    shown = {name: cells for name, *cells in csv.reader(io.StringIO(table))}
+    criteria = json.loads(panch("agreement", path, "--json").out)["criteria"]
+    printed = [criteria[field] for field in FIELDS]
+    expected = {"Yes rate": [end for one in printed for end in one["shares"]["yes"].values()]}
+    names = ("Observed agreement", "Fleiss’ κ", "Krippendorff’s α", "Gwet’s AC1")
+    for name, key in zip(names, ("observed", "fleiss_kappa", "alpha", "ac1"), strict=True):
+        expected[name] = [end for one in printed for end in (one[key], *one["intervals"][key])]
+    for name, numbers in expected.items():
+        assert list(map(float, shown[name])) == pytest.approx(numbers, abs=1e-6), name
+
+    opinions = Opinions(campaign)
+    for method, own in (("majority", opinions.majority), ("dawid-skene", opinions.dawid_skene)):
+        labels = pd.read_csv(io.StringIO(panch("aggregate", path, "--method", method).out))
+        wide = labels.pivot(index="item", columns="criterion", values="label").astype(float)
+        pd.testing.assert_frame_equal(wide[list(FIELDS)], own[list(FIELDS)], check_names=False)
 
 
 def test_the_page_warns_when_the_crowd_is_at_chance(sqlite, signed_in):

@@ -31,12 +31,18 @@ class Opinions:
     @cached_property
     def ballots(self) -> dict[str, Ballots]:
         """A repeated text was judged once, so it is one item here."""
+        # In the order of their documents' ids, as in `panch agreement` on the votes export, so
+        # that one seed gives both the same resamples.
+        named = self.campaign.tasks.values_list("document__external_id", "pk")
+        sources = pd.Index([pk for _, pk in sorted(named)]).get_indexer(
+            pd.Index(self.votes["task"])
+        )
         return {
             field: Ballots.of(
                 items=self.votes["candidate"],
                 annotators=self.votes["member"],
                 labels=self.votes[field].astype(bool),
-                sources=self.votes["task"],
+                sources=sources,
                 scale=(False, True),
             )
             for field in FIELDS

@@ -31,8 +31,8 @@ def differences(found: Results) -> Exhibit:
         "Dawid-Skene": found.dawid_skene,
         "Adjudication": found.adjudicated,
     }
-    rows = [
-        (f"{name} {verb}", *(counts[outcome] for outcome in LABELS))
+    rows: list[list[Cell]] = [
+        [f"{name} {verb}", *(counts[outcome] for outcome in LABELS)]
         for name, other in others.items()
         if other
         for verb, counts in (("differs", other.differing), ("settles", other.settled))
