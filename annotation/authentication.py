@@ -1,17 +1,26 @@
+"""How a request proves whose it is."""
+
+from collections.abc import Callable
 from typing import Any
 
+from axes.backends import AxesStandaloneBackend
+from django.contrib.auth import login, logout
+from django.contrib.auth.backends import ModelBackend
+from django.http import HttpRequest, HttpResponse
 from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from annotation import credentials
+from annotation import credentials, people
 from annotation.models import Credential, Person
+
+OPENING_TOKEN = "opening_token"
 
 
 class ApiTokenAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[Person, None]:
-        if person := credentials.owner(key, Credential.Purpose.API):
-            return person, None
+        if token := credentials.use(key, Credential.Purpose.API):
+            return token.person, None
         raise AuthenticationFailed("This token is not known.")
 
 
@@ -24,3 +33,45 @@ class PageAuthentication(SessionAuthentication):
         if found and expected and expected != str(found[0].pk):
             raise AuthenticationFailed("Someone else has signed in from this browser.")
         return found
+
+
+class PasswordBackend(AxesStandaloneBackend, ModelBackend):
+    """Django's check of a password, for a name in any case, behind the limit on guesses."""
+
+    def authenticate(
+        self, request: Any, username: str | None = None, password: str | None = None, **_: Any
+    ) -> Any:
+        AxesStandaloneBackend.authenticate(self, request, username, password)
+        person = people.named(username or "")
+        name = person.username if person else username
+        return ModelBackend.authenticate(self, request, name, password)
+
+
+def guessed_name(request: HttpRequest, given: dict[str, Any] | None) -> str:
+    """For the limit on guesses, which a change of case must not get round."""
+    return people.folded((given or request.POST).get("username") or "")
+
+
+def guessing_address(request: HttpRequest) -> str | None:
+    """On a Unix socket the address is empty, which would match no earlier guess."""
+    return request.META.get("REMOTE_ADDR") or None
+
+
+def start_session(request: HttpRequest, person: Person, opener: Credential | None = None) -> None:
+    login(request, person)
+    by_token = opener and opener.purpose == Credential.Purpose.API
+    request.session[OPENING_TOKEN] = opener.pk if opener and by_token else None
+
+
+def end_revoked_sessions(
+    respond: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware: a login that was opened by pasting a token ends with that token."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        token = request.session.get(OPENING_TOKEN)
+        if token and not Credential.objects.filter(pk=token).exists():
+            logout(request)
+        return respond(request)
+
+    return middleware

@@ -1,36 +1,31 @@
 """Add people to a campaign, and remove them without deleting their work."""
 
-from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from annotation import audit, engine, kinds
+from annotation import audit, credentials, engine, people, roles
 from annotation.engine.leases import end_lease_of
+from annotation.errors import Conflict
 from annotation.models import Campaign, Member, Person
 from corpora.errors import Refusal
-
-MAX_NAME_LENGTH = 150
 
 
 @transaction.atomic
 def add(campaign: Campaign, name: str, *, role: str | None = None) -> Member:
     """Creates the person if new. A member keeps their role unless one is given."""
-    name = Person.normalize_username(name).strip()
-    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
-        raise Refusal(f"{name!r} cannot be a name: use 1 to {MAX_NAME_LENGTH} printable characters")
-    if role == Member.Role.REVIEWER and not kinds.of(campaign).has_review:
-        raise Refusal(f"{campaign.kind} campaigns have no reviewers")
-    person, _ = Person.objects.get_or_create(
-        username=name, defaults={"password": make_password(None)}
+    roles.check(campaign, role or Member.Role.ANNOTATOR)
+    person = people.find_or_register(name)
+    credentials.require_account(person)
+    member, is_new = campaign.members.get_or_create(
+        person=person, defaults={"role": role or Member.Role.ANNOTATOR}
     )
-    member, _ = campaign.members.get_or_create(person=person)
     if member.status != Member.Status.ACTIVE:
         raise Refusal(
             f"{name!r} was removed from this campaign; `panch member restore` undoes that"
         )
-    if role and role != member.role:
-        member.role = role
-        member.save(update_fields=["role"])
-        end_lease_of(member)
+    if is_new:
+        audit.record("Added", by=None, member=member, detail=f"as {member.role}")
+    elif role:
+        roles.change(member, role, by=None)
     return member
 
 
@@ -45,8 +40,23 @@ def restore(member: Member, *, by: Person | None = None) -> None:
     _set_status(member, Member.Status.ACTIVE, by, "")
 
 
+def dismiss(member: Member, *, by: Person) -> None:
+    """End someone's access and keep their work. It never undoes an exclusion."""
+    if member.status == Member.Status.ACTIVE:
+        remove(member, keep_votes=True, by=by)
+
+
+def reinstate(member: Member, *, by: Person) -> None:
+    """Undo `dismiss`, which changes no result."""
+    if member.status == Member.Status.EXCLUDED and member.is_annotator:
+        raise Conflict("they were excluded, so restore them from their record under Annotators")
+    restore(member, by=by)
+
+
 @transaction.atomic
 def _set_status(member: Member, status: Member.Status, by: Person | None, reason: str) -> None:
+    if status != Member.Status.ACTIVE and member.is_lead:
+        roles.keep_another_lead(member)
     member.status = status
     if not Member.objects.filter(pk=member.pk).exclude(status=status).update(status=status):
         return

@@ -1,4 +1,3 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from annotation import api
@@ -6,16 +5,22 @@ from annotation.views import (
     accounts,
     annotators,
     codemix,
+    consent,
     disputes,
     export,
     generation,
     gold,
     guidelines,
+    home,
+    joining,
     lifecycle,
     log,
     overview,
+    own_account,
+    people,
     prolific,
     sets,
+    site_people,
     site_status,
     translation,
     vote_import,
@@ -43,6 +48,8 @@ campaign_pages = [
     *annotators.urlpatterns,
     *disputes.urlpatterns,
     *gold.urlpatterns,
+    *people.urlpatterns,
+    *consent.urlpatterns,
     path("log/", log.campaign_log, name="log"),
     path("translations/<int:pk>/review/", translation.review, name="review"),
     path("settings/", translation.settings, name="settings"),
@@ -54,10 +61,11 @@ campaign_pages = [
     *generation.urlpatterns,
 ]
 urlpatterns = [
-    path("", work.home, name="home"),
-    path("sign-in/", accounts.sign_in, name="sign-in"),
-    path("sign-in/<slug:secret>/", accounts.sign_in_link, name="sign-in-link"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("", home.home, name="home"),
+    *accounts.urlpatterns,
+    *joining.urlpatterns,
+    *own_account.urlpatterns,
+    *site_people.urlpatterns,
     path("site/log/", log.site_log, name="site-log"),
     *prolific.urlpatterns,
     *site_status.urlpatterns,

@@ -11,7 +11,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 from panch import home
 
 SECTIONS = {
-    "Run Panch": ("demo", "serve", "worker", "sweeper"),
+    "Run Panch": ("demo", "serve", "admin", "worker", "sweeper"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "votes", "export"),
     "Work on files, with no database": ("inspect", "summarize", "score", "tag", "codemix", "train"),
     "Work on votes, with no database": ("agreement", "aggregate"),

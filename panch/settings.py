@@ -1,6 +1,7 @@
 """Settings, all fed by the environment. See docs/configuration.md."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -55,6 +56,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "corpora",
     "generation",
@@ -69,8 +71,10 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "annotation.authentication.end_revoked_sessions",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "panch.urls"
 TEMPLATES = [
@@ -93,10 +97,32 @@ WHITENOISE_USE_FINDERS = True
 
 DATABASES = {"default": database(os.environ.get("DATABASE_URL", ""))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-AUTH_USER_MODEL = "annotation.Person"
-LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 TIME_ZONE = "UTC"
 USE_I18N = False
+
+AUTH_USER_MODEL = "annotation.Person"
+AUTHENTICATION_BACKENDS = ["annotation.authentication.PasswordBackend"]
+_VALIDATION = "django.contrib.auth.password_validation"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"{_VALIDATION}.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": f"{_VALIDATION}.CommonPasswordValidator"},
+    {"NAME": f"{_VALIDATION}.UserAttributeSimilarityValidator"},
+]
+LOGIN_URL = "sign-in"
+CSRF_FAILURE_VIEW = "annotation.views.accounts.csrf_failure"
+
+# By name and address together: a classroom shares one address, and so does everyone behind a proxy.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "annotation.authentication.guessed_name"
+AXES_CLIENT_IP_CALLABLE = "annotation.authentication.guessing_address"
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+# The access log would hold sign-in links. A failed try is stored with its form, less these fields.
+AXES_DISABLE_ACCESS_LOG = True
+AXES_SENSITIVE_PARAMETERS = ["next", "old_password", "new_password1", "new_password2"]
 
 REST_FRAMEWORK = {
     # The token comes first, so that a missing login is 401 and the page can tell it from a 403.
@@ -140,6 +166,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "axes": {"level": "ERROR"},
         "django": {"handlers": [], "level": "ERROR"},
         "generation": {"level": "INFO"},
         "waitress.queue": {"level": "ERROR"},

@@ -1,6 +1,7 @@
 from annotation.models.answers import Flag, Judgment, Revision
 from annotation.models.campaigns import Campaign, Guideline, Member
 from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging
+from annotation.models.joining import Consent, Invite
 from annotation.models.people import Credential, Person
 from annotation.models.prolific import Participant, ProlificStudy
 from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, GoldReason, Ruling
@@ -25,12 +26,14 @@ __all__ = [
     "Campaign",
     "ChatEntities",
     "Comment",
+    "Consent",
     "Credential",
     "DraftBox",
     "Flag",
     "GoldAnswer",
     "GoldReason",
     "Guideline",
+    "Invite",
     "Judgment",
     "Member",
     "Participant",

@@ -1,33 +1,105 @@
-from django.contrib.auth import login
+"""Signing in and out."""
+
+from django.contrib import messages
+from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views import csrf
 from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods
 
-from annotation import access, credentials
-from annotation.models import Credential, Person
+from annotation import access, admins, credentials
+from annotation.authentication import start_session
+from annotation.models import Campaign, Credential, Member, Person
+from annotation.views.account_forms import SignInForm
+
+Purpose = Credential.Purpose
+FIRST_PAGES = {"annotator": "annotate", "reviewer": "results", "lead": "overview"}
 
 
 @never_cache
+@sensitive_post_parameters()
 @require_http_methods(["GET", "POST"])
 def sign_in(request: HttpRequest) -> HttpResponse:
-    if request.method == "GET":
-        return render(request, "accounts/sign_in.html")
-    secret = request.POST.get("secret", "").strip().rstrip("/").rpartition("/")[2]
-    return _enter(request, credentials.owner(secret, *Credential.Purpose))
+    if "secret" in request.POST:
+        secret = request.POST["secret"].strip().rstrip("/").rpartition("/")[2]
+        return _enter(request, credentials.use(secret, Purpose.API, Purpose.SIGN_IN))
+    form = SignInForm(request, request.POST or None)
+    if not form.is_valid():
+        return _page(request, form, status=403 if form.is_bound else 200)
+    person = form.get_user()
+    assert isinstance(person, Person)
+    start_session(request, person)
+    return redirect(_next(request) or landing(person))
 
 
 @never_cache
 @require_GET
 def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
-    return _enter(request, credentials.owner(secret, Credential.Purpose.SIGN_IN))
+    return _enter(request, credentials.use(secret, Purpose.SIGN_IN))
 
 
-def _enter(request: HttpRequest, person: Person | None) -> HttpResponse:
-    if person is None:
-        return render(request, "accounts/sign_in.html", {"refused": True}, status=403)
-    login(request, person)
-    match list(access.memberships(person)):
+@never_cache
+@require_http_methods(["GET", "POST"])
+def sign_out(request: HttpRequest) -> HttpResponse:
+    if request.method == "GET" and request.user.is_authenticated:
+        return render(request, "accounts/sign_out.html")
+    logout(request)
+    return redirect(_next(request) or "sign-in")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """A sign-in in another tab outdates every open form. These two are simply offered again."""
+    if request.path == reverse("sign-out"):
+        return redirect("sign-out")
+    if request.path == reverse("sign-in"):
+        messages.error(request, "That page was out of date, or cookies are off. Please try again.")
+        return redirect(request.get_full_path())
+    return csrf.csrf_failure(request, reason)
+
+
+def first_page(member: Member) -> str:
+    return reverse(FIRST_PAGES[member.role], args=[member.campaign.slug])
+
+
+def landing(person: Person) -> str:
+    match list(access.memberships(person).exclude(campaign__state=Campaign.State.ARCHIVED)):
         case [member]:
-            return redirect("annotate" if member.is_annotator else "results", member.campaign.slug)
-    return redirect("home")
+            return first_page(member)
+    return reverse("home")
+
+
+def _enter(request: HttpRequest, credential: Credential | None) -> HttpResponse:
+    if credential is None:
+        return _page(request, SignInForm(request), status=403, refused=True)
+    start_session(request, credential.person, credential)
+    return redirect(_next(request) or landing(credential.person))
+
+
+def _page(
+    request: HttpRequest, form: SignInForm, *, status: int, refused: bool = False
+) -> HttpResponse:
+    context = {
+        "form": form,
+        "refused": refused,
+        "next": _next(request),
+        "has_admin": admins.current().exists(),
+    }
+    return render(request, "accounts/sign_in.html", context, status=status)
+
+
+def _next(request: HttpRequest) -> str:
+    """The page to go on to, if it is one of Panch's own."""
+    target = request.POST.get("next") or request.GET.get("next", "")
+    is_safe = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
+    return target if is_safe else ""
+
+
+urlpatterns = [
+    path("sign-in/", sign_in, name="sign-in"),
+    path("sign-in/<slug:secret>/", sign_in_link, name="sign-in-link"),
+    path("sign-out/", sign_out, name="sign-out"),
+]

@@ -1,4 +1,4 @@
-"""The list of someone's campaigns, and the page on which they annotate."""
+"""The page on which someone annotates, and the way to each kind's results."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from annotation import access, kinds, progress
+from annotation import access, kinds
 from annotation.api import MAX_REASON_LENGTH
 from annotation.engine.gates import needs_consent
 from annotation.kinds.admissibility.questions import QUESTIONS
@@ -22,15 +22,6 @@ EDITOR_CONTEXTS: dict[str, Callable[[Member], dict[str, Any]]] = {
     "admissibility": lambda member: {"questions": QUESTIONS, "keys": LETTER_KEYS},
     "translation": translation.editor_context,
 }
-
-
-@login_required
-def home(request: HttpRequest) -> HttpResponse:
-    rows = [
-        (member, progress.progress(member.campaign) if not member.is_annotator else None)
-        for member in access.memberships(request.user)
-    ]
-    return render(request, "home.html", {"memberships": rows})
 
 
 @login_required

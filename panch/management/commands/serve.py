@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from annotation import admins, invites
+from panch import home
 from panch.management import arguments
 from panch.management.base import DatabaseCommand
 from panch.server import Server
@@ -16,4 +18,7 @@ class Command(DatabaseCommand):
     def handle(self, *, port: int, **options: Any) -> None:
         server = Server(port)
         self.stdout.write(f"Panch is at {server.address}. Ctrl-C stops it.")
+        if not admins.current().exists():
+            link = home.public_address() + invites.new_set_up_path()
+            self.stdout.write(f"It has no admin yet. To become the admin, open:\n  {link}")
         server.run()

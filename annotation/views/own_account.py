@@ -1,0 +1,67 @@
+"""Someone's own password and API tokens."""
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from annotation import audit, credentials, people
+from annotation.models import Person
+from annotation.views.account_forms import ChangePasswordForm, NewPasswordForm, TokenForm
+from annotation.views.acting import actor
+from annotation.views.handing_over import show_secret
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "POST"])
+def account(request: HttpRequest) -> HttpResponse:
+    person = _owner(request)
+    sent = request.POST if "new_password1" in request.POST else None
+    password_form = (
+        ChangePasswordForm(request, person, sent)
+        if person.has_usable_password()
+        else NewPasswordForm(person, sent)
+    )
+    token_form = TokenForm(request.POST if "label" in request.POST else None)
+    if password_form.is_valid():
+        people.set_password(person, password_form.password)
+        update_session_auth_hash(request, person)
+        messages.success(request, "Your password is set. Your other logins and links have ended.")
+        return redirect("account")
+    if token_form.is_valid():
+        label = " ".join(token_form.cleaned_data["label"].split())
+        show_secret(request, f"API token “{label}”", credentials.new_api_token(person, label))
+        audit.record("Made an API token", by=person)
+        return redirect("account")
+    context = {
+        "password_form": password_form,
+        "token_form": token_form,
+        "tokens": credentials.tokens(person),
+    }
+    return render(request, "accounts/account.html", context, status=400 if request.POST else 200)
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    credentials.revoke_token(_owner(request), pk)
+    messages.success(request, "The token no longer works.")
+    return redirect("account")
+
+
+def _owner(request: HttpRequest) -> Person:
+    if actor(request).is_guest:
+        raise PermissionDenied("You came from Prolific, so you have no account to manage.")
+    return actor(request)
+
+
+urlpatterns = [
+    path("account/", account, name="account"),
+    path("account/tokens/<int:pk>/revoke/", revoke_token, name="revoke-token"),
+]

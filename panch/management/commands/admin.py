@@ -1,0 +1,63 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.db import transaction
+
+from annotation import admins, credentials, invites, people
+from annotation.models import Person
+from corpora.errors import Refusal
+from panch import home
+from panch.management.base import DatabaseCommand, add_action
+
+ACTIONS = {
+    "link": "Print a set-up link, at which the first admin picks a name and password.",
+    "list": "Print the admins' names.",
+    "add": "Make someone an admin. If they have no password, print a link that sets one.",
+    "reset": "Print a link at which someone sets a new password.",
+}
+
+
+class Command(DatabaseCommand):
+    help = "Make the site's first admin, add another, or let a locked-out one back in."
+    example = "panch admin link"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        for action, summary in ACTIONS.items():
+            if action in ("add", "reset"):
+                example = f"panch admin {action} admin-1"
+                add_action(actions, action, summary, example).add_argument("name", metavar="NAME")
+            else:
+                add_action(actions, action, summary, f"panch admin {action}")
+
+    def handle(self, *, action: str, name: str = "", **options: Any) -> None:
+        if action == "list":
+            for admin in admins.current().order_by("pk"):
+                self.stdout.write(admin.username)
+        elif action == "link":
+            if admins.current().exists():
+                raise Refusal("the site has an admin; use `panch admin add` or `panch admin reset`")
+            self.stdout.write(home.public_address() + invites.new_set_up_path())
+        elif action == "add":
+            self.add(name)
+        elif person := people.named(name):
+            self.print_reset_link(person)
+        else:
+            raise Refusal(f"nobody is named {name!r}; `panch admin list` names the admins")
+
+    def add(self, name: str) -> None:
+        whose = "an existing account" if people.named(name) else "a new account"
+        with transaction.atomic():
+            person = people.find_or_register(name)
+            admins.set_admin(person, True, by=None)
+            admins.set_active(person, True, by=None)
+        self.tell(f"{person.username}, {whose}, is an admin.")
+        if not person.has_usable_password():
+            self.print_reset_link(person)
+
+    def print_reset_link(self, person: Person) -> None:
+        self.stdout.write(home.public_address() + credentials.new_reset_path(person, by=None))
+        self.tell(
+            f"The link works once, within {credentials.RESET_LINK_DAYS} days. "
+            "Using it ends their other logins, links and tokens."
+        )
