@@ -45,7 +45,10 @@ class RulesForm(forms.Form):
         help_text="Their accuracy on hidden checks. Leave it empty to pause nobody.",
     )
     pause_after = forms.IntegerField(
-        label="But only after this many checks", min_value=1, max_value=100
+        label="But only after this many checks",
+        min_value=1,
+        max_value=100,
+        help_text="So that one slip pauses nobody.",
     )
 
 

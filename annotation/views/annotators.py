@@ -9,7 +9,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation import access, kinds, members
-from annotation.exhibits.tables import Cell, Exhibit, Link, Share
+from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Link, Share
 from annotation.models import Campaign, Member
 from annotation.quality import exclusion, holds
 from annotation.quality.records import Record, records
@@ -18,6 +18,13 @@ from annotation.views.acting import actor
 from generation.runs import duration
 
 ENTRIES_SHOWN = 20
+
+
+class Duration(Coefficient):
+    """Reads as 21 min, and is copied into CSV as seconds."""
+
+    def _digits(self, number: float) -> str:
+        return duration(number)
 
 
 class ExclusionForm(forms.Form):
@@ -147,8 +154,8 @@ def _figures(campaign: Campaign, record: Record) -> dict[str, Cell]:
         "Flags": ", ".join(dict(record.concerns)) or None,
         "Tasks": member.answered_count,
         **(judging if kinds.of(campaign).questions else {}),
-        "Time per task": duration(pace.median_seconds) if pace else None,
-        "Time worked": duration(pace.total_seconds) if pace else None,
+        "Time per task": Duration(pace.median_seconds) if pace else None,
+        "Time worked": Duration(pace.total_seconds) if pace else None,
     }
 
 

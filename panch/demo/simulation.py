@@ -10,13 +10,13 @@ from annotation import engine, members
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment, Campaign, Member, Person, Task
 from annotation.quality import disputes, gold, rules
-from annotation.quality.sheets import leading_answers, votes_on
+from annotation.quality.sheets import votes_on
 
 CAREFUL = [f"simulated-{number}" for number in range(1, 6)]
 # The first passes the quiz and then says yes to everything. The second guesses, and fails it.
 HASTY, GUESSING = "simulated-hasty", "simulated-guessing"
 SLIP_RATE = 0.04
-GOLD_USES = ("example", "quiz", "check", "check", "check")
+GOLD_USES = ("example", "quiz", "quiz", "check", "check", "check")
 REASONS = {
     "content": "It keeps too few of the source’s words.",
     "truthful": "It has words that the source lacks.",
@@ -41,15 +41,8 @@ def fill(campaign: Campaign, lead: Person) -> None:
             working.remove(member)
     _spread_over_past_hours(campaign, rng)
     first, second, *_ = (campaign.tasks.get(pk=d.task) for d in disputes.queue(campaign))
-    by_rule = _by_rule(first)
-    differing = {
-        key: by_rule[key]
-        for key, vote in leading_answers(votes_on(first)).items()
-        if vote != by_rule[key]
-    }
-    disputes.adjudicate(
-        first, differing, note="Simulated: the rule of thumb, with no slips.", by=lead
-    )
+    split = {key: rule for key, rule in _by_rule(first).items() if all(votes_on(first)[key])}
+    disputes.adjudicate(first, split, note="Simulated: the rule of thumb, with no slips.", by=lead)
     second.assignments.earliest("pk").flags.create(reason="Simulated: the source is unclear.")
 
 
