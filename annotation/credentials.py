@@ -45,9 +45,9 @@ def tokens(person: Person) -> QuerySet[Credential]:
     return person.credentials.filter(purpose=Purpose.API).order_by("-pk")
 
 
-def revoke_token(person: Person, pk: int) -> None:
-    if tokens(person).filter(pk=pk).delete()[0]:
-        audit.record("Revoked an API token", by=person)
+def revoke_token(token: Credential) -> None:
+    if token.delete()[0]:
+        audit.record("Revoked an API token", by=token.person)
 
 
 def revoke_all(person: Person) -> None:

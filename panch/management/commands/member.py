@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation import credentials, members
+from annotation import audit, credentials, members, people
 from annotation.models import Member
 from panch import home
 from panch.management import lookups
@@ -32,7 +32,9 @@ class Command(DatabaseCommand):
             parsers[name].add_argument("--campaign", required=True, metavar="SLUG")
         parsers["add"].add_argument("--role", choices=Member.Role.values, help="default: annotator")
         parsers["link"].add_argument(
-            "--revoke", action="store_true", help="first end all their links, tokens and logins"
+            "--revoke",
+            action="store_true",
+            help="first end their links, tokens, logins and password",
         )
         parsers["remove"].add_argument(
             "--votes",
@@ -49,7 +51,9 @@ class Command(DatabaseCommand):
         for member in [lookups.member(campaign, name) for name in names]:
             if action == "link":
                 if options["revoke"]:
+                    credentials.require_account(member.person)
                     credentials.revoke_all(member.person)
+                    audit.record("Ended the links, tokens and password of", by=None, member=member)
                 self.stdout.write(f"{member.person.username}\t{_sign_in_link(member)}")
             elif action == "remove":
                 members.remove(member, keep_votes=options["votes"] == "keep")
@@ -61,16 +65,17 @@ class Command(DatabaseCommand):
     def add(self, names: list[str], slug: str, role: str | None) -> None:
         campaign = lookups.campaign(slug)
         roles_before = dict(campaign.members.values_list("pk", "role"))
+        known = {people.named(name) for name in names}
         with transaction.atomic():
             added = [members.add(campaign, name, role=role) for name in names]
         for member in added:
             self.stdout.write(f"{member.name}\t{credentials.new_api_token(member.person)}")
         for member in added:
+            if member.person in known and member.pk not in roles_before:
+                # Anyone with an invite link can take a name before its intended owner does.
+                self.tell(f"{member.name} has an account already. Check that it is whom you mean.")
             if roles_before.get(member.pk, member.role) != member.role:
-                self.tell(
-                    f"{member.name} is now {member.role}. Their votes count, "
-                    "and as a lead they can see everyone else's."
-                )
+                self.tell(f"{member.name} is now {member.role}. Their votes still count.")
             self.tell(f"Sign-in link for {member.name}: {_sign_in_link(member)}")
 
 
