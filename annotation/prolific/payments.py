@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count
 
 from annotation.exhibits.escaping import csv_line
 from annotation.models import Assignment, Campaign, Member, Participant, Task
+from annotation.quality.pace import paces
 
 COLUMNS = (
     *("participant_id", "session_id", "study_id", "tasks", "minutes_worked", "outcome", "code"),
@@ -45,14 +46,14 @@ def rows(campaign: Campaign) -> list[Row]:
         member__campaign=campaign,
         member__origin=Member.Origin.PROLIFIC,
         state=Assignment.State.SUBMITTED,
-    )
-    totals = answered.values_list("member").annotate(
-        tasks=Count("pk", filter=~Q(gold_use=Task.GoldUse.QUIZ)),
-        seconds=Sum(F("reading_seconds") + F("answering_seconds"), default=0.0),
-    )
-    work = {member: (tasks, seconds) for member, tasks, seconds in totals}
+    ).exclude(gold_use=Task.GoldUse.QUIZ)
+    tasks = dict(answered.values_list("member").annotate(Count("pk")))
+    seconds = {member: pace.total_seconds for member, pace in paces(campaign).items()}
     participants = Participant.objects.filter(member__campaign=campaign).select_related("member")
-    return [Row(p, *work.get(p.member_id, (0, 0.0))) for p in participants.order_by("-pk")]
+    return [
+        Row(each, tasks.get(each.member_id, 0), seconds.get(each.member_id, 0.0))
+        for each in participants.order_by("-pk")
+    ]
 
 
 def csv_lines(campaign: Campaign) -> Iterator[str]:

@@ -25,10 +25,11 @@ class Pace:
 
 
 def paces(campaign: Campaign) -> dict[int, Pace]:
-    """By member. A task's time is cut off at the lease's length, since the rest was idle."""
+    """By member. The annotators page and Prolific's payments both take time worked from here."""
     timed = Assignment.objects.filter(member__campaign=campaign, answering_seconds__isnull=False)
     rows = timed.values_list("member", F("reading_seconds") + F("answering_seconds"))
     times = pd.DataFrame(list(rows), columns=["member", "seconds"]).astype({"seconds": float})
+    # A task's time is cut off at the lease's length, since the rest was idle.
     capped = times["seconds"].clip(upper=60 * campaign.lease_minutes).groupby(times["member"])
     medians: dict[Any, float]
     medians, totals, counts = (s.to_dict() for s in (capped.median(), capped.sum(), capped.size()))

@@ -1,4 +1,4 @@
-"""Lengths of time, short enough for a table."""
+"""How long ago something was, short enough for a table."""
 
 from datetime import datetime
 
@@ -9,14 +9,10 @@ register = template.Library()
 
 
 @register.filter
-def duration(seconds: float) -> str:
+def since(moment: datetime) -> str:
+    seconds = (timezone.now() - moment).total_seconds()
     if seconds < 90:
         return f"{max(seconds, 0):.0f} s"
     if seconds < 90 * 60:
         return f"{seconds / 60:.0f} min"
     return f"{seconds / 3600:.0f} h" if seconds < 48 * 3600 else f"{seconds / 86400:,.0f} days"
-
-
-@register.filter
-def since(moment: datetime) -> str:
-    return duration((timezone.now() - moment).total_seconds())

@@ -104,12 +104,12 @@ def _address(request: HttpRequest, study: ProlificStudy) -> str:
 
 
 urlpatterns = [
-    path("campaigns/<slug:slug>/people/prolific/", study_page, name="prolific"),
+    path("campaigns/<slug:slug>/prolific/", study_page, name="prolific"),
     path(
-        "campaigns/<slug:slug>/people/prolific/address/", replace_address, name="prolific-address"
+        "campaigns/<slug:slug>/prolific/address/", replace_address, name="prolific-address"
     ),
     path(
-        "campaigns/<slug:slug>/people/prolific/participants.csv", participants, name="prolific-csv"
+        "campaigns/<slug:slug>/prolific/participants.csv", participants, name="prolific-csv"
     ),
     path("prolific/<slug:key>/", enter, name="prolific-entry"),
 ]

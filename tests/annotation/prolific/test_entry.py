@@ -6,7 +6,7 @@ from annotation.models import Campaign, Member, Participant, Person, ProlificStu
 from tests.support.prolific import CODES, Visitor, ids, inside, path_to, study_of
 from tests.support.study import at_once, campaign_of
 
-SETTINGS = "/campaigns/pilot/people/prolific/"
+SETTINGS = "/campaigns/pilot/prolific/"
 
 
 def test_a_lead_sets_it_up_and_gets_the_address_to_paste(sqlite, signed_in):

@@ -23,14 +23,14 @@ def test_the_code_comes_at_the_quota_and_the_lead_can_check_it(signed_in):
     assert inside(study).next()["exit"] == COMPLETED
 
     lead = signed_in(members.add(study.campaign, "lead", role="lead"))
-    listed = lead.get("/campaigns/pilot/people/prolific/participants.csv").text
+    listed = lead.get("/campaigns/pilot/prolific/participants.csv").text
     [row] = csv.DictReader(listed.splitlines())
     wanted = {"participant_id": "pid1", "session_id": "session1", "tasks": "2", "code": "C0MPLETE"}
     assert wanted.items() <= row.items()
     votes = b"".join(lead.get("/campaigns/pilot/export/votes.csv?pseudonyms=1")).decode()
     assert ("annotator-" in votes, "pid1" in votes, "session1" in votes) == (True, False, False)
     Member.objects.filter(origin="prolific").update(status="anonymised")
-    page = lead.get("/campaigns/pilot/people/prolific/").text
+    page = lead.get("/campaigns/pilot/prolific/").text
     assert ("pid1" in page, "session1" in page) == (False, False)
 
 
