@@ -1,6 +1,7 @@
 """Create campaigns, and give them tasks as candidates become ready."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
 
@@ -31,6 +32,7 @@ def create(
     state: str = Campaign.State.OPEN,
     title: str = "",
     by: Person | None = None,
+    creation_key: UUID | None = None,
 ) -> Campaign:
     """The campaign has its kind's default guidelines, and `by` as its lead."""
     rules = kinds.KINDS[kind]
@@ -48,6 +50,7 @@ def create(
             title=checked_title(title),
             state=state,
             was_launched=state != Campaign.State.DRAFT,
+            creation_key=creation_key,
             kind=kind,
             corpus=corpus,
             run=run,

@@ -19,6 +19,7 @@ class Stored(Generic[Record]):
     matches: list[tuple[Record, Document]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     new: list[Document] = field(default_factory=list)
+    given_a_summary: list[Document] = field(default_factory=list)
     renumbered: int = 0
     translated: int = 0  # chats, new or old, that were given a translation
 
@@ -28,7 +29,15 @@ class Stored(Generic[Record]):
 
 
 def store(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
-    """Match each record to a document, new or old. The caller holds the corpus's lock."""
+    """The caller holds the corpus's lock."""
+    stored = match(corpus, records)
+    Document.objects.bulk_create(stored.new, batch_size=1000)
+    Document.objects.bulk_update(stored.given_a_summary, ["summary"], batch_size=1000)
+    return stored
+
+
+def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
+    """Match each record to a document, new or old, and save nothing."""
     by_id = {document.external_id: document for document in corpus.documents.order_by("pk")}
     by_source: defaultdict[tuple[bool, str], deque[Document]] = defaultdict(deque)
     for known in by_id.values():
@@ -36,7 +45,6 @@ def store(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
     unused_ids = (str(number) for number in count(1) if str(number) not in by_id)
 
     stored: Stored[Record] = Stored()
-    completed = []
     for record in records:
         is_chat = isinstance(record, ChatRecord)
         if record.has_own_id:
@@ -62,10 +70,8 @@ def store(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
             continue
         elif record.summary and not document.summary:
             document.summary = record.summary
-            completed.append(document)
+            stored.given_a_summary.append(document)
         stored.matches.append((record, document))
-    Document.objects.bulk_create(stored.new, batch_size=1000)
-    Document.objects.bulk_update(completed, ["summary"], batch_size=1000)
     return stored
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from django.db import transaction
 
@@ -18,7 +19,7 @@ from generation.signals import sets_ready
 @dataclass(frozen=True)
 class Imported:
     corpus: Corpus
-    documents: documents.Stored[SourceRecord]
+    documents: documents.Stored[Any]
     run: Run | None  # if the file had new candidates
 
 

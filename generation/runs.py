@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Avg, Count, Q
+from django.db.models import Avg, Count, Q, QuerySet
 
 from corpora.errors import Refusal
-from corpora.models import Corpus
+from corpora.models import Corpus, Document
 from generation import jobs
 from generation.models import READY, UNDER_WAY, CandidateSet, Job, Run
 
@@ -54,15 +54,29 @@ def start(
         raise Refusal(
             f"the corpus {corpus.slug!r} holds only chats, and candidates are made for sentences"
         )
+    run = with_settings(corpus, model=model, lengths=lengths, beam=beam, again=again)
+    return run, retry(run) + extend(run, sentences)
+
+
+def with_settings(
+    corpus: Corpus, *, model: str, lengths: Sequence[int], beam: int | None, again: bool = False
+) -> Run:
+    """The newest run with these settings, or a new one. The caller holds the corpus's lock."""
     settings = {"model": model, "lengths": list(lengths), "requested_beam": beam}
     run = None if again else corpus.runs.filter(**settings).order_by("pk").last()
-    run = run or corpus.runs.create(**settings, beam=beam)
+    return run or corpus.runs.create(**settings, beam=beam)
+
+
+@transaction.atomic
+def extend(run: Run, sentences: QuerySet[Document]) -> int:
+    """Queue those of the sentences that are not in the run yet; return how many."""
+    run.corpus.lock()
     lacking = sentences.exclude(candidate_sets__run=run).order_by("pk")
-    CandidateSet.objects.bulk_create(
+    sets = CandidateSet.objects.bulk_create(
         (CandidateSet(run=run, document_id=pk) for pk in lacking.values_list("pk", flat=True)),
         batch_size=1000,
     )
-    return run, retry(run)
+    return _queue([candidate_set.pk for candidate_set in sets])
 
 
 @transaction.atomic
@@ -70,11 +84,7 @@ def retry(run: Run) -> int:
     """Queue every source of the run that is neither ready nor under way; return how many."""
     run.corpus.lock()
     stopped = run.sets.exclude(READY | UNDER_WAY).order_by("pk")
-    chunks = list(_chunks(list(stopped.values_list("pk", flat=True))))
-    queued = jobs.enqueue(task="generation.generate", queue="gpu", count=len(chunks))
-    for job, chunk in zip(queued, chunks, strict=True):
-        run.sets.filter(pk__in=chunk).update(job=job, state=CandidateSet.State.PENDING, error="")
-    return sum(map(len, chunks))
+    return _queue(list(stopped.values_list("pk", flat=True)))
 
 
 def cancel(run: Run) -> None:
@@ -112,6 +122,15 @@ def failures(run: Run) -> dict[str, list[str]]:
 def has_failed_jobs(run: Run) -> bool:
     """Whether work was given up on, as opposed to single sources being unusable."""
     return run.sets.filter(state=CandidateSet.State.PENDING, job__state=Job.State.FAILED).exists()
+
+
+def _queue(set_ids: list[int]) -> int:
+    chunks = list(_chunks(set_ids))
+    queued = jobs.enqueue(task="generation.generate", queue="gpu", count=len(chunks))
+    for job, chunk in zip(queued, chunks, strict=True):
+        sets = CandidateSet.objects.filter(pk__in=chunk)
+        sets.update(job=job, state=CandidateSet.State.PENDING, error="")
+    return len(set_ids)
 
 
 def _chunks(ids: list[int]) -> Iterator[list[int]]:

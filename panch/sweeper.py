@@ -8,6 +8,7 @@ from typing import NoReturn
 from django.db import close_old_connections
 
 from annotation import engine
+from annotation.setup import uploads
 from generation import heartbeats, jobs
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,7 @@ INTERVAL_SECONDS = 2
 def run(*other_chores: Callable[[], None]) -> NoReturn:
     complaints: dict[Callable[[], None], str] = {}
     while True:
-        for chore in (*other_chores, heartbeats.beat_for_sweeper, engine.expire_leases, jobs.sweep):
+        for chore in (*other_chores, heartbeats.beat_for_sweeper, engine.expire_leases, jobs.sweep, uploads.discard_old):
             try:
                 close_old_connections()
                 chore()

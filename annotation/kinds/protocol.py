@@ -43,6 +43,9 @@ class Kind(Protocol):
     def present(self, assignment: Assignment) -> dict[str, object]:
         """What the annotator is sent."""
 
+    def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
+        """The same for a lead who tries the task and has typed `texts`. Stores nothing."""
+
     def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> Any:
         """Check submitted answers, and return them in a form that compares equal when they are."""
 

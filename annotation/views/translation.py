@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotation import access, progress
 from annotation.errors import Conflict
-from annotation.kinds.translation import history, preparation, reviews, setup, versions
+from annotation.kinds.translation import history, preparation, reviews, versions
 from annotation.models import Assignment, Campaign, Member, Review, Segment, Translation
 from corpora.errors import Refusal
 from corpora.formats.rows import RowError, clean_text
@@ -99,19 +99,6 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "waiting": reviews.queue(campaign).count(),
     }
     return render(request, "translation/review.html", context, status=400 if refusal else 200)
-
-
-@login_required
-@require_http_methods(["GET", "POST"])
-def settings(request: HttpRequest, slug: str) -> HttpResponse:
-    member = access.reviewer_of(request.user, slug)
-    campaign = access.campaign_led_by(request.user, slug)
-    form = setup.SetupForm(request.POST or None, initial=setup.current(campaign), label_suffix="")
-    if form.is_valid():
-        setup.save(campaign, form.cleaned_data)
-        return redirect(f"{request.path}?saved")
-    context = {"campaign": campaign, "member": member, "form": form}
-    return render(request, "translation/settings.html", context)
 
 
 @never_cache

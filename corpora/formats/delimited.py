@@ -21,7 +21,7 @@ def read_delimited(text: str, columns: Columns) -> Iterator[Row | Problem]:
     header_line, delimiter, header = _find_header(lines, columns)
     found = columns.match(header)
     rows = _split(lines[header_line:], delimiter, len(header))
-    rivals = columns.rivals(header)
+    rivals, headings = columns.rivals(header), tuple(header)
     for offset, cells in rows:
         place = f"line {header_line + 1 + offset}"
         if cells is None:
@@ -35,9 +35,8 @@ def read_delimited(text: str, columns: Columns) -> Iterator[Row | Problem]:
                 f"put text that holds {delimiter!r} in double quotes",
             )
         else:
-            yield Row(
-                place, {name: cells[i] for name, i in found.items() if i < len(cells)}, rivals
-            )
+            named = {name: cells[i] for name, i in found.items() if i < len(cells)}
+            yield Row(place, named, rivals, headings)
 
 
 def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:

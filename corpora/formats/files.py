@@ -1,6 +1,7 @@
 """Open a file, and hand its text to the reader for its format."""
 
 import gzip
+import io
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -28,7 +29,10 @@ READERS = {
     "jsonl": read_json_lines,
     "ndjson": read_json_lines,
 }
-NOT_TEXT = {"xlsx", "xls", "ods", "docx", "pdf", "zip", "parquet"}
+NOT_TEXT = {
+    *("xlsx", "xlsm", "xlsb", "xls", "ods", "numbers", "parquet", "zip"),
+    *("docx", "doc", "odt", "rtf", "pdf", "png", "jpg", "jpeg"),
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,11 @@ class InputFile:
     encoding: str | None = None
     warnings: set[str] = field(default_factory=set)  # about the whole file, filled by reading
     row_warnings: list[Problem] = field(default_factory=list)  # odd rows that were still read
+    # Each heading, and the field that it was read as, if any. Also filled by reading.
+    columns_found: dict[str, str] = field(default_factory=dict)
+    data: bytes | None = field(default=None, repr=False)  # an upload's, whose path is only a name
+    max_bytes: int = MAX_BYTES
+    max_lines: int | None = None
 
     def rows(self, columns: Columns) -> Iterator[Row | Problem]:
         ending = Path(self.path.name.lower().removesuffix(".gz")).suffix.lstrip(".")
@@ -50,26 +59,38 @@ class InputFile:
         self, columns: Columns, convert: Callable[[Row], Record]
     ) -> Iterator[Record | Problem]:
         """One record or one problem for each row."""
+        headings: tuple[str, ...] = ()
         for row in self.rows(columns):
             if isinstance(row, Problem):
                 yield row
                 continue
             self.warnings.update(row.warnings)
+            if row.headings != headings:
+                headings = row.headings
+                fields = {index: name for name, index in columns.match(headings).items()}
+                for index, heading in enumerate(headings):
+                    self.columns_found.setdefault(heading, fields.get(index, ""))
             try:
                 yield convert(row)
             except RowError as error:
                 yield Problem(row.place, str(error))
 
-    @cached_property
-    def _text(self) -> str:
-        opener = gzip.open if self.path.suffix.lower() == ".gz" else open
+    def _bytes(self) -> bytes:
         try:
-            with opener(self.path, "rb") as stream:
-                data = stream.read(MAX_BYTES + 1)
+            with self.path.open("rb") if self.data is None else io.BytesIO(self.data) as raw:
+                stream = gzip.open(raw) if self.path.suffix.lower() == ".gz" else raw
+                data = stream.read(self.max_bytes + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise FileError(getattr(error, "strerror", None) or str(error)) from error
-        if len(data) > MAX_BYTES:
-            raise FileError(f"it holds over {MAX_BYTES // 2**20:,} MiB; split it")
+        if len(data) > self.max_bytes:
+            raise FileError(f"it holds over {self.max_bytes // 2**20:,} MiB; split it")
+        if self.max_lines and max(data.count(b"\n"), data.count(b"\r")) > self.max_lines:
+            raise FileError(f"it has over {self.max_lines:,} lines; split it")
+        return data
+
+    @cached_property
+    def _text(self) -> str:
+        data = self._bytes()
         if self.encoding:
             try:
                 return data.decode(self.encoding).removeprefix("\ufeff")

@@ -75,6 +75,5 @@ def _row(place: str, record: object, columns: Columns) -> Row | Problem:
     if missing := columns.missing(found):
         own_id = values[found["id"]] if "id" in found else None
         return Problem(place, f"{missing}, for the id {own_id!r:.200}" if own_id else missing)
-    return Row(
-        place, {name: values[index] for name, index in found.items()}, columns.rivals(record)
-    )
+    cells = {name: values[index] for name, index in found.items()}
+    return Row(place, cells, columns.rivals(record), tuple(record))

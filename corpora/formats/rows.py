@@ -32,6 +32,7 @@ class Row:
     place: str
     cells: Mapping[str, object]
     warnings: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()  # as the file has them, used or not
 
     def text(self, name: str) -> str:
         return clean_text(self.cells.get(name), name)

@@ -8,6 +8,7 @@ const MESSAGES = {
   on_hold: ["Your work is paused", "Your answers are saved. The campaign’s lead will look at them before you go on."],
   closed: ["This campaign is closed", "Thank you for your work."],
   quota: ["All done", "You have answered as many tasks as one person may. Thank you."],
+  rehearsed: ["That was the last task", "Nothing that you did here was stored."],
   failed_quiz: ["You did not pass the quiz", "Too few of your answers matched ours, so there are no tasks for you here. Thank you for trying."],
 };
 

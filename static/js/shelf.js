@@ -3,8 +3,8 @@
 export class Shelf {
   constructor(owner, name) {
     this.prefix = `panch:${owner}:${name}:`;
-    // Where the browser refuses storage, work goes on and lasts as long as the page.
-    this.storage = attempt(() => localStorage) ?? {};
+    // With no owner, or where the browser refuses storage, work goes on and lasts as long as the page.
+    this.storage = (owner && attempt(() => localStorage)) || {};
   }
 
   get(key) {

@@ -15,6 +15,7 @@ import { Api, Refusal } from "./api.js";
 import * as frame from "./frame.js";
 import { element, say } from "./frame.js";
 import { idleMessage } from "./idle.js";
+import { Rehearsal } from "./rehearsal.js";
 import { Shelf } from "./shelf.js";
 import { Stopwatch } from "./stopwatch.js";
 
@@ -26,11 +27,12 @@ const NEW_GUIDELINES = "#new-guidelines";
 
 export class Workbench {
   constructor(makeSheet) {
-    const { campaign, person, storage, review, guidelines } = element("workbench").dataset;
+    const { campaign, person, storage, review, guidelines, rehearsal } = element("workbench").dataset;
     this.hasReview = review !== undefined;
     this.campaign = campaign;
     this.guidelineVersion = Number(guidelines);
-    this.api = new Api(person, frame.showTrouble);
+    const api = new Api(person, frame.showTrouble);
+    this.api = rehearsal === undefined ? api : new Rehearsal(api, campaign);
     this.drafts = new Shelf(storage, "draft");
     // Submitted, and not yet acknowledged. It is sent again after a reload.
     this.outbox = new Shelf(storage, "outbox");

@@ -1,5 +1,6 @@
+import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -66,12 +67,15 @@ class Admissibility:
         return list(first_with_each_text(candidates.order_by("position").only("text")).values())
 
     def present(self, assignment: Assignment) -> dict[str, object]:
-        shown = Candidate.objects.filter(pk__in=assignment.shown_order)
-        texts = dict(shown.values_list("pk", "text"))
         return {
-            "candidates": [{"id": pk, "text": texts[pk]} for pk in assignment.shown_order],
+            "candidates": _in_order(assignment.shown_order),
             "revealed": assignment.revealed_at is not None,
         }
+
+    def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
+        parts = self.parts(task)
+        random.shuffle(parts)
+        return {"candidates": _in_order(parts), "revealed": False, "source": task.document.source}
 
     def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> Answers:
         if assignment.revealed_at is None:
@@ -117,6 +121,11 @@ def reveal(assignment: Assignment) -> str:
         unrevealed.update(revealed_at=timezone.now())
         assignment.refresh_from_db(fields=["revealed_at"])
     return assignment.task.document.source
+
+
+def _in_order(candidate_ids: list[int]) -> list[dict[str, object]]:
+    texts = dict(Candidate.objects.filter(pk__in=candidate_ids).values_list("pk", "text"))
+    return [{"id": pk, "text": texts[pk]} for pk in candidate_ids]
 
 
 def _sets_for(campaign: Campaign) -> QuerySet[CandidateSet]:

@@ -9,7 +9,7 @@ from django.db import transaction
 from annotation.engine.locks import lock_task
 from annotation.errors import Conflict
 from annotation.kinds.translation import versions
-from annotation.models import Assignment, DraftBox, Translation
+from annotation.models import Assignment, DraftBox, Task, Translation
 from corpora.errors import Refusal
 
 
@@ -31,13 +31,27 @@ def boxes(assignment: Assignment) -> list[dict[str, Any]]:
             shown[segment.position].suggestion = segment.suggestion
     for typed in assignment.draft_boxes.all():
         shown[typed.position] = typed
-    fields = ("text", "stamp", "suggestion", "rivals")
-    return [{name: getattr(box, name) for name in fields} for box in shown]
+    return [_shown(box) for box in shown]
 
 
 def state(assignment: Assignment) -> dict[str, object]:
-    shown = boxes(assignment)
-    found = versions.findings(assignment.task, [box["text"] for box in shown])
+    return _with_findings(assignment.task, boxes(assignment))
+
+
+def unsaved_state(task: Task, texts: Sequence[str]) -> dict[str, object]:
+    """The state of a draft with these texts, or of an empty one if there are none."""
+    count = len(task.brief.boxes)
+    if len(texts) not in (0, count):
+        raise Refusal(f"This chat has {count} boxes, not {len(texts)}.")
+    return _with_findings(task, [_shown(DraftBox(text=text)) for text in texts or [""] * count])
+
+
+def _shown(box: DraftBox) -> dict[str, Any]:
+    return {name: getattr(box, name) for name in ("text", "stamp", "suggestion", "rivals")}
+
+
+def _with_findings(task: Task, shown: list[dict[str, Any]]) -> dict[str, object]:
+    found = versions.findings(task, [box["text"] for box in shown])
     return {"boxes": shown, "findings": [asdict(finding) for finding in found]}
 
 

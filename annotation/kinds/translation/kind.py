@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -69,16 +69,15 @@ class TranslationKind:
         return []  # a chat is read in order
 
     def present(self, assignment: Assignment) -> dict[str, object]:
-        *turns, summary = boxes = assignment.task.brief.boxes
         return {
-            "turns": [{"speaker": turn["speaker"], "text": turn["text"]} for turn in turns],
-            "summary": summary["text"],
-            "keep": [box["keep"] for box in boxes],
-            "suggestions": suggestions.for_task(assignment.task),
+            **_chat(assignment.task),
             "feedback": reviews.feedback_on(assignment),
             "batch": reviews.batch_of(assignment),
             **drafts.state(assignment),
         }
+
+    def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
+        return {**_chat(task), "feedback": None, "batch": "", **drafts.unsaved_state(task, texts)}
 
     def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> dict[str, Any]:
         form = AnswerSerializer(data=payload)
@@ -118,6 +117,16 @@ class TranslationKind:
 
     def seats_changed(self, campaign: Campaign) -> None:
         versions.translations_changed.send(None, campaign=campaign)
+
+
+def _chat(task: Task) -> dict[str, object]:
+    *turns, summary = boxes = task.brief.boxes
+    return {
+        "turns": [{"speaker": turn["speaker"], "text": turn["text"]} for turn in turns],
+        "summary": summary["text"],
+        "keep": [box["keep"] for box in boxes],
+        "suggestions": suggestions.for_task(task),
+    }
 
 
 def _answer(texts: list[str]) -> dict[str, Any]:

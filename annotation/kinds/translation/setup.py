@@ -5,8 +5,9 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
+from annotation import audit
 from annotation.kinds.translation import preparation, versions
-from annotation.models import Campaign, TranslationSetup
+from annotation.models import Campaign, Person, TranslationSetup
 from corpora.codemix import taggers
 from corpora.errors import Refusal
 
@@ -81,12 +82,17 @@ def change(campaign: Campaign, **changes: Any) -> None:
 
 
 @transaction.atomic
-def save(campaign: Campaign, values: dict[str, Any]) -> None:
+def save(campaign: Campaign, values: dict[str, Any], *, by: Person | None = None) -> None:
     campaign.corpus.lock()
-    is_reseated = values["twice_share"] != current(campaign)["twice_share"]
+    before = TranslationSetup.objects.values(*values).get(campaign=campaign)
+    changed = [name for name in values if values[name] != before[name]]
+    for name in changed:
+        label = SetupForm()[name].label
+        detail = label if name == "examples" else f"{label}: from {before[name]} to {values[name]}"
+        audit.record("Changed a setting", by=by, campaign=campaign, detail=str(detail))
     TranslationSetup.objects.filter(campaign=campaign).update(**values)
     campaign.refresh_from_db()
-    if is_reseated:
+    if "twice_share" in changed:
         preparation.follow_twice_share(campaign)
     if preparation.unfinished_job(campaign):  # which also retries one that failed
         preparation.request(campaign)

@@ -10,7 +10,7 @@ from corpora.errors import Refusal
 from corpora.formats.chats import ChatRecord
 from corpora.formats.contents import read_contents
 from corpora.formats.sources import SourceRecord
-from generation.candidates import import_sources
+from generation.importing import describe, import_records
 from panch.management import reading
 from panch.management.base import DatabaseCommand
 
@@ -29,43 +29,14 @@ class Command(DatabaseCommand):
 
     def handle(self, *, file: Path, corpus: str, **options: Any) -> None:
         records = reading.read(self, read_contents, file, options)
-        if chats := [record for record in records if isinstance(record, ChatRecord)]:
-            self.store_chats(file, corpus, chats, strict=options["strict"])
-        else:
-            sentences = [record for record in records if isinstance(record, SourceRecord)]
-            self.store_sentences(file, corpus, sentences, strict=options["strict"])
-
-    def store_chats(
-        self, file: Path, corpus: str, records: list[ChatRecord], *, strict: bool
-    ) -> None:
-        with transaction.atomic():
-            stored = import_chats(corpus, records)
-            self.report(file, stored, strict=strict)
-        self.tell(
-            f"Corpus {corpus}: {stored.added:,} chats added, "
-            f"{len(stored.matches) - stored.added:,} there already, "
-            f"{stored.translated:,} translations added."
-        )
-
-    def store_sentences(
-        self, file: Path, corpus: str, records: list[SourceRecord], *, strict: bool
-    ) -> None:
-        with transaction.atomic():
-            imported = import_sources(corpus, records, file_name=file.name)
+        with transaction.atomic():  # so that a refusal leaves nothing behind
+            imported = import_records(corpus, records, file_name=file.name)
             stored = imported.documents
-            self.report(file, stored, strict=strict)
-        if imported.run and imported.run.sets.filter(tasks=None, document__tasks__isnull=False):
-            self.tell("Existing campaigns keep the candidates they have. A new one takes these.")
-        self.tell(
-            f"Corpus {corpus}: {stored.added:,} documents added, "
-            f"{len(stored.matches) - stored.added:,} there already, "
-            f"{imported.run.sets.count() if imported.run else 0:,} candidate sets added."
-        )
-
-    def report(self, file: Path, stored: Stored[Any], *, strict: bool) -> None:
-        """Called before the commit, so that a refusal leaves nothing behind."""
-        reading.report(self, file, stored.problems, strict=strict)
-        if not stored.matches:
-            raise Refusal(f"{file}: none of its rows could be stored")
+            reading.report(self, file, stored.problems, strict=options["strict"])
+            if not stored.matches:
+                raise Refusal(f"{file}: none of its rows could be stored")
         if stored.renumbered:
             self.tell(f"{stored.renumbered:,} rows without an id got the next free number.")
+        if imported.run and imported.run.sets.filter(tasks=None, document__tasks__isnull=False):
+            self.tell("Existing campaigns keep the candidates they have. A new one takes these.")
+        self.tell(f"Corpus {corpus}: {describe(imported)}")

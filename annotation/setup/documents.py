@@ -1,0 +1,119 @@
+"""Add documents to a campaign, and get candidates for those that lack them."""
+
+from dataclasses import asdict
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation import access, audit, campaigns
+from annotation.errors import NotAllowed
+from annotation.models import Campaign, Member, Person, Upload
+from annotation.setup import uploads
+from annotation.setup.generators import Generator
+from corpora.errors import Refusal
+from corpora.models import Document
+from generation import runs
+from generation.importing import describe, import_records
+from generation.models import READY, UNDER_WAY, CandidateSet, Run
+
+
+def takes_chats(campaign: Campaign) -> bool:
+    return campaign.kind == "translation"
+
+
+def of(campaign: Campaign) -> QuerySet[Document]:
+    return campaign.corpus.documents.filter(is_chat=takes_chats(campaign)).order_by("pk")
+
+
+def sets_of(campaign: Campaign) -> QuerySet[CandidateSet]:
+    if campaign.run_id:
+        return CandidateSet.objects.filter(run=campaign.run_id)
+    return CandidateSet.objects.filter(run__corpus=campaign.corpus_id)
+
+
+def generating_run(campaign: Campaign) -> Run | None:
+    """The run whose settings are the campaign's own, unless its candidates all came in files."""
+    generated = campaign.corpus.runs.exclude(model="").order_by("pk")
+    return (generated.filter(pk=campaign.run_id) if campaign.run_id else generated).last()
+
+
+def lacking_candidates(campaign: Campaign) -> QuerySet[Document]:
+    usable = sets_of(campaign).filter(READY | UNDER_WAY, document=OuterRef("pk"))
+    has_task = Exists(campaign.tasks.filter(document=OuterRef("pk")))
+    return campaign.corpus.documents.filter(~has_task, ~Exists(usable), is_chat=False)
+
+
+def may_choose_generator(campaign: Campaign) -> bool:
+    """One that has made tasks stays, so that all of a campaign's candidates are comparable."""
+    run = generating_run(campaign)
+    return not (run and run.sets.filter(READY | UNDER_WAY).exists())
+
+
+def obstacle(campaign: Campaign, person: Person) -> str:
+    """Why the person cannot add to the campaign's documents, if they cannot."""
+    if campaign.is_over:
+        return f"the campaign is {campaign.state}, and gains no tasks"
+    # Only the command line can put two campaigns over one corpus.
+    led = access.memberships(person).filter(role=Member.Role.LEAD).values("campaign")
+    if campaign.corpus.campaigns.exclude(pk__in=led).exists():
+        return "these documents also feed a campaign that you do not lead"
+    return ""
+
+
+def _lock_for(campaign: Campaign, person: Person) -> None:
+    campaign.corpus.lock()
+    campaign.refresh_from_db()
+    if cause := obstacle(campaign, person):
+        raise NotAllowed(cause)
+
+
+def misfit(campaign: Campaign, contents: uploads.Contents) -> str:
+    """Why a file cannot be added to the campaign, if it cannot."""
+    if contents.error or contents.has_chats == takes_chats(campaign):
+        return contents.error
+    held, taken = ("chats", "sentences") if contents.has_chats else ("sentences", "chats")
+    return f"it holds {held}, and this campaign takes {taken}"
+
+
+def repeats_of_stored(campaign: Campaign, new: list[Document]) -> int:
+    """How many new ids come with a text that the campaign has under another."""
+    stored = set(of(campaign).values_list("source", flat=True))
+    return sum(document.source in stored for document in new)
+
+
+@transaction.atomic
+def add(campaign: Campaign, upload: Upload, contents: uploads.Contents, *, by: Person) -> str:
+    """Import an upload, queue its new sentences, and say what was done."""
+    _lock_for(campaign, by)
+    if cause := misfit(campaign, contents):
+        raise Refusal(f"the file cannot be used: {cause}")
+    if not uploads.discard(Upload.objects.filter(pk=upload.pk)):
+        return "That file has been added."
+    imported = import_records(campaign.corpus.slug, contents.records, file_name=upload.name)
+    done = describe(imported)
+    if problems := imported.documents.problems:
+        done += f" {len(problems):,} differ from what is stored, which stays."
+    run = None if takes_chats(campaign) else generating_run(campaign)
+    if run and (queued := runs.extend(run, lacking_candidates(campaign))):
+        done += f" {queued:,} queued for the generator."
+    audit.record("Added documents", by=by, campaign=campaign, detail=done)
+    return done
+
+
+@transaction.atomic
+def generate(campaign: Campaign, generator: Generator | None, *, by: Person) -> int:
+    """Queue the sentences that lack candidates, by default with the campaign's own settings."""
+    _lock_for(campaign, by)
+    run = generating_run(campaign)
+    if generator and may_choose_generator(campaign):
+        run = runs.with_settings(campaign.corpus, **asdict(generator))
+        if campaign.run_id:
+            campaign.run = run
+            campaign.save(update_fields=["run"])
+    if run is None:
+        raise Refusal("choose a generator")
+    if queued := runs.extend(run, lacking_candidates(campaign)) + runs.retry(run):
+        detail = f"{queued:,} sources in run {run.pk}"
+        audit.record("Started generation", by=by, campaign=campaign, detail=detail)
+    campaigns.catch_up(campaign)  # another campaign may have used these settings before
+    return queued

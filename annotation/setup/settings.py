@@ -1,0 +1,79 @@
+"""The settings that a campaign of any kind has."""
+
+from typing import Any
+
+from django import forms
+from django.db import transaction
+
+from annotation import audit, campaigns, kinds, markup
+from annotation.models import Campaign, Person
+from annotation.setup.forms import overlap_field
+from corpora.errors import Refusal
+
+MAX_QUOTA = 1_000_000
+
+
+class SettingsForm(forms.Form):
+    title = forms.CharField(
+        required=False,
+        max_length=campaigns.MAX_TITLE_LENGTH,
+        help_text="Annotators see it too. The campaign’s address stays as it is.",
+    )
+    lease_minutes = forms.IntegerField(
+        label="Lease in minutes",
+        min_value=1,
+        max_value=campaigns.MAX_LEASE_MINUTES,
+        help_text="How long an idle person keeps a task before it is offered to others.",
+    )
+    quota = forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MAX_QUOTA,
+        help_text="The most tasks that one annotator may answer. Left empty, there is no limit.",
+    )
+    consent_text = forms.CharField(
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 8}),
+        help_text="Markdown. If there is any, annotators agree to it before their next task. "
+        "Those who have agreed are not asked again when it changes.",
+    )
+
+    def __init__(self, data: Any, *, campaign: Campaign) -> None:
+        super().__init__(data, label_suffix="")
+        self.fields["overlap"] = overlap_field(kinds.of(campaign).max_overlap)
+        self.order_fields(["title", "overlap"])
+        for name, field in self.fields.items():
+            # So that a page left open does not undo what another lead has changed meanwhile.
+            field.show_hidden_initial = True
+            field.initial = getattr(campaign, name)
+
+    def clean_title(self) -> str:
+        return campaigns.checked_title(self.cleaned_data["title"])
+
+    def clean_consent_text(self) -> str:
+        try:
+            return markup.checked(self.cleaned_data["consent_text"])
+        except Refusal as refusal:
+            raise forms.ValidationError(f"Not saved: {refusal}.") from refusal
+
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+def change(campaign: Campaign, changes: dict[str, Any], *, by: Person) -> None:
+    """Only the overlap can be refused. It comes first, so that a refusal changes nothing."""
+    if "overlap" in changes:
+        campaigns.set_overlap(campaign, changes["overlap"], by=by)
+    with transaction.atomic():
+        before = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+        for name, field in SettingsForm.base_fields.items():
+            old = getattr(before, name)
+            if (new := changes.get(name, old)) == old:
+                continue
+            setattr(campaign, name, new)
+            campaign.save(update_fields=[name])
+            if name == "consent_text":
+                detail = f"Consent text: {'removed' if not new else 'edited' if old else 'added'}"
+            else:
+                detail = f"{field.label or name.title()}: from {old or 'none'} to {new or 'none'}"
+            audit.record("Changed a setting", by=by, campaign=campaign, detail=detail)

@@ -1,0 +1,113 @@
+"""A campaign's documents, and adding more from a file."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef, Q, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import path
+from django.views.decorators.http import require_http_methods, require_POST
+
+from annotation import access
+from annotation.models import Campaign
+from annotation.setup import documents, uploads
+from annotation.setup.forms import GeneratorForm
+from annotation.setup.preview import preview
+from annotation.views import uploading
+from annotation.views.acting import actor, reporting
+from corpora.documents import Stored, match
+from generation.models import UNDER_WAY
+
+PER_PAGE = 50
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def listing(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    if request.method == "POST" and (upload := uploading.receive(request, campaign)):
+        return redirect("documents-preview", slug, upload.pk)
+    return _render_list(request, campaign, GeneratorForm())
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def add(request: HttpRequest, slug: str, key: UUID) -> HttpResponse:
+    campaign, person = access.campaign_led_by(request.user, slug), actor(request)
+    if not (upload := uploading.own_upload(request, key, campaign)):
+        return uploading.gone(request, "documents", slug)
+    if uploading.rereads(request, upload):
+        return redirect(request.path)
+    contents = uploads.read(upload)
+    if request.method == "POST":
+        with reporting(request):
+            messages.success(request, documents.add(campaign, upload, contents, by=person))
+        return redirect("documents", slug)
+    error = documents.misfit(campaign, contents)
+    matched = Stored() if error else match(campaign.corpus, contents.records)
+    context = {
+        **uploading.context(upload),
+        "campaign": campaign,
+        "error": error,
+        "obstacle": documents.obstacle(campaign, person),
+        "preview": preview(contents, matched.problems),
+        "matched": matched,
+        "known": len(matched.matches) - matched.added,
+        "repeats": documents.repeats_of_stored(campaign, matched.new),
+        "ignores_candidates": campaign.run_id and contents.with_candidates,
+    }
+    return render(request, "setup/documents_preview.html", context)
+
+
+@login_required
+@require_POST
+def generate(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.judged_campaign_led_by(request.user, slug)
+    generator = None
+    if documents.may_choose_generator(campaign):
+        if not (form := GeneratorForm(request.POST)).is_valid():
+            return _render_list(request, campaign, form)
+        generator = form.cleaned_data["generator"]
+    with reporting(request):
+        queued = documents.generate(campaign, generator, by=actor(request))
+        messages.success(request, f"{queued:,} source{pluralize(queued)} queued for the generator.")
+    return redirect("documents", slug)
+
+
+def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) -> HttpResponse:
+    everything = documents.of(campaign)
+    query = uploads.printable(request.GET.get("q", "").strip())[:200]
+    found = everything.filter(Q(external_id=query) | Q(source__icontains=query))
+    page = Paginator(found if query else everything, PER_PAGE).get_page(request.GET.get("page"))
+    sets = documents.sets_of(campaign).filter(document=OuterRef("pk"))
+    rows = everything.filter(pk__in=[document.pk for document in page]).annotate(
+        has_task=Exists(campaign.tasks.filter(document=OuterRef("pk"))),
+        is_queued=Exists(sets.filter(UNDER_WAY)),
+        failure=Subquery(sets.order_by("-pk").values("error")[:1]),
+    )
+    takes_chats = documents.takes_chats(campaign)
+    context = {
+        **uploading.LIMITS,
+        "campaign": campaign,
+        "takes_chats": takes_chats,
+        "total": everything.count(),
+        "query": query,
+        "page": page,
+        "rows": rows,
+        "obstacle": documents.obstacle(campaign, actor(request)),
+        "lacking": 0 if takes_chats else documents.lacking_candidates(campaign).count(),
+        "form": form if documents.may_choose_generator(campaign) else None,
+    }
+    status = 400 if request.method == "POST" else 200
+    return render(request, "setup/documents.html", context, status=status)
+
+
+urlpatterns = [
+    path("documents/", listing, name="documents"),
+    path("documents/add/<uuid:key>/", add, name="documents-preview"),
+    path("documents/generate/", generate, name="documents-generate"),
+]
