@@ -19,7 +19,13 @@ INTERVAL_SECONDS = 2
 def run(*other_chores: Callable[[], None]) -> NoReturn:
     complaints: dict[Callable[[], None], str] = {}
     while True:
-        for chore in (*other_chores, heartbeats.beat_for_sweeper, engine.expire_leases, jobs.sweep, uploads.discard_old):
+        for chore in (
+            *other_chores,
+            heartbeats.beat_for_sweeper,
+            engine.expire_leases,
+            jobs.sweep,
+            uploads.discard_old,
+        ):
             try:
                 close_old_connections()
                 chore()

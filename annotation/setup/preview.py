@@ -53,7 +53,10 @@ def preview(contents: Contents, clashes: Sequence[Problem] = ()) -> Preview:
         more_columns=max(len(columns) - MAX_COLUMNS, 0),
         first=contents.records[:FIRST_ROWS],
         warnings=[*sorted(contents.file.warnings), *_warnings(contents)],
-        problems=[Problem(printable(p.place), printable(p.cause), p.outcome) for p in problems[:MAX_PROBLEMS]],
+        problems=[
+            Problem(printable(p.place), printable(p.cause), p.outcome)
+            for p in problems[:MAX_PROBLEMS]
+        ],
         more_problems=max(len(problems) - MAX_PROBLEMS, 0),
     )
 

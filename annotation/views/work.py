@@ -38,7 +38,14 @@ def annotate(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect("results", slug)
     if needs_consent(member) and not member.campaign.is_over:
         return redirect("consent", slug)
+    return render_workbench(request, member)
+
+
+def render_workbench(
+    request: HttpRequest, member: Member, *, is_rehearsal: bool = False
+) -> HttpResponse:
     context = {
+        "is_rehearsal": is_rehearsal,
         "member": member,
         "campaign": member.campaign,
         **EDITOR_CONTEXTS[member.campaign.kind](member),

@@ -4,12 +4,8 @@ from typing import Any
 
 from django.db import transaction
 
-from corpora.chats import import_chats
-from corpora.documents import Stored
 from corpora.errors import Refusal
-from corpora.formats.chats import ChatRecord
 from corpora.formats.contents import read_contents
-from corpora.formats.sources import SourceRecord
 from generation.importing import describe, import_records
 from panch.management import reading
 from panch.management.base import DatabaseCommand

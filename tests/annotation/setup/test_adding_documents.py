@@ -1,0 +1,81 @@
+import pytest
+
+from annotation import campaigns, lifecycle
+from annotation.models import AuditEntry
+from tests.support import translation
+from tests.support.uploads import (
+    CHATS,
+    GENERATED,
+    SENTENCES,
+    TRANSLATED,
+    WITH_CANDIDATES,
+    creator,
+    draft,
+    send,
+)
+
+PAGE = "/campaigns/pilot/documents/"
+
+
+@pytest.fixture
+def lead(sqlite):
+    return creator()
+
+
+def add(client, data):
+    return client.post(send(client, data, to=PAGE).url, follow=True)
+
+
+def test_only_new_documents_are_added_and_queued_with_the_campaigns_settings(lead):
+    campaign = draft(lead, SENTENCES, **GENERATED)
+    more = "id,source\n1,The zoo reopened on Friday.\n2,Other.\n3,The bridge closed for repairs.\n"
+    address = send(lead, more, to=PAGE).url
+    page = lead.get(address)
+    assert (page.context["matched"].added, page.context["known"]) == (1, 1)
+    assert page.context["repeats"] == 1
+    assert "already stored with another source" in page.text
+    assert campaign.corpus.documents.count() == 2
+    assert "1 queued for the generator" in lead.post(address, follow=True).text
+    assert "has been used already" in lead.post(address, follow=True).text
+    assert "0 documents added" in add(lead, more).text
+    assert campaign.corpus.documents.count() == campaign.run.sets.count() == 3
+    assert AuditEntry.objects.filter(action="Added documents", actor__username="lead").count() == 2
+
+
+def test_own_candidates_become_tasks_and_the_rest_can_be_generated(lead):
+    campaign = draft(lead)
+    page = add(lead, WITH_CANDIDATES + "2,The bridge closed.,Bridge shuts.,\n3,It rained.,,\n")
+    assert campaign.tasks.count() == 2
+    assert "1 source has no candidates" in page.text
+    assert lead.post(f"{PAGE}generate/", GENERATED | {"lengths": "x"}).status_code == 400
+    page = lead.post(f"{PAGE}generate/", GENERATED, follow=True)
+    assert [row.is_queued for row in page.context["rows"]] == [False, False, True]
+    assert page.context["lacking"] == 0
+
+
+def test_new_chats_become_tasks_and_sentences_are_refused(lead):
+    campaign = draft(lead, CHATS, **TRANSLATED)
+    add(lead, CHATS + '2,"Host: Hello",Greetings.\n')
+    assert "it holds sentences, and this campaign takes chats" in add(lead, SENTENCES).text
+    translation.work()
+    assert campaign.tasks.count() == campaign.corpus.documents.count() == 2
+
+
+def test_documents_are_found_by_id_or_words(lead):
+    draft(lead, SENTENCES, **GENERATED)
+    for query, ids in [("", ["1", "2"]), ("BRIDGE", ["2"]), ("1", ["1"]), ("%\0", [])]:
+        assert [row.external_id for row in lead.get(PAGE, {"q": query}).context["rows"]] == ids
+
+
+def test_nothing_is_added_to_anothers_campaign_or_to_one_that_is_over(lead):
+    campaign, other = draft(lead), creator("other")
+    address = send(lead, SENTENCES.replace("\n1,", "\n3,"), to=PAGE).url
+    assert other.get(PAGE).status_code == other.post(address).status_code == 404
+    theirs = draft(other)
+    other.post(address.replace("pilot", theirs.slug))
+    assert theirs.corpus.documents.count() == 1
+    campaigns.create("second", kind="admissibility", corpus=campaign.corpus)
+    assert "a campaign that you do not lead" in lead.post(address, follow=True).text
+    lifecycle.move(campaign, "archive")
+    assert "The campaign is archived" in lead.post(address, follow=True).text
+    assert campaign.corpus.documents.count() == 1
