@@ -1,0 +1,119 @@
+"""Who gets in at each route. Everyone else must be kept out, and change nothing."""
+
+from dataclasses import dataclass
+
+JUDGED, TRANSLATED = "admissibility", "translation"
+
+LEAD = {"lead"}
+REVIEWERS = {"reviewer", "lead"}
+# The owner is the annotator whose assignment, or token, the address names.
+OWNER = {"owner"}
+ANNOTATORS = {"owner", "colleague", "participant"}
+MEMBERS = ANNOTATORS | REVIEWERS
+ADMIN = {"admin"}
+CREATORS = {"admin", "lead", "other lead"}
+SIGNED_IN = MEMBERS | CREATORS | {"excluded"}
+EVERYONE = SIGNED_IN | {"stranger", "deactivated"}
+
+
+@dataclass(frozen=True)
+class Rule:
+    who: set[str]
+    naming: str = ""  # what the route's own parameters stand for
+    only: str = ""  # the one kind of campaign that has the route
+
+
+SITE = {
+    "healthz": Rule(EVERYONE),
+    "": Rule(SIGNED_IN),
+    "sign-in/": Rule(EVERYONE),
+    "sign-out/": Rule(EVERYONE),
+    # For these four, the secret in the address is the right.
+    "sign-in/<slug:secret>/": Rule(EVERYONE, "sign-in link"),
+    "reset/<slug:secret>/": Rule(EVERYONE, "reset link"),
+    "invite/<slug:secret>/": Rule(EVERYONE - {"participant", "excluded"}, "invite link"),
+    "prolific/<slug:key>/": Rule(EVERYONE, "study"),
+    "account/": Rule(SIGNED_IN - {"participant"}),
+    "account/tokens/<int:pk>/revoke/": Rule(OWNER, "token"),
+    "new-campaign/": Rule(CREATORS),
+    "new-campaign/<uuid:key>/": Rule(LEAD, "first upload"),
+    "site/": Rule(ADMIN),
+    "site/log/": Rule(ADMIN),
+    "site/people/": Rule(ADMIN),
+    "site/people/<int:pk>/": Rule(ADMIN, "person"),
+    "site/people/invites/<int:pk>/revoke/": Rule(ADMIN, "site invite"),
+    "site/campaigns/<slug:slug>/join/": Rule(ADMIN),
+    "site/jobs/<int:pk>/retry/": Rule(ADMIN, "job"),
+    "site/jobs/<int:pk>/dismiss/": Rule(ADMIN, "job"),
+}
+CAMPAIGN = {
+    "": Rule(REVIEWERS),  # a reviewer is sent on to the queue
+    "annotate/": Rule(MEMBERS),  # those who do not annotate are sent on
+    "consent/": Rule(MEMBERS),
+    "quiz/": Rule(MEMBERS, only=JUDGED),
+    "feedback/": Rule(MEMBERS, only=TRANSLATED),
+    "results/": Rule(REVIEWERS),
+    "results/import/": Rule(LEAD, only=JUDGED),
+    "export/<slug:name>.<slug:format>": Rule(LEAD, "table"),
+    "sets/": Rule(LEAD, only=JUDGED),
+    "sets/<int:pk>/": Rule(LEAD, "task", JUDGED),
+    "disputes/": Rule(LEAD, only=JUDGED),
+    "disputes/<int:pk>/": Rule(LEAD, "task", JUDGED),
+    "gold/": Rule(LEAD, only=JUDGED),
+    "gold/<int:pk>/": Rule(LEAD, "task", JUDGED),
+    "gold/<int:pk>/withdraw/": Rule(LEAD, "task", JUDGED),
+    "annotators/": Rule(LEAD),
+    "annotators/<int:pk>/": Rule(LEAD, "member"),
+    "annotators/<int:pk>/exclude/": Rule(LEAD, "member"),
+    "annotators/<int:pk>/restore/": Rule(LEAD, "member"),
+    "annotators/<int:pk>/anonymise/": Rule(LEAD, "member"),
+    "annotators/<int:pk>/pause/": Rule(LEAD, "member"),
+    "annotators/<int:pk>/resume/": Rule(LEAD, "member"),
+    "people/": Rule(LEAD),
+    "people/<int:pk>/": Rule(LEAD, "member"),
+    "people/<int:pk>/remove/": Rule(LEAD, "member"),
+    "people/<int:pk>/restore/": Rule(LEAD, "member"),
+    "people/invites/<int:pk>/revoke/": Rule(LEAD, "invite"),
+    "prolific/": Rule(LEAD),
+    "prolific/address/": Rule(LEAD),
+    "prolific/participants.csv": Rule(LEAD),
+    "documents/": Rule(LEAD),
+    "documents/add/<uuid:key>/": Rule(LEAD, "upload"),
+    "documents/generate/": Rule(LEAD, only=JUDGED),
+    "runs/<int:pk>/cancel/": Rule(LEAD, "run", JUDGED),
+    "runs/<int:pk>/retry/": Rule(LEAD, "run", JUDGED),
+    "preparation/cancel/": Rule(LEAD, only=TRANSLATED),
+    "preparation/retry/": Rule(LEAD, only=TRANSLATED),
+    "guidelines/": Rule(LEAD),
+    "guidelines/<int:number>/": Rule(LEAD, "guidelines"),
+    "settings/": Rule(LEAD),
+    "state/": Rule(LEAD),
+    "close/": Rule(LEAD),
+    "try/": Rule(LEAD),
+    "log/": Rule(LEAD),
+    "translations/<int:pk>/review/": Rule(REVIEWERS, "translation", TRANSLATED),
+    "statistics/": Rule(REVIEWERS, only=TRANSLATED),
+    "statistics/refresh/": Rule(REVIEWERS, only=TRANSLATED),
+    "statistics/numbers.json": Rule(REVIEWERS, only=TRANSLATED),
+    "statistics/charts/<slug:name>.<slug:format>": Rule(REVIEWERS, "chart", TRANSLATED),
+    "statistics/chats/<int:pk>/": Rule(REVIEWERS, "translation", TRANSLATED),
+}
+API = {
+    "campaigns/<slug:slug>/next/": Rule(ANNOTATORS),
+    "campaigns/<slug:slug>/last/": Rule(OWNER),  # nobody else has answered
+    "campaigns/<slug:slug>/try/": Rule(LEAD),
+    "assignments/<int:pk>/": Rule(OWNER, "assignment"),
+    "assignments/<int:pk>/reveal/": Rule(OWNER, "assignment", JUDGED),
+    "assignments/<int:pk>/submit/": Rule(OWNER, "assignment"),
+    "assignments/<int:pk>/draft/": Rule(OWNER, "assignment", TRANSLATED),
+    "assignments/<int:pk>/draft/discard/": Rule(OWNER, "assignment"),
+    "assignments/<int:pk>/renew/": Rule(OWNER, "assignment"),
+    "assignments/<int:pk>/skip/": Rule(OWNER, "assignment"),
+    "assignments/<int:pk>/flag/": Rule(OWNER, "assignment"),
+}
+IN_CAMPAIGN = "campaigns/<slug:slug>/"
+RULES = {
+    **SITE,
+    **{IN_CAMPAIGN + route: rule for route, rule in CAMPAIGN.items()},
+    **{f"api/v1/{route}": rule for route, rule in API.items()},
+}

@@ -1,0 +1,86 @@
+"""Every page and API route, as each role and as a stranger."""
+
+import re
+from copy import deepcopy
+from urllib.parse import urlencode
+
+import pytest
+from django.contrib.messages import get_messages
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver
+
+from tests.annotation.access import world
+from tests.annotation.access.rules import EVERYONE, IN_CAMPAIGN, JUDGED, RULES, TRANSLATED
+from tests.support.prolific import ids
+
+# A refusal may still leave a message in the session.
+WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) (?!"django_session")')
+
+
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern)
+        is_nested = isinstance(pattern, URLResolver)
+        yield from routes(pattern.url_patterns, route) if is_nested else [route]
+
+
+def address(route, **parameters):
+    path = re.sub(r"<\w+:(\w+)>", lambda found: str(parameters.get(found[1], 1)), route)
+    return f"/{path}?{urlencode(ids('newcomer'))}" if route.startswith("prolific") else f"/{path}"
+
+
+def gets_in(client, cookies, path):
+    """By either method. Each request is rolled back, so that the next finds the same world."""
+    outcomes = []
+    for method in ("GET", "POST"):
+        client.cookies = deepcopy(cookies)
+        with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+            reply = client.generic(method, path)
+            body = b"".join(reply).decode()
+            writes = [query["sql"] for query in queries if WRITE.match(query["sql"])]
+            transaction.set_rollback(True)
+        outcomes.append(not is_refusal(reply))
+        if not outcomes[-1]:
+            assert writes == [], (method, path)
+            assert world.PRIVATE not in body, (method, path)
+    return any(outcomes)
+
+
+def is_refusal(reply):
+    return (
+        reply.status_code in (401, 403, 404, 405)
+        or reply.get("Location", "").startswith("/sign-in/?next=")
+        # Someone else's upload is answered like one that has expired.
+        or any("That upload" in str(told) for told in get_messages(reply.wsgi_request))
+    )
+
+
+def test_every_route_has_a_rule():
+    assert sorted(routes(get_resolver().url_patterns)) == sorted(RULES)
+
+
+@pytest.mark.parametrize("kind", [JUDGED, TRANSLATED])
+def test_each_route_lets_in_those_whom_its_rule_names_and_nobody_else(sqlite, kind):
+    site, client = world.build(kind), Client()
+    assert set(site.cookies) == EVERYONE - ({"reviewer"} if kind == JUDGED else set())
+    found, wanted = {}, {}
+    for route, rule in RULES.items():
+        path = address(route, slug=site.slug, **site.parameters.get(rule.naming, {}))
+        found[route] = {role for role, jar in site.cookies.items() if gets_in(client, jar, path)}
+        wanted[route] = rule.who & set(site.cookies) if rule.only in ("", kind) else set()
+    assert found == wanted
+
+
+@pytest.mark.parametrize("kind", [JUDGED, TRANSLATED])
+def test_a_lead_reaches_no_row_of_another_campaign_through_their_own(sqlite, kind):
+    site, client = world.build(kind), Client()
+    paths = [
+        address(route, slug=site.other_slug, **site.parameters[rule.naming])
+        for route, rule in RULES.items()
+        if route.startswith(IN_CAMPAIGN) and re.search(":(pk|key)>", route)
+        if rule.only in ("", kind)
+    ]
+    assert len(paths) > 10
+    assert [path for path in paths if gets_in(client, site.cookies["other lead"], path)] == []

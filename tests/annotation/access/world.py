@@ -1,0 +1,100 @@
+"""A campaign with someone in every role and something for every route to name."""
+
+from dataclasses import dataclass
+from http.cookies import SimpleCookie
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation import admins, credentials, engine, guidelines, invites, members, people
+from annotation.kinds.translation import analysis
+from annotation.prolific import studies
+from annotation.setup import uploads
+from generation import runs
+from generation.models import Job
+from tests.annotation.access.rules import JUDGED
+from tests.support import prolific, study, translation
+from tests.support.people import client_of, lead_of
+from tests.support.uploads import SENTENCES
+
+# In the campaign's texts and in a member's name, so that a leak shows.
+PRIVATE = "zanzibar"
+
+
+@dataclass
+class World:
+    cookies: dict[str, SimpleCookie]  # by role
+    parameters: dict[str, dict]  # by what a rule says that they name
+    slug: str
+    other_slug: str
+
+
+def build(kind):
+    campaign, other = _campaign(kind, "pilot", PRIVATE), _campaign(kind, "other", "elsewhere")
+    owner, colleague, excluded, deactivated = (
+        members.add(campaign, name) for name in ("owner", "colleague", "excluded", "deactivated")
+    )
+    lead, other_lead = lead_of(campaign).person, lead_of(other, "other lead").person
+    admin = people.find_or_register("admin")
+    admins.set_admin(admin, True, by=None)
+    for person in (lead, other_lead):
+        admins.set_creator(person, True, by=None)
+    persons = {"lead": lead, "other lead": other_lead, "admin": admin}
+    persons |= {member.name: member.person for member in (owner, colleague, excluded, deactivated)}
+    if kind != JUDGED:
+        persons["reviewer"] = members.add(campaign, "reviewer", role="reviewer").person
+    cookies = {role: client_of(person).cookies for role, person in persons.items()}
+    members.remove(excluded, keep_votes=False)
+    admins.set_active(deactivated.person, False, by=None)
+    entry = studies.change(campaign, by=None, is_on=True, **prolific.CODES)
+    cookies |= {"participant": prolific.inside(entry).cookies, "stranger": SimpleCookie()}
+
+    assignment = (study.answer if kind == JUDGED else translation.translate)(engine.claim(owner))
+    guidelines.revise(campaign, PRIVATE, by=lead, based_on=campaign.guideline_version)
+    credentials.new_api_token(owner.person)
+    invites.create(None, "lead", by=admin)
+    forgetful = people.find_or_register("forgetful")
+    parameters = {
+        "": {},
+        "sign-in link": _secret(credentials.new_sign_in_path(forgetful)),
+        "reset link": _secret(credentials.new_reset_path(forgetful, by=admin)),
+        "invite link": _secret(invites.create(campaign, "annotator", by=lead)),
+        "study": {"key": entry.key},
+        "first upload": _upload(lead, None),
+        "upload": _upload(lead, campaign),
+        "guidelines": {"number": campaign.guideline_version},
+        "table": {"name": "votes" if kind == JUDGED else "translations", "format": "csv"},
+        "chart": {"name": "entities", "format": "svg"},
+    }
+    rows = {
+        "token": credentials.tokens(owner.person).get(),
+        "person": owner.person,
+        "member": members.add(campaign, PRIVATE),
+        "invite": invites.made_for(campaign).get(),
+        "site invite": invites.made_for(None).get(),
+        "assignment": assignment,
+        "task": assignment.task,
+    }
+    if kind == JUDGED:
+        rows["run"] = runs.start(campaign.corpus, model="starter", lengths=[7], beam=None)[0]
+    else:
+        rows["translation"] = assignment.task.translations.get()
+        analysis.request_refresh(campaign)
+        translation.work()
+    rows["job"] = Job.objects.last()
+    parameters |= {name: {"pk": row.pk} for name, row in rows.items()}
+    return World(cookies, parameters, campaign.slug, other.slug)
+
+
+def _campaign(kind, slug, word):
+    if kind == JUDGED:
+        return study.campaign_of(4, texts=[f"To {word}.", f"From {word}."], slug=slug)
+    return translation.campaign_of_chats([f"Host: Off to {word}?\nGuest: Yes"] * 4, slug=slug)
+
+
+def _secret(link):
+    return {"secret": link.split("/")[-2]}
+
+
+def _upload(lead, campaign):
+    file = SimpleUploadedFile(f"{PRIVATE}.csv", SENTENCES.encode())
+    return {"key": uploads.receive(file, by=lead, campaign=campaign).pk}
