@@ -11,7 +11,7 @@ from corpora.formats.rows import Problem
 from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus, Document
 
-Record = TypeVar("Record", SourceRecord, ChatRecord)
+Record = TypeVar("Record", bound=SourceRecord | ChatRecord)
 
 
 @dataclass

@@ -31,8 +31,8 @@ def paces(campaign: Campaign) -> dict[int, Pace]:
     times = pd.DataFrame(list(rows), columns=["member", "seconds"]).astype({"seconds": float})
     # A task's time is cut off at the lease's length, since the rest was idle.
     capped = times["seconds"].clip(upper=60 * campaign.lease_minutes).groupby(times["member"])
-    medians: dict[Any, float]
-    medians, totals, counts = (s.to_dict() for s in (capped.median(), capped.sum(), capped.size()))
+    medians: dict[Any, float] = capped.median().to_dict()
+    totals, counts = capped.sum().to_dict(), capped.size().to_dict()
     telling = {member: medians[member] for member in medians if counts[member] >= MIN_TASKS}
     words = _words_a_task(campaign) if telling else 0
     concerns = {

@@ -3,9 +3,11 @@
 from django import template
 
 from generation.ml.options import format_lengths
+from generation.runs import duration
 
 register = template.Library()
 register.filter("lengths", format_lengths)
+register.filter("duration", duration)
 
 
 @register.filter

@@ -77,7 +77,7 @@ class NewcomerForm(NewPasswordForm):
             raise forms.ValidationError(as_sentence(refusal)) from refusal
         if people.named(self.user.username):
             raise forms.ValidationError("That name is taken. If it is yours, sign in instead.")
-        return self.user.username
+        return str(self.user.username)
 
     def person(self) -> Person:
         return people.unsaved(self.user.username, self.password)

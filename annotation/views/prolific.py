@@ -105,11 +105,7 @@ def _address(request: HttpRequest, study: ProlificStudy) -> str:
 
 urlpatterns = [
     path("campaigns/<slug:slug>/prolific/", study_page, name="prolific"),
-    path(
-        "campaigns/<slug:slug>/prolific/address/", replace_address, name="prolific-address"
-    ),
-    path(
-        "campaigns/<slug:slug>/prolific/participants.csv", participants, name="prolific-csv"
-    ),
+    path("campaigns/<slug:slug>/prolific/address/", replace_address, name="prolific-address"),
+    path("campaigns/<slug:slug>/prolific/participants.csv", participants, name="prolific-csv"),
     path("prolific/<slug:key>/", enter, name="prolific-entry"),
 ]

@@ -78,7 +78,7 @@ class InputFile:
     def _bytes(self) -> bytes:
         try:
             with self.path.open("rb") if self.data is None else io.BytesIO(self.data) as raw:
-                stream = gzip.open(raw) if self.path.suffix.lower() == ".gz" else raw
+                stream = gzip.GzipFile(fileobj=raw) if self.path.suffix.lower() == ".gz" else raw
                 data = stream.read(self.max_bytes + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise FileError(getattr(error, "strerror", None) or str(error)) from error

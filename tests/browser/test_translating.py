@@ -58,7 +58,7 @@ def test_enter_moves_on_one_key_copies_and_every_letter_types(page):
     expect(box(page, 1)).to_be_focused()
     assert page.locator(".english mark").all_text_contents() == ["👨‍👩‍👧", "5"]
     press(page, "F1")
-    expect(page.get_by_text("Reference examples")).to_be_visible()
+    expect(page.get_by_role("heading", name="Examples")).to_be_visible()
     expect(box(page, 1)).to_be_focused()
     assert_accessible(page)
     submit(page)

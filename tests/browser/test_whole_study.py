@@ -40,9 +40,10 @@ def test_sentences_in_and_five_peoples_verdicts_out(
     lead = new_page()
     added = site.run("member", "add", "lead", "--campaign", "pilot", "--role", "lead")
     lead.goto(re.search(r"http\S+", added.err)[0])
-    expect(lead.locator(".headline")).to_have_text(re.compile("95.2%.*20 of 21 decided"))
+    lead.get_by_role("link", name="Results").click()
+    expect(lead.locator(".headline")).to_have_text(re.compile("95.2%.*20 of 21 decided", re.S))
     with lead.expect_download() as download:
-        lead.get_by_role("link", name="Votes as CSV").click()
+        lead.get_by_role("button", name="Votes as CSV").click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         assert len(list(csv.DictReader(file))) == 3 * 7 * 5
     lead.get_by_role("link", name="Candidate sets").click()

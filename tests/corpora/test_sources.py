@@ -7,7 +7,6 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from corpora.formats import files
 from corpora.formats.files import InputFile
 from corpora.formats.rows import FileError
 from corpora.formats.sources import read_sources
@@ -162,10 +161,9 @@ def test_an_unreadable_file_is_refused_with_its_cause(read, name, content, cause
         read(name, content)
 
 
-def test_a_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 2**20)
+def test_a_file_that_unpacks_past_the_limit_is_refused(read):
     with pytest.raises(FileError, match="over 1 MiB"):
-        read("a.txt.gz", gzip.compress(b"a" * 2**21))
+        read("a.txt.gz", gzip.compress(b"a" * 2**21), max_bytes=2**20)
 
 
 def test_another_encoding_can_be_named(read):

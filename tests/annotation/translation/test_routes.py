@@ -108,6 +108,7 @@ def test_the_leads_examples_are_shown_with_the_guidelines(signed_in):
     campaign = campaign_of_chats()
     lead = signed_in(members.add(campaign, "lead", role="lead"))
     form = {"trial_size": 3, "review_share": 0.5, "twice_share": 0, "tagger": "model"}
+    form |= {"overlap": 1, "lease_minutes": campaign.lease_minutes}
     assert (
         "pairs of lines" in lead.post("/campaigns/chats/settings/", form | {"examples": "A"}).text
     )
