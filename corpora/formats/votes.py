@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from corpora.formats.files import InputFile
-from corpora.formats.labels import yes_or_no
+from corpora.formats.labels import plain, yes_or_no
 from corpora.formats.rows import FileError, Problem, Row, RowError, clean_text
 from corpora.formats.vote_columns import OTHER, Layout, criteria_among, other_columns
 
@@ -45,6 +45,7 @@ def read_votes(
     criteria = list(layout.criteria) or _criteria(file, rows)
     has_criterion = any("criterion" in row.cells for row in rows)
     records, problems, blanks = [], [], 0
+    spellings: dict[object, str] = {}
     for row in read:
         if isinstance(row, Problem):
             problems.append(row)
@@ -53,6 +54,8 @@ def read_votes(
             labels = _labels(row, criteria, has_criterion)
             for label in labels.values():
                 check_label(label)
+            if has_criterion:  # Fluency and fluency are one question, under its first spelling
+                labels = {spellings.setdefault(plain(c), c): label for c, label in labels.items()}
             if labels:
                 records.append(_record(row, labels))
             blanks += (len(criteria) or 1) - len(labels)

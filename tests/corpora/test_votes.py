@@ -73,6 +73,13 @@ def test_bad_rows_and_look_alike_names_are_named(read):
     ]
 
 
+def test_spellings_of_one_criterion_are_one_question(read):
+    text = "item,rater,question,label\na,x,Clarté,4\nb,x,CLARTÉ,5\nc,x,clarte\u0301,3\n"
+    records, remarks = read(text)
+    assert [labels for *_, labels in records] == [{"Clarté": label} for label in "453"]
+    assert remarks == []
+
+
 def test_spellings_of_one_label_mean_the_same():
     spellings = ["Yes", "y", "TRUE", "1", "1.0", "No", "0", "NA"]
     assert [yes_or_no(label) for label in spellings] == [*[True] * 5, False, False, None]
