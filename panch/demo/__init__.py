@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotation import campaigns, members
+from annotation import admins, campaigns, members
 from annotation.kinds.translation import setup
 from annotation.models import Campaign, Member, Person
 from corpora.chats import import_chats
@@ -20,6 +20,12 @@ from panch.demo import simulation
 FOLDER = Path(__file__).parent
 LIVE, SIMULATED = "demo", "demo-simulated"
 CHATS, TRANSLATED = "demo-hinglish", "demo-hinglish-sample"
+TITLES = {
+    LIVE: "News summaries",
+    SIMULATED: "News summaries, simulated study",
+    CHATS: "Hinglish chats",
+    TRANSLATED: "Hinglish chats, sample corpus",
+}
 LEAD = "demo-lead"
 ANNOTATORS = [f"demo-annotator-{number}" for number in range(1, 6)]
 # The seven lengths that the paper's annotators judged.
@@ -37,10 +43,10 @@ def set_up(model: str) -> list[Person]:
             members.add(live, name)
         lead = Person.objects.get(username=LEAD)
         simulation.fill(_campaign(SIMULATED, "generated.jsonl", is_simulated=True), lead)
-        lead.may_create_campaigns = True
+        admins.set_creator(lead, True, by=None)
         # So that one person sees the admin's pages too, unless the site is someone's already.
-        lead.is_superuser |= not Person.objects.filter(is_superuser=True).exists()
-        lead.save()
+        if not admins.current().exists():
+            admins.set_admin(lead, True, by=None)
     if not Campaign.objects.filter(slug=CHATS).exists():
         live = _translation_campaign(CHATS, "chats.jsonl", is_simulated=False)
         for name in ANNOTATORS:
@@ -55,7 +61,7 @@ def _campaign(slug: str, file_name: str, *, is_simulated: bool) -> Campaign:
     records, _ = read_sources(InputFile(FOLDER / file_name))
     corpus = import_sources(slug, records, file_name=file_name).corpus
     campaign = campaigns.create(
-        slug, kind="admissibility", corpus=corpus, is_simulated=is_simulated
+        slug, kind="admissibility", title=TITLES[slug], corpus=corpus, is_simulated=is_simulated
     )
     members.add(campaign, LEAD, role=Member.Role.LEAD)
     return campaign
@@ -66,7 +72,9 @@ def _translation_campaign(slug: str, file_name: str, *, is_simulated: bool) -> C
         raise Refusal(f"a corpus of yours is named {slug!r}; give the demo its own PANCH_HOME")
     import_chats(slug, read_chats(InputFile(FOLDER / file_name))[0])
     corpus = Corpus.objects.get(slug=slug)
-    campaign = campaigns.create(slug, kind="translation", corpus=corpus, is_simulated=is_simulated)
+    campaign = campaigns.create(
+        slug, kind="translation", title=TITLES[slug], corpus=corpus, is_simulated=is_simulated
+    )
     # A trial that one person can finish, and no second model to download.
     setup.change(campaign, trial_size=2, twice_share=0 if is_simulated else 0.34, uses_ner=False)
     members.add(campaign, LEAD, role=Member.Role.LEAD)

@@ -9,12 +9,15 @@ from django.utils import timezone
 from annotation import engine, members
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment, Campaign, Member, Person, Task
+from annotation.prolific import entry, studies
+from annotation.prolific.turns import next_turn
 from annotation.quality import disputes, gold, rules
 from annotation.quality.sheets import votes_on
 
 CAREFUL = [f"simulated-{number}" for number in range(1, 6)]
 # The first passes the quiz and then says yes to everything. The second guesses, and fails it.
 HASTY, GUESSING = "simulated-hasty", "simulated-guessing"
+PROLIFIC_CODES = {"completed_code": "SIMULATED-DONE", "screened_out_code": "SIMULATED-OUT"}
 SLIP_RATE = 0.04
 GOLD_USES = ("example", "quiz", "quiz", "check", "check", "check")
 REASONS = {
@@ -32,10 +35,12 @@ def fill(campaign: Campaign, lead: Person) -> None:
     rng = random.Random(0)
     _make_gold(campaign)
     rules.save(campaign, rules.current(campaign) | {"check_rate": 0.2}, by=None)
-    working = [members.add(campaign, name) for name in (HASTY, GUESSING, *CAREFUL)]
+    studies.change(campaign, by=None, is_on=False, **PROLIFIC_CODES)
+    working = [entry.enrol(campaign, name, "simulated") for name in (HASTY, GUESSING)]
+    working += [members.add(campaign, name) for name in CAREFUL]
     while working:
         member = rng.choice(working)
-        if isinstance(assignment := engine.claim(member), Assignment):
+        if isinstance(assignment := next_turn(member).outcome, Assignment):
             _answer(member, assignment, rng)
         else:
             working.remove(member)

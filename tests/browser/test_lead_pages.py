@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Member
 from generation import runs
-from generation.models import Run
+from generation.models import Job, Run
 from panch import demo
 from tests.browser.pages import PHONE, assert_accessible
 
@@ -14,16 +14,44 @@ def lead(sqlite):
     return Member.objects.filter(role="lead").first()
 
 
+SITE_PAGES = ("", "sign-in/", "nowhere/", "account/", "site/", "site/people/", "site/log/")
+
+
 @pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
-def test_every_page_passes_axe_and_says_that_votes_are_simulated(sign_in, lead, address, options):
+def test_the_demo_fills_every_tab_and_says_that_votes_are_simulated(
+    sign_in, lead, address, options
+):
     page = sign_in(lead, **options)
-    for path in ("/", "/sign-in/", "/nowhere/", "/campaigns/demo/", "/campaigns/demo/sets/"):
+    for path in (*SITE_PAGES, "campaigns/demo/", "campaigns/demo/sets/"):
+        page.goto(f"{address}/{path}")
+        assert_accessible(page)
+    page.goto(f"{address}/campaigns/demo-simulated/sets/1/")
+    assert_accessible(page)
+    tabs = page.get_by_role("navigation", name="Campaign").get_by_role("link").all()
+    assert len(tabs) == 12
+    for path in [tab.get_attribute("href") for tab in tabs]:
         page.goto(address + path)
-        assert_accessible(page)
-    for tail in ("", "results/", "sets/", "sets/1/"):
-        page.goto(f"{address}/campaigns/demo-simulated/{tail}")
         expect(page.get_by_text("Simulated votes.")).to_be_visible()
+        expect(page.locator(".empty")).to_have_count(0)
         assert_accessible(page)
+
+
+def test_the_status_shows_a_failure_by_itself_and_says_when_it_is_out_of_date(
+    sign_in, lead, address
+):
+    page = sign_in(lead)
+    page.goto(f"{address}/site/")
+    generating = Job.objects.filter(queue="gpu")
+    generating.update(state="failed", error="<b>Out of memory</b>")
+    expect(page.get_by_text("<b>Out of memory</b>")).to_be_visible()
+    page.get_by_role("button", name="Retry").click()
+    expect(page.get_by_text("Out of memory")).to_have_count(0)
+    assert {job.state for job in generating} == {"queued"}
+
+    page.context.set_offline(True)
+    expect(page.get_by_text("Out of date")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.get_by_text("Out of date")).to_be_hidden()
 
 
 def test_the_progress_of_generation_refreshes_by_itself(sign_in, lead, address):
