@@ -24,7 +24,16 @@ def agree(member: Member, shown: str) -> None:
     if waiting.update(consented_at=timezone.now()):
         member.consents.create(text=text)
         audit.record("Recorded the consent of", by=None, member=member)
-    member.refresh_from_db(fields=["consented_at"])
+    Member.objects.filter(pk=member.pk, hold=Member.Hold.DECLINED).update(hold="")
+    member.refresh_from_db(fields=["consented_at", "hold"])
+
+
+@transaction.atomic
+def decline(member: Member) -> None:
+    """Nobody counts on them any more, until they agree after all."""
+    waiting = Member.objects.filter(pk=member.pk, consented_at=None, hold="")
+    if waiting.update(hold=Member.Hold.DECLINED):
+        audit.record("Recorded the refusal of", by=None, member=member)
 
 
 def given_by(member: Member) -> Consent | None:

@@ -1,3 +1,5 @@
+import uuid
+
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
@@ -6,6 +8,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import annotation.models.campaigns
+import annotation.models.prolific
 
 
 class Migration(migrations.Migration):
@@ -36,6 +39,19 @@ class Migration(migrations.Migration):
                             ("skipped", "Skipped"),
                             ("submitted", "Submitted"),
                         ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "gold_use",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("example", "Worked example"),
+                            ("quiz", "Entry quiz"),
+                            ("check", "Hidden check"),
+                        ],
+                        db_default="",
                         max_length=10,
                     ),
                 ),
@@ -117,6 +133,8 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, verbose_name="date joined"
                     ),
                 ),
+                ("may_create_campaigns", models.BooleanField(db_default=False, default=False)),
+                ("folded_name", models.TextField(blank=True, db_default="")),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -143,10 +161,31 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "user",
                 "verbose_name_plural": "users",
-                "abstract": False,
             },
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Adjudication",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("is_latest", models.BooleanField(default=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -159,10 +198,34 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("slug", models.SlugField(unique=True)),
+                ("title", models.CharField(blank=True, db_default="", max_length=100)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("open", "Open"),
+                            ("paused", "Paused"),
+                            ("closed", "Closed"),
+                            ("archived", "Archived"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("was_launched", models.BooleanField(db_default=True, default=True)),
+                ("creation_key", models.UUIDField(null=True, unique=True)),
                 ("kind", models.CharField(max_length=20)),
                 ("overlap", models.PositiveSmallIntegerField()),
                 ("lease_minutes", models.PositiveSmallIntegerField()),
                 ("is_simulated", models.BooleanField(default=False)),
+                ("guideline_version", models.PositiveIntegerField(default=0)),
+                ("consent_text", models.TextField(blank=True, default="")),
+                ("quota", models.PositiveIntegerField(null=True)),
+                ("quiz_pass_share", models.FloatField(default=0.8)),
+                ("check_rate", models.FloatField(default=0.1)),
+                ("pause_below", models.FloatField(null=True)),
+                ("pause_after", models.PositiveSmallIntegerField(default=3)),
                 ("task_count", models.PositiveIntegerField(default=0)),
                 ("last_seat_position", models.PositiveBigIntegerField(default=0)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -197,18 +260,56 @@ class Migration(migrations.Migration):
                 (
                     "purpose",
                     models.CharField(
-                        choices=[("api", "Api"), ("sign_in", "Sign In")], max_length=10
+                        choices=[("api", "Api"), ("sign_in", "Sign In"), ("reset", "Reset")],
+                        max_length=10,
                     ),
                 ),
                 ("digest", models.CharField(max_length=64, unique=True)),
+                ("label", models.CharField(blank=True, db_default="", max_length=60)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("expires_at", models.DateTimeField(null=True)),
+                ("last_used_at", models.DateTimeField(null=True)),
+                (
+                    "maker",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reset_links_made",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "person",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="credentials",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DraftBox",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                ("text", models.TextField(blank=True)),
+                ("suggestion", models.TextField(blank=True)),
+                ("stamp", models.PositiveIntegerField(default=0)),
+                ("sequences", models.JSONField(default=dict)),
+                ("writer", models.CharField(blank=True, max_length=40)),
+                ("rivals", models.JSONField(default=list)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="draft_boxes",
+                        to="annotation.assignment",
                     ),
                 ),
             ],
@@ -235,6 +336,84 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Guideline",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="guidelines",
+                        to="annotation.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invite",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("annotator", "Annotator"),
+                            ("reviewer", "Reviewer"),
+                            ("lead", "Lead"),
+                            ("admin", "Admin"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("max_uses", models.PositiveIntegerField()),
+                ("uses", models.PositiveIntegerField(default=0)),
+                ("is_revoked", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="invites",
+                        to="annotation.campaign",
+                    ),
+                ),
+                (
+                    "maker",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Member",
             fields=[
                 (
@@ -246,7 +425,11 @@ class Migration(migrations.Migration):
                 (
                     "role",
                     models.CharField(
-                        choices=[("annotator", "Annotator"), ("lead", "Lead")],
+                        choices=[
+                            ("annotator", "Annotator"),
+                            ("reviewer", "Reviewer"),
+                            ("lead", "Lead"),
+                        ],
                         default="annotator",
                         max_length=10,
                     ),
@@ -269,6 +452,33 @@ class Migration(migrations.Migration):
                         default=annotation.models.campaigns.new_pseudonym, max_length=40
                     ),
                 ),
+                (
+                    "origin",
+                    models.CharField(
+                        blank=True,
+                        choices=[("prolific", "Prolific"), ("imported", "Imported")],
+                        default="",
+                        max_length=10,
+                    ),
+                ),
+                ("outside_id", models.CharField(blank=True, default="", max_length=150)),
+                ("consented_at", models.DateTimeField(null=True)),
+                ("is_admitted", models.BooleanField(default=False)),
+                (
+                    "hold",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("failed_quiz", "Failed the quiz"),
+                            ("failed_checks", "Paused by the gold rule"),
+                            ("by_lead", "Paused by a lead"),
+                            ("declined", "Declined to take part"),
+                        ],
+                        default="",
+                        max_length=20,
+                    ),
+                ),
+                ("resumed_at", models.DateTimeField(null=True)),
                 ("seat_cursor", models.BigIntegerField(default=0)),
                 ("answered_count", models.PositiveIntegerField(default=0)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -290,6 +500,68 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Consent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="consents",
+                        to="annotation.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("action", models.CharField(max_length=100)),
+                ("detail", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="audit_entries",
+                        to="annotation.campaign",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotation.member",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="assignment",
             name="member",
@@ -301,6 +573,131 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Participant",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("study_id", models.CharField(blank=True, max_length=64)),
+                ("session_id", models.CharField(max_length=64)),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("completed", "Completed"),
+                            ("screened_out", "Screened out"),
+                            ("failed_checks", "Failed checks"),
+                            ("no_consent", "No consent"),
+                            ("no_work", "Did no task"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("code", models.CharField(blank=True, max_length=40)),
+                ("left_at", models.DateTimeField(null=True)),
+                ("waiting_since", models.DateTimeField(null=True)),
+                (
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="participant",
+                        to="annotation.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ProlificStudy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("is_on", models.BooleanField(default=False)),
+                (
+                    "key",
+                    models.CharField(
+                        default=annotation.models.prolific.new_key, max_length=32, unique=True
+                    ),
+                ),
+                ("study_id", models.CharField(blank=True, max_length=64)),
+                ("completed_code", models.CharField(blank=True, max_length=40)),
+                ("screened_out_code", models.CharField(blank=True, max_length=40)),
+                ("failed_checks_code", models.CharField(blank=True, max_length=40)),
+                ("no_consent_code", models.CharField(blank=True, max_length=40)),
+                ("max_participants", models.PositiveIntegerField(blank=True, null=True)),
+                ("requires_signature", models.BooleanField(default=False)),
+                ("workspace_id", models.CharField(blank=True, max_length=64)),
+                (
+                    "campaign",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="prolific_study",
+                        to="annotation.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "decision",
+                    models.CharField(
+                        choices=[
+                            ("accepted", "accepted"),
+                            ("edited", "edited and accepted"),
+                            ("returned", "sent back"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reviews",
+                        to="annotation.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Comment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                ("text", models.TextField()),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="comments",
+                        to="annotation.review",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 (
@@ -310,6 +707,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("number", models.PositiveIntegerField()),
+                ("guideline_version", models.PositiveIntegerField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "assignment",
@@ -353,12 +751,80 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("question", models.CharField(max_length=20)),
+                ("value", models.SmallIntegerField()),
+                (
+                    "adjudication",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="rulings",
+                        to="annotation.adjudication",
+                    ),
+                ),
+                (
+                    "candidate",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="generation.candidate",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Snapshot",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("last_ticket", models.PositiveBigIntegerField(default=0)),
+                ("report_ticket", models.PositiveBigIntegerField(default=0)),
+                ("made_at", models.DateTimeField(null=True)),
+                ("report", models.JSONField(default=dict)),
+                ("chrf_scores", models.JSONField(default=dict)),
+                (
+                    "campaign",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snapshot",
+                        to="annotation.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Task",
             fields=[
                 (
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("extra_seats", models.SmallIntegerField(db_default=0, default=0)),
+                (
+                    "gold_use",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("example", "Worked example"),
+                            ("quiz", "Entry quiz"),
+                            ("check", "Hidden check"),
+                        ],
+                        db_default="",
+                        max_length=10,
                     ),
                 ),
                 (
@@ -372,6 +838,7 @@ class Migration(migrations.Migration):
                 (
                     "candidate_set",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="tasks",
                         to="generation.candidateset",
@@ -433,6 +900,105 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="GoldReason",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                (
+                    "candidate",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="generation.candidate",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="gold_reasons",
+                        to="annotation.task",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GoldAnswer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("question", models.CharField(max_length=20)),
+                ("value", models.SmallIntegerField()),
+                (
+                    "candidate",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="generation.candidate",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="gold_answers",
+                        to="annotation.task",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ChatEntities",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("names", models.JSONField()),
+                (
+                    "task",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entities",
+                        to="annotation.task",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Brief",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("boxes", models.JSONField()),
+                (
+                    "task",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="brief",
+                        to="annotation.task",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="assignment",
             name="task",
@@ -443,10 +1009,274 @@ class Migration(migrations.Migration):
                 to="annotation.task",
             ),
         ),
+        migrations.AddField(
+            model_name="adjudication",
+            name="task",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="adjudications",
+                to="annotation.task",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Translation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("submitted", "Submitted"),
+                            ("in_review", "Waiting for review"),
+                            ("returned", "Sent back"),
+                            ("accepted", "Accepted"),
+                            ("imported", "Imported"),
+                        ],
+                        db_index=True,
+                        max_length=10,
+                    ),
+                ),
+                ("is_trial", models.BooleanField(default=False)),
+                ("version_number", models.PositiveIntegerField(default=0)),
+                (
+                    "assignment",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="translation",
+                        to="annotation.assignment",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="translations",
+                        to="annotation.task",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tagging",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version_number", models.PositiveIntegerField()),
+                ("correction_count", models.PositiveIntegerField()),
+                ("tagger", models.CharField(max_length=10)),
+                ("used_ner", models.BooleanField()),
+                ("c_avg", models.FloatField()),
+                ("c_u", models.JSONField()),
+                ("turn_tally", models.JSONField()),
+                ("summary_tally", models.JSONField()),
+                ("tokens", models.JSONField()),
+                (
+                    "translation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tagging",
+                        to="annotation.translation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TagCorrection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                ("text", models.TextField()),
+                ("start", models.PositiveIntegerField()),
+                ("language", models.CharField(max_length=5)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tag_corrections",
+                        to="annotation.member",
+                    ),
+                ),
+                (
+                    "translation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="corrections",
+                        to="annotation.translation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TranslationSetup",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("trial_size", models.PositiveSmallIntegerField(default=10)),
+                ("review_share", models.FloatField(default=0.2)),
+                ("twice_share", models.FloatField(default=0.0)),
+                ("tagger", models.CharField(default="paper", max_length=10)),
+                ("uses_ner", models.BooleanField(default=True)),
+                ("examples", models.JSONField(blank=True, default=list)),
+                (
+                    "campaign",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="translation_setup",
+                        to="annotation.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=255)),
+                ("data", models.BinaryField()),
+                ("format", models.CharField(blank=True, max_length=10)),
+                ("encoding", models.CharField(blank=True, max_length=20)),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.campaign",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Version",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="versions",
+                        to="annotation.member",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="version",
+                        to="annotation.revision",
+                    ),
+                ),
+                (
+                    "translation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="versions",
+                        to="annotation.translation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Segment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                ("text", models.TextField(blank=True)),
+                ("source_key", models.CharField(db_index=True, max_length=32)),
+                ("suggestion", models.TextField(blank=True)),
+                (
+                    "version",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="segments",
+                        to="annotation.version",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="reviews",
+                to="annotation.version",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="person",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("folded_name", ""), _negated=True),
+                fields=("folded_name",),
+                name="one_person_per_name",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="campaign",
             constraint=models.CheckConstraint(
                 condition=models.Q(("overlap__gte", 1)), name="overlap_is_positive"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="draftbox",
+            constraint=models.UniqueConstraint(
+                fields=("assignment", "position"), name="one_draft_per_box"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="guideline",
+            constraint=models.UniqueConstraint(
+                fields=("campaign", "number"), name="one_guideline_per_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="invite",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("uses__lte", models.F("max_uses"))), name="uses_within_limit"
             ),
         ),
         migrations.AddConstraint(
@@ -462,6 +1292,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="member",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("origin", ""), _negated=True),
+                fields=("campaign", "origin", "outside_id"),
+                name="one_member_per_outside_id",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="member",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("origin", "prolific"), _negated=True),
+                    ("role", "annotator"),
+                    _connector="OR",
+                ),
+                name="participants_only_annotate",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="revision",
             constraint=models.UniqueConstraint(
                 fields=("assignment", "number"), name="one_revision_per_number"
@@ -472,6 +1321,16 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("revision", "candidate"), name="one_judgment_each"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="ruling",
+            constraint=models.UniqueConstraint(
+                fields=("adjudication", "candidate", "question"), name="one_ruling_each"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(fields=["campaign", "gold_use"], name="tasks_by_gold_use"),
         ),
         migrations.AddConstraint(
             model_name="task",
@@ -494,6 +1353,18 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="taken_seats_have_an_assignment",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="goldreason",
+            constraint=models.UniqueConstraint(
+                fields=("task", "candidate"), name="one_gold_reason_each"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="goldanswer",
+            constraint=models.UniqueConstraint(
+                fields=("task", "candidate", "question"), name="one_gold_answer_each"
             ),
         ),
         migrations.AddIndex(
@@ -547,6 +1418,34 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="answered_stays_submitted",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="adjudication",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_latest", True)),
+                fields=("task",),
+                name="one_latest_adjudication",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="translation",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("assignment", None)),
+                fields=("task",),
+                name="one_import_per_task",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="version",
+            constraint=models.UniqueConstraint(
+                fields=("translation", "number"), name="one_version_per_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="segment",
+            constraint=models.UniqueConstraint(
+                fields=("version", "position"), name="one_segment_per_box"
             ),
         ),
     ]

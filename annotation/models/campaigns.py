@@ -109,6 +109,7 @@ class Member(models.Model):
         FAILED_QUIZ = "failed_quiz", "Failed the quiz"
         FAILED_CHECKS = "failed_checks", "Paused by the gold rule"
         BY_LEAD = "by_lead", "Paused by a lead"
+        DECLINED = "declined", "Declined to take part"
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="members")
     person = models.ForeignKey(Person, models.PROTECT, related_name="memberships")

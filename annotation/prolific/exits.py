@@ -11,6 +11,7 @@ Outcome = Participant.Outcome
 OUTCOME_OF_HOLD: dict[str, str] = {
     Member.Hold.FAILED_QUIZ: Outcome.SCREENED_OUT,
     Member.Hold.FAILED_CHECKS: Outcome.FAILED_CHECKS,
+    Member.Hold.DECLINED: Outcome.NO_CONSENT,
 }
 
 

@@ -27,6 +27,7 @@ def consent_page(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect("annotate", slug)
         return redirect("consent", slug)
     if "decline" in request.POST and is_asked:
+        consent.decline(member)
         context = {"campaign": campaign, "exit": prolific.exit_for(member, "no_consent")}
         return render(request, "people/declined.html", context)
     given = consent.given_by(member)

@@ -14,6 +14,7 @@ from annotation.views.generation import runs_context
 from annotation.views.live import render_live
 
 PEOPLE_IN_VIEW, PEOPLE_LISTED = 10, 100
+PAUSES = (Member.Hold.FAILED_CHECKS, Member.Hold.BY_LEAD)
 
 
 @login_required
@@ -34,9 +35,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "first_people": people[:PEOPLE_IN_VIEW],
         "other_people": people[PEOPLE_IN_VIEW:PEOPLE_LISTED],
         "active": sum(person.is_active for person in people),
-        "on_hold": sum(
-            person.member.hold not in ("", Member.Hold.FAILED_QUIZ) for person in people
-        ),
+        "on_hold": sum(person.member.hold in PAUSES for person in people),
         "flagged": progress.open_reports(campaign),
         "is_judged": bool(kind.questions),
         "is_preparing": is_preparing,

@@ -33,6 +33,9 @@ class Migration(migrations.Migration):
                 ("external_id", models.CharField(max_length=200)),
                 ("source", models.TextField()),
                 ("summary", models.TextField(blank=True)),
+                ("is_chat", models.BooleanField(db_default=False, default=False)),
+                ("has_translation", models.BooleanField(db_default=False, default=False)),
+                ("translated_summary", models.TextField(blank=True, db_default="", default="")),
                 (
                     "corpus",
                     models.ForeignKey(
@@ -42,12 +45,40 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("corpus", "external_id"), name="one_document_per_id"
-                    )
-                ],
-            },
+        ),
+        migrations.CreateModel(
+            name="Utterance",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                ("speaker", models.TextField(blank=True)),
+                ("text", models.TextField(blank=True)),
+                ("translation", models.TextField(blank=True)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="utterances",
+                        to="corpora.document",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="document",
+            constraint=models.UniqueConstraint(
+                fields=("corpus", "external_id"), name="one_document_per_id"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="utterance",
+            constraint=models.UniqueConstraint(
+                fields=("document", "position"), name="one_utterance_per_position"
+            ),
         ),
     ]

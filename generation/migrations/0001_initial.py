@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.functions.datetime
 from django.db import migrations, models
 
 
@@ -11,6 +12,33 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("worker", "Worker"), ("sweeper", "Sweeper")], max_length=10
+                    ),
+                ),
+                ("name", models.CharField(max_length=300)),
+                ("host", models.CharField(max_length=255)),
+                ("queues", models.JSONField(default=list)),
+                ("device", models.CharField(blank=True, max_length=100)),
+                ("seen_at", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("role", "name"), name="one_heartbeat_each")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 (
@@ -20,6 +48,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("task", models.CharField(max_length=100)),
+                ("subject", models.BigIntegerField(null=True)),
                 ("queue", models.CharField(max_length=20)),
                 (
                     "state",
@@ -42,8 +71,17 @@ class Migration(migrations.Migration):
                 ("error", models.TextField(blank=True)),
                 ("sent_at", models.DateTimeField(null=True)),
                 ("lease_ends_at", models.DateTimeField(null=True)),
+                (
+                    "changed_at",
+                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["subject", "task", "state"], name="jobs_by_subject")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Run",

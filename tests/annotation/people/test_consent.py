@@ -2,6 +2,7 @@ import pytest
 
 from annotation import consent, members
 from annotation.models import Campaign, Consent, Participant
+from annotation.progress import progress
 from tests.support.people import client_of, lead_of
 from tests.support.prolific import inside, study_of
 from tests.support.study import Caller, campaign_of
@@ -41,3 +42,15 @@ def test_a_participant_who_declines_gets_prolifics_code_for_that():
     assert "N0CONSENT" not in visitor.get(PAGE).text
     assert "complete?cc=N0CONSENT" in visitor.post(PAGE, {"decline": "yes"}).text
     assert Participant.objects.get().outcome == "no_consent"
+
+
+def test_someone_who_declines_is_not_counted_on_until_they_agree():
+    member = members.add(campaign_of(overlap=1), "asha")
+    client = client_of(member.person)
+    Campaign.objects.update(consent_text=TEXT)
+    client.post(PAGE, {"decline": "yes"})
+    member.refresh_from_db()
+    assert member.standing == "Declined to take part"
+    assert progress(member.campaign).staffing.is_stuck
+    client.post(PAGE, {"agree": consent.fingerprint(TEXT)})
+    assert not progress(member.campaign).staffing.is_stuck
