@@ -1,4 +1,5 @@
 from datetime import timedelta
+from pathlib import Path
 
 from django.db import models
 from django.db.models.functions import Now
@@ -77,6 +78,11 @@ class Run(models.Model):
     device = models.CharField(max_length=40, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    @property
+    def model_name(self) -> str:
+        """Without the way to its folder, which is the server's business."""
+        return Path(self.model).name if Path(self.model).is_absolute() else self.model
+
 
 class CandidateSet(models.Model):
     class State(models.TextChoices):
@@ -100,6 +106,11 @@ class CandidateSet(models.Model):
 # Sets that a worker will get to. Those of a cancelled or failed job are pending too, but stopped.
 UNDER_WAY = models.Q(state=CandidateSet.State.PENDING, job__state__in=Job.ACTIVE)
 READY = models.Q(state=CandidateSet.State.READY)
+# A set fails alone, or with its job. For any other set this is null.
+CAUSE_OF_FAILURE = models.Case(
+    models.When(state=CandidateSet.State.FAILED, then="error"),
+    models.When(state=CandidateSet.State.PENDING, job__state=Job.State.FAILED, then="job__error"),
+)
 
 
 class Candidate(models.Model):

@@ -9,7 +9,7 @@ from django.db.models import Avg, Count, Q, QuerySet
 from corpora.errors import Refusal
 from corpora.models import Corpus, Document
 from generation import jobs
-from generation.models import READY, UNDER_WAY, CandidateSet, Job, Run
+from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, CandidateSet, Job, Run
 
 MAX_SOURCES_PER_JOB = 32
 
@@ -109,13 +109,10 @@ def progress(run: Run) -> Progress:
 
 def failures(run: Run) -> dict[str, list[str]]:
     """The ids of the documents that failed, by cause."""
-    failed = run.sets.exclude(READY).filter(
-        Q(state=CandidateSet.State.FAILED) | Q(job__state=Job.State.FAILED)
-    )
+    failed = run.sets.annotate(cause=CAUSE_OF_FAILURE).filter(cause__isnull=False)
     by_cause: dict[str, list[str]] = {}
-    rows = failed.order_by("pk").values_list("document__external_id", "error", "job__error")
-    for document, own_error, job_error in rows:
-        by_cause.setdefault(own_error or job_error, []).append(document)
+    for document, cause in failed.order_by("pk").values_list("document__external_id", "cause"):
+        by_cause.setdefault(cause, []).append(document)
     return by_cause
 
 

@@ -20,7 +20,7 @@ from annotation.setup.preview import preview
 from annotation.views import uploading
 from annotation.views.acting import actor, reporting
 from corpora.documents import Stored, match
-from generation.models import UNDER_WAY
+from generation.models import CAUSE_OF_FAILURE, UNDER_WAY
 
 PER_PAGE = 50
 
@@ -87,7 +87,7 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
     rows = everything.filter(pk__in=[document.pk for document in page]).annotate(
         has_task=Exists(campaign.tasks.filter(document=OuterRef("pk"))),
         is_queued=Exists(sets.filter(UNDER_WAY)),
-        failure=Subquery(sets.order_by("-pk").values("error")[:1]),
+        failure=Subquery(sets.order_by("-pk").values(cause=CAUSE_OF_FAILURE)[:1]),
     )
     takes_chats = documents.takes_chats(campaign)
     context = {

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from annotation import access
 from annotation.kinds.translation import preparation
 from annotation.models import Campaign
+from annotation.setup import documents
 from generation import jobs, runs
 from generation.models import Job, Run
 
@@ -20,6 +21,8 @@ def runs_context(campaign: Campaign) -> dict[str, object]:
     return {
         "campaign": campaign,
         "runs": rows,
+        "has_failures": any(failures for _, _, failures in rows)
+        and documents.lacking_candidates(campaign).exists(),
         "preparing": preparing,
         "chats": preparing and campaign.corpus.documents.filter(is_chat=True).count(),
     }

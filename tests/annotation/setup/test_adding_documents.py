@@ -2,6 +2,7 @@ import pytest
 
 from annotation import campaigns, lifecycle
 from annotation.models import AuditEntry
+from generation.models import Job
 from tests.support import translation
 from tests.support.uploads import (
     CHATS,
@@ -79,3 +80,14 @@ def test_nothing_is_added_to_anothers_campaign_or_to_one_that_is_over(lead):
     lifecycle.move(campaign, "archive")
     assert "The campaign is archived" in lead.post(address, follow=True).text
     assert campaign.corpus.documents.count() == 1
+
+
+def test_sources_whose_job_failed_say_so_until_they_are_queued_again(lead):
+    campaign = draft(lead, SENTENCES, **GENERATED)
+    overview = f"/campaigns/{campaign.slug}/"
+    Job.objects.update(state="failed", error="Out of memory")
+    assert [row.failure for row in lead.get(PAGE).context["rows"]] == ["Out of memory"] * 2
+    assert "Generation failed" in lead.get(overview).text
+    page = lead.post(f"{PAGE}generate/", GENERATED, follow=True)
+    assert [row.failure for row in page.context["rows"]] == [None] * 2
+    assert "Generation failed" not in lead.get(overview).text
