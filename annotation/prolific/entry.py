@@ -66,6 +66,13 @@ def enrol(campaign: Campaign, participant_id: str, session_id: str, study_id: st
     return member
 
 
+def farewell(participant: Participant) -> TurnedAway:
+    """For someone who was removed. A code that they had earned is still theirs."""
+    code = participant.code
+    advice = f"Your completion code is {code}." if code else "There is no completion code for this."
+    return TurnedAway("You can no longer take part in this study", f"{advice} {ASK}")
+
+
 def _known(study: ProlificStudy, arrival: Arrival) -> Participant | None:
     return (
         Participant.objects.select_related("member__person")
@@ -93,7 +100,7 @@ def _resume(participant: Participant, arrival: Arrival, *, is_signed: bool) -> M
         advice = f"It began under another submission, whose address alone opens it. {ASK}"
         raise TurnedAway("You have already joined this study", advice)
     if member.status != Member.Status.ACTIVE or not member.person.is_active:
-        raise TurnedAway("You can no longer take part in this study", ASK)
+        raise farewell(participant)
     if _has_other_rights(member):
         raise TurnedAway("This account cannot be opened from Prolific", ASK)
     if not is_same_submission:

@@ -13,8 +13,10 @@ from annotation import access, kinds
 from annotation.api import MAX_REASON_LENGTH
 from annotation.engine.gates import needs_consent
 from annotation.kinds.admissibility.questions import QUESTIONS
-from annotation.models import Member
+from annotation.models import Member, Participant
+from annotation.prolific import entry
 from annotation.views import findings, translation
+from annotation.views.acting import actor
 
 LETTER_KEYS = {"submit": "Enter", "guidelines": "g", "back": "b", "flag": "f", "skip": "s"}
 RESULTS_PAGES = {"admissibility": findings.page, "translation": translation.overview}
@@ -33,6 +35,10 @@ def results_page(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @ensure_csrf_cookie
 def annotate(request: HttpRequest, slug: str) -> HttpResponse:
+    own = Participant.objects.filter(member__person=actor(request), member__campaign__slug=slug)
+    if removed := own.exclude(member__status=Member.Status.ACTIVE).first():
+        context = {"refusal": entry.farewell(removed)}
+        return render(request, "prolific/turned_away.html", context, status=403)
     member = access.member_of(request.user, slug)
     if not member.is_annotator:
         return redirect("results", slug)

@@ -79,3 +79,14 @@ def test_declining_has_a_code_for_participants_alone_and_can_be_taken_back():
     assert prolific.exit_for(members.add(study.campaign, "asha"), "no_consent") is None
     visitor.answer()
     assert Participant.objects.get().outcome == ""
+
+
+@pytest.mark.parametrize(("quota", "told"), [(1, "code is C0MPLETE"), (2, "no completion code")])
+def test_an_excluded_participant_is_told_and_keeps_a_code_that_they_earned(quota, told):
+    visitor = inside(study_of(quota=quota))
+    visitor.answer()
+    visitor.next()
+    members.remove(Member.objects.get(), keep_votes=False)
+    page = visitor.get("/campaigns/pilot/annotate/")
+    assert (page.status_code, "no longer take part" in page.text) == (403, True)
+    assert told in page.text
