@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotation import admins, campaigns, members
+from annotation import admins, campaigns, members, tasks
 from annotation.kinds.translation import setup
 from annotation.models import Campaign, Member, Person
 from corpora.chats import import_chats
@@ -13,7 +13,7 @@ from corpora.formats.chats import read_chats
 from corpora.formats.files import InputFile
 from corpora.formats.sources import read_sources
 from corpora.models import Corpus
-from generation import runs
+from generation import jobs, runs
 from generation.candidates import import_sources
 from panch.demo import simulation
 
@@ -55,6 +55,15 @@ def set_up(model: str) -> list[Person]:
     # On a later run, this queues whatever failed, such as for want of a network.
     runs.start(Corpus.objects.get(slug=LIVE), model=model, lengths=LENGTHS, beam=None)
     return [Person.objects.get(username=name) for name in (LEAD, *ANNOTATORS)]
+
+
+def prepare_chats() -> None:
+    """This takes a moment here, and would wait minutes for a worker that is generating."""
+    quick = Campaign.objects.filter(slug__in=[CHATS, TRANSLATED], translation_setup__uses_ner=False)
+    for campaign in quick:
+        for task in (tasks.prepare_translation_tasks, tasks.analyse_translations):
+            if job := jobs.latest(task=task.name, subject=campaign.pk):
+                task(job.pk)
 
 
 def _campaign(slug: str, file_name: str, *, is_simulated: bool) -> Campaign:

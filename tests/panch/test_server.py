@@ -94,6 +94,7 @@ def test_the_demo_stops_whole_and_carries_on_where_it_was(site, sqlite, tiny_mod
     site.environment |= {"DATABASE_URL": sqlite, "PANCH_JOB_LEASE_SECONDS": "3"}
     first, _ = site.serve("demo", "--model", tiny_model)
     assert len(set(re.findall(r"/sign-in/\w+", site.output(first)))) == 6
+    assert Campaign.objects.get(slug="demo-hinglish-sample").task_count == 8
     eventually(Job.objects.filter(state="running").exists)
     children = psutil.Process(first.pid).children(recursive=True)
     first.send_signal(stop)

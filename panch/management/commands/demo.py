@@ -19,6 +19,7 @@ class Command(DatabaseCommand):
     def handle(self, *, port: int, model: str, **options: Any) -> None:
         server = Server(port)
         people = demo.set_up(model)
+        demo.prepare_chats()
         self.stdout.write(f"\nPanch is at {server.address}. Open a link to sign in:\n\n")
         for person in people:
             link = home.public_address() + credentials.new_sign_in_path(person)
