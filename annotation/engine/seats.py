@@ -61,8 +61,8 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
     room = {task_id: campaign.overlap - count for task_id, count in taken}
     if overfull := sum(count < 0 for count in room.values()):
         raise Refusal(
-            f"the overlap cannot be {campaign.overlap}: {overfull} of the tasks already have up "
-            f"to {campaign.overlap - min(room.values())} answers or open leases"
+            f"the annotators per task cannot be {campaign.overlap}: {overfull} of the tasks "
+            f"already have up to {campaign.overlap - min(room.values())} answers or open leases"
         )
     _add_seats(campaign, list(room.items()))
     for answer in uncounted().filter(task__campaign=campaign, task__gold_use=""):

@@ -14,6 +14,7 @@ CELL_WIDTH, CELL_HEIGHT = 32, 24
 MARGIN, BELOW, NUMBER_WIDTH = 20, 62, 26
 LEAST_WIDTH = 300  # which the key needs
 LONGEST_NAME = 18
+WIDE_LETTER_WIDTH = 12
 PALEST, DARKEST = 0.05, 0.45  # opacities under which the numbers still read, light or dark
 
 
@@ -42,7 +43,7 @@ class HeatMap:
     @cached_property
     def drawing(self) -> dict[str, object]:
         names = [_shortened(name) for name in self.names]
-        left = MARGIN + max(map(len, names)) * (LETTER_WIDTH + 1) + NUMBER_WIDTH
+        left = MARGIN + max(map(_width, names)) + NUMBER_WIDTH
         right, bottom = left + len(names) * CELL_WIDTH, len(names) * CELL_HEIGHT
         return {
             "width": max(right, LEAST_WIDTH),
@@ -79,6 +80,14 @@ class HeatMap:
     def _key(self) -> list[tuple[int, str, str]]:
         ends = zip((MARGIN, MARGIN + 130), (PALEST, DARKEST), self.shaded or (), strict=False)
         return [(x, str(shade), f"{end:.0%} the same") for x, shade, end in ends]
+
+
+def _width(name: str) -> int:
+    """Enough for most fonts, since the server cannot measure the reader's."""
+    narrow = sum(
+        letter.isascii() and not letter.isupper() and letter not in "mw" for letter in name
+    )
+    return narrow * (LETTER_WIDTH + 1) + (len(name) - narrow) * WIDE_LETTER_WIDTH
 
 
 def _shortened(name: str) -> str:

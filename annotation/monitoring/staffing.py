@@ -132,8 +132,8 @@ def _too_few_remain(short: _Shortfall, remaining: int, places: float | None) -> 
     if short.tasks:
         return (
             f"Too few people remain to finish {short.tasks:,} of the tasks. Each answer to a task "
-            f"must come from a different person who has not skipped it, and {who} can still take "
-            f"tasks. {invite}."
+            "must come from a different person who has not skipped it or met it as gold, and "
+            f"{who} can still take tasks. {invite}."
         )
     return (
         f"Too few people remain to finish. What is left of the quota of {who} falls "

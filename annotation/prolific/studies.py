@@ -9,6 +9,7 @@ from django.db import transaction
 from annotation import audit
 from annotation.models import Campaign, Person, ProlificStudy
 from annotation.models.prolific import new_key
+from annotation.shared_forms import SharedForm
 
 MAX_COUNT = 1_000_000
 CODES = ("completed_code", "screened_out_code", "failed_checks_code", "no_consent_code")
@@ -34,7 +35,7 @@ def _count(label: str, help_text: str) -> forms.IntegerField:
     )
 
 
-class StudyForm(forms.Form):
+class StudyForm(SharedForm):
     is_on = forms.BooleanField(
         label="Take participants from Prolific",
         help_text="When it is off, nobody new comes in. Those who have begun can finish.",
@@ -61,6 +62,7 @@ class StudyForm(forms.Form):
     workspace_id = _text("Workspace id", "Optional. A signature must then be for it.", 64)
 
     def clean(self) -> None:
+        super().clean()
         given = self.cleaned_data
         if given.get("is_on") and given.get("completed_code") == "":
             self.add_error("completed_code", "Participants need this code to be paid.")

@@ -9,8 +9,10 @@ from django.db.models import Count
 from annotation import audit
 from annotation.models import Campaign, GoldAnswer, Person, Task
 from annotation.quality import holds
+from annotation.shared_forms import SharedForm
 
 Use = Task.GoldUse
+CHANGED = "Changed the gold rules"
 
 
 class PercentField(forms.IntegerField):
@@ -24,7 +26,7 @@ class PercentField(forms.IntegerField):
         return None if percent is None else percent / 100
 
 
-class RulesForm(forms.Form):
+class RulesForm(SharedForm):
     quiz_pass_share = PercentField(
         label="Pass mark of the quiz, in %",
         min_value=0,
@@ -62,7 +64,7 @@ def save(campaign: Campaign, values: dict[str, Any], *, by: Person | None) -> No
     with transaction.atomic():
         Campaign.objects.filter(pk=campaign.pk).update(**values)
         campaign.refresh_from_db()
-        audit.record("Changed the gold rules", by=by, campaign=campaign, detail=_in_words(campaign))
+        audit.record(CHANGED, by=by, campaign=campaign, detail=_in_words(campaign))
     holds.apply_gold_rule(campaign)
 
 

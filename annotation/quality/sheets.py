@@ -9,12 +9,13 @@ from annotation import frames, kinds
 from annotation.models import Task
 from annotation.quality.gold import Answers
 from annotation.quality.tallies import tally
+from annotation.shared_forms import SharedForm
 from annotation.stats.votes import majority
 
 MAX_NOTE_LENGTH = 2000
 
 
-class Sheet(forms.Form):
+class Sheet(SharedForm):
     """Any answer may be left blank."""
 
     blank_label = ""
@@ -72,6 +73,11 @@ class GoldSheet(Sheet):
                     {"placeholder": "Reason", "aria-label": f"Reason for: {candidate.text}"}
                 ),
             )
+
+    def clean(self) -> None:
+        # Until it is gold, the draft follows the votes, and the lead vouches for what they saw.
+        if self.initial["use"]:
+            super().clean()
 
     def reasons(self) -> dict[int, str]:
         return {c.pk: self.cleaned_data[f"reason-{c.pk}"] for c in self.candidates}

@@ -8,12 +8,13 @@ from django.db import transaction
 from annotation import audit, campaigns, kinds, markup
 from annotation.models import Campaign, Person
 from annotation.setup.forms import overlap_field
+from annotation.shared_forms import SharedForm
 from corpora.errors import Refusal
 
 MAX_QUOTA = 1_000_000
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(SharedForm):
     title = forms.CharField(
         required=False,
         max_length=campaigns.MAX_TITLE_LENGTH,
@@ -43,8 +44,6 @@ class SettingsForm(forms.Form):
         self.fields["overlap"] = overlap_field(kinds.of(campaign).max_overlap)
         self.order_fields(["title", "overlap"])
         for name, field in self.fields.items():
-            # So that a page left open does not undo what another lead has changed meanwhile.
-            field.show_hidden_initial = True
             field.initial = getattr(campaign, name)
 
     def clean_title(self) -> str:

@@ -71,7 +71,7 @@ def exclude(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if form.is_valid():
         reason = form.cleaned_data["reason"]
         members.remove(member, keep_votes=False, by=actor(request), reason=reason)
-        messages.success(request, f"{member.name} is excluded, and their seats are open to others.")
+        messages.success(request, f"{member.name} is excluded, and their answers no longer count.")
     if form.is_valid() or member.status == Member.Status.EXCLUDED:
         return redirect("annotator", slug, pk)
     return _preview(request, member, form=form)

@@ -62,6 +62,9 @@ def gold_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "form": form,
         "rows": form.rows(votes),
         "has_votes": bool(votes),
+        "takers": task.assignments.filter(state=Assignment.State.SUBMITTED)
+        .exclude(gold_use="")
+        .count(),
     }
     return render(request, "quality/gold_set.html", context, status=400 if form.errors else 200)
 

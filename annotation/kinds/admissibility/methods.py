@@ -1,9 +1,13 @@
 """A paragraph for a paper, which says how a campaign's results came about."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from django.db.models import Count
 
 from annotation.kinds.admissibility.results import SEED, Results
 from annotation.models import Assignment, Campaign, Member, Task
+from annotation.quality import rules
 from annotation.stats.intervals import MAX_BUNDLES, MIN_SOURCES, RESAMPLES
 
 
@@ -15,7 +19,8 @@ def paragraph(campaign: Campaign, found: Results) -> str:
         "contains the main idea, is true to the original, and is grammatical.",
         _procedure(campaign, found),
         f"Each verdict is the majority of {_some(campaign.overlap, 'vote')}, and a candidate is "
-        "admissible if all three are yes. Identical candidates of a source were judged once.",
+        "admissible if its verdict is yes on every question. Identical candidates of a source "
+        "were judged once.",
         _undecided(found),
         *_quality_control(campaign),
         f"A project lead adjudicated candidates of {_some(found.ruled_sets, 'source')}; those "
@@ -55,11 +60,31 @@ def _quality_control(campaign: Campaign) -> list[str]:
     )
     return [
         f"Gold answers, which enter no result, were used for {' and '.join(used)}." if used else "",
+        *_screening(campaign, [use for use in tests if use in gold]),
         f"We excluded {_some(excluded['people'], 'further annotator')}, discarding "
         f"{_some(excluded['sets'], 'judged set')}."
         if excluded["people"]
         else "No annotator's votes were excluded.",
     ]
+
+
+def _screening(campaign: Campaign, uses: list[Task.GoldUse]) -> Iterator[str]:
+    """The marks are given only if they held throughout."""
+    tested = Assignment.objects.filter(member__campaign=campaign, gold_use__in=uses)
+    if not (first := tested.order_by("pk").first()):
+        return
+    changes = campaign.audit_entries.filter(action=rules.CHANGED, created_at__gt=first.claimed_at)
+    held = not changes.exists()
+    stopped = Counter(campaign.members.values_list("hold", flat=True))
+    if Task.GoldUse.QUIZ in uses:
+        mark = f", whose pass mark was {campaign.quiz_pass_share:.0%}" if held else ""
+        yield f"{_some(stopped[Member.Hold.FAILED_QUIZ], 'applicant')} failed the quiz{mark}."
+    if paused := stopped[Member.Hold.FAILED_CHECKS]:
+        how = f"under {campaign.pause_below:.0%}" if held and campaign.pause_below else "low"
+        yield (
+            f"We stopped {_some(paused, 'annotator')} for scoring {how} on the hidden checks, "
+            "which by itself discards no votes."
+        )
 
 
 def _intervals(found: Results) -> str:

@@ -8,6 +8,7 @@ from django.db import transaction
 from annotation import audit
 from annotation.kinds.translation import preparation, versions
 from annotation.models import Campaign, Person, TranslationSetup
+from annotation.shared_forms import SharedForm
 from corpora.codemix import taggers
 from corpora.errors import Refusal
 
@@ -35,7 +36,7 @@ class ExamplesField(forms.CharField):
         return [{"source": source, "translation": translation} for source, translation in pairs]
 
 
-class SetupForm(forms.Form):
+class SetupForm(SharedForm):
     trial_size = forms.IntegerField(
         min_value=0,
         max_value=MAX_TRIAL_SIZE,

@@ -4,6 +4,9 @@ from hypothesis import strategies as st
 
 from annotation import engine, kinds, members
 from annotation.engine.checks import is_check_due
+from annotation.kinds.admissibility import methods
+from annotation.kinds.admissibility.questions import FIELDS
+from annotation.kinds.admissibility.results import results
 from annotation.models import Campaign, Judgment, Member
 from annotation.quality import gold, holds, rules
 from corpora.errors import Refusal
@@ -220,3 +223,25 @@ def test_the_lead_is_warned_of_a_quiz_that_one_answer_would_pass(sqlite):
     assert "would score 86% on the quiz" in rules.warnings(campaign)[0]
     configure(campaign, quiz_pass_share=0.9)
     assert rules.warnings(campaign) == []
+
+
+def test_the_methods_give_the_pass_mark_only_if_it_held_throughout(sqlite):
+    campaign = campaign_of(2, overlap=1)
+    make_gold(campaign, 0, "quiz")
+    careless, careful = team(campaign, 2)
+    answer(engine.claim(careless), **dict.fromkeys(FIELDS, False))
+    engine.claim(careless)
+    work_well(careful)
+    said = methods.paragraph(campaign, results(campaign))
+    assert "1 applicant failed the quiz, whose pass mark was 80%." in said
+    rules.save(campaign, rules.current(campaign) | {"quiz_pass_share": 0.9}, by=None)
+    assert "1 applicant failed the quiz. " in methods.paragraph(campaign, results(campaign))
+
+
+def test_returning_gold_warns_of_those_who_cannot_vote_on_it(sqlite, signed_in):
+    campaign = campaign_of(2, overlap=1)
+    path = f"/campaigns/pilot/gold/{make_gold(campaign, 0, 'quiz').pk}/"
+    lead = signed_in(members.add(campaign, "lead", role="lead"))
+    assert "answered it as gold" not in lead.get(path).text
+    work_well(*team(campaign, 1))
+    assert "1 person has answered it as gold" in lead.get(path).text
