@@ -231,7 +231,7 @@ def test_different_answers_from_another_device_are_put_to_the_person(page, campa
     ready(page)
     assert (shown_answers(page), stored(campaign)) == (ONE_NO, ALL_YES)
     press(page, "ArrowDown", "Enter")
-    expect_answered(page, 1)
+    expect(page.locator("#reveal")).to_be_focused()  # the next task; the count was 1 already
     assert stored(campaign) == ONE_NO
 
 
