@@ -165,10 +165,7 @@ def _with_answers(assignment: Assignment) -> Response:
 
 
 def _progress(member: Member) -> dict[str, int]:
-    tasks, quota = member.campaign.task_count, member.campaign.quota
-    if quota is not None:  # it may have been lowered below what they had answered
-        tasks = min(tasks, max(quota, member.answered_count))
-    return {"answered": member.answered_count, "tasks": tasks}
+    return {"answered": member.answered_count, "tasks": member.task_goal}
 
 
 def _validated(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:

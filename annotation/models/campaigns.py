@@ -5,7 +5,7 @@ from django.db import models
 
 from annotation.models.people import Person
 from corpora.models import Corpus
-from generation.models import Run
+from generation.models import CandidateSet, Run
 
 if TYPE_CHECKING:
     from annotation.models.work import Task
@@ -67,6 +67,13 @@ class Campaign(models.Model):
     def study_tasks(self) -> "models.QuerySet[Task]":
         """The tasks behind the results, which are all but the gold ones."""
         return self.tasks.filter(gold_use="")
+
+    @property
+    def candidate_sets(self) -> models.QuerySet[CandidateSet]:
+        """Those from which its tasks may be made."""
+        if self.run_id:
+            return CandidateSet.objects.filter(run=self.run_id)
+        return CandidateSet.objects.filter(run__corpus=self.corpus_id)
 
 
 class Guideline(models.Model):
@@ -159,6 +166,12 @@ class Member(models.Model):
         if self.hold:
             return self.get_hold_display()
         return "Imported" if self.origin == self.Origin.IMPORTED else "Active"
+
+    @property
+    def task_goal(self) -> int:
+        """What their progress is out of. A quota may have been lowered below their answers."""
+        tasks, quota = self.campaign.task_count, self.campaign.quota
+        return tasks if quota is None else min(tasks, max(quota, self.answered_count))
 
     @property
     def is_annotator(self) -> bool:

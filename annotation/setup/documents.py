@@ -14,7 +14,7 @@ from corpora.errors import Refusal
 from corpora.models import Document
 from generation import runs
 from generation.importing import describe, import_records
-from generation.models import READY, UNDER_WAY, CandidateSet, Run
+from generation.models import READY, UNDER_WAY, Run
 
 
 def takes_chats(campaign: Campaign) -> bool:
@@ -25,12 +25,6 @@ def of(campaign: Campaign) -> QuerySet[Document]:
     return campaign.corpus.documents.filter(is_chat=takes_chats(campaign)).order_by("pk")
 
 
-def sets_of(campaign: Campaign) -> QuerySet[CandidateSet]:
-    if campaign.run_id:
-        return CandidateSet.objects.filter(run=campaign.run_id)
-    return CandidateSet.objects.filter(run__corpus=campaign.corpus_id)
-
-
 def generating_run(campaign: Campaign) -> Run | None:
     """The run whose settings are the campaign's own, unless its candidates all came in files."""
     generated = campaign.corpus.runs.exclude(model="").order_by("pk")
@@ -38,7 +32,7 @@ def generating_run(campaign: Campaign) -> Run | None:
 
 
 def lacking_candidates(campaign: Campaign) -> QuerySet[Document]:
-    usable = sets_of(campaign).filter(READY | UNDER_WAY, document=OuterRef("pk"))
+    usable = campaign.candidate_sets.filter(READY | UNDER_WAY, document=OuterRef("pk"))
     has_task = Exists(campaign.tasks.filter(document=OuterRef("pk")))
     return campaign.corpus.documents.filter(~has_task, ~Exists(usable), is_chat=False)
 

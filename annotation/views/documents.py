@@ -83,7 +83,7 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
     query = uploads.printable(request.GET.get("q", "").strip())[:200]
     found = everything.filter(Q(external_id=query) | Q(source__icontains=query))
     page = Paginator(found if query else everything, PER_PAGE).get_page(request.GET.get("page"))
-    sets = documents.sets_of(campaign).filter(document=OuterRef("pk"))
+    sets = campaign.candidate_sets.filter(document=OuterRef("pk"))
     rows = everything.filter(pk__in=[document.pk for document in page]).annotate(
         has_task=Exists(campaign.tasks.filter(document=OuterRef("pk"))),
         is_queued=Exists(sets.filter(UNDER_WAY)),

@@ -32,9 +32,8 @@ def home(request: HttpRequest) -> HttpResponse:
 def _card(member: Member) -> Card:
     campaign = member.campaign
     if member.is_annotator:
-        total = min(campaign.task_count, campaign.quota or campaign.task_count)
         done = member.answered_count
-        return Card(member, first_page(member), done, max(done, total))
+        return Card(member, first_page(member), done, max(done, member.task_goal))
     # Seats are counted from their index alone. A taken one holds an answer or an open lease.
     seats = Counter(dict(campaign.seats.values_list("state").annotate(count=Count("*"))))
     leased = Assignment.objects.filter(

@@ -4,7 +4,6 @@ The browser sends the file for the preview and again to confirm, so none is kept
 """
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.contrib import messages
@@ -64,10 +63,8 @@ def _import(request: HttpRequest, campaign: Campaign, *, preview: bool) -> Repor
         raise Refusal("save the votes as CSV, TSV, JSON or JSON Lines, with that ending")
     if (upload.size or 0) > MAX_MEGABYTES * 10**6:
         raise Refusal(f"the file is over {MAX_MEGABYTES} MB; split it, keeping documents whole")
-    with TemporaryDirectory() as folder:
-        copy = Path(folder, get_valid_filename(name)[-60:])
-        copy.write_bytes(upload.read())
-        return import_votes(campaign, InputFile(copy), by=actor(request), preview=preview)
+    file = InputFile(Path(get_valid_filename(name)[-60:]), data=upload.read())
+    return import_votes(campaign, file, by=actor(request), preview=preview)
 
 
 urlpatterns = [path("results/import/", page, name="import-votes")]

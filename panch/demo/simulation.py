@@ -46,7 +46,8 @@ def fill(campaign: Campaign, lead: Person) -> None:
             working.remove(member)
     _spread_over_past_hours(campaign, rng)
     first, second, *_ = (campaign.tasks.get(pk=d.task) for d in disputes.queue(campaign))
-    split = {key: rule for key, rule in _by_rule(first).items() if all(votes_on(first)[key])}
+    votes = votes_on(first)
+    split = {key: rule for key, rule in _by_rule(first).items() if all(votes[key])}
     disputes.adjudicate(first, split, note="Simulated: the rule of thumb, with no slips.", by=lead)
     second.assignments.earliest("pk").flags.create(reason="Simulated: the source is unclear.")
 

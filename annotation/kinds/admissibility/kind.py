@@ -45,7 +45,7 @@ class Admissibility:
         """Each document's newest candidates. If those are still being made, its task waits."""
         if not campaign.corpus.documents.filter(is_chat=False).exists():
             raise Refusal(f"the corpus {campaign.corpus.slug!r} has only chats, and no sentences")
-        usable = _sets_for(campaign).filter(READY | UNDER_WAY).order_by("document", "pk")
+        usable = campaign.candidate_sets.filter(READY | UNDER_WAY).order_by("document", "pk")
         newest = {candidate_set.document_id: candidate_set for candidate_set in usable.iterator()}
         return [
             Task(campaign=campaign, document_id=document_id, candidate_set=candidate_set)
@@ -55,7 +55,7 @@ class Admissibility:
 
     def is_preparing(self, campaign: Campaign) -> bool:
         has_task = Exists(campaign.tasks.filter(document=OuterRef("document")))
-        coming = _sets_for(campaign).filter(UNDER_WAY, ~has_task)
+        coming = campaign.candidate_sets.filter(UNDER_WAY, ~has_task)
         # With no tasks at all, generation has yet to be queued.
         return coming.exists() or not campaign.tasks.exists()
 
@@ -126,9 +126,3 @@ def reveal(assignment: Assignment) -> str:
 def _in_order(candidate_ids: list[int]) -> list[dict[str, object]]:
     texts = dict(Candidate.objects.filter(pk__in=candidate_ids).values_list("pk", "text"))
     return [{"id": pk, "text": texts[pk]} for pk in candidate_ids]
-
-
-def _sets_for(campaign: Campaign) -> QuerySet[CandidateSet]:
-    if campaign.run_id:
-        return CandidateSet.objects.filter(run=campaign.run_id)
-    return CandidateSet.objects.filter(run__corpus=campaign.corpus_id)
