@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, QuerySet, Sum
 
 from annotation.models import Adjudication, Assignment, Campaign, Flag, Seat, Task
 from annotation.monitoring import staffing
@@ -34,10 +34,6 @@ class Progress:
     def uncounted_answers(self) -> int:
         return study_answers(self.campaign).filter(seat=None).count()
 
-    @cached_property
-    def reported_tasks(self) -> int:
-        return self.campaign.study_tasks.filter(is_reported()).count()
-
 
 def progress(campaign: Campaign) -> Progress:
     return of_each([campaign])[0]
@@ -61,12 +57,6 @@ def study_answers(campaign: Campaign) -> QuerySet[Assignment]:
     return Assignment.objects.filter(
         member__campaign=campaign, state=State.SUBMITTED, gold_use="", task__gold_use=""
     )
-
-
-def is_reported() -> Exists:
-    """For tasks: whether someone has flagged or skipped it."""
-    reports = Q(flags__isnull=False) | Q(state=State.SKIPPED)
-    return Exists(Assignment.objects.filter(reports, task=OuterRef("pk")))
 
 
 def open_reports(campaign: Campaign) -> int:

@@ -1,4 +1,4 @@
-"""Numbers as the pages show them. One that is undefined is a dash."""
+"""Numbers as the pages show them."""
 
 from django import template
 
@@ -8,13 +8,3 @@ from generation.runs import duration
 register = template.Library()
 register.filter("lengths", format_lengths)
 register.filter("duration", duration)
-
-
-@register.filter
-def percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.1%}"
-
-
-@register.filter
-def coefficient(value: float | None) -> str:
-    return "–" if value is None else f"{value:z.3f}".replace("-", "−")

@@ -53,7 +53,7 @@ class Measure(NamedTuple):
 
 
 def estimate(described: Described, key: str, value: float | None) -> Estimate:
-    """A snapshot that an earlier version made has no intervals until its next refresh."""
+    """A report straight from `describe` has no intervals."""
     return Estimate(value, *described.get("intervals", {}).get(key, ()))
 
 
