@@ -49,7 +49,7 @@ class Table:
             return
         # Without a byte-order mark Excel garbles UTF-8. In a pipe, it would be in the way.
         yield ("\ufeff" if is_file else "") + csv_line(self.columns)
-        yield from (csv_line(row[column] for column in self.columns) for row in rows)
+        yield from (csv_line(_cell(row[column]) for column in self.columns) for row in rows)
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,10 @@ class Folder:
     def files(self, campaign: Campaign, **options: Any) -> Mapping[str, str]:
         """Each file's text, by its path in the folder."""
         return self.write(campaign, Options(**options))
+
+
+def _cell(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
 
 
 def zipped(files: Mapping[str, str]) -> bytes:

@@ -3,9 +3,12 @@ from typing import Any
 
 from celery import shared_task
 
+from annotation.kinds.admissibility import tryouts
 from annotation.kinds.translation import analysis, preparation
 from annotation.kinds.translation.analysis.refresh import refresh
+from annotation.quality import drafts
 from generation import jobs
+from generation.models import Job
 
 
 @shared_task(bind=True, name=preparation.TASK)
@@ -16,6 +19,24 @@ def prepare_translation_tasks(task: Any, job_id: int) -> None:
 @shared_task(bind=True, name=analysis.TASK)
 def analyse_translations(task: Any, job_id: int) -> None:
     jobs.run(job_id, lambda job: refresh(job, _find_entities), worker=task.request.hostname or "")
+
+
+@shared_task(bind=True, name=drafts.TASK)
+def draft_gold(task: Any, job_id: int) -> None:
+    jobs.run(
+        job_id, lambda job: drafts.make(job, _find_entities), worker=task.request.hostname or ""
+    )
+
+
+@shared_task(bind=True, name=tryouts.TASK)
+def try_generator(task: Any, job_id: int) -> None:
+    jobs.run(job_id, _try_generator, worker=task.request.hostname or "")
+
+
+def _try_generator(job: Job) -> None:
+    from generation import worker
+
+    tryouts.generate(job, worker.loaded)
 
 
 def _find_entities(texts: Sequence[str]) -> list[list[tuple[str, str]]]:

@@ -1,1 +1,1 @@
-"""Measurements that the docs quote. None of them runs in the tests."""
+"""Measurements that the docs quote. Run each as `python -m benchmarks.NAME`."""

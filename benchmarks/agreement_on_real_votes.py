@@ -1,6 +1,6 @@
 """Run `panch agreement` and `panch aggregate` on real votes, beside other tools' values.
 
-    python benchmarks/agreement_on_real_votes.py FOLDER
+    python -m benchmarks.agreement_on_real_votes FOLDER
 
 FOLDER, or its subfolder votes, holds rte and bluebird (zhangyuc/SpectralMethodsMeetEM) as
 NAME.csv and NAME_truth.csv, summeval.jsonl (CogComp/stat-analysis-experiments), and

@@ -1,6 +1,6 @@
 """How long tagging and the statistics page take at GupShup's size, without the entity model.
 
-    python benchmarks/codemix_at_scale.py FILE [--chats 6831]
+    python -m benchmarks.codemix_at_scale FILE [--chats 6831]
 
 FILE holds translated chats, in any form that `panch import` reads. They are repeated under new
 ids, and go through Panch's own import and jobs in a temporary data folder.

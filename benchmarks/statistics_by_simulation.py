@@ -1,6 +1,6 @@
 """How often the 95% intervals hold the true value, and how often each concern is raised.
 
-    python benchmarks/statistics_by_simulation.py --runs 1000
+    python -m benchmarks.statistics_by_simulation --runs 1000
 
 All votes are simulated, and the runs are seeded.
 """

@@ -1,6 +1,6 @@
 """The model tagger's accuracy on the Hindi and English tokens of ICON 2016, with no source.
 
-    python benchmarks/tagger_on_icon.py FOLDER
+    python -m benchmarks.tagger_on_icon FOLDER
 
 FOLDER holds icon2016_facebook.tsv and icon2016_twitter.tsv: a token and its language on each
 line, and a blank line after each post. They are test data, so choose no setting by them.

@@ -12,6 +12,7 @@ from corpora.formats.candidates import CandidateRecord
 from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus, Document
 from corpora.slugs import checked_slug
+from generation import selecting
 from generation.models import Candidate, CandidateSet, Run
 from generation.signals import sets_ready
 
@@ -51,6 +52,11 @@ def import_sources(slug: str, records: Sequence[SourceRecord], *, file_name: str
             batch_size=1000,
         )
         publish(corpus, list(zip(sets, (record.candidates for record, _ in new), strict=True)))
+        selecting.ask(run.sets.all())
+    if stored.given_a_summary:  # so that they get their ROUGE
+        unscored = Candidate.objects.filter(rouge1=None).values("candidate_set")
+        sets_of_corpus = CandidateSet.objects.filter(run__corpus=corpus, pk__in=unscored)
+        selecting.ask(sets_of_corpus.exclude(document__summary=""))
     return Imported(corpus, stored, run)
 
 

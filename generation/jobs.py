@@ -28,10 +28,12 @@ class Superseded(Exception):
     """The job was cancelled or given to another worker, so this attempt must stop."""
 
 
-def enqueue(*, task: str, queue: str, count: int) -> list[Job]:
+def enqueue(*, task: str, queue: str, count: int, subject: int | None = None) -> list[Job]:
     """Make jobs that are sent once the caller's transaction, which says what they do, commits."""
     now = timezone.now()
-    jobs = Job.objects.bulk_create(Job(task=task, queue=queue, sent_at=now) for _ in range(count))
+    jobs = Job.objects.bulk_create(
+        Job(task=task, queue=queue, subject=subject, sent_at=now) for _ in range(count)
+    )
     transaction.on_commit(lambda: broker.send(jobs))
     return jobs
 
@@ -43,10 +45,7 @@ def request(*, task: str, queue: str, subject: int) -> None:
         # Locked, so that it cannot start, and miss the caller's change, before that commits.
         # One that someone else has locked is passed over, so that callers never queue here.
         if not waiting.select_for_update(skip_locked=True).first():
-            job = Job.objects.create(
-                task=task, queue=queue, subject=subject, sent_at=timezone.now()
-            )
-            transaction.on_commit(lambda: broker.send([job]))
+            enqueue(task=task, queue=queue, count=1, subject=subject)
 
 
 def latest(*, task: str, subject: int) -> Job | None:

@@ -6,6 +6,8 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from corpora.models import Corpus, Document
+from generation.ml.curves import Curve
+from generation.ml.selectors.files import Selector
 
 
 class Job(models.Model):
@@ -72,6 +74,10 @@ class Run(models.Model):
     model = models.TextField(blank=True)
     lengths = models.JSONField(default=list)
     requested_beam = models.PositiveSmallIntegerField(null=True)
+    fast = models.BooleanField(default=False, db_default=False)
+    # A quality selector to run beside the default: a ranker's name and weights, or a folder.
+    selector = models.TextField(blank=True, db_default="")
+    selector_weights = models.JSONField(null=True)
     # The first worker to start the run fills these in.
     beam = models.PositiveSmallIntegerField(null=True)
     revision = models.TextField(blank=True)
@@ -80,8 +86,20 @@ class Run(models.Model):
 
     @property
     def model_name(self) -> str:
-        """Without the way to its folder, which is the server's business."""
-        return Path(self.model).name if Path(self.model).is_absolute() else self.model
+        return _without_path(self.model)
+
+    @property
+    def selector_name(self) -> str:
+        return _without_path(self.selector)
+
+    @property
+    def own_selector(self) -> Selector | None:
+        return Selector(self.selector, self.selector_weights) if self.selector else None
+
+
+def _without_path(name: str) -> str:
+    """The way to a folder is the server's business."""
+    return Path(name).name if Path(name).is_absolute() else name
 
 
 class CandidateSet(models.Model):
@@ -90,12 +108,16 @@ class CandidateSet(models.Model):
         READY = "ready"
         FAILED = "failed"
 
-    run = models.ForeignKey(Run, models.PROTECT, related_name="sets")
+    # Null for a set of corruptions, which only its own gold task uses.
+    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="sets")
     document = models.ForeignKey(Document, models.PROTECT, related_name="candidate_sets")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="sets")
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     error = models.TextField(blank=True)
     seconds = models.FloatField(null=True)
+    predicted_length = models.PositiveSmallIntegerField(null=True)
+    # Set while it waits for the selectors. A worker clears it only if it has not changed.
+    selection_asked_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
@@ -114,6 +136,8 @@ CAUSE_OF_FAILURE = models.Case(
 
 
 class Candidate(models.Model):
+    ROUGE = ("rouge1", "rouge2", "rouge_l")
+
     candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, related_name="candidates")
     position = models.PositiveSmallIntegerField()
     text = models.TextField()
@@ -122,6 +146,13 @@ class Candidate(models.Model):
     score = models.FloatField(null=True)
     order = models.JSONField(null=True)
     tokens = models.JSONField(null=True)
+    # An overall verdict that came with it. It is never counted with a campaign's votes.
+    admissible = models.BooleanField(null=True)
+    # The selection job fills these in. ROUGE is against the document's reference, if it has one.
+    features = models.JSONField(null=True)
+    rouge1 = models.FloatField(null=True)
+    rouge2 = models.FloatField(null=True)
+    rouge_l = models.FloatField(null=True)
 
     class Meta:
         constraints = [
@@ -133,3 +164,41 @@ class Candidate(models.Model):
     @property
     def words(self) -> int:
         return len(self.text.split())
+
+
+class Selection(models.Model):
+    """One selector's pick from a set. Annotators never see it."""
+
+    class By(models.TextChoices):
+        NORMALISED = "normalised", "Length normalisation"
+        LENGTH = "length", "Best length"
+        QUALITY = "quality", "Best quality"
+        OWN = "own", "The run’s own selector"
+
+    candidate_set = models.ForeignKey(
+        CandidateSet, models.PROTECT, related_name="selections", db_index=False
+    )
+    by = models.CharField(max_length=20, choices=By)
+    candidate = models.ForeignKey(Candidate, models.PROTECT, related_name="selections")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["candidate_set", "by"], name="one_pick_per_selector")
+        ]
+
+
+class Training(models.Model):
+    """A model that a worker trains into a folder."""
+
+    kind = models.CharField(max_length=20)
+    out = models.TextField()
+    settings = models.JSONField()
+    job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
+    notes = models.JSONField(default=list)
+    losses = models.JSONField(null=True)
+    seconds_left = models.PositiveIntegerField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def curve(self) -> Curve:
+        return Curve(**self.losses) if self.losses else Curve(steps=0)

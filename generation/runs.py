@@ -8,7 +8,8 @@ from django.db.models import Avg, Count, Q, QuerySet
 
 from corpora.errors import Refusal
 from corpora.models import Corpus, Document
-from generation import jobs
+from generation import jobs, selecting
+from generation.ml.selectors.files import Selector
 from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, CandidateSet, Job, Run
 
 MAX_SOURCES_PER_JOB = 32
@@ -40,7 +41,14 @@ class Progress:
 
 @transaction.atomic
 def start(
-    corpus: Corpus, *, model: str, lengths: Sequence[int], beam: int | None, again: bool = False
+    corpus: Corpus,
+    *,
+    model: str,
+    lengths: Sequence[int],
+    beam: int | None,
+    fast: bool = False,
+    selector: Selector | None = None,
+    again: bool = False,
 ) -> tuple[Run, int]:
     """Queue the sentences that lack candidates under these settings; return the run and how many.
 
@@ -54,17 +62,31 @@ def start(
         raise Refusal(
             f"the corpus {corpus.slug!r} holds only chats, and candidates are made for sentences"
         )
-    run = with_settings(corpus, model=model, lengths=lengths, beam=beam, again=again)
+    run = with_settings(
+        corpus, model=model, lengths=lengths, beam=beam, fast=fast, selector=selector, again=again
+    )
     return run, retry(run) + extend(run, sentences)
 
 
 def with_settings(
-    corpus: Corpus, *, model: str, lengths: Sequence[int], beam: int | None, again: bool = False
+    corpus: Corpus,
+    *,
+    model: str,
+    lengths: Sequence[int],
+    beam: int | None,
+    fast: bool = False,
+    selector: Selector | None = None,
+    again: bool = False,
 ) -> Run:
-    """The newest run with these settings, or a new one. The caller holds the corpus's lock."""
-    settings = {"model": model, "lengths": list(lengths), "requested_beam": beam}
+    """The newest run with these settings, or a new one. The caller holds the corpus's lock.
+
+    Another selector needs no new candidates, so it makes no new run.
+    """
+    settings = {"model": model, "lengths": list(lengths), "requested_beam": beam, "fast": fast}
     run = None if again else corpus.runs.filter(**settings).order_by("pk").last()
-    return run or corpus.runs.create(**settings, beam=beam)
+    run = run or corpus.runs.create(**settings, beam=beam)
+    selecting.configure(run, selector=selector)
+    return run
 
 
 @transaction.atomic

@@ -1,9 +1,15 @@
+"""Each imports what it needs as it runs, so that Celery's parent process stays without torch."""
+
+import json
+from pathlib import Path
 from typing import Any
 
 from celery import shared_task
 
-from generation import jobs
-from generation.models import Job
+from generation import jobs, selecting, trainings
+from generation.models import Job, Training
+
+MAX_TRAINING_SECONDS = 60 * 24 * 3600
 
 
 @shared_task(bind=True, name="generation.generate")
@@ -11,8 +17,33 @@ def generate(task: Any, job_id: int) -> None:
     jobs.run(job_id, _generate, worker=task.request.hostname or "")
 
 
+@shared_task(bind=True, name=selecting.TASK)
+def select(task: Any, job_id: int) -> None:
+    jobs.run(job_id, _select, worker=task.request.hostname or "")
+
+
+@shared_task(bind=True, name=trainings.TASK, time_limit=MAX_TRAINING_SECONDS)
+def train(task: Any, job_id: int) -> None:
+    jobs.run(job_id, _train, worker=task.request.hostname or "")
+
+
 def _generate(job: Job) -> None:
-    # Imported here, so that Celery's parent process stays without torch.
     from generation import worker
 
     worker.generate(job)
+
+
+def _select(job: Job) -> None:
+    from generation import selection_worker
+
+    selection_worker.select(job)
+
+
+def _train(job: Job) -> None:
+    from generation.ml import trainers
+
+    training = Training.objects.get(job=job)
+    file = Path(training.out) / trainings.PAIRS_FILE
+    pairs = [(source, summary) for source, summary in json.loads(file.read_text())]
+    trainers.train(training.kind, pairs, file.parent, training.settings, trainings.Recorder(job))
+    file.unlink()

@@ -10,7 +10,7 @@ from pathlib import Path
 from django.db import transaction
 
 from corpora.formats.candidates import CandidateRecord
-from generation import candidates, jobs, runs
+from generation import candidates, jobs, runs, selecting
 from generation.ml.generator import Failure, Generator, Summary
 from generation.ml.options import ModelError
 from generation.models import CandidateSet, Job, Run
@@ -24,16 +24,21 @@ def generate(job: Job) -> None:
     sets = list(pending.order_by("pk"))
     if not sets:
         return
-    run = sets[0].run
-    generator = _loaded(run.model, _last_change(run.model))
+    run = Run.objects.get(sets=sets[0])
+    generator = loaded(run.model)
     beam = _agree_on_settings(run, generator)
-    size = generator.batch_size(run.lengths, beam)
+    size = generator.batch_size(run.lengths, beam, fast=run.fast)
     for start in range(0, len(sets), size):
         batch = sets[start : start + size]
         began = time.monotonic()
-        results = generator.summarize([s.document.source for s in batch], run.lengths, beam)
+        sources = [one.document.source for one in batch]
+        results = generator.summarize(sources, run.lengths, beam, fast=run.fast)
         _save(job, run, batch, results, seconds_each=(time.monotonic() - began) / len(batch))
     log.info("Run %s: %s", run.pk, runs.progress(run))
+
+
+def loaded(model: str) -> Generator:
+    return _loaded(model, _last_change(model))
 
 
 @lru_cache(maxsize=1)
@@ -85,3 +90,4 @@ def _save(
         run.corpus.lock()
         CandidateSet.objects.bulk_update(batch, ["state", "error", "seconds"])
         candidates.publish(run.corpus, made)
+        selecting.ask(run.sets.filter(pk__in=[one.pk for one in batch]))

@@ -13,7 +13,10 @@ from panch import home
 SECTIONS = {
     "Run Panch": ("demo", "serve", "admin", "worker", "sweeper"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "votes", "export"),
-    "Work on files, with no database": ("inspect", "summarize", "score", "tag", "codemix", "train"),
+    "Compare and improve selectors": ("results", "fit", "trainings"),
+    "Work on files, with no database": (
+        *("inspect", "summarize", "select", "score", "tag", "codemix", "train"),
+    ),
     "Work on votes, with no database": ("agreement", "aggregate"),
 }
 

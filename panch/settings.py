@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import environ
 from django.utils.functional import SimpleLazyObject
 
+from generation.ml import options
 from panch import home
 
 
@@ -154,6 +155,8 @@ CELERY_WORKER_POOL_START_METHOD = "spawn"
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 CELERY_WORKER_LOG_FORMAT = CELERY_WORKER_TASK_LOG_FORMAT = "worker: %(message)s"
 MODELS_FOLDER = home.location() / "models"
+RUN_SELECTORS = environ.Env().bool("PANCH_RUN_SELECTORS", default=True)
+LENGTH_MODEL = os.environ.get("PANCH_LENGTH_MODEL") or options.SUMMARISER
 JOB_LEASE_SECONDS = float(os.environ.get("PANCH_JOB_LEASE_SECONDS", "30"))
 
 PROLIFIC_KEYS_URL = (

@@ -12,6 +12,8 @@ for name in [n for n in os.environ if n.startswith("PANCH_") or n in ("DATABASE_
 os.environ |= {"PANCH_HOME": _home.name, "DJANGO_SETTINGS_MODULE": "panch.settings"}
 # Not an address, so no test can reach Prolific. Those of signatures serve their own keys.
 os.environ["PANCH_PROLIFIC_KEYS_URL"] = "unset"
+# Their models take a while to load. The tests of selectors switch them on.
+os.environ["PANCH_RUN_SELECTORS"] = "0"
 # Tests run side by side, and torch's threads would fight over the cores.
 os.environ["OMP_NUM_THREADS"] = "1"
 django.setup()
@@ -25,6 +27,7 @@ pytest_plugins = [
     "tests.support.databases",
     "tests.support.models",
     "tests.support.commands",
+    "tests.support.selectors",
 ]
 
 

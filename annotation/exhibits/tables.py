@@ -70,6 +70,18 @@ class Exhibit:
         )
         return escaping.csv_line(head) + "".join(map(escaping.csv_line, body))
 
+    def plain(self) -> dict[str, dict[str, object]]:
+        """For JSON: each row's cells by column. Shares run from 0 to 1."""
+
+        def field(cell: Cell) -> object:
+            fields = dict(zip(("value", "low", "high"), _fields(cell), strict=True))
+            return fields if isinstance(cell, Coefficient) else fields["value"]
+
+        return {
+            str(name): dict(zip(self.columns[1:], map(field, cells), strict=True))
+            for name, *cells in self.rows
+        }
+
     def _columns_with(self, test: Callable[[Cell], bool]) -> list[bool]:
         return [any(test(row[at]) for row in self.rows) for at in range(len(self.columns))]
 

@@ -5,6 +5,7 @@ from annotation.models.joining import Consent, Invite
 from annotation.models.people import Credential, Person
 from annotation.models.prolific import Participant, ProlificStudy
 from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, GoldReason, Ruling
+from annotation.models.selectors import FittedSelector, GoldDraft, Tryout
 from annotation.models.translations import (
     Brief,
     Comment,
@@ -29,8 +30,10 @@ __all__ = [
     "Consent",
     "Credential",
     "DraftBox",
+    "FittedSelector",
     "Flag",
     "GoldAnswer",
+    "GoldDraft",
     "GoldReason",
     "Guideline",
     "Invite",
@@ -50,6 +53,7 @@ __all__ = [
     "Task",
     "Translation",
     "TranslationSetup",
+    "Tryout",
     "Upload",
     "Version",
 ]

@@ -12,17 +12,30 @@ class Task(models.Model):
         QUIZ = "quiz", "Entry quiz"
         CHECK = "check", "Hidden check"
 
+    # Neither in the results nor given out: a set whose corruptions stand in for it as gold, or
+    # such a stand-in that was withdrawn.
+    SET_ASIDE = "aside"
+
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tasks")
     document = models.ForeignKey(Document, models.PROTECT, related_name="tasks")
     candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, null=True, related_name="tasks")
     # How many more people than the campaign's overlap this task needs, or fewer if negative.
     extra_seats = models.SmallIntegerField(default=0, db_default=0)
     # A gold task has known answers and no seats, so nothing said about it enters the results.
-    gold_use = models.CharField(max_length=10, choices=GoldUse, blank=True, db_default="")
+    gold_use = models.CharField(
+        max_length=10,
+        choices=[*GoldUse.choices, (SET_ASIDE, "Set aside")],
+        blank=True,
+        db_default="",
+    )
+    # 0 for the document's own candidates. Sets of corruptions count on from there.
+    variant = models.PositiveSmallIntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["campaign", "document"], name="one_task_per_document")
+            models.UniqueConstraint(
+                fields=["campaign", "document", "variant"], name="one_task_per_variant"
+            )
         ]
         indexes = [models.Index(fields=["campaign", "gold_use"], name="tasks_by_gold_use")]
 

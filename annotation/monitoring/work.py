@@ -9,14 +9,17 @@ from django.db.models import Count, Min, Q
 from annotation import audit
 from annotation.kinds.translation import analysis, preparation
 from annotation.models import Campaign, Person
-from generation import failures, jobs
+from annotation.quality import drafts
+from generation import failures, jobs, selecting, trainings
 from generation.models import CandidateSet, Heartbeat, Job
 
 # The tasks whose subject is a campaign.
 PURPOSES = {
     preparation.TASK: "Preparing the tasks of {}",
     analysis.TASK: "Tagging and measuring the translations of {}",
+    drafts.TASK: "Drafting gold for {}",
 }
+NUMBERED = {selecting.TASK: "Running the selectors on run {}", trainings.TASK: "Training {}"}
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ def purposes(found: Sequence[Job]) -> list[str]:
     def purpose(job: Job) -> str:
         if job.task in PURPOSES and job.subject in campaigns:
             return PURPOSES[job.task].format(campaigns[job.subject].name)
+        if job.task in NUMBERED:
+            return NUMBERED[job.task].format(job.subject)
         return runs.get(job.pk) or job.task.rpartition(".")[2].replace("_", " ").capitalize()
 
     return [purpose(job) for job in found]

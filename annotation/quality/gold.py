@@ -94,9 +94,10 @@ def save(
     campaign = task.campaign
     campaign.corpus.lock()
     before = lock_task(task.pk).gold_use
+    if before == Task.SET_ASIDE:
+        raise Refusal("This set has been set aside meanwhile.")
     if not before:
-        leases.expire(task.assignments.filter(state=Assignment.State.LEASED))
-        task.seats.all().delete()
+        _clear_seats(task)
     task.gold_answers.all().delete()
     task.gold_reasons.all().delete()
     GoldAnswer.objects.bulk_create(
@@ -115,15 +116,33 @@ def save(
 
 @transaction.atomic
 def withdraw(task: Task, *, by: Person | None) -> None:
-    """Return a task to the results. Answers that were given to it as gold still do not count."""
+    """Return a task to the results, or for corruptions, the task that they stood in for.
+
+    Answers that were given to it as gold still do not count.
+    """
     campaign = task.campaign
     campaign.corpus.lock()
     task.refresh_from_db(fields=["gold_use"])
-    if task.gold_use:
-        _set_use(task, "")
+    if task.gold_use in Use.values:
+        _set_use(task, Task.SET_ASIDE)
+        _set_use(
+            campaign.tasks.get(document=task.document_id, variant=0) if task.variant else task, ""
+        )
         engine.reseat(campaign)
         detail = f"Document {task.document.external_id}."
         audit.record("Returned gold to the results", by=by, campaign=campaign, detail=detail)
+
+
+def set_aside(task: Task) -> None:
+    """Take a task out of the results, keeping its votes. The caller holds the corpus's lock."""
+    lock_task(task.pk)
+    _clear_seats(task)
+    _set_use(task, Task.SET_ASIDE)
+
+
+def _clear_seats(task: Task) -> None:
+    leases.expire(task.assignments.filter(state=Assignment.State.LEASED))
+    task.seats.all().delete()
 
 
 def _set_use(task: Task, use: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.template.defaultfilters import pluralize
 
 from annotation import guidelines, kinds
-from annotation.models import Campaign, Member
+from annotation.models import Campaign, Member, Task
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def _guidelines(campaign: Campaign) -> Step:
 
 
 def _gold(campaign: Campaign) -> Step:
-    if count := campaign.tasks.exclude(gold_use="").count():
+    if count := campaign.tasks.filter(gold_use__in=Task.GoldUse).count():
         return Step("Gold", "gold", f"{count:,} gold task{pluralize(count)}.", True)
     state = "Tasks with known answers make worked examples, an entry quiz and hidden checks."
     return Step("Gold", "gold", state, None)

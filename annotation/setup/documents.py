@@ -1,7 +1,5 @@
 """Add documents to a campaign, and get candidates for those that lack them."""
 
-from dataclasses import asdict
-
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -100,7 +98,7 @@ def generate(campaign: Campaign, generator: Generator | None, *, by: Person) -> 
     _lock_for(campaign, by)
     run = generating_run(campaign)
     if generator and may_choose_generator(campaign):
-        run = runs.with_settings(campaign.corpus, **asdict(generator))
+        run = runs.with_settings(campaign.corpus, **vars(generator))
         if campaign.run_id:
             campaign.run = run
             campaign.save(update_fields=["run"])

@@ -1,6 +1,6 @@
 """Make a draft campaign from an uploaded file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import count
 from uuid import UUID
 
@@ -14,8 +14,9 @@ from annotation.setup.generators import Generator
 from corpora.errors import Refusal
 from corpora.models import Corpus
 from corpora.slugs import MAX_SLUG_LENGTH
-from generation import runs
+from generation import runs, selecting
 from generation.importing import import_records
+from generation.ml.selectors.files import Selector
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Plan:
     kind: str
     overlap: int | None = None
     generator: Generator | None = None  # otherwise the candidates that are there
+    selector: Selector | None = None
 
 
 def made_with(key: UUID, person: Person) -> Campaign | None:
@@ -43,8 +45,10 @@ def from_file(contents: uploads.Contents, plan: Plan, *, by: Person) -> Campaign
         raise Refusal(f"the file cannot be used: {contents.error}")
     uploads.discard(by.uploads.filter(pk=plan.key))
     corpus = _new_corpus(plan.title)
-    import_records(corpus.slug, contents.records, file_name=contents.file.path.name)
-    run = runs.start(corpus, **asdict(plan.generator))[0] if plan.generator else None
+    imported = import_records(corpus.slug, contents.records, file_name=contents.file.path.name)
+    if imported.run:
+        selecting.configure(imported.run, selector=plan.selector)
+    run = runs.start(corpus, **vars(plan.generator))[0] if plan.generator else None
     return campaigns.create(
         corpus.slug,
         kind=plan.kind,

@@ -7,6 +7,7 @@ from django import forms
 from django.utils.text import capfirst
 
 from annotation import campaigns, kinds
+from annotation.models import Person
 from annotation.setup import generators
 from annotation.setup.drafting import Plan
 from annotation.setup.uploads import Contents
@@ -63,17 +64,37 @@ class GeneratorForm(forms.Form):
         help_text="A wider beam searches more, and takes longer in step. Left empty, it is "
         "{cpu} on a CPU and {cuda} on a GPU.".format(**options.DEFAULT_BEAMS),
     )
+    fast = forms.BooleanField(
+        required=False,
+        label="Fast mode",
+        help_text="About twice as quick, with slightly different results.",
+    )
+    selector = forms.ChoiceField(
+        required=False,
+        label="Quality selector",
+        widget=forms.RadioSelect,
+        help_text="The results compare the selectors’ picks. Annotators never see them.",
+    )
 
-    def __init__(self, data: Any = None, *, own_label: str = "", **more: Any) -> None:
+    def __init__(
+        self, data: Any = None, *, person: Person | None = None, own_label: str = "", **more: Any
+    ) -> None:
         """`own_label` offers the candidates that are there already, as the first choice."""
         super().__init__(data, label_suffix="", **more)
         self.offered = generators.offered()
         choices = [(name, offer.label) for name, offer in self.offered.items()]
         _offer(self.fields["generator"], [(OWN, own_label), *choices] if own_label else choices)
+        self.selectors = generators.selectors_for(person) if person else {}
+        choices = [(name, label) for name, (label, _) in self.selectors.items()]
+        _offer(self.fields["selector"], [("", "Only the default"), *choices])
+        if not choices:
+            del self.fields["selector"]
 
     def clean(self) -> None:
         model = self.cleaned_data.pop("generator", OWN)
         self.cleaned_data["generator"] = None
+        chosen = self.selectors.get(self.cleaned_data.get("selector", ""))
+        selector = self.cleaned_data["selector"] = chosen[1] if chosen else None
         if model == OWN:
             self.errors.pop("beam", None)  # the field is hidden, and of no account
             return
@@ -82,8 +103,9 @@ class GeneratorForm(forms.Form):
         except ValueError as error:
             self.add_error("lengths", f"{capfirst(str(error))}.")
             return
+        beam, fast = self.cleaned_data.get("beam"), self.cleaned_data["fast"]
         self.cleaned_data["generator"] = generators.Generator(
-            self.offered[model].model, lengths, self.cleaned_data.get("beam")
+            self.offered[model].model, lengths, beam, fast, selector
         )
 
 
@@ -95,23 +117,26 @@ class CampaignForm(GeneratorForm):
         help_text="A file of sentences is judged, and a file of chats is translated.",
     )
 
-    field_order = ["title", "kind", "generator", "lengths", "beam"]
+    field_order = ["title", "kind", "generator", "lengths", "beam", "fast", "selector"]
 
-    def __init__(self, data: Any = None, *, contents: Contents) -> None:
+    def __init__(
+        self, data: Any = None, *, contents: Contents, person: Person | None = None
+    ) -> None:
         own_label = "The file’s own candidates" if contents.with_candidates else ""
         kind = "translation" if contents.has_chats else "admissibility"
         rules = kinds.KINDS[kind]
         title = contents.file.path.name.partition(".")[0][: campaigns.MAX_TITLE_LENGTH]
         initial = {"title": title, "overlap": rules.default_overlap}
-        super().__init__(data, own_label=own_label, initial=initial)
+        super().__init__(data, person=person, own_label=own_label, initial=initial)
         _offer(self.fields["kind"], [(kind, KIND_LABELS[kind])])
         self.fields["overlap"] = overlap_field(rules.max_overlap)
         if not rules.questions:
             for name in GeneratorForm.base_fields:
-                del self.fields[name]
+                self.fields.pop(name, None)
 
     def plan(self, key: UUID) -> Plan:
-        chosen = {n: self.cleaned_data[n] for n in ("title", "kind", "overlap", "generator")}
+        names = ("title", "kind", "overlap", "generator", "selector")
+        chosen = {name: self.cleaned_data[name] for name in names}
         return Plan(key, **chosen)
 
 

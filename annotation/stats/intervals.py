@@ -4,7 +4,7 @@ Every statistic here is a function of sums, so a resample is a weighted sum of p
 and all resamples together are one matrix product.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
@@ -73,6 +73,23 @@ def shares(numerators: ArrayLike, denominators: ArrayLike, *, seed: int = 0) -> 
         _estimate(*row) if enough else _estimate(row[0])
         for *row, enough in zip(share, low, high, sources >= MIN_SOURCES, strict=True)
     ]
+
+
+def means(values: Floats, *, extremes: Sequence[float] = (), seed: int = 0) -> list[Estimate]:
+    """One Estimate for each column of (sources, columns).
+
+    If most sources have the same value, give the `extremes` that one more could have.
+    """
+    rows = _bundled(np.column_stack([values, np.ones(len(values))]), seed)
+    unseen = np.ones((len(extremes), rows.shape[1]))
+    unseen[:, :-1] = np.array(extremes)[:, None]
+    return bootstrap(
+        lambda sums: sums[:, :-1] / sums[:, -1:],
+        rows,
+        sources=len(values),
+        unseen=unseen,
+        seed=seed,
+    )
 
 
 def bootstrap(

@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from annotation.exhibits.cells import Cell, Coefficient, Link, text_of
 from annotation.exhibits.charts import Chart
 from annotation.exhibits.heat_maps import HeatMap
+from annotation.exhibits.lines import LineChart
 from annotation.exhibits.tables import Exhibit
 
 register = template.Library()
@@ -44,7 +45,9 @@ def copy_out(table: Exhibit) -> dict[str, Any]:
 
 
 @register.inclusion_tag("exhibits/chart.html")
-def chart(chart: Chart | HeatMap, *, heading: bool = True, numbers: bool = True) -> dict[str, Any]:
+def chart(
+    chart: Chart | LineChart | HeatMap, *, heading: bool = True, numbers: bool = True
+) -> dict[str, Any]:
     """A page that has its own heading or table for the chart can leave those out."""
     image = render_to_string(chart.template, {"chart": chart}) if chart.total else ""
     return {

@@ -31,7 +31,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_led_by(request.user, slug)
     if request.method == "POST" and (upload := uploading.receive(request, campaign)):
         return redirect("documents-preview", slug, upload.pk)
-    return _render_list(request, campaign, GeneratorForm())
+    return _render_list(request, campaign, GeneratorForm(person=actor(request)))
 
 
 @login_required
@@ -69,7 +69,7 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.judged_campaign_led_by(request.user, slug)
     generator = None
     if documents.may_choose_generator(campaign):
-        if not (form := GeneratorForm(request.POST)).is_valid():
+        if not (form := GeneratorForm(request.POST, person=actor(request))).is_valid():
             return _render_list(request, campaign, form)
         generator = form.cleaned_data["generator"]
     with reporting(request):

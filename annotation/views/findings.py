@@ -8,20 +8,39 @@ from django.shortcuts import render
 from annotation import access, kinds
 from annotation.exhibits import escaping
 from annotation.exhibits.tables import Share
-from annotation.kinds.admissibility import methods, result_exhibits
+from annotation.kinds.admissibility import fitting, methods, result_exhibits
+from annotation.kinds.admissibility.comparison import Comparison
+from annotation.kinds.admissibility.opinions import Opinions
 from annotation.kinds.admissibility.results import Results, results
 from annotation.models import Campaign
 from annotation.tables import Options
+from generation import selecting
 
 LINKED_SETS = 8
 
 
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_led_by(request.user, slug)
-    context: dict[str, Any] = {"campaign": campaign}
-    if found := results(campaign):
+    opinions = Opinions(campaign)
+    context = {
+        "campaign": campaign,
+        "tables": list(kinds.of(campaign).tables),
+        **_of_selectors(campaign, Comparison.of_campaign(campaign, opinions)),
+    }
+    if found := results(campaign, opinions):
         context |= _shown(campaign, found, pseudonyms="pseudonyms" in request.GET)
     return render(request, "admissibility/results.html", context)
+
+
+def _of_selectors(campaign: Campaign, comparison: Comparison) -> dict[str, Any]:
+    shown: dict[str, Any] = {
+        "comparison": comparison,
+        "backlog": selecting.backlog(comparison.sets),
+    }
+    if row := campaign.selectors.order_by("pk").last():
+        parts = {"reading": fitting.reading, "gains": fitting.gains, "weights": fitting.weights}
+        shown["fitted"] = {"row": row} | {name: part(row) for name, part in parts.items()}
+    return shown
 
 
 def _shown(campaign: Campaign, found: Results, *, pseudonyms: bool) -> dict[str, Any]:
@@ -45,5 +64,4 @@ def _shown(campaign: Campaign, found: Results, *, pseudonyms: bool) -> dict[str,
         "pseudonyms": pseudonyms,
         "heat_map": result_exhibits.heat_map(found, Options(pseudonyms).names(campaign)),
         "methods": {"text": paragraph, "LaTeX": escaping.latex(paragraph)},
-        "tables": list(kinds.of(campaign).tables),
     }

@@ -41,6 +41,8 @@ def gold_sets(request: HttpRequest, slug: str) -> HttpResponse:
 def gold_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign = access.judged_campaign_led_by(request.user, slug)
     task = get_object_or_404(campaign.tasks, pk=pk)
+    if task.gold_use == Task.SET_ASIDE:
+        return redirect("set", slug, pk)
     votes = sheets.votes_on(task)
     own = {
         (answer.candidate_id, answer.question): answer.value for answer in task.gold_answers.all()
@@ -106,7 +108,9 @@ def _by_use(campaign: Campaign) -> dict[str, list[dict[str, object]]]:
         role=Member.Role.ANNOTATOR, status=Member.Status.ACTIVE, hold=""
     ).exclude(origin=Member.Origin.IMPORTED)
     has_met = Q(assignments__member__in=working) & ~Q(assignments__state=Assignment.State.EXPIRED)
-    tasks = campaign.tasks.exclude(gold_use="").annotate(met=Count("assignments", filter=has_met))
+    tasks = campaign.tasks.filter(gold_use__in=Use).annotate(
+        met=Count("assignments", filter=has_met)
+    )
     people = working.count()
     rows: dict[str, list[dict[str, object]]] = {use: [] for use in Use.values}
     for task in tasks.select_related("document").order_by("document"):

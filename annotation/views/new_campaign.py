@@ -38,7 +38,9 @@ def choose(request: HttpRequest, key: UUID) -> HttpResponse:
     if uploading.rereads(request, upload):
         return redirect(request.path)
     contents = uploads.read(upload)
-    form = CampaignForm(request.POST if request.method == "POST" else None, contents=contents)
+    form = CampaignForm(
+        request.POST if request.method == "POST" else None, contents=contents, person=person
+    )
     if form.is_valid() and not contents.error:
         return redirect("overview", drafting.from_file(contents, form.plan(key), by=person).slug)
     context = {

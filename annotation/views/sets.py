@@ -15,6 +15,7 @@ from annotation.kinds.admissibility.generation_order import words_with_steps
 from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.models import Assignment, Campaign, Member
 from annotation.quality import gold
+from generation.models import Selection
 
 PER_PAGE = 25
 
@@ -58,9 +59,11 @@ def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         )
         for assignment in assignments.filter(member=by):
             theirs = {row["candidate"]: row for row in kinds.of(campaign).stored(assignment)}
+    picks = Selection.objects.filter(candidate_set__tasks=task).order_by("pk")
     rows = [
         {
             "verdict": verdict,
+            "picks": [p.get_by_display() for p in picks if p.candidate_id == verdict.candidate.pk],
             "words": words_with_steps(verdict.candidate),
             "cells": [
                 {

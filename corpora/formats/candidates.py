@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from corpora.formats.json_rows import value_in_cell
+from corpora.formats.labels import yes_or_no
 from corpora.formats.rows import MAX_TEXT_LENGTH, UNSTORABLE, Row, RowError, clean_text
 
 
 @dataclass(frozen=True)
 class CandidateRecord:
-    """The fields after `text` are those that `panch summarize` writes."""
+    """`length` to `tokens` are what `panch summarize` writes."""
 
     text: str
     length: int | None = None
     score: float | None = None
     order: list[int] | None = None
     tokens: list[str] | None = None
+    admissible: bool | None = None  # an overall verdict, given elsewhere
 
 
 def read_candidates(row: Row) -> list[CandidateRecord]:
@@ -34,6 +36,12 @@ def read_candidates(row: Row) -> list[CandidateRecord]:
     return [_candidate(item) for item in [*listed, *filter(None, cells)]]
 
 
+def verdict(value: object) -> bool:
+    if (found := yes_or_no(str(value))) is None:
+        raise RowError(f"the verdict is {str(value).strip()!r:.40}, not 1 or 0, yes or no")
+    return found
+
+
 def _candidate(item: object) -> CandidateRecord:
     given: dict[str, Any] = item if isinstance(item, dict) else {"text": item}
     fields = {
@@ -49,6 +57,7 @@ def _candidate(item: object) -> CandidateRecord:
             score=float(fields["score"]) if "score" in fields else None,
             order=[int(step) for step in fields["order"]] if "order" in fields else None,
             tokens=fields.get("tokens"),
+            admissible=verdict(fields["admissible"]) if "admissible" in fields else None,
         )
     except (TypeError, ValueError, OverflowError) as error:
         raise RowError("a candidate's length, score or order is not a number") from error

@@ -75,6 +75,10 @@ class InputFile:
             except RowError as error:
                 yield Problem(row.place, str(error))
 
+    def lines(self) -> list[str]:
+        """Blank ones too, up to the last that is not, for files that align by line."""
+        return [line.rstrip("\n") for line in io.StringIO(self._text.rstrip(), newline=None)]
+
     def _bytes(self) -> bytes:
         try:
             with self.path.open("rb") if self.data is None else io.BytesIO(self.data) as raw:

@@ -1,20 +1,25 @@
-"""Systems' summaries beside their references, for scoring."""
+"""Systems' summaries and their references, for scoring."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from corpora.formats.files import InputFile
-from corpora.formats.rows import Columns, Problem, Row, RowError
+from corpora.formats.json_rows import value_in_cell
+from corpora.formats.rows import Columns, Problem, Row, RowError, clean_text
 from corpora.formats.sources import ID_HEADINGS
 
 UNNAMED_SYSTEM = "system"
+_REFERENCE = ("reference", "reference_summary", "target", "gold")
 COLUMNS = Columns(
     headings={
         "id": ID_HEADINGS,
         "system": ("system", "model"),
         "summary": ("summary", "candidate", "prediction", "hypothesis", "output"),
-        "reference": ("reference", "reference_summary", "target", "gold"),
+        # The first of a series stands for all of it.
+        "reference": (*_REFERENCE, "references", "reference_1", "reference1", "ref_1", "ref1"),
+        "references": ("references",),
     },
     required=("summary", "reference"),
+    series={"reference": ("reference", "ref")},
 )
 
 
@@ -24,25 +29,54 @@ class OutputRecord:
     id: str
     system: str
     summary: str
-    reference: str
+    references: list[str]
 
 
 def read_outputs(file: InputFile) -> tuple[list[OutputRecord], list[Problem]]:
-    records, problems = [], []
-    first_places: dict[tuple[str, str], str] = {}
-    for row in file.records(COLUMNS, _record):
+    """Rows that differ only in their reference are one summary with several references."""
+    return _merged(list(file.records(COLUMNS, lambda row: _record(row, _references(row)))))
+
+
+def read_references(file: InputFile) -> tuple[list[tuple[str, list[str]]], list[Problem]]:
+    """(id, references) for each row of a test set."""
+    columns = replace(COLUMNS, required=("id", "reference"))
+    rows = list(file.records(columns, lambda row: (row.required_text("id"), _references(row))))
+    problems = [row for row in rows if isinstance(row, Problem)]
+    return [row for row in rows if not isinstance(row, Problem)], problems
+
+
+def read_outputs_for(
+    test_set: dict[str, list[str]], file: InputFile
+) -> tuple[list[OutputRecord], list[Problem]]:
+    """With the test set's references, in the place of any that the file has."""
+
+    def record(row: Row) -> OutputRecord:
+        if (own_id := row.required_text("id")) not in test_set:
+            raise RowError(f"the references have no id {own_id!r:.200}")
+        return _record(row, test_set[own_id])
+
+    return _merged(list(file.records(replace(COLUMNS, required=("id", "summary")), record)))
+
+
+def _merged(rows: list[OutputRecord | Problem]) -> tuple[list[OutputRecord], list[Problem]]:
+    records: dict[object, OutputRecord] = {}
+    problems = []
+    for row in rows:
         if isinstance(row, Problem):
             problems.append(row)
-        elif row.id and (row.id, row.system) in first_places:
-            earlier = first_places[row.id, row.system]
-            problems.append(Problem(row.place, f"it repeats the id and system of {earlier}"))
+            continue
+        key = (row.id, row.system) if row.id else row.place
+        if (earlier := records.setdefault(key, row)) is row:
+            continue
+        more = [text for text in row.references if text not in earlier.references]
+        if more and earlier.summary == row.summary:
+            records[key] = replace(earlier, references=earlier.references + more)
         else:
-            first_places[row.id, row.system] = row.place
-            records.append(row)
-    return records, problems
+            problems.append(Problem(row.place, f"it repeats the id and system of {earlier.place}"))
+    return list(records.values()), problems
 
 
-def _record(row: Row) -> OutputRecord:
+def _record(row: Row, references: list[str]) -> OutputRecord:
     if "summary" not in row.cells:
         raise RowError("the summary is missing")
     return OutputRecord(
@@ -51,5 +85,17 @@ def _record(row: Row) -> OutputRecord:
         system=row.required_text("system") if "system" in row.cells else UNNAMED_SYSTEM,
         # An empty summary scores 0. Leaving it out would flatter its system.
         summary=row.text("summary"),
-        reference=row.required_text("reference"),
+        references=references,
     )
+
+
+def _references(row: Row) -> list[str]:
+    found: list[object] = []
+    for name, cell in row.cells.items():
+        if name.startswith("reference"):
+            is_spelt_out = isinstance(cell, str) and cell.lstrip().startswith(('["', "['", "[]"))
+            listed = value_in_cell(str(cell).strip()) if is_spelt_out else cell
+            found += listed if isinstance(listed, list) else [cell]
+    if texts := [text for one in found if (text := clean_text(one, "reference"))]:
+        return list(dict.fromkeys(texts))
+    raise RowError(f"the reference is {'empty' if 'reference' in row.cells else 'missing'}")

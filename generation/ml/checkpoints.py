@@ -1,20 +1,23 @@
 """Find and load a generator: the starter, a folder, or a model on the Hugging Face hub."""
 
 import hashlib
+import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 from peft import PeftConfig, PeftModel
-from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer
 from transformers.utils import cached_file, find_adapter_config_file
 
-from generation.ml.options import STARTER, ModelError
+from generation.ml.options import SELECTOR_FILE, STARTER, Penalties
+from generation.ml.pretrained import loading
 from generation.ml.vocabulary import Vocabulary
 
 STARTER_FOLDER = Path(__file__).parent / "starter"
+PENALTIES_FILE = "penalties.json"
 ROBERTA_FAMILY = ("roberta", "xlm-roberta", "camembert")
 
 
@@ -26,6 +29,7 @@ class Checkpoint:
     vocabulary: Vocabulary
     revision: str
     is_adapter: bool
+    penalties: Penalties
 
     @property
     def max_tokens(self) -> int:
@@ -38,42 +42,62 @@ class Checkpoint:
         return self.vocabulary.pad + 1
 
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
 def load(name: str) -> Checkpoint:
-    try:
-        return _load(str(STARTER_FOLDER) if name == STARTER else name)
-    except (OSError, ValueError, SafetensorError) as error:
-        cause = str(error).strip().splitlines()[0]
-        raise ModelError(f"cannot load the model {name!r}: {cause}") from error
+    with loading("model", name):
+        location, base = _locate(name)
+        vocabulary = _vocabulary(base)
+        network = AutoModelForMaskedLM.from_pretrained(base, dtype=torch.float32)
+        revision = _revision(base, "config.json")
+        if is_adapter := base != location:
+            network = PeftModel.from_pretrained(network, location).merge_and_unload()
+            revision = f"{_revision(location, 'adapter_config.json')} over {base}@{revision}"
+        return Checkpoint(network.eval(), vocabulary, revision, is_adapter, _penalties(location))
 
 
-def _load(location: str) -> Checkpoint:
-    is_adapter = find_adapter_config_file(location) is not None
-    base = location
-    if is_adapter:
-        base = str(PeftConfig.from_pretrained(location).base_model_name_or_path)
+def load_vocabulary(name: str) -> Vocabulary:
+    """Without the weights, for counting tokens."""
+    with loading("model", name):
+        return _vocabulary(_locate(name)[1])
+
+
+def _locate(name: str) -> tuple[str, str]:
+    """Where the model is, and where the whole model under it is: the same, but for an adapter."""
+    location = str(STARTER_FOLDER) if name == STARTER else name
+    if (Path(location) / SELECTOR_FILE).is_file():
+        raise ValueError("it is a selector, and a generator is needed here")
+    if find_adapter_config_file(location) is None:
+        return location, location
+    return location, str(PeftConfig.from_pretrained(location).base_model_name_or_path)
+
+
+def _vocabulary(base: str) -> Vocabulary:
     config = AutoConfig.from_pretrained(base, trust_remote_code=False)
     if config.model_type not in ROBERTA_FAMILY:
         raise ValueError(f"it is a {config.model_type} model, and the generator needs a RoBERTa")
-    network = AutoModelForMaskedLM.from_pretrained(base, dtype=torch.float32)
-    revision = _revision(base, "config.json")
-    if is_adapter:
-        network = PeftModel.from_pretrained(network, location).merge_and_unload()
-        revision = f"{_revision(location, 'adapter_config.json')} over {base}@{revision}"
-    vocabulary = Vocabulary(AutoTokenizer.from_pretrained(base), config.vocab_size)
-    return Checkpoint(network.eval(), vocabulary, revision, is_adapter)
+    return Vocabulary(AutoTokenizer.from_pretrained(base), config.vocab_size)
+
+
+def _penalties(location: str) -> Penalties:
+    found = cached_file(location, PENALTIES_FILE, _raise_exceptions_for_missing_entries=False)
+    given = json.loads(Path(found).read_text()) if found else {}
+    try:
+        penalties = Penalties(**given)
+        if all(0 <= value < math.inf for value in given.values()):
+            return penalties
+    except TypeError:
+        pass
+    raise ValueError(f"{PENALTIES_FILE} takes repeated_word and new_token, as numbers from 0 up")
 
 
 def _revision(location: str, config_name: str) -> str:
-    """The hub commit, or for a folder a checksum of its weights."""
+    """The hub commit, or for a folder a checksum of its weights and penalties."""
     folder = Path(location)
     if not folder.is_dir():
         return Path(str(cached_file(location, config_name))).parent.name[:12]
     checksum = hashlib.sha256()
-    for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*.bin")]):
+    for path in sorted(
+        p for n in ("*.safetensors", "*.bin", PENALTIES_FILE) for p in folder.glob(n)
+    ):
         with path.open("rb") as weights:
             checksum.update(hashlib.file_digest(weights, "sha256").digest())
     return checksum.hexdigest()[:12]

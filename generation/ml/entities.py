@@ -5,10 +5,9 @@ from functools import cache
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoModelForTokenClassification
 
-from generation.ml.options import ModelError
+from generation.ml import pretrained
 
 MODEL = "dslim/bert-base-NER"
 BATCH_SIZE = 32
@@ -75,10 +74,4 @@ def _predict(tokenizer: Any, network: Any, windows: list[list[int]]) -> Iterator
 
 @cache
 def _load(name: str) -> tuple[Any, Any]:
-    try:
-        network = AutoModelForTokenClassification.from_pretrained(name, dtype=torch.float32)
-        tokenizer = AutoTokenizer.from_pretrained(name)
-    except (OSError, ValueError, SafetensorError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise ModelError(f"cannot load the entity model {name!r}: {cause}") from error
-    return tokenizer, network.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+    return pretrained.load(AutoModelForTokenClassification, "entity model", name)

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 
 import torch
 
-from generation.ml import checkpoints
-from generation.ml.beam import search
-from generation.ml.options import DEFAULT_BEAMS
+from generation.ml import checkpoints, pretrained
+from generation.ml.beam import POSITIONS_PER_PROJECTION, Search
+from generation.ml.forward import Network
+from generation.ml.options import DEFAULT_BEAMS, FAST
 
-# Summary tokens in one step of a batch. On a CPU, about half a minute of work.
-TOKENS_PER_BATCH = {"cpu": 1_500, "cuda": 60_000}
+# Summary tokens in one step of a batch. More would be no faster, and would be saved less often.
+TOKENS_PER_BATCH_ON_CPU = 1_600
 MAX_SOURCES_PER_BATCH = 32
+# The most numbers that one token holds at once, in hidden sizes: the feed-forward layer's two
+# times four, three for attention, and its states and their copies.
+STATES_PER_TOKEN = 20
 
 
 @dataclass(frozen=True)
@@ -31,26 +35,33 @@ class Failure:
 class Generator:
     def __init__(self, model: str, device: torch.device | None = None) -> None:
         self.checkpoint = checkpoints.load(model)
-        self.device = device or checkpoints.best_device()
-        self.dtype = torch.float16 if self.device.type == "cuda" else torch.float32
+        self.device = device or pretrained.best_device()
+        self.on_cpu = self.device.type == "cpu"
+        self.dtype = torch.float32 if self.on_cpu else torch.float16
         self.checkpoint.network.to(self.device, self.dtype)
-        self.default_beam = DEFAULT_BEAMS[self.device.type]
+        self.network = Network(self.checkpoint)
+        self.default_beam = DEFAULT_BEAMS["cpu" if self.on_cpu else "cuda"]
+        self.tokens_per_batch = TOKENS_PER_BATCH_ON_CPU if self.on_cpu else self._fitting_tokens()
 
-    def batch_size(self, lengths: Sequence[int], beam: int) -> int:
+    def batch_size(self, lengths: Sequence[int], beam: int, *, fast: bool = False) -> int:
         """How many sources to pass to `summarize` at a time."""
-        tokens_per_source = beam * sum(length + 1 for length in lengths)
-        fitting = TOKENS_PER_BATCH[self.device.type] // tokens_per_source
-        return max(1, min(fitting, MAX_SOURCES_PER_BATCH))
+        # The fast mode computes about a third of the tokens, though it needs room for all.
+        tokens = self.tokens_per_batch * (3 if fast and self.on_cpu else 1)
+        return max(1, min(tokens // _tokens(lengths, beam), MAX_SOURCES_PER_BATCH))
 
     def summarize(
-        self, sources: Sequence[str], lengths: Sequence[int], beam: int
+        self, sources: Sequence[str], lengths: Sequence[int], beam: int, *, fast: bool = False
     ) -> list[list[Summary] | Failure]:
         """One result a source, in order. A source that fails does not fail the others."""
+        search = Search(self.network, beam, self.checkpoint.penalties, FAST if fast else None)
         room = self.checkpoint.max_tokens - max(lengths) - 1
         encoded = [self.checkpoint.vocabulary.source_ids(source) for source in sources]
-        results = iter(
-            self._isolate_failures([s for s in encoded if len(s) <= room], lengths, beam)
-        )
+        fitting, decoded = [ids for ids in encoded if len(ids) <= room], []
+        while fitting:
+            size = self.batch_size(lengths, beam, fast=fast)
+            decoded += self._isolate_failures(search, fitting[:size], lengths)
+            del fitting[:size]
+        results = iter(decoded)
         return [
             next(results)
             if len(ids) <= room
@@ -58,27 +69,35 @@ class Generator:
             for ids in encoded
         ]
 
+    def _fitting_tokens(self) -> int:
+        """Half of the free memory, after the logits, since sources and masks take some too."""
+        free, _ = torch.accelerator.get_memory_info(self.device)
+        config, width = self.checkpoint.network.config, self.dtype.itemsize
+        logits = POSITIONS_PER_PROJECTION * config.vocab_size * (width + 4)
+        return max(1, int(free - logits) // 2 // int(STATES_PER_TOKEN * config.hidden_size * width))
+
     def _isolate_failures(
-        self, sources: list[list[int]], lengths: Sequence[int], beam: int
+        self, search: Search, sources: list[list[int]], lengths: Sequence[int]
     ) -> list[list[Summary] | Failure]:
-        """Halve a batch that fails, which also gets past a lack of memory."""
-        if not sources:
-            return []
-        try:
-            return [*self._decode(sources, lengths, beam)]
-        except (RuntimeError, IndexError) as error:
-            if len(sources) == 1:
-                return [Failure(f"the model failed: {error}")]
-        # Outside the handler, whose traceback would keep the failed batch's tensors alive.
+        """Halve a batch that fails. If memory was the cause, later batches stay that small."""
         middle = len(sources) // 2
+        try:
+            return [*self._decode(search, sources, lengths)]
+        except (RuntimeError, IndexError, MemoryError) as error:
+            if not middle:
+                return [Failure(f"the model failed: {error}")]
+            if isinstance(error, torch.OutOfMemoryError | MemoryError):
+                half = middle * _tokens(lengths, search.size)
+                self.tokens_per_batch = min(self.tokens_per_batch, half)
+        # Outside the handler, whose traceback would keep the failed batch's tensors alive.
         halves = (sources[:middle], sources[middle:])
-        return [result for half in halves for result in self._isolate_failures(half, lengths, beam)]
+        return [found for half in halves for found in self._isolate_failures(search, half, lengths)]
 
     def _decode(
-        self, sources: list[list[int]], lengths: Sequence[int], beam: int
+        self, search: Search, sources: list[list[int]], lengths: Sequence[int]
     ) -> list[list[Summary]]:
         summaries: list[list[Summary]] = [[] for _ in sources]
-        for done in search(self.checkpoint, sources, lengths, beam):
+        for done in search(sources, lengths):
             if not done.scores[:, 0].isfinite().all():
                 raise RuntimeError("its scores are not finite")
             best = (part[:, 0].tolist() for part in (done.tokens, done.order, done.scores))
@@ -87,3 +106,8 @@ class Generator:
                 text = " ".join("".join(pieces).split())
                 found.append(Summary(text, done.length, score, order, pieces))
         return summaries
+
+
+def _tokens(lengths: Sequence[int], beam: int) -> int:
+    """One source's summary tokens in a step."""
+    return beam * sum(length + 1 for length in lengths)

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 STARTER = "starter"
 BASE_MODEL = "FacebookAI/roberta-base"
+ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-small"
+SUMMARISER = "google/flan-t5-base"
+SELECTOR_FILE = "selector.json"
 PAPER_LENGTHS = "7-16"
 MAX_LENGTH = 64
 MAX_BEAM = 100
@@ -36,6 +39,30 @@ def format_lengths(lengths: list[int]) -> str:
 
 
 @dataclass(frozen=True)
+class Penalties:
+    """What a model's decoder takes off a token's log probability. With none, it is the paper's."""
+
+    # For a word that the summary already holds.
+    repeated_word: float = 0.0
+    # For a token that the source lacks.
+    new_token: float = 0.0
+
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """What the fast mode leaves out. Both are differences of scores, so log probabilities."""
+
+    # A token that the model was sure of tells it little. So a hypothesis keeps the predictions
+    # that it inherited, with no new pass, until its score has fallen by more than this.
+    surprise: float
+    # A hypothesis that is this far behind the best is dropped.
+    margin: float
+
+
+FAST = Shortcuts(surprise=0.7, margin=2.0)
+
+
+@dataclass(frozen=True)
 class Recipe:
     """How to train. Each masking pair is a share of tokens: (at the first step, at the last)."""
 
@@ -52,6 +79,10 @@ class Recipe:
     # Differently masked copies of the summary that share one pass over the source.
     views: int
     max_summary_tokens: int
+    # A short run does not overfit, and on a CPU drawing the masks is slow.
+    dropout: bool
+    # What its decoder is to use: (for a repeated word, for a token that the source lacks).
+    penalties: tuple[float, float]
     # Pairs that share fewer words teach the model to invent.
     min_shared_words: int = 3
 
@@ -68,6 +99,8 @@ RECIPES = {
         noisy_masks=False,
         views=2,
         max_summary_tokens=16,
+        dropout=False,
+        penalties=(4.0, 1.0),
     ),
     "paper": Recipe(
         lora_rank=None,
@@ -80,5 +113,22 @@ RECIPES = {
         noisy_masks=True,
         views=1,
         max_summary_tokens=MAX_LENGTH,
+        dropout=True,
+        penalties=(0.0, 0.0),
     ),
 }
+
+
+ARCHITECTURES = ("paper", "joined")
+
+
+@dataclass(frozen=True)
+class SelectorRecipe:
+    """How to train the paper's selector. A batch counts pairs: a summary and its corruption."""
+
+    architecture: str = "paper"
+    lora_rank: int = 16
+    learning_rate: float = 5e-4
+    batch_size: int = 16
+    epochs: float = 2
+    warmup_share: float = 0.08

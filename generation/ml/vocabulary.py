@@ -7,8 +7,11 @@ from typing import Any
 
 import torch
 
+from generation.ml.pretrained import plain
+
 SENTENCE_END = re.compile(r"""[.!?]["'”’)]*$""")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
+WORD = re.compile(r"[^\W\d_]{3}|[A-Z]{2}")
 
 
 class Vocabulary:
@@ -41,16 +44,26 @@ class Vocabulary:
     @cached_property
     def unplaceable(self) -> torch.Tensor:
         """[V], true for what a summary never holds: special tokens and control characters."""
-        known = range(min(self.size, len(self.tokenizer)))
-        texts = self.tokenizer.decode([[token] for token in known])
-        banned = torch.ones(self.size, dtype=torch.bool)
-        banned[: len(texts)] = torch.tensor([bool(CONTROL_CHARACTER.search(t)) for t in texts])
-        banned[self.tokenizer.all_special_ids] = True
+        banned = self._matching(CONTROL_CHARACTER)
+        banned[[*self.tokenizer.all_special_ids, *range(len(self._texts), self.size)]] = True
         return banned
 
+    @cached_property
+    def is_word(self) -> torch.Tensor:
+        """[V], true for tokens that a headline seldom holds twice, unlike "to", "0" or "."."""
+        return self._matching(WORD) & ~self.unplaceable
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        known = range(min(self.size, len(self.tokenizer)))
+        return list(self.tokenizer.decode([[token] for token in known]))
+
+    def _matching(self, pattern: re.Pattern[str]) -> torch.Tensor:
+        found = [bool(pattern.search(text)) for text in self._texts]
+        return torch.tensor(found + [False] * (self.size - len(found)))
+
     def _ids(self, text: str) -> list[int]:
-        # Corpora such as Gigaword write "Japan 's", which RoBERTa never saw.
-        text = self.tokenizer.clean_up_tokenization(" ".join(text.split()))
+        text = plain(self.tokenizer, text)
         # With a leading space, a word is the same token wherever it stands, so it can be copied.
         # split_special_tokens keeps a literal "<mask>" in the text from acting as one.
         encoded = self.tokenizer(

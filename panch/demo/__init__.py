@@ -42,6 +42,8 @@ def set_up(model: str) -> list[Person]:
         for name in ANNOTATORS:
             members.add(live, name)
         lead = Person.objects.get(username=LEAD)
+        # Now, so that it is ahead of the selectors for the next campaign's ready-made candidates.
+        runs.start(live.corpus, model=model, lengths=LENGTHS, beam=None)
         simulation.fill(_campaign(SIMULATED, "generated.jsonl", is_simulated=True), lead)
         admins.set_creator(lead, True, by=None)
         # So that one person sees the admin's pages too, unless the site is someone's already.

@@ -56,6 +56,9 @@ def add_generator(parser: ArgumentParser) -> None:
         metavar="K",
         help=f"beam size (default: {beams['cpu']} on a CPU, {beams['cuda']} on a GPU)",
     )
+    parser.add_argument(
+        "--fast", action="store_true", help="about twice as quick, with slightly different results"
+    )
     add_model(parser)
 
 

@@ -58,11 +58,15 @@ class PanchCommand(BaseCommand):
 
 class DatabaseCommand(PanchCommand):
     def prepare(self) -> None:
-        with FileLock(home.create() / "migrate.lock"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, skip_checks=True)
-            broker.prepare(jobs.QUEUES)
+        prepare_database()
+
+
+def prepare_database() -> None:
+    with FileLock(home.create() / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+        broker.prepare(jobs.QUEUES)
 
 
 def add_action(actions: Any, name: str, summary: str, example: str) -> ArgumentParser:

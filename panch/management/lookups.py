@@ -7,7 +7,7 @@ from django.db.models import Model, QuerySet
 from annotation.models import Campaign, Member
 from corpora.errors import Refusal
 from corpora.models import Corpus
-from generation.models import Run
+from generation.models import Run, Training
 
 Found = TypeVar("Found", bound=Model)
 MAX_SUGGESTIONS = 20
@@ -19,6 +19,16 @@ def corpus(slug: str) -> Corpus:
 
 def campaign(slug: str) -> Campaign:
     return _find(Campaign.objects.all(), "campaign", "slug", slug)
+
+
+def judged_campaign(slug: str) -> Campaign:
+    return _find(
+        Campaign.objects.filter(kind="admissibility"), "admissibility campaign", "slug", slug
+    )
+
+
+def training(number: int) -> Training:
+    return _find(Training.objects.all(), "training", "pk", number)
 
 
 def run(number: int) -> Run:

@@ -14,7 +14,16 @@ def lead(sqlite):
     return Member.objects.filter(role="lead").first()
 
 
-SITE_PAGES = ("", "sign-in/", "nowhere/", "account/", "site/", "site/people/", "site/log/")
+SITE_PAGES = (
+    "",
+    "sign-in/",
+    "nowhere/",
+    "account/",
+    "site/",
+    "site/people/",
+    "site/log/",
+    "site/training/",
+)
 
 
 @pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
@@ -28,7 +37,7 @@ def test_the_demo_fills_every_tab_and_says_that_votes_are_simulated(
     page.goto(f"{address}/campaigns/demo-simulated/sets/1/")
     assert_accessible(page)
     tabs = page.get_by_role("navigation", name="Campaign").get_by_role("link").all()
-    assert len(tabs) == 12
+    assert len(tabs) == 13
     for path in [tab.get_attribute("href") for tab in tabs]:
         page.goto(address + path)
         expect(page.get_by_text("Simulated votes.")).to_be_visible()

@@ -29,7 +29,10 @@ def records(outcome):
     return [json.loads(line) for line in outcome.out.splitlines()]
 
 
-@pytest.mark.parametrize("name", [*NAMES, "campaign create", "member add", "train generator"])
+@pytest.mark.parametrize(
+    "name",
+    [*NAMES, "campaign create", "member add", "train generator", "train selector", "runs select"],
+)
 def test_every_command_has_help_with_an_example(panch, name):
     assert f"panch {name}" in panch(*name.split(), "--help").out.partition("example:")[2]
 

@@ -1,5 +1,6 @@
 """A tiny RoBERTa with random weights, and the real starter."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,46 @@ from tests.support.services import lacking
 SENTENCES_FILE = Path(__file__).parents[2] / "panch" / "demo" / "sentences.txt"
 SENTENCES = SENTENCES_FILE.read_text().splitlines()
 TINY_MAX_TOKENS = 160
+
+
+class Stopped(Exception):
+    pass
+
+
+class Watcher:
+    """Hears of a training run, and may stop it as Ctrl-C would."""
+
+    def __init__(self, stop_at=None):
+        self.stop_at, self.told = stop_at, []
+
+    def tell(self, message):
+        self.told.append(message)
+
+    def show(self, curve, seconds_left):
+        if len(curve.losses) == self.stop_at:
+            raise Stopped
+
+
+def capitalised_names(texts):
+    """Stands in for the entity model, which has tests of its own."""
+    return [[(name, "LOC") for name in re.findall(r"(?<= )[A-Z][a-z]+", text)] for text in texts]
+
+
+def need(*models):
+    from huggingface_hub import hf_hub_download
+
+    for model in models:
+        try:
+            hf_hub_download(model, "model.safetensors")
+        except OSError:
+            lacking(model, "run the tests once where huggingface.co can be reached")
+
+
+@pytest.fixture(scope="session")
+def selector_models():
+    from generation.ml.options import BASE_MODEL, ENTAILMENT_MODEL, SUMMARISER
+
+    need(BASE_MODEL, ENTAILMENT_MODEL, SUMMARISER)
 
 
 @pytest.fixture(scope="session")
@@ -40,13 +81,9 @@ def tiny_model(tmp_path_factory):
 @pytest.fixture(scope="session")
 def starter():
     import torch
-    from huggingface_hub import hf_hub_download
 
     from generation.ml.generator import Generator
     from generation.ml.options import BASE_MODEL, STARTER
 
-    try:
-        hf_hub_download(BASE_MODEL, "model.safetensors")
-    except OSError:
-        lacking(BASE_MODEL, "run the tests once where huggingface.co can be reached")
+    need(BASE_MODEL)
     return Generator(STARTER, torch.device("cpu"))

@@ -19,10 +19,10 @@ def chat(id, dialogue=CHAT, summary=SUMMARY, translation=None, translated_summar
     return ChatRecord("line 1", str(id), True, turns, summary, translation, translated_summary)
 
 
-def work():
-    """Run the queued jobs of the default queue in this process, until there are none."""
+def work(queue="default"):
+    """Run a queue's jobs in this process, until there are none."""
     current_app.loader.import_default_modules()
-    while job := Job.objects.filter(state="queued", queue="default").order_by("pk").first():
+    while job := Job.objects.filter(state="queued", queue=queue).order_by("pk").first():
         current_app.tasks[job.task].apply(args=[job.pk], throw=True)
 
 

@@ -1,5 +1,6 @@
 """The votes and verdicts tables."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from annotation import guidelines
@@ -7,6 +8,7 @@ from annotation.kinds.admissibility import verdicts
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Campaign, Member
 from annotation.tables import Options, Row, Table
+from generation.models import Selection
 
 
 def _vote_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
@@ -45,6 +47,10 @@ def _rounded(seconds: float | None) -> float | None:
 
 
 def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+    picks: defaultdict[int, list[str]] = defaultdict(list)
+    made = Selection.objects.filter(candidate_set__tasks__campaign=campaign)
+    for candidate, selector in made.values_list("candidate", "by"):
+        picks[candidate].append(selector)
     for task, judged in verdicts.by_task(campaign):
         for verdict in judged:
             yield {
@@ -64,6 +70,25 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "simulated": campaign.is_simulated,
                 **{f"adjudicated_{field}": verdict.rulings.get(field) for field in FIELDS},
                 "adjudicated_admissible": verdict.adjudicated,
+                "outside_admissible": verdict.candidate.admissible,
+                "selected_by": " ".join(sorted(picks[verdict.candidate.pk])),
+            }
+
+
+def _reference_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+    """A source with no admissible candidate has no row. Votes go before an outside verdict."""
+    for task, judged in verdicts.by_task(campaign):
+        texts = [
+            one.candidate.text
+            for one in judged
+            if (one.candidate.admissible if one.admissible is None else one.admissible)
+        ]
+        if texts:
+            yield {
+                "id": task.document.external_id,
+                "source": task.document.source,
+                "references": list(dict.fromkeys(texts)),
+                "simulated": campaign.is_simulated,
             }
 
 
@@ -82,8 +107,10 @@ TABLES = {
             *(f"{field}_yes" for field in FIELDS),
             *("same_as", "length", "words", "score", "run", "source", "simulated"),
             *(f"adjudicated_{field}" for field in (*FIELDS, "admissible")),
+            *("outside_admissible", "selected_by"),
         ),
         rows=_verdict_rows,
     ),
+    "references": Table(("id", "source", "references", "simulated"), _reference_rows),
     "guidelines": guidelines.TABLE,
 }

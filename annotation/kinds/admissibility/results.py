@@ -64,9 +64,9 @@ class Results:
     pairs: Pairs
 
 
-def results(campaign: Campaign) -> Results | None:
+def results(campaign: Campaign, opinions: Opinions | None = None) -> Results | None:
     """None until a vote counts."""
-    opinions = Opinions(campaign)
+    opinions = opinions or Opinions(campaign)
     votes, candidates = opinions.votes, opinions.candidates
     if votes.empty:
         return None

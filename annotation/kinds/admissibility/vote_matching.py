@@ -27,14 +27,15 @@ class Catalogue:
     """A campaign's candidates, by each way in which a file can name them."""
 
     def __init__(self, campaign: Campaign) -> None:
-        rows = campaign.tasks.values_list("pk", "document__external_id", "document__source")
+        own = campaign.tasks.filter(variant=0)
+        rows = own.values_list("pk", "document__external_id", "document__source")
         self.documents = {task: name for task, name, _ in rows}
         sources = Counter(source for _, _, source in rows)
         self.tasks = {source: task for task, _, source in rows if sources[source] == 1}
         self.tasks |= {name: task for task, name in self.documents.items()}
         self.sets: defaultdict[int, dict[str, Target]] = defaultdict(dict)
         self.by_id = {}
-        candidates = Candidate.objects.filter(candidate_set__tasks__campaign=campaign)
+        candidates = Candidate.objects.filter(candidate_set__tasks__in=own)
         columns = ("candidate_set__tasks", "pk", "text")
         for task, pk, text in candidates.order_by("position").values_list(*columns):
             self.by_id[str(pk)] = self.sets[task].setdefault(text, Target(task, pk, text))

@@ -33,7 +33,7 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--table",
             required=True,
-            help="votes or verdicts; in a translation campaign, translations, tags or aligned",
+            help="votes, verdicts or references; for translation, translations, tags or aligned",
         )
         parser.add_argument(
             "--format",

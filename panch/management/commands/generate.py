@@ -1,15 +1,13 @@
-import time
 from argparse import ArgumentParser
 from typing import Any
 
-from corpora.errors import Refusal
-from generation import jobs, runs
-from generation.models import Run
-from panch import workers
-from panch.management import arguments, lookups
-from panch.management.base import DatabaseCommand
+from django.db import transaction
 
-POLL_SECONDS = 1
+from corpora.errors import Refusal
+from generation import runs, selecting
+from panch import workers
+from panch.management import arguments, lookups, selectors, waiting
+from panch.management.base import DatabaseCommand
 
 
 class Command(DatabaseCommand):
@@ -22,35 +20,31 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--corpus", required=True, metavar="SLUG")
         arguments.add_generator(parser)
+        selectors.add_for_runs(parser)
         parser.add_argument("--again", action="store_true", help="start a new run regardless")
         parser.add_argument("--wait", action="store_true", help="show progress until it is done")
 
     def handle(self, *, corpus: str, wait: bool, **options: Any) -> None:
-        settings = {name: options[name] for name in ("model", "lengths", "beam", "again")}
-        run, queued = runs.start(lookups.corpus(corpus), **settings)
+        settings = {name: options[name] for name in ("model", "lengths", "beam", "fast", "again")}
+        choices = selectors.for_runs(self, options)
+        with transaction.atomic():
+            run, queued = runs.start(lookups.corpus(corpus), **settings)
+            selecting.configure(run, **choices)
         self.tell(f"Run {run.pk}: {queued:,} sources queued.")
         if not wait:
             self.tell("`panch serve` or `panch worker` does the work; `panch runs` shows progress.")
             return
+
+        def look() -> tuple[str, bool]:
+            return str(progress := runs.progress(run)), bool(progress.under_way)
+
         with workers.one_if_none_is_running() as worker:
-            progress = self.follow(run, worker)
+            waiting.follow(self, worker, look)
+            waiting.for_selectors(self, worker, run.sets.all())
+        progress = runs.progress(run)
         for cause, ids in runs.failures(run).items():
             self.tell(f"Failed, id {', '.join(ids)}: {cause}")
         if progress.cancelled:
             raise Refusal(f"run {run.pk} was cancelled")
         if not progress.ready or runs.has_failed_jobs(run):
             raise Refusal(f"run {run.pk} did not finish; `panch runs retry {run.pk}` tries again")
-
-    def follow(self, run: Run, worker: workers.LocalWorker | None) -> runs.Progress:
-        shown = None
-        while True:
-            progress = runs.progress(run)
-            if progress != shown:
-                self.tell(progress)
-                shown = progress
-            if not progress.under_way:
-                return progress
-            time.sleep(POLL_SECONDS)
-            if worker:
-                worker.keep_alive()
-                jobs.sweep()

@@ -7,6 +7,7 @@ from django.db import transaction
 from corpora.errors import Refusal
 from corpora.formats.contents import read_contents
 from generation.importing import describe, import_records
+from generation.models import Candidate
 from panch.management import reading
 from panch.management.base import DatabaseCommand
 
@@ -22,9 +23,10 @@ class Command(DatabaseCommand):
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--corpus", required=True, metavar="SLUG", help="created if new")
         reading.add_file_options(parser)
+        reading.add_aligned_options(parser)
 
     def handle(self, *, file: Path, corpus: str, **options: Any) -> None:
-        records = reading.read(self, read_contents, file, options)
+        records = reading.read_or_align(self, read_contents, file, options)
         with transaction.atomic():  # so that a refusal leaves nothing behind
             imported = import_records(corpus, records, file_name=file.name)
             stored = imported.documents
@@ -36,3 +38,9 @@ class Command(DatabaseCommand):
         if imported.run and imported.run.sets.filter(tasks=None, document__tasks__isnull=False):
             self.tell("Existing campaigns keep the candidates they have. A new one takes these.")
         self.tell(f"Corpus {corpus}: {describe(imported)}")
+        given = Candidate.objects.filter(candidate_set__run=imported.run or 0).exclude(
+            admissible=None
+        )
+        if count := given.count():
+            yes = given.filter(admissible=True).count()
+            self.tell(f"Outside verdicts: {yes:,} of {count:,} admissible, {yes / count:.1%}.")

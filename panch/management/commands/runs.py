@@ -1,15 +1,15 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from generation import runs
+from generation import runs, selecting
 from generation.ml.options import format_lengths
 from generation.models import Run
-from panch.management import lookups
+from panch.management import lookups, selectors
 from panch.management.base import DatabaseCommand, add_action
 
 
 class Command(DatabaseCommand):
-    help = "Show the progress of generation, or cancel or retry a run."
+    help = "Show the progress of generation, or cancel, retry or select in a run."
     example = "panch runs"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -20,16 +20,28 @@ class Command(DatabaseCommand):
         ):
             action = add_action(actions, name, summary, f"panch runs {name} 3")
             action.add_argument("number", type=int, metavar="RUN")
+        summary = "Queue the selectors for a run's candidates, such as with another selector."
+        select = add_action(
+            actions, "select", summary, "panch runs select 3 --selector my-selector"
+        )
+        select.add_argument("number", type=int, metavar="RUN")
+        selectors.add_for_runs(select)
 
     def handle(self, *, action: str | None, number: int = 0, **options: Any) -> None:
         if action == "cancel":
             runs.cancel(lookups.run(number))
         elif action == "retry":
             runs.retry(lookups.run(number))
+        elif action == "select":
+            selecting.configure(lookups.run(number), **selectors.for_runs(self, options))
+            selecting.catch_up(lookups.run(number).sets.all())
         shown = Run.objects.filter(pk=number) if action else Run.objects.order_by("pk")
         for run in shown:
             self.stdout.write(f"Run {run.pk}, corpus {run.corpus.slug}: {_origin(run)}")
             self.stdout.write(f"  {runs.progress(run)}")
+            if (left := selecting.backlog(run.sets.all())).count:
+                failure = f" They failed: {left.error}" if left.error else ""
+                self.stdout.write(f"  {left.count:,} sets lack the selectors' picks.{failure}")
             for cause, ids in runs.failures(run).items():
                 self.stdout.write(f"  Failed, id {', '.join(ids)}: {cause}")
         if not shown:
@@ -40,4 +52,5 @@ def _origin(run: Run) -> str:
     if run.imported_from:
         return f"imported from {run.imported_from}"
     asked = f"model {run.model}, lengths {format_lengths(run.lengths)}"
+    asked += (", fast" if run.fast else "") + (f", selector {run.selector}" if run.selector else "")
     return f"{asked}, beam {run.beam}, {run.device}" if run.device else asked

@@ -6,11 +6,14 @@ from http.cookies import SimpleCookie
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation import admins, credentials, engine, guidelines, invites, members, people
+from annotation.kinds.admissibility import fitting, tryouts
 from annotation.kinds.translation import analysis
+from annotation.models import GoldDraft
 from annotation.prolific import studies
 from annotation.setup import uploads
+from annotation.setup.generators import Generator
 from generation import runs
-from generation.models import Job
+from generation.models import Job, Training
 from tests.annotation.access.rules import JUDGED
 from tests.support import prolific, study, translation
 from tests.support.people import client_of, lead_of
@@ -18,6 +21,7 @@ from tests.support.uploads import SENTENCES
 
 # In the campaign's texts and in a member's name, so that a leak shows.
 PRIVATE = "zanzibar"
+REPORT = {"sources": 0, "shares": {row: {} for row in fitting.ROWS}, "gains": {"default": {}}}
 
 
 @dataclass
@@ -73,9 +77,17 @@ def build(kind):
         "site invite": invites.made_for(None).get(),
         "assignment": assignment,
         "task": assignment.task,
+        "training": Training.objects.create(
+            kind="generator", settings={}, job=Job.objects.create()
+        ),
     }
     if kind == JUDGED:
         rows["run"] = runs.start(campaign.corpus, model="starter", lengths=[7], beam=None)[0]
+        rows["tryout"] = tryouts.start(campaign, PRIVATE, Generator("starter", [7], 1), by=lead)
+        rows["selector"] = campaign.selectors.create(number=1, weights={"length": 1}, report=REPORT)
+        rows["gold draft"] = GoldDraft.objects.create(
+            task=assignment.task, original=PRIVATE, is_vouched=True, corruptions={}
+        )
     else:
         rows["translation"] = assignment.task.translations.get()
         analysis.request_refresh(campaign)

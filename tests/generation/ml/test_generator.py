@@ -1,12 +1,15 @@
+import shutil
+from dataclasses import replace
+
 import pytest
 import torch
 
-from generation.ml import generator as generator_module
-from generation.ml.beam import search
+from benchmarks.literal_algorithm import position_aware_beam
+from generation.ml.beam import Search
 from generation.ml.checkpoints import STARTER_FOLDER
+from generation.ml.forward import Network
 from generation.ml.generator import Failure, Generator
-from generation.ml.options import ModelError
-from tests.generation.ml.literal_algorithm import position_aware_beam
+from generation.ml.options import FAST, ModelError, Penalties, Shortcuts
 from tests.support.models import SENTENCES
 
 UNEVEN_SOURCES = [SENTENCES[0], "Rain.", SENTENCES[5]]
@@ -15,6 +18,16 @@ UNEVEN_SOURCES = [SENTENCES[0], "Rain.", SENTENCES[5]]
 @pytest.fixture(scope="module")
 def tiny(tiny_model):
     return Generator(tiny_model, torch.device("cpu"))
+
+
+def search(checkpoint, sources, lengths, size, shortcuts=None):
+    return Search(Network(checkpoint), size, checkpoint.penalties, shortcuts)(sources, lengths)
+
+
+def with_penalties(model, folder, text):
+    shutil.copytree(model, folder / "model")
+    (folder / "model" / "penalties.json").write_text(text)
+    return Generator(str(folder / "model"), torch.device("cpu"))
 
 
 def assert_same_as_algorithm_1(generator, sources, lengths, beam):
@@ -30,12 +43,99 @@ def assert_same_as_algorithm_1(generator, sources, lengths, beam):
 
 
 @pytest.mark.parametrize("beam", [1, 2, 5, 20])
-def test_the_fast_decoder_equals_algorithm_1(tiny, beam):
+def test_the_decoder_equals_algorithm_1(tiny, beam):
     assert_same_as_algorithm_1(tiny, UNEVEN_SOURCES, [1, 2, 5, 9], beam)
 
 
-def test_the_fast_decoder_equals_algorithm_1_on_the_starter(starter):
-    assert_same_as_algorithm_1(starter, [SENTENCES[0], SENTENCES[5]], [7, 10], beam=3)
+def test_the_decoder_equals_algorithm_1_on_the_starter(starter):
+    assert_same_as_algorithm_1(starter, [SENTENCES[0], SENTENCES[5]], [5, 8], beam=3)
+
+
+def test_the_decoder_equals_algorithm_1_with_a_models_penalties(tiny, tiny_model, tmp_path):
+    guarded = with_penalties(tiny_model, tmp_path, '{"repeated_word": 4, "new_token": 1.5}')
+    assert_same_as_algorithm_1(guarded, UNEVEN_SOURCES, [2, 9], beam=4)
+    assert guarded.checkpoint.revision != tiny.checkpoint.revision
+
+
+def test_penalties_keep_a_summary_from_repeating_words_and_leaving_its_source(tiny):
+    vocabulary = tiny.checkpoint.vocabulary
+    source = vocabulary.source_ids(SENTENCES[0])
+
+    def faults(penalties, shortcuts=None):
+        [beam] = search(replace(tiny.checkpoint, penalties=penalties), [source], [12], 2, shortcuts)
+        tokens = beam.tokens[0, 0].tolist()
+        words = [token for token in tokens if vocabulary.is_word[token]]
+        return len(words) > len(set(words)), not set(tokens) <= set(source)
+
+    assert faults(Penalties()) == (True, True)
+    assert faults(Penalties(50, 50)) == faults(Penalties(50, 50), FAST) == (False, False)
+
+
+@pytest.mark.parametrize("text", ["[1]", '{"speed": 1}', '{"new_token": -1}', '{"new_token": "1"}'])
+def test_bad_penalties_are_refused(tiny_model, tmp_path, text):
+    with pytest.raises(ModelError, match=r"penalties\.json takes"):
+        with_penalties(tiny_model, tmp_path, text)
+
+
+def test_shortcuts_that_skip_nothing_give_the_exact_result(tiny):
+    sources = [tiny.checkpoint.vocabulary.source_ids(text) for text in UNEVEN_SOURCES]
+    exact, taken = (
+        search(tiny.checkpoint, sources, [3, 8], 4, s) for s in (None, Shortcuts(-1, 99))
+    )
+    for one, other in zip(exact, taken, strict=True):
+        assert torch.equal(one.tokens, other.tokens)
+        assert torch.allclose(one.scores, other.scores, atol=1e-4)
+
+
+@pytest.mark.parametrize("shortcuts", [Shortcuts(7, 0.3), Shortcuts(1000, 0)])
+def test_with_shortcuts_a_source_gets_what_it_would_get_alone(tiny, shortcuts):
+    sources = [tiny.checkpoint.vocabulary.source_ids(text) for text in UNEVEN_SOURCES]
+    _, together = search(tiny.checkpoint, sources, [3, 8], 4, shortcuts)
+    for row, source in enumerate(sources):
+        [alone] = search(tiny.checkpoint, [source], [8], 4, shortcuts)
+        assert torch.equal(together.tokens[row, 0], alone.tokens[0, 0])
+        assert sorted(alone.order[0, 0].tolist()) == list(range(1, 9))
+
+
+def test_the_fast_mode_computes_under_half_of_the_tokens(starter, monkeypatch):
+    layer, counts = starter.network.layers[1], []
+    project = layer.project
+    monkeypatch.setattr(layer, "project", lambda rows: counts.append(len(rows)) or project(rows))
+    [[summary]] = starter.summarize([SENTENCES[4]], [9], beam=5, fast=True)
+    assert "strike" in summary.text
+    assert sum(counts[1:]) < (1 + 8 * 5) * 10 / 2
+
+
+def test_the_exact_search_never_reads_from_its_device_or_mixes_devices(tiny_model):
+    """torch's meta device holds no values, so either would raise."""
+    checkpoint = Generator(tiny_model, torch.device("cpu")).checkpoint
+    checkpoint.network.to("meta", torch.float16)
+    [beam] = search(checkpoint, [[0, 9, 2], [0, 9, 9, 2]], [4], size=3)
+    assert beam.tokens.shape == (2, 3, 4)
+
+
+def test_batches_size_themselves_to_a_gpus_free_memory(tiny_model, monkeypatch):
+    def fitting(free):
+        monkeypatch.setattr(torch.accelerator, "get_memory_info", lambda device: (free, 2 * free))
+        return Generator(tiny_model, torch.device("meta")).batch_size(range(7, 17), beam=20)
+
+    assert [fitting(megabytes * 10**6) for megabytes in (1, 100, 200, 80_000)] == [1, 8, 19, 32]
+
+
+def test_running_out_of_memory_halves_this_batch_and_later_ones(tiny, tiny_model, monkeypatch):
+    generator, decode, sizes = Generator(tiny_model), Search.__call__, []
+
+    def cramped(self, sources, lengths):
+        sizes.append(len(sources))
+        if len(sources) > 2:
+            raise torch.OutOfMemoryError("out of memory")
+        return decode(self, sources, lengths)
+
+    expected = [own[0].text for own in tiny.summarize(SENTENCES[:8], [3], beam=2)]
+    monkeypatch.setattr(Search, "__call__", cramped)
+    for _ in range(2):
+        assert [own[0].text for own in generator.summarize(SENTENCES[:8], [3], beam=2)] == expected
+    assert sizes == [8, 4, 2, 2, 4, 2, 2, 2, 2, 2, 2]
 
 
 def test_the_starter_writes_headlines_about_their_source(starter):
@@ -78,6 +178,7 @@ def test_special_and_control_tokens_are_never_placed_however_likely(tiny_model):
 def test_half_precision_keeps_scores_close(tiny, tiny_model):
     half = Generator(tiny_model, torch.device("cpu"))
     half.checkpoint.network.half()
+    half.network = Network(half.checkpoint)
     exact, rounded = (g.summarize(UNEVEN_SOURCES, [1, 2], beam=5) for g in (tiny, half))
     scores = [[summary.score for found in run for summary in found] for run in (exact, rounded)]
     assert scores[1] == pytest.approx(scores[0], abs=0.05)
@@ -119,12 +220,14 @@ def test_the_longest_source_that_is_accepted_does_fit(tiny):
 def test_a_source_that_breaks_the_model_fails_alone(tiny, monkeypatch):
     poison = tiny.checkpoint.vocabulary.source_ids("Poison.")
 
-    def fragile(checkpoint, sources, *rest):
-        if poison in sources:
-            raise torch.OutOfMemoryError("out of memory")
-        return search(checkpoint, sources, *rest)
+    decode = Search.__call__
 
-    monkeypatch.setattr(generator_module, "search", fragile)
+    def fragile(self, sources, lengths):
+        if poison in sources:
+            raise RuntimeError("broken")
+        return decode(self, sources, lengths)
+
+    monkeypatch.setattr(Search, "__call__", fragile)
     results = tiny.summarize(["Rain.", "Snow.", "Poison.", "Hail.", "Fog."], [3], beam=1)
     assert [isinstance(result, Failure) for result in results] == [False, False, True, False, False]
 

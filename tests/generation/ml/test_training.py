@@ -6,13 +6,13 @@ from statistics import fmean
 import pytest
 import torch
 
-from generation.ml import checkpoints
+from benchmarks.literal_algorithm import generate
+from generation.ml import checkpoints, optimising
 from generation.ml.denoising import NOT_SCORED, corrupt, prefix_mask, select_pairs
 from generation.ml.generator import Generator
 from generation.ml.options import RECIPES, ModelError, parse_lengths
 from generation.ml.training import train
-from tests.generation.ml.literal_algorithm import generate
-from tests.support.models import SENTENCES
+from tests.support.models import SENTENCES, Stopped, Watcher
 
 PAIRS = [(sentence, " ".join(sentence.split()[:4])) for sentence in SENTENCES]
 QUICK, PAPER = RECIPES["quick"], RECIPES["paper"]
@@ -62,7 +62,7 @@ def test_pairs_that_share_too_little_are_left_out_and_counted(checkpoint):
 
 def test_training_all_weights_learns_to_write_the_summaries(tiny_model, tmp_path):
     recipe = replace(PAPER, batch_size=4, learning_rate=5e-3)
-    train(PAIRS[:2], tmp_path, recipe=recipe, base=tiny_model, steps=200, report=print)
+    train(PAIRS[:2], tmp_path, recipe=recipe, base=tiny_model, steps=200, watcher=Watcher())
     generator = Generator(str(tmp_path))
     for source, summary in PAIRS[:2]:
         length = len(generator.checkpoint.vocabulary.summary_ids(summary))
@@ -71,7 +71,7 @@ def test_training_all_weights_learns_to_write_the_summaries(tiny_model, tmp_path
 
 def test_an_adapter_lowers_the_loss_and_loads_over_its_base(tiny_model, checkpoint, tmp_path):
     recipe = replace(QUICK, batch_size=4, learning_rate=5e-3)
-    train(PAIRS[:2], tmp_path, recipe=recipe, base=tiny_model, steps=60, report=print)
+    train(PAIRS[:2], tmp_path, recipe=recipe, base=tiny_model, steps=60, watcher=Watcher())
     losses = json.loads((tmp_path / "training.json").read_text())["losses"]
     assert fmean(losses[-10:]) < fmean(losses[:10]) - 1
 
@@ -87,14 +87,49 @@ def test_a_seed_repeats_its_weights(tiny_model, tmp_path):
     revisions = []
     for name, seed in [("a", 1), ("b", 1), ("c", 2)]:
         out = tmp_path / name
-        train(PAIRS, out, recipe=QUICK, base=tiny_model, seed=seed, steps=2, report=print)
+        train(PAIRS, out, recipe=QUICK, base=tiny_model, seed=seed, steps=2, watcher=Watcher())
         revisions.append(checkpoints.load(str(out)).revision)
     assert revisions[0] == revisions[1] != revisions[2]
 
 
+@pytest.mark.parametrize("recipe", [QUICK, PAPER], ids=["adapter", "all weights"])
+def test_a_stopped_run_resumes_to_the_same_weights(tiny_model, tmp_path, monkeypatch, recipe):
+    def run(folder, watcher, seed=0):
+        (out := tmp_path / folder).mkdir(exist_ok=True)
+        small = replace(recipe, batch_size=5)
+        train(PAIRS, out, recipe=small, base=tiny_model, seed=seed, steps=14, watcher=watcher)
+        return checkpoints.load(str(out)).revision, (out / "training.json").read_text()
+
+    unbroken = run("a", Watcher())
+    monkeypatch.setattr(optimising, "SECONDS_PER_CHECKPOINT", 0)
+    with pytest.raises(Stopped):
+        run("b", Watcher(stop_at=10))
+    with pytest.raises(ModelError, match="other data or settings"):
+        run("b", Watcher(), seed=1)
+    assert run("b", watcher := Watcher()) == unbroken
+    assert any(told.startswith("Resuming after step") for told in watcher.told)
+    assert not (tmp_path / "b" / "checkpoint.pt").exists()
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_mixed_precision_learns_and_keeps_float32_weights(tiny_model, tmp_path, monkeypatch, dtype):
+    monkeypatch.setattr(optimising, "precision", lambda device: dtype)
+    recipe = replace(PAPER, batch_size=6, learning_rate=5e-3)
+    curve = train(PAIRS[:2], tmp_path, recipe=recipe, base=tiny_model, steps=25, watcher=Watcher())
+    assert fmean(curve.losses[-5:]) < fmean(curve.losses[:5]) - 1
+    assert json.loads((tmp_path / "config.json").read_text())["dtype"] == "float32"
+
+
+def test_held_out_sources_are_not_trained_on_even_if_named_twice(tiny_model, tmp_path):
+    pairs = [(f"{source} {n}", summary) for source, summary in PAIRS for n in range(9)][:100]
+    curve = train(pairs * 2, tmp_path, recipe=QUICK, base=tiny_model, steps=2, watcher=Watcher())
+    assert json.loads((tmp_path / "training.json").read_text())["pairs"] == 2 * 98
+    assert [step for step, _ in curve.held_out] == [1, 2]
+
+
 def test_training_on_nothing_is_refused(tiny_model, tmp_path):
     with pytest.raises(ModelError, match="no pair"):
-        train([("One.", "Two.")], tmp_path, recipe=QUICK, base=tiny_model, report=print)
+        train([("One.", "Two.")], tmp_path, recipe=QUICK, base=tiny_model, watcher=Watcher())
 
 
 def test_lengths_are_read_as_ranges_and_lists():

@@ -1,0 +1,134 @@
+"""Fit a quality selector to a campaign's verdicts, and measure what it gains on unseen sources."""
+
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from annotation import audit
+from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
+from annotation.kinds.admissibility.comparison import Comparison, best_fixed
+from annotation.kinds.admissibility.results import SEED
+from annotation.models import Campaign, FittedSelector, Person
+from annotation.stats.intervals import Estimate, means, shares
+from corpora.errors import Refusal
+from generation import selecting
+from generation.ml.selectors import features, ranker
+from generation.models import Candidate
+
+MIN_SOURCES = ranker.FOLDS
+# So that a small campaign moves the default's weights, and does not replace them.
+PULL_TOWARDS_DEFAULT = 10.0
+ROWS = {"fitted": "Fitted selector", "default": "Default selector", "fixed": "Best fixed length"}
+
+
+def fit(campaign: Campaign, *, by: Person | None) -> FittedSelector:
+    comparison = Comparison.of_campaign(campaign)
+    judged = _judged(comparison)
+    sets = [
+        ranker.Judged(
+            own["source"].iloc[0], ranker.matrix(own["features"].tolist()), own["yes"].to_numpy()
+        )
+        for _, own in judged.groupby("candidate_set")
+    ]
+    _check_enough(comparison, sets)
+    default = ranker.Ranker.default()
+    picks = {
+        "fitted": ranker.held_out_picks(sets, default, PULL_TOWARDS_DEFAULT, SEED),
+        "default": [default.pick(one.features) for one in sets],
+        "fixed": _held_out_fixed_picks(judged, ranker.folds(sets, SEED).tolist()),
+    }
+    hits = np.array(
+        [[one.admissible[at] for one, at in zip(sets, own, strict=True)] for own in picks.values()]
+    ).T.astype(float)
+    gains = means(hits[:, :1] - hits[:, 1:], extremes=(-1, 1), seed=SEED)
+    report = {
+        "sources": len(sets),
+        "shares": dict(zip(picks, map(asdict, shares(hits, 1, seed=SEED)), strict=True)),
+        "gains": dict(zip(("default", "fixed"), map(asdict, gains), strict=True)),
+    }
+    weights = dict(ranker.fit(sets, default, PULL_TOWARDS_DEFAULT).weights)
+    # Pressing the button twice makes no second selector.
+    latest = campaign.selectors.order_by("pk").last()
+    if latest and (latest.weights, latest.report) == (weights, report):
+        return latest
+    audit.record("Fitted a selector", by=by, campaign=campaign, detail=f"To {len(sets):,} sources.")
+    number = latest.number + 1 if latest else 1
+    return campaign.selectors.create(number=number, weights=weights, report=report)
+
+
+def gains(fitted: FittedSelector) -> Exhibit:
+    found, gained = fitted.report["shares"], fitted.report["gains"]
+    rows: list[list[Cell]] = [
+        [
+            label,
+            Share(Estimate(**found[name])),
+            _in_points(gained[name]) if name in gained else None,
+        ]
+        for name, label in ROWS.items()
+    ]
+    note = (
+        f"On {fitted.report['sources']:,} sources, in {ranker.FOLDS}-fold cross-validation by "
+        "source: the weights and the fixed length are chosen without the sources that they are "
+        "scored on. Brackets hold 95% intervals, bootstrapped over sources."
+    )
+    columns = ("Selector", "Admissible picks", "The fitted one’s gain, in points")
+    return Exhibit("fit", "A selector fitted to the verdicts", columns, rows, note)
+
+
+def reading(fitted: FittedSelector) -> str:
+    gain = Estimate(**fitted.report["gains"]["default"])
+    if gain.low is not None and gain.low > 0:
+        return "It picks better than the default on these sources."
+    if gain.high is not None and gain.high < 0:
+        return "It picks worse than the default on these sources, so keep the default."
+    return "These verdicts cannot tell it from the default: the interval of its gain includes 0."
+
+
+def weights(fitted: FittedSelector) -> Exhibit:
+    both = (fitted.weights, ranker.Ranker.default().weights)
+    rows: list[list[Cell]] = [
+        [meaning, *(Coefficient(own.get(name, 0.0), 2) for own in both)]
+        for name, meaning in features.MEANINGS.items()
+    ]
+    return Exhibit("weights", "The selector’s weights", ("Feature", "Fitted", "Default"), rows)
+
+
+def _judged(comparison: Comparison) -> pd.DataFrame:
+    """Candidates with features and a verdict, in sets that have at least two."""
+    candidates = comparison.candidates
+    verdicts = candidates["admissible"]
+    if comparison.votes is not None:
+        verdicts = comparison.votes["admissible"].fillna(verdicts)
+    known = Candidate.objects.filter(candidate_set__in=comparison.sets, features__isnull=False)
+    rows = known.values_list("pk", "features", "candidate_set__document__source")
+    texts = pd.DataFrame(list(rows), columns=["pk", "features", "source"]).set_index("pk")
+    found = candidates[["candidate_set", "size"]].assign(yes=verdicts).join(texts).dropna()
+    return found[found["candidate_set"].duplicated(keep=False)].astype({"yes": bool})
+
+
+def _check_enough(comparison: Comparison, sets: list[ranker.Judged]) -> None:
+    if (left := selecting.backlog(comparison.sets)).count and len(sets) < MIN_SOURCES:
+        raise Refusal(f"the selectors have yet to read {left.count:,} sets, which a fit needs")
+    if len(sets) < MIN_SOURCES:
+        raise Refusal(f"a fit needs verdicts on {MIN_SOURCES} sources, and there are {len(sets)}")
+    if all(one.admissible.all() or not one.admissible.any() for one in sets):
+        raise Refusal(
+            "no source has both admissible and other candidates, so nothing can be learnt"
+        )
+
+
+def _held_out_fixed_picks(judged: pd.DataFrame, folds: list[int]) -> list[int]:
+    """In each set, the candidate nearest to the size that is best in the other folds."""
+    by_set = judged.groupby("candidate_set")
+    fold = np.array(folds)[by_set.ngroup()]
+    others = {held: judged[fold != held] if len(set(folds)) > 1 else judged for held in set(folds)}
+    best = {held: best_fixed(rest["size"], rest["yes"]) for held, rest in others.items()}
+    return [
+        int(np.abs(sizes.to_numpy() - best[held]).argmin())
+        for (_, sizes), held in zip(by_set["size"], folds, strict=True)
+    ]
+
+
+def _in_points(gain: dict[str, float | None]) -> Coefficient:
+    return Coefficient(Estimate(**{end: n and 100 * n for end, n in gain.items()}), 1)

@@ -1,0 +1,1 @@
+"""Choose one of a source's candidates: by its length, or by its quality."""

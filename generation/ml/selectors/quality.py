@@ -1,0 +1,52 @@
+"""Pick by quality with any selector. Each model is loaded once, when it is first needed."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+from generation.ml.options import ENTAILMENT_MODEL, SELECTOR_FILE, SUMMARISER
+from generation.ml.selectors import classifier, files, summariser
+from generation.ml.selectors.entailment import Entailment
+from generation.ml.selectors.features import Features, features_of
+from generation.ml.selectors.ranker import Ranker, matrix
+
+Sets = Sequence[tuple[str, Sequence[str]]]  # (source, candidates)
+
+SETS_PER_PASS = 8
+
+
+def features(sets: Sets) -> list[list[Features]]:
+    if not sets:
+        return []
+    odds = _entailment().log_odds([(source, text) for source, texts in sets for text in texts])
+    likelihoods = summariser.loaded(SUMMARISER).likelihoods
+    return [
+        [
+            features_of(source, text, entailment=odds[source, text], likelihood=likelihood)
+            for text, likelihood in zip(texts, likelihoods(source, texts), strict=True)
+        ]
+        for source, texts in sets
+    ]
+
+
+def picks(
+    selector: files.Selector | None, sets: Sets, known: list[list[Features]] | None = None
+) -> list[int]:
+    """Each set's best candidate, by the default selector if none is given."""
+    if selector and selector.weights is None:
+        file = Path(selector.name) / SELECTOR_FILE
+        model = _classifier(file, file.stat().st_mtime if file.exists() else 0)
+        starts = range(0, len(sets), SETS_PER_PASS)
+        return [pick for at in starts for pick in model.picks(sets[at : at + SETS_PER_PASS])]
+    ranker = Ranker(selector.weights) if selector and selector.weights else Ranker.default()
+    return [ranker.pick(matrix(own)) for own in known or features(sets)]
+
+
+@cache
+def _entailment() -> Entailment:
+    return Entailment(ENTAILMENT_MODEL)
+
+
+@lru_cache(maxsize=1)
+def _classifier(file: Path, last_change: float) -> classifier.PairClassifier:
+    return classifier.load(file.parent, files.settings(file))

@@ -1,0 +1,61 @@
+"""Training as a job: queue it, and keep its progress where pages and commands can read it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from corpora.errors import Refusal
+from generation import jobs, runs
+from generation.ml.curves import Curve
+from generation.models import Job, Training
+
+TASK = "generation.train"
+# In the model's folder until it is trained, since a corpus of pairs is too big for a job's row.
+PAIRS_FILE = "pairs.json"
+
+
+@transaction.atomic
+def queue(
+    kind: str, pairs: Sequence[tuple[str, str]], out: Path, settings: dict[str, Any]
+) -> Training:
+    out = out.resolve()
+    if other := Training.objects.filter(out=out, job__state__in=Job.ACTIVE).first():
+        raise Refusal(f"training {other.pk} is already writing to {out}")
+    (out / PAIRS_FILE).write_text(json.dumps(pairs))
+    training = Training.objects.create(kind=kind, out=str(out), settings=settings)
+    [training.job] = jobs.enqueue(task=TASK, queue="gpu", count=1, subject=training.pk)
+    training.save()
+    return training
+
+
+def cancel(training: Training) -> None:
+    """It stops within ten steps. Its checkpoint stays, so the same command resumes it."""
+    jobs.cancel(Job.objects.filter(pk=training.job_id or 0))
+
+
+def state(training: Training) -> str:
+    job = Job.objects.get(pk=training.job_id or 0)
+    if job.state == Job.State.RUNNING and training.seconds_left:
+        return f"Running, about {runs.duration(training.seconds_left)} left"
+    return f"Failed: {job.error}" if job.state == Job.State.FAILED else job.get_state_display()
+
+
+class Recorder:
+    """Hears of a job's progress, and stops the run if the job was cancelled or taken over."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.row = job, Training.objects.filter(job=job)
+        self.notes: list[str] = []
+
+    def tell(self, message: str) -> None:
+        self.notes.append(message)
+        with jobs.saving(self.job):
+            self.row.update(notes=self.notes)
+
+    def show(self, curve: Curve, seconds_left: float) -> None:
+        with jobs.saving(self.job):
+            self.row.update(losses=asdict(curve), seconds_left=round(seconds_left))

@@ -1,0 +1,61 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation.exhibits.tables import Exhibit
+from annotation.kinds.admissibility.comparison import Comparison
+from corpora.errors import Refusal
+from generation import selecting
+from panch import workers
+from panch.management import lookups, waiting
+from panch.management.base import DatabaseCommand
+
+WRITERS = {"markdown": Exhibit.markdown, "latex": Exhibit.latex, "csv": Exhibit.csv}
+NEEDS = {
+    "selectors": "verdicts, from a campaign's votes or imported with the candidates",
+    "rouge": "sources with reference summaries, and the selectors to have run",
+    "beams": "reference summaries, and two runs that differ only in --beam",
+}
+
+
+class Command(DatabaseCommand):
+    help = (
+        "Print the paper's tables: verdicts by selector, ROUGE by length, and ROUGE by beam.\n"
+        "They are its Table 8, Table 6 and Figure 2."
+    )
+    example = (
+        "panch results pilot --table selectors --format latex\n"
+        "  panch results --corpus gigaword --wait"
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        of = parser.add_mutually_exclusive_group(required=True)
+        of.add_argument("slug", nargs="?", metavar="SLUG", help="a campaign")
+        of.add_argument("--corpus", metavar="SLUG", help="each document's newest candidates")
+        of.add_argument("--run", type=int, help="one run's candidates")
+        parser.add_argument("--table", choices=list(NEEDS), help="default: all that have data")
+        parser.add_argument("--format", choices=[*WRITERS, "json"], default="markdown")
+        parser.add_argument("--wait", action="store_true", help="let the selectors finish first")
+
+    def handle(self, *, table: str | None, format: str, wait: bool, **options: Any) -> None:
+        if options["slug"]:
+            comparison = Comparison.of_campaign(lookups.judged_campaign(options["slug"]))
+        elif options["corpus"]:
+            comparison = Comparison.of_corpus(lookups.corpus(options["corpus"]))
+        else:
+            comparison = Comparison(lookups.run(options["run"] or 0).sets.all())
+        if wait and selecting.backlog(comparison.sets).count:
+            selecting.catch_up(comparison.sets)
+            with workers.one_if_none_is_running() as worker:
+                waiting.for_selectors(self, worker, comparison.sets)
+        if left := selecting.backlog(comparison.sets).count:
+            self.tell(f"{left:,} sets lack the selectors' picks, which --wait gets.")
+        wanted = [table] if table else list(NEEDS)
+        found = [exhibit for name in wanted for exhibit in comparison.exhibits(name)]
+        if not found:
+            raise Refusal("; ".join(f"the table {name} needs {NEEDS[name]}" for name in wanted))
+        if format == "json":
+            tables = {exhibit.name: exhibit.plain() for exhibit in found}
+            self.stdout.write(json.dumps(tables, ensure_ascii=False, indent=2))
+        else:
+            self.stdout.write("\n".join(map(WRITERS[format], found)), ending="")

@@ -1,0 +1,49 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from annotation.tables import json_line
+from corpora.errors import Refusal
+from corpora.formats.contents import read_sentences
+from generation.ml.options import STARTER
+from panch.management import reading, selectors
+from panch.management.base import PanchCommand
+
+SOURCES_AT_ONCE = 32
+
+
+class Command(PanchCommand):
+    help = "Pick the best of each source's candidates, and add its index as `selected`."
+    example = "panch select candidates.jsonl --by quality > selected.jsonl"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--by",
+            choices=selectors.RULES,
+            default="quality",
+            help="length is the length reward, and normalised is length normalisation; "
+            "both need the scores that `panch summarize` writes (default: quality)",
+        )
+        selectors.add_for_files(parser, "--model", "--selector")
+        reading.add_file_options(parser)
+        reading.add_aligned_options(parser)
+
+    def handle(self, *, file: Path, by: str, **options: Any) -> None:
+        records = reading.read_or_align(self, read_sentences, file, options)
+        picker = selectors.Picker(self, by, records, options, STARTER)
+        problems = [picker.problem(record) for record in records]
+        reading.report(self, file, list(filter(None, problems)), strict=options["strict"])
+        usable = [record for record, problem in zip(records, problems, strict=True) if not problem]
+        if not usable:
+            raise Refusal(f"{file}: it holds no candidates to pick from")
+        with tqdm(total=len(usable), unit="source", disable=None) as bar:
+            for start in range(0, len(usable), SOURCES_AT_ONCE):
+                batch = usable[start : start + SOURCES_AT_ONCE]
+                picks = picker.picks(batch)
+                bar.clear()
+                for record, picked in zip(batch, picks, strict=True):
+                    self.stdout.write(json_line(record.as_json() | picked))
+                bar.update(len(batch))

@@ -1,0 +1,45 @@
+import json
+
+import pytest
+
+from generation import trainings
+from generation.ml import optimising
+from generation.ml.generator import Generator
+from generation.models import Training
+from tests.support.models import SENTENCES
+from tests.support.people import admin, client_of
+from tests.support.translation import work
+
+
+@pytest.fixture
+def command(tiny_model, tmp_path):
+    pairs = tmp_path / "pairs.jsonl"
+    pairs.write_text("\n".join(json.dumps({"source": s, "summary": s[:30]}) for s in SENTENCES))
+    options = ["--base", tiny_model, "--steps", 12, "--batch-size", 2, "--out", tmp_path / "out"]
+    return ["train", "generator", pairs, *options]
+
+
+def test_a_cancelled_job_resumes_and_shows_its_curve(sqlite, panch, command, monkeypatch):
+    monkeypatch.setattr(optimising, "SECONDS_PER_CHECKPOINT", 0)
+    assert panch(*command, "--queue").code == 0
+    assert "already writing" in panch(*command, "--queue").err
+    save = optimising._save
+    with monkeypatch.context() as meddling:
+        meddling.setattr(
+            optimising, "_save", lambda *a: save(*a) or trainings.cancel(Training.objects.get())
+        )
+        work("gpu")
+    assert "Cancelled" in panch("trainings").out
+
+    assert panch(*command, "--queue").code == 0
+    work("gpu")
+    listed = panch("trainings").out.split("Training 2")[1]
+    assert all(part in listed for part in ("Done", "Resuming after step", "Step 12 of 12"))
+    assert Generator(str(command[-1])).summarize(["Rain."], [3], beam=1)[0][0].length == 3
+    assert not (command[-1] / trainings.PAIRS_FILE).exists()
+    assert "<polyline" in client_of(admin()).get("/site/training/").text
+
+
+def test_the_command_draws_the_curve_into_the_folder(panch, command):
+    assert "Step 12 of 12" in panch(*command).err
+    assert "<polyline" in (command[-1] / "loss.svg").read_text()
