@@ -85,7 +85,9 @@ def main() -> None:
     table = by_row(sets)
     if options.against:
         theirs = map(json.loads, options.against.read_text().splitlines())
-        other = by_row([row["candidates"] for row in theirs])
+        other = by_row(
+            [[c for c in row["candidates"] if c["length"] in options.lengths] for row in theirs]
+        )
         table |= {f"{name} gain": table[name] - other[name] for name in ("Average", "Best length")}
     for name, scores in table.items():
         print(f"{name:<17}", " / ".join(str(Coefficient(mean, 2)) for mean in means(scores)))

@@ -18,8 +18,8 @@ from generation.models import Candidate, CandidateSet, Job, Selection
 
 TASK = "annotation.draft_gold"
 DRAFTS_AT_ONCE = 5
-# Names and similar summaries are drawn from up to so many of the campaign's other sources.
-NAME_POOL = 100
+# So many sets are considered at once, and lend each other their names.
+CONSIDERED = 100
 # The question that each corruption breaks, and why. What it does to the others is open to doubt.
 BREAKS = {
     Kind.ENTITY: ("truthful", "It names someone or something that the source does not."),
@@ -46,7 +46,7 @@ def make(job: Job, find_names: FindNames) -> None:
     campaign = Campaign.objects.get(pk=job.subject or 0)
     originals = _originals(campaign)
     met = _undrafted(campaign).annotate(met=Count("assignments")).order_by("met", "-document")
-    tasks = list(met.select_related("document")[:NAME_POOL])
+    tasks = list(met.select_related("document")[:CONSIDERED])
     sources = dict(campaign.study_tasks.values_list("pk", "document__source"))
     pairs = [(sources[task], text) for task, (text, _) in originals.items() if task in sources]
     tasks = [task for task in tasks if task.pk in originals]
@@ -60,6 +60,8 @@ def make(job: Job, find_names: FindNames) -> None:
             )
     if not drafts:
         raise ModelError("no summary could be corrupted; they need to be English, of four words up")
+    answers = {task.pk: task.met for task in tasks}
+    drafts.sort(key=lambda draft: (answers[draft.task_id], -len(draft.corruptions)))
     with jobs.saving(job):
         GoldDraft.objects.bulk_create(drafts[:DRAFTS_AT_ONCE], ignore_conflicts=True)
 

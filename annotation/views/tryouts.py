@@ -79,9 +79,13 @@ def _initial(campaign: Campaign, tryout: Tryout | None) -> dict[str, Any]:
 
 
 def _shown(summary: dict[str, Any]) -> dict[str, Any]:
-    steps = zip(summary["tokens"], summary["order"], strict=True)
-    tokens = [(token.strip(), token[:1].isspace(), step) for token, step in steps]
-    return summary | {"tokens": tokens, "words": len(summary["text"].split())}
+    """With `words`, each a list of (token, step)."""
+    words: list[list[tuple[str, int]]] = []
+    for token, step in zip(summary["tokens"], summary["order"], strict=True):
+        if token[:1].isspace() or not words:
+            words.append([])
+        words[-1].append((token.strip(), step))
+    return summary | {"words": words}
 
 
 urlpatterns = [

@@ -77,12 +77,13 @@ def gains(fitted: FittedSelector) -> Exhibit:
 
 
 def reading(fitted: FittedSelector) -> str:
-    gain = Estimate(**fitted.report["gains"]["default"])
-    if gain.low is not None and gain.low > 0:
-        return "It picks better than the default on these sources."
-    if gain.high is not None and gain.high < 0:
-        return "It picks worse than the default on these sources, so keep the default."
-    return "These verdicts cannot tell it from the default: the interval of its gain includes 0."
+    def verb(other: str) -> str:
+        gain = Estimate(**fitted.report["gains"][other])
+        if (gain.low or 0) > 0:
+            return "picks better than"
+        return "picks worse than" if (gain.high or 0) < 0 else "cannot be told from"
+
+    return f"It {verb('default')} the default, and {verb('fixed')} the best fixed length."
 
 
 def weights(fitted: FittedSelector) -> Exhibit:
