@@ -9,6 +9,7 @@ from django.db import transaction
 
 from corpora import documents
 from corpora.formats.candidates import CandidateRecord
+from corpora.formats.rows import Problem
 from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus, Document
 from corpora.slugs import checked_slug
@@ -16,12 +17,16 @@ from generation import selecting
 from generation.models import Candidate, CandidateSet, Run
 from generation.signals import sets_ready
 
+# What a later import may add to a candidate.
+COMPLETED = ("length", "score", "admissible")
+
 
 @dataclass(frozen=True)
 class Imported:
     corpus: Corpus
     documents: documents.Stored[Any]
     run: Run | None  # if the file had new candidates
+    completed: int = 0  # stored sets that it gave verdicts, lengths or scores
 
 
 def publish(corpus: Corpus, made: Sequence[tuple[CandidateSet, Sequence[CandidateRecord]]]) -> None:
@@ -43,7 +48,7 @@ def import_sources(slug: str, records: Sequence[SourceRecord], *, file_name: str
     corpus, _ = Corpus.objects.get_or_create(slug=checked_slug(slug))
     corpus.lock()
     stored = documents.store(corpus, records)
-    new = _with_new_candidates(corpus, stored.matches)
+    new, completed = _match_stored_sets(corpus, stored)
     run = None
     if new:
         run = corpus.runs.create(imported_from=file_name)
@@ -57,23 +62,47 @@ def import_sources(slug: str, records: Sequence[SourceRecord], *, file_name: str
         unscored = Candidate.objects.filter(rouge1=None).values("candidate_set")
         sets_of_corpus = CandidateSet.objects.filter(run__corpus=corpus, pk__in=unscored)
         selecting.ask(sets_of_corpus.exclude(document__summary=""))
-    return Imported(corpus, stored, run)
+    return Imported(corpus, stored, run, completed)
 
 
-def _with_new_candidates(
-    corpus: Corpus, matches: Sequence[tuple[SourceRecord, Document]]
-) -> list[tuple[SourceRecord, Document]]:
-    offered = [(record, document) for record, document in matches if record.candidates]
+def _match_stored_sets(
+    corpus: Corpus, stored: documents.Stored[SourceRecord]
+) -> tuple[list[tuple[SourceRecord, Document]], int]:
+    """The records whose candidates are new, and how many stored sets the others completed."""
+    offered = [(record, document) for record, document in stored.matches if record.candidates]
     if not offered:
-        return []
-    texts_by_set = defaultdict(list)
-    stored = Candidate.objects.filter(candidate_set__run__corpus=corpus).order_by("position")
-    columns = ("candidate_set__document", "candidate_set", "text")
-    for document_id, set_id, text in stored.values_list(*columns).iterator():
-        texts_by_set[document_id, set_id].append(text)
-    known = {(document_id, *texts) for (document_id, _), texts in texts_by_set.items()}
-    return [
-        (record, document)
-        for record, document in offered
-        if (document.pk, *(candidate.text for candidate in record.candidates)) not in known
+        return [], 0
+    by_set = defaultdict(list)
+    candidates = Candidate.objects.filter(candidate_set__run__corpus=corpus).order_by("position")
+    columns = ("candidate_set__document", "candidate_set", "pk", "text", *COMPLETED)
+    for document_id, set_id, *row in candidates.values_list(*columns).iterator():
+        own = dict(zip(columns[2:], row, strict=True))
+        by_set[document_id, set_id].append(Candidate(candidate_set_id=set_id, **own))
+    known = {(doc, *(c.text for c in own)): own for (doc, _), own in sorted(by_set.items())}
+    new, completed = [], []
+    for record, document in offered:
+        own_set = known.get((document.pk, *(candidate.text for candidate in record.candidates)))
+        if own_set is None:
+            new.append((record, document))
+            continue
+        pairs = list(zip(own_set, record.candidates, strict=True))
+        if any({old.admissible, given.admissible} == {True, False} for old, given in pairs):
+            cause = f"the id {document.external_id!r} is already stored with other verdicts"
+            stored.problems.append(Problem(record.place, cause))
+        else:
+            completed += [old for old, given in pairs if _complete(old, given)]
+    Candidate.objects.bulk_update(completed, COMPLETED, batch_size=200)
+    set_ids = sorted({candidate.candidate_set_id for candidate in completed})
+    for start in range(0, len(set_ids), 1000):
+        selecting.ask(CandidateSet.objects.filter(pk__in=set_ids[start : start + 1000]))
+    return new, len(set_ids)
+
+
+def _complete(candidate: Candidate, given: CandidateRecord) -> bool:
+    """Fill in what it lacks, and say whether there was any such thing."""
+    lacking = [
+        n for n in COMPLETED if getattr(candidate, n) is None and getattr(given, n) is not None
     ]
+    for name in lacking:
+        setattr(candidate, name, getattr(given, name))
+    return bool(lacking)

@@ -29,4 +29,5 @@ def describe(imported: Imported) -> str:
     if any(document.is_chat for _, document in stored.matches):
         return f"{stored.added:,} chats {counts}, {stored.translated:,} translations added."
     sets = imported.run.sets.count() if imported.run else 0
-    return f"{stored.added:,} documents {counts}, {sets:,} candidate sets added."
+    completed = f", {imported.completed:,} completed" if imported.completed else ""
+    return f"{stored.added:,} documents {counts}, {sets:,} candidate sets added{completed}."

@@ -76,7 +76,8 @@ class LocalWorker:
             self._start()
 
     def _start(self) -> None:
-        command = [sys.executable, "-m", "panch", "worker", "--child", f"--name={self.name}"]
+        # -P keeps the current folder, which is the user's, off the module path.
+        command = [sys.executable, "-P", "-m", "panch", "worker", "--child", f"--name={self.name}"]
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True
         )

@@ -16,11 +16,11 @@ State, Use = Assignment.State, Task.GoldUse
 
 
 def next_task(member: Member, use: str) -> int | None:
-    """One that they left unfinished, or else any that they have not met."""
+    """One that they left unfinished, or else any whose source they have not met."""
     own = member.assignments.filter(task=OuterRef("pk"))
-    open_to_them = member.campaign.tasks.filter(
-        ~Exists(own.exclude(state=State.EXPIRED)), gold_use=use
-    )
+    same_source = member.campaign.tasks.filter(document=OuterRef(OuterRef("document")))
+    met = member.assignments.filter(task__in=same_source).exclude(state=State.EXPIRED)
+    open_to_them = member.campaign.tasks.filter(~Exists(met), gold_use=use)
     in_order = open_to_them.annotate(is_begun=Exists(own)).order_by("-is_begun", "?")
     return in_order.values_list("pk", flat=True).first()
 

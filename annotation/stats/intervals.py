@@ -4,7 +4,7 @@ Every statistic here is a function of sums, so a resample is a weighted sum of p
 and all resamples together are one matrix product.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
@@ -75,20 +75,27 @@ def shares(numerators: ArrayLike, denominators: ArrayLike, *, seed: int = 0) -> 
     ]
 
 
-def means(values: Floats, *, extremes: Sequence[float] = (), seed: int = 0) -> list[Estimate]:
-    """One Estimate for each column of (sources, columns).
-
-    If most sources have the same value, give the `extremes` that one more could have.
-    """
+def means(values: Floats, *, seed: int = 0) -> list[Estimate]:
+    """One Estimate for each column of (sources, columns)."""
     rows = _bundled(np.column_stack([values, np.ones(len(values))]), seed)
-    unseen = np.ones((len(extremes), rows.shape[1]))
-    unseen[:, :-1] = np.array(extremes)[:, None]
     return bootstrap(
         lambda sums: sums[:, :-1] / sums[:, -1:],
         rows,
         sources=len(values),
-        unseen=unseen,
+        unseen=rows[:0],
         seed=seed,
+    )
+
+
+def paired_gain(wins: int, losses: int, sources: int) -> Estimate:
+    """The difference of two shares of the same sources, with Bonett and Price's interval.
+
+    The two seldom disagree, and a bootstrap of a few disagreements is far too sure of itself.
+    """
+    won, lost = (wins + 1) / (sources + 2), (losses + 1) / (sources + 2)
+    half = Z * ((won + lost - (won - lost) ** 2) / (sources + 2)) ** 0.5
+    return Estimate(
+        (wins - losses) / sources, max(won - lost - half, -1), min(won - lost + half, 1)
     )
 
 

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -107,10 +107,13 @@ def _by_use(campaign: Campaign) -> dict[str, list[dict[str, object]]]:
     working = campaign.members.filter(
         role=Member.Role.ANNOTATOR, status=Member.Status.ACTIVE, hold=""
     ).exclude(origin=Member.Origin.IMPORTED)
-    has_met = Q(assignments__member__in=working) & ~Q(assignments__state=Assignment.State.EXPIRED)
-    tasks = campaign.tasks.filter(gold_use__in=Use).annotate(
-        met=Count("assignments", filter=has_met)
+    tasks = campaign.tasks.filter(gold_use__in=Use)
+    # By source, since corruptions share theirs with the set that they stand in for.
+    seen = Assignment.objects.filter(
+        member__in=working, task__document__in=tasks.values("document")
     )
+    by_source = seen.exclude(state=Assignment.State.EXPIRED).values_list("task__document")
+    met = dict(by_source.annotate(Count("member", distinct=True)))
     people = working.count()
     rows: dict[str, list[dict[str, object]]] = {use: [] for use in Use.values}
     for task in tasks.select_related("document").order_by("document"):
@@ -119,7 +122,7 @@ def _by_use(campaign: Campaign) -> dict[str, list[dict[str, object]]]:
                 "task": task,
                 "score": by_task.get(task.pk),
                 "takers": takers.get(task.pk, 0),
-                "new_to": people - task.met,
+                "new_to": people - met.get(task.document_id, 0),
             }
         )
     return rows

@@ -27,7 +27,7 @@ class DraftForm(forms.Form):
     use = forms.ChoiceField(label="Use it as", choices=Task.GoldUse, widget=forms.RadioSelect)
 
     def __init__(self, data: Any, draft: GoldDraft) -> None:
-        super().__init__(data, initial={"is_sound": draft.is_vouched, "use": Task.GoldUse.CHECK})
+        super().__init__(data, initial={"is_sound": draft.is_vouched, "use": Task.GoldUse.QUIZ})
         self.kinds = [kind for kind in Kind if kind in draft.corruptions]
         for kind in self.kinds:
             self.fields[f"keep-{kind.name}"] = forms.BooleanField(required=False, initial=True)

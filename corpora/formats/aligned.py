@@ -44,15 +44,10 @@ def read_aligned(
         except RowError as error:
             problems.append(Problem(own[0].place, str(error)))
             continue
-        candidates = []
-        for row, length in zip_longest(own, lengths or ()):
-            try:
-                judged = verdict(row.text("verdict")) if "verdict" in row.cells else None
-                text = row.required_text("candidate")
-                candidates.append(CandidateRecord(text, length, admissible=judged))
-            except RowError as error:
-                problems.append(Problem(row.place, str(error)))
-        records.append(SourceRecord(own[0].place, str(number), False, source, "", candidates))
+        read = [_candidate(row, length, others) for row, length in zip_longest(own, lengths or ())]
+        problems += [one for one in read if isinstance(one, Problem)]
+        if candidates := [one for one in read if isinstance(one, CandidateRecord)]:
+            records.append(SourceRecord(own[0].place, str(number), False, source, "", candidates))
     return records, problems
 
 
@@ -65,6 +60,16 @@ def read_predicted_lengths(file: InputFile) -> tuple[list[int], list[Problem]]:
             raise FileError(f"line {number}: {line.strip()!r:.40} is not a length in tokens")
         lengths.append(int(text))
     return lengths, []
+
+
+def _candidate(row: Row, length: int | None, files: Sequence[Path]) -> CandidateRecord | Problem:
+    file = files[0]
+    try:
+        text, file = row.required_text("candidate"), files[-1]
+        judged = verdict(row.text("verdict")) if "verdict" in row.cells else None
+    except RowError as error:
+        return Problem(row.place, f"in {file.name}, {error}")
+    return CandidateRecord(text, length, admissible=judged)
 
 
 def _lines_beside(sources: InputFile, path: Path) -> list[str]:

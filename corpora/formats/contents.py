@@ -1,5 +1,8 @@
 """Tell by its columns whether a file holds sentences or chats."""
 
+import json
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from corpora.formats import chats, sources
@@ -35,6 +38,18 @@ def read_sentences(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
     if any(map(_is_chat, _first_rows(file))):
         raise FileError("it holds chats, and this command takes sentences")
     return sources.read_sources(file)
+
+
+def read_with_originals(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
+    records, problems = read_sentences(file)
+    lines = dict(enumerate(file.lines(), start=1))
+    for at, record in enumerate(records):
+        unit, number = record.place.split()
+        with suppress(ValueError):  # it is not JSON
+            match json.loads(lines[int(number)]) if unit == "line" else None:
+                case {"candidates": list(own)} as original if len(own) == len(record.candidates):
+                    records[at] = replace(record, original=dict(original))
+    return records, problems
 
 
 def _first_rows(file: InputFile) -> list[Row]:

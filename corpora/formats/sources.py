@@ -33,8 +33,12 @@ class SourceRecord:
     source: str
     summary: str
     candidates: list[CandidateRecord]
+    # Its line of a JSON Lines file, for a command that writes it back with nothing left out.
+    original: dict[str, object] | None = None
 
     def as_json(self) -> dict[str, object]:
+        if self.original:
+            return {"id": self.id} | self.original
         candidates = [
             {name: value for name, value in asdict(candidate).items() if value is not None}
             for candidate in self.candidates

@@ -42,8 +42,8 @@ def predicted_lengths(command: PanchCommand, options: Mapping[str, Any]) -> list
 def add_for_runs(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--selector",
-        help="a quality selector to run beside the default: its folder or file, "
-        f"or {FITTED}SLUG for the one last fitted to that campaign",
+        help="the one quality selector to run beside the default: its folder or file, "
+        f"{FITTED}SLUG for the one last fitted to that campaign, or none",
     )
     add_predicted_lengths(parser)
 
@@ -56,6 +56,8 @@ def for_runs(command: PanchCommand, options: Mapping[str, Any]) -> dict[str, Any
         if fitted is None:
             raise Refusal(f"no selector has been fitted to {slug}; `panch fit {slug}` does that")
         selector = fitted.selector
+    elif name == "none":
+        selector = files.Selector("")
     elif name:
         selector = files.read(Path(name).expanduser())
     return {"selector": selector, "predicted_lengths": predicted_lengths(command, options)}

@@ -33,6 +33,11 @@ def test_select_indexes_the_candidates_as_given(panch, file, selectors, rule, pi
     assert panch("select", path, "--by", rule, "--strict").code == 1
 
 
+def test_select_gives_back_fields_that_it_does_not_know(panch, file, selectors):
+    given = {"id": 7, "split": "dev", "source": "S ", "candidates": [{"text": "a", "by": 1.5}]}
+    assert rows(panch("select", file("in.jsonl", given))) == [given | {"selected": 0}]
+
+
 def test_select_takes_a_rankers_file_as_its_model(panch, file, selectors):
     path = file("in.jsonl", {"source": "S", "candidates": ["a +", "b ?"]})
     model = file("mine.json", {"weights": {"novelty": 1}})
@@ -72,12 +77,24 @@ def test_the_papers_files_import_with_outside_verdicts(sqlite, panch, papers_fil
     assert "needs sources with reference" in panch("results", "pilot", "--table", "rouge").err
 
 
+def test_importing_again_adds_verdicts_and_reports_changed_ones(sqlite, panch, file, papers_files):
+    command = ["import", papers_files / "input.txt", "--candidates", papers_files / "output.txt"]
+    command += ["--corpus", "paper"]
+    panch(*command)
+    told = panch(*command, "--verdicts", papers_files / "label.txt", "--lengths", "7-9").err
+    assert "0 candidate sets added, 6 completed" in told
+    changed = panch(*command, "--verdicts", file("new.txt", *"011" * 6)).err
+    assert "line 16: the id '6' is already stored with other verdicts" in changed
+    assert "11 of 18 admissible" in changed
+    assert "L = 9" in panch("results", "--corpus", "paper").out
+
+
 def test_aligned_files_name_what_is_wrong_with_them(panch, file, papers_files):
     sources, candidates = papers_files / "input.txt", papers_files / "output.txt"
     command = ["inspect", sources, "--candidates", candidates, "--verdicts"]
     assert "output.txt has 18, short.txt has 2" in panch(*command, file("short.txt", *"01")).err
     outcome = panch(*command, file("odd.txt", "0", "maybe", *"1" * 16))
-    assert "line 2: the verdict is 'maybe'" in outcome.err
+    assert "line 2: in odd.txt, the verdict is 'maybe'" in outcome.err
     assert [len(row["candidates"]) for row in rows(outcome)] == [2, 3, 3, 3, 3, 3]
 
 

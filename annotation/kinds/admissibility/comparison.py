@@ -37,13 +37,13 @@ class Comparison:
         newest = by_document.annotate(newest=Max("pk")).values("newest")
         return cls(CandidateSet.objects.filter(pk__in=newest))
 
-    def exhibits(self, name: str) -> list[Exhibit]:
-        """Those of "selectors", "rouge" or "beams" for which there is data."""
-        if name == "selectors":
-            return self.verdict_tables
+    def exhibit(self, name: str) -> Exhibit | None:
+        """If there is data for it. Without votes, "selectors" is the same as "outside"."""
         if name == "rouge":
-            return [self.rouge_table] if self.rouge_table else []
-        return [self.beam_chart.table] if self.beam_chart else []
+            return self.rouge_table
+        if name == "beams":
+            return self.beam_chart.table if self.beam_chart else None
+        return next((one for one in self.verdict_tables if name in ("selectors", one.name)), None)
 
     @cached_property
     def candidates(self) -> pd.DataFrame:

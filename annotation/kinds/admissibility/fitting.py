@@ -10,7 +10,7 @@ from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
 from annotation.kinds.admissibility.comparison import Comparison, best_fixed
 from annotation.kinds.admissibility.results import SEED
 from annotation.models import Campaign, FittedSelector, Person
-from annotation.stats.intervals import Estimate, means, shares
+from annotation.stats.intervals import Estimate, paired_gain, shares
 from corpora.errors import Refusal
 from generation import selecting
 from generation.ml.selectors import features, ranker
@@ -41,7 +41,8 @@ def fit(campaign: Campaign, *, by: Person | None) -> FittedSelector:
     hits = np.array(
         [[one.admissible[at] for one, at in zip(sets, own, strict=True)] for own in picks.values()]
     ).T.astype(float)
-    gains = means(hits[:, :1] - hits[:, 1:], extremes=(-1, 1), seed=SEED)
+    leads = (hits[:, :1] - hits[:, 1:]).T
+    gains = [paired_gain(int((own > 0).sum()), int((own < 0).sum()), len(sets)) for own in leads]
     report = {
         "sources": len(sets),
         "shares": dict(zip(picks, map(asdict, shares(hits, 1, seed=SEED)), strict=True)),
@@ -70,7 +71,7 @@ def gains(fitted: FittedSelector) -> Exhibit:
     note = (
         f"On {fitted.report['sources']:,} sources, in {ranker.FOLDS}-fold cross-validation by "
         "source: the weights and the fixed length are chosen without the sources that they are "
-        "scored on. Brackets hold 95% intervals, bootstrapped over sources."
+        "scored on. Brackets hold 95% intervals over sources."
     )
     columns = ("Selector", "Admissible picks", "The fitted one’s gain, in points")
     return Exhibit("fit", "A selector fitted to the verdicts", columns, rows, note)

@@ -19,7 +19,7 @@ FindNames = Callable[[Sequence[str]], list[Names]]
 MIN_SHARED_BIGRAMS = 4
 MAX_FRAGMENT_WORDS = 5
 NEGATIONS = re.compile(r"\b(?:not|never) |n['’]t\b")
-CONTRACTED = re.compile(r"\b(wo|ca)n['’]t\b")
+CONTRACTED = re.compile(r"\b(?:won['’]t|can['’]t|cannot)\b")
 
 
 class Kind(StrEnum):
@@ -129,7 +129,9 @@ def replace_entity(
 
 
 def negate(text: str) -> str | None:
-    text = CONTRACTED.sub(lambda found: "will not" if found[1] == "wo" else "can not", text)
+    text = CONTRACTED.sub(lambda found: "will not" if found[0][0] == "w" else "can not", text)
+    if "no" in _words(text):  # a second negative would only muddle it
+        return None
     if NEGATIONS.search(text):
         return NEGATIONS.sub("", text, count=1)
     words = text.split()

@@ -38,9 +38,8 @@ class Command(DatabaseCommand):
         if imported.run and imported.run.sets.filter(tasks=None, document__tasks__isnull=False):
             self.tell("Existing campaigns keep the candidates they have. A new one takes these.")
         self.tell(f"Corpus {corpus}: {describe(imported)}")
-        given = Candidate.objects.filter(candidate_set__run=imported.run or 0).exclude(
-            admissible=None
-        )
+        given = Candidate.objects.filter(candidate_set__run__corpus=imported.corpus)
+        given = given.exclude(admissible=None)
         if count := given.count():
             yes = given.filter(admissible=True).count()
             self.tell(f"Outside verdicts: {yes:,} of {count:,} admissible, {yes / count:.1%}.")

@@ -2,6 +2,8 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
+
 from annotation.exhibits.tables import Exhibit
 from annotation.kinds.admissibility.comparison import Comparison
 from corpora.errors import Refusal
@@ -13,6 +15,7 @@ from panch.management.base import DatabaseCommand
 WRITERS = {"markdown": Exhibit.markdown, "latex": Exhibit.latex, "csv": Exhibit.csv}
 NEEDS = {
     "selectors": "verdicts, from a campaign's votes or imported with the candidates",
+    "outside": "verdicts that were imported with the candidates",
     "rouge": "sources with reference summaries, and the selectors to have run",
     "beams": "reference summaries, and two runs that differ only in --beam",
 }
@@ -48,14 +51,16 @@ class Command(DatabaseCommand):
             selecting.catch_up(comparison.sets)
             with workers.one_if_none_is_running() as worker:
                 waiting.for_selectors(self, worker, comparison.sets)
-        if left := selecting.backlog(comparison.sets).count:
+        if settings.RUN_SELECTORS and (left := selecting.backlog(comparison.sets).count):
             self.tell(f"{left:,} sets lack the selectors' picks, which --wait gets.")
         wanted = [table] if table else list(NEEDS)
-        found = [exhibit for name in wanted for exhibit in comparison.exhibits(name)]
+        found = {one.name: one for name in wanted if (one := comparison.exhibit(name))}
         if not found:
             raise Refusal("; ".join(f"the table {name} needs {NEEDS[name]}" for name in wanted))
+        if format == "csv" and len(found) > 1:
+            raise Refusal(f"a CSV file holds one table; choose --table from {', '.join(found)}")
         if format == "json":
-            tables = {exhibit.name: exhibit.plain() for exhibit in found}
+            tables = {name: exhibit.plain() for name, exhibit in found.items()}
             self.stdout.write(json.dumps(tables, ensure_ascii=False, indent=2))
         else:
-            self.stdout.write("\n".join(map(WRITERS[format], found)), ending="")
+            self.stdout.write("\n".join(map(WRITERS[format], found.values())), ending="")

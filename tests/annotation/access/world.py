@@ -21,7 +21,11 @@ from tests.support.uploads import SENTENCES
 
 # In the campaign's texts and in a member's name, so that a leak shows.
 PRIVATE = "zanzibar"
-REPORT = {"sources": 0, "shares": {row: {} for row in fitting.ROWS}, "gains": {"default": {}}}
+REPORT = {
+    "sources": 0,
+    "shares": {row: {} for row in fitting.ROWS},
+    "gains": {"default": {}, "fixed": {}},
+}
 
 
 @dataclass

@@ -1,6 +1,7 @@
 import pytest
 
 from annotation import campaigns, engine, tasks
+from annotation.engine import checks
 from annotation.kinds.admissibility.results import results
 from annotation.models import GoldDraft, Member
 from annotation.quality import drafts, gold, scores
@@ -83,6 +84,16 @@ def test_the_sources_own_set_leaves_the_results_and_returns_with_its_votes(campa
     client = client_of(lead_of(campaign).person)
     for path in ("gold/", "sets/", f"gold/{stand_in.pk}/", "results/", "annotators/", ""):
         assert client.get(f"/campaigns/pilot/{path}", follow=True).status_code == 200
+
+
+def test_nobody_is_tested_on_a_source_that_they_have_judged(campaign):
+    veteran, newcomer = team(campaign, 2)
+    answer_everything(veteran)
+    approve(campaign)
+    assert [bool(checks.next_task(member, "check")) for member in (veteran, newcomer)] == [
+        False,
+        True,
+    ]
 
 
 def test_a_new_campaign_never_takes_the_corruptions(campaign):

@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 
 from annotation.stats.agreement import agreement
 from annotation.stats.ballots import Ballots
-from annotation.stats.intervals import Estimate, shares
+from annotation.stats.intervals import Estimate, paired_gain, shares
 from annotation.stats.simulation import Study, ballots_of
 
 RUNS = 200  # so a true 95% comes out within three points or so
@@ -59,3 +60,22 @@ def test_the_seed_decides_the_interval_and_the_order_of_the_votes_does_not():
     backwards = Ballots.of(**{name: getattr(votes, name)[::-1] for name in columns})
     assert agreement(backwards).alpha.low == pytest.approx(agreement(votes).alpha.low)
     assert agreement(votes, seed=1).alpha.low != agreement(votes).alpha.low
+
+
+@pytest.mark.parametrize(
+    ("sources", "win", "loss"),
+    [(12, 0.1, 0.02), (20, 0.05, 0.05), (50, 0.2, 0.04), (250, 0.01, 0.01)],
+)
+def test_a_paired_gains_interval_covers_the_truth(sources, win, loss):
+    covered = 0
+    for wins in range(min(sources, 40) + 1):
+        for losses in range(min(sources - wins, 40) + 1):
+            ways = math.comb(sources, wins) * math.comb(sources - wins, losses)
+            chance = ways * win**wins * loss**losses * (1 - win - loss) ** (sources - wins - losses)
+            found = paired_gain(wins, losses, sources)
+            covered += chance * (found.low <= win - loss <= found.high)
+    assert covered >= 0.94
+
+
+def test_three_wins_and_no_losses_are_no_proven_gain():
+    assert paired_gain(3, 0, 250).low < 0 < paired_gain(8, 0, 250).low

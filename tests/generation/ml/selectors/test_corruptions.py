@@ -31,6 +31,8 @@ PAIRS = [
         ("Envoy shouldn't stay away", "Envoy should stay away"),
         ("Ferries won’t sail", "Ferries will sail"),
         ("Bridge not safe", "Bridge safe"),
+        ("Ferries cannot sail", "Ferries can sail"),
+        ("No survivors are found", None),
         ("Talks on the rise", None),
         ("Monday's football scores", None),
     ],
