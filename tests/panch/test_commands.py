@@ -1,7 +1,5 @@
 import json
 import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -200,13 +198,3 @@ def test_migrate_prepares_an_empty_data_folder(site):
 
 def test_no_migration_is_missing(panch, sqlite):
     assert panch("makemigrations", "--check", "--dry-run").code == 0
-
-
-def test_a_users_own_generation_py_is_never_imported(site, tiny_model):
-    (site.folder / "generation.py").write_text("raise SystemExit('hijacked')")
-    (site.folder / "in.txt").write_text("Rain.")
-    panch = [sys.executable, "-P", "-m", "panch"]  # as the installed script runs
-    generate = ["generate", "--model", tiny_model, "--lengths", "3", "--wait"]
-    for command in (["import", "in.txt"], generate):
-        arguments = [*panch, *command, "--corpus", "news"]
-        subprocess.run(arguments, cwd=site.folder, env=site.environment, check=True, timeout=200)

@@ -14,6 +14,9 @@ from django.core.management import execute_from_command_line
 
 from tests.support.services import eventually
 
+# As the installed script runs: without the current folder on its module path.
+COMMAND = [sys.executable, "-P", "-m", "panch"]
+
 
 @dataclass
 class Outcome:
@@ -43,11 +46,15 @@ class Site:
         self.folder = folder
         self.environment = os.environ | {"PANCH_HOME": str(folder / "home")}
         self.logs = {}
+        # Commands run in this folder, and a user's file there must not hide Panch's package.
+        (folder / "generation.py").write_text("raise SystemExit('the wrong generation')")
 
     def run(self, *arguments):
         """Run a command that must succeed, and return its outcome."""
-        command = [sys.executable, "-m", "panch", *map(str, arguments)]
-        done = subprocess.run(command, env=self.environment, capture_output=True, timeout=300)
+        command = [*COMMAND, *map(str, arguments)]
+        done = subprocess.run(
+            command, env=self.environment, cwd=self.folder, capture_output=True, timeout=300
+        )
         assert done.returncode == 0, done.stderr.decode()
         return Outcome(0, done.stdout.decode(), done.stderr.decode())
 
@@ -55,8 +62,9 @@ class Site:
         log = self.folder / f"process-{len(self.logs)}.log"
         with log.open("w") as output:
             process = subprocess.Popen(
-                [sys.executable, "-m", "panch", *map(str, arguments)],
+                [*COMMAND, *map(str, arguments)],
                 env=self.environment,
+                cwd=self.folder,
                 stdout=output,
                 stderr=output,
                 start_new_session=True,
