@@ -8,7 +8,7 @@ from celery import Celery
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "panch.settings")
 
 
-class App(Celery):  # type: ignore[type-arg]
+class App(Celery):
     """Celery puts the current folder first on the module path, where a user's generation.py would
     hide ours: for good as it makes an app, also in a worker's child, and again for each import."""
 

@@ -45,10 +45,10 @@ def read_with_originals(file: InputFile) -> tuple[list[SourceRecord], list[Probl
     lines = dict(enumerate(file.lines(), start=1))
     for at, record in enumerate(records):
         unit, number = record.place.split()
-        with suppress(ValueError):  # it is not JSON
-            match json.loads(lines[int(number)]) if unit == "line" else None:
-                case {"candidates": list(own)} as original if len(own) == len(record.candidates):
-                    records[at] = replace(record, original=dict(original))
+        with suppress(ValueError, TypeError, KeyError):  # it is not a record on one line
+            original = json.loads(lines[int(number)] if unit == "line" else "")
+            if len(original["candidates"]) == len(record.candidates):
+                records[at] = replace(record, original=original)
     return records, problems
 
 
