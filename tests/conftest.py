@@ -1,6 +1,9 @@
 import os
 import tempfile
 
+# rouge-score's logger closes the stream that it began with when Django sets logging up anew, as
+# each command does. Imported first, it is retired before pytest swaps any stream.
+import absl.logging  # noqa: F401
 import django
 from django.test.utils import setup_test_environment
 from hypothesis import settings
