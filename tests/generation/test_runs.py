@@ -82,12 +82,12 @@ def test_a_batch_that_was_cancelled_and_retried_meanwhile_is_saved_once(corpus, 
     run, _ = start(corpus)
     summarize = Generator.summarize
 
-    def interrupted(*arguments):
+    def interrupted(*arguments, **options):
         monkeypatch.undo()
         runs.cancel(run)
         runs.retry(run)
         work()
-        return summarize(*arguments)
+        return summarize(*arguments, **options)
 
     monkeypatch.setattr(Generator, "summarize", interrupted)
     work(limit=1)
