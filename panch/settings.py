@@ -157,6 +157,9 @@ CELERY_WORKER_LOG_FORMAT = CELERY_WORKER_TASK_LOG_FORMAT = "worker: %(message)s"
 MODELS_FOLDER = home.location() / "models"
 RUN_SELECTORS = environ.Env().bool("PANCH_RUN_SELECTORS", default=True)
 LENGTH_MODEL = os.environ.get("PANCH_LENGTH_MODEL") or options.SUMMARISER
+# Hub models that a lead may pick in the browser, beside those in MODELS_FOLDER.
+WRITER_MODELS = environ.Env().list("PANCH_WRITER_MODELS", default=[options.SUMMARISER])
+BLEURT_MODEL = os.environ.get("PANCH_BLEURT_MODEL", "")
 JOB_LEASE_SECONDS = float(os.environ.get("PANCH_JOB_LEASE_SECONDS", "30"))
 
 PROLIFIC_KEYS_URL = (
