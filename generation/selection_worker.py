@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import Prefetch
 
 from generation import jobs, selecting
-from generation.ml import rouge
+from generation.ml.metrics import rouge
 from generation.ml.options import STARTER
 from generation.ml.selectors import lengths, quality, summariser
 from generation.models import Candidate, CandidateSet, Job, Run, Selection

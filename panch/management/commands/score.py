@@ -1,38 +1,37 @@
 import json
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
+from annotation.exhibits.escaping import csv_line
 from corpora.formats.outputs import OutputRecord, read_outputs, read_outputs_for, read_references
-from panch.management import reading
+from generation.ml.metrics.catalog import COLUMNS, Measured
+from generation.ml.metrics.measuring import measure
+from generation.ml.metrics.pooling import pooled
+from panch.management import metrics, reading
 from panch.management.base import PanchCommand
-
-METRICS = ("rouge",)
-
-
-def metric_names(text: str) -> list[str]:
-    names = [name.strip().lower() for name in text.split(",")]
-    if unknown := [name for name in names if name not in METRICS]:
-        raise ArgumentTypeError(f"no metric {unknown[0]!r}; choose from {', '.join(METRICS)}")
-    return names
 
 
 class Command(PanchCommand):
     help = (
-        "Score summaries against references with ROUGE, from 0 to 100.\n"
-        "With several references, each score is against the one that suits the summary best."
+        "Score summaries against references, from 0 to 100.\n"
+        "A system's BLEU and chrF are corpus scores; the other metrics are means of its summaries."
     )
     example = (
         "panch score outputs.csv --json    # columns: id, system, summary, reference\n"
-        "  panch score outputs.csv --references references.jsonl"
+        "  panch score outputs.csv --references references.jsonl --metrics rouge,bertscore\n"
+        "  panch score outputs.csv --each > scores.csv"
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
-        parser.add_argument("--metrics", type=metric_names, default="rouge", help="default: rouge")
-        parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+        shape = parser.add_mutually_exclusive_group()
+        shape.add_argument("--json", action="store_true", help="print JSON instead of a table")
+        shape.add_argument("--each", action="store_true", help="print each summary's scores as CSV")
         parser.add_argument(
             "--references",
             type=Path,
@@ -41,34 +40,54 @@ class Command(PanchCommand):
             "writes, in the place of FILE's own",
         )
         reading.add_file_options(parser)
+        metrics.add_arguments(parser)
 
     def handle(self, *, file: Path, **options: Any) -> None:
+        names, settings = metrics.from_options(options)
         records = self.read(file, options)
-        from generation.ml import rouge  # slow, so after the checks
-
-        by_system: defaultdict[str, list[OutputRecord]] = defaultdict(list)
-        for record in records:
-            by_system[record.system].append(record)
-            if any(map(rouge.is_mostly_unread, record.references)):
-                self.tell(f"{file}, {record.place}: ROUGE reads only a-z and 0-9, so it scores low")
-        if len({frozenset(record.id for record in own) for own in by_system.values()}) > 1:
+        places: defaultdict[str, list[int]] = defaultdict(list)
+        for place, record in enumerate(records):
+            places[record.system].append(place)
+        if len({frozenset(records[at].id for at in own) for own in places.values()}) > 1:
             self.tell(f"{file}: the systems cover different ids, so their means do not compare")
-        systems = {
-            name: rouge.mean_rouge([r.summary for r in own], [r.references for r in own])
-            for name, own in by_system.items()
-        }
-        sizes = {len(record.references) for record in records}
-        signature = rouge.signature(sizes.pop() if len(sizes) == 1 else "var")
-        if options["json"]:
-            counts = {name: len(own) for name, own in by_system.items()}
-            reply = {"systems": systems, "summaries": counts, "signature": signature}
-            self.stdout.write(json.dumps(reply, ensure_ascii=False, indent=2))
+        summaries, references = [r.summary for r in records], [r.references for r in records]
+        columns: dict[str, Measured] = {}
+        for name in names:
+            columns |= measure(name, summaries, references, settings)
+        signatures = {name: columns[COLUMNS[name][0]].signature for name in names}
+        for note in metrics.wordnet_notes(signatures.values()):
+            self.tell(note)
+        if options["each"]:
+            self.write_each(records, columns)
+            self.tell("\n".join(signatures.values()))
             return
+        systems = {
+            system: {name: _system_score(name, column, own) for name, column in columns.items()}
+            for system, own in places.items()
+        }
+        if options["json"]:
+            reply = {
+                "systems": systems,
+                "summaries": {system: len(own) for system, own in places.items()},
+                "signature": " ".join(signatures.values()),
+                "signatures": signatures,
+            }
+            self.stdout.write(json.dumps(reply, ensure_ascii=False, indent=2))
+        else:
+            self.write_table(systems, list(columns))
+            self.stdout.write("\n".join(signatures.values()))
+
+    def write_each(self, records: Sequence[OutputRecord], columns: Mapping[str, Measured]) -> None:
+        self.stdout.write(csv_line(["id", "system", *columns]), ending="")
+        for place, record in enumerate(records):
+            values = [column.values[place] for column in columns.values()]
+            self.stdout.write(csv_line([record.id, record.system, *values]), ending="")
+
+    def write_table(self, systems: Mapping[str, Mapping[str, float]], columns: list[str]) -> None:
         width = max(len("system"), *map(len, systems))
-        self.stdout.write(f"{'system':<{width}}" + "".join(f"{v:>8}" for v in rouge.VARIANTS))
+        self.stdout.write(f"{'system':<{width}}" + "".join(f"{name:>10}" for name in columns))
         for name, scores in systems.items():
-            self.stdout.write(f"{name:<{width}}" + "".join(f"{s:8.2f}" for s in scores.values()))
-        self.stdout.write(signature)
+            self.stdout.write(f"{name:<{width}}" + "".join(f"{s:10.2f}" for s in scores.values()))
 
     def read(self, file: Path, options: dict[str, Any]) -> list[OutputRecord]:
         if not (path := options["references"]):
@@ -80,3 +99,9 @@ class Command(PanchCommand):
         if lacking := len(test_set.keys() - {record.id for record in records}):
             self.tell(f"{file}: it has no summary for {lacking:,} of the test set's ids")
         return records
+
+
+def _system_score(name: str, column: Measured, places: Sequence[int]) -> float:
+    if column.counts is None:
+        return fmean(column.values[at] for at in places)
+    return pooled(name, list(map(sum, zip(*(column.counts[at] for at in places), strict=True))))

@@ -1,0 +1,45 @@
+"""BLEURT (Sellam et al., 2020), through a PyTorch checkpoint that rates a pair of texts."""
+
+from collections.abc import Sequence
+
+import torch
+from transformers import AutoModelForSequenceClassification
+
+from generation.ml.metrics import networks
+from generation.ml.metrics.catalog import Measured, Settings, signature_of
+from generation.ml.options import ModelError
+
+
+def measure(
+    summaries: Sequence[str], references: Sequence[Sequence[str]], settings: Settings
+) -> Measured:
+    scorer = _load(settings.bleurt_model)
+    rows = list(zip(summaries, references, strict=True))
+    pairs = sorted({(text, summary) for summary, own in rows if summary for text in own})
+    rated = _rate(scorer, pairs) if pairs else {}
+    values = [
+        100.0 * max(rated[text, summary] for text in own) if summary else 0.0
+        for summary, own in rows
+    ]
+    return Measured(values, None, signature_of("bleurt", references, scorer.signature))
+
+
+def _load(name: str) -> networks.Scorer:
+    scorer = networks.load(AutoModelForSequenceClassification, "BLEURT model", name)
+    refusal = f"{name!r} is not a BLEURT checkpoint"
+    if scorer.untrained:
+        raise ModelError(f"{refusal}: it has no weights for {scorer.untrained[0]}")
+    if (outputs := scorer.network.config.num_labels) != 1:
+        raise ModelError(f"{refusal}: it has {outputs} outputs, and BLEURT has one")
+    return scorer
+
+
+@torch.inference_mode()
+def _rate(scorer: networks.Scorer, pairs: list[tuple[str, str]]) -> dict[tuple[str, str], float]:
+    """By (reference, summary), the order in which BLEURT was trained to read them."""
+    rated: dict[tuple[str, str], float] = {}
+    for places, inputs in scorer.batches(*zip(*pairs, strict=True)):
+        del inputs["special_tokens_mask"]
+        ratings = scorer.network(**inputs).logits[:, 0].tolist()
+        rated |= {pairs[place]: own for place, own in zip(places, ratings, strict=True)}
+    return rated

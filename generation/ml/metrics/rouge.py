@@ -1,0 +1,62 @@
+"""ROUGE as the papers report it: rouge-score with stemming, the mean of F1, from 0 to 100."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib.metadata import version
+from statistics import fmean
+
+import regex
+from nltk.stem import PorterStemmer
+from rouge_score.rouge_scorer import RougeScorer
+
+from generation.ml.metrics.catalog import COLUMNS, Measured, signature_of
+
+VARIANTS = COLUMNS["rouge"]
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# Such as Devanagari's vowel signs, at which \w would cut a word.
+_MARKS = r"[\p{Mn}\p{Mc}]*"
+# Where a script has no spaces, each letter stands for a word.
+_WORD = regex.compile(
+    rf"[\p{{L}}&&{_UNSPACED}]{_MARKS}|(?:[[\p{{L}}--{_UNSPACED}]\p{{N}}]{_MARKS})+", regex.VERSION1
+)
+# Joiners and soft hyphens change only a word's looks. A zero-width space does part words.
+_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]", regex.VERSION1)
+_stem = lru_cache(maxsize=100_000)(PorterStemmer().stem)
+
+
+class AnyScriptTokenizer:
+    """rouge-score's own keeps only a-z and 0-9. On ASCII text the two give the same tokens."""
+
+    def tokenize(self, text: str) -> list[str]:
+        plain = unicodedata.normalize("NFC", _INVISIBLE.sub("", text).casefold())
+        return [_stem(word) if len(word) > 3 else word for word in _WORD.findall(plain)]
+
+
+_SCORER = RougeScorer(VARIANTS, tokenizer=AnyScriptTokenizer())
+
+
+def measure(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, Measured]:
+    rows = [scores(*both) for both in zip(summaries, references, strict=True)]
+    signed = signature(references)
+    return {
+        name: Measured([row[place] for row in rows], None, signed)
+        for place, name in enumerate(VARIANTS)
+    }
+
+
+def signature(references: Sequence[Sequence[str]] = (("",),)) -> str:
+    """By default, for one reference to each summary."""
+    library = f"rouge-score:{version('rouge-score')}"
+    return signature_of("rouge", references, "stem:yes|tok:unicode|mean:f1", library)
+
+
+def scores(summary: str, references: Sequence[str]) -> list[float]:
+    """For each variant, the F1 against the reference that suits the summary best."""
+    best = _SCORER.score_multi(targets=references, prediction=summary)
+    return [100.0 * best[name].fmeasure for name in VARIANTS]
+
+
+def mean_rouge(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, float]:
+    """`references` has a list for each summary."""
+    return {name: fmean(own.values) for name, own in measure(summaries, references).items()}
