@@ -39,12 +39,12 @@ def claim(member: Member) -> Assignment | Wait | Done:
     if may_work and (first := kind.before_claim(member)):
         return first
     outcome = _claim(member)
-    if isinstance(outcome, Assignment) or outcome.reason not in ("leased", "finished"):
-        return outcome
-    if kind.is_preparing(member.campaign):
-        return Wait("preparing", PREPARING_RETRY_SECONDS)
-    # The last tasks may have been made between the two looks.
-    return _claim(member)
+    if not isinstance(outcome, Assignment) and outcome.reason in ("leased", "finished"):
+        if kind.is_preparing(member.campaign):
+            return Wait("preparing", PREPARING_RETRY_SECONDS)
+        # The last tasks may have been made between the two looks.
+        outcome = _claim(member)
+    return kind.after_claim(outcome) if isinstance(outcome, Assignment) else outcome
 
 
 def _claim(member: Member) -> Assignment | Wait | Done:
@@ -120,7 +120,10 @@ def _outlook(member: Member) -> Outlook:
 
 
 def _lease(member: Member, task_id: int, gold_use: str = "") -> Assignment | None:
-    task = lock_task(task_id)
+    try:
+        task = lock_task(task_id)
+    except Task.DoesNotExist:  # withdrawn just now, as tasks may be until anyone has had one
+        return None
     seat = seats.free_seat(task_id)
     if task.gold_use != gold_use or not (seat or gold_use):
         return None

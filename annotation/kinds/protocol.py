@@ -37,6 +37,9 @@ class Kind(Protocol):
     def before_claim(self, member: Member) -> Assignment | Wait | None:
         """What comes before any new task for this person, if anything."""
 
+    def after_claim(self, assignment: Assignment) -> Assignment | Wait:
+        """The task that someone now holds, or a wait if it cannot be shown to them yet."""
+
     def parts(self, task: Task) -> list[int]:
         """The ids of what is shown in an order shuffled for each person."""
 

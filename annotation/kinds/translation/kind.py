@@ -65,6 +65,9 @@ class TranslationKind:
             return Wait("review", REVIEW_RETRY_SECONDS)
         return None
 
+    def after_claim(self, assignment: Assignment) -> Assignment:
+        return assignment
+
     def parts(self, task: Task) -> list[int]:
         return []  # a chat is read in order
 
