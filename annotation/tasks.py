@@ -4,8 +4,9 @@ from typing import Any
 from celery import shared_task
 
 from annotation.kinds.admissibility import tryouts
-from annotation.kinds.translation import analysis, preparation
+from annotation.kinds.translation import analysis, machine_drafts, preparation
 from annotation.kinds.translation.analysis.refresh import refresh
+from annotation.kinds.translation.machine_drafts import writing
 from annotation.quality import drafts
 from generation import jobs
 from generation.models import Job
@@ -19,6 +20,11 @@ def prepare_translation_tasks(task: Any, job_id: int) -> None:
 @shared_task(bind=True, name=analysis.TASK)
 def analyse_translations(task: Any, job_id: int) -> None:
     jobs.run(job_id, lambda job: refresh(job, _find_entities), worker=task.request.hostname or "")
+
+
+@shared_task(bind=True, name=machine_drafts.TASK)
+def write_machine_drafts(task: Any, job_id: int) -> None:
+    jobs.run(job_id, lambda job: writing.write(job, _writer), worker=task.request.hostname or "")
 
 
 @shared_task(bind=True, name=drafts.TASK)
@@ -37,6 +43,12 @@ def _try_generator(job: Job) -> None:
     from generation import worker
 
     tryouts.generate(job, worker.loaded)
+
+
+def _writer(model: str) -> writing.Translator:
+    from generation.ml.writers import writer
+
+    return writer.loaded(model)
 
 
 def _find_entities(texts: Sequence[str]) -> list[list[tuple[str, str]]]:

@@ -3,6 +3,7 @@ from django.db import models
 from annotation.models.answers import Revision
 from annotation.models.campaigns import Campaign, Member
 from annotation.models.work import Assignment, Task
+from generation.models.candidates import without_path
 
 
 class TranslationSetup(models.Model):
@@ -16,6 +17,13 @@ class TranslationSetup(models.Model):
     uses_ner = models.BooleanField(default=True)
     # Each is {"source", "translation"}. Empty means the default examples.
     examples = models.JSONField(default=list, blank=True)
+    # A folder or a hub name. Empty means no machine drafts.
+    draft_model = models.TextField(blank=True, default="")
+    draft_share = models.FloatField(default=1.0)
+
+    @property
+    def draft_model_name(self) -> str:
+        return without_path(self.draft_model)
 
 
 class Brief(models.Model):
@@ -24,6 +32,53 @@ class Brief(models.Model):
     task = models.OneToOneField(Task, models.PROTECT, related_name="brief")
     # Each is {"speaker", "text", "keep"}. The last is the summary's, even where that is empty.
     boxes = models.JSONField()
+
+
+class MachineDraft(models.Model):
+    """A model's translation of a chat. It is never changed."""
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="machine_drafts", db_index=False)
+    model = models.TextField()
+    revision = models.TextField()
+    texts = models.JSONField()  # one for each box
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["task", "model", "revision"], name="one_machine_draft_per_revision"
+            )
+        ]
+
+    @property
+    def model_name(self) -> str:
+        return without_path(self.model)
+
+
+class Start(models.Model):
+    """What a translator's boxes held when they were first shown a chat."""
+
+    class Group(models.TextChoices):
+        DRAFTED = "drafted"
+        CONTROL = "control"  # free by the draw alone, so comparable with the drafted
+        FREE = "free"  # for any other reason, such as a trial
+
+    assignment = models.OneToOneField(Assignment, models.PROTECT, related_name="start")
+    group = models.CharField(max_length=10, choices=Group)
+    machine_draft = models.ForeignKey(
+        MachineDraft, models.PROTECT, null=True, related_name="starts"
+    )
+    # For each box, the edit distance from the draft to the translator's latest submit, and the
+    # length of the longer text.
+    edits = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(group="drafted", machine_draft__isnull=False)
+                | (~models.Q(group="drafted") & models.Q(machine_draft__isnull=True)),
+                name="drafted_starts_have_a_draft",
+            )
+        ]
 
 
 class Translation(models.Model):

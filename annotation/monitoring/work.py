@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import Count, Min, Q
 
 from annotation import audit
-from annotation.kinds.translation import analysis, preparation
+from annotation.kinds.translation import analysis, machine_drafts, preparation
 from annotation.models import Campaign, Person
 from annotation.quality import drafts
 from generation import failures, jobs, selecting, trainings
@@ -17,9 +17,15 @@ from generation.models import CandidateSet, Heartbeat, Job
 PURPOSES = {
     preparation.TASK: "Preparing the tasks of {}",
     analysis.TASK: "Tagging and measuring the translations of {}",
+    machine_drafts.TASK: "Writing machine drafts for {}",
     drafts.TASK: "Drafting gold for {}",
 }
-NUMBERED = {selecting.TASK: "Running the selectors on run {}", trainings.TASK: "Training {}"}
+NUMBERED = {
+    selecting.TASK: "Running the selectors on run {}",
+    trainings.TASK: "Training {}",
+    "generation.write_summaries": "Writing summaries, system {}",
+    "generation.score_summaries": "Scoring summaries, scoring {}",
+}
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form, of_kind = settings.SettingsForm(data, campaign=campaign), None
     if campaign.kind == "translation":
-        of_kind = translation.SetupForm(
-            data, initial=translation.current(campaign), label_suffix=""
-        )
+        of_kind = translation.SetupForm(data, initial=translation.current(campaign))
     if form.is_valid() and (of_kind is None or of_kind.is_valid()):
         try:
             settings.change(campaign, form.changes(), by=actor(request))

@@ -9,6 +9,7 @@ from django.db import transaction
 from annotation.engine.locks import lock_task
 from annotation.errors import Conflict
 from annotation.kinds.translation import versions
+from annotation.kinds.translation.machine_drafts import starts
 from annotation.models import Assignment, DraftBox, Task, Translation
 from corpora.errors import Refusal
 
@@ -23,8 +24,10 @@ class Edit:
 
 
 def boxes(assignment: Assignment) -> list[dict[str, Any]]:
-    """Each box as the editor shows it: what was typed, or else the version that stands."""
-    shown = [DraftBox(position=n) for n in range(len(assignment.task.brief.boxes))]
+    """Each box as the editor shows it: as typed, else as it stands, else as the machine wrote it."""
+    machine_draft = starts.shown_to(assignment)
+    texts = machine_draft.texts if machine_draft else [""] * len(assignment.task.brief.boxes)
+    shown = [DraftBox(text=text) for text in texts]
     if translation := Translation.objects.filter(assignment=assignment).first():
         for segment in versions.standing(translation):
             shown[segment.position].text = segment.text

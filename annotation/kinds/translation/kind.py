@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from annotation.kinds.translation import drafts, preparation, reviews, suggestions, versions
 from annotation.kinds.translation.exports import TABLES
+from annotation.kinds.translation.machine_drafts import changes, starts
 from annotation.models import (
     Assignment,
     Campaign,
@@ -17,11 +18,13 @@ from annotation.models import (
     Translation,
     TranslationSetup,
 )
+from annotation.models.translations import MachineDraft
 from annotation.outcomes import Wait
 from corpora.errors import Refusal
 from corpora.formats.rows import MAX_TEXT_LENGTH
 
 REVIEW_RETRY_SECONDS = 30
+MACHINE_DRAFT_RETRY_SECONDS = 2
 
 
 def box_field(**options: Any) -> serializers.CharField:
@@ -65,22 +68,30 @@ class TranslationKind:
             return Wait("review", REVIEW_RETRY_SECONDS)
         return None
 
-    def after_claim(self, assignment: Assignment) -> Assignment:
-        return assignment
+    def after_claim(self, assignment: Assignment) -> Assignment | Wait:
+        if starts.settle(assignment, is_trial=reviews.trial_of(assignment.member).is_open):
+            return assignment
+        return Wait("preparing", MACHINE_DRAFT_RETRY_SECONDS)
 
     def parts(self, task: Task) -> list[int]:
         return []  # a chat is read in order
 
     def present(self, assignment: Assignment) -> dict[str, object]:
         return {
-            **_chat(assignment.task),
+            **_chat(assignment.task, starts.shown_to(assignment)),
             "feedback": reviews.feedback_on(assignment),
             "batch": reviews.batch_of(assignment),
             **drafts.state(assignment),
         }
 
     def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
-        return {**_chat(task), "feedback": None, "batch": "", **drafts.unsaved_state(task, texts)}
+        machine_draft, why_none = starts.preview(task)
+        return {
+            **_chat(task, machine_draft),
+            "feedback": None,
+            "batch": why_none,
+            **drafts.unsaved_state(task, texts or (machine_draft.texts if machine_draft else [])),
+        }
 
     def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> dict[str, Any]:
         form = AnswerSerializer(data=payload)
@@ -96,6 +107,7 @@ class TranslationKind:
         versions.add(
             translation, texts, author=assignment.member, revision=revision, suggestions=used
         )
+        changes.record(assignment, texts)
         drafts.discard(assignment)
         self.seats_changed(assignment.member.campaign)
 
@@ -122,13 +134,14 @@ class TranslationKind:
         versions.translations_changed.send(None, campaign=campaign)
 
 
-def _chat(task: Task) -> dict[str, object]:
+def _chat(task: Task, machine_draft: MachineDraft | None) -> dict[str, object]:
     *turns, summary = boxes = task.brief.boxes
     return {
         "turns": [{"speaker": turn["speaker"], "text": turn["text"]} for turn in turns],
         "summary": summary["text"],
         "keep": [box["keep"] for box in boxes],
-        "suggestions": suggestions.for_task(task),
+        "suggestions": suggestions.for_task(task, is_drafted=machine_draft is not None),
+        "machine_draft": machine_draft.texts if machine_draft else None,
     }
 
 

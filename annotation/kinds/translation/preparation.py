@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.engine import seats
-from annotation.kinds.translation import versions
+from annotation.kinds.translation import machine_drafts, versions
 from annotation.kinds.translation.keep import must_survive
 from annotation.models import Brief, Campaign, Seat, Segment, Task, Translation, Version
 from corpora.models import Corpus, Document
@@ -56,6 +56,8 @@ def prepare(job: Job) -> None:
             # Looked up again under the lock, since another job may have prepared some.
             chats = due.prefetch_related("utterances").in_bulk(chunk)
             _add(campaign, [chats[pk] for pk in chunk if pk in chats])
+    with jobs.saving(job):
+        machine_drafts.request(campaign)
 
 
 @transaction.atomic

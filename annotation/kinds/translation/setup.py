@@ -1,16 +1,19 @@
 """The lead's choices for a translation campaign, checked the same way on a page and a command."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.db import transaction
+from django.forms.utils import pretty_name
 
 from annotation import audit
-from annotation.kinds.translation import preparation, versions
+from annotation.kinds.translation import machine_drafts, preparation, versions
+from annotation.kinds.translation.machine_drafts.fields import PRESENT, DraftModelField
 from annotation.models import Campaign, Person, TranslationSetup
 from annotation.shared_forms import SharedForm
 from corpora.codemix import taggers
 from corpora.errors import Refusal
+from generation.models.candidates import without_path
 
 MAX_TRIAL_SIZE = 100
 MAX_EXAMPLES = 50
@@ -67,6 +70,27 @@ class SetupForm(SharedForm):
         required=False,
         help_text="Shown below the guidelines. Put each English line above its translation.",
     )
+    draft_model = DraftModelField(
+        label="Model for machine drafts",
+        required=False,
+        help_text="Translators then edit its translation instead of starting from nothing, which "
+        "can shift how they mix the languages. Trial chats never get a draft.",
+    )
+    draft_share = forms.FloatField(
+        label="Share of chats with a machine draft",
+        required=False,
+        min_value=0,
+        max_value=1,
+        help_text="From 0 to 1. Below 1, the other chats are a control group in the statistics.",
+    )
+
+    def __init__(self, data: Any, *, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial, label_suffix="")
+        cast(DraftModelField, self.fields["draft_model"]).offer(initial["draft_model"])
+
+    def clean_draft_share(self) -> Any:
+        share = self.cleaned_data["draft_share"]
+        return self.initial["draft_share"] if share is None else share
 
 
 def current(campaign: Campaign) -> dict[str, Any]:
@@ -76,7 +100,9 @@ def current(campaign: Campaign) -> dict[str, Any]:
 
 
 def change(campaign: Campaign, **changes: Any) -> None:
-    form = SetupForm(current(campaign) | changes)
+    """For commands, which may name any draft model."""
+    values = current(campaign) | changes
+    form = SetupForm(values | {"draft_model": PRESENT}, initial=values)
     if not form.is_valid():
         raise Refusal("; ".join(f"{name}: {causes[0]}" for name, causes in form.errors.items()))
     save(campaign, form.cleaned_data)
@@ -88,13 +114,20 @@ def save(campaign: Campaign, values: dict[str, Any], *, by: Person | None = None
     before = TranslationSetup.objects.values(*values).get(campaign=campaign)
     changed = [name for name in values if values[name] != before[name]]
     for name in changed:
-        label = SetupForm()[name].label
-        detail = label if name == "examples" else f"{label}: from {before[name]} to {values[name]}"
-        audit.record("Changed a setting", by=by, campaign=campaign, detail=str(detail))
+        detail = _as_detail(name, before[name], values[name])
+        audit.record("Changed a setting", by=by, campaign=campaign, detail=detail)
     TranslationSetup.objects.filter(campaign=campaign).update(**values)
     campaign.refresh_from_db()
     if "twice_share" in changed:
         preparation.follow_twice_share(campaign)
     if preparation.unfinished_job(campaign):  # which also retries one that failed
         preparation.request(campaign)
+    machine_drafts.request(campaign)
     versions.translations_changed.send(None, campaign=campaign)
+
+
+def _as_detail(name: str, old: Any, new: Any) -> str:
+    label = str(SetupForm.base_fields[name].label or pretty_name(name))
+    if name == "draft_model":
+        old, new = (without_path(model) or "none" for model in (old, new))
+    return label if name == "examples" else f"{label}: from {old} to {new}"

@@ -9,7 +9,7 @@ from annotation.models import Campaign
 from corpora.codemix import taggers
 from corpora.errors import Refusal
 from generation.models import READY, UNDER_WAY, CandidateSet
-from panch.management import lookups
+from panch.management import arguments, lookups
 from panch.management.base import DatabaseCommand, add_action
 
 EXAMPLE = "panch campaign create pilot --kind admissibility --corpus news --overlap 5"
@@ -119,11 +119,22 @@ def _add_translation_options(parser: ArgumentParser) -> None:
     add("--twice", dest="twice_share", metavar="SHARE", help="translated twice (default: 0)")
     add("--tagger", choices=taggers.NAMES, help="default: paper")
     add("--ner", dest="uses_ner", action=BooleanOptionalAction, help="find entities with a model")
+    add(
+        "--draft-model",
+        type=arguments.model,
+        metavar="MODEL",
+        help="a folder or a Hugging Face name, whose translations people edit (default: none)",
+    )
+    add("--draft-share", metavar="SHARE", help="of chats that get a machine draft (default: 1)")
+    add("--no-drafts", dest="draft_model", action="store_const", const="", help="turn them off")
 
 
 def _set_up_translation(campaign: Campaign, options: dict[str, Any]) -> None:
     changes = {n: options[n] for n in setup.SetupForm.base_fields if options.get(n) is not None}
     if changes and campaign.kind != "translation":
-        raise Refusal("--trial, --review, --twice, --tagger and --ner are for translation only")
+        raise Refusal(
+            "--trial, --review, --twice, --tagger, --ner and the options for machine drafts "
+            "are for translation only"
+        )
     if changes:
         setup.change(campaign, **changes)

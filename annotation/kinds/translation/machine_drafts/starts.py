@@ -1,0 +1,63 @@
+"""Decide once, as a chat is first shown to someone, whether they start from a draft."""
+
+from django.db import transaction
+
+from annotation.engine.locks import lock_task
+from annotation.kinds.translation import machine_drafts
+from annotation.models import Assignment, Task, TranslationSetup
+from annotation.models.translations import MachineDraft, Start
+
+Group = Start.Group
+
+
+@transaction.atomic
+def settle(assignment: Assignment, *, is_trial: bool) -> bool:
+    """False while the chat's draft is still to be written."""
+    task = lock_task(assignment.task_id)
+    if Start.objects.filter(assignment=assignment).exists():
+        return True
+    setup = TranslationSetup.objects.select_related("campaign").get(campaign=task.campaign_id)
+    # A trial shows reviewers how someone writes unaided.
+    if is_trial or not _takes_part(assignment, setup):
+        Start.objects.create(assignment=assignment, group=Group.FREE)
+    elif not machine_drafts.is_drawn(setup, task.document.external_id):
+        Start.objects.create(assignment=assignment, group=Group.CONTROL)
+    elif draft := _newest(task, setup):
+        Start.objects.create(assignment=assignment, group=Group.DRAFTED, machine_draft=draft)
+    elif machine_drafts.failure(setup.campaign):
+        Start.objects.create(assignment=assignment, group=Group.FREE)
+    else:
+        machine_drafts.request(setup.campaign)
+        return False
+    return True
+
+
+def shown_to(assignment: Assignment) -> MachineDraft | None:
+    return MachineDraft.objects.filter(starts__assignment=assignment).first()
+
+
+def preview(task: Task) -> tuple[MachineDraft | None, str]:
+    """For a lead who tries the task: its draft, or why it has none although drafts are on."""
+    setup = TranslationSetup.objects.select_related("campaign").get(campaign=task.campaign_id)
+    if not setup.draft_model:
+        return None, ""
+    if not machine_drafts.is_drawn(setup, task.document.external_id):
+        return None, "This chat is outside the share that gets a machine draft"
+    draft = _newest(task, setup)
+    return draft, "" if draft else "No machine draft has been written for this chat"
+
+
+def _takes_part(assignment: Assignment, setup: TranslationSetup) -> bool:
+    """One translation of a chat does. Two from one draft would agree for the wrong reason."""
+    seated = Start.objects.filter(
+        assignment__task=assignment.task_id, assignment__seat__isnull=False
+    )
+    return (
+        bool(setup.draft_model)
+        and not seated.exclude(group=Group.FREE).exists()
+        and not assignment.draft_boxes.exists()  # begun before starts were recorded
+    )
+
+
+def _newest(task: Task, setup: TranslationSetup) -> MachineDraft | None:
+    return machine_drafts.written_by(setup.draft_model).filter(task=task).last()
