@@ -10,6 +10,7 @@ from corpora.formats.rows import Columns, FileError, Problem, Row
 
 # Numbers stay as they were written, so the id 1.10 is not 1.1. NaN is how pandas writes a gap.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+LITERAL_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
 
 def read_json_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
@@ -18,7 +19,7 @@ def read_json_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
         return
     for place, line in numbered_lines(text):
         try:
-            yield _row(place, DECODER.decode(line), columns)
+            yield _row(place, _decode(line, columns), columns)
         except json.JSONDecodeError as error:
             yield Problem(place, f"not valid JSON: {error.msg} (character {error.pos + 1})")
         except RecursionError:
@@ -27,7 +28,7 @@ def read_json_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
 
 def read_json(text: str, columns: Columns) -> Iterator[Row | Problem]:
     try:
-        value = DECODER.decode(text)
+        value = _decode(text, columns)
     except json.JSONDecodeError as error:
         # The datasets library writes JSON Lines under the name .json.
         if error.msg == "Extra data" and text.lstrip().startswith("{"):
@@ -50,6 +51,10 @@ def value_in_cell(cell: str) -> object:
     with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
         return ast.literal_eval(cell)  # as pandas writes a list
     return None
+
+
+def _decode(text: str, columns: Columns) -> object:
+    return (DECODER if columns.nan_is_gap else LITERAL_DECODER).decode(text)
 
 
 def _records(value: object, columns: Columns) -> list[object]:

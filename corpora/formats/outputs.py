@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, replace
 
+from corpora.formats import chats
 from corpora.formats.files import InputFile
 from corpora.formats.json_rows import value_in_cell
 from corpora.formats.rows import Columns, Problem, Row, RowError, clean_text
-from corpora.formats.sources import ID_HEADINGS
 
 UNNAMED_SYSTEM = "system"
 _REFERENCE = ("reference", "reference_summary", "target", "gold")
 COLUMNS = Columns(
     headings={
-        "id": ID_HEADINGS,
-        "system": ("system", "model"),
+        "id": chats.COLUMNS.headings["id"],
+        "system": ("system", "model", "system_id", "model_id", "system_name", "model_name"),
         "summary": ("summary", "candidate", "prediction", "hypothesis", "output"),
         # The first of a series stands for all of it.
         "reference": (*_REFERENCE, "references", "reference_1", "reference1", "ref_1", "ref1"),
@@ -35,6 +35,17 @@ class OutputRecord:
 def read_outputs(file: InputFile) -> tuple[list[OutputRecord], list[Problem]]:
     """Rows that differ only in their reference are one summary with several references."""
     return _merged(list(file.records(COLUMNS, lambda row: _record(row, _references(row)))))
+
+
+def read_summaries(file: InputFile) -> tuple[list[OutputRecord], list[Problem]]:
+    """For documents that are stored already, so each needs its id and none a reference."""
+
+    def record(row: Row) -> OutputRecord:
+        row.required_text("id")
+        # Read all the same, so that a summary with a row for each reference is not a repeat.
+        return _record(row, _any_references(row))
+
+    return _merged(list(file.records(replace(COLUMNS, required=("id", "summary")), record)))
 
 
 def read_references(file: InputFile) -> tuple[list[tuple[str, list[str]]], list[Problem]]:
@@ -90,12 +101,16 @@ def _record(row: Row, references: list[str]) -> OutputRecord:
 
 
 def _references(row: Row) -> list[str]:
+    if texts := _any_references(row):
+        return texts
+    raise RowError(f"the reference is {'empty' if 'reference' in row.cells else 'missing'}")
+
+
+def _any_references(row: Row) -> list[str]:
     found: list[object] = []
     for name, cell in row.cells.items():
         if name.startswith("reference"):
             is_spelt_out = isinstance(cell, str) and cell.lstrip().startswith(('["', "['", "[]"))
             listed = value_in_cell(str(cell).strip()) if is_spelt_out else cell
             found += listed if isinstance(listed, list) else [cell]
-    if texts := [text for one in found if (text := clean_text(one, "reference"))]:
-        return list(dict.fromkeys(texts))
-    raise RowError(f"the reference is {'empty' if 'reference' in row.cells else 'missing'}")
+    return list(dict.fromkeys(text for one in found if (text := clean_text(one, "reference"))))

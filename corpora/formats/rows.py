@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import ClassVar
 
 MAX_TEXT_LENGTH = 20_000
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+ESCAPED_FORMULA = re.compile(r"^'(?=[=+\-@])")  # as Panch's CSV exports guard spreadsheets
+OTHER = "other:"  # before the heading of a column that is no known field
 
 
 class FileError(Exception):
@@ -51,10 +54,12 @@ class Columns:
     required: tuple[str, ...]
     # Fields that may come as a series of columns, such as candidate_1 and candidate_2.
     series: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Whether JSON's NaN and Infinity are empty cells, as pandas means the first, or words.
+    nan_is_gap: bool = True
 
     def match(self, names: Iterable[str]) -> dict[str, int]:
         """Each field that is present, with the index of its column."""
-        plain = [_plain(name) for name in names]
+        plain = list(map(plain_heading, names))
         found = {}
         for name, headings in self.headings.items():
             if heading := next((h for h in headings if h in plain), None):
@@ -69,7 +74,7 @@ class Columns:
 
     def rivals(self, names: Iterable[str]) -> tuple[str, ...]:
         """A warning for each required field that several columns could be."""
-        plain = set(map(_plain, names))
+        plain = set(map(plain_heading, names))
         present = {name: [h for h in self.headings[name] if h in plain] for name in self.required}
         return tuple(
             f"the {name} is read from the column {first!r}, not {second!r}; "
@@ -87,7 +92,38 @@ class Columns:
         )
 
 
-def _plain(heading: str) -> str:
+@dataclass(frozen=True)
+class OpenColumns(Columns):
+    """Keeps the unknown columns too, each as OTHER and its heading."""
+
+    # The headings of columns that are never read, and so may come twice.
+    unread: ClassVar[re.Pattern[str]]
+    # Every JSON record brings its own headings, nearly always the same ones.
+    known: dict[tuple[str, ...], dict[str, int]] = field(default_factory=dict)
+
+    def match(self, names: Iterable[str]) -> dict[str, int]:
+        names = tuple(names)
+        if names not in self.known:
+            found = self.fields_among(names)
+            self.known[names] = found if self.missing(found) else found | self._others(names, found)
+        return self.known[names]
+
+    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        return super().match(names)
+
+    def _others(self, names: tuple[str, ...], found: Mapping[str, int]) -> dict[str, int]:
+        others = [(name.strip(), i) for i, name in enumerate(names) if i not in found.values()]
+        for (first, _), (second, _) in pairwise(sorted(others)):
+            if first == second and not self.unread.fullmatch(plain_heading(first)):
+                raise FileError(f"two columns are named {first!r}; rename one")
+        return {OTHER + name: index for name, index in others}
+
+
+def unescaped(text: str) -> str:
+    return ESCAPED_FORMULA.sub("", text)
+
+
+def plain_heading(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass
 
-from corpora.formats.rows import Columns, FileError, Row
+from corpora.formats.rows import OTHER, OpenColumns, Row, plain_heading
+
+plain = plain_heading
 
 
 def _with_ids(*nouns: str) -> tuple[str, ...]:
@@ -27,7 +28,6 @@ HEADINGS = {
     "text": TEXTS,
     "same_as": ("same_as",),
 }
-OTHER = "other:"  # before the heading of a column that is none of those
 NEVER_VOTES = re.compile(
     r"|unnamed.*|index|row|revision|simulated|imported|comments?|notes?|reference|dialogue|"
     r"(.*_)?(id|at|seconds|ms|time|timestamp|date|duration|position|version|name|email)"
@@ -67,17 +67,10 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class VoteColumns(Columns):
-    """Keeps the unknown columns too, since they may be criteria."""
+class VoteColumns(OpenColumns):
+    """Any unknown column may be a criterion."""
 
-    # Every JSON record brings its own headings, nearly always the same ones.
-    known: dict[tuple[str, ...], dict[str, int]] = field(default_factory=dict)
-
-    def match(self, names: Iterable[str]) -> dict[str, int]:
-        names = tuple(names)
-        if names not in self.known:
-            self.known[names] = self._match(names)
-        return self.known[names]
+    unread = NEVER_VOTES
 
     def rivals(self, names: Iterable[str]) -> tuple[str, ...]:
         return ()  # read_votes names every column that it leaves unread
@@ -92,23 +85,13 @@ class VoteColumns(Columns):
         ]
         return "; ".join(causes)
 
-    def _match(self, names: tuple[str, ...]) -> dict[str, int]:
-        found = super().match(names)
+    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        found = super().fields_among(names)
         if self.missing(found):
             return found
         if found.get("criterion") == found["item"] or "label" not in found:
             found.pop("criterion", None)
-        others = sorted(
-            (name.strip(), i) for i, name in enumerate(names) if i not in found.values()
-        )
-        for (first, _), (second, _) in pairwise(others):
-            if first == second and not NEVER_VOTES.fullmatch(plain(first)):
-                raise FileError(f"two columns are named {first!r}; rename one")
-        return found | {OTHER + name: i for name, i in sorted(others, key=lambda other: other[1])}
-
-
-def plain(heading: str) -> str:
-    return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
+        return found
 
 
 def other_columns(rows: Sequence[Row]) -> list[str]:

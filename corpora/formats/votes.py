@@ -1,6 +1,5 @@
 """Votes collected anywhere: one row for each label, or one column for each criterion."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -8,14 +7,13 @@ from dataclasses import dataclass, replace
 
 from corpora.formats.files import InputFile
 from corpora.formats.labels import plain, yes_or_no
-from corpora.formats.rows import FileError, Problem, Row, RowError, clean_text
-from corpora.formats.vote_columns import OTHER, Layout, criteria_among, other_columns
+from corpora.formats.rows import OTHER, FileError, Problem, Row, RowError, clean_text, unescaped
+from corpora.formats.vote_columns import Layout, criteria_among, other_columns
 
 __all__ = ["ONLY_CRITERION", "Layout", "VoteRecord", "read_votes", "yes_or_no"]
 
 ONLY_CRITERION = "label"  # what the question is called in a file that names none
 MAX_CRITERIA = 50
-ESCAPED_FORMULA = re.compile(r"^'(?=[=+\-@])")  # as Panch's CSV exports guard spreadsheets
 
 
 @dataclass(frozen=True)
@@ -114,15 +112,11 @@ def _cell(row: Row, name: str) -> str:
     value = row.cells.get(name)
     if isinstance(value, bool):
         return str(value).lower()
-    return _unescaped(clean_text(value, name.removeprefix(OTHER))) if value is not None else ""
-
-
-def _unescaped(text: str) -> str:
-    return ESCAPED_FORMULA.sub("", text)
+    return unescaped(clean_text(value, name.removeprefix(OTHER))) if value is not None else ""
 
 
 def _id(text: str) -> str:
-    return unicodedata.normalize("NFC", _unescaped(text))  # é is one letter or two, by keyboard
+    return unicodedata.normalize("NFC", unescaped(text))  # é is one letter or two, by keyboard
 
 
 def _warn_of_look_alikes(file: InputFile, noun: str, names: set[str]) -> None:
