@@ -5,12 +5,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import lru_cache
-from pathlib import Path
 
 from django.db import transaction
 
 from corpora.formats.candidates import CandidateRecord
 from generation import candidates, jobs, runs, selecting
+from generation.ml import pretrained
 from generation.ml.generator import Failure, Generator, Summary
 from generation.ml.options import ModelError
 from generation.models import CandidateSet, Job, Run
@@ -38,19 +38,14 @@ def generate(job: Job) -> None:
 
 
 def loaded(model: str) -> Generator:
-    return _loaded(model, _last_change(model))
+    return _loaded(model, pretrained.last_change(model))
 
 
 @lru_cache(maxsize=1)
 def _loaded(model: str, last_change: float) -> Generator:
-    """Loaded once a worker. `last_change` is in the key so that a retrained folder loads anew."""
+    """Loaded once a worker, and again when its folder has changed."""
     log.info("Loading the model %r. The first time, this may download it.", model)
     return Generator(model)
-
-
-def _last_change(model: str) -> float:
-    files = Path(model).iterdir() if Path(model).is_absolute() and Path(model).is_dir() else []
-    return max((file.stat().st_mtime for file in files), default=0.0)
 
 
 @transaction.atomic

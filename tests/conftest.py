@@ -31,6 +31,7 @@ pytest_plugins = [
     "tests.support.models",
     "tests.support.commands",
     "tests.support.selectors",
+    "tests.support.writers",
 ]
 
 

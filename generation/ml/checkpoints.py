@@ -1,6 +1,5 @@
 """Find and load a generator: the starter, a folder, or a model on the Hugging Face hub."""
 
-import hashlib
 import json
 import math
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer
 from transformers.utils import cached_file, find_adapter_config_file
 
 from generation.ml.options import SELECTOR_FILE, STARTER, Penalties
-from generation.ml.pretrained import loading
+from generation.ml.pretrained import loading, revision
 from generation.ml.vocabulary import Vocabulary
 
 STARTER_FOLDER = Path(__file__).parent / "starter"
@@ -47,11 +46,12 @@ def load(name: str) -> Checkpoint:
         location, base = _locate(name)
         vocabulary = _vocabulary(base)
         network = AutoModelForMaskedLM.from_pretrained(base, dtype=torch.float32)
-        revision = _revision(base, "config.json")
+        version = revision(base, "config.json", PENALTIES_FILE)
         if is_adapter := base != location:
             network = PeftModel.from_pretrained(network, location).merge_and_unload()
-            revision = f"{_revision(location, 'adapter_config.json')} over {base}@{revision}"
-        return Checkpoint(network.eval(), vocabulary, revision, is_adapter, _penalties(location))
+            adapter = revision(location, "adapter_config.json", PENALTIES_FILE)
+            version = f"{adapter} over {base}@{version}"
+        return Checkpoint(network.eval(), vocabulary, version, is_adapter, _penalties(location))
 
 
 def load_vocabulary(name: str) -> Vocabulary:
@@ -87,17 +87,3 @@ def _penalties(location: str) -> Penalties:
     except TypeError:
         pass
     raise ValueError(f"{PENALTIES_FILE} takes repeated_word and new_token, as numbers from 0 up")
-
-
-def _revision(location: str, config_name: str) -> str:
-    """The hub commit, or for a folder a checksum of its weights and penalties."""
-    folder = Path(location)
-    if not folder.is_dir():
-        return Path(str(cached_file(location, config_name))).parent.name[:12]
-    checksum = hashlib.sha256()
-    for path in sorted(
-        p for n in ("*.safetensors", "*.bin", PENALTIES_FILE) for p in folder.glob(n)
-    ):
-        with path.open("rb") as weights:
-            checksum.update(hashlib.file_digest(weights, "sha256").digest())
-    return checksum.hexdigest()[:12]

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any, Protocol
 
 CHECKPOINT = "checkpoint.pt"
+CHECKPOINTS = "checkpoints"  # a folder, where transformers' Trainer does the training
 RECORD = "training.json"
 BLOCKS = "▁▂▃▄▅▆▇█"
 

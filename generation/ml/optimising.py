@@ -49,6 +49,17 @@ def fingerprint(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
+def another_run(out: Path) -> ModelError:
+    return ModelError(
+        f"{out} holds the checkpoint of a run with other data or settings; "
+        "repeat that run's command to resume it, or name a new folder"
+    )
+
+
+def not_finite(step: int) -> ModelError:
+    return ModelError(f"the loss is not finite at step {step}; lower the learning rate")
+
+
 def batch_of(examples: Sequence[Example], size: int, step: int, seed: int) -> list[Example]:
     """The step's share of an endless series of shuffled epochs."""
     places = (divmod(place, len(examples)) for place in range(step * size, (step + 1) * size))
@@ -109,7 +120,7 @@ def optimise(
                     scaler.scale(part).backward()
                 total += part.detach()
         if not math.isfinite(loss := total.item()):
-            raise ModelError(f"the loss is not finite at step {step + 1}; lower the learning rate")
+            raise not_finite(step + 1)
         scaler.unscale_(optimizer)
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.param_groups[0]["lr"] = plan.rate(step)
@@ -154,10 +165,7 @@ def _restore(
 ) -> Curve:
     state = torch.load(out / CHECKPOINT, map_location="cpu")
     if state["plan"] != asdict(plan):
-        raise ModelError(
-            f"{out} holds the checkpoint of a run with other data or settings; "
-            "repeat that run's command to resume it, or name a new folder"
-        )
+        raise another_run(out)
     network.load_state_dict(state["weights"], strict=False)
     optimizer.load_state_dict(state["optimizer"])
     return Curve(**state["curve"])

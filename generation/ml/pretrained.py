@@ -1,12 +1,15 @@
 """Load a Hugging Face model and its tokenizer onto the best device, ready for inference."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors import SafetensorError
 from transformers import AutoTokenizer
+from transformers.utils import cached_file
 
 from generation.ml.options import ModelError
 
@@ -24,11 +27,38 @@ def loading(role: str, name: str) -> Iterator[None]:
         raise ModelError(f"cannot load the {role} {name!r}: {cause}") from error
 
 
-def load(auto_class: Any, role: str, name: str) -> tuple[Any, Any]:
+def load(auto_class: Any, role: str, name: str, *, as_saved: bool = False) -> tuple[Any, Any]:
+    dtype = "auto" if as_saved else torch.float32
     with loading(role, name):
-        network = auto_class.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
+        network = auto_class.from_pretrained(name, dtype=dtype, trust_remote_code=False)
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     return tokenizer, network.to(best_device()).eval()
+
+
+def revision(location: str, config_name: str, settings_name: str) -> str:
+    """The hub commit, or for a folder a checksum of its weights and of Panch's settings there."""
+    folder = Path(location)
+    if not folder.is_dir():
+        return Path(str(cached_file(location, config_name))).parent.name[:12]
+    checksum = hashlib.sha256()
+    for path in sorted(
+        p for n in ("*.safetensors", "*.bin", settings_name) for p in folder.glob(n)
+    ):
+        with path.open("rb") as weights:
+            checksum.update(hashlib.file_digest(weights, "sha256").digest())
+    return checksum.hexdigest()[:12]
+
+
+def last_change(model: str) -> float:
+    """For the key of a cache of models, so that a retrained folder loads anew."""
+    files = Path(model).iterdir() if Path(model).is_dir() else []
+    return max((file.stat().st_mtime for file in files), default=0.0)
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    # On a CPU, torch raises a plain RuntimeError.
+    is_on_cpu = "can't allocate memory" in str(error)
+    return is_on_cpu or isinstance(error, torch.OutOfMemoryError | MemoryError)
 
 
 def plain(tokenizer: Any, text: str) -> str:

@@ -1,0 +1,1 @@
+"""Left-to-right models that summarise chats and translate them, and their fine-tuning."""

@@ -1,0 +1,56 @@
+"""What a writer learns from, and the part of it that picks the best epoch. Free of torch."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from generation.ml.options import ModelError
+
+HELD_OUT_SHARE, MAX_HELD_OUT = 0.1, 500
+
+
+class Example(NamedTuple):
+    task: str
+    source: str
+    target: str
+    is_validation: bool = False
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A chat or a pair. All of its examples go to the same side of a split."""
+
+    original: str
+    examples: list[Example]
+
+    @property
+    def key(self) -> str:
+        return " ".join(self.original.casefold().split())
+
+
+def hold_out(units: Sequence[Unit], seed: int) -> list[Unit]:
+    """A tenth of the different texts, whatever their order in the file."""
+    keys = sorted({unit.key for unit in units})
+    count = min(max(1, round(HELD_OUT_SHARE * len(keys))), MAX_HELD_OUT)
+    chosen = set(random.Random(seed).sample(keys, count))
+    return [unit for unit in units if unit.key in chosen]
+
+
+def apart_from(units: Sequence[Unit], validation: Sequence[Unit]) -> list[Unit]:
+    taken = {unit.key for unit in validation}
+    if kept := [unit for unit in units if unit.key not in taken]:
+        return kept
+    raise ModelError(
+        "nothing is left to train on beside the validation; it takes at least two different texts"
+    )
+
+
+def flatten(training: Sequence[Unit], validation: Sequence[Unit], task: str) -> list[Example]:
+    """Only the main task is validated, since the best epoch is to be the best at that."""
+    return [example for unit in training for example in unit.examples] + [
+        example._replace(is_validation=True)
+        for unit in validation
+        for example in unit.examples
+        if example.task == task
+    ]

@@ -1,0 +1,70 @@
+"""What a caller may ask of a writer. Free of torch, so that checking a request is instant."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from generation.ml.options import ModelError
+
+DEFAULT_SUMMARISER = "google/flan-t5-base"
+DEFAULT_BASE = "google/flan-t5-small"
+WRITER_FILE = "writer.json"
+
+# A task is a direction of summarising or of translating.
+DIRECTIONS = ("e2e", "h2e", "h2h")
+TO_HINGLISH, TO_ENGLISH = "to_hinglish", "to_english"
+READS_HINGLISH = ("h2e", "h2h", TO_ENGLISH)
+WRITES_HINGLISH = ("h2h", TO_HINGLISH)
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """How a text goes in and comes out. None is the model's own setting, or else the default."""
+
+    beam: int | None = None
+    max_new_tokens: int | None = None
+    # Of the whole input, prompt included.
+    max_source_tokens: int | None = None
+    # The text takes the place of {text}. Without that, it follows the prompt.
+    prompt: str | None = None
+    # Codes such as en_XX, for models that have them.
+    source_language: str | None = None
+    target_language: str | None = None
+
+    def over(self, fallback: "Decoding") -> "Decoding":
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        return replace(fallback, **given)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    epochs: int = 3
+    batch_size: int = 8
+    learning_rate: float | None = None  # by default, what suits the architecture
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """What Panch trained a model for, and how each task's inputs were made."""
+
+    direction: str | None = None
+    tasks: dict[str, Decoding] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, file: Path) -> "Lessons":
+        try:
+            saved = json.loads(file.read_text())
+            tasks = {task: Decoding(**fields) for task, fields in saved["tasks"].items()}
+            return cls(saved["direction"], tasks)
+        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+            raise ModelError(f"{file} is not as `panch train` wrote it: {error}") from error
+
+    def save(self, folder: Path) -> None:
+        (folder / WRITER_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
+
+
+def trained_direction(model: str) -> str | None:
+    """None unless the model is a folder that Panch trained to summarise."""
+    file = Path(model) / WRITER_FILE
+    return Lessons.read(file).direction if file.is_file() else None

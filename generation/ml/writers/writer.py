@@ -1,0 +1,131 @@
+"""Summarise chats and translate texts with any Hugging Face model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import regex
+import torch
+
+from generation.ml import pretrained
+from generation.ml.options import ModelError
+from generation.ml.writers import networks, verbatim
+from generation.ml.writers.settings import DIRECTIONS, TO_HINGLISH, Decoding
+from generation.ml.writers.tokens import Layout
+
+TOKENS_PER_BATCH, TOKENS_PER_BATCH_ON_CPU = 32_000, 6_000
+# Translators learn from single turns, and leave out the end of anything much longer.
+TOKENS_PER_PASSAGE = 64
+SENTENCE_END = regex.compile(r"(?<=[.!?]) ")
+OWN_SETTINGS = Decoding()
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    was_cut: bool  # the chat was too long, so the model read only its beginning
+
+
+class Writer:
+    def __init__(self, model: str) -> None:
+        found = networks.load(model)
+        self.network, self.tokens, self.lessons = found.network, found.tokens, found.lessons
+        self.revision = found.revision
+        on_cpu = self.network.device.type == "cpu"
+        self.tokens_per_batch = TOKENS_PER_BATCH_ON_CPU if on_cpu else TOKENS_PER_BATCH
+
+    def summarise(self, chats: Sequence[str], direction: str, decoding: Decoding) -> list[Written]:
+        """Each chat is "Speaker: text" lines."""
+        if direction not in DIRECTIONS:
+            raise ModelError(f"the direction {direction!r} is not one of {', '.join(DIRECTIONS)}")
+        layout = self.layout(direction, decoding)
+        sources = [layout.source(chat) for chat in chats]
+        texts = self._write([ids for ids, _ in sources], layout)
+        return [Written(text, was_cut) for text, (_, was_cut) in zip(texts, sources, strict=True)]
+
+    def translate(self, texts: Sequence[str], decoding: Decoding = OWN_SETTINGS) -> list[str]:
+        """English turns or summaries, without their speakers, into romanised Hinglish."""
+        layout = self.layout(TO_HINGLISH, decoding)
+        parted = [verbatim.part(text, self.tokens.can_spell) for text in texts]
+        limit = min(TOKENS_PER_PASSAGE, layout.room)
+        passages = [self._passages(one.words, limit) if one.has_letters else [] for one in parted]
+        written = iter(self._write([layout.source(p)[0] for own in passages for p in own], layout))
+        return [
+            one.around(" ".join(filter(None, islice(written, len(own))))) if own else text.strip()
+            for text, one, own in zip(texts, parted, passages, strict=True)
+        ]
+
+    def layout(self, task: str, decoding: Decoding) -> Layout:
+        taught = self.lessons.tasks.get(task)
+        asked = decoding.over(taught) if taught else decoding
+        return Layout(self.tokens, task, asked, is_trained=taught is not None)
+
+    def _passages(self, words: str, limit: int) -> list[str]:
+        """Halved between sentences, or else between words, until each part is short enough."""
+        if " " not in words or len(self.tokens.plain(words)) <= limit:
+            return [words]
+        parts = SENTENCE_END.split(words) if SENTENCE_END.search(words) else words.split()
+        halves = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+        return [found for half in halves for found in self._passages(" ".join(half), limit)]
+
+    def _write(self, sources: list[list[int]], layout: Layout) -> list[str]:
+        distinct = [list(ids) for ids in dict.fromkeys(map(tuple, sources))]
+        search = self._search(layout)
+        sizes = [(len(ids) + layout.max_new_tokens) * search["num_beams"] for ids in distinct]
+        found: dict[tuple[int, ...], str] = {}
+        for places in pretrained.by_length(sizes, self.tokens_per_batch):
+            batch = [distinct[place] for place in places]
+            found |= zip(map(tuple, batch), self._within_memory(batch, search), strict=True)
+        return [found[tuple(ids)] for ids in sources]
+
+    def _search(self, layout: Layout) -> dict[str, Any]:
+        beam = layout.decoding.beam or self.network.generation_config.num_beams or 1
+        search = {"num_beams": beam, "max_new_tokens": layout.max_new_tokens}
+        frame = layout.target_frame
+        if frame.before:  # BART's <s>, or the language in mBART-50
+            search["forced_bos_token_id"] = frame.before[0]
+        elif layout.decoding.target_language:  # mBART-25 ends on the language, and starts from it
+            search |= {"decoder_start_token_id": frame.after[-1], "forced_bos_token_id": None}
+        return search
+
+    def _within_memory(self, batch: list[list[int]], search: dict[str, Any]) -> list[str]:
+        try:
+            return self._generate(batch, search)
+        except (RuntimeError, MemoryError) as error:
+            if not pretrained.is_out_of_memory(error):
+                raise
+            if len(batch) == 1:
+                raise ModelError(
+                    "there is too little memory for one text; lower --beam or --max-source-tokens"
+                ) from error
+        # Outside the handler, whose traceback would keep the failed batch's tensors alive.
+        size = (len(batch[-1]) + search["max_new_tokens"]) * search["num_beams"]
+        middle = len(batch) // 2
+        self.tokens_per_batch = min(self.tokens_per_batch, middle * size)
+        halves = batch[:middle], batch[middle:]
+        return [text for half in halves for text in self._within_memory(half, search)]
+
+    @torch.inference_mode()
+    def _generate(self, batch: list[list[int]], search: dict[str, Any]) -> list[str]:
+        is_causal = self.tokens.is_causal
+        inputs = self.tokens.tokenizer.pad(
+            {"input_ids": batch},
+            padding_side="left" if is_causal else "right",
+            return_attention_mask=True,
+            return_tensors="pt",
+        ).to(self.network.device)
+        written = self.network.generate(**inputs, **search)
+        start = inputs["input_ids"].shape[1] if is_causal else 1
+        return [self.tokens.text(ids) for ids in written[:, start:].tolist()]
+
+
+def loaded(model: str) -> Writer:
+    """Loaded once a process, and again when its folder has changed."""
+    return _loaded(model, pretrained.last_change(model))
+
+
+@lru_cache(maxsize=1)
+def _loaded(model: str, last_change: float) -> Writer:
+    return Writer(model)
