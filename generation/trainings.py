@@ -20,7 +20,7 @@ PAIRS_FILE = "pairs.json"
 
 @transaction.atomic
 def queue(
-    kind: str, pairs: Sequence[tuple[str, str]], out: Path, settings: dict[str, Any]
+    kind: str, pairs: Sequence[Sequence[Any]], out: Path, settings: dict[str, Any]
 ) -> Training:
     out = out.resolve()
     if other := Training.objects.filter(out=out, job__state__in=Job.ACTIVE).first():
@@ -38,7 +38,8 @@ def cancel(training: Training) -> None:
 
 
 def state(training: Training) -> str:
-    job = Job.objects.get(pk=training.job_id or 0)
+    job = training.job
+    assert job, "`queue` gives each training its job"
     if job.state == Job.State.RUNNING and training.seconds_left:
         return f"Running, about {runs.duration(training.seconds_left)} left"
     return f"Failed: {job.error}" if job.state == Job.State.FAILED else job.get_state_display()

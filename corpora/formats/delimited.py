@@ -39,6 +39,16 @@ def read_delimited(text: str, columns: Columns) -> Iterator[Row | Problem]:
             yield Row(place, named, rivals, headings)
 
 
+def read_without_header(lines: list[str], names: tuple[str, ...]) -> Iterator[Row | Problem]:
+    """Tab-separated cells that are known by their order alone."""
+    for index, split in _split([f"{line}\n" for line in lines], "\t", len(names)):
+        cells, place = split or [], f"line {index + 1}"
+        if any(cell.strip() for cell in cells[len(names) :]):
+            yield Problem(place, f"{len(cells)} cells, where the other rows have {len(names)}")
+        elif any(cell.strip() for cell in cells):
+            yield Row(place, dict(zip(names, cells, strict=False)))
+
+
 def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
     """The line and delimiter that name the most fields. Titles may stand above the header."""
     readings = [

@@ -49,7 +49,7 @@ class InputFile:
     max_lines: int | None = None
 
     def rows(self, columns: Columns) -> Iterator[Row | Problem]:
-        ending = Path(self.path.name.lower().removesuffix(".gz")).suffix.lstrip(".")
+        ending = self._ending
         if not self.format and ending in NOT_TEXT:
             raise FileError(f"Panch does not read .{ending} files; save it as CSV or JSON Lines")
         reader = READERS.get(self.format or ending, read_lines)
@@ -78,6 +78,14 @@ class InputFile:
     def lines(self) -> list[str]:
         """Blank ones too, up to the last that is not, for files that align by line."""
         return [line.rstrip("\n") for line in io.StringIO(self._text.rstrip(), newline=None)]
+
+    def is_read_as(self, *formats: str) -> bool:
+        named = self.format or self._ending
+        return named not in NOT_TEXT and (named if named in READERS else "text") in formats
+
+    @property
+    def _ending(self) -> str:
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix.lstrip(".")
 
     def _bytes(self) -> bytes:
         try:

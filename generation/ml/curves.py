@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any, Protocol
 
 CHECKPOINT = "checkpoint.pt"
-CHECKPOINTS = "checkpoints"  # a folder, where transformers' Trainer does the training
+TRAINER_FOLDER = "unfinished-training"  # its place, where transformers' Trainer does the work
 RECORD = "training.json"
 BLOCKS = "▁▂▃▄▅▆▇█"
 

@@ -8,16 +8,30 @@ from generation.ml import training
 from generation.ml.curves import Curve, Watcher
 from generation.ml.options import Recipe, SelectorRecipe
 from generation.ml.selectors import training as selector_training
+from generation.ml.writers import tuning
+from generation.ml.writers.examples import Example
+from generation.ml.writers.settings import WRITERS, Decoding, Tuning
 
 
 def train(
     kind: str,
-    pairs: Sequence[tuple[str, str]],
+    rows: Sequence[Sequence[Any]],
     out: Path,
     settings: dict[str, Any],
     watcher: Watcher,
 ) -> Curve:
-    """`settings` has `recipe`, `base`, `seed` and `steps`."""
+    """Each row is a source and its summary, or for a writer the fields of an Example."""
+    if kind in WRITERS:
+        return tuning.train(
+            [Example(*row) for row in rows],
+            out,
+            base=settings["base"],
+            task=settings["task"],
+            decoding=Decoding(**settings["decoding"]),
+            tuning=Tuning(**settings["recipe"]),
+            watcher=watcher,
+        )
+    pairs = [(source, summary) for source, summary in rows]
     rest = {name: settings[name] for name in ("base", "seed", "steps")}
     rest["watcher"] = watcher
     if kind == "selector":

@@ -6,6 +6,7 @@ import pytest
 
 ARCHITECTURES = ("t5", "bart", "pegasus", "mbart", "mbart50", "gpt2", "chat")
 POSITIONS = 96
+SPREAD = 0.2  # of the first weights. From the usual 0.02, a model this small learns too slowly.
 CHAT_TEMPLATE = (
     "{% for message in messages %}<|start|>{{ message.role }}\n{{ message.content }}<|end|>"
     "{% endfor %}{% if add_generation_prompt %}<|start|>assistant\n{% endif %}"
@@ -85,10 +86,14 @@ def _network(architecture, tokenizer):
     if architecture == "gpt2":
         dropouts = dict.fromkeys(("resid_pdrop", "embd_pdrop", "attn_pdrop"), 0.0)
         sizes = {"n_embd": 32, "n_layer": 1, "n_head": 2, "n_positions": 2 * POSITIONS}
-        return hf.GPT2LMHeadModel(hf.GPT2Config(**ids, **sizes, **dropouts))
+        return hf.GPT2LMHeadModel(
+            hf.GPT2Config(**ids, **sizes, **dropouts, initializer_range=SPREAD)
+        )
     if architecture == "chat":
         sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1}
-        return hf.LlamaForCausalLM(hf.LlamaConfig(**ids, **sizes, num_attention_heads=2))
+        return hf.LlamaForCausalLM(
+            hf.LlamaConfig(**ids, **sizes, num_attention_heads=2, initializer_range=SPREAD)
+        )
     sizes = {
         f"{side}_{name}": size
         for side in ("encoder", "decoder")
@@ -101,7 +106,7 @@ def _network(architecture, tokenizer):
         **sizes,
         d_model=32,
         dropout=0.0,
-        scale_embedding=True,
+        init_std=SPREAD,
         max_position_embeddings=POSITIONS,
         decoder_start_token_id=start,
     )

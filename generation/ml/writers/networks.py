@@ -18,8 +18,7 @@ from generation.ml.writers.settings import WRITER_FILE, Lessons
 from generation.ml.writers.tokens import Tokens
 
 _SPECIAL_TOKENS = ("bos_token_id", "decoder_start_token_id", "forced_bos_token_id")
-# The model's own, except a least length, which was set for news and makes it pad out a chat.
-_SEARCH = ("num_beams", "length_penalty", "early_stopping", "no_repeat_ngram_size")
+_BEAM = ("num_beams", "length_penalty", "early_stopping")
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,12 @@ def load(name: str, *, for_training: bool = False) -> Loaded:
 
 
 def _deterministic(network: Any, tokenizer: Any) -> GenerationConfig:
+    """Its own search, but no least length: that was set for news, and pads out a chat."""
     own = network.generation_config
+    kept = list(_SPECIAL_TOKENS)
     # A causal model's penalties count its padding, so its text would depend on the batch.
-    kept = _SPECIAL_TOKENS + (_SEARCH if network.config.is_encoder_decoder else ())
+    if network.config.is_encoder_decoder:
+        kept += ["no_repeat_ngram_size", *(_BEAM if (own.num_beams or 1) > 1 else ())]
     ends = own.eos_token_id if isinstance(own.eos_token_id, list) else [own.eos_token_id]
     return GenerationConfig(
         **{name: getattr(own, name) for name in kept},

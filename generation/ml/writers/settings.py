@@ -8,6 +8,7 @@ from generation.ml.options import ModelError
 
 DEFAULT_SUMMARISER = "google/flan-t5-base"
 DEFAULT_BASE = "google/flan-t5-small"
+WRITERS = ("summarizer", "translator")  # as kinds of training
 WRITER_FILE = "writer.json"
 
 # A task is a direction of summarising or of translating.

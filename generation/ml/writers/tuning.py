@@ -53,7 +53,7 @@ def train(
     tuning = replace(tuning, learning_rate=tuning.learning_rate or default_rate)
     facts = {"base": base, "base_revision": model.revision, "recipe": asdict(tuning)}
 
-    folder = out / curves.CHECKPOINTS
+    folder = out.resolve() / curves.TRAINER_FOLDER
     checkpoint = _resumable(folder, optimising.fingerprint(facts, training, validation))
     progress = Progress(watcher)
     model.tokens.tokenizer.padding_side = "right"

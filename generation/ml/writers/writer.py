@@ -12,6 +12,7 @@ import torch
 from generation.ml import pretrained
 from generation.ml.options import ModelError
 from generation.ml.writers import networks, verbatim
+from generation.ml.writers.prompts import Family
 from generation.ml.writers.settings import DIRECTIONS, TO_HINGLISH, Decoding
 from generation.ml.writers.tokens import Layout
 
@@ -35,6 +36,11 @@ class Writer:
         self.revision = found.revision
         on_cpu = self.network.device.type == "cpu"
         self.tokens_per_batch = TOKENS_PER_BATCH_ON_CPU if on_cpu else TOKENS_PER_BATCH
+
+    @property
+    def can_translate(self) -> bool:
+        """Other models take the request too, but answer in English or with noise."""
+        return TO_HINGLISH in self.lessons.tasks or self.tokens.family is Family.CHAT
 
     def summarise(self, chats: Sequence[str], direction: str, decoding: Decoding) -> list[Written]:
         """Each chat is "Speaker: text" lines."""

@@ -1,0 +1,61 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from annotation.tables import json_line
+from corpora.formats.chats import ChatRecord
+from corpora.formats.parallel import PairRecord, read_english
+from panch.management import arguments, decoding, reading
+from panch.management.base import PanchCommand
+from panch.management.writing import in_parts
+
+
+class Command(PanchCommand):
+    help = (
+        "Translate English chats or lines into Hinglish, in JSON Lines with a row for each turn.\n"
+        "Where the file has translations, `panch score --metrics chrf` scores the output."
+    )
+    example = "panch translate chats.jsonl --model my-translator > drafts.jsonl"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("file", type=Path, metavar="FILE")
+        add(
+            "--model",
+            type=arguments.model,
+            required=True,
+            help="a folder from `panch train translator`, or a chat model",
+        )
+        add("--system", metavar="NAME", help="default: the last part of the model's name")
+        decoding.add_arguments(parser)
+        reading.add_file_options(parser)
+
+    def handle(self, *, file: Path, model: str, **options: Any) -> None:
+        records = reading.read(self, read_english, file, options)
+        texts = [text for record in records for text in _texts(record) if text.english]
+        from generation.ml.writers.writer import Writer  # slow, so after the checks
+
+        writer, asked = Writer(model), decoding.from_options(options)
+        self.tell(f"Model {model} ({writer.revision}).")
+        if not writer.can_translate:
+            self.tell(
+                f"{model} is neither a chat model nor trained by Panch to translate (warning)"
+            )
+        system = options["system"] or Path(model).name
+        for part in in_parts(self, texts):
+            written = writer.translate([text.english for text in part], asked)
+            for text, hinglish in zip(part, written, strict=True):
+                row = {"id": text.id, "system": system, "source": text.english, "output": hinglish}
+                reference = {"reference": text.translation} if text.translation else {}
+                self.stdout.write(json_line(row | reference))
+
+
+def _texts(record: ChatRecord | PairRecord) -> Iterator[PairRecord]:
+    if isinstance(record, PairRecord):
+        yield record
+        return
+    translation = record.translation or [""] * len(record.turns)
+    for number, (turn, hinglish) in enumerate(zip(record.turns, translation, strict=True), start=1):
+        yield PairRecord(f"{record.id}/{number}", turn.text, hinglish)
+    yield PairRecord(f"{record.id}/summary", record.summary, record.translated_summary)

@@ -1,0 +1,56 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.tables import json_line
+from corpora.formats.summarising import read_for_writing
+from generation.ml.writers.settings import DEFAULT_SUMMARISER, DIRECTIONS, trained_direction
+from panch.management import arguments, decoding, reading
+from panch.management.base import PanchCommand
+from panch.management.writing import in_parts
+
+
+class Command(PanchCommand):
+    help = "Summarise chats with a Hugging Face model, in JSON Lines that `panch score` reads."
+    example = "panch write chats.jsonl --model my-summarizer > summaries.jsonl"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("file", type=Path, metavar="FILE")
+        add(
+            "--model",
+            type=arguments.model,
+            default=DEFAULT_SUMMARISER,
+            help="a folder, or a name on the Hugging Face hub (default: %(default)s)",
+        )
+        add(
+            "--direction",
+            choices=DIRECTIONS,
+            help="from and to English or Hinglish (default: the model's own, or e2e)",
+        )
+        add("--system", metavar="NAME", help="default: the last part of the model's name")
+        decoding.add_arguments(parser)
+        reading.add_file_options(parser)
+
+    def handle(self, *, file: Path, model: str, **options: Any) -> None:
+        trained = trained_direction(model)
+        direction = options["direction"] or trained or "e2e"
+        if trained and trained != direction:
+            self.tell(f"{model} was trained for {trained}, not {direction} (warning)")
+        records = reading.read(self, lambda f: read_for_writing(f, direction), file, options)
+        from generation.ml.writers.writer import Writer  # slow, so after the checks
+
+        writer, asked = Writer(model), decoding.from_options(options)
+        self.tell(f"Model {model} ({writer.revision}), {direction}.")
+        system = options["system"] or Path(model).name
+        for part in in_parts(self, records):
+            summaries = writer.summarise([record.source for record in part], direction, asked)
+            for record, written in zip(part, summaries, strict=True):
+                if written.was_cut:
+                    self.tell(
+                        f"{file}, {record.place} (id {record.id}): "
+                        "the model read only its beginning (warning)"
+                    )
+                row = {"id": record.id, "system": system, "summary": written.text}
+                reference = {"reference": record.summary} if record.summary else {}
+                self.stdout.write(json_line(row | reference))
