@@ -36,6 +36,13 @@ def judged_campaign_led_by(person: Any, slug: str) -> Campaign:
     return campaign
 
 
+def campaign_of_kind_led_by(person: Any, slug: str, kind: str) -> Campaign:
+    campaign = campaign_led_by(person, slug)
+    if campaign.kind != kind:
+        raise Http404
+    return campaign
+
+
 def admin(person: Any) -> Person:
     if not (isinstance(person, Person) and person.is_admin):
         raise PermissionDenied("Only the site's admins see this.")

@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 
 from annotation import audit, engine, guidelines, kinds
 from annotation.errors import Conflict
+from annotation.kinds.rating import lineups
 from annotation.kinds.translation import preparation
 from annotation.models import Campaign, Member, Person, Task
 from corpora.errors import Refusal
@@ -64,6 +65,8 @@ def create(
     if by:
         campaign.members.create(person=by, role=Member.Role.LEAD)
     engine.add_tasks(campaign, rules.open(campaign))
+    if kind == "rating":
+        lineups.refresh(campaign)
     audit.record("Created the campaign", by=by, campaign=campaign)
     campaign.refresh_from_db()
     return campaign
@@ -95,6 +98,9 @@ def catch_up(campaign: Campaign) -> None:
     """Add the tasks that it missed while it was closed. The caller holds the corpus's lock."""
     if campaign.kind == "translation":
         preparation.request(campaign)
+        return
+    if campaign.kind == "rating":
+        lineups.refresh(campaign)
         return
     covered = set(campaign.tasks.values_list("document", flat=True))
     ready = kinds.of(campaign).open(campaign)

@@ -6,9 +6,13 @@ from django.db import transaction
 
 from corpora.chats import import_chats
 from corpora.formats.chats import ChatRecord
+from corpora.formats.outputs import OutputRecord
 from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus
 from generation.candidates import Imported, import_sources
+from generation.signals import systems_changed
+from generation.systems import scoring
+from generation.systems.importing import import_summaries
 
 
 @transaction.atomic
@@ -18,7 +22,18 @@ def import_records(
     """The records are all sentences or all chats. The corpus is created if it is new."""
     if chats := [record for record in records if isinstance(record, ChatRecord)]:
         stored = import_chats(slug, chats)
-        return Imported(Corpus.objects.get(slug=slug), stored, None)
+        corpus = Corpus.objects.get(slug=slug)
+        summaries = [
+            OutputRecord(record.place, chat.external_id, one.system, one.text, [])
+            for record, chat in stored.matches
+            for one in record.candidates
+        ]
+        added = import_summaries(corpus, summaries, file_name=file_name) if summaries else None
+        stored.problems += added.problems if added else []
+        if stored.given_a_summary or stored.translated:
+            scoring.catch_up(corpus)
+            systems_changed.send(None, corpus=corpus)
+        return Imported(corpus, stored, None, summaries=str(added or ""))
     sentences = [record for record in records if isinstance(record, SourceRecord)]
     return import_sources(slug, sentences, file_name=file_name)
 
@@ -27,7 +42,8 @@ def describe(imported: Imported) -> str:
     stored = imported.documents
     counts = f"added, {len(stored.matches) - stored.added:,} there already"
     if any(document.is_chat for _, document in stored.matches):
-        return f"{stored.added:,} chats {counts}, {stored.translated:,} translations added."
+        done = f"{stored.added:,} chats {counts}, {stored.translated:,} translations added."
+        return f"{done} {imported.summaries}".rstrip()
     sets = imported.run.sets.count() if imported.run else 0
     completed = f", {imported.completed:,} completed" if imported.completed else ""
     return f"{stored.added:,} documents {counts}, {sets:,} candidate sets added{completed}."

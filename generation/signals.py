@@ -4,3 +4,7 @@ from django.dispatch import Signal
 # corpus's lock. It lets campaigns make their tasks in that same commit, without this app
 # importing theirs.
 sets_ready = Signal()
+
+# Sent in the same way with `corpus` when a system comes, finishes or gains summaries, and with
+# `leaving` before one is deleted. A receiver may refuse that by raising.
+systems_changed = Signal()

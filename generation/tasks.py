@@ -27,6 +27,28 @@ def train(task: Any, job_id: int) -> None:
     jobs.run(job_id, _train, worker=task.request.hostname or "")
 
 
+@shared_task(bind=True, name="generation.write_summaries")
+def write_summaries(task: Any, job_id: int) -> None:
+    jobs.run(job_id, _write_summaries, worker=task.request.hostname or "")
+
+
+@shared_task(bind=True, name="generation.score_summaries")
+def score_summaries(task: Any, job_id: int) -> None:
+    jobs.run(job_id, _score_summaries, worker=task.request.hostname or "")
+
+
+def _write_summaries(job: Job) -> None:
+    from generation.systems import writing_worker
+
+    writing_worker.write(job)
+
+
+def _score_summaries(job: Job) -> None:
+    from generation.systems import scoring_worker
+
+    scoring_worker.score(job)
+
+
 def _generate(job: Job) -> None:
     from generation import worker
 
@@ -44,6 +66,6 @@ def _train(job: Job) -> None:
 
     training = Training.objects.get(job=job)
     file = Path(training.out) / trainings.PAIRS_FILE
-    pairs = [(source, summary) for source, summary in json.loads(file.read_text())]
-    trainers.train(training.kind, pairs, file.parent, training.settings, trainings.Recorder(job))
+    rows = json.loads(file.read_text())
+    trainers.train(training.kind, rows, file.parent, training.settings, trainings.Recorder(job))
     file.unlink()

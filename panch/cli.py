@@ -14,8 +14,19 @@ SECTIONS = {
     "Run Panch": ("demo", "serve", "admin", "worker", "sweeper"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "votes", "export"),
     "Compare and improve selectors": ("results", "fit", "trainings"),
+    "Compare summarisers of chats": ("systems", "compare"),
     "Work on files, with no database": (
-        *("inspect", "summarize", "select", "score", "tag", "codemix", "train"),
+        *(
+            "inspect",
+            "summarize",
+            "select",
+            "write",
+            "translate",
+            "score",
+            "tag",
+            "codemix",
+            "train",
+        ),
     ),
     "Work on votes, with no database": ("agreement", "aggregate"),
 }

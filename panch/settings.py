@@ -10,6 +10,7 @@ import environ
 from django.utils.functional import SimpleLazyObject
 
 from generation.ml import options
+from generation.ml.metrics import catalog
 from panch import home
 
 
@@ -159,6 +160,8 @@ RUN_SELECTORS = environ.Env().bool("PANCH_RUN_SELECTORS", default=True)
 LENGTH_MODEL = os.environ.get("PANCH_LENGTH_MODEL") or options.SUMMARISER
 # Hub models that a lead may pick in the browser, beside those in MODELS_FOLDER.
 WRITER_MODELS = environ.Env().list("PANCH_WRITER_MODELS", default=[options.SUMMARISER])
+# What a corpus's first summaries are scored with, unasked.
+DEFAULT_METRICS = environ.Env().list("PANCH_METRICS", default=list(catalog.DEFAULT))
 BLEURT_MODEL = os.environ.get("PANCH_BLEURT_MODEL", "")
 JOB_LEASE_SECONDS = float(os.environ.get("PANCH_JOB_LEASE_SECONDS", "30"))
 

@@ -17,6 +17,13 @@ def add_tasks(campaign: Campaign, tasks: Sequence[Task]) -> None:
     Campaign.objects.filter(pk=campaign.pk).update(task_count=F("task_count") + len(tasks))
 
 
+def withdraw_tasks(campaign: Campaign) -> None:
+    """Only while nobody has had one. The caller holds the corpus's lock and every task's."""
+    campaign.seats.all().delete()
+    campaign.tasks.all().delete()
+    Campaign.objects.filter(pk=campaign.pk).update(task_count=0)
+
+
 def free_seat(task_id: int) -> Seat | None:
     """The caller holds the task's lock. Reopened seats go first, to keep their list short."""
     free = Seat.objects.filter(task_id=task_id, state__in=Seat.FREE)

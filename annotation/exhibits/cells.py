@@ -52,6 +52,14 @@ class Share(Coefficient):
 
 
 @dataclass(frozen=True)
+class Probability(Coefficient):
+    """A p-value, which keeps two digits however small it is."""
+
+    def _digits(self, number: float) -> str:
+        return super()._digits(number) if number >= 0.001 else f"{number:.1e}"
+
+
+@dataclass(frozen=True)
 class Link:
     """Text that leads somewhere on the page, and is only text when copied out."""
 

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 from functools import cached_property
 
 from annotation.exhibits import escaping
-from annotation.exhibits.cells import Cell, Coefficient, Link, Share, text_of
+from annotation.exhibits.cells import Cell, Coefficient, Link, Probability, Share, text_of
 from annotation.stats.intervals import Estimate
 
 __all__ = ["Cell", "Coefficient", "Exhibit", "Link", "Share"]
@@ -91,6 +91,8 @@ class Exhibit:
 
 
 def _fields(cell: Cell) -> list[object]:
+    if isinstance(cell, Probability):
+        return [cell.estimate.value, None, None]
     if isinstance(cell, Coefficient):
         return [None if end is None else round(end, CSV_PLACES) for end in astuple(cell.estimate)]
     return [cell.text if isinstance(cell, Link) else cell, None, None]

@@ -2,10 +2,15 @@
 
 from annotation.kinds.admissibility.kind import Admissibility
 from annotation.kinds.protocol import Kind
+from annotation.kinds.rating.kind import RatingKind
 from annotation.kinds.translation.kind import TranslationKind
 from annotation.models import Campaign
 
-KINDS: dict[str, Kind] = {"admissibility": Admissibility(), "translation": TranslationKind()}
+KINDS: dict[str, Kind] = {
+    "admissibility": Admissibility(),
+    "translation": TranslationKind(),
+    "rating": RatingKind(),
+}
 
 
 def of(campaign: Campaign) -> Kind:

@@ -1,10 +1,11 @@
-from annotation.models.answers import Flag, Judgment, Revision
+from annotation.models.answers import Flag, Judgment, Rating, Revision
 from annotation.models.campaigns import Campaign, Guideline, Member
 from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging
 from annotation.models.joining import Consent, Invite
 from annotation.models.people import Credential, Person
 from annotation.models.prolific import Participant, ProlificStudy
 from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, GoldReason, Ruling
+from annotation.models.ratings import Lineup
 from annotation.models.selectors import FittedSelector, GoldDraft, Tryout
 from annotation.models.translations import (
     Brief,
@@ -38,10 +39,12 @@ __all__ = [
     "Guideline",
     "Invite",
     "Judgment",
+    "Lineup",
     "Member",
     "Participant",
     "Person",
     "ProlificStudy",
+    "Rating",
     "Review",
     "Revision",
     "Ruling",

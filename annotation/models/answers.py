@@ -32,6 +32,29 @@ class Judgment(models.Model):
         ]
 
 
+class Rating(models.Model):
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="ratings", db_index=False)
+    candidate = models.ForeignKey(Candidate, models.PROTECT, related_name="ratings")
+    coherence = models.PositiveSmallIntegerField()
+    consistency = models.PositiveSmallIntegerField()
+    fluency = models.PositiveSmallIntegerField()
+    relevance = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["revision", "candidate"], name="one_rating_each"),
+            models.CheckConstraint(
+                condition=models.Q(
+                    coherence__range=(1, 5),
+                    consistency__range=(1, 5),
+                    fluency__range=(1, 5),
+                    relevance__range=(1, 5),
+                ),
+                name="ratings_are_on_the_scale",
+            ),
+        ]
+
+
 class Flag(models.Model):
     """An annotator's note to the lead that something is wrong with a task."""
 

@@ -5,7 +5,7 @@ from django.db import models
 
 from annotation.models.people import Person
 from corpora.models import Corpus
-from generation.models import CandidateSet, Run
+from generation.models import Candidate, CandidateSet, Run
 
 if TYPE_CHECKING:
     from annotation.models.work import Task
@@ -74,6 +74,11 @@ class Campaign(models.Model):
         if self.run_id:
             return CandidateSet.objects.filter(run=self.run_id)
         return CandidateSet.objects.filter(run__corpus=self.corpus_id)
+
+    def system_names(self) -> dict[int, str]:
+        """Who wrote each of its candidates, by id, if systems did."""
+        own = Candidate.objects.filter(candidate_set__tasks__campaign=self, output__isnull=False)
+        return dict(own.values_list("pk", "output__system__name"))
 
 
 class Guideline(models.Model):

@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from annotation.models.campaigns import Campaign, Member
+from corpora.formats.turns import dialogue_text
 from corpora.models import Document
 from generation.models import Candidate, CandidateSet
 
@@ -30,6 +31,8 @@ class Task(models.Model):
     )
     # 0 for the document's own candidates. Sets of corruptions count on from there.
     variant = models.PositiveSmallIntegerField(default=0, db_default=0)
+    # Whether a chat is shown in its imported translation, in the place of its English.
+    shows_translation = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
@@ -38,6 +41,16 @@ class Task(models.Model):
             )
         ]
         indexes = [models.Index(fields=["campaign", "gold_use"], name="tasks_by_gold_use")]
+
+    @property
+    def turns(self) -> list[tuple[str, str]]:
+        """Each speaker and text of its chat, as annotators are shown them."""
+        column = "translation" if self.shows_translation else "text"
+        return list(self.document.utterances.order_by("position").values_list("speaker", column))
+
+    @property
+    def source(self) -> str:
+        return dialogue_text(self.turns) if self.shows_translation else self.document.source
 
     @property
     def distinct_candidates(self) -> list[Candidate]:

@@ -9,8 +9,8 @@ from django.db.models import Count, Max
 from annotation import audit, frames
 from annotation.engine.locks import lock_task
 from annotation.models import Adjudication, Assignment, Campaign, Flag, Person, Ruling, Task
+from annotation.quality import tallies
 from annotation.quality.gold import Answers
-from annotation.quality.tallies import tally
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,17 @@ class Dispute:
 
 def queue(campaign: Campaign) -> list[Dispute]:
     """Flagged tasks first, then the most disputed. Only tasks with all their votes are disputed."""
+
+    def discord(counts: list[int]) -> dict[str, int]:
+        votes = tallies.of(campaign, counts)
+        return {"dissent": votes.dissent, "close": votes.is_close}
+
     answers = frames.answers(campaign)
-    votes = tally(campaign, answers[answers["counted"]])
-    votes = votes[votes["yes"] + votes["no"] >= campaign.overlap]
-    minority = votes.min(axis=1)
-    is_close = (minority > 0) & ((votes["yes"] - votes["no"]).abs() <= 1)
-    dissent: dict[Any, int] = minority.groupby("task").sum().to_dict()
-    close = is_close.groupby("task").sum().to_dict()
+    counts = tallies.tally(campaign, answers[answers["counted"]])
+    complete = counts[counts.sum(axis=1) >= campaign.overlap]
+    by_task = tallies.measured(complete, discord).groupby("task").sum()
+    dissent: dict[Any, int] = by_task["dissent"].to_dict()
+    close = by_task["close"].to_dict()
 
     flagged = Flag.objects.filter(assignment__member__campaign=campaign).values("assignment__task")
     flags = {

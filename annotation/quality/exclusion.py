@@ -1,6 +1,7 @@
 """What excluding an annotator, or restoring one, would do. Nothing here changes anything."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -8,9 +9,8 @@ from django.db.models import Count, F
 
 from annotation import frames, kinds
 from annotation.engine import seats
-from annotation.models import Assignment, Member
-from annotation.quality.tallies import tally
-from annotation.stats.votes import majority
+from annotation.models import Assignment, Campaign, Member
+from annotation.quality import tallies
 from generation.models import Candidate
 
 MAX_LISTED = 100
@@ -18,9 +18,8 @@ MAX_LISTED = 100
 
 @dataclass(frozen=True)
 class Votes:
-    yes: int
-    no: int
-    verdict: bool | None
+    tally: tallies.Tally
+    verdict: int | None
 
 
 @dataclass(frozen=True)
@@ -58,12 +57,13 @@ def preview(member: Member) -> Preview:
 
     answers = frames.answers(campaign)
     answers = answers[answers["task"].isin(answers["task"][answers["assignment"].isin(moved)])]
-    was, will = (tally(campaign, answers[answers["assignment"].isin(s)]) for s in (before, after))
-    both = was.join(will, how="outer", suffixes=("", "_after")).fillna(0).astype(int)
-    # Few different counts occur, so each is judged once.
-    outcomes = both.drop_duplicates().reset_index(drop=True)
-    judged = [_judge(*row, needed=campaign.overlap) for row in outcomes.to_numpy().tolist()]
-    both = both.reset_index().merge(outcomes.join(pd.DataFrame(judged)))
+    was, will = (
+        tallies.tally(campaign, answers[answers["assignment"].isin(s)]) for s in (before, after)
+    )
+    both = pd.concat([was, will], axis=1, ignore_index=True).sort_index(
+        level=[0, 1], sort_remaining=False
+    )
+    both = tallies.measured(both.fillna(0).astype(int), partial(_judge, campaign)).reset_index()
     doubtful = both[both["in_doubt"]]
     return Preview(
         *counts,
@@ -94,16 +94,17 @@ def _newly_seated(member: Member) -> set[int]:
     return seated
 
 
-def _judge(yes: int, no: int, yes_after: int, no_after: int, *, needed: int) -> dict[str, Any]:
-    before = Votes(yes, no, majority(yes, no, needed=needed))
-    after = Votes(yes_after, no_after, majority(yes_after, no_after, needed=needed))
-    still_for_it = yes_after if before.verdict else no_after
+def _judge(campaign: Campaign, counts: list[int]) -> dict[str, Any]:
+    """`counts` are those before, and then those after."""
+    needed, half = campaign.overlap, len(counts) // 2
+    was, will = (tallies.of(campaign, own) for own in (counts[:half], counts[half:]))
+    before, after = Votes(was, was.verdict(needed)), Votes(will, will.verdict(needed))
     return {
         "before": before,
         "after": after,
         "undecided": before.verdict is not None and after.verdict is None,
         "decided": before.verdict is None and after.verdict is not None,
-        "in_doubt": before.verdict is not None and 2 * still_for_it <= needed,
+        "in_doubt": before.verdict is not None and not will.is_sure_of(before.verdict, needed),
     }
 
 

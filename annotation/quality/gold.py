@@ -10,7 +10,7 @@ from annotation import audit, engine, frames, kinds
 from annotation.engine import leases
 from annotation.engine.locks import lock_task
 from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Task
-from annotation.quality.tallies import tally
+from annotation.quality import tallies
 from annotation.questions import Question
 from corpora.errors import Refusal
 from generation.models import Candidate
@@ -34,7 +34,7 @@ class Row:
         return [
             question.label
             for question, value in self.answers.items()
-            if given.get((self.candidate.pk, question.field), value) != value
+            if not question.agree(given.get((self.candidate.pk, question.field), value), value)
         ]
 
 
@@ -74,10 +74,15 @@ def item(campaign: Campaign, task: Task) -> Item:
 
 def best_first(campaign: Campaign) -> list[int]:
     """The ids of the tasks that could become gold: first those with faults that everyone saw."""
+
+    def merit_of(counts: list[int]) -> dict[str, int]:
+        votes = tallies.of(campaign, counts)
+        is_clear_fault = sum(counts) >= campaign.overlap and votes.is_clear_fault
+        return {"merit": is_clear_fault - (votes.dissent > 0)}
+
     answers = frames.answers(campaign)
-    votes = tally(campaign, answers[answers["counted"]])
-    clear_faults = (votes["yes"] == 0) & (votes["no"] >= campaign.overlap)
-    merit = (clear_faults.astype(int) - (votes.min(axis=1) > 0)).groupby("task").sum().to_dict()
+    merits = tallies.measured(tallies.tally(campaign, answers[answers["counted"]]), merit_of)
+    merit = merits["merit"].groupby("task").sum().to_dict()
     ids = campaign.study_tasks.order_by("document").values_list("pk", flat=True)
     return sorted(ids, key=lambda pk: -merit.get(pk, 0))
 

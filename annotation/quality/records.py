@@ -92,6 +92,7 @@ def _profiles(campaign: Campaign, members: list[int]) -> dict[int, Profile]:
                 labels=answers[question.field],
                 sources=answers["task"],
                 scale=question.scale,
+                level=question.level,
             )
             for question in kinds.of(campaign).questions
         }

@@ -6,7 +6,7 @@ from django import forms
 from django.db import transaction
 from django.db.models import Count
 
-from annotation import audit
+from annotation import audit, kinds
 from annotation.models import Campaign, GoldAnswer, Person, Task
 from annotation.quality import holds
 from annotation.shared_forms import SharedForm
@@ -69,16 +69,20 @@ def save(campaign: Campaign, values: dict[str, Any], *, by: Person | None) -> No
 
 
 def warnings(campaign: Campaign) -> list[str]:
-    found = []
+    found, [question, *_] = [], kinds.of(campaign).questions
     for use, name, mark in (
         (Use.QUIZ, "quiz", campaign.quiz_pass_share),
         (Use.CHECK, "hidden checks", campaign.pause_below),
     ):
         answers = GoldAnswer.objects.filter(task__campaign=campaign, task__gold_use=use)
-        counts = [count for _, count in answers.values_list("value").annotate(Count("pk"))]
-        if counts and mark and max(counts) / sum(counts) >= mark:
+        counts = dict(answers.values_list("value").annotate(Count("pk")))
+        right = max(
+            sum(count for value, count in counts.items() if question.agree(given, value))
+            for given in question.scale
+        )
+        if counts and mark and (share := right / sum(counts.values())) >= mark:
             found.append(
-                f"Giving the same answer throughout would score {max(counts) / sum(counts):.0%} on "
+                f"Giving the same answer throughout would score {share:.0%} on "
                 f"the {name}, and pass. Add sets with more faults, or raise the mark."
             )
     checks = campaign.tasks.filter(gold_use=Use.CHECK).count()

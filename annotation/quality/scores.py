@@ -28,15 +28,16 @@ def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
 
     A task that is no longer gold is left out, so a faulty one counts against nobody.
     """
-    fields = [question.field for question in kinds.of(campaign).questions]
+    tolerances = {question.field: question.tolerance for question in kinds.of(campaign).questions}
     keys = ["task", "candidate", "question"]
     gold = GoldAnswer.objects.filter(task__campaign=campaign, task__gold_use__in=Task.GoldUse)
     expected = pd.DataFrame(list(gold.values_list(*keys, "value")), columns=[*keys, "value"])
     given = frames.answers(campaign, gold_use__in=uses, **only).melt(
-        ["member", "task", "candidate"], fields, var_name="question", value_name="given"
+        ["member", "task", "candidate"], list(tolerances), var_name="question", value_name="given"
     )
     both = given.merge(expected, on=keys)
-    return both.assign(right=both["given"] == both["value"])
+    gaps = (both["given"] - both["value"]).abs()
+    return both.assign(right=gaps <= both["question"].map(tolerances))
 
 
 def score(rows: pd.DataFrame) -> Score:

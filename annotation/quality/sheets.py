@@ -7,12 +7,12 @@ from django import forms
 
 from annotation import frames, kinds
 from annotation.models import Task
+from annotation.quality import tallies
 from annotation.quality.gold import Answers
-from annotation.quality.tallies import tally
 from annotation.shared_forms import SharedForm
-from annotation.stats.votes import majority
 
 MAX_NOTE_LENGTH = 2000
+Votes = Mapping[tuple[int, str], tallies.Tally]  # by candidate and question
 
 
 class Sheet(SharedForm):
@@ -44,12 +44,12 @@ class Sheet(SharedForm):
             if (value := self.cleaned_data[f"{question.field}-{candidate.pk}"]) is not None
         }
 
-    def rows(self, votes: Mapping[tuple[int, str], tuple[int, int]]) -> list[dict[str, Any]]:
+    def rows(self, votes: Votes) -> list[dict[str, Any]]:
         return [
             {
                 "candidate": candidate,
                 "cells": [
-                    _cell(self[f"{q.field}-{candidate.pk}"], votes.get((candidate.pk, q.field)))
+                    (self[f"{q.field}-{candidate.pk}"], votes.get((candidate.pk, q.field)))
                     for q in self.questions
                 ],
             }
@@ -82,7 +82,7 @@ class GoldSheet(Sheet):
     def reasons(self) -> dict[int, str]:
         return {c.pk: self.cleaned_data[f"reason-{c.pk}"] for c in self.candidates}
 
-    def rows(self, votes: Mapping[tuple[int, str], tuple[int, int]]) -> list[dict[str, Any]]:
+    def rows(self, votes: Votes) -> list[dict[str, Any]]:
         return [r | {"reason": self[f"reason-{r['candidate'].pk}"]} for r in super().rows(votes)]
 
 
@@ -93,20 +93,16 @@ class AdjudicationSheet(Sheet):
     )
 
 
-def votes_on(task: Task) -> dict[tuple[int, str], tuple[int, int]]:
-    """Yes and no votes: those that count, or for gold all that people gave who are not excluded."""
-    answers = frames.answers(task.campaign, task=task, member__status__in=["active", "anonymised"])
-    counts = tally(task.campaign, answers if task.gold_use else answers[answers["counted"]])
+def votes_on(task: Task) -> Votes:
+    """Those that count, or for gold all that people gave who are not excluded."""
+    campaign = task.campaign
+    answers = frames.answers(campaign, task=task, member__status__in=["active", "anonymised"])
+    counts = tallies.tally(campaign, answers if task.gold_use else answers[answers["counted"]])
     rows = counts.reset_index().itertuples(index=False)
-    return {(candidate, question): (yes, no) for _, candidate, question, yes, no in rows}
+    return {(pk, question): tallies.of(campaign, own) for _, pk, question, *own in rows}
 
 
-def leading_answers(votes: Mapping[tuple[int, str], tuple[int, int]]) -> dict[tuple[int, str], int]:
+def leading_answers(votes: Votes) -> dict[tuple[int, str], int]:
     """What most have said so far, as a draft of gold answers."""
-    verdicts = {key: majority(*counts, needed=1) for key, counts in votes.items()}
-    return {key: int(verdict) for key, verdict in verdicts.items() if verdict is not None}
-
-
-def _cell(field: forms.BoundField, votes: tuple[int, int] | None) -> dict[str, Any]:
-    yes, no = votes or (0, 0)
-    return {"field": field, "yes": yes, "no": no, "is_close": yes and no and abs(yes - no) <= 1}
+    verdicts = {key: tally.verdict(needed=1) for key, tally in votes.items()}
+    return {key: verdict for key, verdict in verdicts.items() if verdict is not None}

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from django.template.defaultfilters import pluralize
+from django.template.defaultfilters import capfirst, pluralize
 
 from annotation import guidelines, kinds
+from annotation.kinds.rating import lineups
 from annotation.models import Campaign, Member, Task
 
 
@@ -19,7 +20,7 @@ class Step:
 def steps(campaign: Campaign) -> list[Step]:
     gold = [_gold(campaign)] if kinds.of(campaign).questions else []
     return [
-        _documents(campaign),
+        _systems(campaign) if campaign.kind == "rating" else _documents(campaign),
         _guidelines(campaign),
         *gold,
         _people(campaign),
@@ -35,6 +36,12 @@ def _documents(campaign: Campaign) -> Step:
     if kinds.of(campaign).is_preparing(campaign):
         state += " Each document becomes one as a worker gets to it, also after the launch."
     return Step("Documents", "documents", state, ready > 0)
+
+
+def _systems(campaign: Campaign) -> Step:
+    obstacle = lineups.obstacle(campaign)
+    state = capfirst(obstacle or lineups.describe(campaign))
+    return Step("Systems", "systems", f"{state}.", not obstacle)
 
 
 def _guidelines(campaign: Campaign) -> Step:

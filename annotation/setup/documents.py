@@ -16,7 +16,7 @@ from generation.models import READY, UNDER_WAY, Run
 
 
 def takes_chats(campaign: Campaign) -> bool:
-    return campaign.kind == "translation"
+    return campaign.kind != "admissibility"
 
 
 def of(campaign: Campaign) -> QuerySet[Document]:
@@ -41,9 +41,9 @@ def may_choose_generator(campaign: Campaign) -> bool:
     return not (run and run.sets.filter(READY | UNDER_WAY).exists())
 
 
-def obstacle(campaign: Campaign, person: Person) -> str:
+def obstacle(campaign: Campaign, person: Person, *, even_if_over: bool = False) -> str:
     """Why the person cannot add to the campaign's documents, if they cannot."""
-    if campaign.is_over:
+    if campaign.is_over and not even_if_over:
         return f"the campaign is {campaign.state}, and gains no tasks"
     # Only the command line can put two campaigns over one corpus.
     led = access.memberships(person).filter(role=Member.Role.LEAD).values("campaign")

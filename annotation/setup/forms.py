@@ -16,6 +16,7 @@ from generation.ml import options
 KIND_LABELS = {
     "admissibility": "Admissibility: people judge candidate summaries of each source",
     "translation": "Translation: people translate each chat into Hinglish",
+    "rating": "Rating: people rate systems’ summaries of each chat from 1 to 5",
 }
 OWN = "own"
 
@@ -114,7 +115,7 @@ class CampaignForm(GeneratorForm):
     kind = forms.ChoiceField(
         label="Task",
         widget=forms.RadioSelect,
-        help_text="A file of sentences is judged, and a file of chats is translated.",
+        help_text="A file of sentences is judged, and a file of chats is translated or rated.",
     )
 
     field_order = ["title", "kind", "generator", "lengths", "beam", "fast", "selector"]
@@ -123,14 +124,21 @@ class CampaignForm(GeneratorForm):
         self, data: Any = None, *, contents: Contents, person: Person | None = None
     ) -> None:
         own_label = "The file’s own candidates" if contents.with_candidates else ""
-        kind = "translation" if contents.has_chats else "admissibility"
-        rules = kinds.KINDS[kind]
+        offered = ["translation", "rating"] if contents.has_chats else ["admissibility"]
+        if contents.with_candidates:
+            offered.reverse()
         title = contents.file.path.name.partition(".")[0][: campaigns.MAX_TITLE_LENGTH]
-        initial = {"title": title, "overlap": rules.default_overlap}
+        overlap = None if contents.has_chats else kinds.KINDS["admissibility"].default_overlap
+        initial = {"title": title, "overlap": overlap}
         super().__init__(data, person=person, own_label=own_label, initial=initial)
-        _offer(self.fields["kind"], [(kind, KIND_LABELS[kind])])
+        _offer(self.fields["kind"], [(kind, KIND_LABELS[kind]) for kind in offered])
+        chosen = self.data.get("kind")
+        rules = kinds.KINDS[chosen if chosen in offered else "admissibility"]
         self.fields["overlap"] = overlap_field(rules.max_overlap)
-        if not rules.questions:
+        if contents.has_chats:
+            self.fields["overlap"].required = False
+            self.fields["overlap"].widget.attrs.pop("max")  # which depends on the kind
+            self.fields["overlap"].help_text = "Left empty: 1 to translate a chat, 3 to rate it."
             for name in GeneratorForm.base_fields:
                 self.fields.pop(name, None)
 

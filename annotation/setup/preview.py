@@ -22,6 +22,8 @@ MEANINGS = {
     "summary": "Reference summary",
     "candidates": "Candidates",
     "candidate": "Candidate",
+    "system": "System",
+    "reference": "Reference summary",
     "dialogue": "Chat",
     "translation": "Translation",
     "translated_summary": "Translated summary",

@@ -41,7 +41,7 @@ class Contents:
 
     @property
     def with_candidates(self) -> int:
-        return sum(isinstance(r, SourceRecord) and bool(r.candidates) for r in self.records)
+        return sum(bool(record.candidates) for record in self.records)
 
 
 @transaction.atomic
@@ -84,9 +84,9 @@ def printable(text: str) -> str:
 def _unusable(records: list[SourceRecord | ChatRecord]) -> str:
     if len(records) > MAX_DOCUMENTS:
         return f"it has {len(records):,} documents, and a file may have {MAX_DOCUMENTS:,}; split it"
-    parts = sum(len(r.turns if isinstance(r, ChatRecord) else r.candidates) for r in records)
+    parts = sum(len(r.candidates) + len(getattr(r, "turns", ())) for r in records)
     if parts > MAX_PARTS:
-        what = "turns" if isinstance(records[0], ChatRecord) else "candidates"
+        what = "turns and summaries" if isinstance(records[0], ChatRecord) else "candidates"
         return f"it has {parts:,} {what}, and a file may have {MAX_PARTS:,}; split it"
     return "" if records else "it holds no usable rows"
 

@@ -48,6 +48,7 @@ class Profile:
     votes: int
     agreement: Estimate  # the share of the others on an item who gave the same label
     yes_rate: Estimate  # the share of votes for the top of the scale
+    mean_place: float  # of their votes on the scale, whose lowest label is 0
     kappa: float | None  # that agreement beyond chance; by squared distance on ordered scales
     concerns: list[Concern] = field(default_factory=list)
 
@@ -81,8 +82,9 @@ def profiles(questions: Mapping[str, Ballots], *, seed: int = 0) -> dict[Any, Pr
             concerns.append(_same_answer(own))
         elif is_apart[index] and kappa is not None and kappa < CHANCE_KAPPA:
             concerns.append(_chance(own, kappa))
+        mean_place = own["place"] / own["votes"]
         found[annotator] = Profile(
-            int(own["votes"]), agreements[index], yes_rates[index], kappa, concerns
+            int(own["votes"]), agreements[index], yes_rates[index], mean_place, kappa, concerns
         )
     for copy in pairs.copies(questions):
         sentence = f"May be copying {{other}}, or be copied by them: {copy.evidence}."
@@ -109,6 +111,7 @@ def _per_vote(ballots: Ballots, people: Codes, size: int) -> dict[str, Any]:
     return {
         "votes": np.ones(len(ballots)),
         "yes": labels == len(ballots.scale) - 1,
+        "place": labels,
         "compared": compared,
         "agreeing": (alike - 1) / others,
         "excess": (differing - among_rest) * compared,

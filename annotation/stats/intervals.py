@@ -77,13 +77,16 @@ def shares(numerators: ArrayLike, denominators: ArrayLike, *, seed: int = 0) -> 
 
 def means(values: Floats, *, seed: int = 0) -> list[Estimate]:
     """One Estimate for each column of (sources, columns)."""
-    rows = _bundled(np.column_stack([values, np.ones(len(values))]), seed)
+    rows = np.column_stack([values, np.ones(len(values))])
+    return of_sums(lambda sums: sums[:, :-1] / sums[:, -1:], rows, seed=seed)
+
+
+def of_sums(
+    statistics: Callable[[Floats], Floats], rows: Floats, *, seed: int = 0
+) -> list[Estimate]:
+    """`bootstrap`, for a row from each source."""
     return bootstrap(
-        lambda sums: sums[:, :-1] / sums[:, -1:],
-        rows,
-        sources=len(values),
-        unseen=rows[:0],
-        seed=seed,
+        statistics, _bundled(rows, seed), sources=len(rows), unseen=rows[:0], seed=seed
     )
 
 

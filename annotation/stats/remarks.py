@@ -1,6 +1,6 @@
 """Plain sentences for figures of agreement that are easy to misread."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +32,18 @@ def on_agreement(
 ) -> tuple[Remark, ...]:
     found = [_on_coefficients(label_shares, alpha, gwet, is_ordered), _on_sources(sources)]
     return tuple(remark for remark in found if remark)
+
+
+def grouped(by_question: Mapping[str, Sequence[Remark]]) -> list[tuple[str, str, bool]]:
+    """The questions that each is about, its sentence, and whether it is a warning."""
+    about: dict[tuple[str, bool], list[str]] = {}
+    for label, own in by_question.items():
+        for remark in own:
+            about.setdefault((str(remark), remark.code == "chance"), []).append(label)
+    return [
+        (", ".join(labels) if len(labels) < len(by_question) else "Every question", *said)
+        for said, labels in about.items()
+    ]
 
 
 def _on_coefficients(

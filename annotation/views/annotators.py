@@ -14,6 +14,7 @@ from annotation.models import Campaign, Member
 from annotation.quality import exclusion, holds
 from annotation.quality.records import Record, records
 from annotation.quality.sheets import MAX_NOTE_LENGTH
+from annotation.questions import Question
 from annotation.views.acting import actor
 from generation.runs import duration
 
@@ -142,21 +143,30 @@ def _table(campaign: Campaign, everyone: list[Record]) -> Exhibit | None:
 
 
 def _figures(campaign: Campaign, record: Record) -> dict[str, Cell]:
-    member, profile, pace = record.member, record.profile, record.pace
-    judging: dict[str, Cell] = {
-        "Gold accuracy": Share(record.gold_accuracy, places=0),
-        "Agreement": Share(profile.agreement if profile else None, places=0),
-        "Yes rate": Share(profile.yes_rate if profile else None, places=0),
-    }
+    member, pace = record.member, record.pace
+    questions = kinds.of(campaign).questions
     return {
         "Name": Link(member.name, reverse("annotator", args=[campaign.slug, member.pk])),
         "Standing": member.standing,
         "Flags": ", ".join(dict(record.concerns)) or None,
         "Tasks": member.answered_count,
-        **(judging if kinds.of(campaign).questions else {}),
+        **(_of_judging(questions[0], record) if questions else {}),
         "Time per task": Duration(pace.median_seconds) if pace else None,
         "Time worked": Duration(pace.total_seconds) if pace else None,
     }
+
+
+def _of_judging(question: Question, record: Record) -> dict[str, Cell]:
+    profile = record.profile
+    figures: dict[str, Cell] = {
+        "Gold accuracy": Share(record.gold_accuracy, places=0),
+        "Agreement": Share(profile.agreement if profile else None, places=0),
+    }
+    if question.is_yes_or_no:
+        return figures | {"Yes rate": Share(profile.yes_rate if profile else None, places=0)}
+    mean = question.scale[0] + profile.mean_place if profile else None
+    kappa = Coefficient(profile.kappa if profile else None, places=2)
+    return figures | {"Weighted κ": kappa, "Mean rating": Coefficient(mean, places=2)}
 
 
 urlpatterns = [

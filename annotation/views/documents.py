@@ -66,7 +66,7 @@ def add(request: HttpRequest, slug: str, key: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def generate(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
     generator = None
     if documents.may_choose_generator(campaign):
         if not (form := GeneratorForm(request.POST, person=actor(request))).is_valid():

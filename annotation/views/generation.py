@@ -2,7 +2,7 @@
 
 from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
@@ -45,7 +45,7 @@ def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def cancel_preparation(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = _translation_campaign(request, slug)
+    campaign = access.campaign_of_kind_led_by(request.user, slug, "translation")
     jobs.cancel(Job.objects.filter(task=preparation.TASK, subject=campaign.pk))
     return redirect("overview", slug)
 
@@ -53,19 +53,12 @@ def cancel_preparation(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def retry_preparation(request: HttpRequest, slug: str) -> HttpResponse:
-    preparation.request(_translation_campaign(request, slug))
+    preparation.request(access.campaign_of_kind_led_by(request.user, slug, "translation"))
     return redirect("overview", slug)
 
 
-def _translation_campaign(request: HttpRequest, slug: str) -> Campaign:
-    campaign = access.campaign_led_by(request.user, slug)
-    if campaign.kind != "translation":
-        raise Http404
-    return campaign
-
-
 def _runs_of(campaign: Campaign) -> QuerySet[Run]:
-    if campaign.kind == "translation":
+    if campaign.kind != "admissibility":
         return Run.objects.none()
     generated = campaign.corpus.runs.exclude(model="").order_by("-pk")
     return generated.filter(pk=campaign.run_id) if campaign.run_id else generated

@@ -59,7 +59,7 @@ class DraftForm(forms.Form):
 @login_required
 @require_http_methods(["GET", "POST"])
 def listing(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
     if request.method == "POST":
         with reporting(request):
             drafts.request(campaign)
@@ -75,7 +75,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "POST"])
 def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
     draft = get_object_or_404(GoldDraft, task__campaign=campaign, pk=pk)
     if "dismiss" in request.POST:
         drafts.dismiss(draft)

@@ -7,6 +7,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from annotation import access, kinds, progress
+from annotation.kinds.translation.machine_drafts.backlog import backlog_of
 from annotation.models import Campaign, Member
 from annotation.monitoring import activity
 from annotation.monitoring.forecast import forecast
@@ -39,6 +40,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "flagged": progress.open_reports(campaign),
         "is_judged": bool(kind.questions),
         "is_preparing": is_preparing,
+        "backlog": backlog_of(campaign),
         **runs_context(campaign),
     }
     return render_live(request, "monitoring/overview.html", "monitoring/campaign.html", context)

@@ -18,7 +18,7 @@ from generation.ml.selectors import files
 @login_required
 @require_POST
 def run(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
     with reporting(request):
         selecting.catch_up(sets_of(campaign))
         return redirect(f"{reverse('results', args=[slug])}#selectors")
@@ -28,7 +28,7 @@ def run(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def fit(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
     with reporting(request):
         fitting.fit(campaign, by=actor(request))
         return redirect(f"{reverse('results', args=[slug])}#fit")
@@ -38,7 +38,9 @@ def fit(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_safe
 def download(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    fitted = get_object_or_404(access.judged_campaign_led_by(request.user, slug).selectors, pk=pk)
+    fitted = get_object_or_404(
+        access.campaign_of_kind_led_by(request.user, slug, "admissibility").selectors, pk=pk
+    )
     headers = download_headers(f"{slug}-fit-{fitted.number}.json", "application/json")
     return HttpResponse(files.text_of(fitted.weights), headers=headers)
 

@@ -1,5 +1,6 @@
 """A campaign's candidate sets, each with its votes."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -12,8 +13,10 @@ from django.urls import path
 from annotation import access, kinds
 from annotation.kinds.admissibility import verdicts
 from annotation.kinds.admissibility.generation_order import words_with_steps
-from annotation.kinds.admissibility.questions import QUESTIONS
-from annotation.models import Assignment, Campaign, Member
+from annotation.kinds.judging import votes
+from annotation.kinds.rating import questions as rating
+from annotation.kinds.rating.exports import means
+from annotation.models import Assignment, Campaign, Member, Task
 from annotation.quality import gold
 from generation.models import Selection
 
@@ -37,18 +40,19 @@ def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "campaign": campaign,
         "page": page,
-        "sets": list(verdicts.by_task(campaign, [by_id[pk] for pk in page])),
+        "sets": list(_by_task(campaign, [by_id[pk] for pk in page])),
+        "is_rating": campaign.kind == "rating",
         "for_gold": for_gold,
         "by": by,
     }
-    return render(request, "admissibility/sets.html", context)
+    return render(request, "judging/sets.html", context)
 
 
 @login_required
 def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign = access.judged_campaign_led_by(request.user, slug)
     task = get_object_or_404(campaign.tasks.select_related("document", "candidate_set__run"), pk=pk)
-    [(_, judged)] = verdicts.by_task(campaign, [task])
+    [(_, judged)] = _by_task(campaign, [task])
     assignments = task.assignments.select_related("member__person", "seat").order_by("member")
     names = {assignment.member_id: assignment.member.name for assignment in assignments}
     in_order, by = campaign.tasks.order_by("document"), _followed(request, campaign)
@@ -59,30 +63,30 @@ def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         )
         for assignment in assignments.filter(member=by):
             theirs = {row["candidate"]: row for row in kinds.of(campaign).stored(assignment)}
-    picks = Selection.objects.filter(candidate_set__tasks=task).order_by("pk")
-    rows = [
+    questions = kinds.of(campaign).questions
+    rows: list[dict[str, Any]] = [
         {
-            "verdict": verdict,
-            "picks": [p.get_by_display() for p in picks if p.candidate_id == verdict.candidate.pk],
-            "words": words_with_steps(verdict.candidate),
+            "verdict": one,
             "cells": [
                 {
                     "label": q.label,
-                    "majority": verdict.majorities[q.field],
-                    "ruling": verdict.rulings.get(q.field),
-                    "theirs": theirs.get(verdict.judged_as, {}).get(q.field),
-                    "votes": [(names[v.member_id], getattr(v, q.field)) for v in verdict.votes],
+                    "ruling": one.rulings.get(q.field),
+                    "theirs": (theirs.get(one.candidate.pk) or theirs.get(one.judged_as, {})).get(
+                        q.field
+                    ),
+                    "votes": [(names[v.member_id], v.answers[q.field]) for v in one.votes],
                 }
-                for q in QUESTIONS
+                for q in questions
             ],
         }
-        for verdict in judged
+        for one in judged
     ]
+    (_add_means if campaign.kind == "rating" else _add_verdicts)(task, rows)
     context = {
         "campaign": campaign,
         "task": task,
         "by": by,
-        "questions": QUESTIONS,
+        "questions": questions,
         "rows": rows,
         "voters": [names[vote.member_id] for vote in judged[0].votes],
         "has_order": any(verdict.candidate.tokens for verdict in judged),
@@ -90,7 +94,35 @@ def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "previous": in_order.filter(document__lt=task.document_id).last(),
         "next": in_order.filter(document__gt=task.document_id).first(),
     }
-    return render(request, "admissibility/set.html", context)
+    return render(request, f"{campaign.kind}/set.html", context)
+
+
+def _by_task(
+    campaign: Campaign, tasks: list[Task]
+) -> Iterator[tuple[Task, Sequence[votes.Judged]]]:
+    if campaign.kind == "rating":
+        return votes.by_task(rating.QUESTIONNAIRE, campaign, tasks)
+    return verdicts.by_task(campaign, tasks)
+
+
+def _add_verdicts(task: Task, rows: list[dict[str, Any]]) -> None:
+    picks = Selection.objects.filter(candidate_set__tasks=task).order_by("pk")
+    for row in rows:
+        candidate = row["verdict"].candidate
+        row["picks"] = [
+            pick.get_by_display() for pick in picks if pick.candidate_id == candidate.pk
+        ]
+        row["words"] = words_with_steps(candidate)
+        for cell, majority in zip(row["cells"], row["verdict"].majorities.values(), strict=True):
+            cell["majority"] = majority
+
+
+def _add_means(task: Task, rows: list[dict[str, Any]]) -> None:
+    for row in rows:
+        row["system"] = row["verdict"].candidate.output.system.name
+        for cell, mean in zip(row["cells"], means(row["verdict"]).values(), strict=True):
+            cell["mean"] = mean
+    rows.sort(key=lambda row: row["system"])
 
 
 def _followed(request: HttpRequest, campaign: Campaign) -> Member | None:

@@ -43,7 +43,10 @@ class TryoutForm(GeneratorForm):
 @login_required
 @require_http_methods(["GET", "POST"])
 def page(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
-    campaign, person = access.judged_campaign_led_by(request.user, slug), actor(request)
+    campaign, person = (
+        access.campaign_of_kind_led_by(request.user, slug, "admissibility"),
+        actor(request),
+    )
     own = campaign.tryouts.filter(author=person).select_related("job").order_by("-pk")
     tryout = None if pk is None else get_object_or_404(own, pk=pk)
     data = request.POST if request.method == "POST" else None

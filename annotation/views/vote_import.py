@@ -8,15 +8,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.text import get_valid_filename
 from django.views.decorators.http import require_http_methods
 
-from annotation import access
-from annotation.kinds.admissibility.questions import QUESTIONS
-from annotation.kinds.admissibility.vote_import import Report, import_votes
+from annotation import access, kinds
+from annotation.kinds.judging.vote_import import Report, import_votes
 from annotation.models import Campaign
 from annotation.views.acting import actor, as_sentence
 from corpora.errors import Refusal
@@ -30,9 +29,8 @@ LISTED_PROBLEMS, LISTED_VOTERS = 50, 30
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def page(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
-    if campaign.kind != "admissibility":
-        raise Http404
+    campaign = access.judged_campaign_led_by(request.user, slug)
+    questions = kinds.of(campaign).questions
     context: dict[str, Any] = {"campaign": campaign, "endings": ENDINGS, "limit": MAX_MEGABYTES}
     if request.method == "POST":
         is_confirmed = "confirm" in request.POST
@@ -40,18 +38,18 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
             report = _import(request, campaign, preview=not is_confirmed)
         except Refusal as refusal:
             context["refusal"] = as_sentence(refusal)
-            return render(request, "admissibility/import_votes.html", context, status=400)
+            return render(request, "judging/import_votes.html", context, status=400)
         if is_confirmed:
             lead_in = "Votes imported." if report.plan.new else "Nothing new to import."
             messages.success(request, f"{lead_in} {report.summary}")
             return redirect("results", slug)
         context |= {
             "report": report,
-            "columns": [(q.label, report.matched.columns[q.field]) for q in QUESTIONS],
+            "columns": [(q.label, report.matched.columns[q.field]) for q in questions],
             "problems": report.problems[:LISTED_PROBLEMS],
             "voters": report.plan.new_voters[:LISTED_VOTERS],
         }
-    return render(request, "admissibility/import_votes.html", context)
+    return render(request, "judging/import_votes.html", context)
 
 
 def _import(request: HttpRequest, campaign: Campaign, *, preview: bool) -> Report:

@@ -12,16 +12,26 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from annotation import access, kinds
 from annotation.api import MAX_REASON_LENGTH
 from annotation.engine.gates import needs_consent
-from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.models import Member, Participant
 from annotation.prolific import entry
-from annotation.views import findings, translation
+from annotation.views import comparison, findings, translation
 from annotation.views.acting import actor
 
 LETTER_KEYS = {"submit": "Enter", "guidelines": "g", "back": "b", "flag": "f", "skip": "s"}
-RESULTS_PAGES = {"admissibility": findings.page, "translation": translation.overview}
+RESULTS_PAGES = {
+    "admissibility": findings.page,
+    "translation": translation.overview,
+    "rating": comparison.page,
+}
+
+
+def _judging_context(member: Member) -> dict[str, Any]:
+    return {"questions": kinds.of(member.campaign).questions, "keys": LETTER_KEYS}
+
+
 EDITOR_CONTEXTS: dict[str, Callable[[Member], dict[str, Any]]] = {
-    "admissibility": lambda member: {"questions": QUESTIONS, "keys": LETTER_KEYS},
+    "admissibility": _judging_context,
+    "rating": _judging_context,
     "translation": translation.editor_context,
 }
 

@@ -1,9 +1,15 @@
 """Chats, each with an optional summary and an existing translation."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
+from corpora.formats.chat_summaries import (
+    SYSTEM_HEADINGS,
+    SystemSummary,
+    is_one_a_row,
+    read_system_summaries,
+)
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Columns, FileError, Problem, Row, RowError, clean_text
 from corpora.formats.sources import ID_HEADINGS, read_id, read_summary
@@ -20,8 +26,13 @@ COLUMNS = Columns(
         "second_summary": ("summary2", "summary_2"),
         "translation": ("translation", "translated_dialogue", "hinglish"),
         "translated_summary": ("translated_summary", "summary_translation", "hinglish_summary"),
+        "system": SYSTEM_HEADINGS,
+        "reference": ("reference", "reference_summary"),
+        "candidates": ("candidates",),
+        "candidate": ("candidate", "candidate_summary", "prediction"),
     },
     required=("dialogue",),
+    series={"candidate": ("candidate",)},
 )
 
 
@@ -34,6 +45,7 @@ class ChatRecord:
     summary: str
     translation: list[str] | None = None  # one text for each turn
     translated_summary: str = ""
+    candidates: list[SystemSummary] = field(default_factory=list)
 
     @cached_property
     def source(self) -> str:
@@ -47,6 +59,7 @@ class ChatRecord:
             "summary": self.summary,
             "translation": [asdict(Turn(turn.speaker, text)) for turn, text in translated],
             "translated_summary": self.translated_summary,
+            "candidates": [asdict(candidate) for candidate in self.candidates],
         }
         return {name: value for name, value in fields.items() if value}
 
@@ -84,7 +97,7 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
     """For each row, the chat if there is one, and what was left out if anything was."""
     rows = list(file.records(COLUMNS, lambda row: (row, read_id(row))))
     file_has_ids = any(row[1] for row in rows if not isinstance(row, Problem))
-    first_places: dict[str, str] = {}
+    firsts: dict[str, ChatRecord] = {}
     # A bad row keeps its number, so that mending it renumbers no other.
     for number, item in enumerate(rows, start=1):
         if isinstance(item, Problem):
@@ -99,11 +112,14 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
         chat_id, record, problem = own_id or str(number), None, None
         oddities: list[str] = []
         try:
-            if chat_id in first_places:
-                raise RowError(f"it repeats the id of {first_places[chat_id]}")
+            if chat_id in firsts:
+                _add_another_system(firsts[chat_id], row)
+                continue
             turns, in_chat = _turns(row)
-            record = ChatRecord(row.place, chat_id, bool(own_id), turns, read_summary(row))
-            first_places[chat_id] = row.place
+            summary, candidates = _reference(row), read_system_summaries(row)
+            record = firsts[chat_id] = ChatRecord(
+                row.place, chat_id, bool(own_id), turns, summary, candidates=candidates
+            )
             oddities += in_chat
             record, in_translation = _with_translation(record, row)
             oddities += in_translation
@@ -113,6 +129,22 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
             more = [f"and {len(oddities) - 3} more"] if len(oddities) > 3 else []
             file.row_warnings.append(_about(row.place, chat_id, "; ".join(oddities[:3] + more)))
         yield record, problem
+
+
+def _reference(row: Row) -> str:
+    is_systems_own = is_one_a_row(row) and "candidate" not in row.cells
+    return row.text("reference") if is_systems_own else read_summary(row)
+
+
+def _add_another_system(first: ChatRecord, row: Row) -> None:
+    if not is_one_a_row(row):
+        raise RowError(f"it repeats the id of {first.place}")
+    if _turns(row)[0] != first.turns or _reference(row) not in ("", first.summary):
+        raise RowError(f"that id has another chat or reference at {first.place}")
+    [summary] = read_system_summaries(row)
+    if summary.system in (known.system for known in first.candidates):
+        raise RowError(f"it is a second summary by {summary.system!r:.120}")
+    first.candidates.append(summary)
 
 
 def _turns(row: Row) -> tuple[list[Turn], list[str]]:

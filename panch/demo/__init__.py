@@ -15,29 +15,34 @@ from corpora.formats.sources import read_sources
 from corpora.models import Corpus
 from generation import jobs, runs
 from generation.candidates import import_sources
-from panch.demo import simulation
+from generation.models import Scoring
+from generation.systems import scoring
+from generation.tasks import score_summaries
+from panch.demo import ratings, simulation
 
 FOLDER = Path(__file__).parent
 LIVE, SIMULATED = "demo", "demo-simulated"
 CHATS, TRANSLATED = "demo-hinglish", "demo-hinglish-sample"
+RATING, RATED = "demo-rating", "demo-rating-simulated"
 TITLES = {
     LIVE: "News summaries",
     SIMULATED: "News summaries, simulated study",
     CHATS: "Hinglish chats",
     TRANSLATED: "Hinglish chats, sample corpus",
+    RATING: "Chat summaries",
+    RATED: "Chat summaries, simulated study",
 }
 LEAD = "demo-lead"
 ANNOTATORS = [f"demo-annotator-{number}" for number in range(1, 6)]
 # The seven lengths that the paper's annotators judged.
 LENGTHS = range(7, 14)
+QUICK_METRICS = ("rouge", "bleu", "chrf")
 
 
 @transaction.atomic
 def set_up(model: str) -> list[Person]:
     """Create the campaigns if this is the first run. Returns the lead and the annotators."""
     if not Campaign.objects.filter(slug=SIMULATED, is_simulated=True).exists():
-        if Corpus.objects.filter(slug__in=[LIVE, SIMULATED]).exists():
-            raise Refusal(f"a corpus of yours is named {LIVE!r}; give the demo its own PANCH_HOME")
         live = _campaign(LIVE, "sentences.txt", is_simulated=False)
         for name in ANNOTATORS:
             members.add(live, name)
@@ -54,6 +59,13 @@ def set_up(model: str) -> list[Person]:
         for name in ANNOTATORS:
             members.add(live, name)
         _translation_campaign(TRANSLATED, "translated_chats.jsonl", is_simulated=True)
+    if not Campaign.objects.filter(slug=RATING).exists():
+        _refuse_if_taken(RATING)
+        corpus = ratings.corpus_with_systems(RATING)
+        live = _campaign_over(corpus, RATING, "rating", is_simulated=False)
+        for name in ANNOTATORS:
+            members.add(live, name)
+        ratings.simulate(_campaign_over(corpus, RATED, "rating", is_simulated=True))
     # On a later run, this queues whatever failed, such as for want of a network.
     runs.start(Corpus.objects.get(slug=LIVE), model=model, lengths=LENGTHS, beam=None)
     return [Person.objects.get(username=name) for name in (LEAD, *ANNOTATORS)]
@@ -66,27 +78,36 @@ def prepare_chats() -> None:
         for task in (tasks.prepare_translation_tasks, tasks.analyse_translations):
             if job := jobs.latest(task=task.name, subject=campaign.pk):
                 task(job.pk)
+    for order in Scoring.objects.filter(corpus__slug=RATING, metric__in=QUICK_METRICS):
+        if job := jobs.latest(task=scoring.TASK, subject=order.pk):
+            score_summaries(job.pk)
 
 
 def _campaign(slug: str, file_name: str, *, is_simulated: bool) -> Campaign:
+    _refuse_if_taken(slug)
     records, _ = read_sources(InputFile(FOLDER / file_name))
     corpus = import_sources(slug, records, file_name=file_name).corpus
-    campaign = campaigns.create(
-        slug, kind="admissibility", title=TITLES[slug], corpus=corpus, is_simulated=is_simulated
-    )
-    members.add(campaign, LEAD, role=Member.Role.LEAD)
-    return campaign
+    return _campaign_over(corpus, slug, "admissibility", is_simulated=is_simulated)
 
 
 def _translation_campaign(slug: str, file_name: str, *, is_simulated: bool) -> Campaign:
-    if Corpus.objects.filter(slug=slug).exists():
-        raise Refusal(f"a corpus of yours is named {slug!r}; give the demo its own PANCH_HOME")
+    _refuse_if_taken(slug)
     import_chats(slug, read_chats(InputFile(FOLDER / file_name))[0])
     corpus = Corpus.objects.get(slug=slug)
-    campaign = campaigns.create(
-        slug, kind="translation", title=TITLES[slug], corpus=corpus, is_simulated=is_simulated
-    )
+    campaign = _campaign_over(corpus, slug, "translation", is_simulated=is_simulated)
     # A trial that one person can finish, and no second model to download.
     setup.change(campaign, trial_size=2, twice_share=0 if is_simulated else 0.34, uses_ner=False)
+    return campaign
+
+
+def _campaign_over(corpus: Corpus, slug: str, kind: str, *, is_simulated: bool) -> Campaign:
+    campaign = campaigns.create(
+        slug, kind=kind, title=TITLES[slug], corpus=corpus, is_simulated=is_simulated
+    )
     members.add(campaign, LEAD, role=Member.Role.LEAD)
     return campaign
+
+
+def _refuse_if_taken(slug: str) -> None:
+    if Corpus.objects.filter(slug=slug).exists():
+        raise Refusal(f"a corpus of yours is named {slug!r}; give the demo its own PANCH_HOME")

@@ -44,10 +44,10 @@ def fill(campaign: Campaign, lead: Person) -> None:
             _answer(member, assignment, rng)
         else:
             working.remove(member)
-    _spread_over_past_hours(campaign, rng)
+    spread_over_past_hours(campaign, rng)
     first, second, *_ = (campaign.tasks.get(pk=d.task) for d in disputes.queue(campaign))
     votes = votes_on(first)
-    split = {key: rule for key, rule in _by_rule(first).items() if all(votes[key])}
+    split = {key: rule for key, rule in _by_rule(first).items() if votes[key].dissent}
     disputes.adjudicate(first, split, note="Simulated: the rule of thumb, with no slips.", by=lead)
     second.assignments.earliest("pk").flags.create(reason="Simulated: the source is unclear.")
 
@@ -75,7 +75,7 @@ def _answer(member: Member, assignment: Assignment, rng: random.Random) -> None:
     engine.submit(assignment, {"answers": list(given.values())}, timing=timing)
 
 
-def _spread_over_past_hours(campaign: Campaign, rng: random.Random) -> None:
+def spread_over_past_hours(campaign: Campaign, rng: random.Random) -> None:
     moment = timezone.now() - timedelta(hours=1)
     for assignment in Assignment.objects.filter(member__campaign=campaign).order_by("-pk"):
         moment -= timedelta(minutes=rng.expovariate(1 / MINUTES_BETWEEN_ANSWERS))

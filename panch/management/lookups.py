@@ -7,7 +7,7 @@ from django.db.models import Model, QuerySet
 from annotation.models import Campaign, Member
 from corpora.errors import Refusal
 from corpora.models import Corpus
-from generation.models import Run, Training
+from generation.models import Run, System, Training
 
 Found = TypeVar("Found", bound=Model)
 MAX_SUGGESTIONS = 20
@@ -17,14 +17,13 @@ def corpus(slug: str) -> Corpus:
     return _find(Corpus.objects.all(), "corpus", "slug", slug)
 
 
-def campaign(slug: str) -> Campaign:
-    return _find(Campaign.objects.all(), "campaign", "slug", slug)
+def campaign(slug: str, kind: str = "") -> Campaign:
+    known = Campaign.objects.filter(kind=kind) if kind else Campaign.objects.all()
+    return _find(known, f"{kind} campaign".lstrip(), "slug", slug)
 
 
-def judged_campaign(slug: str) -> Campaign:
-    return _find(
-        Campaign.objects.filter(kind="admissibility"), "admissibility campaign", "slug", slug
-    )
+def system(corpus: Corpus, name: str) -> System:
+    return _find(corpus.systems.all(), "system", "name", name)
 
 
 def training(number: int) -> Training:

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotation import engine, members
 from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.questions import FIELDS
-from annotation.kinds.admissibility.vote_import import import_votes
+from annotation.kinds.judging.vote_import import import_votes
 from annotation.models import Assignment, AuditEntry, Campaign, Member, Person
 from annotation.views import vote_import
 from corpora.errors import Refusal

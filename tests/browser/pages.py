@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 ANSWERS = """() => [...document.querySelectorAll('.candidate')].map((row) =>
     [...row.querySelectorAll('.answer')].map((cell) =>
-        cell.querySelector(':checked')?.value[0] ?? '-').join('')).join(' ')"""
+        cell.querySelector(':checked + span')?.textContent[0].toLowerCase() ?? '-'
+    ).join('')).join(' ')"""
 
 
 def press(page, *keys):

@@ -84,37 +84,6 @@ def test_train_writes_a_folder_that_model_accepts(panch, file, tiny_model, tmp_p
     assert "is not empty" in panch(*train).err
 
 
-@pytest.mark.parametrize(
-    ("reference", "summary", "expected"),
-    [
-        (
-            "Councils approved five low-rent buildings on Thursday",
-            "Councils approve five low-rent buildings",
-            (85.7143, 83.3333, 85.7143),
-        ),
-        ("the children went home", "the child goes home", (50, 0, 50)),
-        (
-            "Meera kal Kabir ke liye cookies layegi",
-            "Meera Kabir ke liye kal cookies laegi",
-            (85.7143, 33.3333, 71.4286),
-        ),
-    ],
-)
-def test_score_gives_known_rouge_values(panch, file, reference, summary, expected):
-    path = file("scores.csv", f"id,system,summary,reference\n1,ours,{summary},{reference}\n")
-    reply = json.loads(panch("score", path, "--json").out)
-    assert tuple(reply["systems"]["ours"].values()) == pytest.approx(expected, abs=1e-4)
-    assert "stem:yes" in reply["signature"]
-
-
-def test_score_counts_an_empty_summary_as_zero_and_a_repeated_row_once(panch, file):
-    rows = "id,system,summary,reference\n1,a,same,same\n1,a,same,same\n2,a,,other\n1,b,हाँ,हाँ\n"
-    outcome = panch("score", file("scores.csv", rows), "--json")
-    assert json.loads(outcome.out)["systems"]["a"]["rouge1"] == 50
-    for warning in ("line 3: it repeats", "line 5: ROUGE reads only a-z", "different ids"):
-        assert warning in outcome.err
-
-
 def test_a_strict_import_stores_nothing_if_a_row_clashes(panch, file, database):
     panch("import", file("a.csv", "id,source\na,Old.\n"), "--corpus", "news")
     clashing = file("b.csv", "id,source\nb,Fine.\na,New.\n")

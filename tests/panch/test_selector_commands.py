@@ -96,19 +96,3 @@ def test_aligned_files_name_what_is_wrong_with_them(panch, file, papers_files):
     outcome = panch(*command, file("odd.txt", "0", "maybe", *"1" * 16))
     assert "line 2: in odd.txt, the verdict is 'maybe'" in outcome.err
     assert [len(row["candidates"]) for row in rows(outcome)] == [2, 3, 3, 3, 3, 3]
-
-
-@pytest.mark.parametrize(
-    ("name", "lines"),
-    [
-        ("list.jsonl", [{"id": 1, "summary": "a b", "references": ["c d", "a b"]}]),
-        ("list.json", [{"id": 1, "summary": "a b", "reference": ["c d", "a b"]}]),
-        ("cell.csv", ["id,summary,references", "1,a b,\"['c d', 'a b']\""]),
-        ("columns.csv", ["id,summary,reference_1,reference_2,reference_3", "1,a b,c d,a b,"]),
-        ("rows.csv", ["id,summary,reference", "1,a b,c d", "1,a b,a b"]),
-    ],
-)
-def test_score_takes_the_best_of_several_references(panch, file, name, lines):
-    reply = json.loads(panch("score", file(name, *lines), "--json").out)
-    assert (reply["systems"]["system"]["rouge2"], reply["summaries"]) == (100, {"system": 1})
-    assert "nrefs:2" in reply["signature"]

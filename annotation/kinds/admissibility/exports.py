@@ -5,45 +5,11 @@ from collections.abc import Iterator
 
 from annotation import guidelines
 from annotation.kinds.admissibility import verdicts
-from annotation.kinds.admissibility.questions import FIELDS
-from annotation.models import Campaign, Member
+from annotation.kinds.admissibility.questions import FIELDS, QUESTIONNAIRE
+from annotation.kinds.judging.exports import votes_table
+from annotation.models import Campaign
 from annotation.tables import Options, Row, Table
 from generation.models import Selection
-
-
-def _vote_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
-    names = options.names(campaign)
-    imported = {member.pk for member in campaign.members.filter(origin=Member.Origin.IMPORTED)}
-    for task, judged in verdicts.by_task(campaign):
-        for verdict in judged:
-            for vote in verdict.votes:
-                yield {
-                    "document": task.document.external_id,
-                    "candidate": verdict.candidate.pk,
-                    "text": verdict.candidate.text,
-                    "annotator": names[vote.member_id],
-                    **{field: getattr(vote, field) for field in FIELDS},
-                    "same_as": verdict.same_as,
-                    **_circumstances(vote, verdict.judged_as, vote.member_id in imported),
-                    "simulated": campaign.is_simulated,
-                    "guideline_version": vote.guideline_version,
-                    "imported": vote.member_id in imported,
-                }
-
-
-def _circumstances(vote: verdicts.Vote, shown: int, is_imported: bool) -> Row:
-    """Panch did not see an imported vote being given, and its stored time is the import's."""
-    return {
-        "shown_position": None if is_imported else vote.shown_order.index(shown) + 1,
-        "revision": vote.revision,
-        "reading_seconds": _rounded(vote.reading_seconds),
-        "answering_seconds": _rounded(vote.answering_seconds),
-        "submitted_at": None if is_imported else vote.submitted_at.isoformat(timespec="seconds"),
-    }
-
-
-def _rounded(seconds: float | None) -> float | None:
-    return None if seconds is None else round(seconds, 2)
 
 
 def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
@@ -93,14 +59,7 @@ def _reference_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
 
 
 TABLES = {
-    "votes": Table(
-        columns=(
-            *("document", "candidate", "text", "annotator", *FIELDS, "same_as", "shown_position"),
-            *("revision", "reading_seconds", "answering_seconds", "submitted_at", "simulated"),
-            *("guideline_version", "imported"),
-        ),
-        rows=_vote_rows,
-    ),
+    "votes": votes_table(QUESTIONNAIRE),
     "verdicts": Table(
         columns=(
             *("document", "candidate", "text", "votes", *FIELDS, "admissible"),

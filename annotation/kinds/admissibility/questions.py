@@ -1,3 +1,5 @@
+from annotation.kinds.judging.votes import Questionnaire
+from annotation.models import Judgment
 from annotation.questions import Question
 
 QUESTIONS = (
@@ -6,3 +8,4 @@ QUESTIONS = (
     Question("grammatical", "Grammatical", "Is it grammatical?"),
 )
 FIELDS = tuple(question.field for question in QUESTIONS)
+QUESTIONNAIRE = Questionnaire(QUESTIONS, Judgment)

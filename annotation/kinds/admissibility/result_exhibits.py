@@ -8,6 +8,7 @@ from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
 from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.kinds.admissibility.results import Group, OtherOpinion, Results
 from annotation.stats.intervals import MIN_SOURCES
+from annotation.stats.remarks import grouped
 
 LABELS = {"admissible": "Admissible"} | {question.field: question.label for question in QUESTIONS}
 INTERVALS = "Brackets hold 95% intervals, bootstrapped over sources."
@@ -76,15 +77,7 @@ def agreement(found: Results) -> Exhibit:
 
 
 def remarks(found: Results) -> list[tuple[str, str, bool]]:
-    """The questions that each is about, its sentence, and whether it is a warning."""
-    about: dict[tuple[str, bool], list[str]] = {}
-    for question in QUESTIONS:
-        for remark in found.agreement[question.field].remarks:
-            about.setdefault((str(remark), remark.code == "chance"), []).append(question.label)
-    return [
-        (", ".join(labels) if len(labels) < len(QUESTIONS) else "Every question", *said)
-        for said, labels in about.items()
-    ]
+    return grouped({q.label: found.agreement[q.field].remarks for q in QUESTIONS})
 
 
 def heat_map(found: Results, names: Mapping[int, str]) -> HeatMap:

@@ -1,15 +1,13 @@
-from argparse import ArgumentParser, BooleanOptionalAction
+from argparse import ArgumentParser
 from typing import Any
 
 from django.db import transaction
 
 from annotation import campaigns, kinds, lifecycle, progress
-from annotation.kinds.translation import setup
+from annotation.kinds.rating import lineups
 from annotation.models import Campaign
-from corpora.codemix import taggers
-from corpora.errors import Refusal
 from generation.models import READY, UNDER_WAY, CandidateSet
-from panch.management import arguments, lookups
+from panch.management import campaign_options, lookups
 from panch.management.base import DatabaseCommand, add_action
 
 EXAMPLE = "panch campaign create pilot --kind admissibility --corpus news --overlap 5"
@@ -35,23 +33,28 @@ class Command(DatabaseCommand):
             "--overlap",
             type=int,
             metavar="N",
-            help="how many different people answer each task (default: 5, or 1 for translation)",
+            help="how many different people answer each task "
+            "(default: 5; 1 for translation; 3 for rating)",
         )
         create.add_argument(
             "--lease-minutes",
             type=int,
             metavar="M",
-            help="how long an idle person keeps a task (default: 10, or a day for translation)",
+            help="how long an idle person keeps a task "
+            "(default: 10; a day for translation; 20 for rating)",
         )
         create.add_argument(
             "--run", type=int, help="judge only this run (default: each document's newest)"
         )
-        _add_translation_options(create)
+        campaign_options.add_to(create)
         change = add_action(
-            actions, "set", "Change a translation campaign.", "panch campaign set chats --twice 0.1"
+            actions,
+            "set",
+            "Change a translation or rating campaign.",
+            "panch campaign set chats --twice 0.1",
         )
         change.add_argument("slug", metavar="SLUG")
-        _add_translation_options(change)
+        campaign_options.add_to(change)
         add_action(actions, "list", "Show each campaign's progress.", "panch campaign list")
         overlap = add_action(
             actions, "overlap", "Change the people per task.", "panch campaign overlap pilot 7"
@@ -67,7 +70,7 @@ class Command(DatabaseCommand):
         if action == "create":
             self.create(**options)
         elif action == "set":
-            _set_up_translation(lookups.campaign(options["slug"]), options)
+            campaign_options.apply(lookups.campaign(options["slug"]), options)
         elif action == "overlap":
             campaigns.set_overlap(lookups.campaign(options["slug"]), options["overlap"])
             self.show(lookups.campaign(options["slug"]))
@@ -87,9 +90,15 @@ class Command(DatabaseCommand):
                 state=Campaign.State.DRAFT if options["draft"] else Campaign.State.OPEN,
                 **{name: options[name] for name in ("kind", "title", "overlap", "lease_minutes")},
             )
-            _set_up_translation(campaign, options)
+            campaign_options.apply(campaign, options)
         if campaign.kind == "translation":
             self.tell(f"Campaign {slug}: a worker (`panch serve`) is to prepare its tasks.")
+        elif campaign.kind == "rating":
+            self.tell(
+                f"Campaign {slug}: {lineups.obstacle(campaign) or lineups.describe(campaign)}."
+            )
+            if not campaign.corpus.systems.exists():
+                self.tell(f"Add some with: panch systems run --corpus {corpus}")
         else:
             self.tell(f"Campaign {slug}: {campaign.task_count:,} tasks are ready.")
             usable = CandidateSet.objects.filter(READY | UNDER_WAY)
@@ -110,31 +119,3 @@ class Command(DatabaseCommand):
         )
         for warning in state.warnings:
             self.tell(f"  {warning}")
-
-
-def _add_translation_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("translation campaigns").add_argument
-    add("--trial", dest="trial_size", type=int, metavar="N", help="chats in a trial (default: 10)")
-    add("--review", dest="review_share", metavar="SHARE", help="reviewed after it (default: 0.2)")
-    add("--twice", dest="twice_share", metavar="SHARE", help="translated twice (default: 0)")
-    add("--tagger", choices=taggers.NAMES, help="default: paper")
-    add("--ner", dest="uses_ner", action=BooleanOptionalAction, help="find entities with a model")
-    add(
-        "--draft-model",
-        type=arguments.model,
-        metavar="MODEL",
-        help="a folder or a Hugging Face name, whose translations people edit (default: none)",
-    )
-    add("--draft-share", metavar="SHARE", help="of chats that get a machine draft (default: 1)")
-    add("--no-drafts", dest="draft_model", action="store_const", const="", help="turn them off")
-
-
-def _set_up_translation(campaign: Campaign, options: dict[str, Any]) -> None:
-    changes = {n: options[n] for n in setup.SetupForm.base_fields if options.get(n) is not None}
-    if changes and campaign.kind != "translation":
-        raise Refusal(
-            "--trial, --review, --twice, --tagger, --ner and the options for machine drafts "
-            "are for translation only"
-        )
-    if changes:
-        setup.change(campaign, **changes)

@@ -25,8 +25,9 @@ class Command(DatabaseCommand):
             link = home.public_address() + credentials.new_sign_in_path(person)
             self.stdout.write(f"  {person.username:<18}{link}")
         self.stdout.write(
-            "\nAnnotators judge summaries as the worker writes them, and translate chats.\n"
-            "The lead reviews and sees results, also of two finished sample campaigns.\n"
+            "\nAnnotators judge summaries as the worker writes them, translate chats,\n"
+            "and rate summaries of chats. "
+            "The lead reviews and sees results, also of three\nfinished sample campaigns.\n"
             f"Ctrl-C stops everything. Your work stays in {home.location()}.\n\n"
         )
         server.run()

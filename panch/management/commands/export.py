@@ -33,7 +33,8 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--table",
             required=True,
-            help="votes, verdicts or references; for translation, translations, tags or aligned",
+            help="votes, verdicts or references; for translation, translations, tags or aligned; "
+            "for rating, votes, verdicts, summaries or scores",
         )
         parser.add_argument(
             "--format",

@@ -20,7 +20,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--out", type=Path, metavar="FILE", help="for `panch select --model`")
 
     def handle(self, *, slug: str, out: Path | None, **options: Any) -> None:
-        fitted = fitting.fit(lookups.judged_campaign(slug), by=None)
+        fitted = fitting.fit(lookups.campaign(slug, kind="admissibility"), by=None)
         if out:
             out.write_text(files.text_of(fitted.weights))
         self.stdout.write(fitting.gains(fitted).markdown())

@@ -1,18 +1,15 @@
-import json
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
 
-from annotation.exhibits.tables import Exhibit
 from annotation.kinds.admissibility.comparison import Comparison
 from corpora.errors import Refusal
 from generation import selecting
 from panch import workers
-from panch.management import lookups, waiting
+from panch.management import exhibits, lookups, waiting
 from panch.management.base import DatabaseCommand
 
-WRITERS = {"markdown": Exhibit.markdown, "latex": Exhibit.latex, "csv": Exhibit.csv}
 NEEDS = {
     "selectors": "verdicts, from a campaign's votes or imported with the candidates",
     "outside": "verdicts that were imported with the candidates",
@@ -37,12 +34,14 @@ class Command(DatabaseCommand):
         of.add_argument("--corpus", metavar="SLUG", help="each document's newest candidates")
         of.add_argument("--run", type=int, help="one run's candidates")
         parser.add_argument("--table", choices=list(NEEDS), help="default: all that have data")
-        parser.add_argument("--format", choices=[*WRITERS, "json"], default="markdown")
+        exhibits.add_format(parser)
         parser.add_argument("--wait", action="store_true", help="let the selectors finish first")
 
     def handle(self, *, table: str | None, format: str, wait: bool, **options: Any) -> None:
         if options["slug"]:
-            comparison = Comparison.of_campaign(lookups.judged_campaign(options["slug"]))
+            comparison = Comparison.of_campaign(
+                lookups.campaign(options["slug"], kind="admissibility")
+            )
         elif options["corpus"]:
             comparison = Comparison.of_corpus(lookups.corpus(options["corpus"]))
         else:
@@ -54,13 +53,7 @@ class Command(DatabaseCommand):
         if settings.RUN_SELECTORS and (left := selecting.backlog(comparison.sets).count):
             self.tell(f"{left:,} sets lack the selectors' picks, which --wait gets.")
         wanted = [table] if table else list(NEEDS)
-        found = {one.name: one for name in wanted if (one := comparison.exhibit(name))}
+        found = [one for name in wanted if (one := comparison.exhibit(name))]
         if not found:
             raise Refusal("; ".join(f"the table {name} needs {NEEDS[name]}" for name in wanted))
-        if format == "csv" and len(found) > 1:
-            raise Refusal(f"a CSV file holds one table; choose --table from {', '.join(found)}")
-        if format == "json":
-            tables = {name: exhibit.plain() for name, exhibit in found.items()}
-            self.stdout.write(json.dumps(tables, ensure_ascii=False, indent=2))
-        else:
-            self.stdout.write("\n".join(map(WRITERS[format], found.values())), ending="")
+        exhibits.write(self, found, format)

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.kinds.admissibility.vote_import import import_votes
+from annotation.kinds.judging.vote_import import import_votes
 from corpora.errors import Refusal
 from corpora.formats.files import InputFile
 from panch.management import lookups, reading
@@ -18,8 +18,9 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         summary = (
-            "Store a file's votes in an admissibility campaign. Importing again adds nothing.\n"
-            "Columns: document, text, annotator, content, truthful, grammatical."
+            "Store a file's votes in a campaign. Importing again adds nothing.\n"
+            "Columns: document, text, annotator, content, truthful, grammatical.\n"
+            "For rating: id, system, annotator, coherence, consistency, fluency, relevance."
         )
         action = add_action(actions, "import", summary, EXAMPLE)
         action.add_argument("file", type=Path, metavar="FILE")

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-JUDGED, TRANSLATED = "admissibility", "translation"
+KINDS = JUDGED, TRANSLATED, RATED = "admissibility", "translation", "rating"
+WITH_QUESTIONS = (JUDGED, RATED)
 
 LEAD = {"lead"}
 REVIEWERS = {"reviewer", "lead"}
@@ -20,7 +21,7 @@ EVERYONE = SIGNED_IN | {"stranger", "deactivated"}
 class Rule:
     who: set[str]
     naming: str = ""  # what the route's own parameters stand for
-    only: str = ""  # the one kind of campaign that has the route
+    only: str | tuple[str, ...] = KINDS  # the kinds of campaign that have the route
 
 
 SITE = {
@@ -52,18 +53,18 @@ CAMPAIGN = {
     "": Rule(REVIEWERS),  # a reviewer is sent on to the queue
     "annotate/": Rule(MEMBERS),  # those who do not annotate are sent on
     "consent/": Rule(MEMBERS),
-    "quiz/": Rule(MEMBERS, only=JUDGED),
+    "quiz/": Rule(MEMBERS, only=WITH_QUESTIONS),
     "feedback/": Rule(MEMBERS, only=TRANSLATED),
     "results/": Rule(REVIEWERS),
-    "results/import/": Rule(LEAD, only=JUDGED),
+    "results/import/": Rule(LEAD, only=WITH_QUESTIONS),
     "export/<slug:name>.<slug:format>": Rule(LEAD, "table"),
-    "sets/": Rule(LEAD, only=JUDGED),
-    "sets/<int:pk>/": Rule(LEAD, "task", JUDGED),
-    "disputes/": Rule(LEAD, only=JUDGED),
-    "disputes/<int:pk>/": Rule(LEAD, "task", JUDGED),
-    "gold/": Rule(LEAD, only=JUDGED),
-    "gold/<int:pk>/": Rule(LEAD, "task", JUDGED),
-    "gold/<int:pk>/withdraw/": Rule(LEAD, "task", JUDGED),
+    "sets/": Rule(LEAD, only=WITH_QUESTIONS),
+    "sets/<int:pk>/": Rule(LEAD, "task", WITH_QUESTIONS),
+    "disputes/": Rule(LEAD, only=WITH_QUESTIONS),
+    "disputes/<int:pk>/": Rule(LEAD, "task", WITH_QUESTIONS),
+    "gold/": Rule(LEAD, only=WITH_QUESTIONS),
+    "gold/<int:pk>/": Rule(LEAD, "task", WITH_QUESTIONS),
+    "gold/<int:pk>/withdraw/": Rule(LEAD, "task", WITH_QUESTIONS),
     "gold/drafts/": Rule(LEAD, only=JUDGED),
     "gold/drafts/<int:pk>/": Rule(LEAD, "gold draft", JUDGED),
     "selectors/run/": Rule(LEAD, only=JUDGED),
@@ -71,6 +72,17 @@ CAMPAIGN = {
     "selectors/<int:pk>.json": Rule(LEAD, "selector", JUDGED),
     "generator/": Rule(LEAD, only=JUDGED),
     "generator/<int:pk>/": Rule(LEAD, "tryout", JUDGED),
+    "systems/": Rule(LEAD, only=RATED),
+    "systems/lineup/": Rule(LEAD, only=RATED),
+    "systems/run/": Rule(LEAD, only=RATED),
+    "systems/import/": Rule(LEAD, only=RATED),
+    "systems/<int:pk>/carry-on/": Rule(LEAD, "system", RATED),
+    "systems/<int:pk>/cancel/": Rule(LEAD, "system", RATED),
+    "systems/<int:pk>/remove/": Rule(LEAD, "system", RATED),
+    "systems/metrics/compute/": Rule(LEAD, only=RATED),
+    "systems/metrics/import/": Rule(LEAD, only=RATED),
+    "systems/metrics/computed/<int:pk>/remove/": Rule(LEAD, "scoring", RATED),
+    "systems/metrics/imported/<int:pk>/remove/": Rule(LEAD, "metric", RATED),
     "annotators/": Rule(LEAD),
     "annotators/<int:pk>/": Rule(LEAD, "member"),
     "annotators/<int:pk>/exclude/": Rule(LEAD, "member"),

@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
 from tests.annotation.access import world
-from tests.annotation.access.rules import EVERYONE, IN_CAMPAIGN, JUDGED, RULES, TRANSLATED
+from tests.annotation.access.rules import EVERYONE, IN_CAMPAIGN, KINDS, RULES, TRANSLATED
 from tests.support.prolific import ids
 
 # A refusal may still leave a message in the session.
@@ -61,26 +61,26 @@ def test_every_route_has_a_rule():
     assert sorted(routes(get_resolver().url_patterns)) == sorted(RULES)
 
 
-@pytest.mark.parametrize("kind", [JUDGED, TRANSLATED])
+@pytest.mark.parametrize("kind", KINDS)
 def test_each_route_lets_in_those_whom_its_rule_names_and_nobody_else(sqlite, kind):
     site, client = world.build(kind), Client()
-    assert set(site.cookies) == EVERYONE - ({"reviewer"} if kind == JUDGED else set())
+    assert set(site.cookies) == EVERYONE - (set() if kind == TRANSLATED else {"reviewer"})
     found, wanted = {}, {}
     for route, rule in RULES.items():
         path = address(route, slug=site.slug, **site.parameters.get(rule.naming, {}))
         found[route] = {role for role, jar in site.cookies.items() if gets_in(client, jar, path)}
-        wanted[route] = rule.who & set(site.cookies) if rule.only in ("", kind) else set()
+        wanted[route] = rule.who & set(site.cookies) if kind in rule.only else set()
     assert found == wanted
 
 
-@pytest.mark.parametrize("kind", [JUDGED, TRANSLATED])
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_lead_reaches_no_row_of_another_campaign_through_their_own(sqlite, kind):
     site, client = world.build(kind), Client()
     paths = [
         address(route, slug=site.other_slug, **site.parameters[rule.naming])
         for route, rule in RULES.items()
         if route.startswith(IN_CAMPAIGN) and re.search(":(pk|key)>", route)
-        if rule.only in ("", kind)
+        if kind in rule.only
     ]
     assert len(paths) > 10
     assert [path for path in paths if gets_in(client, site.cookies["other lead"], path)] == []

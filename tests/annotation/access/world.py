@@ -14,8 +14,8 @@ from annotation.setup import uploads
 from annotation.setup.generators import Generator
 from generation import runs
 from generation.models import Job, Training
-from tests.annotation.access.rules import JUDGED
-from tests.support import prolific, study, translation
+from tests.annotation.access.rules import JUDGED, RATED, TRANSLATED
+from tests.support import prolific, rating, study, translation
 from tests.support.people import client_of, lead_of
 from tests.support.uploads import SENTENCES
 
@@ -48,7 +48,7 @@ def build(kind):
         admins.set_creator(person, True, by=None)
     persons = {"lead": lead, "other lead": other_lead, "admin": admin}
     persons |= {member.name: member.person for member in (owner, colleague, excluded, deactivated)}
-    if kind != JUDGED:
+    if kind == TRANSLATED:
         persons["reviewer"] = members.add(campaign, "reviewer", role="reviewer").person
     cookies = {role: client_of(person).cookies for role, person in persons.items()}
     members.remove(excluded, keep_votes=False)
@@ -56,7 +56,8 @@ def build(kind):
     entry = studies.change(campaign, by=None, is_on=True, **prolific.CODES)
     cookies |= {"participant": prolific.inside(entry).cookies, "stranger": SimpleCookie()}
 
-    assignment = (study.answer if kind == JUDGED else translation.translate)(engine.claim(owner))
+    answer = {JUDGED: study.answer, TRANSLATED: translation.translate, RATED: rating.rate}[kind]
+    assignment = answer(engine.claim(owner))
     guidelines.revise(campaign, PRIVATE, by=lead, based_on=campaign.guideline_version)
     credentials.new_api_token(owner.person)
     invites.create(None, "lead", by=admin)
@@ -70,7 +71,7 @@ def build(kind):
         "first upload": _upload(lead, None),
         "upload": _upload(lead, campaign),
         "guidelines": {"number": campaign.guideline_version},
-        "table": {"name": "votes" if kind == JUDGED else "translations", "format": "csv"},
+        "table": {"name": "translations" if kind == TRANSLATED else "votes", "format": "csv"},
         "chart": {"name": "entities", "format": "svg"},
     }
     rows = {
@@ -92,6 +93,10 @@ def build(kind):
         rows["gold draft"] = GoldDraft.objects.create(
             task=assignment.task, original=PRIVATE, is_vouched=True, corruptions={}
         )
+    elif kind == RATED:
+        corpus = campaign.corpus
+        rows |= {"system": corpus.systems.first(), "scoring": corpus.scorings.first()}
+        rows["metric"] = corpus.metrics.create(name=PRIVATE)
     else:
         rows["translation"] = assignment.task.translations.get()
         analysis.request_refresh(campaign)
@@ -104,6 +109,8 @@ def build(kind):
 def _campaign(kind, slug, word):
     if kind == JUDGED:
         return study.campaign_of(4, texts=[f"To {word}.", f"From {word}."], slug=slug)
+    if kind == RATED:
+        return rating.campaign_of(4, slug=slug, dialogue=f"Host: Off to {word}?\nGuest: Yes")
     return translation.campaign_of_chats([f"Host: Off to {word}?\nGuest: Yes"] * 4, slug=slug)
 
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("database")
 
 def content_votes(campaign):
     [(_, judged)] = verdicts.by_task(campaign)
-    return [vote.content for vote in judged[0].votes]
+    return [vote.answers["content"] for vote in judged[0].votes]
 
 
 def test_the_same_submit_sent_twice_at_once_succeeds_twice_and_is_stored_once():

@@ -2,7 +2,7 @@ import pytest
 
 from annotation import engine, members
 from annotation.models import Judgment
-from annotation.quality.exclusion import Votes, preview
+from annotation.quality.exclusion import preview
 from tests.support.study import answer, answer_everything, campaign_of, counted, pass_minutes, team
 
 
@@ -24,11 +24,9 @@ def test_the_preview_names_the_verdicts_that_rest_on_the_vote_and_changes_nothin
     shown = preview(people[2])
     assert (shown.answers, shown.undecided, shown.in_doubt) == (2, 6, 1)
     [change] = shown.changes
-    assert (change.question, change.before, change.after) == (
-        "Main idea",
-        Votes(1, 2, False),
-        Votes(1, 1, None),
-    )
+    assert change.question == "Main idea"
+    assert (str(change.before.tally), change.before.verdict) == ("1 yes, 2 no", False)
+    assert (str(change.after.tally), change.after.verdict) == ("1 yes, 1 no", None)
     assert counted(people[2].campaign) == before
 
 

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from annotation import kinds
 from annotation.engine.importing import OutsideAnswer
-from annotation.kinds.admissibility.questions import FIELDS, QUESTIONS
 from annotation.models import Campaign, Member
+from annotation.questions import Question
+from corpora.formats.labels import number
 from corpora.formats.rows import FileError, Problem, RowError
 from corpora.formats.vote_columns import plain
 from corpora.formats.votes import VoteRecord, yes_or_no
 from generation.models import Candidate
 
 MAX_NAME_LENGTH = Member._meta.get_field("outside_id").max_length or 0
-BY_TEXT, BY_ID = "document and text", "Panch’s candidate id"
+BY_SYSTEM, BY_TEXT, BY_ID = "document and system", "document and text", "Panch’s candidate id"
 
 
 class Target(NamedTuple):
     task: int
-    judged_as: int  # the set's first candidate with this text
+    judged_as: int  # the set's first candidate with this text, or a system's own
     text: str
 
 
@@ -34,14 +36,18 @@ class Catalogue:
         self.tasks = {source: task for task, _, source in rows if sources[source] == 1}
         self.tasks |= {name: task for task, name in self.documents.items()}
         self.sets: defaultdict[int, dict[str, Target]] = defaultdict(dict)
-        self.by_id = {}
+        self.by_id, self.by_system = {}, {}
         candidates = Candidate.objects.filter(candidate_set__tasks__in=own)
-        columns = ("candidate_set__tasks", "pk", "text")
-        for task, pk, text in candidates.order_by("position").values_list(*columns):
+        columns = ("candidate_set__tasks", "pk", "text", "output__system__name")
+        for task, pk, text, system in candidates.order_by("position").values_list(*columns):
             self.by_id[str(pk)] = self.sets[task].setdefault(text, Target(task, pk, text))
+            if system:
+                self.by_system[task, system] = Target(task, pk, text)
 
     def find(self, record: VoteRecord) -> tuple[Target, str]:
         """The candidate, and by what it was found. Text goes first: ids differ between sites."""
+        if record.system and self.by_system:
+            return self._of_system(record), BY_SYSTEM
         task = self.tasks.get(record.source)
         if record.source and task is None:
             raise RowError(f"the campaign has no document {record.source!r:.80}")
@@ -60,6 +66,18 @@ class Catalogue:
             "campaign, and no column named document says where to look for its text"
         )
 
+    def _of_system(self, record: VoteRecord) -> Target:
+        document = record.source or record.item
+        if (task := self.tasks.get(document)) is None:
+            raise RowError(f"the campaign has no task for a document {document!r:.80}")
+        if (target := self.by_system.get((task, record.system))) is None:
+            raise RowError(f"the campaign does not rate a system {record.system!r:.120}")
+        if record.text not in ("", target.text):
+            raise RowError(
+                f"{record.system!r} has another summary of the document {document!r:.80}"
+            )
+        return self.sets[task][target.text] if record.same_as else target
+
 
 @dataclass
 class Matched:
@@ -72,16 +90,17 @@ class Matched:
 
 
 def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
-    catalogue = Catalogue(campaign)
+    catalogue, questions = Catalogue(campaign), kinds.of(campaign).questions
     criteria = list(dict.fromkeys(name for record in records for name in record.labels))
-    columns = _columns(criteria)
+    columns = _columns(questions, criteria)
     unread = [name for name in criteria if name not in columns.values()]
     matched = Matched(columns, unread, catalogue.documents)
     gathered: dict[tuple[str, int], OutsideAnswer] = {}
     for record in records:
         try:
             target, way = catalogue.find(record)
-            voter, values = _voter(record), _values(record, columns)
+            voter = _voter(record)
+            values = tuple(_value(record, q, columns[q.field]) for q in questions)
         except RowError as error:
             matched.problems.append(Problem(record.place, str(error)))
             continue
@@ -92,6 +111,7 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
             cause = f"{voter!r} gave other answers on the same text earlier, and those are kept"
             matched.problems.append(Problem(record.place, cause))
     for answer in gathered.values():
+        _cover_repeats(catalogue, answer)
         shown = catalogue.sets[answer.task_id].values()
         if missing := [one.text for one in shown if one.judged_as not in answer.values]:
             cause = (
@@ -105,19 +125,27 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
     return matched
 
 
-def _columns(criteria: Sequence[str]) -> dict[str, str]:
+def _cover_repeats(catalogue: Catalogue, answer: OutsideAnswer) -> None:
+    """A text that was rated under only one of the systems that wrote it is rated for them all."""
+    for pk in list(answer.values):
+        if (first := catalogue.by_id[str(pk)].judged_as) not in answer.values:
+            answer.values[first] = answer.values.pop(pk)
+
+
+def _columns(questions: Sequence[Question], criteria: Sequence[str]) -> dict[str, str]:
     """A question goes by its name in the exports, or by its label on the pages."""
     found = {}
-    for question in QUESTIONS:
+    for question in questions:
         names = [one for one in criteria if plain(one) in (question.field, plain(question.label))]
         if len(names) > 1:
             raise FileError(f"{names[0]!r} and {names[1]!r} are the same question; keep one name")
         if names:
             found[question.field] = names[0]
-    if missing := [name for name in FIELDS if name not in found]:
+    fields = [question.field for question in questions]
+    if missing := [name for name in fields if name not in found]:
         raise FileError(
-            f"it has no votes on {' or '.join(missing)}; name its three questions "
-            f"{', '.join(FIELDS)} (it has {', '.join(f'{name!r:.40}' for name in criteria)})"
+            f"it has no votes on {' or '.join(missing)}; name its questions "
+            f"{', '.join(fields)} (it has {', '.join(f'{name!r:.40}' for name in criteria)})"
         )
     return found
 
@@ -128,12 +156,12 @@ def _voter(record: VoteRecord) -> str:
     return record.annotator
 
 
-def _values(record: VoteRecord, columns: dict[str, str]) -> tuple[int, ...]:
-    values = []
-    for name in columns.values():
-        if name not in record.labels:
-            raise RowError(f"there is no vote on {name}")
-        if (value := yes_or_no(record.labels[name])) is None:
-            raise RowError(f"the vote on {name} is {record.labels[name]!r:.40}, not yes or no")
-        values.append(value)
-    return tuple(values)
+def _value(record: VoteRecord, question: Question, column: str) -> int:
+    if (label := record.labels.get(column)) is None:
+        raise RowError(f"there is no vote on {column}")
+    value = yes_or_no(label) if question.is_yes_or_no else number(label)
+    if value is None or value not in question.scale:
+        allowed = f"a whole number from {question.scale[0]} to {question.scale[-1]}"
+        allowed = "yes or no" if question.is_yes_or_no else allowed
+        raise RowError(f"the vote on {column} is {label!r:.40}, not {allowed}")
+    return int(value)

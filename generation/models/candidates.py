@@ -1,69 +1,10 @@
-from datetime import timedelta
 from pathlib import Path
 
 from django.db import models
-from django.db.models.functions import Now
-from django.utils import timezone
 
 from corpora.models import Corpus, Document
-from generation.ml.curves import Curve
 from generation.ml.selectors.files import Selector
-
-
-class Job(models.Model):
-    """A chunk of work. This row is the truth; its Celery message carries only the id."""
-
-    class State(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
-        CANCELLED = "cancelled"
-
-    ACTIVE = (State.QUEUED, State.RUNNING)
-
-    task = models.CharField(max_length=100)
-    # The id of what the task works on, for tasks that need one.
-    subject = models.BigIntegerField(null=True)
-    queue = models.CharField(max_length=20)
-    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
-    # Rises with every claim. A worker may write only while the number is still its own.
-    attempt = models.PositiveIntegerField(default=0)
-    failures_in_a_row = models.PositiveSmallIntegerField(default=0)
-    worker = models.CharField(max_length=300, blank=True)
-    error = models.TextField(blank=True)
-    sent_at = models.DateTimeField(null=True)
-    lease_ends_at = models.DateTimeField(null=True)
-    # When it entered its present state.
-    changed_at = models.DateTimeField(db_default=Now())
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        indexes = [models.Index(fields=["subject", "task", "state"], name="jobs_by_subject")]
-
-
-class Heartbeat(models.Model):
-    """A worker's or the sweeper's latest sign of life."""
-
-    class Role(models.TextChoices):
-        WORKER = "worker"
-        SWEEPER = "sweeper"
-
-    LOST_AFTER = timedelta(seconds=30)
-
-    role = models.CharField(max_length=10, choices=Role)
-    name = models.CharField(max_length=300)
-    host = models.CharField(max_length=255)
-    queues = models.JSONField(default=list)
-    device = models.CharField(max_length=100, blank=True)
-    seen_at = models.DateTimeField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["role", "name"], name="one_heartbeat_each")]
-
-    @property
-    def is_lost(self) -> bool:
-        return timezone.now() - self.seen_at > self.LOST_AFTER
+from generation.models.jobs import Job
 
 
 class Run(models.Model):
@@ -86,18 +27,18 @@ class Run(models.Model):
 
     @property
     def model_name(self) -> str:
-        return _without_path(self.model)
+        return without_path(self.model)
 
     @property
     def selector_name(self) -> str:
-        return _without_path(self.selector)
+        return without_path(self.selector)
 
     @property
     def own_selector(self) -> Selector | None:
         return Selector(self.selector, self.selector_weights) if self.selector else None
 
 
-def _without_path(name: str) -> str:
+def without_path(name: str) -> str:
     """The way to a folder is the server's business."""
     return Path(name).name if Path(name).is_absolute() else name
 
@@ -108,7 +49,7 @@ class CandidateSet(models.Model):
         READY = "ready"
         FAILED = "failed"
 
-    # Null for a set of corruptions, which only its own gold task uses.
+    # Null for a set that only its own task uses: corruptions for gold, or systems' summaries.
     run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="sets")
     document = models.ForeignKey(Document, models.PROTECT, related_name="candidate_sets")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="sets")
@@ -141,6 +82,8 @@ class Candidate(models.Model):
     candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, related_name="candidates")
     position = models.PositiveSmallIntegerField()
     text = models.TextField()
+    # What it is a copy of, in a set that is to be rated.
+    output = models.ForeignKey("Output", models.PROTECT, null=True, related_name="candidates")
     # Imported candidates may lack these.
     length = models.PositiveSmallIntegerField(null=True)
     score = models.FloatField(null=True)
@@ -185,20 +128,3 @@ class Selection(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["candidate_set", "by"], name="one_pick_per_selector")
         ]
-
-
-class Training(models.Model):
-    """A model that a worker trains into a folder."""
-
-    kind = models.CharField(max_length=20)
-    out = models.TextField()
-    settings = models.JSONField()
-    job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
-    notes = models.JSONField(default=list)
-    losses = models.JSONField(null=True)
-    seconds_left = models.PositiveIntegerField(null=True)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    @property
-    def curve(self) -> Curve:
-        return Curve(**self.losses) if self.losses else Curve(steps=0)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotation import audit, engine
+from annotation import audit, engine, kinds
 from annotation.engine import importing
-from annotation.kinds.admissibility.vote_matching import Matched, match
+from annotation.kinds.judging.vote_matching import Matched, match
 from annotation.models import Assignment, Campaign, Person
 from corpora.errors import Refusal
 from corpora.formats.files import InputFile
@@ -53,8 +53,8 @@ def import_votes(
     strict: bool = False,
 ) -> Report:
     """With `preview`, or with `strict` if there is any problem, it reports and stores nothing."""
-    if campaign.kind != "admissibility":
-        raise Refusal(f"only admissibility campaigns take votes, and this is a {campaign.kind} one")
+    if not kinds.of(campaign).questions:
+        raise Refusal(f"a {campaign.kind} campaign takes no votes")
     try:
         records, problems = read_votes(file)
         if not records:

@@ -1,0 +1,1 @@
+"""What the kinds share that ask questions about candidates: admissibility and rating."""

@@ -1,0 +1,98 @@
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+
+from annotation.kinds.judging.votes import Questionnaire, first_with_each_text
+from annotation.models import Assignment, Campaign, Member, Revision, Task
+from annotation.questions import Question
+from corpora.errors import Refusal
+from generation.models import Candidate
+
+Answers = list[dict[str, Any]]
+
+
+class Judging:
+    """Shows a task's distinct candidates, shuffled, and takes every question's answer on each."""
+
+    max_overlap = 100
+    has_review = False
+    questionnaire: Questionnaire
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        return self.questionnaire.questions
+
+    @property
+    def answer_rows(self) -> QuerySet[Any]:
+        return self.questionnaire.rows
+
+    def before_claim(self, member: Member) -> None:
+        return None
+
+    def after_claim(self, assignment: Assignment) -> Assignment:
+        return assignment
+
+    def parts(self, task: Task) -> list[int]:
+        candidates = Candidate.objects.filter(candidate_set__tasks=task)
+        return list(first_with_each_text(candidates.order_by("position").only("text")).values())
+
+    def shuffled(self, task: Task) -> list[dict[str, object]]:
+        parts = self.parts(task)
+        return in_order(random.sample(parts, len(parts)))
+
+    def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> Answers:
+        form = self._serializer(data=payload)
+        form.is_valid(raise_exception=True)
+        answers: Answers = form.validated_data["answers"]
+        given = Counter(answer["candidate"] for answer in answers)
+        shown = Counter(assignment.shown_order)
+        if missing := shown - given:
+            raise Refusal(f"These candidates have no answers: {sorted(missing)}.")
+        if surplus := given - shown:
+            raise Refusal(f"These candidates are repeated or not in this task: {sorted(surplus)}.")
+        return sorted(answers, key=lambda answer: answer["candidate"])
+
+    def store(self, revision: Revision, answers: Answers) -> None:
+        self.answer_rows.bulk_create(
+            self.questionnaire.model(
+                revision=revision,
+                candidate_id=answer["candidate"],
+                **{field: answer[field] for field in self.questionnaire.fields},
+            )
+            for answer in answers
+        )
+
+    def stored(self, assignment: Assignment) -> Answers:
+        latest = self.answer_rows.filter(
+            revision__assignment=assignment, revision__number=assignment.revision_number
+        )
+        return list(latest.order_by("candidate").values("candidate", *self.questionnaire.fields))
+
+    def is_repeat(self, assignment: Assignment, answers: Answers, *, as_correction: bool) -> bool:
+        return self.stored(assignment) == answers
+
+    def seats_changed(self, campaign: Campaign) -> None:
+        """Results are derived when asked for, so nothing is out of date."""
+
+    @cached_property
+    def _serializer(self) -> type[serializers.Serializer[Any]]:
+        fields = {question.field: _field(question) for question in self.questions}
+        fields["candidate"] = serializers.IntegerField()
+        answer = type("AnswerSerializer", (serializers.Serializer,), fields)
+        return type("AnswersSerializer", (serializers.Serializer,), {"answers": answer(many=True)})
+
+
+def in_order(candidate_ids: list[int]) -> list[dict[str, object]]:
+    texts = dict(Candidate.objects.filter(pk__in=candidate_ids).values_list("pk", "text"))
+    return [{"id": pk, "text": texts[pk]} for pk in candidate_ids]
+
+
+def _field(question: Question) -> Any:
+    if question.is_yes_or_no:
+        return serializers.BooleanField()
+    return serializers.IntegerField(min_value=question.scale[0], max_value=question.scale[-1])

@@ -1,0 +1,121 @@
+"""Each candidate with its counted votes, read a few tasks at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.db.models import F, QuerySet
+
+from annotation.models import Campaign, Judgment, Rating, Ruling, Task
+from annotation.questions import Question
+from generation.models import Candidate
+
+TASKS_PER_QUERY = 500
+
+
+@dataclass(frozen=True)
+class Questionnaire:
+    """A kind's questions, and the model that has a column for each."""
+
+    questions: Sequence[Question]
+    model: type[Judgment] | type[Rating]
+
+    @property
+    def fields(self) -> list[str]:
+        return [question.field for question in self.questions]
+
+    @property
+    def rows(self) -> QuerySet[Any]:
+        return self.model.objects.all()
+
+
+class Vote(NamedTuple):
+    answers: dict[str, int]
+    member_id: int
+    shown_order: list[int]
+    revision: int
+    guideline_version: int | None
+    reading_seconds: float | None  # an imported vote has no timings
+    answering_seconds: float | None
+    submitted_at: datetime
+
+
+@dataclass(frozen=True)
+class Judged:
+    candidate: Candidate
+    judged_as: int  # the first candidate of the set with this text, which is the one shown
+    votes: list[Vote]
+    rulings: dict[str, int]  # the lead's, on the questions that they adjudicated
+
+    @property
+    def same_as(self) -> int | None:
+        return None if self.judged_as == self.candidate.pk else self.judged_as
+
+
+def first_with_each_text(candidates: Iterable[Candidate]) -> dict[str, int]:
+    """Candidates with the same text are judged once, as the first of them."""
+    first: dict[str, int] = {}
+    for candidate in candidates:
+        first.setdefault(candidate.text, candidate.pk)
+    return first
+
+
+def by_task(
+    asked: Questionnaire, campaign: Campaign, tasks: Iterable[Task] | None = None
+) -> Iterator[tuple[Task, list[Judged]]]:
+    """By default all tasks but gold, in the order of import."""
+    if tasks is None:
+        everything = campaign.study_tasks.select_related("document", "candidate_set")
+        tasks = everything.order_by("document").iterator()
+    remaining = iter(tasks)
+    while batch := list(islice(remaining, TASKS_PER_QUERY)):
+        votes = _counted_votes(asked, batch)
+        rulings: defaultdict[int, dict[str, int]] = defaultdict(dict)
+        for (pk, field), value in Ruling.standing(batch).items():
+            rulings[pk][field] = value
+        candidates: defaultdict[int | None, list[Candidate]] = defaultdict(list)
+        in_batch = Candidate.objects.filter(candidate_set__in=[t.candidate_set_id for t in batch])
+        for candidate in in_batch.order_by("position"):
+            candidates[candidate.candidate_set_id].append(candidate)
+        for task in batch:
+            own = candidates[task.candidate_set_id]
+            shown = first_with_each_text(own)
+            firsts = [shown[candidate.text] for candidate in own]
+            judged = [
+                Judged(one, first, _on(votes, one.pk, first), rulings[first])
+                for one, first in zip(own, firsts, strict=True)
+            ]
+            yield task, judged
+
+
+def _on(votes: dict[int, dict[int, Vote]], candidate: int, first: int) -> list[Vote]:
+    """A study that was run elsewhere may have had a repeated text rated again."""
+    return list((votes[first] | votes[candidate]).values())
+
+
+def _counted_votes(asked: Questionnaire, tasks: Sequence[Task]) -> dict[int, dict[int, Vote]]:
+    """By candidate and member. A vote counts if it has a seat and is of the latest revision."""
+    counted = asked.rows.filter(
+        revision__assignment__seat__task__in=tasks,
+        revision__number=F("revision__assignment__revision_number"),
+    )
+    fields = asked.fields
+    rows = counted.order_by("revision__assignment__member").values_list(
+        "candidate",
+        *fields,
+        "revision__assignment__member",
+        "revision__assignment__shown_order",
+        "revision__number",
+        "revision__guideline_version",
+        "revision__assignment__reading_seconds",
+        "revision__assignment__answering_seconds",
+        "revision__assignment__submitted_at",
+    )
+    votes: defaultdict[int, dict[int, Vote]] = defaultdict(dict)
+    for candidate_id, *values in rows:
+        vote = Vote(dict(zip(fields, values, strict=False)), *values[len(fields) :])
+        votes[candidate_id][vote.member_id] = vote
+    return votes

@@ -1,0 +1,218 @@
+"""GupShup's Tables 7 to 10: systems by metric and by rating, tests, and correlations."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from annotation.exhibits.cells import Probability
+from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
+from annotation.kinds.rating import measures
+from annotation.kinds.rating.measures import Measure, Ratings
+from annotation.kinds.rating.questions import QUESTIONS
+from annotation.models import Campaign
+from annotation.stats import correlations, paired
+from annotation.stats.agreement import Agreement, agreement
+from annotation.stats.ballots import Floats
+from annotation.stats.intervals import Estimate, means, of_sums
+from corpora.errors import Refusal
+from corpora.models import Corpus
+from generation.ml.metrics.pooling import pooled
+from generation.models import System
+
+INTERVALS = "Brackets hold 95% intervals, bootstrapped over chats."
+SIGNIFICANT = 0.05
+Correlate = Callable[[Floats, Floats], list[Estimate]]
+LEVELS: dict[str, tuple[str, str, Correlate]] = {
+    "summary-level": ("Summary level", "over all rated summaries", correlations.over_summaries),
+    "within-chats": (
+        "Summary level, within chats",
+        "over the systems’ summaries of each chat, averaged over the chats",
+        correlations.within_chats,
+    ),
+    "system-level": (
+        "System level",
+        "over the systems’ means on the rated chats",
+        correlations.over_systems,
+    ),
+}
+
+
+class Comparison:
+    """Of a corpus's systems, with a campaign's ratings if one is given."""
+
+    def __init__(
+        self, corpus: Corpus, campaign: Campaign | None = None, *, only: Sequence[str] = ()
+    ) -> None:
+        """`only` keeps some of the metrics, by their keys."""
+        self.ratings = Ratings(campaign) if campaign else None
+        self.criteria = self.ratings.measures if self.ratings else []
+        self.all_metrics = measures.of_metrics(corpus)
+        self.metrics = [_named(self.all_metrics, key) for key in only] or self.all_metrics
+        self.systems = {system.pk: system for system in corpus.systems.order_by("pk")}
+        self.is_simulated = bool(campaign and campaign.is_simulated)
+
+    def measure(self, key: str = "") -> Measure | None:
+        """By default the sum of the ratings, or without any, the first metric."""
+        if key:
+            return _named([*self.criteria, *self.all_metrics], key)
+        return next(iter([*self.criteria[-1:], *self.metrics]), None)
+
+    @cached_property
+    def rating_table(self) -> Exhibit | None:
+        if not (self.ratings and self.criteria):
+            return None
+        raters = self.ratings.raters_by_task
+        each = f"{raters.min()} to {raters.max()}" if raters.nunique() > 1 else raters.max()
+        note = f"Means from 1 to 5 on {len(raters):,} chats. Ratings of each summary: {each}."
+        title = "Simulated ratings" if self.is_simulated else "Human ratings"
+        rated = [pk for pk in self.systems if pk in self.criteria[0].grid]
+        return self._by_system("ratings", title, rated, self.criteria, note)
+
+    @cached_property
+    def metric_tables(self) -> list[Exhibit]:
+        """One for each direction, as in the paper."""
+        tables = []
+        for direction in System.Direction:
+            own = [pk for pk, system in self.systems.items() if system.direction == direction]
+            used = [one for one in self.metrics if one.grid.columns.isin(own).any()]
+            if scored := [pk for pk in own if any(pk in one.grid for one in used)]:
+                title = f"Automatic metrics, {direction.label}"
+                note = "Each column is on the chats that all of its systems have a score for."
+                tables.append(self._by_system(f"metrics-{direction}", title, scored, used, note))
+        return tables
+
+    @cached_property
+    def agreements(self) -> dict[str, Agreement]:
+        if not (self.ratings and self.criteria):
+            return {}
+        return {q.label: agreement(self.ratings.ballots(q.field)) for q in QUESTIONS}
+
+    @cached_property
+    def agreement_table(self) -> Exhibit | None:
+        each = self.agreements.values()
+        if not any(one.paired_items for one in each):
+            return None
+        rows: list[list[Cell]] = [
+            ["Krippendorff’s α, ordinal", *(Coefficient(one.alpha) for one in each)],
+            ["Gwet’s AC2", *(Coefficient(one.ac2) for one in each)],
+            ["Same rating", *(Share(one.observed) for one in each)],
+            ["Summaries", *(one.paired_items for one in each)],
+        ]
+        title = self._marked("Agreement between raters")
+        return Exhibit("agreement", title, ("Statistic", *self.agreements), rows, INTERVALS)
+
+    def test_table(self, measure: Measure) -> Exhibit | None:
+        """Every pair is one family. Scores against references in two languages do not compare."""
+        systems = [system for pk, system in self.systems.items() if pk in measure.grid]
+        pairs = []
+        for one, other in combinations(systems, 2):
+            gaps = (measure.grid[one.pk] - measure.grid[other.pk]).dropna().to_numpy()
+            if len(gaps) and not (measure.metric and one.writes_hinglish != other.writes_hinglish):
+                pairs.append((one, other, gaps) if gaps.mean() >= 0 else (other, one, -gaps))
+        if not pairs:
+            return None
+        tests = [paired.wilcoxon(gaps) for *_, gaps in pairs]
+        rows: list[list[Cell]] = [
+            [
+                f"{higher.name} − {lower.name}",
+                Coefficient(means(gaps[:, None])[0], measure.places),
+                len(gaps),
+                Coefficient(test.statistic, 1),
+                Probability(test.p),
+                Probability(adjusted),
+                "Yes" if adjusted < SIGNIFICANT else "No",
+            ]
+            for (higher, lower, gaps), test, adjusted in zip(
+                pairs, tests, paired.holm([test.p for test in tests]), strict=True
+            )
+        ]
+        title = f"Paired Wilcoxon tests of {measure.label}"
+        return Exhibit(
+            "tests",
+            title if measure.metric else self._marked(title),
+            ("Systems", "Mean difference", "Chats", "W", "p", "Holm’s p", "Significant"),
+            rows,
+            f"Two-sided, on each chat’s own score. Significant means that Holm’s p, corrected for "
+            f"these {len(rows):,} pairs, is under {SIGNIFICANT}. "
+            f"{INTERVALS} They are not corrected.",
+        )
+
+    @cached_property
+    def correlation_tables(self) -> list[Exhibit]:
+        grids = [(one, both) for one in self.metrics if (both := self._beside_ratings(one))]
+        tables = []
+        for name, (title, sense, correlate) in LEVELS.items():
+            found = [(one, scores.shape, correlate(scores, given)) for one, (scores, given) in grids]
+            rows: list[list[Cell]] = [
+                [one.label, *(Coefficient(own, 2) for own in estimates), *shape]
+                for one, shape, estimates in found
+                if any(own.value is not None for own in estimates)
+            ]
+            columns = ("Metric", *(one.label for one in self.criteria), "Chats", "Systems")
+            note = f"Spearman’s ρ of each metric with the mean rating, {sense}. {INTERVALS}"
+            tables += [Exhibit(name, self._marked(title), columns, rows, note)] if rows else []
+        return tables
+
+    def _beside_ratings(self, metric: Measure) -> tuple[Floats, Floats] | None:
+        if not self.criteria:
+            return None
+        rated = self.criteria[0].grid
+        scores = metric.among([pk for pk in self.systems if pk in rated])
+        scores = scores[scores.index.isin(rated.index)]
+        if scores.empty:
+            return None
+        ratings = [one.grid.loc[scores.index, scores.columns] for one in self.criteria]
+        return scores.to_numpy(), np.stack(ratings)
+
+    def _by_system(
+        self, name: str, title: str, systems: list[int], used: Sequence[Measure], note: str
+    ) -> Exhibit:
+        columns = [_scores(one, systems) for one in used]
+        rows: list[list[Cell]] = [
+            [self.systems[pk].name, *(column.get(pk) for column in columns)] for pk in systems
+        ]
+        sizes = [len(one.among(systems)) for one in used]
+        if len(set(sizes)) > 1:
+            rows.append(["(chats)", *sizes])
+        elif used[0].metric:
+            note = f"On {sizes[0]:,} chats." if sizes[0] else "These systems share no chat."
+        labels = ("System", *(one.label for one in used))
+        return Exhibit(name, title, labels, rows, f"{note} {INTERVALS}")
+
+    def _marked(self, title: str) -> str:
+        """So that a table says so wherever it is pasted."""
+        return f"{title} (simulated ratings)" if self.is_simulated else title
+
+
+def _scores(measure: Measure, systems: list[int]) -> dict[int, Coefficient]:
+    grid = measure.among(systems)
+    if grid.empty:
+        return {}
+    metric = measure.metric
+    counts = measures.counts_of(metric, grid) if metric and metric.scoring_id else None
+    if metric is None or counts is None:
+        estimates = means(grid.to_numpy())
+    else:
+        estimates = [_pooled(metric.name, own) for own in counts.swapaxes(0, 1)]
+    return {
+        int(pk): Coefficient(estimate, measure.places)
+        for pk, estimate in zip(grid.columns, estimates, strict=True)
+    }
+
+
+def _pooled(column: str, counts: Floats) -> Estimate:
+    return of_sums(lambda sums: np.array([[pooled(column, row)] for row in sums.tolist()]), counts)[
+        0
+    ]
+
+
+def _named(known: Sequence[Measure], key: str) -> Measure:
+    for matches in (str, str.casefold):
+        if found := [
+            one for one in known if matches(key) in (matches(one.key), matches(one.label))
+        ]:
+            return found[0]
+    names = ", ".join(one.key for one in known) or "none"
+    raise Refusal(f"there are no scores of {key!r:.100}; known: {names}")

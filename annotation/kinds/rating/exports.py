@@ -1,0 +1,82 @@
+"""The ratings one by one, and each summary's means."""
+
+from collections.abc import Iterator
+from statistics import fmean
+
+from annotation import guidelines
+from annotation.kinds.judging import votes
+from annotation.kinds.judging.exports import votes_table
+from annotation.kinds.rating.questions import FIELDS, QUESTIONNAIRE
+from annotation.models import Campaign
+from annotation.tables import Options, Row, Table
+from generation.models import Output, Score
+
+PLACES = 6
+
+
+def means(judged: votes.Judged) -> dict[str, float | None]:
+    given = [vote.answers for vote in judged.votes]
+    return {field: fmean(one[field] for one in given) if given else None for field in FIELDS}
+
+
+def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+    systems = campaign.system_names()
+    for task, judged in votes.by_task(QUESTIONNAIRE, campaign):
+        source = task.source
+        for one in sorted(judged, key=lambda one: systems[one.candidate.pk]):
+            yield {
+                "document": task.document.external_id,
+                "candidate": one.candidate.pk,
+                "system": systems[one.candidate.pk],
+                "text": one.candidate.text,
+                "votes": len(one.votes),
+                **{field: mean and round(mean, PLACES) for field, mean in means(one).items()},
+                "same_as": one.same_as,
+                "source": source,
+                "simulated": campaign.is_simulated,
+                **{f"adjudicated_{field}": one.rulings.get(field) for field in FIELDS},
+            }
+
+
+def _summary_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+    """Of every system and chat of the corpus, rated or not."""
+    outputs = Output.objects.filter(system__corpus=campaign.corpus_id).order_by(
+        "system", "document"
+    )
+    for output in outputs.select_related("system", "document").iterator():
+        system, chat = output.system, output.document
+        yield {
+            "id": chat.external_id,
+            "system": system.name,
+            "direction": system.direction,
+            "summary": output.text,
+            "reference": chat.translated_summary if system.writes_hinglish else chat.summary,
+        }
+
+
+def _score_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+    fields = {
+        "id": "output__document__external_id",
+        "system": "output__system__name",
+        "metric": "metric__name",
+        "value": "value",
+        "signature": "metric__signature",
+    }
+    scores = Score.objects.filter(metric__corpus=campaign.corpus_id).order_by("metric", "output")
+    for row in scores.values_list(*fields.values()).iterator():
+        yield dict(zip(fields, row, strict=True))
+
+
+TABLES = {
+    "votes": votes_table(QUESTIONNAIRE, with_systems=True),
+    "verdicts": Table(
+        columns=(
+            *("document", "candidate", "system", "text", "votes", *FIELDS),
+            *("same_as", "source", "simulated", *(f"adjudicated_{field}" for field in FIELDS)),
+        ),
+        rows=_verdict_rows,
+    ),
+    "summaries": Table(("id", "system", "direction", "summary", "reference"), _summary_rows),
+    "scores": Table(("id", "system", "metric", "value", "signature"), _score_rows),
+    "guidelines": guidelines.TABLE,
+}

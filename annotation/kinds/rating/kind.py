@@ -1,0 +1,36 @@
+from collections.abc import Sequence
+
+from annotation.kinds.judging.kind import Judging, in_order
+from annotation.kinds.rating.exports import TABLES
+from annotation.kinds.rating.questions import QUESTIONNAIRE
+from annotation.models import Assignment, Campaign, Lineup, Task
+from corpora.errors import Refusal
+
+
+class RatingKind(Judging):
+    default_overlap = 3
+    default_lease_minutes = 20
+    tables = TABLES
+    questionnaire = QUESTIONNAIRE
+
+    def open(self, campaign: Campaign) -> list[Task]:
+        """`lineups.refresh` makes the tasks, since it may also take them back."""
+        if not campaign.corpus.documents.filter(is_chat=True).exists():
+            raise Refusal(
+                f"the corpus {campaign.corpus.slug!r} has no chats, and rating needs them"
+            )
+        Lineup.objects.create(campaign=campaign)
+        return []
+
+    def is_preparing(self, campaign: Campaign) -> bool:
+        return not campaign.tasks.exists()
+
+    def present(self, assignment: Assignment) -> dict[str, object]:
+        return {"turns": _turns(assignment.task), "candidates": in_order(assignment.shown_order)}
+
+    def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
+        return {"turns": _turns(task), "candidates": self.shuffled(task)}
+
+
+def _turns(task: Task) -> list[dict[str, str]]:
+    return [{"speaker": speaker, "text": text} for speaker, text in task.turns]

@@ -1,0 +1,120 @@
+"""What is known of each system on each chat: people's mean ratings, and metrics' scores."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from annotation import frames
+from annotation.kinds.rating.questions import FIELDS, QUESTIONS
+from annotation.models import Campaign
+from annotation.stats.ballots import Ballots, Floats
+from corpora.models import Corpus
+from generation.ml.metrics import catalog
+from generation.models import Candidate, Metric, Score
+
+SUM = "sum"
+
+
+@dataclass(frozen=True)
+class Measure:
+    key: str  # how a command or an address names it
+    label: str
+    grid: pd.DataFrame  # chats by systems, by their ids; NaN where there is no value
+    metric: Metric | None = None
+
+    @property
+    def places(self) -> int:
+        """An imported metric may run from 0 to 1."""
+        is_small = self.metric and not self.metric.scoring_id and self.grid.abs().max().max() < 10
+        return 3 if is_small else 2
+
+    def among(self, systems: list[int]) -> pd.DataFrame:
+        """Those of the systems that have it, on the chats that they all have it for."""
+        return self.grid[[pk for pk in systems if pk in self.grid]].dropna()
+
+
+class Ratings:
+    """The counted ratings of a campaign."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.given = frames.answers(campaign, seat__isnull=False)
+
+    @cached_property
+    def raters_by_task(self) -> "pd.Series[int]":
+        return self.given.groupby("task")["member"].nunique()
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        """A summary's value is the mean of its ratings. The last measure is the sum of the four."""
+        if self.given.empty:
+            return []
+        rows = Candidate.objects.filter(candidate_set__tasks__campaign=self.campaign).values_list(
+            "pk", "output__document", "output__system", "text"
+        )
+        columns = ["candidate", "chat", "system", "text"]
+        summaries = pd.DataFrame(list(rows.order_by("position")), columns=columns)
+        summaries["shown"] = summaries.groupby(["chat", "text"])["candidate"].transform("first")
+        # A repeated text has the ratings of the one that was shown, unless it was rated itself.
+        credited = pd.concat(
+            summaries.merge(self.given.rename(columns={"candidate": key}), on=key)
+            for key in ("candidate", "shown")
+        ).drop_duplicates(["candidate", "member"])
+        credited[SUM] = credited[FIELDS].sum(axis=1)
+        labels = {question.field: question.label for question in QUESTIONS} | {SUM: "Sum"}
+        means = credited.groupby(["chat", "system"])[list(labels)].mean()
+        return [Measure(key, label, means[key].unstack()) for key, label in labels.items()]
+
+    def ballots(self, field: str) -> Ballots:
+        return Ballots.of(
+            items=self.given["candidate"],
+            annotators=self.given["member"],
+            labels=self.given[field],
+            sources=self.given["task"],
+            scale=QUESTIONS[0].scale,
+            level="ordinal",
+        )
+
+
+def of_metrics(corpus: Corpus) -> list[Measure]:
+    """Panch's own first. Metrics of one name that were made in different ways are numbered."""
+    usual = list(catalog.LABELS)
+    metrics = sorted(
+        corpus.metrics.all(),
+        key=lambda one: (usual.index(one.name) if one.scoring_id else len(usual), one.pk),
+    )
+    rows = Score.objects.filter(metric__corpus=corpus).values_list(
+        "metric", "output__document", "output__system", "value"
+    )
+    scores = pd.DataFrame(list(rows), columns=["metric", "chat", "system", "value"])
+    by_metric = dict(list(scores.groupby("metric")))
+    taken = Counter([*FIELDS, SUM])
+    found = []
+    for metric in metrics:
+        if metric.pk not in by_metric:
+            continue
+        key, label = metric.name, catalog.LABELS[metric.name] if metric.scoring_id else metric.name
+        names = {key.casefold(), label.casefold()}
+        taken.update(names)
+        if (count := max(taken[name] for name in names)) > 1:
+            key, label = f"{key}-{count}", f"{label} ({count})"
+        grid = by_metric[metric.pk].pivot(index="chat", columns="system", values="value")
+        found.append(Measure(key, label, grid, metric))
+    return found
+
+
+def counts_of(metric: Metric, grid: pd.DataFrame) -> Floats | None:
+    """(chats, systems, counts), for a metric whose corpus score is made from summed counts."""
+    rows = metric.scores.filter(counts__isnull=False, output__system__in=list(grid.columns))
+    found: dict[object, Any] = {
+        (chat, system): counts
+        for chat, system, counts in rows.values_list("output__document", "output__system", "counts")
+    }
+    keys = [(chat, system) for chat in grid.index for system in grid.columns]
+    if not found or not all(key in found for key in keys):  # or it was removed just now
+        return None
+    return np.array([found[key] for key in keys], dtype=np.float64).reshape(*grid.shape, -1)

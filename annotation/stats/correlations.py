@@ -1,0 +1,70 @@
+"""Spearman's correlation of a metric with people's ratings, in three senses.
+
+Each function takes the metric as (chats, systems) and the ratings as (criteria, chats, systems),
+and gives an Estimate for each criterion, with chats as what is resampled.
+"""
+
+import numpy as np
+import pandas as pd
+
+from annotation.stats.ballots import Floats
+from annotation.stats.intervals import UNDEFINED, Estimate, of_sums
+from annotation.stats.paired import PLACES
+
+# Two systems can only agree or disagree.
+MIN_SYSTEMS = 3
+
+
+def over_summaries(metric: Floats, ratings: Floats) -> list[Estimate]:
+    """All summaries in one pool. Resamples keep the ranks, so they are sums like any other."""
+
+    def ranked(grid: Floats) -> Floats:
+        return (_ranks(grid.reshape(1, -1)) / grid.size).reshape(grid.shape)
+
+    x, y = np.broadcast_arrays(ranked(metric), np.stack([ranked(grid) for grid in ratings]))
+    parts = [part.sum(axis=2).T for part in (np.ones_like(x), x, y, x * x, y * y, x * y)]
+
+    def pearson(sums: Floats) -> Floats:
+        n, sx, sy, sxx, syy, sxy = np.split(sums, len(parts), axis=1)
+        return _ratio(n * sxy - sx * sy, (n * sxx - sx**2) * (n * syy - sy**2))
+
+    return of_sums(pearson, np.hstack(parts))
+
+
+def within_chats(metric: Floats, ratings: Floats) -> list[Estimate]:
+    """The mean of each chat's correlation over systems. A chat with either side level has none."""
+    if metric.shape[1] < MIN_SYSTEMS:
+        return [UNDEFINED] * len(ratings)
+    each = np.column_stack([_spearman(metric, grid) for grid in ratings])
+    rows = np.hstack([np.nan_to_num(each), np.isfinite(each)])
+    return of_sums(lambda sums: np.divide(*np.split(sums, 2, axis=1)), rows)
+
+
+def over_systems(metric: Floats, ratings: Floats) -> list[Estimate]:
+    """Of the systems' means."""
+    if metric.shape[1] < MIN_SYSTEMS:
+        return [UNDEFINED] * len(ratings)
+
+    def spearman(sums: Floats) -> Floats:
+        scores, *criteria = np.split(sums, 1 + len(ratings), axis=1)
+        return np.column_stack([_spearman(scores, own) for own in criteria])
+
+    return of_sums(spearman, np.hstack([metric, *ratings]))
+
+
+def _spearman(one: Floats, other: Floats) -> Floats:
+    """Row by row."""
+    x, y = _ranks(one), _ranks(other)
+    return _ratio((x * y).sum(axis=1), (x * x).sum(axis=1) * (y * y).sum(axis=1))
+
+
+def _ranks(rows: Floats) -> Floats:
+    """Within each row, around 0. Ties share their mean rank."""
+    ranks = pd.DataFrame(rows.round(PLACES)).rank(axis=1).to_numpy()
+    return np.asarray(ranks - (rows.shape[1] + 1) / 2)
+
+
+def _ratio(covariance: Floats, variances: Floats) -> Floats:
+    return np.asarray(
+        (covariance / np.sqrt(np.where(variances > 0, variances, np.nan))).clip(-1, 1)
+    )

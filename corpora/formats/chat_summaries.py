@@ -1,0 +1,52 @@
+"""Systems' summaries that come in a chat's row: as a list, by system, in columns, or one a row."""
+
+from dataclasses import dataclass
+
+from corpora.formats.json_rows import value_in_cell
+from corpora.formats.rows import Row, RowError, clean_text
+
+SYSTEM_HEADINGS = ("system", "model", "system_id", "model_id", "system_name", "model_name")
+
+
+@dataclass(frozen=True)
+class SystemSummary:
+    text: str  # an empty one is kept, since leaving it out would flatter its system
+    system: str
+
+
+def is_one_a_row(row: Row) -> bool:
+    return bool(row.text("system"))
+
+
+def read_system_summaries(row: Row) -> list[SystemSummary]:
+    """Those that are not named are known by their place: system-1, system-2 and so on."""
+    if is_one_a_row(row):
+        column = "candidate" if "candidate" in row.cells else "summary"
+        if column not in row.cells:
+            raise RowError("it names a system, and has no summary")
+        return [SystemSummary(row.text(column), row.text("system"))]
+    listed = row.cells.get("candidates") or []
+    if isinstance(listed, str):
+        listed = value_in_cell(listed.strip() or "[]")
+    if isinstance(listed, dict):
+        listed = [{"system": system, "text": text} for system, text in listed.items()]
+    if not isinstance(listed, list):
+        raise RowError('the candidates are not a JSON list such as ["First.", "Second."]')
+    cells = [cell for name, cell in row.cells.items() if name.partition(".")[0] == "candidate"]
+    given = [*listed, *(cells if any(cells) else [])]
+    found = [_summary(item, number) for number, item in enumerate(given, start=1)]
+    if len({one.system for one in found}) < len(found):
+        raise RowError("two of its candidates name the same system")
+    return found
+
+
+def _summary(item: object, number: int) -> SystemSummary:
+    given = item if isinstance(item, dict) else {"text": item}
+    fields = {str(name).strip().casefold(): value for name, value in given.items()}
+    if not fields.keys() & {"text", "summary"}:
+        raise RowError("a candidate has no text")
+    system = next((fields[name] for name in SYSTEM_HEADINGS if name in fields), None)
+    return SystemSummary(
+        clean_text(fields.get("text", fields.get("summary")), "candidate"),
+        clean_text(system, "system") or f"system-{number}",
+    )

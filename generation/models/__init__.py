@@ -1,0 +1,30 @@
+from generation.models.candidates import (
+    CAUSE_OF_FAILURE,
+    READY,
+    UNDER_WAY,
+    Candidate,
+    CandidateSet,
+    Run,
+    Selection,
+)
+from generation.models.jobs import Heartbeat, Job
+from generation.models.systems import Metric, Output, Score, Scoring, System
+from generation.models.trainings import Training
+
+__all__ = [
+    "CAUSE_OF_FAILURE",
+    "READY",
+    "UNDER_WAY",
+    "Candidate",
+    "CandidateSet",
+    "Heartbeat",
+    "Job",
+    "Metric",
+    "Output",
+    "Run",
+    "Score",
+    "Scoring",
+    "Selection",
+    "System",
+    "Training",
+]

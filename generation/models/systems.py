@@ -1,0 +1,89 @@
+from django.db import models
+
+from corpora.models import Corpus, Document
+from generation.models.candidates import without_path
+
+MAX_NAME_LENGTH = 100
+
+
+class System(models.Model):
+    """One way of summarising a corpus's chats: a model with its settings, or a file."""
+
+    class Direction(models.TextChoices):
+        E2E = "e2e", "English to English"
+        H2E = "h2e", "Hinglish to English"
+        H2H = "h2h", "Hinglish to Hinglish"
+
+    corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="systems")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    direction = models.CharField(max_length=3, choices=Direction)
+    imported_from = models.TextField(blank=True)
+    model = models.TextField(blank=True)
+    decoding = models.JSONField(default=dict)
+    # Set once it has had a summary for every chat that it was to summarise.
+    is_finished = models.BooleanField(default=False)
+    # Workers fill these in.
+    revision = models.TextField(blank=True)
+    seconds = models.FloatField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "name"], name="one_system_per_name")
+        ]
+
+    @property
+    def model_name(self) -> str:
+        return without_path(self.model)
+
+    @property
+    def reads_hinglish(self) -> bool:
+        return self.direction != self.Direction.E2E
+
+    @property
+    def writes_hinglish(self) -> bool:
+        return self.direction == self.Direction.H2H
+
+
+class Output(models.Model):
+    """A system's summary of one chat. It never changes."""
+
+    system = models.ForeignKey(System, models.CASCADE, related_name="outputs", db_index=False)
+    document = models.ForeignKey(Document, models.PROTECT, related_name="outputs")
+    text = models.TextField(blank=True)
+    # The chat was too long for the model, which read only its beginning.
+    was_cut = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["system", "document"], name="one_output_per_chat")
+        ]
+
+
+class Scoring(models.Model):
+    """A standing order to score all of a corpus's summaries, now and later, with one metric."""
+
+    corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="scorings")
+    metric = models.CharField(max_length=20)
+    settings = models.JSONField()
+
+
+class Metric(models.Model):
+    """A column of scores that were all made in the same way."""
+
+    corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="metrics")
+    # Null if the scores were imported.
+    scoring = models.ForeignKey(Scoring, models.CASCADE, null=True, related_name="metrics")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    signature = models.TextField()
+
+
+class Score(models.Model):
+    metric = models.ForeignKey(Metric, models.CASCADE, related_name="scores", db_index=False)
+    output = models.ForeignKey(Output, models.CASCADE, related_name="scores")
+    value = models.FloatField()
+    # For BLEU and chrF, whose corpus score comes from summed counts and is no mean.
+    counts = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["metric", "output"], name="one_score_each")]

@@ -1,0 +1,1 @@
+"""Systems that summarise a corpus's chats, and the scores of their summaries."""

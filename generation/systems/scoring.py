@@ -1,0 +1,84 @@
+"""Have the workers score a corpus's summaries against its references."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Case, F, QuerySet, When
+
+from corpora.models import Corpus
+from generation import jobs
+from generation.ml.metrics import catalog
+from generation.models import Job, Metric, Output, Scoring, System
+
+TASK = "generation.score_summaries"
+
+
+@dataclass(frozen=True)
+class Progress:
+    scored: int
+    total: int
+    is_under_way: bool
+    error: str
+
+    def __str__(self) -> str:
+        state = f", failed: {self.error}" if self.error else ", under way" * self.is_under_way
+        return f"{self.scored:,} of {self.total:,} summaries{state}"
+
+
+@transaction.atomic
+def order(corpus: Corpus, metrics: Sequence[str], options: catalog.Settings) -> list[Scoring]:
+    """Other settings for a metric take the place of the earlier ones, and of their scores."""
+    catalog.check(metrics, options)
+    corpus.lock()
+    orders = [
+        corpus.scorings.update_or_create(metric=metric, defaults={"settings": asdict(options)})[0]
+        for metric in metrics
+    ]
+    for one in orders:
+        queue(one)
+    return orders
+
+
+def catch_up(corpus: Corpus) -> None:
+    """After new summaries or references. The caller holds the corpus's lock."""
+    if not scorable(corpus.pk).exists():
+        return
+    if not corpus.scorings.exists() and settings.DEFAULT_METRICS:
+        order(corpus, settings.DEFAULT_METRICS, catalog.Settings())
+    for one in corpus.scorings.all():
+        queue(one)
+
+
+def queue(scoring: Scoring) -> None:
+    needs_model = scoring.metric not in catalog.DEFAULT
+    jobs.request(task=TASK, queue="gpu" if needs_model else "default", subject=scoring.pk)
+
+
+@transaction.atomic
+def remove(found: Scoring | Metric) -> None:
+    """With its scores."""
+    found.corpus.lock()
+    type(found).objects.filter(pk=found.pk).delete()
+
+
+def scorable(corpus_id: int) -> QuerySet[Any]:
+    """Outputs. Each has `reference`, which is in the language that its system writes."""
+    reference = Case(
+        When(system__direction=System.Direction.H2H, then=F("document__translated_summary")),
+        default=F("document__summary"),
+    )
+    finished = Output.objects.filter(system__corpus=corpus_id, system__is_finished=True)
+    return finished.annotate(reference=reference).exclude(reference="")
+
+
+def progress(scoring: Scoring) -> Progress:
+    job, newest = jobs.latest(task=TASK, subject=scoring.pk), scoring.metrics.order_by("pk").last()
+    return Progress(
+        scored=newest.scores.count() if newest else 0,
+        total=scorable(scoring.corpus_id).count(),
+        is_under_way=bool(job and job.state in Job.ACTIVE),
+        error=job.error if job and job.state == Job.State.FAILED else "",
+    )

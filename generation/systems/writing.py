@@ -1,0 +1,108 @@
+"""Have the workers run a model over a corpus's chats, and follow how far they are."""
+
+from dataclasses import asdict, dataclass
+from pathlib import PurePosixPath
+
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from corpora.errors import Refusal
+from corpora.models import Corpus, Document
+from generation import jobs
+from generation.ml.writers.settings import Decoding, trained_direction
+from generation.models import Job, Output, System
+from generation.runs import duration
+from generation.signals import systems_changed
+from generation.systems import registry
+
+TASK = "generation.write_summaries"
+
+
+@dataclass(frozen=True)
+class Progress:
+    written: int
+    total: int
+    cut: int
+    job: Job | None
+    seconds_left: float | None
+
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self.job and self.job.state in Job.ACTIVE)
+
+    @property
+    def error(self) -> str:
+        return self.job.error if self.job and self.job.state == Job.State.FAILED else ""
+
+    def __str__(self) -> str:
+        text = f"{self.written:,} of {self.total:,} chats"
+        if self.error:
+            text += f", failed: {self.error}"
+        elif self.is_under_way and self.seconds_left:
+            text += f", about {duration(self.seconds_left)} left"
+        elif self.job and self.job.state != Job.State.DONE:
+            text += f", {self.job.state}"
+        return text + (f"; {self.cut:,} were too long and read only in part" if self.cut else "")
+
+
+@transaction.atomic
+def start(
+    corpus: Corpus, model: str, decoding: Decoding, *, name: str = "", direction: str = ""
+) -> System:
+    """With the same name and settings as before, it summarises the chats that are left."""
+    corpus.lock()
+    direction = direction or trained_direction(model) or System.Direction.E2E
+    settings = {"model": model, "direction": direction, "decoding": asdict(decoding)}
+    name = name.strip() or _usual_name(model, direction)
+    system = corpus.systems.filter(name=name).first()
+    if system and any(getattr(system, field) != value for field, value in settings.items()):
+        raise Refusal(f"there is a system {name!r} with other settings; give this one another name")
+    system = system or registry.add(corpus, name, **settings)
+    if not chats_for(system).exists():
+        needed = "chats with a Hinglish translation" if system.reads_hinglish else "chats"
+        raise Refusal(f"the corpus {corpus.slug!r} has no {needed} to summarise")
+    carry_on(system)
+    return system
+
+
+@transaction.atomic
+def carry_on(system: System) -> None:
+    if not system.model:
+        raise Refusal(f"the system {system.name!r} was imported, so it has no model to run")
+    system.corpus.lock()
+    if pending(system).exists() or not system.is_finished:
+        System.objects.filter(pk=system.pk).update(is_finished=False)
+        systems_changed.send(None, corpus=system.corpus)
+        queue(system)
+
+
+def queue(system: System) -> None:
+    jobs.request(task=TASK, queue="gpu", subject=system.pk)
+
+
+def cancel(system: System) -> None:
+    jobs.cancel(Job.objects.filter(task=TASK, subject=system.pk))
+
+
+def chats_for(system: System) -> QuerySet[Document]:
+    chats = Document.objects.filter(corpus=system.corpus_id, is_chat=True)
+    return chats.filter(has_translation=True) if system.reads_hinglish and system.model else chats
+
+
+def pending(system: System) -> QuerySet[Document]:
+    written = Output.objects.filter(system=system, document=OuterRef("pk"))
+    return chats_for(system).filter(~Exists(written)).order_by("pk")
+
+
+def progress(system: System) -> Progress:
+    job = jobs.latest(task=TASK, subject=system.pk)
+    counts = system.outputs.aggregate(written=Count("pk"), cut=Count("pk", Q(was_cut=True)))
+    written, total = counts["written"], chats_for(system).count()
+    seconds_left = system.seconds / written * (total - written) if written else None
+    return Progress(written, total, counts["cut"], job, seconds_left)
+
+
+def _usual_name(model: str, direction: str) -> str:
+    name = PurePosixPath(model).name
+    is_plain = direction == System.Direction.E2E or direction in name
+    return name if is_plain else f"{name}-{direction}"

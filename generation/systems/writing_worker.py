@@ -1,0 +1,66 @@
+"""What a worker does with a writing job. Only workers import this, and torch with it."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import F, Q
+
+from corpora.formats.turns import dialogue_text
+from corpora.models import Document, Utterance
+from generation import jobs
+from generation.ml.options import ModelError
+from generation.ml.writers import writer as writers
+from generation.ml.writers.settings import Decoding
+from generation.models import Job, Output, System
+from generation.signals import systems_changed
+from generation.systems import scoring, writing
+
+# Then it queues another job, so that other work gets its turn.
+SECONDS_PER_JOB = 60
+# A chunk grows until it takes this long, so that it fills a GPU and a CPU still shows progress.
+SECONDS_PER_CHUNK, FIRST_CHUNK, LARGEST_CHUNK = 10, 8, 512
+
+
+def write(job: Job) -> None:
+    system = System.objects.filter(pk=job.subject or 0).first()
+    if system is None:
+        return
+    writer, decoding = writers.loaded(system.model), Decoding(**system.decoding)
+    row = System.objects.filter(pk=system.pk)
+    if not row.filter(Q(revision="") | Q(revision=writer.revision)).update(
+        revision=writer.revision
+    ):
+        raise ModelError("the model has changed since this system began; run it under a new name")
+    size, deadline = FIRST_CHUNK, time.monotonic() + SECONDS_PER_JOB
+    while time.monotonic() < deadline and (chats := list(writing.pending(system)[:size])):
+        began = time.monotonic()
+        written = writer.summarise(_sources(system, chats), system.direction, decoding)
+        seconds = time.monotonic() - began
+        outputs = [
+            Output(system=system, document=chat, text=one.text, was_cut=one.was_cut)
+            for chat, one in zip(chats, written, strict=True)
+        ]
+        with jobs.saving(job):
+            system.corpus.lock()
+            if not row.update(seconds=F("seconds") + seconds):
+                return  # it was removed meanwhile
+            Output.objects.bulk_create(outputs, ignore_conflicts=True)
+        size = min(2 * size, LARGEST_CHUNK) if seconds < SECONDS_PER_CHUNK else size
+    with jobs.saving(job):
+        system.corpus.lock()
+        if writing.pending(system).exists():
+            writing.queue(system)
+        elif row.update(is_finished=True):
+            scoring.catch_up(system.corpus)
+            systems_changed.send(None, corpus=system.corpus)
+
+
+def _sources(system: System, chats: Sequence[Document]) -> list[str]:
+    if not system.reads_hinglish:
+        return [chat.source for chat in chats]
+    turns = defaultdict(list)
+    in_order = Utterance.objects.filter(document__in=chats).order_by("position")
+    for pk, speaker, text in in_order.values_list("document", "speaker", "translation"):
+        turns[pk].append((speaker, text))
+    return [dialogue_text(turns[chat.pk]) for chat in chats]

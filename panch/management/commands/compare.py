@@ -1,0 +1,64 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation.kinds.rating.comparison import LEVELS, Comparison
+from corpora.errors import Refusal
+from generation.systems import scoring
+from panch import workers
+from panch.management import exhibits, lookups, waiting
+from panch.management.base import DatabaseCommand
+
+NEEDS = {
+    "ratings": "a campaign with counted ratings",
+    "metrics": "systems with scores",
+    "tests": "two systems with ratings or scores on the same chats",
+    **dict.fromkeys(LEVELS, "ratings and scores of the same summaries, by enough systems"),
+    "agreement": "two people's ratings of the same chat",
+}
+
+
+class Command(DatabaseCommand):
+    help = (
+        "Compare systems by ratings and metrics, with tests and correlations.\n"
+        "These are GupShup's Tables 7 to 10."
+    )
+    example = (
+        "panch compare pilot --table ratings --format latex\n"
+        "  panch compare --corpus chats --test rougeL --wait"
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        of = parser.add_mutually_exclusive_group(required=True)
+        of.add_argument("slug", nargs="?", metavar="SLUG", help="a rating campaign")
+        of.add_argument("--corpus", metavar="SLUG", help="by metrics alone")
+        add = parser.add_argument
+        tables = [*NEEDS, *(f"metrics-{direction}" for direction in ("e2e", "h2e", "h2h"))]
+        add("--table", choices=tables, default="", help="default: all that have data")
+        add("--metrics", default="", metavar="A,B", help="show only these (default: all)")
+        add("--test", default="", metavar="NAME", help="a criterion or a metric (default: sum)")
+        exhibits.add_format(parser)
+        add("--wait", action="store_true", help="let the scoring finish first")
+
+    def handle(self, *, slug: str | None, table: str, wait: bool, **options: Any) -> None:
+        campaign = lookups.campaign(slug, kind="rating") if slug else None
+        corpus = campaign.corpus if campaign else lookups.corpus(options["corpus"])
+        if any(scoring.progress(order).is_under_way for order in corpus.scorings.all()):
+            if not wait:
+                self.tell("Some summaries wait to be scored, which --wait sees to.")
+            else:
+                with workers.one_if_none_is_running() as worker:
+                    waiting.for_scores(self, worker, corpus)
+        only = [name.strip() for name in options["metrics"].split(",") if name.strip()]
+        found = Comparison(corpus, campaign, only=only)
+        tested = found.measure(options["test"])
+        every = [
+            *(found.rating_table, *found.metric_tables, tested and found.test_table(tested)),
+            *(*found.correlation_tables, found.agreement_table),
+        ]
+        wanted = [one for one in every if one and one.name.startswith(table)]
+        if not wanted:
+            name = table.partition("-")[0] if table.startswith("metrics") else table or "metrics"
+            raise Refusal(f"the table {table or name} needs {NEEDS[name]}")
+        exhibits.write(self, wanted, options["format"])
+        for signature in dict.fromkeys(one.metric.signature for one in found.metrics if one.metric):
+            self.tell(signature)

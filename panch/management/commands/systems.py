@@ -1,0 +1,182 @@
+from argparse import ArgumentParser
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from annotation.kinds.rating import lineups
+from corpora.errors import Refusal
+from corpora.formats.outputs import read_summaries
+from corpora.formats.scores import read_scores
+from corpora.models import Corpus
+from generation.ml.writers.settings import DEFAULT_SUMMARISER, DIRECTIONS
+from generation.models import System
+from generation.systems import importing, registry, scoring, writing
+from panch import workers
+from panch.management import arguments, decoding, lookups, metrics, reading, waiting
+from panch.management.base import DatabaseCommand, add_action
+
+ACTIONS = {
+    "list": ("Show a corpus's systems and metrics.", ""),
+    "run": (
+        "Have the workers summarise every chat with a model.\n"
+        "Run again with the same settings, it queues only the chats that are left.",
+        " --model google/flan-t5-base --wait",
+    ),
+    "import": (
+        "Store summaries that were made elsewhere. Columns: id, system, summary.",
+        " multi-view.csv --direction h2e",
+    ),
+    "score": (
+        "Have the workers score all summaries, also those that come later.",
+        " --metrics bertscore --wait",
+    ),
+    "import-scores": (
+        "Store scores that were computed elsewhere. Columns: id, system, and one for each metric.",
+        " bleurt.csv --signature BLEURT-20",
+    ),
+    "cancel": ("Stop a system. It keeps its summaries so far.", " flan-t5-base"),
+    "remove": ("Delete a system that nobody has rated, with its scores.", " flan-t5-base"),
+    "remove-metric": ("Delete a metric's scores.", " meteor"),
+}
+
+
+class Command(DatabaseCommand):
+    help = "Run or import systems that summarise a corpus's chats, and score them."
+    example = "\n  ".join(
+        f"panch systems {name} --corpus chats{ACTIONS[name][1]}"
+        for name in ("run", "import", "list")
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        each = {
+            name: add_action(actions, name, summary, f"panch systems {name} --corpus chats{rest}")
+            for name, (summary, rest) in ACTIONS.items()
+        }
+        for action in each.values():
+            action.add_argument("--corpus", required=True, metavar="SLUG")
+        for name in ("run", "score"):
+            each[name].add_argument("--wait", action="store_true", help="show progress until done")
+        for name in ("import", "import-scores"):
+            each[name].add_argument("file", type=Path, metavar="FILE")
+            reading.add_file_options(each[name])
+        for name in ("cancel", "remove", "remove-metric"):
+            each[name].add_argument("name", metavar="NAME")
+        for name, default in (("run", "the model's"), ("import", "the file's system column")):
+            add = each[name].add_argument
+            add("--name", default="", help=f"of the system (default: {default})")
+            add(
+                "--direction",
+                choices=DIRECTIONS,
+                default="",
+                help="what it reads and writes, English or Hinglish (default: as trained, or e2e)",
+            )
+        each["run"].add_argument(
+            "--model",
+            type=arguments.model,
+            default=DEFAULT_SUMMARISER,
+            help="a folder or a Hugging Face name (default: %(default)s)",
+        )
+        decoding.add_arguments(each["run"])
+        metrics.add_arguments(each["score"])
+        each["import-scores"].add_argument(
+            "--signature", default="", help="the tool and settings, if the file does not say"
+        )
+
+    def handle(self, *, action: str, corpus: str, **options: Any) -> None:
+        getattr(self, f"do_{action.replace('-', '_')}")(lookups.corpus(corpus), **options)
+
+    def do_list(self, corpus: Corpus, **options: Any) -> None:
+        for system in corpus.systems.order_by("pk"):
+            origin = system.model or f"imported from {system.imported_from}"
+            self.stdout.write(
+                f"{system.name} ({system.direction}, {origin}): {writing.progress(system)}"
+            )
+        for order in corpus.scorings.order_by("pk"):
+            self.stdout.write(f"Metric {order.metric}: {scoring.progress(order)}")
+        for metric in corpus.metrics.filter(scoring=None).order_by("pk"):
+            self.stdout.write(
+                f"Metric {metric.name}: {metric.scores.count():,} summaries, imported"
+            )
+        if not corpus.systems.exists():
+            self.tell(f"No systems yet. `panch systems run --corpus {corpus.slug}` starts one.")
+
+    def do_run(self, corpus: Corpus, *, model: str, wait: bool, **options: Any) -> None:
+        named = {name: options[name] for name in ("name", "direction")}
+        system = writing.start(corpus, model, decoding.from_options(options), **named)
+        self.tell(f"System {system.name}: {writing.pending(system).count():,} chats queued.")
+        self.tell_who_leaves_out([system])
+        self.follow(corpus, system, wait=wait)
+
+    def do_score(self, corpus: Corpus, *, wait: bool, **options: Any) -> None:
+        scoring.order(corpus, *metrics.from_options(options))
+        if not scoring.scorable(corpus.pk).exists():
+            self.tell(
+                "No finished system has a chat with a reference yet. Those to come are scored."
+            )
+            return
+        self.follow(corpus, None, wait=wait)
+
+    def do_import(self, corpus: Corpus, *, file: Path, **options: Any) -> None:
+        named = {name: options[name] for name in ("name", "direction")}
+        store = partial(importing.import_summaries, corpus, file_name=file.name, **named)
+        added = self.store(file, read_summaries, store, options)
+        self.tell_who_leaves_out(list(corpus.systems.filter(name__in=added.names)))
+
+    def do_import_scores(self, corpus: Corpus, *, file: Path, **options: Any) -> None:
+        store = partial(importing.import_scores, corpus, signature=options["signature"])
+        self.store(file, read_scores, store, options)
+
+    def do_cancel(self, corpus: Corpus, *, name: str, **options: Any) -> None:
+        writing.cancel(system := lookups.system(corpus, name))
+        self.tell(f"System {name}: {writing.progress(system)}")
+
+    def do_remove(self, corpus: Corpus, *, name: str, **options: Any) -> None:
+        registry.remove(lookups.system(corpus, name))
+        self.tell(f"Removed the system {name}.")
+
+    def do_remove_metric(self, corpus: Corpus, *, name: str, **options: Any) -> None:
+        """The newest imported one of that name, or else the one that the workers compute."""
+        imported = corpus.metrics.filter(scoring=None, name=name).order_by("pk").last()
+        if not (found := imported or corpus.scorings.filter(metric=name).first()):
+            raise Refusal(f"there is no metric {name!r}; `panch systems list` shows them")
+        scoring.remove(found)
+        self.tell(f"Removed the {'imported' if imported else 'computed'} scores of {name}.")
+
+    def store(
+        self,
+        file: Path,
+        reader: reading.Reader[Any],
+        store: Callable[[Sequence[Any]], importing.Added],
+        options: dict[str, Any],
+    ) -> importing.Added:
+        records = reading.read(self, reader, file, options)
+        with transaction.atomic():  # so that a refusal leaves nothing behind
+            added = store(records)
+            reading.report(self, file, added.problems, strict=options["strict"])
+            if not (added.new or added.known):
+                raise Refusal(f"{file}: none of its rows could be stored")
+        self.tell(added)
+        return added
+
+    def tell_who_leaves_out(self, systems: list[System]) -> None:
+        for campaign in systems[0].corpus.campaigns.filter(kind="rating"):
+            left = [one.name for one in systems if one not in campaign.lineup.systems.all()]
+            if left and lineups.has_begun(campaign):
+                self.tell(
+                    f"The campaign {campaign.slug} has begun, and leaves out {', '.join(left)}."
+                )
+
+    def follow(self, corpus: Corpus, system: System | None, *, wait: bool) -> None:
+        if not wait:
+            self.tell(
+                "`panch serve` or `panch worker` does the work; `panch systems list` shows it."
+            )
+            return
+        with workers.one_if_none_is_running() as worker:
+            if system:
+                waiting.for_system(self, worker, system)
+            waiting.for_scores(self, worker, corpus)

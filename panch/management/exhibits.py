@@ -1,0 +1,26 @@
+"""Print tables of results."""
+
+import json
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from annotation.exhibits.tables import Exhibit
+from corpora.errors import Refusal
+from panch.management.base import PanchCommand
+
+WRITERS = {"markdown": Exhibit.markdown, "latex": Exhibit.latex, "csv": Exhibit.csv}
+
+
+def add_format(parser: ArgumentParser) -> None:
+    parser.add_argument("--format", choices=[*WRITERS, "json"], default="markdown")
+
+
+def write(command: PanchCommand, tables: Sequence[Exhibit], format: str) -> None:
+    if format == "csv" and len(tables) > 1:
+        names = ", ".join(table.name for table in tables)
+        raise Refusal(f"a CSV file holds one table; choose --table from {names}")
+    if format == "json":
+        plain = {table.name: table.plain() for table in tables}
+        command.stdout.write(json.dumps(plain, ensure_ascii=False, indent=2))
+    else:
+        command.stdout.write("\n".join(map(WRITERS[format], tables)), ending="")

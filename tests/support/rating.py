@@ -1,0 +1,65 @@
+"""Small rating campaigns. All the text is model-written."""
+
+from annotation import campaigns, engine, members
+from annotation.kinds.rating import lineups
+from annotation.kinds.rating.questions import FIELDS
+from annotation.models import Assignment
+from corpora.chats import import_chats
+from corpora.formats.outputs import OutputRecord
+from corpora.models import Corpus
+from generation.models import Candidate
+from generation.systems.importing import import_summaries
+from tests.support.translation import CHAT, chat
+
+TEXTS = {"good": "The guest is coming at 5.", "fair": "A guest is coming.", "poor": "Nobody is."}
+USUAL = {"good": 5, "fair": 3, "poor": 1}
+
+
+def corpus_of(chats=1, *, slug="chats", dialogue=CHAT, **more):
+    import_chats(slug, [chat(number, dialogue, **more) for number in range(chats)])
+    return Corpus.objects.get(slug=slug)
+
+
+def add_systems(corpus, texts=TEXTS, *, ids=None, direction=""):
+    ids = ids or corpus.documents.values_list("external_id", flat=True)
+    records = [
+        OutputRecord("line 1", str(id), system, text, [])
+        for id in ids
+        for system, text in texts.items()
+    ]
+    return import_summaries(corpus, records, file_name="test.csv", direction=direction)
+
+
+def campaign_of(chats=1, *, texts=TEXTS, overlap=3, slug="pilot", dialogue=CHAT, **lineup):
+    corpus = corpus_of(chats, slug=slug, dialogue=dialogue)
+    add_systems(corpus, texts)
+    campaign = campaigns.create(slug, kind="rating", corpus=corpus, overlap=overlap)
+    lineups.change(campaign, **lineup)
+    campaign.refresh_from_db()
+    return campaign
+
+
+def writers(candidate_ids):
+    names = Candidate.objects.filter(pk__in=candidate_ids).values_list("pk", "output__system__name")
+    return dict(names)
+
+
+def ratings(candidate_ids, by_system=USUAL):
+    answers = [
+        {"candidate": pk} | dict.fromkeys(FIELDS, by_system[system])
+        for pk, system in writers(candidate_ids).items()
+    ]
+    return {"answers": answers}
+
+
+def rate(assignment, by_system=USUAL, revision=None):
+    assignment = Assignment.objects.get(pk=assignment.pk)  # as a new request would
+    return engine.submit(assignment, ratings(assignment.shown_order, by_system), revision=revision)
+
+
+def rate_everything(campaign, name, by_system=USUAL):
+    member = members.add(campaign, name)
+    while isinstance(assignment := engine.claim(member), Assignment):
+        rate(assignment, by_system)
+    member.refresh_from_db()
+    return member
