@@ -10,10 +10,11 @@ from corpora.formats.labels import plain, yes_or_no
 from corpora.formats.rows import OTHER, FileError, Problem, Row, RowError, clean_text, unescaped
 from corpora.formats.vote_columns import Layout, criteria_among, other_columns
 
-__all__ = ["ONLY_CRITERION", "Layout", "VoteRecord", "read_votes", "yes_or_no"]
+__all__ = ["ONLY_CRITERION", "SEVERAL_SYSTEMS", "Layout", "VoteRecord", "read_votes", "yes_or_no"]
 
 ONLY_CRITERION = "label"  # what the question is called in a file that names none
 MAX_CRITERIA = 50
+SEVERAL_SYSTEMS = "an id comes with several systems, so such items are id/system"
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ def _told_apart(file: InputFile, records: list[VoteRecord]) -> list[VoteRecord]:
         own_sources = sources[record.item] - {""}
         item, source = record.item, record.source or min(own_sources, default="")
         if len(systems[item] - {""}) > 1:
-            file.warnings.add("an id comes with several systems, so such items are id/system")
+            file.warnings.add(SEVERAL_SYSTEMS)
             item, source = f"{item}/{record.system}", source or item
         if len(own_sources) > 1:
             file.warnings.add("an id comes with several sources, so such items are source/id")

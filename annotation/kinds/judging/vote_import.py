@@ -12,7 +12,7 @@ from corpora.errors import Refusal
 from corpora.formats.files import InputFile
 from corpora.formats.labels import yes_or_no
 from corpora.formats.rows import Columns, FileError, Problem, Row
-from corpora.formats.votes import read_votes
+from corpora.formats.votes import SEVERAL_SYSTEMS, read_votes
 
 SIMULATED = Columns({"simulated": ("simulated",)}, required=())
 
@@ -97,7 +97,8 @@ def _report(
     problems = sorted(
         unreadable + matched.problems + conflicts, key=lambda one: int(one.place.split()[-1])
     )
-    warnings = sorted(file.warnings)
+    # Here, unlike in `panch agreement`, an id with several systems is what a file should have.
+    warnings = sorted(file.warnings - {SEVERAL_SYSTEMS})
     if matched.unread:
         warnings.append(f"questions that Panch does not ask: {', '.join(matched.unread)}")
     if namesakes := campaign.members.filter(person__username__in=plan.new_voters):

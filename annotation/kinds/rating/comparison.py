@@ -203,9 +203,10 @@ def _scores(measure: Measure, systems: list[int]) -> dict[int, Coefficient]:
 
 
 def _pooled(column: str, counts: Floats) -> Estimate:
-    return of_sums(lambda sums: np.array([[pooled(column, row)] for row in sums.tolist()]), counts)[
-        0
-    ]
+    def scores(sums: Floats) -> Floats:
+        return np.array([pooled(column, row) for row in sums.tolist()]).reshape(-1, 1)
+
+    return of_sums(scores, counts)[0]
 
 
 def _named(known: Sequence[Measure], key: str) -> Measure:
