@@ -112,11 +112,12 @@ def _decimal_mark(cells: Iterable[str]) -> str:
 def _scores(row: Row, columns: Sequence[str], mark: str) -> tuple[list[ScoreRecord], list[Problem]]:
     own_id, system = (unescaped(row.required_text(name)) for name in ("id", "system"))
     signature = row.text("signature")
+    named = unescaped(row.required_text("metric")) if "value" in columns else ""
     scores, problems = [], []
     for name in columns:
         if not (cell := _cell(row, name)):
             continue
-        metric = row.required_text("metric") if name == "value" else name.removeprefix(OTHER)
+        metric = named or name.removeprefix(OTHER)
         try:
             value = _number(cell, mark)
         except RowError as error:

@@ -50,6 +50,12 @@ def test_a_long_table_keeps_its_signatures(file):
     assert [record.signature for record in read_scores(file(text))[0]] == ["tok:13a", ""]
 
 
+def test_a_long_record_without_its_metric_is_a_problem(read):
+    whole = '{"id": 1, "system": "A", "metric": "a", "value": 1}\n'
+    _, told = read(whole + '{"id": 2, "system": "A", "value": 1}', "scores.jsonl")
+    assert told[0] == "line 2: the metric is missing"
+
+
 def test_text_and_other_ids_are_passed_over_and_score_may_be_a_metric(read):
     text = "id,system,summary,split,run_id,score\n1,A,42,test,7,0\n2,A,Words.,test,7,\n"
     assert read(text) == (

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
+from tqdm import trange
 from transformers import AutoModel
 
 from generation.ml.metrics import networks
@@ -13,7 +14,7 @@ from generation.ml.metrics.catalog import Measured, Settings, bertscore_layer, s
 from generation.ml.options import ModelError
 
 # So many summaries' vectors are held at once.
-CHUNK = 256
+CHUNK = 64
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def measure(
     values = [0.0] * len(summaries)
     # Systems' summaries of one source come together, so that they share its references' vectors.
     written = sorted((at for at, s in enumerate(summaries) if s), key=lambda at: [*references[at]])
-    for start in range(0, len(written), CHUNK):
+    for start in trange(0, len(written), CHUNK, desc="BERTScore", **networks.PROGRESS):
         places = written[start : start + CHUNK]
         texts = sorted({text for at in places for text in (summaries[at], *references[at])})
         embedded = _embed(scorer, layer, texts)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import torch
+from tqdm import tqdm
 from transformers import AutoModelForSequenceClassification
 
 from generation.ml.metrics import networks
@@ -38,7 +39,8 @@ def _load(name: str) -> networks.Scorer:
 def _rate(scorer: networks.Scorer, pairs: list[tuple[str, str]]) -> dict[tuple[str, str], float]:
     """By (reference, summary), the order in which BLEURT was trained to read them."""
     rated: dict[tuple[str, str], float] = {}
-    for places, inputs in scorer.batches(*zip(*pairs, strict=True)):
+    batches = list(scorer.batches(*zip(*pairs, strict=True)))
+    for places, inputs in tqdm(batches, desc="BLEURT", **networks.PROGRESS):
         del inputs["special_tokens_mask"]
         ratings = scorer.network(**inputs).logits[:, 0].tolist()
         rated |= {pairs[place]: own for place, own in zip(places, ratings, strict=True)}

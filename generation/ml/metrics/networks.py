@@ -18,6 +18,8 @@ from generation.ml.options import ModelError
 MAX_TOKENS = 512
 BATCH_TOKENS = {"cpu": 1_500, "cuda": 16_000}
 MODEL_FILES = {".json", ".txt", ".model", ".safetensors", ".bin"}
+# For tqdm: a bar only on a terminal, and only once the work proves long.
+PROGRESS: dict[str, Any] = {"disable": None, "delay": 2, "leave": False, "unit": "batch"}
 
 
 @dataclass(frozen=True)
