@@ -27,10 +27,12 @@ from annotation.kinds.translation.analysis.report import EVERYONE, IMPORTED
 from annotation.models import Campaign, Member, Snapshot, Translation
 from annotation.tables import MEDIA_TYPES, Options
 from annotation.views.export import download_headers
+from corpora.codemix import draft_groups
 from corpora.errors import Refusal
 
 CHATS_PER_PAGE = 20
 UNITS = {"turns": "turn", "summaries": "summary"}
+DRAFT_GROUPS = {key: f"{key.capitalize()} translations" for key in draft_groups.GROUPS}
 
 
 class CorrectionForm(forms.Form):
@@ -50,6 +52,9 @@ def statistics(request: HttpRequest, slug: str) -> HttpResponse:
     chats = wordings.counted(campaign, include_unreviewed=True)
     if context["group"] == IMPORTED:
         chats = chats.filter(assignment=None)
+    elif context["group"] in DRAFT_GROUPS:
+        own = [key for key, groups in draft_groups.COUNTS_IN.items() if context["group"] in groups]
+        chats = wordings.with_draft_group(chats).filter(draft_group__in=own)
     elif context["group"] != EVERYONE:
         chats = chats.filter(assignment__member=context["group"])
     ids = chats.order_by("task__document", "pk").values_list("pk", flat=True)
@@ -87,6 +92,7 @@ def numbers(request: HttpRequest, slug: str) -> HttpResponse:
         "translators": [
             {"name": row["name"], **report["groups"][row["group"]]} for row in shown["translators"]
         ],
+        "draft_groups": {key: report["groups"][key] for key in shown["draft_groups"]},
     }
     headers = download_headers(f"{slug}-statistics.json", "application/json")
     return HttpResponse(JsonResponse(reply).content, headers=headers)
@@ -148,7 +154,10 @@ def _tables(described: figures.Described, part: str, unit: str, **shown: Any) ->
         (Link(row["name"], f"?by={row['group']}&part={part}"), row["described"])
         for row in shown["translators"]
     ]
+    split = {key: shown["report"]["groups"][key][part] for key in shown["draft_groups"]}
+    is_split = draft_groups.DRAFTED in split
     return {
+        "drafted": tables.drafted_against_free(split, part) if is_split else None,
         "measures": tables.measures(described, part, unit),
         "words": tables.words(described, unit),
         "spellings": tables.spellings(described),
@@ -174,7 +183,8 @@ def _shown(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
         "report": report,
         "covered": groups[EVERYONE]["turns"]["conversations"] if groups else 0,
         "group": group,
-        "group_name": names.get(group),
+        "group_name": (names | DRAFT_GROUPS).get(group),
+        "draft_groups": {key: name for key, name in DRAFT_GROUPS.items() if key in groups},
         "part": part,
         "unit": UNITS[part],
         "described": described,

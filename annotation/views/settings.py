@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotation import access
 from annotation.kinds.translation import setup as translation
+from annotation.kinds.translation.machine_drafts.backlog import backlog_of
 from annotation.setup import settings
 from annotation.views.acting import actor, as_sentence
 from corpora.errors import Refusal
@@ -32,7 +33,12 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
                 translation.save(campaign, of_kind.cleaned_data, by=actor(request))
             messages.success(request, "Saved.")
             return redirect("settings", slug)
-    context = {"campaign": campaign, "form": form, "translation_form": of_kind}
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "translation_form": of_kind,
+        "backlog": backlog_of(campaign),
+    }
     return render(request, "setup/settings.html", context, status=400 if form.is_bound else 200)
 
 

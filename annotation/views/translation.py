@@ -14,7 +14,10 @@ from django.views.decorators.http import require_http_methods
 from annotation import access, progress
 from annotation.errors import Conflict
 from annotation.kinds.translation import history, preparation, reviews, versions
+from annotation.kinds.translation.machine_drafts import changes
+from annotation.kinds.translation.machine_drafts.backlog import backlog_of
 from annotation.models import Assignment, Campaign, Member, Review, Segment, Translation
+from annotation.models.translations import Start
 from corpora.errors import Refusal
 from corpora.formats.rows import RowError, clean_text
 
@@ -35,6 +38,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     reports = Assignment.objects.filter(
         Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), member__campaign=campaign
     )
+    drafted = changes.by_translator(campaign)
     context = {
         "campaign": campaign,
         "member": member,
@@ -44,7 +48,11 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "first_waiting": reviews.next_for(member),
         "statuses": [(value, label, by_status[value]) for value, label in Status.choices],
         "status": status,
-        "translators": [(t, reviews.trial_of(t)) for t in translators.order_by("pk")],
+        "backlog": backlog_of(campaign),
+        "has_drafted": bool(drafted),
+        "translators": [
+            (t, reviews.trial_of(t), drafted.get(t.pk)) for t in translators.order_by("pk")
+        ],
         "page": Paginator(listed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page")),
         "reports": reports.distinct().select_related("member__person", "task__document"),
     }
@@ -74,16 +82,24 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             )
     found = versions.findings(translation.task, texts)
     boxes = zip(history.box_labels(translation), translation.task.brief.boxes, strict=True)
+    start = Start.objects.filter(assignment__translation=translation).first()
+    machine_draft = start.machine_draft if start else None
+    change = changes.Change(start.edits if start else [])
+    # For each box, the draft's text and how far it was changed.
+    drafted = list(zip(machine_draft.texts, change.by_box, strict=True)) if machine_draft else []
     context = {
         "campaign": campaign,
         "member": reviewer,
         "translation": translation,
+        "machine_draft": machine_draft,
+        "change": change,
         "rows": [
             {
                 "label": label,
                 "source": box["text"],
                 "text": texts[n],
                 "suggestion": standing[n].suggestion,
+                "machine_draft": drafted[n] if drafted else None,
                 "comment": comments.get(n, ""),
                 "findings": [finding for finding in found if finding.position == n],
             }
@@ -162,5 +178,10 @@ def _over_current(translation: Translation, seen_number: str, typed: list[str]) 
 
 
 def _translations(campaign: Campaign) -> QuerySet[Translation]:
-    related = ("task__document", "assignment__member__person", "assignment__seat")
+    related = (
+        "task__document",
+        "assignment__member__person",
+        "assignment__seat",
+        "assignment__start",
+    )
     return Translation.objects.filter(task__campaign=campaign).select_related(*related)

@@ -58,12 +58,7 @@ VARIANTS_SHOWN = 10
 
 def as_text(turns: Report, summaries: Report | None) -> str:
     reports = {"turns": turns} | ({"summaries": summaries} if summaries else {})
-    lines = [_row("", *reports)]
-    for section in SECTIONS:
-        for label, path in section.items():
-            values = [reduce(getitem, path.split("."), report) for report in reports.values()]
-            lines.append(_row(label, *values))
-        lines.append("")
+    lines = side_by_side(reports)
     for kind in sorted({kind for report in reports.values() for kind in report["entity_types"]}):
         counts = [report["entity_types"].get(kind, 0) for report in reports.values()]
         lines.append(_row(f"Entities, {kind}", *counts))
@@ -72,6 +67,16 @@ def as_text(turns: Report, summaries: Report | None) -> str:
         for group in variants:
             lines.append("  " + ", ".join(f"{s['text']} {s['count']}" for s in group["spellings"]))
     return "\n".join(lines).rstrip()
+
+
+def side_by_side(reports: Mapping[str, Report]) -> list[str]:
+    lines = [_row("", *reports)]
+    for section in SECTIONS:
+        for label, path in section.items():
+            values = [reduce(getitem, path.split("."), report) for report in reports.values()]
+            lines.append(_row(label, *values))
+        lines.append("")
+    return lines
 
 
 def _row(label: str, *values: object) -> str:

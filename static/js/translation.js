@@ -28,20 +28,24 @@ class Sheet {
   }
 
   async open(assignment, unsent) {
-    const { turns, summary, keep, suggestions, feedback } = assignment;
+    const { turns, summary, keep, suggestions, feedback, machine_draft: drafted } = assignment;
     const rows = turns.map(({ speaker, text }, at) => [`Turn ${at + 1}, ${speaker}`, speaker, text]);
     this.assignment = assignment;
     this.boxes = [...rows, ["Summary", "Summary", summary]].map(([label, speaker, source], position) => {
       const own = (feedback?.comments ?? []).filter((comment) => comment.position === position);
       const extras = { keep: keep[position], suggestions: suggestions[position], comments: own.map((c) => c.text) };
-      return new Box({ position, label, speaker, source, ...extras }, (box) => this.#edited(box));
+      const machineDraft = drafted?.[position] ?? "";
+      return new Box({ position, label, speaker, source, machineDraft, ...extras }, (box) => this.#edited(box));
     });
     this.boxes.at(-1).row.hidden = summary === "";
     element("boxes").replaceChildren(...this.boxes.map((box) => box.row));
     element("batch").textContent = assignment.batch;
     element("feedback").hidden = !feedback?.sent_back;
     element("feedback-note").textContent = feedback?.note ?? "";
+    element("machine-draft").hidden = element("machine-draft-key").hidden = !drafted;
     this.showsGaps = false;
+    // A full draft can be sent as it is, so a doubled Ctrl+Enter would send the next chat unread.
+    this.asksIfUntouched = Boolean(drafted) && assignment.revision === 0;
     this.#show(assignment);
     // An earlier page's edits may have reached the server after this assignment left it.
     await this.saver.refresh(assignment.id);
@@ -85,15 +89,19 @@ class Sheet {
   }
 
   isBegun() {
-    return this.boxes.some((box) => box.text.trim());
+    return this.boxes.some((box) => !box.isAsDrafted);
   }
 
   isComplete() {
-    return this.#blocked().length === 0 && !this.hasUnseenWarning;
+    return this.#blocked().length === 0 && !this.hasUnseenWarning && !this.#isUnconfirmed();
   }
 
   goToGap() {
     this.hasUnseenWarning = false;
+    if (this.#isUnconfirmed() && this.#blocked().length === 0) {
+      this.asksIfUntouched = false;
+      return say("You have changed nothing in the machine draft. Submit again if it is all right.");
+    }
     if (this.isComplete()) return say("There is a new reminder. Submit again if the text is right.");
     this.showsGaps = true;
     this.#showFindings();
@@ -129,6 +137,8 @@ class Sheet {
       box.copySource();
     } else if (event.key === "F4" && box.suggestions.length) {
       box.take(box.suggestions[(box.suggestions.indexOf(box.text) + 1) % box.suggestions.length]);
+    } else if (event.key === "F8" && box.machineDraft) {
+      box.clearOrRestore();
     } else {
       return;
     }
@@ -171,6 +181,10 @@ class Sheet {
       !this.saver.isUnsaved(this.assignment.id, box.position) &&
       this.findings.some((finding) => finding.blocks && finding.position === box.position);
     return this.boxes.filter((box) => isGap(box) || fails(box));
+  }
+
+  #isUnconfirmed() {
+    return this.asksIfUntouched && !this.isBegun();
   }
 
   #firstGap() {

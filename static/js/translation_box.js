@@ -4,8 +4,8 @@ import { element } from "./frame.js";
 
 export class Box {
   // `onEdit` is called after every change that the translator makes, by any means.
-  constructor({ position, label, speaker, source, keep, suggestions, comments }, onEdit) {
-    Object.assign(this, { position, source, suggestions, onEdit, settled: [], rivals: [] });
+  constructor({ position, label, speaker, source, keep, suggestions, comments, machineDraft }, onEdit) {
+    Object.assign(this, { position, source, suggestions, machineDraft, onEdit, settled: [], rivals: [] });
     this.row = element("box").content.firstElementChild.cloneNode(true);
     const part = (name) => this.row.querySelector(`.${name}`);
     part("speaker").textContent = speaker;
@@ -16,11 +16,14 @@ export class Box {
     part("copy").setAttribute("aria-label", `Copy English: ${label}`);
     part("copy").onclick = () => this.copySource();
     part("suggestions").append(...suggestions.map((text) => button(text, () => this.take(text))));
+    part("machine").hidden = !machineDraft;
+    part("origin").id = `origin-${position}`;
+    part("machine button").onclick = () => this.clearOrRestore();
     this.part = part;
 
     this.input = this.row.querySelector("textarea");
     this.input.setAttribute("aria-label", label);
-    this.input.setAttribute("aria-describedby", `english-${position} findings-${position}`);
+    this.input.setAttribute("aria-describedby", `english-${position} origin-${position} findings-${position}`);
     this.input.addEventListener("input", () => this.#edited());
   }
 
@@ -28,11 +31,16 @@ export class Box {
     return this.input.value;
   }
 
+  get isAsDrafted() {
+    return this.text.trim() === this.machineDraft;
+  }
+
   // What the server holds. Never called while this box has edits that it has not seen.
   show({ text, stamp, suggestion, rivals }) {
     Object.assign(this, { stamp, suggestion, settled: [] });
     if (this.input.value !== text) this.input.value = text;
     this.#showRivals(rivals);
+    this.#showOrigin();
     this.resize();
   }
 
@@ -54,6 +62,11 @@ export class Box {
     this.write(this.source);
   }
 
+  clearOrRestore() {
+    this.suggestion = "";
+    this.write(this.isAsDrafted ? "" : this.machineDraft);
+  }
+
   take(suggestion) {
     this.suggestion = suggestion;
     this.write(suggestion);
@@ -63,7 +76,8 @@ export class Box {
   write(text) {
     this.input.focus();
     this.input.select();
-    if (document.activeElement === this.input && document.execCommand("insertText", false, text)) return;
+    const command = text ? "insertText" : "delete";
+    if (document.activeElement === this.input && document.execCommand(command, false, text)) return;
     this.input.value = text;
     this.#edited();
   }
@@ -81,8 +95,16 @@ export class Box {
 
   #edited() {
     if (!this.text.trim()) this.suggestion = "";
+    this.#showOrigin();
     this.resize();
     this.onEdit(this);
+  }
+
+  #showOrigin() {
+    if (!this.machineDraft) return;
+    this.row.classList.toggle("as-drafted", this.isAsDrafted);
+    this.part("origin").textContent = this.isAsDrafted ? "Machine draft, unchanged" : "";
+    this.part("machine button").textContent = this.isAsDrafted ? "Clear" : "Restore the machine draft";
   }
 
   #showRivals(rivals) {

@@ -27,7 +27,7 @@ def test_a_draft_is_marked_and_can_be_cleared_restored_and_sent(sqlite, sign_in)
     expect(status).to_have_text("Draft saved.")
     press(page, "Control+Enter")
     expect_answered(page, 1)
-    assert Change(Start.objects.earliest("pk").edits).by_box == [0, 6 / 9, 0]
+    assert Change(Start.objects.earliest("pk").edits).by_box == [0, 7 / 9, 0]
 
     expect(unchanged).to_have_count(3)
     press(opened(page), "Control+Enter")

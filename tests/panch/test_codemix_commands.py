@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import sys
 from types import SimpleNamespace
 
@@ -67,6 +68,18 @@ def test_codemix_prints_a_table(panch, chats):
     assert rows[0][:2] == ["Tagger:", "model."]
     assert ["turns", "summaries"] in rows
     assert ["Utterances", "2", "1"] in rows
+
+
+def test_codemix_splits_drafted_from_free_even_in_a_pipe(panch):
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "w") as pipe:
+        for group in ("drafted", "free", "control", None):
+            print(json.dumps(CHAT | {"id": str(group), "draft_group": group}), file=pipe)
+    with os.fdopen(reading):
+        done = panch("codemix", f"/dev/fd/{reading}", "--format", "jsonl")
+    rows = [row.split() for row in done.out.splitlines()]
+    assert ["drafted", "free", "control"] in rows
+    assert ["Utterances", "2", "4", "2"] in rows
 
 
 def test_codemix_uses_ner_when_asked_and_says_so(panch, chats, monkeypatch):

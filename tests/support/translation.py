@@ -1,13 +1,18 @@
 """Small translation campaigns. All the text is model-written."""
 
+from itertools import islice
+from types import SimpleNamespace
+
 from celery import current_app
 
 from annotation import campaigns, engine
-from annotation.kinds.translation import reviews, setup, versions
+from annotation.kinds.translation import machine_drafts, reviews, setup, versions
+from annotation.kinds.translation.machine_drafts import writing
 from annotation.models import Assignment
 from corpora.chats import import_chats
 from corpora.formats.chats import ChatRecord, Turn
 from corpora.models import Corpus
+from generation import jobs
 from generation.models import Job
 
 CHAT = "Host: Are you coming at 5? 😂\nGuest: Yes, see you soon"
@@ -24,6 +29,18 @@ def work(queue="default"):
     current_app.loader.import_default_modules()
     while job := Job.objects.filter(state="queued", queue=queue).order_by("pk").first():
         current_app.tasks[job.task].apply(args=[job.pk], throw=True)
+
+
+def write_drafts(*, revision="first", jobs_at_most=None):
+    """Run the jobs that draft, with a translator whose output a test can foresee."""
+    translator = SimpleNamespace(revision=revision, translate=lambda texts: map(drafted, texts))
+    queued = Job.objects.filter(state="queued", task=machine_drafts.TASK).order_by("pk")
+    for job in islice(iter(queued.first, None), jobs_at_most):
+        jobs.run(job.pk, lambda job: writing.write(job, lambda _: translator), worker="test")
+
+
+def drafted(source):
+    return f"{source} yaar"
 
 
 def campaign_of_chats(chats=1, *, slug="chats", **changes):

@@ -24,7 +24,7 @@ class Edit:
 
 
 def boxes(assignment: Assignment) -> list[dict[str, Any]]:
-    """Each box as the editor shows it: as typed, else as it stands, else as the machine wrote it."""
+    """Each box in the editor: as typed, else as it stands, else as the machine wrote it."""
     machine_draft = starts.shown_to(assignment)
     texts = machine_draft.texts if machine_draft else [""] * len(assignment.task.brief.boxes)
     shown = [DraftBox(text=text) for text in texts]

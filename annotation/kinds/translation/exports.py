@@ -7,14 +7,21 @@ from itertools import product
 from annotation import guidelines
 from annotation.kinds.translation.analysis import tagging, wordings
 from annotation.kinds.translation.analysis.wordings import Wording
+from annotation.kinds.translation.machine_drafts.changes import Change
 from annotation.kinds.translation.versions import one_line
 from annotation.models import Campaign, TranslationSetup
+from annotation.models.translations import Start
 from annotation.stats import splits
 from annotation.tables import Folder, Options, Row, Table, Text
 from corpora.formats.chats import dialogue_text
 
 TURN_SEPARATOR = " <turn> "
 DIRECTIONS = ("e2e", "h2e", "h2h")
+DRAFT_COLUMNS = (
+    *("draft_group", "draft_model", "draft_revision", "draft_translation", "draft_summary"),
+    *("draft_change", "draft_change_by_box", "draft_unchanged_share"),
+)
+PLACES = 4
 
 
 def _chunks(campaign: Campaign, options: Options) -> Iterator[list[Wording]]:
@@ -48,7 +55,27 @@ def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "version": wording.translation.version_number,
                 "suggestions_used": sum(box.is_suggested for box in wording.boxes),
                 "simulated": campaign.is_simulated,
+                **_machine_draft(wording),
             }
+
+
+def _machine_draft(wording: Wording) -> Row:
+    start = wording.start
+    group = start.group if start else Start.Group.FREE.value
+    row = dict.fromkeys(DRAFT_COLUMNS) | {"draft_group": group if wording.translator_id else None}
+    if not (start and (draft := start.machine_draft)):
+        return row
+    *turns, summary = draft.texts
+    speakers, change = (box.speaker for box in wording.turns), Change(start.edits)
+    return row | {
+        "draft_model": draft.model_name,
+        "draft_revision": draft.revision,
+        "draft_translation": dialogue_text(zip(speakers, turns, strict=True)),
+        "draft_summary": summary,
+        "draft_change": round(change.distance or 0.0, PLACES),
+        "draft_change_by_box": " ".join(f"{box or 0:.{PLACES}f}" for box in change.by_box),
+        "draft_unchanged_share": round(change.unchanged_share or 0.0, PLACES),
+    }
 
 
 def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
@@ -113,6 +140,7 @@ TABLES: dict[str, Table | Text | Folder] = {
                 "translated_summary",
             ),
             *("translator", "status", "version", "suggestions_used", "simulated"),
+            *DRAFT_COLUMNS,
         ),
         rows=_rows,
     ),

@@ -1,19 +1,23 @@
 import json
 from argparse import ArgumentParser
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from corpora.codemix import table, taggers, tally
+from corpora.codemix import draft_groups, table, taggers, tally
 from corpora.codemix.lexicon import Lexicon
 from corpora.codemix.model import ModelTagger
 from corpora.codemix.report import describe
 from corpora.codemix.tags import Entity
 from corpora.formats.chats import ChatRecord, read_parallel
+from corpora.formats.files import InputFile
+from corpora.formats.rows import Problem
 from panch.management import reading
 from panch.management.base import PanchCommand
 
 CHATS_PER_NER_STEP = 100
+EVERYTHING = "all"
 
 
 class Command(PanchCommand):
@@ -32,7 +36,15 @@ class Command(PanchCommand):
         reading.add_file_options(parser)
 
     def handle(self, *, file: Path, model: Path | None, ner: bool, **options: Any) -> None:
-        chats = reading.read(self, read_parallel, file, options)
+        groups_of: dict[str, tuple[str, ...]] = {}
+
+        def read_with_groups(opened: InputFile) -> tuple[list[ChatRecord], list[Problem]]:
+            """From the same opening, since a pipe can be read only once."""
+            parallel = read_parallel(opened)
+            groups_of.update(draft_groups.read(opened))
+            return parallel
+
+        chats = reading.read(self, read_with_groups, file, options)
         name = options["tagger"] or "paper"
         tagger = ModelTagger(Lexicon.load(model)) if model else taggers.get(name)
         origin, found = self.find_entities(chats) if ner else ("speaker names", {})
@@ -41,26 +53,40 @@ class Command(PanchCommand):
             entities = [*names, *found.get(source, ())]
             return tally.Turn(speaker, source, text, tagger.tag(text, source, entities))
 
-        of_chats, of_summaries = [], []
+        of_chats, of_summaries = defaultdict(list), defaultdict(list)
         for chat in chats:
+            groups = (EVERYTHING, *groups_of.get(chat.place, ()))
             names = taggers.speaker_entities(turn.speaker for turn in chat.turns)
             pairs = zip(chat.turns, chat.translation or [], strict=True)
             turns = [tagged(turn.speaker, turn.text, text, names) for turn, text in pairs]
-            of_chats.append(tally.of_conversation(turns))
+            counts = tally.of_conversation(turns)
+            for group in groups:
+                of_chats[group].append(counts)
             if chat.translated_summary and chat.summary:
                 summary = tagged("", chat.summary, chat.translated_summary, names)
-                of_summaries.append(tally.of_conversation([summary]))
+                counts = tally.of_conversation([summary])
+                for group in groups:
+                    of_summaries[group].append(counts)
             elif chat.translated_summary:
                 self.tell(f"{file}, {chat.place}: its translated summary has no source (left out)")
 
-        figures = describe(tally.total(of_chats))
-        summaries = describe(tally.total(of_summaries)) if of_summaries else None
+        def report(group: str) -> dict[str, Any]:
+            own = of_summaries[group]
+            summaries = describe(tally.total(own)) if own else None
+            return {**describe(tally.total(of_chats[group])), "summaries": summaries}
+
+        whole, split = report(EVERYTHING), {}
+        if draft_groups.DRAFTED in of_chats:
+            split = {group: report(group) for group in draft_groups.GROUPS if group in of_chats}
         if options["json"]:
-            reply = {"tagger": tagger.name, "entities": origin, **figures, "summaries": summaries}
+            reply = {"tagger": tagger.name, "entities": origin, **whole, "draft_groups": split}
             self.stdout.write(json.dumps(reply, ensure_ascii=False, indent=2))
         else:
             self.stdout.write(f"Tagger: {tagger.name}. Entities: {origin}.\n\n")
-            self.stdout.write(table.as_text(figures, summaries))
+            self.stdout.write(table.as_text(whole, whole["summaries"]))
+            if split:
+                self.stdout.write("\nTurns, by whether they began as a machine draft\n")
+                self.stdout.write("\n".join(table.side_by_side(split)))
 
     def find_entities(self, chats: Sequence[ChatRecord]) -> tuple[str, dict[str, list[Entity]]]:
         """Where the entities come from, and those of each English text."""

@@ -7,6 +7,7 @@ import pytest
 
 from annotation import engine, members
 from annotation.kinds.translation.analysis import corrections
+from annotation.kinds.translation.exports import DRAFT_COLUMNS
 from annotation.models import Translation
 from annotation.stats.splits import split_of
 from tests.support.translation import campaign_of_chats, chat, review, translate, work
@@ -36,6 +37,7 @@ def test_a_row_holds_both_sides(database, panch):
             "translated_summary": "Guest aa raha hai.",
             **{"translator": "asha", "status": "submitted", "version": 1},
             **{"suggestions_used": 0, "simulated": False},
+            **dict.fromkeys(DRAFT_COLUMNS) | {"draft_group": "free"},
         }
     ]
     assert rows(panch, "--pseudonyms")[0]["translator"].startswith("annotator-")

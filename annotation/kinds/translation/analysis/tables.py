@@ -6,6 +6,8 @@ from typing import Any
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Link, Share
 from annotation.kinds.translation.analysis import figures
 from annotation.kinds.translation.analysis.figures import Described, estimate
+from corpora.codemix.draft_groups import CONTROL, DRAFTED, FREE
+from corpora.codemix.report import describe
 
 INTERVALS = "Brackets hold 95% intervals, bootstrapped over chats."
 BY_TRANSLATOR = ("cmi", "c_avg", "c_c", "i_index", "m_index")
@@ -46,13 +48,33 @@ def spellings(described: Described) -> Exhibit:
 def by_translator(translators: Iterable[tuple[Link, Described]], part: str) -> Exhibit:
     rows: list[list[Cell]] = []
     for name, described in translators:
-        size, mixed = described["utterances"], described["turn_classes"]["mixed"]
-        share = Share(estimate(described, "classes:mixed", mixed / size if size else None))
+        size, share = described["utterances"], _mixed_share(described)
         measured = figures.measures(described, part)
         rows.append([name, size, share, *(measured[key].value for key in BY_TRANSLATOR)])
     names = [name for key, name, *_ in figures.MEASURES if key in BY_TRANSLATOR]
     columns = ("Translator", part.capitalize(), "Mixed", *names)
     return Exhibit("translators", f"Code-mixing of {part} by translator", columns, rows, INTERVALS)
+
+
+def drafted_against_free(groups: Mapping[str, Described], part: str) -> Exhibit:
+    """`groups` has those of `draft_groups` that have any translation."""
+    shown = {DRAFTED: groups[DRAFTED], FREE: groups.get(FREE) or describe({})}
+    if CONTROL in groups and groups[CONTROL]["conversations"] < shown[FREE]["conversations"]:
+        shown[CONTROL] = groups[CONTROL]
+    columns = list(shown.values())
+    measured = [figures.measures(described, part).values() for described in columns]
+    rows: list[list[Cell]] = [["Translations", *(one["conversations"] for one in columns)]]
+    if part == "turns":
+        rows.append(["Turns", *(one["utterances"] for one in columns)])
+    rows.append(["Mixed", *map(_mixed_share, columns)])
+    rows += [[row[0].name, *(one.value for one in row)] for row in zip(*measured, strict=True)]
+    title = f"Code-mixing of {part}, drafted by a model and written freely"
+    return Exhibit("drafted", title, ("Measure", *map(str.capitalize, shown)), rows, INTERVALS)
+
+
+def _mixed_share(described: Described) -> Share:
+    size, mixed = described["utterances"], described["turn_classes"]["mixed"]
+    return Share(estimate(described, "classes:mixed", mixed / size if size else None))
 
 
 def translated_twice(agreement: Mapping[str, Any]) -> dict[str, Any]:

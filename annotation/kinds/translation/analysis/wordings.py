@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, Value, When
+from django.db.models.functions import Coalesce
 
 from annotation.models import Campaign, Segment, TagCorrection, Translation, Version
-from annotation.models.translations import COUNTED
+from annotation.models.translations import COUNTED, Start
 
 PER_CHUNK = 200
 
@@ -39,6 +41,10 @@ class Wording:
         assignment = self.translation.assignment
         return assignment.member_id if assignment else None
 
+    @property
+    def start(self) -> Start | None:
+        return getattr(self.translation.assignment, "start", None)
+
 
 def counted(campaign: Campaign, *, include_unreviewed: bool) -> QuerySet[Translation]:
     """Never those that were sent back."""
@@ -46,6 +52,13 @@ def counted(campaign: Campaign, *, include_unreviewed: bool) -> QuerySet[Transla
     return Translation.objects.filter(
         COUNTED, task__campaign=campaign, status__in=[*Translation.FINAL, *waiting]
     )
+
+
+def with_draft_group(translations: QuerySet[Translation]) -> QuerySet[Any]:
+    """Adds `draft_group`, which is None for an imported translation."""
+    # Work from before starts were recorded has none.
+    own = Coalesce("assignment__start__group", Value(Start.Group.FREE.value))
+    return translations.annotate(draft_group=Case(When(assignment__isnull=False, then=own)))
 
 
 def in_chunks(translations: QuerySet[Translation]) -> Iterator[list[Wording]]:
@@ -56,7 +69,9 @@ def in_chunks(translations: QuerySet[Translation]) -> Iterator[list[Wording]]:
 
 
 def load(chosen: QuerySet[Translation]) -> list[Wording]:
-    related = chosen.select_related("assignment", "task__brief", "task__document")
+    related = chosen.select_related(
+        "assignment__start__machine_draft", "task__brief", "task__document"
+    )
     translations = list(related.order_by("task__document", "pk"))
     written = segments([(t.pk, t.version_number) for t in translations])
     corrections = defaultdict(list)

@@ -22,9 +22,9 @@ def settle(assignment: Assignment, *, is_trial: bool) -> bool:
         Start.objects.create(assignment=assignment, group=Group.FREE)
     elif not machine_drafts.is_drawn(setup, task.document.external_id):
         Start.objects.create(assignment=assignment, group=Group.CONTROL)
-    elif draft := _newest(task, setup):
+    elif (draft := _newest(task, setup)) and any(draft.texts):
         Start.objects.create(assignment=assignment, group=Group.DRAFTED, machine_draft=draft)
-    elif machine_drafts.failure(setup.campaign):
+    elif draft or machine_drafts.failure(setup.campaign):  # the model wrote nothing, or failed
         Start.objects.create(assignment=assignment, group=Group.FREE)
     else:
         machine_drafts.request(setup.campaign)
@@ -44,7 +44,9 @@ def preview(task: Task) -> tuple[MachineDraft | None, str]:
     if not machine_drafts.is_drawn(setup, task.document.external_id):
         return None, "This chat is outside the share that gets a machine draft"
     draft = _newest(task, setup)
-    return draft, "" if draft else "No machine draft has been written for this chat"
+    if draft and any(draft.texts):
+        return draft, ""
+    return None, "No machine draft has been written for this chat"
 
 
 def _takes_part(assignment: Assignment, setup: TranslationSetup) -> bool:

@@ -1,14 +1,12 @@
 """The job that drafts a few chats, and then queues itself behind other work."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-
 from annotation.kinds.translation import machine_drafts
+from annotation.kinds.translation.machine_drafts.backlog import Backlog
 from annotation.kinds.translation.versions import one_line
-from annotation.models import Assignment, Brief, Campaign, Seat, Task, TranslationSetup
+from annotation.models import Brief, TranslationSetup
 from annotation.models.translations import MachineDraft
 from generation import jobs
 from generation.models import Job
@@ -23,42 +21,17 @@ class Translator(Protocol):
     def translate(self, texts: Sequence[str]) -> list[str]: ...
 
 
-@dataclass(frozen=True)
-class Backlog:
-    model_name: str
-    chats: int  # that are to start from a draft, and that nobody has been shown yet
-    ready: int
-    waiting_translators: int
-    failure: str
-
-
-def backlog(campaign: Campaign) -> Backlog | None:
-    """None while drafts are off."""
-    setup = TranslationSetup.objects.select_related("campaign").get(campaign=campaign)
-    if not setup.draft_model or campaign.is_over:
-        return None
-    wanted = _wanted(setup)
-    written = machine_drafts.written_by(setup.draft_model).filter(task__campaign=campaign)
-    return Backlog(
-        model_name=setup.draft_model_name,
-        chats=len(wanted),
-        ready=len(set(wanted) & set(written.values_list("task", flat=True))),
-        waiting_translators=_held_back(campaign).count(),
-        failure=machine_drafts.failure(campaign),
-    )
-
-
 def write(job: Job, load: Callable[[str], Translator]) -> None:
     setup = TranslationSetup.objects.select_related("campaign").get(campaign=job.subject)
-    campaign, model = setup.campaign, setup.draft_model
-    if not model or campaign.is_over or not (wanted := _wanted(setup)):
+    campaign, model, backlog = setup.campaign, setup.draft_model, Backlog(setup)
+    if not model or campaign.is_over or not backlog.wanted:
         return
     translator = load(model)
     written = machine_drafts.written_by(model).filter(revision=translator.revision)
     done = set(written.filter(task__campaign=campaign).values_list("task", flat=True))
-    due = [task for task in wanted if task not in done]
+    due = [task for task in backlog.wanted if task not in done]
     # Chats that someone is waiting for go first and alone, so that the wait is short.
-    awaited = set(_held_back(campaign).values_list("task", flat=True))
+    awaited = set(backlog.held_back.values_list("task", flat=True))
     chunk = ([task for task in due if task in awaited] or due)[:CHATS_PER_JOB]
     sources = {
         brief.task_id: [box["text"] for box in brief.boxes]
@@ -86,18 +59,3 @@ def _translated(translator: Translator, sources: Sequence[str]) -> dict[str, str
     # A model that writes bytes can write a NUL, which PostgreSQL refuses.
     cleaned = (one_line(text.replace("\0", "")) for text in texts)
     return dict(zip(distinct, cleaned, strict=True))
-
-
-def _wanted(setup: TranslationSetup) -> list[int]:
-    """The tasks that are still to be given out with a draft, in their order."""
-    has_room = Exists(Seat.objects.filter(task=OuterRef("pk"), state__in=Seat.FREE))
-    is_held_back = Q(pk__in=_held_back(setup.campaign).values("task"))
-    still_open = Task.objects.filter(has_room | is_held_back, campaign=setup.campaign)
-    rows = still_open.order_by("pk").values_list("pk", "document__external_id")
-    return [task for task, chat_id in rows if machine_drafts.is_drawn(setup, chat_id)]
-
-
-def _held_back(campaign: Campaign) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(
-        member__campaign=campaign, state=Assignment.State.LEASED, start=None
-    )
