@@ -83,4 +83,5 @@ def bertscore_layer(settings: Settings) -> int:
 def signature_of(metric: str, references: Sequence[Sequence[str]], *settings: str) -> str:
     """In sacrebleu's form, where "var" stands for a number of references that varies."""
     sizes = set(map(len, references))
-    return "|".join([metric, f"nrefs:{sizes.pop() if len(sizes) == 1 else 'var'}", *settings])
+    number = sizes.pop() if len(sizes) == 1 else "var"
+    return "|".join([metric, f"nrefs:{number}", *settings, "norm:nfc"])

@@ -1,5 +1,6 @@
 """Score summaries by a metric's name."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from generation.ml.metrics import catalog
@@ -12,8 +13,8 @@ def measure(
 ) -> dict[str, Measured]:
     """By column. `references` has a list for each summary. An empty summary scores 0."""
     catalog.check([metric], settings)
-    summaries = [summary.strip() for summary in summaries]
-    references = [[text.strip() for text in own if text.strip()] for own in references]
+    summaries = list(map(_composed, summaries))
+    references = [[_composed(text) for text in own if text.strip()] for own in references]
     if not all(references):
         raise ModelError("a summary has no reference to be scored against")
     # Imported on demand, so that BLEU waits for neither nltk nor torch.
@@ -42,3 +43,8 @@ def measure(
             from generation.ml.metrics import bleurt
 
             return {metric: bleurt.measure(summaries, references, settings)}
+
+
+def _composed(text: str) -> str:
+    """Keyboards differ on whether é and ज़ are one character or two, and no score should."""
+    return unicodedata.normalize("NFC", text.strip())

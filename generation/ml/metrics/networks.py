@@ -1,4 +1,4 @@
-"""Load the network behind a learned metric, and feed it texts just as they were written."""
+"""Load the network behind a learned metric, and feed it texts without tidying them."""
 
 import hashlib
 from collections.abc import Iterator, Sequence

@@ -21,6 +21,13 @@ def test_an_empty_summary_scores_0_and_a_perfect_one_at_most_100(metric):
 
 
 @pytest.mark.parametrize("metric", DEFAULT)
+def test_a_letter_scores_the_same_as_one_character_or_as_two(metric):
+    one, two = "caf\u00e9 \u095bरा door hai", "cafe\u0301 \u091c\u093cरा door hai"
+    for measured in measure(metric, [one, one, two], [[one], [two], [one]], SETTINGS).values():
+        assert len(set(measured.values)) == 1
+
+
+@pytest.mark.parametrize("metric", DEFAULT)
 def test_a_signature_depends_on_the_number_of_references_and_not_on_the_texts(metric):
     def signature(summaries, references):
         return measure(metric, summaries, references, SETTINGS)[COLUMNS[metric][0]].signature
