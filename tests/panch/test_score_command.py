@@ -53,17 +53,18 @@ def test_the_table_has_the_metrics_asked_for_and_a_repeated_row_once(score):
     assert "METEOR" not in outcome.err
 
 
-def test_each_writes_a_scores_file_that_panch_reads_back(score, tmp_path):
-    outcome = score("--each", "--metrics", "bleu")
+def test_each_writes_scores_that_panch_reads_back_with_their_signatures(score, tmp_path):
+    outcome = score("--each", "--metrics", "bleu,chrf")
     (tmp_path / "each.csv").write_text(outcome.out)
     records, problems = read_scores(InputFile(tmp_path / "each.csv"))
-    assert [(r.id, r.system, r.metric, round(r.value, 4)) for r in records] == [
+    assert [(r.id, r.system, r.metric, round(r.value, 4)) for r in records[::2]] == [
         ("1", "ours", "bleu", 28.6419),
         ("1", "=other", "bleu", 100),
         ("2", "ours", "bleu", 0),
     ]
     assert not problems
-    assert "bleu|nrefs:1|" in outcome.err
+    signatures = json.loads(score("--json").out)["signatures"]
+    assert [r.signature for r in records] == [signatures["bleu"], signatures["chrf"]] * 3
 
 
 def test_all_has_bertscore_and_leaves_out_bleurt_for_want_of_a_model(score, tiny_model):

@@ -59,7 +59,6 @@ class Command(PanchCommand):
             self.tell(note)
         if options["each"]:
             self.write_each(records, columns)
-            self.tell("\n".join(signatures.values()))
             return
         systems = {
             system: {name: _system_score(name, column, own) for name, column in columns.items()}
@@ -78,10 +77,11 @@ class Command(PanchCommand):
             self.stdout.write("\n".join(signatures.values()))
 
     def write_each(self, records: Sequence[OutputRecord], columns: Mapping[str, Measured]) -> None:
-        self.stdout.write(csv_line(["id", "system", *columns]), ending="")
+        self.stdout.write(csv_line(["id", "system", "metric", "value", "signature"]), ending="")
         for place, record in enumerate(records):
-            values = [column.values[place] for column in columns.values()]
-            self.stdout.write(csv_line([record.id, record.system, *values]), ending="")
+            for name, column in columns.items():
+                row = [record.id, record.system, name, column.values[place], column.signature]
+                self.stdout.write(csv_line(row), ending="")
 
     def write_table(self, systems: Mapping[str, Mapping[str, float]], columns: list[str]) -> None:
         width = max(len("system"), *map(len, systems))
