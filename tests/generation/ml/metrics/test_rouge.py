@@ -40,6 +40,24 @@ def test_known_values_are_those_with_stemming(pair, stemmed, unstemmed):
     assert by_the_library(*pair, stem=False) == pytest.approx(unstemmed, abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("pair", "by_perl", "by_lines", "differing"),
+    [
+        (HINGLISH, (85.714, 33.333, 71.429), 71.4286, []),
+        (CHILDREN, (100, 100, 100), 50, ["rouge1", "rouge2", "rougeL"]),
+        (SWAPPED, (100, 80, 100), 100, ["rougeL"]),
+    ],
+)
+def test_perl_differs_on_irregular_forms_and_on_the_order_of_sentences(
+    pair, by_perl, by_lines, differing
+):
+    reference, summary = pair
+    found = zip(rouge.VARIANTS, rouge.scores(summary, [reference]), by_perl, strict=True)
+    assert [name for name, ours, theirs in found if abs(ours - theirs) > 1e-3] == differing
+    lines = RougeScorer(["rougeLsum"], tokenizer=rouge.AnyScriptTokenizer()).score(*pair)
+    assert 100 * lines["rougeLsum"].fmeasure == pytest.approx(by_lines, abs=1e-4)
+
+
 @pytest.mark.parametrize("stem", [False, True])
 def test_the_library_cannot_read_devanagari_and_panch_can(stem):
     assert by_the_library(HINDI, HINDI, stem=stem) == [0, 0, 0]
