@@ -31,16 +31,16 @@ def work(queue="default"):
         current_app.tasks[job.task].apply(args=[job.pk], throw=True)
 
 
-def write_drafts(*, revision="first", jobs_at_most=None):
+def drafted(source):
+    return f"{source} yaar"
+
+
+def write_drafts(*, revision="first", jobs_at_most=None, by=drafted):
     """Run the jobs that draft, with a translator whose output a test can foresee."""
-    translator = SimpleNamespace(revision=revision, translate=lambda texts: map(drafted, texts))
+    translator = SimpleNamespace(revision=revision, translate=lambda texts: map(by, texts))
     queued = Job.objects.filter(state="queued", task=machine_drafts.TASK).order_by("pk")
     for job in islice(iter(queued.first, None), jobs_at_most):
         jobs.run(job.pk, lambda job: writing.write(job, lambda _: translator), worker="test")
-
-
-def drafted(source):
-    return f"{source} yaar"
 
 
 def campaign_of_chats(chats=1, *, slug="chats", **changes):

@@ -74,7 +74,8 @@ class SetupForm(SharedForm):
         label="Model for machine drafts",
         required=False,
         help_text="Translators then edit its translation instead of starting from nothing, which "
-        "can shift how they mix the languages. Trial chats never get a draft.",
+        "can shift how they mix the languages. Trial chats never get a draft. Choose a chat model "
+        "or a trained translator, since others answer in English.",
     )
     draft_share = forms.FloatField(
         label="Share of chats with a machine draft",

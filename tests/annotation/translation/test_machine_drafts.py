@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -71,7 +72,7 @@ def test_a_lead_picks_a_model_by_name_and_a_worker_drafts_with_it(
     assert shown(engine.claim(*team(campaign, 1)))["machine_draft"] == draft.texts
 
     assert panch("campaign", "set", "chats", "--draft-model", tiny_writer).code == 0
-    assert 'value="present" selected' in (html := lead.get(page).text)
+    assert re.search('value="present"[^>]* checked', html := lead.get(page).text)
     assert tiny_writer not in html
     lead.post(page, form | {"draft_model": "present", "draft_share": 0.5})
     stored = TranslationSetup.objects.values_list("draft_model", "draft_share")
@@ -143,6 +144,33 @@ def test_a_draft_passes_on_and_two_translations_from_it_are_no_pair(sqlite):
     work()
     assert groups() == ["drafted", "drafted"]
     assert Snapshot.objects.get().report["agreement"]["chats"] == 0
+
+
+def test_bare_punctuation_is_no_draft(sqlite):
+    campaign = campaign_of_chats(["Host: Come\nGuest: Okay\nHost: ??"], draft_model=MODEL)
+    write_drafts(by=lambda source: "Aao\0\nna" if source == "Come" else "?")
+    assert shown(engine.claim(*team(campaign, 1)))["machine_draft"] == ["Aao na", "", "?", ""]
+
+
+def test_a_chat_for_which_the_model_wrote_nothing_is_free(sqlite):
+    campaign = campaign_of_chats([CHAT], draft_model=MODEL)
+    write_drafts(by=lambda source: "")
+    assert shown(engine.claim(*team(campaign, 1)))["machine_draft"] is None
+    assert groups() == ["free"]
+
+
+def test_a_lead_sees_the_latest_drafts_and_is_warned_of_english_ones(sqlite, signed_in):
+    campaign = campaign_of_chats([CHAT] * 8, draft_model=MODEL)
+    lead = signed_in(members.add(campaign, "lead", role="lead"))
+    write_drafts(by=str.upper)
+    page = lead.get("/campaigns/chats/settings/").text
+    assert "COME TO THE OFFICE" in page
+    assert "nearly all English" in page
+    setup.change(campaign)
+    write_drafts(revision="retrained", by=lambda source: "Kal office aao")
+    page = lead.get("/campaigns/chats/results/").text
+    assert "Kal office aao" in page
+    assert "nearly all English" not in page
 
 
 def test_a_box_that_was_cleared_stays_cleared(sqlite):

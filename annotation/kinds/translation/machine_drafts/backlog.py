@@ -6,6 +6,7 @@ from functools import cached_property
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.kinds.translation import machine_drafts
+from annotation.kinds.translation.machine_drafts import samples
 from annotation.models import Assignment, Campaign, Seat, TranslationSetup
 
 
@@ -40,6 +41,10 @@ class Backlog:
         written = machine_drafts.written_by(self.setup.draft_model)
         own = written.filter(task__campaign=self.setup.campaign_id).values_list("task", flat=True)
         return len(set(self.wanted) & set(own))
+
+    @cached_property
+    def sample(self) -> samples.Sample:
+        return samples.latest(self.setup)
 
 
 def backlog_of(campaign: Campaign) -> Backlog | None:

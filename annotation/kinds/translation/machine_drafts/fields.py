@@ -12,6 +12,7 @@ PRESENT = "present"
 
 
 class DraftModelField(forms.ChoiceField):
+    widget = forms.RadioSelect
     models: dict[str, str]
 
     def offer(self, present: str) -> None:

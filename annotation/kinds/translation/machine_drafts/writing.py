@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from annotation.kinds.translation import machine_drafts
+from annotation.kinds.translation.checks import WORD
 from annotation.kinds.translation.machine_drafts.backlog import Backlog
 from annotation.kinds.translation.versions import one_line
 from annotation.models import Brief, TranslationSetup
@@ -56,6 +57,12 @@ def write(job: Job, load: Callable[[str], Translator]) -> None:
 def _translated(translator: Translator, sources: Sequence[str]) -> dict[str, str]:
     distinct = [source for source in dict.fromkeys(sources) if source.strip()]
     texts = translator.translate(distinct) if distinct else []
+    return {source: _cleaned(source, text) for source, text in zip(distinct, texts, strict=True)}
+
+
+def _cleaned(source: str, text: str) -> str:
+    # Bare punctuation would get past the check for an empty box.
+    if WORD.search(source) and not any(map(str.isalnum, text)):
+        return ""
     # A model that writes bytes can write a NUL, which PostgreSQL refuses.
-    cleaned = (one_line(text.replace("\0", "")) for text in texts)
-    return dict(zip(distinct, cleaned, strict=True))
+    return one_line(text.replace("\0", ""))
