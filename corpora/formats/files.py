@@ -108,7 +108,12 @@ class InputFile:
                 return data.decode(self.encoding).removeprefix("\ufeff")
             except (LookupError, UnicodeError) as error:
                 raise FileError(f"cannot read it as {self.encoding}: {error}") from error
-        decoded = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+        # Given more than one character to judge by, it may prefer cp1252 to valid UTF-8.
+        decoded = from_bytes(
+            data, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
+        ).best()
         if decoded is None:
             raise FileError("it is not UTF-8, UTF-16 or cp1252 text; name its --encoding")
+        if decoded.encoding == "cp1252":
+            self.warnings.add("it is read as cp1252; if letters look wrong, name its --encoding")
         return str(decoded)

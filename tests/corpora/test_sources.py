@@ -2,9 +2,10 @@ import csv
 import gzip
 import io
 import json
+from pathlib import Path
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from corpora.formats.files import InputFile
@@ -56,6 +57,19 @@ SAVED = {
 @pytest.mark.parametrize(("name", "content"), SAVED.values(), ids=SAVED)
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, name, content):
     assert read(name, content) == (CLEAN, [])
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\ufeff\r\n"), min_size=1))
+@example("1,Zoë,−4.5 2,Zoë,−3.5")
+def test_utf_8_is_never_taken_for_another_encoding(text):
+    file = InputFile(Path("a.txt"), data=f"{text}.".encode())
+    assert (list(file.lines()), file.warnings) == ([f"{text}."], set())
+
+
+def test_another_code_page_is_not_garbled_in_silence():
+    file = InputFile(Path("a.txt"), data="Привет".encode("cp1251"))
+    read_sources(file)
+    assert "name its --encoding" in file.warnings.pop()
 
 
 def test_text_lines_are_numbered_and_only_line_ends_end_them(read):
