@@ -85,7 +85,7 @@ def check_tests(campaign: str, both: pd.DataFrame, name: str) -> Checks:
 
 def check_correlations(found: Any, both: pd.DataFrame, metrics: list[str]) -> Checks:
     systems, pool = both.groupby("model_id").mean().round(9), both.round(9)
-    within = pool.groupby("id").corr(method="spearman").groupby(level=1).mean()
+    within: Any = pool.groupby("id").corr(method="spearman").groupby(level=1).mean()
     for metric in metrics:
         for name in (*CRITERIA, "sum"):
             for level, direct in (

@@ -12,11 +12,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from annotation.stats import correlations
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.annotators import profiles
 from annotation.stats.ballots import Ballots
-from annotation.stats.intervals import Estimate, shares
-from annotation.stats.simulation import Answers, Study, ballots_of
+from annotation.stats.intervals import Estimate, means, shares
+from annotation.stats.simulation import Answers, Study, ballots_of, rated_systems
 
 Habit = Callable[[Answers, np.random.Generator], None]  # rewrites the answers in the first seats
 BALANCED, USUAL, SKEWED = Study(50, 0.5, 0.05), Study(10, 0.8, 0.05), Study(50, 0.965, 0.02)
@@ -106,6 +107,22 @@ def ordinal_coverage(sources: int, runs: int) -> dict[str, float]:
     return {name: count / runs for name, count in hits.items()}
 
 
+def comparison_coverage(chats: int, systems: int, runs: int) -> dict[str, float]:
+    """A huge study stands in for the truth."""
+    rng, rates = np.random.default_rng(0), {}
+    for level in (
+        correlations.over_summaries,
+        correlations.within_chats,
+        correlations.over_systems,
+    ):
+        truth = level(*rated_systems(200_000, systems, rng))[0].value or 0
+        found = (level(*rated_systems(chats, systems, rng))[0] for _ in range(runs))
+        rates[level.__name__] = sum(covers(one, truth) for one in found) / runs
+    mean = rated_systems(200_000, systems, rng)[1][0, :, -1].mean()
+    found = (means(rated_systems(chats, systems, rng)[1][0])[-1] for _ in range(runs))
+    return rates | {"mean rating": sum(covers(one, mean) for one in found) / runs}
+
+
 def listed(rates: dict[str, float]) -> str:
     return ", ".join(f"{name} {rate:.1%}" for name, rate in rates.items()) or "none"
 
@@ -142,6 +159,9 @@ def main() -> None:
             unit = "sources" if by_source else "candidates"
             print(f"{study.yes:.1%} yes, {sources} sources, resampling {unit}: {listed(found)}")
     print(f"1 to 5, 50 sources, resampling sources: {listed(ordinal_coverage(50, runs))}")
+    for chats, systems in ((20, 4), (100, 4), (100, 14)):
+        found = comparison_coverage(chats, systems, runs)
+        print(f"Rated systems, {chats} chats, {systems} systems: {listed(found)}")
     for study, habit, careless, crowd in CROWDS:
         print(
             f"{study.yes:.1%} yes, {study.slip:.0%} slips, {study.sources} tasks, "

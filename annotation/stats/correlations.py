@@ -4,6 +4,8 @@ Each function takes the metric as (chats, systems) and the ratings as (criteria,
 and gives an Estimate for each criterion, with chats as what is resampled.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -49,7 +51,10 @@ def over_systems(metric: Floats, ratings: Floats) -> list[Estimate]:
         scores, *criteria = np.split(sums, 1 + len(ratings), axis=1)
         return np.column_stack([_spearman(scores, own) for own in criteria])
 
-    return of_sums(spearman, np.hstack([metric, *ratings]))
+    return [
+        replace(one, low=one.low and max(one.low, -1), high=one.high and min(one.high, 1))
+        for one in of_sums(spearman, np.hstack([metric, *ratings]), in_steps=True)
+    ]
 
 
 def _spearman(one: Floats, other: Floats) -> Floats:

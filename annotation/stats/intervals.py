@@ -82,11 +82,12 @@ def means(values: Floats, *, seed: int = 0) -> list[Estimate]:
 
 
 def of_sums(
-    statistics: Callable[[Floats], Floats], rows: Floats, *, seed: int = 0
+    statistics: Callable[[Floats], Floats], rows: Floats, *, seed: int = 0, in_steps: bool = False
 ) -> list[Estimate]:
     """`bootstrap`, for a row from each source."""
+    bundled = _bundled(rows, seed)
     return bootstrap(
-        statistics, _bundled(rows, seed), sources=len(rows), unseen=rows[:0], seed=seed
+        statistics, bundled, sources=len(rows), unseen=rows[:0], seed=seed, in_steps=in_steps
     )
 
 
@@ -109,11 +110,15 @@ def bootstrap(
     sources: int,
     unseen: Floats,
     seed: int = 0,
+    in_steps: bool = False,
 ) -> list[Estimate]:
     """BCa intervals for `statistics`, which maps (n, sums) to (n, values), NaN where undefined.
 
     No resample holds what the sample lacks. So each interval also reaches the values that adding
     any one row of `unseen` would give. `sources` counts those that tell anything.
+
+    BCa is too narrow for a statistic that moves `in_steps`, such as one of a few ranks. Then the
+    interval also reaches the plain percentiles, and their mirror image about the value.
     """
     totals = rows.sum(axis=0, keepdims=True)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -129,6 +134,9 @@ def bootstrap(
             continue
         bounds = _bca(value, _finite(draws[:, index]), _finite(left_out[:, index]), sources)
         ends = np.concatenate([[value], bounds, _finite(reaches[:, index])])
+        if in_steps:
+            plain = np.quantile(_finite(draws[:, index]), [0.025, 0.975])
+            ends = np.concatenate([ends, plain, 2 * value - plain])
         estimates.append(_estimate(value, ends.min(), ends.max()))
     return estimates
 

@@ -1,4 +1,4 @@
-"""Simulated yes-no studies whose true values are known, to test the intervals and the concerns."""
+"""Simulated studies whose true values are known, to test the intervals and the concerns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.stats.ballots import Ballots
+from annotation.stats.ballots import Ballots, Floats
 
 Answers = NDArray[np.bool_]  # (sources, candidates, seats)
 
@@ -53,3 +53,15 @@ def ballots_of(
         sources=sources if by_source else None,
         scale=(False, True),
     )
+
+
+def rated_systems(chats: int, systems: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """A metric and three people's mean rating, in the shapes that `correlations` takes.
+
+    Both follow the system and the chat, and the metric also favours every second system.
+    """
+    quality = np.linspace(-0.6, 0.6, systems) + rng.normal(0, 0.5, (chats, 1))
+    quality = quality + rng.normal(0, 0.6, quality.shape)
+    bias = np.arange(systems) % 2 * 0.8 + rng.normal(0, 1, (chats, 1))
+    ratings = np.round(3.5 + quality + rng.normal(0, 0.6, (3, *quality.shape))).clip(1, 5)
+    return quality + bias + rng.normal(0, 1, quality.shape), ratings.mean(axis=0, keepdims=True)
