@@ -9,6 +9,7 @@ from annotation.engine import leases
 from annotation.errors import Conflict
 from annotation.models import Assignment, Campaign, Person
 from generation import runs
+from generation.systems import writing
 
 State = Campaign.State
 
@@ -76,4 +77,6 @@ def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
     if not campaign.corpus.campaigns.exclude(state=State.ARCHIVED).exists():
         for run in campaign.corpus.runs.all():  # nobody waits for these candidates any more
             runs.cancel(run)
+        for system in campaign.corpus.systems.all():
+            writing.cancel(system)
     audit.record(f"{step.done} the campaign", by=by, campaign=campaign)

@@ -1,11 +1,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation.models import Member
+from annotation.models import Member, Task
 from generation import runs
 from generation.models import Job, Run
 from panch import demo
 from tests.browser.pages import PHONE, assert_accessible
+from tests.support.translation import work
+
+RATED = "demo-rating-simulated"
 
 
 @pytest.fixture
@@ -36,8 +39,21 @@ def test_the_demo_fills_every_tab_and_says_that_votes_are_simulated(
         assert_accessible(page)
     page.goto(f"{address}/campaigns/demo-simulated/sets/1/")
     assert_accessible(page)
+    assert_full_tabs(page, address, 13)
+
+
+@pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
+def test_the_demo_fills_every_tab_of_a_rating_campaign(sign_in, lead, address, options):
+    work()
+    page, task = sign_in(lead, **options), Task.objects.filter(campaign__slug=RATED).last()
+    page.goto(f"{address}/campaigns/{RATED}/sets/{task.pk}/")
+    assert_accessible(page)
+    assert_full_tabs(page, address, 13)
+
+
+def assert_full_tabs(page, address, count):
     tabs = page.get_by_role("navigation", name="Campaign").get_by_role("link").all()
-    assert len(tabs) == 13
+    assert len(tabs) == count
     for path in [tab.get_attribute("href") for tab in tabs]:
         page.goto(address + path)
         expect(page.get_by_text("Simulated votes.")).to_be_visible()

@@ -1,6 +1,8 @@
 """Small rating campaigns. All the text is model-written."""
 
-from annotation import campaigns, engine, members
+import json
+
+from annotation import campaigns, engine, kinds, members
 from annotation.kinds.rating import lineups
 from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Assignment
@@ -63,3 +65,8 @@ def rate_everything(campaign, name, by_system=USUAL):
         rate(assignment, by_system)
     member.refresh_from_db()
     return member
+
+
+def exported(campaign, table, *columns):
+    rows = map(json.loads, kinds.of(campaign).tables[table].lines(campaign, "jsonl"))
+    return [tuple(row[column] for column in columns) for row in rows]

@@ -144,7 +144,9 @@ class Comparison:
         grids = [(one, both) for one in self.metrics if (both := self._beside_ratings(one))]
         tables = []
         for name, (title, sense, correlate) in LEVELS.items():
-            found = [(one, scores.shape, correlate(scores, given)) for one, (scores, given) in grids]
+            found = [
+                (one, scores.shape, correlate(scores, given)) for one, (scores, given) in grids
+            ]
             rows: list[list[Cell]] = [
                 [one.label, *(Coefficient(own, 2) for own in estimates), *shape]
                 for one, shape, estimates in found

@@ -1,0 +1,80 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation import campaigns
+from annotation.models import Campaign
+from generation.models import Score, System
+from tests.support.people import client_of, lead_of
+from tests.support.rating import campaign_of, corpus_of
+from tests.support.translation import work
+from tests.support.uploads import CHATS, creator, draft, offering
+
+pytestmark = pytest.mark.usefixtures("sqlite")
+
+PAGE = "/campaigns/pilot/systems/"
+
+
+@pytest.fixture
+def lead():
+    campaign = campaigns.create("pilot", kind="rating", corpus=corpus_of(2))
+    return client_of(lead_of(campaign).person)
+
+
+def post(lead, path, data=None):
+    return lead.post(f"{PAGE}{path}/", data or {}, follow=True).text
+
+
+def upload(text, name="mine.csv"):
+    return SimpleUploadedFile(name, text.encode())
+
+
+def test_a_lead_runs_an_offered_model_and_never_a_path(lead, tiny_writer, tmp_path):
+    assert "Nothing was changed" in post(lead, "run", {"run-model": tiny_writer})
+    assert not System.objects.exists()
+    with offering(tmp_path, tiny=tiny_writer):
+        assert "is queued" in post(lead, "run", {"run-model": "folder:tiny", "run-beam": 1})
+    system = System.objects.get()
+    assert "Summarise the rest" in post(lead, f"{system.pk}/cancel")
+    post(lead, f"{system.pk}/carry-on")
+    work("gpu")
+    page = lead.get(PAGE).text
+    assert ("2 chats are up for rating" in page, str(tmp_path) in page) == (True, False)
+
+
+def test_summaries_and_scores_are_uploaded_and_bad_rows_are_named(lead):
+    summaries = upload("id,summary\n0,First.\n1,Second.\n9,Stray.\n")
+    page = post(lead, "import", {"summaries-file": summaries, "summaries-direction": "e2e"})
+    assert "2 summaries added" in page
+    assert "line 4: the corpus has no chat with the id" in page
+    scores = upload("id,system,judge\n0,mine,0.5\n1,mine,0.7\n")
+    page = post(lead, "metrics/import", {"scores-file": scores, "scores-signature": "Judge 2"})
+    assert ("2 scores added" in page, "Judge 2" in page) == (True, True)
+    post(lead, f"metrics/imported/{Score.objects.first().metric_id}/remove")
+    assert not Score.objects.exists()
+
+
+def test_a_file_that_is_something_else_changes_nothing(lead):
+    page = post(
+        lead, "import", {"summaries-file": upload("a,b\n1,2\n"), "summaries-direction": "e2e"}
+    )
+    assert ("Cannot import mine.csv" in page, System.objects.exists()) == (True, False)
+
+
+def test_a_lead_chooses_what_is_rated():
+    campaign = campaign_of(5)
+    lead, good = client_of(lead_of(campaign).person), System.objects.get(name="good")
+    form = lead.get(PAGE).context["lineup_form"]
+    shown = {
+        field.html_initial_name: field.value() or "" for field in form if field.name != "chosen"
+    }
+    page = post(lead, "lineup", shown | {"chosen": [good.pk], "sample_size": 2, "seed": 7})
+    assert "2 chats are up for rating, each with the summaries of 1 system." in page
+
+
+def test_a_file_of_chats_with_summaries_becomes_a_rating_campaign():
+    data = CHATS.replace("summary\n", "summary,candidate_1,candidate_2\n").replace(
+        "coming.\n", "coming.,Yes.,No.\n"
+    )
+    draft(creator(), data, kind="rating")
+    campaign = Campaign.objects.get()
+    assert sorted(campaign.system_names().values()) == ["system-1", "system-2"]
