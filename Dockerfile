@@ -1,5 +1,10 @@
 FROM python:3.11-slim
 
+# For METEOR's synonyms.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends wordnet-base wordnet-sense-index \
+    && rm -rf /var/lib/apt/lists/*
+
 WORKDIR /app
 COPY requirements.txt .
 RUN pip install --no-cache-dir -r requirements.txt
