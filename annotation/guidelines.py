@@ -72,4 +72,4 @@ def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         }
 
 
-TABLE = Table(columns=("version", "created_at", "answers", "text"), rows=_rows)
+TABLE = Table({"version": int, "created_at": str, "answers": int, "text": str}, _rows)

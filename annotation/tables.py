@@ -1,21 +1,23 @@
 """The shapes that an export takes: a table, a text, or a folder of texts."""
 
 import io
-import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from annotation.exhibits.escaping import csv_line
 from annotation.models import Campaign
 from annotation.stats.splits import DEFAULT_SHARES, Shares
+from corpora.formats import writing
+from corpora.formats.writing import Row, Types
 
-Row = Mapping[str, object]
+__all__ = ["MEDIA_TYPES", "Folder", "Options", "Row", "Table", "Text", "zipped"]
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "jsonl": "application/jsonl; charset=utf-8",
+    "parquet": "application/vnd.apache.parquet",
     "conll": "text/plain; charset=utf-8",
     "zip": "application/zip",
 }
@@ -36,20 +38,29 @@ class Options:
 
 @dataclass(frozen=True)
 class Table:
-    formats: ClassVar = ("csv", "jsonl")
-    columns: tuple[str, ...]
+    formats: ClassVar = ("csv", "xlsx", "jsonl", "parquet")
+    columns: Types
     rows: Callable[[Campaign, Options], Iterator[Row]]
 
     def lines(
         self, campaign: Campaign, format: str, *, is_file: bool = False, **options: Any
     ) -> Iterator[str]:
+        """As CSV or JSON Lines."""
         rows = self.rows(campaign, Options(**options))
         if format == "jsonl":
-            yield from map(json_line, rows)
-            return
-        # Without a byte-order mark Excel garbles UTF-8. In a pipe, it would be in the way.
-        yield ("\ufeff" if is_file else "") + csv_line(self.columns)
-        yield from (csv_line(_cell(row[column]) for column in self.columns) for row in rows)
+            return map(writing.json_line, rows)
+        return writing.csv_lines(self.columns, rows, for_excel=is_file)
+
+    def chunks(
+        self, campaign: Campaign, format: str, *, max_sheet_rows: int, **options: Any
+    ) -> Iterator[bytes]:
+        """A file's bytes, which but for a workbook's come as the rows are read."""
+        if format not in ("xlsx", "parquet"):
+            return writing.encoded(self.lines(campaign, format, is_file=True, **options))
+        rows = self.rows(campaign, Options(**options))
+        if format == "xlsx":
+            return iter([writing.workbook(self.columns, rows, max_sheet_rows)])
+        return writing.parquet(self.columns, rows)
 
 
 @dataclass(frozen=True)
@@ -57,10 +68,13 @@ class Text:
     formats: tuple[str]
     write: Callable[[Campaign, Options], Iterator[str]]
 
-    def lines(
-        self, campaign: Campaign, format: str, *, is_file: bool = False, **options: Any
-    ) -> Iterator[str]:
+    def lines(self, campaign: Campaign, format: str, **options: Any) -> Iterator[str]:
         return self.write(campaign, Options(**options))
+
+    def chunks(
+        self, campaign: Campaign, format: str, *, max_sheet_rows: int, **options: Any
+    ) -> Iterator[bytes]:
+        return writing.encoded(self.lines(campaign, format, **options))
 
 
 @dataclass(frozen=True)
@@ -72,9 +86,10 @@ class Folder:
         """Each file's text, by its path in the folder."""
         return self.write(campaign, Options(**options))
 
-
-def _cell(value: object) -> object:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
+    def chunks(
+        self, campaign: Campaign, format: str, *, max_sheet_rows: int, **options: Any
+    ) -> Iterator[bytes]:
+        return iter([zipped(self.files(campaign, **options))])
 
 
 def zipped(files: Mapping[str, str]) -> bytes:
@@ -85,9 +100,3 @@ def zipped(files: Mapping[str, str]) -> bytes:
             entry.external_attr = 0o644 << 16
             archive.writestr(entry, text, ZIP_DEFLATED)
     return buffer.getvalue()
-
-
-def json_line(record: object) -> str:
-    line = json.dumps(record, ensure_ascii=False)
-    # Valid in JSON, but readers that use `str.splitlines` would break the line there.
-    return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}) + "\n"

@@ -3,6 +3,7 @@ from typing import Any
 
 from celery import shared_task
 
+from annotation.imports import uploads
 from annotation.kinds.admissibility import tryouts
 from annotation.kinds.translation import analysis, machine_drafts, preparation
 from annotation.kinds.translation.analysis.refresh import refresh
@@ -37,6 +38,11 @@ def draft_gold(task: Any, job_id: int) -> None:
 @shared_task(bind=True, name=tryouts.TASK)
 def try_generator(task: Any, job_id: int) -> None:
     jobs.run(job_id, _try_generator, worker=task.request.hostname or "")
+
+
+@shared_task(bind=True, name=uploads.TASK)
+def import_upload(task: Any, job_id: int) -> None:
+    jobs.run(job_id, uploads.work, worker=task.request.hostname or "")
 
 
 def _try_generator(job: Job) -> None:

@@ -14,6 +14,7 @@ from annotation.views import (
     gold_drafts,
     guidelines,
     home,
+    imports,
     joining,
     lifecycle,
     log,
@@ -32,7 +33,6 @@ from annotation.views import (
     trainings,
     translation,
     tryouts,
-    vote_import,
     work,
 )
 
@@ -52,7 +52,7 @@ api_routes = [
 campaign_pages = [
     *overview.urlpatterns,
     path("results/", work.results_page, name="results"),
-    *vote_import.urlpatterns,
+    *imports.campaign_pages,
     path("annotate/", work.annotate, name="annotate"),
     *sets.urlpatterns,
     *systems.urlpatterns,
@@ -84,6 +84,7 @@ urlpatterns = [
     *site_people.urlpatterns,
     path("site/log/", log.site_log, name="site-log"),
     *new_campaign.urlpatterns,
+    *imports.urlpatterns,
     *prolific.urlpatterns,
     *site_status.urlpatterns,
     *trainings.urlpatterns,

@@ -13,7 +13,7 @@ import numpy as np
 
 from annotation.exhibits.cells import Share
 from annotation.stats.intervals import shares
-from corpora.formats.aligned import PAPERS_FILES, read_aligned
+from corpora.formats.aligned import PAPERS_FILES, PAPERS_SOURCES, read_aligned
 from corpora.formats.files import InputFile
 from generation.ml.selectors import files, quality, ranker
 from generation.ml.selectors.features import NAMES
@@ -30,8 +30,8 @@ def main() -> None:
     parser.add_argument("--features", type=Path, help="a file to keep the features in between runs")
     parser.add_argument("--write", action="store_true", help="make the fit to all sets the default")
     options = parser.parse_args()
-    sources, *others = (options.folder / name for name in PAPERS_FILES)
-    records, _ = read_aligned(InputFile(sources), others)
+    beside = {role: InputFile(options.folder / name) for role, name in PAPERS_FILES.items()}
+    records, _ = read_aligned(InputFile(options.folder / PAPERS_SOURCES, beside=beside))
     texts = [(one.source, [c.text for c in one.candidates]) for one in records]
     labels = np.array([[c.admissible for c in one.candidates] for one in records], dtype=bool)
 

@@ -1,7 +1,7 @@
 """Store records as documents. Storing them again adds nothing and changes no text."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Generic, TypeVar
@@ -32,7 +32,7 @@ def store(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
     """The caller holds the corpus's lock."""
     stored = match(corpus, records)
     Document.objects.bulk_create(stored.new, batch_size=1000)
-    Document.objects.bulk_update(stored.given_a_summary, ["summary"], batch_size=1000)
+    Document.objects.bulk_update(stored.given_a_summary, ["summary", "original_summary"], 500)
     return stored
 
 
@@ -41,7 +41,9 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
     by_id = {document.external_id: document for document in corpus.documents.order_by("pk")}
     by_source: defaultdict[tuple[bool, str], deque[Document]] = defaultdict(deque)
     for known in by_id.values():
-        by_source[known.is_chat, known.source].append(known)
+        for text in _spellings(known, "source"):
+            by_source[known.is_chat, text].append(known)
+    matched: set[int] = set()
     unused_ids = (str(number) for number in count(1) if str(number) not in by_id)
 
     stored: Stored[Record] = Stored()
@@ -51,17 +53,19 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
             document = by_id.get(record.id)
         else:
             # A record's number means nothing in another file, so it is known by its text.
-            same_text = by_source[is_chat, record.source]
-            document = same_text.popleft() if same_text else None
+            alike = (by_source.get((is_chat, text)) for text in _spellings(record, "source"))
+            document = _take(filter(None, alike), matched)
         if document is None:
             external_id = next(unused_ids) if record.id in by_id else record.id
             stored.renumbered += external_id != record.id
             document = by_id[external_id] = Document(
-                corpus=corpus,
+                corpus_id=corpus.pk,
                 external_id=external_id,
                 source=record.source,
                 summary=record.summary,
                 is_chat=is_chat,
+                original_source=getattr(record, "original_source", ""),
+                original_summary=getattr(record, "original_summary", ""),
             )
             stored.new.append(document)
         elif differing := _differing_text(document, record):
@@ -70,16 +74,32 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
             continue
         elif record.summary and not document.summary:
             document.summary = record.summary
+            document.original_summary = getattr(record, "original_summary", "")
             stored.given_a_summary.append(document)
         stored.matches.append((record, document))
     return stored
 
 
+def _spellings(holder: Document | SourceRecord | ChatRecord, name: str) -> set[str]:
+    """A text is the same one before and after it is detokenised."""
+    return {getattr(holder, name), getattr(holder, f"original_{name}", "")} - {""}
+
+
+def _take(queues: Iterable[deque[Document]], matched: set[int]) -> Document | None:
+    for queue in queues:
+        while queue:
+            if (document := queue.popleft()).pk not in matched:
+                matched.add(document.pk)
+                return document
+    return None
+
+
 def _differing_text(document: Document, record: SourceRecord | ChatRecord) -> str | None:
     if document.is_chat != isinstance(record, ChatRecord):
         return "kind of text, a chat" if document.is_chat else "kind of text, a sentence"
-    if document.source != record.source:
+    if _spellings(document, "source").isdisjoint(_spellings(record, "source")):
         return "dialogue" if document.is_chat else "source"
-    if document.summary and record.summary and document.summary != record.summary:
+    ours, theirs = _spellings(document, "summary"), _spellings(record, "summary")
+    if ours and theirs and ours.isdisjoint(theirs):
         return "summary"
     return None

@@ -21,6 +21,9 @@ class Document(models.Model):
     # An existing translation was imported, and it has one turn for each turn of the chat.
     has_translation = models.BooleanField(default=False, db_default=False)
     translated_summary = models.TextField(blank=True, default="", db_default="")
+    # As the file had them, if they were detokenised.
+    original_source = models.TextField(blank=True, default="", db_default="")
+    original_summary = models.TextField(blank=True, default="", db_default="")
 
     class Meta:
         constraints = [

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from django.db import transaction
@@ -19,6 +20,7 @@ from generation.signals import sets_ready
 
 # What a later import may add to a candidate.
 COMPLETED = ("length", "score", "admissible")
+BATCH_SIZE = 2000
 
 
 @dataclass(frozen=True)
@@ -32,15 +34,18 @@ class Imported:
 
 def publish(corpus: Corpus, made: Sequence[tuple[CandidateSet, Sequence[CandidateRecord]]]) -> None:
     """Store the candidates of ready sets and announce them. The caller holds the corpus's lock."""
-    Candidate.objects.bulk_create(
-        (
-            Candidate(candidate_set=candidate_set, position=position, **asdict(record))
-            for candidate_set, records in made
-            for position, record in enumerate(records)
-        ),
-        batch_size=1000,
+    rows = (
+        Candidate(candidate_set_id=candidate_set.pk, position=position, **_fields(record))
+        for candidate_set, records in made
+        for position, record in enumerate(records)
     )
+    while batch := list(islice(rows, BATCH_SIZE)):  # bulk_create would hold them all at once
+        Candidate.objects.bulk_create(batch)
     sets_ready.send(None, corpus=corpus, sets=[candidate_set for candidate_set, _ in made])
+
+
+def _fields(record: CandidateRecord) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in record.__slots__}
 
 
 @transaction.atomic
@@ -75,14 +80,21 @@ def _match_stored_sets(
         return [], 0
     by_set = defaultdict(list)
     candidates = Candidate.objects.filter(candidate_set__run__corpus=corpus).order_by("position")
-    columns = ("candidate_set__document", "candidate_set", "pk", "text", *COMPLETED)
+    columns = (
+        "candidate_set__document",
+        "candidate_set",
+        "pk",
+        "text",
+        "original_text",
+        *COMPLETED,
+    )
     for document_id, set_id, *row in candidates.values_list(*columns).iterator():
         own = dict(zip(columns[2:], row, strict=True))
         by_set[document_id, set_id].append(Candidate(candidate_set_id=set_id, **own))
-    known = {(doc, *(c.text for c in own)): own for (doc, _), own in sorted(by_set.items())}
+    known = {key: own for (doc, _), own in sorted(by_set.items()) for key in _keys(doc, own)}
     new, completed = [], []
     for record, document in offered:
-        own_set = known.get((document.pk, *(candidate.text for candidate in record.candidates)))
+        own_set = next(filter(None, map(known.get, _keys(document.pk, record.candidates))), None)
         if own_set is None:
             new.append((record, document))
             continue
@@ -97,6 +109,16 @@ def _match_stored_sets(
     for start in range(0, len(set_ids), 1000):
         selecting.ask(CandidateSet.objects.filter(pk__in=set_ids[start : start + 1000]))
     return new, len(set_ids)
+
+
+def _keys(
+    document_id: int, candidates: Sequence[Candidate | CandidateRecord]
+) -> list[tuple[object, ...]]:
+    """A set is the same one before and after it is detokenised."""
+    return [
+        (document_id, *(one.text for one in candidates)),
+        (document_id, *(one.original_text or one.text for one in candidates)),
+    ]
 
 
 def _complete(candidate: Candidate, given: CandidateRecord) -> bool:

@@ -22,19 +22,26 @@ log = logging.getLogger(__name__)
 MAX_FAILURES_IN_A_ROW = 3
 QUEUES = ("gpu", "default")
 RESENT_AT_ONCE = 200
+OWN_PROCESS = "the process that made it"
 
 
 class Superseded(Exception):
     """The job was cancelled or given to another worker, so this attempt must stop."""
 
 
-def enqueue(*, task: str, queue: str, count: int, subject: int | None = None) -> list[Job]:
-    """Make jobs that are sent once the caller's transaction, which says what they do, commits."""
+def enqueue(
+    *, task: str, queue: str, count: int, subject: int | None = None, send: bool = True
+) -> list[Job]:
+    """Make jobs that are sent once the caller's transaction, which says what they do, commits.
+
+    Without `send` the caller runs them itself, and the sweeper sends them only if it does not.
+    """
     now = timezone.now()
     jobs = Job.objects.bulk_create(
         Job(task=task, queue=queue, subject=subject, sent_at=now) for _ in range(count)
     )
-    transaction.on_commit(lambda: broker.send(jobs))
+    if send:
+        transaction.on_commit(lambda: broker.send(jobs))
     return jobs
 
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 from django.db import close_old_connections
 
 from annotation import engine
-from annotation.setup import uploads
+from annotation.imports import uploads
 from generation import heartbeats, jobs
 
 log = logging.getLogger(__name__)

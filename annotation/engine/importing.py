@@ -4,6 +4,7 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
@@ -30,6 +31,7 @@ class OutsideAnswer:
     voter: str
     task_id: int
     values: Values
+    circumstances: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -114,6 +116,7 @@ def store(campaign: Campaign, made: Plan) -> None:
                 revision_number=1,
                 claimed_at=now,
                 submitted_at=now,
+                as_imported=answer.circumstances or None,
             )
             for answer in answers
         ),

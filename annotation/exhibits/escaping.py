@@ -1,12 +1,8 @@
-"""People's text as it must be written to stay text in CSV, Markdown and LaTeX."""
+"""People's text as it must be written to stay text in Markdown and LaTeX."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterable
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # Brackets make a link only before another bracket, so those of an interval stay as they are.
 MARKDOWN_SIGNS = re.compile(r"[\\`*_<>|~&$]|\](?=[(\[:])")
 
@@ -34,12 +30,6 @@ LATEX_ACCENTS = dict(
 )
 
 
-def csv_line(values: Iterable[object]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerow(map(_csv_cell, values))
-    return buffer.getvalue()
-
-
 def markdown(text: str) -> str:
     return MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))
 
@@ -50,14 +40,6 @@ def latex(text: str) -> str:
     escaped = "".join(map(_latex_letter, letters))
     # At the start of a row, LaTeX would take these for options of the line break before it.
     return f"{{}}{escaped}" if escaped.startswith(("[", "*", "(")) else escaped
-
-
-def _csv_cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
-        return f"'{value}"  # or a spreadsheet would run it as a formula
-    return value
 
 
 def _latex_letter(letter: str) -> str:

@@ -7,10 +7,12 @@ from functools import cached_property
 from annotation.exhibits import escaping
 from annotation.exhibits.cells import Cell, Coefficient, Link, Probability, Share, text_of
 from annotation.stats.intervals import Estimate
+from corpora.formats.writing import csv_line
 
 __all__ = ["Cell", "Coefficient", "Exhibit", "Link", "Share"]
 
 CSV_PLACES = 6
+PAGE_WIDTH = 100  # in characters of small type
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,10 @@ class Exhibit:
         return [False, *self._columns_with(lambda cell: isinstance(cell, int | Coefficient))[1:]]
 
     def latex(self) -> str:
-        head, *body = (" & ".join(row) + r" \\" for row in self._texts(escaping.latex))
+        texts = list(self._texts(escaping.latex))
+        if max(len("  ".join(row)) for row in texts[1:] or texts) > PAGE_WIDTH:
+            texts[1:] = [line for row in self.rows for line in _with_intervals_below(row)]
+        head, *body = (" & ".join(row) + r" \\" for row in texts)
         alignment = "".join("r" if is_numeric else "l" for is_numeric in self.numeric)
         caption = f"{self.title}. {self.note}" if self.note else self.title
         lines = [
@@ -68,7 +73,7 @@ class Exhibit:
             ]
             for row in self.rows
         )
-        return escaping.csv_line(head) + "".join(map(escaping.csv_line, body))
+        return csv_line(head) + "".join(map(csv_line, body))
 
     def plain(self) -> dict[str, dict[str, object]]:
         """For JSON: each row's cells by column. Shares run from 0 to 1."""
@@ -88,6 +93,13 @@ class Exhibit:
     def _texts(self, escape: Callable[[str], str]) -> Iterator[list[str]]:
         for row in (self.columns, *self.rows):
             yield [escape(text_of(cell)) for cell in row]
+
+
+def _with_intervals_below(row: Sequence[Cell]) -> Iterator[list[str]]:
+    parts = [(c.value, c.interval) if isinstance(c, Coefficient) else (text_of(c), "") for c in row]
+    yield [escaping.latex(value) for value, _ in parts]
+    if any(interval for _, interval in parts):
+        yield [interval and rf"{{\scriptsize {escaping.latex(interval)}}}" for _, interval in parts]
 
 
 def _fields(cell: Cell) -> list[object]:

@@ -17,7 +17,7 @@ from annotation.models.translations import (
     TranslationSetup,
     Version,
 )
-from annotation.models.uploads import Upload
+from annotation.models.uploads import Upload, UploadFile
 from annotation.models.work import Assignment, Seat, Task
 
 __all__ = [
@@ -58,5 +58,6 @@ __all__ = [
     "TranslationSetup",
     "Tryout",
     "Upload",
+    "UploadFile",
     "Version",
 ]

@@ -87,6 +87,8 @@ class Assignment(models.Model):
     submitted_at = models.DateTimeField(null=True)
     reading_seconds = models.FloatField(null=True)
     answering_seconds = models.FloatField(null=True)
+    # Of an imported answer: its order, timings, revision and so on, as far as its file gave them.
+    as_imported = models.JSONField(null=True)
 
     class Meta:
         constraints = [

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
-from annotation.exhibits.escaping import csv_line
 from annotation.models import Assignment, Campaign, Member, Participant, Task
 from annotation.quality.pace import paces
+from corpora.formats.writing import csv_line
 
 COLUMNS = (
     *("participant_id", "session_id", "study_id", "tasks", "minutes_worked", "outcome", "code"),

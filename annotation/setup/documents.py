@@ -1,17 +1,15 @@
-"""Add documents to a campaign, and get candidates for those that lack them."""
+"""A campaign's documents, and how to get candidates for those that lack them."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation import access, audit, campaigns
 from annotation.errors import NotAllowed
-from annotation.models import Campaign, Member, Person, Upload
-from annotation.setup import uploads
+from annotation.models import Campaign, Member, Person
 from annotation.setup.generators import Generator
 from corpora.errors import Refusal
 from corpora.models import Document
 from generation import runs
-from generation.importing import describe, import_records
 from generation.models import READY, UNDER_WAY, Run
 
 
@@ -52,50 +50,17 @@ def obstacle(campaign: Campaign, person: Person, *, even_if_over: bool = False) 
     return ""
 
 
-def _lock_for(campaign: Campaign, person: Person) -> None:
+def lock_for(campaign: Campaign, person: Person) -> None:
     campaign.corpus.lock()
     campaign.refresh_from_db()
     if cause := obstacle(campaign, person):
         raise NotAllowed(cause)
 
 
-def misfit(campaign: Campaign, contents: uploads.Contents) -> str:
-    """Why a file cannot be added to the campaign, if it cannot."""
-    if contents.error or contents.has_chats == takes_chats(campaign):
-        return contents.error
-    held, taken = ("chats", "sentences") if contents.has_chats else ("sentences", "chats")
-    return f"it holds {held}, and this campaign takes {taken}"
-
-
-def repeats_of_stored(campaign: Campaign, new: list[Document]) -> int:
-    """How many new ids come with a text that the campaign has under another."""
-    stored = set(of(campaign).values_list("source", flat=True))
-    return sum(document.source in stored for document in new)
-
-
-@transaction.atomic
-def add(campaign: Campaign, upload: Upload, contents: uploads.Contents, *, by: Person) -> str:
-    """Import an upload, queue its new sentences, and say what was done."""
-    _lock_for(campaign, by)
-    if cause := misfit(campaign, contents):
-        raise Refusal(f"the file cannot be used: {cause}")
-    if not uploads.discard(Upload.objects.filter(pk=upload.pk)):
-        return "That file has been added."
-    imported = import_records(campaign.corpus.slug, contents.records, file_name=upload.name)
-    done = describe(imported)
-    if problems := imported.documents.problems:
-        done += f" {len(problems):,} differ from what is stored, which stays."
-    run = None if takes_chats(campaign) else generating_run(campaign)
-    if run and (queued := runs.extend(run, lacking_candidates(campaign))):
-        done += f" {queued:,} queued for the generator."
-    audit.record("Added documents", by=by, campaign=campaign, detail=done)
-    return done
-
-
 @transaction.atomic
 def generate(campaign: Campaign, generator: Generator | None, *, by: Person) -> int:
     """Queue the sentences that lack candidates, by default with the campaign's own settings."""
-    _lock_for(campaign, by)
+    lock_for(campaign, by)
     run = generating_run(campaign)
     if generator and may_choose_generator(campaign):
         run = runs.with_settings(campaign.corpus, **vars(generator))

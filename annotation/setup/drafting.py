@@ -1,7 +1,9 @@
 """Make a draft campaign from an uploaded file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import Any, Self
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -9,24 +11,34 @@ from django.utils.text import slugify
 
 from annotation import access, campaigns
 from annotation.models import Campaign, Person
-from annotation.setup import uploads
 from annotation.setup.generators import Generator
-from corpora.errors import Refusal
+from corpora.formats.chats import ChatRecord
+from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus
 from corpora.slugs import MAX_SLUG_LENGTH
 from generation import runs, selecting
+from generation.candidates import Imported
 from generation.importing import import_records
 from generation.ml.selectors.files import Selector
 
 
 @dataclass(frozen=True)
 class Plan:
-    key: UUID  # the same when a form is sent again
+    key: UUID  # the upload's id
     title: str
     kind: str
     overlap: int | None = None
     generator: Generator | None = None  # otherwise the candidates that are there
     selector: Selector | None = None
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        selector = stored["selector"] and Selector(**stored["selector"])
+        generator = stored["generator"] and Generator(
+            **stored["generator"] | {"selector": selector}
+        )
+        key, overlap = UUID(stored["key"]), stored["overlap"]
+        return cls(key, stored["title"], stored["kind"], overlap, generator, selector)
 
 
 def made_with(key: UUID, person: Person) -> Campaign | None:
@@ -35,21 +47,16 @@ def made_with(key: UUID, person: Person) -> Campaign | None:
 
 
 @transaction.atomic
-def from_file(contents: uploads.Contents, plan: Plan, *, by: Person) -> Campaign:
-    """The plan's key is the upload's id. The campaign gets a corpus of its own."""
-    # The second of two submits waits here, and then finds the campaign of the first.
-    Person.objects.select_for_update(no_key=True).get(pk=by.pk)
-    if made := made_with(plan.key, by):
-        return made
-    if contents.error:
-        raise Refusal(f"the file cannot be used: {contents.error}")
-    uploads.discard(by.uploads.filter(pk=plan.key))
+def from_records(
+    records: Sequence[SourceRecord | ChatRecord], file_name: str, plan: Plan, *, by: Person
+) -> Imported:
+    """The campaign gets a corpus of its own, and is found by the plan's key."""
     corpus = _new_corpus(plan.title)
-    imported = import_records(corpus.slug, contents.records, file_name=contents.file.path.name)
+    imported = import_records(corpus.slug, records, file_name=file_name)
     if imported.run:
         selecting.configure(imported.run, selector=plan.selector)
     run = runs.start(corpus, **vars(plan.generator))[0] if plan.generator else None
-    return campaigns.create(
+    campaigns.create(
         corpus.slug,
         kind=plan.kind,
         corpus=corpus,
@@ -60,6 +67,7 @@ def from_file(contents: uploads.Contents, plan: Plan, *, by: Person) -> Campaign
         by=by,
         creation_key=plan.key,
     )
+    return imported
 
 
 def _new_corpus(title: str) -> Corpus:

@@ -1,4 +1,4 @@
-"""The choices that a lead makes about a file and about a new campaign."""
+"""The choices that a lead makes about a generator and about a new campaign."""
 
 from typing import Any
 from uuid import UUID
@@ -7,10 +7,9 @@ from django import forms
 from django.utils.text import capfirst
 
 from annotation import campaigns, kinds
-from annotation.models import Person
+from annotation.models import Person, Upload
 from annotation.setup import generators
 from annotation.setup.drafting import Plan
-from annotation.setup.uploads import Contents
 from generation.ml import options
 
 KIND_LABELS = {
@@ -19,36 +18,6 @@ KIND_LABELS = {
     "rating": "Rating: people rate systems’ summaries of each chat from 1 to 5",
 }
 OWN = "own"
-
-
-class ReadingForm(forms.Form):
-    format = forms.ChoiceField(
-        required=False,
-        choices=[
-            ("", "By the file’s ending"),
-            ("text", "Plain text, one source a line"),
-            ("csv", "A table with a header (CSV or TSV)"),
-            ("json", "JSON"),
-            ("jsonl", "JSON Lines"),
-        ],
-    )
-    encoding = forms.ChoiceField(
-        required=False,
-        choices=[
-            ("", "Detect it"),
-            ("utf-8", "UTF-8"),
-            ("utf-16", "UTF-16"),
-            ("utf-32", "UTF-32"),
-            ("cp1252", "Western European (Windows)"),
-            ("latin-1", "Western European (Latin-1)"),
-            ("mac-roman", "Western European (Mac)"),
-            ("cp1250", "Central European (Windows)"),
-            ("cp1251", "Cyrillic (Windows)"),
-            ("cp1256", "Arabic (Windows)"),
-            ("gb18030", "Chinese (GB 18030)"),
-            ("shift_jis", "Japanese (Shift JIS)"),
-        ],
-    )
 
 
 class GeneratorForm(forms.Form):
@@ -120,22 +89,22 @@ class CampaignForm(GeneratorForm):
 
     field_order = ["title", "kind", "generator", "lengths", "beam", "fast", "selector"]
 
-    def __init__(
-        self, data: Any = None, *, contents: Contents, person: Person | None = None
-    ) -> None:
-        own_label = "The file’s own candidates" if contents.with_candidates else ""
-        offered = ["translation", "rating"] if contents.has_chats else ["admissibility"]
-        if contents.with_candidates:
+    def __init__(self, data: Any = None, *, upload: Upload, person: Person | None = None) -> None:
+        counts = upload.report.get("counts", {})
+        has_chats, has_candidates = counts.get("chats"), counts.get("with_candidates")
+        own_label = "The file’s own candidates" if has_candidates else ""
+        offered = ["translation", "rating"] if has_chats else ["admissibility"]
+        if has_candidates:
             offered.reverse()
-        title = contents.file.path.name.partition(".")[0][: campaigns.MAX_TITLE_LENGTH]
-        overlap = None if contents.has_chats else kinds.KINDS["admissibility"].default_overlap
+        title = upload.name.partition(".")[0][: campaigns.MAX_TITLE_LENGTH]
+        overlap = None if has_chats else kinds.KINDS["admissibility"].default_overlap
         initial = {"title": title, "overlap": overlap}
         super().__init__(data, person=person, own_label=own_label, initial=initial)
         _offer(self.fields["kind"], [(kind, KIND_LABELS[kind]) for kind in offered])
         chosen = self.data.get("kind")
         rules = kinds.KINDS[chosen if chosen in offered else "admissibility"]
         self.fields["overlap"] = overlap_field(rules.max_overlap)
-        if contents.has_chats:
+        if has_chats:
             self.fields["overlap"].required = False
             self.fields["overlap"].widget.attrs.pop("max")  # which depends on the kind
             self.fields["overlap"].help_text = "Left empty: 1 to translate a chat, 3 to rate it."

@@ -41,23 +41,6 @@ class RunForm(forms.Form):
         return self.offered[self.cleaned_data["model"]].model
 
 
-class SummariesForm(forms.Form):
-    prefix = "summaries"
-    file = forms.FileField(help_text="CSV, TSV, JSON or JSON Lines, with id, system and summary.")
-    name = forms.CharField(
-        required=False, max_length=MAX_NAME_LENGTH, help_text="If the file has no system column."
-    )
-    direction = forms.ChoiceField(choices=System.Direction.choices)
-
-
-class ScoresForm(forms.Form):
-    prefix = "scores"
-    file = forms.FileField(help_text="With id, system, and a column of numbers for each metric.")
-    signature = forms.CharField(
-        required=False, max_length=500, help_text="The tool, version and settings that made them."
-    )
-
-
 class MetricForm(forms.Form):
     prefix = "compute"
 

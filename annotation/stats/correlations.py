@@ -42,6 +42,11 @@ def within_chats(metric: Floats, ratings: Floats) -> list[Estimate]:
     return of_sums(lambda sums: np.divide(*np.split(sums, 2, axis=1)), rows)
 
 
+def untied_chats(metric: Floats, ratings: Floats) -> list[int]:
+    """For each criterion, how many chats `within_chats` rests on."""
+    return [int(np.isfinite(_spearman(metric, grid)).sum()) for grid in ratings]
+
+
 def over_systems(metric: Floats, ratings: Floats) -> list[Estimate]:
     """Of the systems' means."""
     if metric.shape[1] < MIN_SYSTEMS:

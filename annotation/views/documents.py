@@ -1,6 +1,4 @@
-"""A campaign's documents, and adding more from a file."""
-
-from uuid import UUID
+"""A campaign's documents, and generating their candidates."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -10,57 +8,25 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import path
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from annotation import access
+from annotation.imports.reports import printable
 from annotation.models import Campaign
-from annotation.setup import documents, uploads
+from annotation.setup import documents
 from annotation.setup.forms import GeneratorForm
-from annotation.setup.preview import preview
-from annotation.views import uploading
+from annotation.views import imports
 from annotation.views.acting import actor, reporting
-from corpora.documents import Stored, match
 from generation.models import CAUSE_OF_FAILURE, UNDER_WAY
 
 PER_PAGE = 50
 
 
 @login_required
-@require_http_methods(["GET", "POST"])
+@require_safe
 def listing(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_led_by(request.user, slug)
-    if request.method == "POST" and (upload := uploading.receive(request, campaign)):
-        return redirect("documents-preview", slug, upload.pk)
     return _render_list(request, campaign, GeneratorForm(person=actor(request)))
-
-
-@login_required
-@require_http_methods(["GET", "POST"])
-def add(request: HttpRequest, slug: str, key: UUID) -> HttpResponse:
-    campaign, person = access.campaign_led_by(request.user, slug), actor(request)
-    if not (upload := uploading.own_upload(request, key, campaign)):
-        return uploading.gone(request, "documents", slug)
-    if uploading.rereads(request, upload):
-        return redirect(request.path)
-    contents = uploads.read(upload)
-    if request.method == "POST":
-        with reporting(request):
-            messages.success(request, documents.add(campaign, upload, contents, by=person))
-        return redirect("documents", slug)
-    error = documents.misfit(campaign, contents)
-    matched = Stored() if error else match(campaign.corpus, contents.records)
-    context = {
-        **uploading.context(upload),
-        "campaign": campaign,
-        "error": error,
-        "obstacle": documents.obstacle(campaign, person),
-        "preview": preview(contents, matched.problems),
-        "matched": matched,
-        "known": len(matched.matches) - matched.added,
-        "repeats": documents.repeats_of_stored(campaign, matched.new),
-        "ignores_candidates": campaign.run_id and contents.with_candidates,
-    }
-    return render(request, "setup/documents_preview.html", context)
 
 
 @login_required
@@ -80,7 +46,7 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) -> HttpResponse:
     everything = documents.of(campaign)
-    query = uploads.printable(request.GET.get("q", "").strip())[:200]
+    query = printable(request.GET.get("q", "").strip())[:200]
     found = everything.filter(Q(external_id=query) | Q(source__icontains=query))
     page = Paginator(found if query else everything, PER_PAGE).get_page(request.GET.get("page"))
     sets = campaign.candidate_sets.filter(document=OuterRef("pk"))
@@ -91,7 +57,7 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
     )
     takes_chats = documents.takes_chats(campaign)
     context = {
-        **uploading.LIMITS,
+        **imports.LIMITS,
         "campaign": campaign,
         "takes_chats": takes_chats,
         "total": everything.count(),
@@ -108,6 +74,5 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
 
 urlpatterns = [
     path("documents/", listing, name="documents"),
-    path("documents/add/<uuid:key>/", add, name="documents-preview"),
     path("documents/generate/", generate, name="documents-generate"),
 ]

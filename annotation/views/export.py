@@ -12,8 +12,14 @@ from django.http import (
 from django.utils.http import content_disposition_header
 
 from annotation import access, kinds
+from annotation.models import Campaign
 from annotation.stats import splits
-from annotation.tables import MEDIA_TYPES, Folder, zipped
+from annotation.tables import MEDIA_TYPES
+from annotation.views.acting import as_sentence
+from corpora.errors import Refusal
+
+# A workbook cannot be sent until it is whole, and this many rows fit a proxy's usual patience.
+MAX_SHEET_ROWS = 75_000
 
 
 class OptionsForm(forms.Form):
@@ -40,17 +46,22 @@ def export(
     request: HttpRequest, slug: str, name: str, format: str
 ) -> HttpResponse | StreamingHttpResponse:
     campaign = access.campaign_led_by(request.user, slug)
+    try:
+        return download(campaign, name, format, request.GET)
+    except Refusal as refusal:
+        return HttpResponseBadRequest(as_sentence(refusal), "text/plain; charset=utf-8")
+
+
+def download(campaign: Campaign, name: str, format: str, query: Any) -> StreamingHttpResponse:
     table = kinds.of(campaign).tables.get(name)
     if table is None or format not in table.formats:
-        raise Http404
-    form = OptionsForm(request.GET)
-    if not form.is_valid():
-        return HttpResponseBadRequest(form.errors.as_text(), "text/plain; charset=utf-8")
-    headers = download_headers(f"{slug}-{name}.{format}", MEDIA_TYPES[format])
-    if isinstance(table, Folder):
-        return HttpResponse(zipped(table.files(campaign, **form.options())), headers=headers)
-    lines = table.lines(campaign, format, is_file=True, **form.options())
-    return StreamingHttpResponse(lines, headers=headers)
+        raise Http404(f"The campaign has no table {name!r} as {format}.")
+    form = OptionsForm(query)
+    for field, errors in form.errors.items():
+        raise Refusal(f"{field}: {errors[0]!s}")
+    chunks = table.chunks(campaign, format, max_sheet_rows=MAX_SHEET_ROWS, **form.options())
+    headers = download_headers(f"{campaign.slug}-{name}.{format}", MEDIA_TYPES[format])
+    return StreamingHttpResponse(chunks, headers=headers)
 
 
 def download_headers(filename: str, media_type: str) -> dict[str, Any]:

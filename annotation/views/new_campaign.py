@@ -9,10 +9,11 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from annotation import access
-from annotation.setup import drafting, uploads
+from annotation.imports import uploads
+from annotation.models import Upload
+from annotation.setup import drafting
 from annotation.setup.forms import CampaignForm
-from annotation.setup.preview import preview
-from annotation.views import uploading
+from annotation.views import imports
 
 
 @login_required
@@ -20,36 +21,33 @@ from annotation.views import uploading
 def start(request: HttpRequest) -> HttpResponse:
     access.creator(request.user)
     is_sent = request.method == "POST"
-    if is_sent and (upload := uploading.receive(request)):
+    if is_sent and (upload := imports.receive(request)):
         return redirect("new-campaign-preview", upload.pk)
-    return render(request, "setup/new.html", uploading.LIMITS, status=400 if is_sent else 200)
+    return render(request, "setup/new.html", imports.LIMITS, status=400 if is_sent else 200)
 
 
 @login_required
 @require_http_methods(["GET", "POST"])
 def choose(request: HttpRequest, key: UUID) -> HttpResponse:
     person = access.creator(request.user)
-    # In this order, a second click finds either the upload or the campaign made from it.
-    upload = uploading.own_upload(request, key)
+    upload = imports.own_upload(request, key)
     if made := drafting.made_with(key, person):
         return redirect("overview", made.slug)
     if upload is None:
-        return uploading.gone(request, "new-campaign")
-    if uploading.rereads(request, upload):
+        return imports.gone(request, "new-campaign")
+    if "discard" in request.POST:
+        return imports.discarded(request, upload, "new-campaign")
+    shown = imports.context(request, upload)
+    if imports.rereads(request, shown):
         return redirect(request.path)
-    contents = uploads.read(upload)
-    form = CampaignForm(
-        request.POST if request.method == "POST" else None, contents=contents, person=person
-    )
-    if form.is_valid() and not contents.error:
-        return redirect("overview", drafting.from_file(contents, form.plan(key), by=person).slug)
-    context = {
-        **uploading.context(upload),
-        "error": contents.error,
-        "preview": preview(contents),
-        "form": form,
-    }
-    return render(request, "setup/new_preview.html", context, status=400 if form.is_bound else 200)
+    is_chosen = request.method == "POST" and "reread" not in request.POST
+    form = CampaignForm(request.POST if is_chosen else None, upload=upload, person=person)
+    if form.is_valid() and upload.state != Upload.State.CHECKING and not shown["report"].error:
+        uploads.confirm(upload, plan=form.plan(key))
+        made = drafting.made_with(key, person)
+        return redirect("overview", made.slug) if made else redirect(request.path)
+    status = 400 if request.method == "POST" else 200
+    return render(request, "setup/new_preview.html", shown | {"form": form}, status=status)
 
 
 urlpatterns = [

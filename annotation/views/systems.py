@@ -1,8 +1,7 @@
-"""A rating campaign's systems: run or import them, score them, and choose which are rated."""
+"""A rating campaign's systems: run them, score them, and choose which are rated."""
 
-from collections.abc import Callable, Sequence
-from functools import partial, wraps
-from pathlib import Path
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django import forms
@@ -18,19 +17,15 @@ from annotation import access, audit
 from annotation.errors import NotAllowed
 from annotation.kinds.rating import lineups
 from annotation.models import Campaign, Lineup
-from annotation.setup import documents, system_forms, uploads
+from annotation.setup import documents, system_forms
+from annotation.views import imports
 from annotation.views.acting import actor, reporting
 from annotation.views.live import render_live
 from corpora.errors import Refusal
-from corpora.formats.files import InputFile
-from corpora.formats.outputs import read_summaries
-from corpora.formats.rows import FileError, Problem
-from corpora.formats.scores import read_scores
 from generation.ml.metrics import catalog
 from generation.ml.writers.settings import Decoding
-from generation.systems import importing, registry, scoring, writing
+from generation.systems import registry, scoring, writing
 
-LISTED_PROBLEMS = 5
 View = Callable[..., HttpResponse]
 
 
@@ -49,13 +44,13 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
         ],
         "imported": corpus.metrics.filter(scoring=None).order_by("pk"),
         "waits_for": lineups.obstacle(campaign),
+        "shortfall": lineups.shortfall(campaign),
         "has_begun": lineups.has_begun(campaign),
         "obstacle": documents.obstacle(campaign, actor(request), even_if_over=True),
         "lineup_form": system_forms.LineupForm(None, lineup),
         "run_form": system_forms.RunForm(),
-        "summaries_form": system_forms.SummariesForm(label_suffix=""),
         "metric_form": system_forms.MetricForm(),
-        "scores_form": system_forms.ScoresForm(label_suffix=""),
+        **imports.LIMITS,
     }
     return render_live(request, "rating/systems.html", "rating/system_list.html", context)
 
@@ -114,20 +109,6 @@ def remove(request: HttpRequest, campaign: Campaign, pk: int) -> str:
 
 
 @_changes_corpus
-def import_summaries(request: HttpRequest, campaign: Campaign) -> str:
-    chosen = _cleaned(system_forms.SummariesForm(request.POST, request.FILES))
-    store = partial(importing.import_summaries, campaign.corpus, file_name=chosen["file"].name)
-    return _imported(request, chosen.pop("file"), read_summaries, partial(store, **chosen))
-
-
-@_changes_corpus
-def import_scores(request: HttpRequest, campaign: Campaign) -> str:
-    chosen = _cleaned(system_forms.ScoresForm(request.POST, request.FILES))
-    store = partial(importing.import_scores, campaign.corpus, signature=chosen["signature"])
-    return _imported(request, chosen["file"], read_scores, store)
-
-
-@_changes_corpus
 def compute(request: HttpRequest, campaign: Campaign) -> str:
     """One that is there already keeps its settings, and is tried again."""
     metric = _cleaned(system_forms.MetricForm(request.POST))["metric"]
@@ -158,41 +139,14 @@ def _cleaned(form: forms.Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def _imported(
-    request: HttpRequest,
-    upload: Any,
-    read: Callable[[InputFile], tuple[Sequence[Any], list[Problem]]],
-    store: Callable[[Sequence[Any]], importing.Added],
-) -> str:
-    data = upload.read(uploads.MAX_BYTES + 1)
-    try:
-        records, problems = read(
-            file := InputFile(Path(upload.name), data=data, max_bytes=uploads.MAX_BYTES)
-        )
-    except FileError as error:
-        raise Refusal(uploads.printable(f"cannot import {upload.name}: {error}")) from error
-    added = store(records)
-    problems += added.problems
-    notes = [*sorted(file.warnings), *(f"{p} ({p.outcome})" for p in problems[:LISTED_PROBLEMS])]
-    if more := problems[LISTED_PROBLEMS:]:
-        notes.append(f"and {len(more):,} more problems")
-    for note in notes:
-        messages.warning(request, uploads.printable(f"{upload.name}, {note}."))
-    if not (added.new or added.known):
-        raise Refusal(f"nothing in {upload.name} could be stored")
-    return str(added)
-
-
 urlpatterns = [
     path("systems/", listing, name="systems"),
     path("systems/lineup/", change_lineup, name="change-lineup"),
     path("systems/run/", run, name="run-system"),
-    path("systems/import/", import_summaries, name="import-summaries"),
     path("systems/<int:pk>/carry-on/", carry_on, name="carry-on-system"),
     path("systems/<int:pk>/cancel/", cancel, name="cancel-system"),
     path("systems/<int:pk>/remove/", remove, name="remove-system"),
     path("systems/metrics/compute/", compute, name="compute-metric"),
-    path("systems/metrics/import/", import_scores, name="import-scores"),
     path("systems/metrics/computed/<int:pk>/remove/", remove_computed, name="remove-computed"),
     path("systems/metrics/imported/<int:pk>/remove/", remove_imported, name="remove-imported"),
 ]

@@ -1,53 +1,44 @@
 """Files whose lines belong together by their number, as in the first paper's repository."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby, zip_longest
-from pathlib import Path
 
-from corpora.formats.candidates import CandidateRecord, verdict
+from corpora.formats.candidates import MAX_CANDIDATES, CandidateRecord, verdict
 from corpora.formats.files import InputFile
 from corpora.formats.rows import MAX_TEXT_LENGTH, FileError, Problem, Row, RowError
-from corpora.formats.sources import MAX_CANDIDATES, SourceRecord
+from corpora.formats.sources import SourceRecord
 
-# Sources, candidates and verdicts.
-PAPERS_FILES = ("input.txt", "output.txt", "label.txt")
+# The cell that each file's line is.
+ROLES = {"summaries": "summary", "candidates": "candidate", "verdicts": "verdict"}
+PAPERS_SOURCES, PAPERS_FILES = "input.txt", {"candidates": "output.txt", "verdicts": "label.txt"}
 
 
-def read_aligned(
-    sources: InputFile, others: Sequence[Path], lengths: Sequence[int] | None = None
-) -> tuple[list[SourceRecord], list[Problem]]:
-    """`others` are the candidates' file and, optionally, the verdicts'.
-
-    A run of lines with one source is one record, and `lengths` are its candidates' token counts.
-    """
-    columns = [sources.lines(), *(_lines_beside(sources, path) for path in others)]
-    if len({len(lines) for lines in columns}) > 1:
-        paths = [sources.path, *others]
-        counts = (f"{p.name} has {len(lines):,}" for p, lines in zip(paths, columns, strict=True))
-        raise FileError(f"the files must have as many lines each, but {', '.join(counts)}")
+def read_aligned(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
+    """For sources with candidates beside them. A run of lines with one source is one record."""
+    columns, lengths = file.aligned_lines(), file.lengths
+    names = [ROLES.get(role, "source") for role in columns]
     rows = [
-        Row(f"line {number}", dict(zip(("source", "candidate", "verdict"), cells, strict=False)))
-        for number, cells in enumerate(zip(*columns, strict=True), start=1)
+        Row(f"line {number}", dict(zip(names, cells, strict=True)))
+        for number, cells in enumerate(zip(*columns.values(), strict=True), start=1)
         if any(cell.strip() for cell in cells)
     ]
     records, problems = [], []
     runs = groupby(rows, key=lambda row: str(row.cells["source"]).strip())
     for number, (_, run) in enumerate(runs, start=1):
         own = list(run)
+        place = own[0].place
         try:
-            source = own[0].required_text("source")
+            source, summary = own[0].required_text("source"), own[0].text("summary")
             if len(own) > MAX_CANDIDATES:
                 raise RowError(f"over {MAX_CANDIDATES} candidates for one source")
             if lengths and len(own) != len(lengths):
                 raise RowError(f"its source has {len(own)} candidates for {len(lengths)} lengths")
         except RowError as error:
-            problems.append(Problem(own[0].place, str(error)))
+            problems.append(Problem(place, str(error)))
             continue
-        read = [_candidate(row, length, others) for row, length in zip_longest(own, lengths or ())]
+        read = [_candidate(row, length, file) for row, length in zip_longest(own, lengths or ())]
         problems += [one for one in read if isinstance(one, Problem)]
         if candidates := [one for one in read if isinstance(one, CandidateRecord)]:
-            records.append(SourceRecord(own[0].place, str(number), False, source, "", candidates))
+            records.append(SourceRecord(place, str(number), False, source, summary, candidates))
     return records, problems
 
 
@@ -62,18 +53,11 @@ def read_predicted_lengths(file: InputFile) -> tuple[list[int], list[Problem]]:
     return lengths, []
 
 
-def _candidate(row: Row, length: int | None, files: Sequence[Path]) -> CandidateRecord | Problem:
-    file = files[0]
+def _candidate(row: Row, length: int | None, file: InputFile) -> CandidateRecord | Problem:
+    role = "candidates"
     try:
-        text, file = row.required_text("candidate"), files[-1]
+        text, role = row.required_text("candidate"), "verdicts"
         judged = verdict(row.text("verdict")) if "verdict" in row.cells else None
     except RowError as error:
-        return Problem(row.place, f"in {file.name}, {error}")
+        return Problem(row.place, f"in {file.beside[role].path.name}, {error}")
     return CandidateRecord(text, length, admissible=judged)
-
-
-def _lines_beside(sources: InputFile, path: Path) -> list[str]:
-    try:
-        return replace(sources, path=path).lines()
-    except FileError as error:
-        raise FileError(f"{path.name}: {error}") from error

@@ -8,8 +8,10 @@ from corpora.formats.json_rows import value_in_cell
 from corpora.formats.labels import yes_or_no
 from corpora.formats.rows import MAX_TEXT_LENGTH, UNSTORABLE, Row, RowError, clean_text
 
+MAX_CANDIDATES = 100
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, slots=True)
 class CandidateRecord:
     """`length` to `tokens` are what `panch summarize` writes."""
 
@@ -19,6 +21,7 @@ class CandidateRecord:
     order: list[int] | None = None
     tokens: list[str] | None = None
     admissible: bool | None = None  # an overall verdict, given elsewhere
+    original_text: str | None = None  # before it was detokenised
 
 
 def read_candidates(row: Row) -> list[CandidateRecord]:
@@ -32,6 +35,8 @@ def read_candidates(row: Row) -> list[CandidateRecord]:
             )
     if not isinstance(listed, list):
         raise RowError("the candidates are not a list")
+    if len(listed) > MAX_CANDIDATES:
+        raise RowError(f"over {MAX_CANDIDATES} candidates for one source")
     cells = [row.text(name) for name in row.cells if name.partition(".")[0] == "candidate"]
     return [_candidate(item) for item in [*listed, *filter(None, cells)]]
 
@@ -58,6 +63,7 @@ def _candidate(item: object) -> CandidateRecord:
             order=[int(step) for step in fields["order"]] if "order" in fields else None,
             tokens=fields.get("tokens"),
             admissible=verdict(fields["admissible"]) if "admissible" in fields else None,
+            original_text=clean_text(fields.get("original_text"), "candidate") or None,
         )
     except (TypeError, ValueError, OverflowError) as error:
         raise RowError("a candidate's length, score or order is not a number") from error

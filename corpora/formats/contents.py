@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from corpora.formats import chats, sources
+from corpora.formats import chats, sources, tokenised
+from corpora.formats.aligned import read_aligned
 from corpora.formats.chats import ChatRecord
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Columns, FileError, Problem, Row
@@ -22,19 +23,44 @@ EITHER = Columns(
     },
     required=("source or dialogue",),
 )
+# In Panch's verdicts table, `candidate` is a number and `text` is what was judged.
+OWN_TABLE = {"document", "candidate", "text", "same_as"}
+AS_DOCUMENTS = {"document": "id", "text": "candidate", "candidate": ""}
 
 
 def read_contents(file: InputFile) -> tuple[list[SourceRecord | ChatRecord], list[Problem]]:
     """All sentences or all chats."""
+    if "candidates" in file.beside:
+        return _as_asked(file, *read_aligned(file))
     rows = _first_rows(file)
     if not rows:  # neither, so the problems name the columns of both
         return [], [row for row in file.rows(EITHER) if isinstance(row, Problem)]
-    reader = chats.read_chats if any(map(_is_chat, rows)) else sources.read_sources
-    records, problems = reader(file)
+    if OWN_TABLE.issubset(headings := rows[0].headings) and not file.renamed:
+        if "source" not in headings:
+            raise FileError("it holds votes, which are imported into a campaign and not a corpus")
+        chat = {"source": "dialogue"} if "system" in headings else {}
+        return read_contents(replace(file, renamed=AS_DOCUMENTS | chat))
+    if not any(map(_is_chat, rows)):
+        return _as_asked(file, *sources.read_sources(file))
+    if file.detokenize:
+        raise FileError("it holds chats, and --detokenize is for sentences")
+    records, problems = chats.read_chats(file)
+    return list(records), problems
+
+
+def _as_asked(
+    file: InputFile, records: list[SourceRecord], problems: list[Problem]
+) -> tuple[list[SourceRecord | ChatRecord], list[Problem]]:
+    if file.detokenize:
+        records = tokenised.detokenised(records)
+    elif tokenised.looks_tokenised(records):
+        file.warnings.add("it has spaces before its punctuation, which --detokenize takes out")
     return list(records), problems
 
 
 def read_sentences(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
+    if "candidates" in file.beside:
+        return read_aligned(file)
     if any(map(_is_chat, _first_rows(file))):
         raise FileError("it holds chats, and this command takes sentences")
     return sources.read_sources(file)
@@ -42,6 +68,8 @@ def read_sentences(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
 
 def read_with_originals(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
     records, problems = read_sentences(file)
+    if file.beside or file.renamed or file.read_as not in ("json", "jsonl", "ndjson"):
+        return records, problems
     lines = dict(enumerate(file.lines(), start=1))
     for at, record in enumerate(records):
         unit, number = record.place.split()

@@ -2,32 +2,37 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from corpora.formats.rows import Columns, FileError, Problem, Row
+from corpora.formats.grids import HEADER_SEARCH_ROWS, best_header, rows_under, unguarded
+from corpora.formats.rows import Columns, FileError, Problem, Row, plain_heading
 
 # Tabs come first: a lone column then keeps its commas, quoted or not.
 DELIMITERS = "\t,;|"
-HEADER_SEARCH_LINES = 30
+# Each table that Panch exports has one. In any other file, a leading ' is part of the text.
+OWN_COLUMNS = {"simulated", "signature"}
 # Beyond any text that Panch takes, so that a long cell fails its own row and not the whole file.
 csv.field_size_limit(2**31 - 1)
 
 
 def read_delimited(text: str, columns: Columns) -> Iterator[Row | Problem]:
+    if not text or text.isspace():
+        return iter(())
     lines = io.StringIO(text, newline="").readlines()
-    if not text.strip():
-        return
     header_line, delimiter, header = _find_header(lines, columns)
-    found = columns.match(header)
-    rows = _split(lines[header_line:], delimiter, len(header))
-    rivals, headings = columns.rivals(header), tuple(header)
-    for offset, cells in rows:
-        place = f"line {header_line + 1 + offset}"
+    rows = _checked(lines[header_line:], header_line + 1, delimiter, header)
+    return rows_under(header, rows, columns)
+
+
+def _checked(
+    lines: list[str], first_number: int, delimiter: str, header: list[str]
+) -> Iterator[tuple[str, list[str]] | Problem]:
+    is_export = not OWN_COLUMNS.isdisjoint(map(plain_heading, header))
+    for offset, cells in _split(lines, delimiter, len(header)):
+        place = f"line {first_number + offset}"
         if cells is None:
             yield Problem(place, "a double quote is not closed, or is not doubled inside a cell")
-        elif not any(cell.strip() for cell in cells) or cells == header:
-            continue
         elif any(cell.strip() for cell in cells[len(header) :]):
             yield Problem(
                 place,
@@ -35,8 +40,7 @@ def read_delimited(text: str, columns: Columns) -> Iterator[Row | Problem]:
                 f"put text that holds {delimiter!r} in double quotes",
             )
         else:
-            named = {name: cells[i] for name, i in found.items() if i < len(cells)}
-            yield Row(place, named, rivals, headings)
+            yield place, list(map(unguarded, cells)) if is_export else cells
 
 
 def read_without_header(lines: list[str], names: tuple[str, ...]) -> Iterator[Row | Problem]:
@@ -50,19 +54,18 @@ def read_without_header(lines: list[str], names: tuple[str, ...]) -> Iterator[Ro
 
 
 def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
-    """The line and delimiter that name the most fields. Titles may stand above the header."""
+    """Its line number, delimiter and cells."""
     readings = [
         (number, delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
-        for number, line in enumerate(islice(lines, HEADER_SEARCH_LINES), start=1)
+        for number, line in enumerate(islice(lines, HEADER_SEARCH_ROWS), start=1)
         for delimiter in DELIMITERS
         if line.strip()
     ]
-    headers = [reading for reading in readings if not columns.missing(columns.match(reading[2]))]
-    if not headers:
-        nearest = max((columns.match(cells) for *_, cells in readings), key=len, default={})
+    try:
+        return readings[best_header([cells for *_, cells in readings], columns)]
+    except FileError as error:
         first_line = next(line.strip() for line in lines if line.strip())
-        raise FileError(f"{columns.missing(nearest)}. Its first line is {first_line[:120]!r}")
-    return max(headers, key=lambda reading: len(columns.match(reading[2])))
+        raise FileError(f"{error}. Its first line is {first_line[:120]!r}") from error
 
 
 def is_header(line: str, columns: Columns) -> bool:
@@ -72,11 +75,11 @@ def is_header(line: str, columns: Columns) -> bool:
     return by_tabs or any(len(found) > 1 and not columns.missing(found) for found in readings)
 
 
-def _split(lines: list[str], delimiter: str, width: int) -> list[tuple[int, list[str] | None]]:
+def _split(lines: list[str], delimiter: str, width: int) -> Iterable[tuple[int, list[str] | None]]:
     """(index of its first line, cells) for each row. Cells are None if its quoting is broken."""
-    rows = list(_quoted_rows(lines, delimiter))
     if delimiter != "\t":
-        return rows
+        return _quoted_rows(lines, delimiter)
+    rows = list(_quoted_rows(lines, delimiter))
     # Scripts write TSV with no quoting at all, so a quotation mark there may be just text.
     plain = [line.rstrip("\r\n").split("\t") for line in lines]
     if width == 1:

@@ -1,27 +1,39 @@
-"""Open a file, and hand its text to the reader for its format."""
+"""Open a file, and hand it to the reader for its format."""
 
 import gzip
 import io
 import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
+from corpora.formats import limits
 from corpora.formats.delimited import read_delimited
 from corpora.formats.json_rows import read_json, read_json_lines
-from corpora.formats.lines import read_lines
-from corpora.formats.rows import Columns, FileError, Problem, Row, RowError
+from corpora.formats.lines import read_beside, read_lines
+from corpora.formats.parquet import read_parquet
+from corpora.formats.rows import (
+    AnyColumns,
+    Columns,
+    FileError,
+    Problem,
+    Row,
+    RowError,
+    plain_heading,
+)
+from corpora.formats.workbooks import read_workbook
 
 Record = TypeVar("Record")
 
-MAX_BYTES = 2**30
 # Left free, charset-normalizer guesses wrong code pages.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-READERS = {
+TEXT_READERS = {
     "text": read_lines,
     "csv": read_delimited,
     "tsv": read_delimited,
@@ -29,8 +41,10 @@ READERS = {
     "jsonl": read_json_lines,
     "ndjson": read_json_lines,
 }
-NOT_TEXT = {
-    *("xlsx", "xlsm", "xlsb", "xls", "ods", "numbers", "parquet", "zip"),
+FORMATS = (*TEXT_READERS, "xlsx", "parquet")
+OTHER_ENDINGS = {"xlsm": "xlsx", "pq": "parquet"}
+NOT_READ = {
+    *("xlsb", "xls", "ods", "numbers", "zip", "arrow", "feather", "bz2", "xz", "tar", "tgz"),
     *("docx", "doc", "odt", "rtf", "pdf", "png", "jpg", "jpeg"),
 }
 
@@ -40,26 +54,39 @@ class InputFile:
     path: Path
     format: str | None = None  # by default, from the file's ending
     encoding: str | None = None
-    warnings: set[str] = field(default_factory=set)  # about the whole file, filled by reading
-    row_warnings: list[Problem] = field(default_factory=list)  # odd rows that were still read
-    # Each heading, and the field that it was read as, if any. Also filled by reading.
-    columns_found: dict[str, str] = field(default_factory=dict)
+    sheet: str | None = None  # by default, a workbook's first that has the columns
+    # Columns to read as if they had another heading. An empty one leaves the column out.
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    detokenize: bool = False
+    # Files whose lines go with this one's: `summaries`, `candidates` and `verdicts`.
+    beside: Mapping[str, "InputFile"] = field(default_factory=dict)
+    lengths: Sequence[int] | None = None  # of each source's candidates in those
     data: bytes | None = field(default=None, repr=False)  # an upload's, whose path is only a name
-    max_bytes: int = MAX_BYTES
-    max_lines: int | None = None
+    max_bytes: int = limits.UNPACKED_BYTES
+
+    # Reading fills these.
+    warnings: set[str] = field(default_factory=set)  # about the whole file
+    row_warnings: list[Problem] = field(default_factory=list)  # odd rows that were still read
+    columns_found: dict[str, str] = field(default_factory=dict)  # each heading's field, if any
 
     def rows(self, columns: Columns) -> Iterator[Row | Problem]:
-        ending = self._ending
-        if not self.format and ending in NOT_TEXT:
-            raise FileError(f"Panch does not read .{ending} files; save it as CSV or JSON Lines")
-        reader = READERS.get(self.format or ending, read_lines)
-        return reader(self._text, columns)
+        columns, format = replace(columns, renamed=self.renamed), self.read_as
+        if self.beside:
+            return read_beside(self.aligned_lines(), columns)
+        if format == "xlsx":
+            return read_workbook(self._bytes(), columns, self.sheet, self.max_bytes)
+        if self.sheet:
+            raise FileError("it is no workbook, so leave out its --sheet")
+        if format == "parquet":
+            return read_parquet(self._bytes(), columns, self.max_bytes)
+        return TEXT_READERS[format](self._text, columns)
 
     def records(
         self, columns: Columns, convert: Callable[[Row], Record]
     ) -> Iterator[Record | Problem]:
         """One record or one problem for each row."""
         headings: tuple[str, ...] = ()
+        named = replace(columns, renamed=self.renamed)
         for row in self.rows(columns):
             if isinstance(row, Problem):
                 yield row
@@ -67,7 +94,7 @@ class InputFile:
             self.warnings.update(row.warnings)
             if row.headings != headings:
                 headings = row.headings
-                fields = {index: name for name, index in columns.match(headings).items()}
+                fields = {index: name for name, index in named.match(headings).items()}
                 for index, heading in enumerate(headings):
                     self.columns_found.setdefault(heading, fields.get(index, ""))
             try:
@@ -75,17 +102,58 @@ class InputFile:
             except RowError as error:
                 yield Problem(row.place, str(error))
 
+    def headings(self) -> tuple[str, ...]:
+        """As far as they can be made out, in a file whose columns Panch does not know."""
+        with suppress(FileError):
+            if self.read_as != "text" or "\t" in self._text[:1000]:
+                for row in islice(replace(self, renamed={}).rows(AnyColumns({}, ())), 30):
+                    if isinstance(row, Row):
+                        return row.headings
+        return ()
+
+    def is_within(self, size: int, rows: int) -> bool:
+        """Whether it is quick to read, or quick to refuse."""
+        try:
+            read = replace(self, max_bytes=size).rows(AnyColumns({}, ()))
+            return next(islice(read, rows, None), None) is None
+        except FileError as error:
+            return not isinstance(error, limits.TooLarge)
+
+    def check_renamed(self) -> None:
+        """After reading. A slip in naming a column must not pass for a file without it."""
+        found = {plain_heading(heading): name for heading, name in self.columns_found.items()}
+        for heading, name in self.renamed.items():
+            if plain_heading(heading) not in found:
+                known = ", ".join(f"{one!r:.40}" for one in list(self.columns_found)[:20])
+                raise FileError(f"no column is named {heading!r:.80}; it has {known or 'none'}")
+            if name and not found[plain_heading(heading)]:
+                raise FileError(f"{heading!r:.80} cannot be read as {name!r:.80} in this file")
+
     def lines(self) -> list[str]:
         """Blank ones too, up to the last that is not, for files that align by line."""
         return [line.rstrip("\n") for line in io.StringIO(self._text.rstrip(), newline=None)]
 
-    def is_read_as(self, *formats: str) -> bool:
-        named = self.format or self._ending
-        return named not in NOT_TEXT and (named if named in READERS else "text") in formats
+    def aligned_lines(self) -> dict[str, list[str]]:
+        """Its own, as `sources`, and those of each file beside it."""
+        columns = {"sources": self.lines()}
+        for role, other in self.beside.items():
+            try:
+                columns[role] = replace(other, warnings=self.warnings).lines()
+            except FileError as error:
+                raise FileError(f"{other.path.name}: {error}") from error
+        if len(set(map(len, columns.values()))) > 1:
+            pairs = zip((self, *self.beside.values()), columns.values(), strict=True)
+            counts = ", ".join(f"{file.path.name} has {len(lines):,}" for file, lines in pairs)
+            raise FileError(f"the files must have as many lines each, but {counts}")
+        return columns
 
     @property
-    def _ending(self) -> str:
-        return Path(self.path.name.lower().removesuffix(".gz")).suffix.lstrip(".")
+    def read_as(self) -> str:
+        ending = Path(self.path.name.lower().removesuffix(".gz")).suffix.lstrip(".")
+        if not self.format and ending in NOT_READ:
+            raise FileError(f"Panch does not read .{ending} files; save it as xlsx, CSV or JSON")
+        named = self.format or OTHER_ENDINGS.get(ending, ending)
+        return named if named in FORMATS else "text"
 
     def _bytes(self) -> bytes:
         try:
@@ -94,15 +162,13 @@ class InputFile:
                 data = stream.read(self.max_bytes + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise FileError(getattr(error, "strerror", None) or str(error)) from error
-        if len(data) > self.max_bytes:
-            raise FileError(f"it holds over {self.max_bytes // 2**20:,} MiB; split it")
-        if self.max_lines and max(data.count(b"\n"), data.count(b"\r")) > self.max_lines:
-            raise FileError(f"it has over {self.max_lines:,} lines; split it")
+        limits.check_size(len(data), self.max_bytes)
         return data
 
     @cached_property
     def _text(self) -> str:
         data = self._bytes()
+        limits.check_rows(max(data.count(b"\n"), data.count(b"\r")))
         if self.encoding:
             try:
                 return data.decode(self.encoding).removeprefix("\ufeff")

@@ -5,12 +5,14 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
+from corpora.formats import label_studio, limits
 from corpora.formats.lines import numbered_lines
 from corpora.formats.rows import Columns, FileError, Problem, Row
 
 # Numbers stay as they were written, so the id 1.10 is not 1.1. NaN is how pandas writes a gap.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 LITERAL_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
+TOO_DEEP = f"the JSON is nested too deeply; the limit is {limits.NESTING} levels"
 
 
 def read_json_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
@@ -19,11 +21,11 @@ def read_json_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
         return
     for place, line in numbered_lines(text):
         try:
-            yield _row(place, _decode(line, columns), columns)
+            yield row_of(place, _decode(line, columns), columns)
         except json.JSONDecodeError as error:
             yield Problem(place, f"not valid JSON: {error.msg} (character {error.pos + 1})")
         except RecursionError:
-            yield Problem(place, "the JSON is nested too deeply")
+            yield Problem(place, TOO_DEEP)
 
 
 def read_json(text: str, columns: Columns) -> Iterator[Row | Problem]:
@@ -37,11 +39,13 @@ def read_json(text: str, columns: Columns) -> Iterator[Row | Problem]:
         cause = f"{error.msg}, at {found!r}" if found else "it ends too early"
         raise FileError(f"line {error.lineno}: not valid JSON: {cause}") from error
     except RecursionError as error:
-        raise FileError("the JSON is nested too deeply") from error
+        raise FileError(TOO_DEEP) from error
     records = _records(value, columns)
+    if label_studio.is_export(records):
+        return (row_of(*flat, columns) for flat in label_studio.flattened(records, columns))
     if len(columns.required) == 1:
         records = [{columns.required[0]: r} if isinstance(r, str) else r for r in records]
-    return (_row(f"record {n}", record, columns) for n, record in enumerate(records, start=1))
+    return (row_of(f"record {n}", record, columns) for n, record in enumerate(records, start=1))
 
 
 def value_in_cell(cell: str) -> object:
@@ -69,9 +73,11 @@ def _records(value: object, columns: Columns) -> list[object]:
     return [value]
 
 
-def _row(place: str, record: object, columns: Columns) -> Row | Problem:
+def row_of(place: str, record: object, columns: Columns) -> Row | Problem:
     if not isinstance(record, dict):
         return Problem(place, "not a JSON object")
+    if limits.is_too_deep(record):
+        return Problem(place, TOO_DEEP)
     try:
         found = columns.match(record)
     except FileError as error:

@@ -1,10 +1,12 @@
-"""Plain text, one record a line."""
+"""Plain text, one record a line, alone or with its summary on that line of another file."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from corpora.formats.delimited import is_header, read_delimited
 from corpora.formats.rows import Columns, FileError, Problem, Row
+
+TURN_SEPARATOR = " <turn> "  # in a chat that is on one line
 
 
 def numbered_lines(text: str) -> Iterator[tuple[str, str]]:
@@ -25,3 +27,13 @@ def read_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
             "if it is a table, name its --format"
         )
     return (Row(place, {columns.required[0]: line}) for place, line in numbered_lines(text))
+
+
+def read_beside(files: Mapping[str, list[str]], columns: Columns) -> Iterator[Row | Problem]:
+    sources = files["sources"]
+    name = "dialogue" if any(TURN_SEPARATOR in line for line in sources) else "source"
+    found = columns.match([name, "summary"])
+    for number, (source, summary) in enumerate(zip(sources, files["summaries"], strict=True), 1):
+        cells = (source.replace(TURN_SEPARATOR, "\n"), summary)
+        if source.strip() or summary.strip():
+            yield Row(f"line {number}", {field: cells[at] for field, at in found.items()})

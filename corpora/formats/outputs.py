@@ -13,10 +13,12 @@ COLUMNS = Columns(
     headings={
         "id": chats.COLUMNS.headings["id"],
         "system": ("system", "model", "system_id", "model_id", "system_name", "model_name"),
-        "summary": ("summary", "candidate", "prediction", "hypothesis", "output"),
+        # Beside a prediction, a data set's `summary` is its reference.
+        "summary": ("prediction", "hypothesis", "summary", "candidate", "output"),
         # The first of a series stands for all of it.
         "reference": (*_REFERENCE, "references", "reference_1", "reference1", "ref_1", "ref1"),
         "references": ("references",),
+        "direction": ("direction",),
     },
     required=("summary", "reference"),
     series={"reference": ("reference", "ref")},
@@ -30,6 +32,7 @@ class OutputRecord:
     system: str
     summary: str
     references: list[str]
+    direction: str = ""
 
 
 def read_outputs(file: InputFile) -> tuple[list[OutputRecord], list[Problem]]:
@@ -50,7 +53,9 @@ def read_summaries(file: InputFile) -> tuple[list[OutputRecord], list[Problem]]:
 
 def read_references(file: InputFile) -> tuple[list[tuple[str, list[str]]], list[Problem]]:
     """(id, references) for each row of a test set."""
-    columns = replace(COLUMNS, required=("id", "reference"))
+    usual = (*COLUMNS.headings["reference"], "summary", "headline")
+    headings = {**COLUMNS.headings, "reference": usual}
+    columns = replace(COLUMNS, headings=headings, required=("id", "reference"))
     rows = list(file.records(columns, lambda row: (row.required_text("id"), _references(row))))
     problems = [row for row in rows if isinstance(row, Problem)]
     return [row for row in rows if not isinstance(row, Problem)], problems
@@ -97,6 +102,7 @@ def _record(row: Row, references: list[str]) -> OutputRecord:
         # An empty summary scores 0. Leaving it out would flatter its system.
         summary=row.text("summary"),
         references=references,
+        direction=row.text("direction").lower(),
     )
 
 

@@ -72,7 +72,7 @@ def _holds_chats(file: InputFile) -> bool:
 
 def _lacks_header(file: InputFile) -> bool:
     """Whether most lines are two cells with a tab between, and none at the top names a column."""
-    if not file.is_read_as("tsv", "text"):
+    if file.read_as not in ("tsv", "text") or file.renamed:
         return False
     rows = [line.rstrip().split("\t") for line in file.lines() if line.strip()]
     top = [cells for cells in rows[:ROWS_TO_LOOK_AT] if len(cells) > 1]

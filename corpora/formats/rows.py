@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import lru_cache
+from itertools import count, pairwise
 from typing import ClassVar
 
 MAX_TEXT_LENGTH = 20_000
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
-ESCAPED_FORMULA = re.compile(r"^'(?=[=+\-@])")  # as Panch's CSV exports guard spreadsheets
 OTHER = "other:"  # before the heading of a column that is no known field
+LEFT_OUT = "unnamed"  # a heading that no reader uses
 
 
 class FileError(Exception):
@@ -30,7 +31,11 @@ class Problem:
         return f"{self.place}: {self.cause}"
 
 
-@dataclass(frozen=True)
+def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(problems, key=lambda problem: int(problem.place.split()[1]))
+
+
+@dataclass(frozen=True, slots=True)
 class Row:
     place: str
     cells: Mapping[str, object]
@@ -56,9 +61,33 @@ class Columns:
     series: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Whether JSON's NaN and Infinity are empty cells, as pandas means the first, or words.
     nan_is_gap: bool = True
+    renamed: Mapping[str, str] = field(default_factory=dict)  # as in InputFile
+    # Every JSON record brings its own headings, nearly always the same ones.
+    _matches: dict[tuple[str, ...], dict[str, int]] = field(default_factory=dict, init=False)
+    _rivals: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict, init=False)
 
     def match(self, names: Iterable[str]) -> dict[str, int]:
         """Each field that is present, with the index of its column."""
+        if (names := tuple(names)) not in self._matches:
+            self._matches[names] = self.fields_among(self.as_read(names))
+        return self._matches[names]
+
+    def as_read(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        """With the user's headings. A column gives way to one that was given its heading."""
+        chosen = {plain_heading(old): new for old, new in self.renamed.items()}
+        given = [chosen.get(plain_heading(name)) for name in names]
+        numbers = count(1)
+
+        def heading(name: str, new: str | None) -> str:
+            if new is None:
+                return LEFT_OUT if plain_heading(name) in given else name
+            if new == "candidate" and given.count(new) > 1:
+                return f"candidate_{next(numbers)}"
+            return new or LEFT_OUT
+
+        return tuple(map(heading, names, given))
+
+    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
         plain = list(map(plain_heading, names))
         found = {}
         for name, headings in self.headings.items():
@@ -74,19 +103,26 @@ class Columns:
 
     def rivals(self, names: Iterable[str]) -> tuple[str, ...]:
         """A warning for each required field that several columns could be."""
+        if (names := tuple(names)) not in self._rivals:
+            self._rivals[names] = self._rivals_among(self.as_read(names))
+        return self._rivals[names]
+
+    def _rivals_among(self, names: tuple[str, ...]) -> tuple[str, ...]:
         plain = set(map(plain_heading, names))
         present = {name: [h for h in self.headings[name] if h in plain] for name in self.required}
         return tuple(
             f"the {name} is read from the column {first!r}, not {second!r}; "
-            "if that is wrong, rename the first"
+            f"if that is wrong, give --column {second}={name}"
             for name, headings in present.items()
+            if name not in self.renamed.values()
             for first, second in pairwise(headings[:2])
         )
 
     def missing(self, found: Mapping[str, int]) -> str:
         """What to tell the user about required fields that were not found; empty if all were."""
         return "; ".join(
-            f"no {name} column (name it one of: {', '.join(self.headings[name])})"
+            f"no {name} column (name it one of: {', '.join(self.headings[name])}; "
+            f"or give --column HEADING={name.split()[0]})"
             for name in self.required
             if name not in found
         )
@@ -98,31 +134,30 @@ class OpenColumns(Columns):
 
     # The headings of columns that are never read, and so may come twice.
     unread: ClassVar[re.Pattern[str]]
-    # Every JSON record brings its own headings, nearly always the same ones.
-    known: dict[tuple[str, ...], dict[str, int]] = field(default_factory=dict)
-
-    def match(self, names: Iterable[str]) -> dict[str, int]:
-        names = tuple(names)
-        if names not in self.known:
-            found = self.fields_among(names)
-            self.known[names] = found if self.missing(found) else found | self._others(names, found)
-        return self.known[names]
 
     def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
-        return super().match(names)
+        found = self.known_among(names)
+        return found if self.missing(found) else found | self._others(names, found)
+
+    def known_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        return super().fields_among(names)
 
     def _others(self, names: tuple[str, ...], found: Mapping[str, int]) -> dict[str, int]:
         others = [(name.strip(), i) for i, name in enumerate(names) if i not in found.values()]
         for (first, _), (second, _) in pairwise(sorted(others)):
             if first == second and not self.unread.fullmatch(plain_heading(first)):
                 raise FileError(f"two columns are named {first!r}; rename one")
-        return {OTHER + name: index for name, index in others}
+        return {OTHER + name: index for name, index in others if name != LEFT_OUT}
 
 
-def unescaped(text: str) -> str:
-    return ESCAPED_FORMULA.sub("", text)
+class AnyColumns(Columns):
+    """Every heading is a field, for a look at a file whose columns are not known."""
+
+    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        return {name: index for index, name in enumerate(names) if 0 < len(name.strip()) < 60}
 
 
+@lru_cache(maxsize=1000)
 def plain_heading(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
 

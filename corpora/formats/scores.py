@@ -15,7 +15,6 @@ from corpora.formats.rows import (
     Row,
     RowError,
     plain_heading,
-    unescaped,
 )
 
 HEADINGS = {
@@ -47,8 +46,8 @@ class ScoreColumns(OpenColumns):
 
     unread = NEVER_SCORES
 
-    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
-        found = super().fields_among(names)
+    def known_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        found = super().known_among(names)
         if "metric" not in found:  # then a column called score is one metric among others
             found.pop("value", None)
         return found
@@ -56,9 +55,9 @@ class ScoreColumns(OpenColumns):
 
 def read_scores(file: InputFile) -> tuple[list[ScoreRecord], list[Problem]]:
     """A bad score costs only itself, and not the others in its row."""
-    read = list(file.rows(ScoreColumns(HEADINGS, ("id", "system"), nan_is_gap=False)))
+    wanted = ScoreColumns(HEADINGS, ("id", "system"), nan_is_gap=False)
+    read = list(file.records(wanted, lambda row: row))
     rows = [row for row in read if isinstance(row, Row)]
-    file.warnings.update(warning for row in rows for warning in row.warnings)
     columns = _score_columns(file, rows) if rows else []
     mark = _decimal_mark(_cell(row, name) for row in rows for name in columns)
     records: dict[tuple[str, str, str], ScoreRecord] = {}
@@ -88,7 +87,7 @@ def _score_columns(file: InputFile, rows: Sequence[Row]) -> list[str]:
     columns = ["value"] if "metric" in names else [n for n in others if _holds_scores(n, rows)]
     if not columns:
         raise FileError("no column holds scores; give each metric a column of numbers")
-    unread = [n.removeprefix(OTHER) for n in others if n not in columns and n != OTHER]
+    unread = [n.removeprefix(OTHER) for n in others if n not in (*columns, OTHER)]
     if unread:
         file.warnings.add(f"columns not read as scores: {', '.join(map(repr, unread[:20]))}")
     return columns
@@ -110,9 +109,9 @@ def _decimal_mark(cells: Iterable[str]) -> str:
 
 
 def _scores(row: Row, columns: Sequence[str], mark: str) -> tuple[list[ScoreRecord], list[Problem]]:
-    own_id, system = (unescaped(row.required_text(name)) for name in ("id", "system"))
+    own_id, system = (row.required_text(name) for name in ("id", "system"))
     signature = row.text("signature")
-    named = unescaped(row.required_text("metric")) if "value" in columns else ""
+    named = row.required_text("metric") if "value" in columns else ""
     scores, problems = [], []
     for name in columns:
         if not (cell := _cell(row, name)):
@@ -130,7 +129,7 @@ def _scores(row: Row, columns: Sequence[str], mark: str) -> tuple[list[ScoreReco
 
 def _cell(row: Row, name: str) -> str:
     value = row.cells.get(name)
-    return "" if value is None else unescaped(str(value).strip()).replace("\N{MINUS SIGN}", "-")
+    return "" if value is None else str(value).strip().replace("\N{MINUS SIGN}", "-")
 
 
 def _number(cell: str, mark: str) -> float:

@@ -2,12 +2,11 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from corpora.formats.candidates import CandidateRecord, read_candidates
+from corpora.formats.candidates import MAX_CANDIDATES, CandidateRecord, read_candidates
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Columns, Problem, Row, RowError, clean_text
 
 MAX_ID_LENGTH = 200
-MAX_CANDIDATES = 100
 ID_HEADINGS = ("id", "doc_id", "document_id", "source_id", "sentence_id", "uid")
 COLUMNS = Columns(
     headings={
@@ -19,13 +18,15 @@ COLUMNS = Columns(
         ),
         "candidates": ("candidates",),
         "candidate": ("candidate", "candidate_summary"),
+        "original_source": ("original_source",),
+        "original_summary": ("original_summary",),
     },
     required=("source",),
     series={"candidate": ("candidate",)},
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SourceRecord:
     place: str
     id: str
@@ -35,6 +36,9 @@ class SourceRecord:
     candidates: list[CandidateRecord]
     # Its line of a JSON Lines file, for a command that writes it back with nothing left out.
     original: dict[str, object] | None = None
+    # Before they were detokenised, if that changed them.
+    original_source: str = ""
+    original_summary: str = ""
 
     def as_json(self) -> dict[str, object]:
         if self.original:
@@ -43,7 +47,12 @@ class SourceRecord:
             {name: value for name, value in asdict(candidate).items() if value is not None}
             for candidate in self.candidates
         ]
-        optional = {"summary": self.summary, "candidates": candidates}
+        optional = {
+            "summary": self.summary,
+            "candidates": candidates,
+            "original_source": self.original_source,
+            "original_summary": self.original_summary,
+        }
         return {"id": self.id, "source": self.source} | {k: v for k, v in optional.items() if v}
 
 
@@ -115,6 +124,8 @@ def _record(row: Row) -> SourceRecord:
         source=row.required_text("source"),
         summary=read_summary(row),
         candidates=read_candidates(row),
+        original_source=row.text("original_source"),
+        original_summary=row.text("original_summary"),
     )
 
 

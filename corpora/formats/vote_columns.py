@@ -32,7 +32,11 @@ NEVER_VOTES = re.compile(
     r"|unnamed.*|index|row|revision|simulated|imported|comments?|notes?|reference|dialogue|"
     r"(.*_)?(id|at|seconds|ms|time|timestamp|date|duration|position|version|name|email)"
 )
-OWN_QUESTIONS = ("content", "truthful", "grammatical")  # in Panch's export, beside same_as
+# In Panch's exports, beside same_as.
+OWN_QUESTIONS = (
+    {"content", "truthful", "grammatical"},
+    {"coherence", "consistency", "fluency", "relevance"},
+)
 MAX_LABELS = 200
 MAX_MEAN_LENGTH = 40
 
@@ -77,7 +81,8 @@ class VoteColumns(OpenColumns):
 
     def missing(self, found: Mapping[str, int]) -> str:
         causes = [
-            f"no {name} column (name it one of: {', '.join(usual[:7])})"
+            f"no {name} column (name it one of: {', '.join(usual[:7])}; "
+            f"or give --column HEADING={usual[0]})"
             if len(usual := [h for h in self.headings[name] if not h.endswith("id")]) > 1
             else f"no column is named {self.headings[name][0]!r}"
             for name in self.required
@@ -85,8 +90,8 @@ class VoteColumns(OpenColumns):
         ]
         return "; ".join(causes)
 
-    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
-        found = super().fields_among(names)
+    def known_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        found = super().known_among(names)
         if self.missing(found):
             return found
         if found.get("criterion") == found["item"] or "label" not in found:
@@ -98,14 +103,17 @@ def other_columns(rows: Sequence[Row]) -> list[str]:
     """The headings that name no field, without those that are plainly not votes."""
     names = dict.fromkeys(name for row in rows for name in row.cells)
     others = [name.removeprefix(OTHER) for name in names if name.startswith(OTHER)]
-    own = [name for name in others if plain(name) in OWN_QUESTIONS]
-    if "same_as" in names and len(own) == len(OWN_QUESTIONS):
-        return own
+    for questions in OWN_QUESTIONS:
+        own = [name for name in others if plain(name) in questions]
+        if "same_as" in names and len(own) == len(questions):
+            return own
     return [name for name in others if not NEVER_VOTES.fullmatch(plain(name))]
 
 
 def criteria_among(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
     """Those that hold votes, rather than free text or facts about the item or the annotator."""
+    if set(map(plain, names)) in OWN_QUESTIONS:
+        return list(names)
     cells = {name: [_short(row.cells.get(OTHER + name)) for row in rows] for name in names}
     labels = {name: set(column) - {""} for name, column in cells.items()}
     plausible = [

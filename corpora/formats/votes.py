@@ -3,21 +3,35 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from corpora.formats.files import InputFile
 from corpora.formats.labels import plain, yes_or_no
-from corpora.formats.rows import OTHER, FileError, Problem, Row, RowError, clean_text, unescaped
+from corpora.formats.rows import (
+    OTHER,
+    FileError,
+    Problem,
+    Row,
+    RowError,
+    clean_text,
+    in_file_order,
+    plain_heading,
+)
 from corpora.formats.vote_columns import Layout, criteria_among, other_columns
 
 __all__ = ["ONLY_CRITERION", "SEVERAL_SYSTEMS", "Layout", "VoteRecord", "read_votes", "yes_or_no"]
 
 ONLY_CRITERION = "label"  # what the question is called in a file that names none
 MAX_CRITERIA = 50
+# How and when a vote was given, by their names in Panch's export.
+CIRCUMSTANCES = (
+    *("shown_position", "revision", "reading_seconds", "answering_seconds"),
+    *("submitted_at", "guideline_version"),
+)
 SEVERAL_SYSTEMS = "an id comes with several systems, so such items are id/system"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class VoteRecord:
     """One annotator's answers on one item. What the file does not give is empty."""
 
@@ -29,6 +43,8 @@ class VoteRecord:
     text: str = ""
     system: str = ""
     same_as: str = ""  # the item that was judged, if this one only repeats its text
+    circumstances: dict[str, str] = field(default_factory=dict)
+    is_simulated: bool = False
 
 
 def read_votes(
@@ -39,7 +55,7 @@ def read_votes(
 ) -> tuple[list[VoteRecord], list[Problem]]:
     """`check_label` may raise RowError to have a label's row skipped."""
     layout = layout or Layout()
-    read = list(file.rows(layout.columns()))
+    read = list(file.records(layout.columns(), lambda row: row))
     rows = [row for row in read if isinstance(row, Row)]
     criteria = list(layout.criteria) or _criteria(file, rows)
     has_criterion = any("criterion" in row.cells for row in rows)
@@ -51,13 +67,14 @@ def read_votes(
             continue
         try:
             labels = _labels(row, criteria, has_criterion)
+            blanks += (len(criteria) or 1) - len(labels)
+            if has_criterion:  # Fluency and fluency are one question, under its first spelling
+                labels = _renamed(file, labels)
+                labels = {spellings.setdefault(plain(c), c): label for c, label in labels.items()}
             for label in labels.values():
                 check_label(label)
-            if has_criterion:  # Fluency and fluency are one question, under its first spelling
-                labels = {spellings.setdefault(plain(c), c): label for c, label in labels.items()}
             if labels:
                 records.append(_record(row, labels))
-            blanks += (len(criteria) or 1) - len(labels)
         except RowError as error:
             problems.append(Problem(row.place, str(error)))
     if blanks:
@@ -72,7 +89,7 @@ def read_votes(
     _warn_of_look_alikes(file, "annotators", {record.annotator for record in records})
     _warn_of_look_alikes(file, "items", {record.item for record in records})
     merged, repeats = _merged(_told_apart(file, records))
-    return merged, sorted(problems + repeats, key=lambda problem: int(problem.place.split()[-1]))
+    return merged, in_file_order(problems + repeats)
 
 
 def _criteria(file: InputFile, rows: Sequence[Row]) -> list[str]:
@@ -106,18 +123,31 @@ def _record(row: Row, labels: dict[str, str]) -> VoteRecord:
     source, text, system = (_cell(row, name) for name in ("source", "text", "system"))
     # pandas writes whole numbers as 12.0 in a column with gaps.
     same_as = _cell(row, "same_as").removesuffix(".0")
-    return VoteRecord(row.place, item, annotator, labels, source, text, system, same_as)
+    how = {name: cell for name in CIRCUMSTANCES if (cell := _cell(row, OTHER + name))}
+    is_simulated = bool(yes_or_no(_cell(row, OTHER + "simulated")))
+    return VoteRecord(
+        row.place, item, annotator, labels, source, text, system, same_as, how, is_simulated
+    )
+
+
+def _renamed(file: InputFile, labels: dict[str, str]) -> dict[str, str]:
+    """A question that rows name is renamed, or left out, like one that has a column."""
+    chosen = {plain_heading(old): new for old, new in file.renamed.items()}
+    names = {name: chosen.get(plain_heading(name), name) for name in labels}
+    if len(file.columns_found) < 2 * MAX_CRITERIA:
+        file.columns_found.update({old: new and OTHER + new for old, new in names.items()})
+    return {names[name]: label for name, label in labels.items() if names[name]}
 
 
 def _cell(row: Row, name: str) -> str:
     value = row.cells.get(name)
     if isinstance(value, bool):
         return str(value).lower()
-    return unescaped(clean_text(value, name.removeprefix(OTHER))) if value is not None else ""
+    return clean_text(value, name.removeprefix(OTHER))
 
 
 def _id(text: str) -> str:
-    return unicodedata.normalize("NFC", unescaped(text))  # é is one letter or two, by keyboard
+    return unicodedata.normalize("NFC", text)  # é is one letter or two, by keyboard
 
 
 def _warn_of_look_alikes(file: InputFile, noun: str, names: set[str]) -> None:

@@ -82,6 +82,7 @@ class Candidate(models.Model):
     candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, related_name="candidates")
     position = models.PositiveSmallIntegerField()
     text = models.TextField()
+    original_text = models.TextField(null=True)  # noqa: DJ001 (as the file had it, if detokenised)
     # What it is a copy of, in a set that is to be rated.
     output = models.ForeignKey("Output", models.PROTECT, null=True, related_name="candidates")
     # Imported candidates may lack these.

@@ -29,7 +29,7 @@ class Added:
     problems: list[Problem] = field(default_factory=list)
 
     def __str__(self) -> str:
-        names = f", of {', '.join(self.names)}" if self.names else ""
+        names = f" ({', '.join(self.names)})" if self.names else ""
         return f"{self.new:,} {self.noun} added, {self.known:,} there already{names}."
 
 
@@ -57,12 +57,15 @@ def import_summaries(
     )
     stored = {(system, chat): text for system, chat, text in rows}
     added, new = Added("summaries"), []
+    example = f"; its ids are like {next(iter(chats))!r}" if chats else ""
     for record in records:
         try:
             if (chat := chats.get(record.id)) is None:
-                raise RowError(f"the corpus has no chat with the id {record.id!r:.200}")
+                raise RowError(f"the corpus has no chat with the id {record.id!r:.200}{example}")
             if (text := stored.get((record.system, chat))) not in (None, record.summary):
                 raise RowError(f"{record.system!r} already has another summary of this chat")
+            if (way := direction or record.direction) not in ("", *System.Direction.values):
+                raise RowError(f"the direction is {way!r:.40}, not e2e, h2e or h2h")
         except RowError as error:
             added.problems.append(Problem(record.place, str(error)))
             continue
@@ -74,11 +77,11 @@ def import_summaries(
             systems[record.system] = registry.add(
                 corpus,
                 record.system,
-                direction=direction or System.Direction.E2E,
+                direction=way or System.Direction.E2E,
                 imported_from=file_name,
                 is_finished=True,
             )
-        _check_fit(systems[record.system], direction)
+        _check_fit(systems[record.system], way)
         stored[record.system, chat] = record.summary
         new.append(Output(system=systems[record.system], document_id=chat, text=record.summary))
     added.new = len(Output.objects.bulk_create(new, batch_size=1000))
@@ -102,7 +105,8 @@ def import_scores(corpus: Corpus, records: Sequence[ScoreRecord], *, signature: 
     own = Output.objects.filter(system__corpus=corpus)
     rows = own.values_list("document__external_id", "system__name", "pk")
     outputs = {(chat, system): pk for chat, system, pk in rows}
-    metrics = {(one.name, one.signature): one for one in corpus.metrics.filter(scoring=None)}
+    metrics = {(one.name, one.signature): one for one in corpus.metrics.all()}
+    systems = sorted({system for _, system in outputs})
     known = Score.objects.filter(metric__in=metrics.values()).values_list(
         "metric", "output", "value"
     )
@@ -111,6 +115,11 @@ def import_scores(corpus: Corpus, records: Sequence[ScoreRecord], *, signature: 
     problems: dict[Problem, None] = {}
     for record in records:
         try:
+            if record.system not in systems:
+                known_names = ", ".join(systems) or "none"
+                raise RowError(
+                    f"there is no system {record.system!r:.120}; known: {known_names:.300}"
+                )
             if (output := outputs.get((record.id, record.system))) is None:
                 raise RowError(
                     f"{record.system!r:.200} has no summary of a chat {record.id!r:.200}"
@@ -127,7 +136,7 @@ def import_scores(corpus: Corpus, records: Sequence[ScoreRecord], *, signature: 
             problems[Problem(record.place, str(error))] = None  # once, though a row has many scores
             continue
         added.names[record.metric] = None
-        if value is None:
+        if value is None and not metric.scoring_id:  # the workers fill their own metrics
             stored[metric.pk, output] = record.value
             new.append(Score(metric=metric, output_id=output, value=record.value))
         else:

@@ -35,7 +35,7 @@ def add_predicted_lengths(parser: Any) -> None:
 
 
 def predicted_lengths(command: PanchCommand, options: Mapping[str, Any]) -> list[int] | None:
-    path, plainly = options["predicted_lengths"], {"format": None, "encoding": None, "strict": True}
+    path, plainly = options["predicted_lengths"], {"strict": True}
     return reading.read(command, read_predicted_lengths, path, plainly) if path else None
 
 

@@ -1,20 +1,18 @@
 import json
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation import engine, members
+from annotation.imports import uploads
 from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.questions import FIELDS
-from annotation.kinds.judging.vote_import import import_votes
 from annotation.models import Assignment, AuditEntry, Campaign, Member, Person
-from annotation.views import vote_import
-from corpora.errors import Refusal
 from corpora.formats.files import InputFile
 from tests.support.study import answer, answer_everything, at_once, campaign_of, counted, team
+from tests.support.uploads import confirmed, import_votes, send
 
 HEADER = "document,text,annotator,content,truthful,grammatical"
-PAGE = "/campaigns/pilot/results/import/"
+PAGE = "/campaigns/pilot/import/votes/"
 
 
 def whole_set(document, voter, votes="yes,yes,no"):
@@ -42,8 +40,7 @@ def test_imported_answers_take_only_free_seats_and_the_rest_are_kept(database, f
     rows = [
         row for voter in ("w1", "w2") for document in "01" for row in whole_set(document, voter)
     ]
-    plan = import_votes(campaign, file_of(*rows)).plan
-    assert (len(plan.counted), len(plan.uncounted)) == (3, 1)
+    assert "3 counted; 1 kept and not counted" in import_votes(campaign, file_of(*rows)).summary
     assert counted(campaign) == {"0": ["w1"], "1": ["w1", "w2"]}
     engine.skip(held)
     assert counted(campaign)["0"] == ["w1", "w2"]
@@ -54,7 +51,7 @@ def test_imported_answers_take_only_free_seats_and_the_rest_are_kept(database, f
 def test_importing_twice_at_once_stores_and_logs_it_once(database, file_of):
     campaign, file = campaign_of(), file_of(*whole_set(0, "w1"))
     reports = at_once(*[lambda: import_votes(Campaign.objects.get(), file)] * 2)
-    assert sorted(len(report.plan.stored_already) for report in reports) == [0, 1]
+    assert sorted("1 there already" in report.summary for report in reports) == [False, True]
     assert counted(campaign) == {"0": ["w1"]}
     assert AuditEntry.objects.filter(action="Imported votes").count() == 1
 
@@ -92,11 +89,11 @@ def test_each_problem_is_named_and_the_other_sets_are_stored(sqlite, file_of):
         "line 7: the document '0' has no candidate 'Other.'",
         "line 8: there is no vote on truthful",
     ]
-    assert (len(report.plan.on_gold), report.plan.new_voters) == (1, ["w3"])
+    assert report.summary.endswith("1 passed over, being on gold. New voters: 1 (w3).")
     assert set(exported(campaign, "votes", "annotator", "content")) == {("w1", True), ("w3", True)}
 
 
-@pytest.mark.parametrize("format", ["csv", "jsonl"])
+@pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl", "parquet"])
 def test_an_export_imports_into_another_campaign_and_adds_nothing_to_its_own(
     sqlite, panch, tmp_path, format
 ):
@@ -111,8 +108,9 @@ def test_an_export_imports_into_another_campaign_and_adds_nothing_to_its_own(
     for table, columns in (("verdicts", ("votes", "admissible")), ("votes", ("annotator",))):
         columns += ("document", "text", *FIELDS)
         assert exported(second, table, *columns) == exported(first, table, *columns)
-    unknown = ("shown_position", "reading_seconds", "submitted_at", "guideline_version")
-    assert set(exported(second, "votes", "imported", *unknown)) == {(True, None, None, None, None)}
+    circumstances = ("shown_position", "reading_seconds", "submitted_at", "guideline_version")
+    assert exported(second, "votes", *circumstances) == exported(first, "votes", *circumstances)
+    assert set(exported(second, "votes", "imported")) == {(True,)}
     assert set(exported(first, "votes", "imported")) == {(False,)}
 
 
@@ -130,7 +128,7 @@ def test_an_excluded_voters_further_answers_do_not_count(sqlite, file_of):
     campaign = campaign_of(2)
     import_votes(campaign, file_of(*whole_set(0, "w1")))
     members.remove(campaign.members.get(), keep_votes=False)
-    assert len(import_votes(campaign, file_of(*whole_set(1, "w1"))).plan.uncounted) == 1
+    assert "1 kept and not counted" in import_votes(campaign, file_of(*whole_set(1, "w1"))).summary
     assert counted(campaign) == {"0": [], "1": []}
 
 
@@ -140,8 +138,7 @@ def test_simulated_votes_never_pass_for_real_ones(sqlite, file_of):
     file = file_of(*whole_set(0, "w1", "1,1,0,true"), header=f"{HEADER},simulated,same_as")
     import_votes(empty, file)
     assert Campaign.objects.get(pk=empty.pk).is_simulated
-    with pytest.raises(Refusal, match="simulated"):
-        import_votes(begun, file)
+    assert "simulated" in import_votes(begun, file).error
 
 
 def test_the_command_stores_nothing_when_it_previews_or_refuses(sqlite, panch, file_of):
@@ -163,18 +160,17 @@ def test_a_lead_previews_a_file_and_then_confirms_it(sqlite, signed_in, monkeypa
     campaign = campaign_of()
     lead = signed_in(members.add(campaign, "lead", role="lead"))
 
-    def send(client, name="votes.csv", **more):
-        text = "\n".join([HEADER, *whole_set(0, "<b>w1"), "7,Short.,w1,1,1,1"])
-        return client.post(PAGE, {"file": SimpleUploadedFile(name, text.encode()), **more})
+    text = "\n".join([HEADER, *whole_set(0, "<b>w1"), "7,Short.,w1,1,1,1"])
 
-    page = send(lead).text
-    for part in ("Import 1 judged set", "&lt;b&gt;w1", "Line 4", "document and text"):
+    sent = send(lead, text, to=PAGE)
+    page = lead.get(sent.url).text
+    for part in ("1 counted", "&lt;b&gt;w1", "Line 4"):
         assert part in page
-    assert send(signed_in(members.add(campaign, "asha")), confirm="").status_code == 403
-    assert "Save the votes as CSV" in send(lead, "votes.xlsx").text
+    assert send(signed_in(members.add(campaign, "asha")), text, to=PAGE).status_code == 403
+    assert "not a whole xlsx" in lead.get(send(lead, text, "votes.xlsx", PAGE).url).text
     assert not Assignment.objects.exists()
-    assert "Votes imported" in lead.get(send(lead, confirm="").url).text
-    assert "Nothing new to import" in lead.get(send(lead, confirm="").url).text
+    assert "1 counted" in confirmed(lead, sent).text
+    assert "1 there already" in confirmed(lead, send(lead, text, to=PAGE)).text
     assert AuditEntry.objects.get(action="Imported votes").actor.username == "lead"
-    monkeypatch.setattr(vote_import, "MAX_MEGABYTES", 0)
-    assert "is over 0 MB" in send(lead).text
+    monkeypatch.setattr(uploads, "MAX_BYTES", 10)
+    assert "is over the limit" in lead.get(send(lead, text, to=PAGE).url).text

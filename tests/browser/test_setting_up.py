@@ -6,7 +6,7 @@ from django.apps import apps
 from playwright.sync_api import expect
 
 from annotation import members
-from annotation.setup.uploads import MAX_BYTES
+from annotation.imports.uploads import MAX_BYTES
 from tests.browser import pages
 from tests.support import translation
 from tests.support.uploads import WITH_CANDIDATES, creator, draft

@@ -165,7 +165,7 @@ def test_an_unquoted_comma_is_reported_on_its_own_line_and_never_cuts_a_text(rea
         ("a.csv", "source,Source\nA,B\n", "two columns"),
         ("a.json", '[{"source": "A"},\n', "line 2: not valid JSON: it ends too early"),
         ("a.json", "```json\n[]\n```", "Expecting value, at '```json'"),
-        ("a.xlsx", b"PK", "save it as CSV"),
+        ("a.xlsx", b"PK", "not a whole xlsx workbook"),
         ("a.txt.gz", b"plain", "gzip"),
         ("a.txt", bytes(range(256)) * 4, "--encoding"),
     ],

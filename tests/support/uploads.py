@@ -5,6 +5,7 @@ from pathlib import Path
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client, override_settings
 
+from annotation.imports import running, votes
 from annotation.models import Campaign, Person
 
 SENTENCES = "id,source\n1,The zoo reopened on Friday.\n2,The bridge closed for repairs.\n"
@@ -37,3 +38,12 @@ def draft(client, data=WITH_CANDIDATES, **choices):
     reply = client.post(send(client, data).url, CHOICES | choices)
     assert reply.status_code == 302, reply.context["form"].errors
     return Campaign.objects.get(slug=reply.url.split("/")[2])
+
+
+def import_votes(campaign, file, **options):
+    return running.run(votes.into_campaign(campaign), file, **options)
+
+
+def confirmed(client, sent):
+    """The page that follows on saying yes to an upload."""
+    return client.post(sent.url, {"confirm": ""}, follow=True)

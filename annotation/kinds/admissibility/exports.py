@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from annotation import guidelines
+from annotation.kinds import documents
 from annotation.kinds.admissibility import verdicts
 from annotation.kinds.admissibility.questions import FIELDS, QUESTIONNAIRE
 from annotation.kinds.judging.exports import votes_table
@@ -61,15 +62,20 @@ def _reference_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
 TABLES = {
     "votes": votes_table(QUESTIONNAIRE),
     "verdicts": Table(
-        columns=(
-            *("document", "candidate", "text", "votes", *FIELDS, "admissible"),
-            *(f"{field}_yes" for field in FIELDS),
-            *("same_as", "length", "words", "score", "run", "source", "simulated"),
-            *(f"adjudicated_{field}" for field in (*FIELDS, "admissible")),
-            *("outside_admissible", "selected_by"),
-        ),
+        columns={
+            **{"document": str, "candidate": int, "text": str, "votes": int},
+            **dict.fromkeys((*FIELDS, "admissible"), bool),
+            **{f"{field}_yes": int for field in FIELDS},
+            **{"same_as": int, "length": int, "words": int, "score": float, "run": int},
+            **{"source": str, "simulated": bool},
+            **{f"adjudicated_{field}": bool for field in (*FIELDS, "admissible")},
+            **{"outside_admissible": bool, "selected_by": str},
+        },
         rows=_verdict_rows,
     ),
-    "references": Table(("id", "source", "references", "simulated"), _reference_rows),
+    "references": Table(
+        {"id": str, "source": str, "references": [str], "simulated": bool}, _reference_rows
+    ),
+    "documents": documents.SENTENCES,
     "guidelines": guidelines.TABLE,
 }

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator
 
-from annotation.kinds.judging import votes
+from annotation.kinds.judging import circumstances, votes
 from annotation.models import Campaign, Member
 from annotation.tables import Options, Row, Table
 
-AFTER_THE_ANSWERS = (
-    *("same_as", "shown_position", "revision", "reading_seconds", "answering_seconds"),
-    *("submitted_at", "simulated", "guideline_version", "imported"),
-)
+AFTER_THE_ANSWERS = {
+    "same_as": int,
+    "shown_position": int,
+    "revision": int,
+    "reading_seconds": float,
+    "answering_seconds": float,
+    "submitted_at": str,
+    "simulated": bool,
+    "guideline_version": int,
+    "imported": bool,
+}
 
 
 def votes_table(asked: votes.Questionnaire, *, with_systems: bool = False) -> Table:
@@ -18,39 +25,50 @@ def votes_table(asked: votes.Questionnaire, *, with_systems: bool = False) -> Ta
         imported = {one.pk for one in campaign.members.filter(origin=Member.Origin.IMPORTED)}
         systems = campaign.system_names() if with_systems else {}
         for task, judged in votes.by_task(asked, campaign):
+            about: dict[int, tuple[dict[int, int], Row]] = {}
             for one in judged:
-                system = {"system": systems[one.candidate.pk]} if with_systems else {}
-                for vote in one.votes:
-                    shown = one.candidate.pk
-                    if shown not in vote.shown_order:
-                        shown = one.judged_as
+                pk = one.candidate.pk
+                named = {"document": task.document.external_id, "candidate": pk}
+                named |= {"system": systems[pk]} if with_systems else {}
+                for answers, answer in one.votes:
+                    if (member := answer.member_id) not in about:
+                        about[member] = _circumstances(campaign, answer, member in imported)
+                    positions, given = about[member]
+                    shown = pk if pk in answer.shown_order else one.judged_as
                     yield {
-                        "document": task.document.external_id,
-                        "candidate": one.candidate.pk,
-                        **system,
+                        **named,
                         "text": one.candidate.text,
-                        "annotator": names[vote.member_id],
-                        **vote.answers,
-                        "same_as": None if shown == one.candidate.pk else shown,
-                        **_circumstances(vote, shown, vote.member_id in imported),
-                        "simulated": campaign.is_simulated,
-                        "guideline_version": vote.guideline_version,
-                        "imported": vote.member_id in imported,
+                        "annotator": names[member],
+                        **answers,
+                        "same_as": None if shown == pk else shown,
+                        "shown_position": positions.get(shown),
+                        **given,
                     }
 
-    named = ("document", "candidate", *(["system"] if with_systems else []), "text", "annotator")
-    return Table((*named, *asked.fields, *AFTER_THE_ANSWERS), rows)
+    columns = {"document": str, "candidate": int, **({"system": str} if with_systems else {})}
+    answers = {q.field: bool if q.is_yes_or_no else int for q in asked.questions}
+    return Table({**columns, "text": str, "annotator": str, **answers, **AFTER_THE_ANSWERS}, rows)
 
 
-def _circumstances(vote: votes.Vote, shown: int, is_imported: bool) -> Row:
-    """Panch did not see an imported vote being given, and its stored time is the import's."""
-    return {
-        "shown_position": None if is_imported else vote.shown_order.index(shown) + 1,
-        "revision": vote.revision,
-        "reading_seconds": _rounded(vote.reading_seconds),
-        "answering_seconds": _rounded(vote.answering_seconds),
-        "submitted_at": None if is_imported else vote.submitted_at.isoformat(timespec="seconds"),
+def _circumstances(
+    campaign: Campaign, answer: votes.Answer, is_imported: bool
+) -> tuple[dict[int, int], Row]:
+    """Where each candidate was shown, and the rest. Of an imported answer, what its file said."""
+    positions = {pk: place for place, pk in enumerate(answer.shown_order, start=1)}
+    given = {
+        "revision": answer.revision,
+        "reading_seconds": _rounded(answer.reading_seconds),
+        "answering_seconds": _rounded(answer.answering_seconds),
+        "submitted_at": None if is_imported else answer.submitted_at.isoformat(timespec="seconds"),
+        "simulated": campaign.is_simulated,
+        "guideline_version": answer.guideline_version,
+        "imported": is_imported,
     }
+    if is_imported:
+        said = dict(answer.as_imported or {})
+        positions = {int(pk): at for pk, at in said.pop(circumstances.POSITIONS, {}).items()}
+        given |= said
+    return positions, given
 
 
 def _rounded(seconds: float | None) -> float | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from annotation import kinds
 from annotation.engine.importing import OutsideAnswer
+from annotation.kinds.judging import circumstances
 from annotation.models import Campaign, Member
 from annotation.questions import Question
 from corpora.formats.labels import number
@@ -16,7 +17,6 @@ from corpora.formats.votes import VoteRecord, yes_or_no
 from generation.models import Candidate
 
 MAX_NAME_LENGTH = Member._meta.get_field("outside_id").max_length or 0
-BY_SYSTEM, BY_TEXT, BY_ID = "document and system", "document and text", "Panch’s candidate id"
 
 
 class Target(NamedTuple):
@@ -38,26 +38,30 @@ class Catalogue:
         self.sets: defaultdict[int, dict[str, Target]] = defaultdict(dict)
         self.by_id, self.by_system = {}, {}
         candidates = Candidate.objects.filter(candidate_set__tasks__in=own)
-        columns = ("candidate_set__tasks", "pk", "text", "output__system__name")
-        for task, pk, text, system in candidates.order_by("position").values_list(*columns):
+        self.detokenised: dict[str, str] = {}
+        columns = ("candidate_set__tasks", "pk", "text", "original_text", "output__system__name")
+        for task, pk, text, typed, system in candidates.order_by("position").values_list(*columns):
+            if typed:
+                self.detokenised[typed] = text
             self.by_id[str(pk)] = self.sets[task].setdefault(text, Target(task, pk, text))
             if system:
                 self.by_system[task, system] = Target(task, pk, text)
 
-    def find(self, record: VoteRecord) -> tuple[Target, str]:
-        """The candidate, and by what it was found. Text goes first: ids differ between sites."""
+    def find(self, record: VoteRecord) -> Target:
+        """Text goes first: ids differ between sites."""
         if record.system and self.by_system:
-            return self._of_system(record), BY_SYSTEM
+            return self._of_system(record)
         task = self.tasks.get(record.source)
         if record.source and task is None:
             raise RowError(f"the campaign has no document {record.source!r:.80}")
         # The reader puts the document before an item that is found under several.
         item = record.item.removeprefix(f"{record.source}/")
-        if task and (target := self.sets[task].get(record.text or item)):
-            return target, BY_TEXT
+        text, own = record.text or item, self.sets[task or 0]
+        if target := own.get(text) or own.get(self.detokenised.get(text, "")):
+            return target
         target = self.by_id.get(item)
         if target and task in (None, target.task) and record.text in ("", target.text):
-            return target, BY_ID
+            return target
         if task:
             named = record.text or item
             raise RowError(f"the document {record.source!r:.80} has no candidate {named!r:.200}")
@@ -81,10 +85,8 @@ class Catalogue:
 
 @dataclass
 class Matched:
-    columns: dict[str, str]  # for each question, what the file calls it
     unread: list[str]  # the file's other criteria
     documents: dict[int, str]  # their ids, by task
-    ways: set[str] = field(default_factory=set)
     answers: list[OutsideAnswer] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -94,30 +96,34 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
     criteria = list(dict.fromkeys(name for record in records for name in record.labels))
     columns = _columns(questions, criteria)
     unread = [name for name in criteria if name not in columns.values()]
-    matched = Matched(columns, unread, catalogue.documents)
+    matched = Matched(unread, catalogue.documents)
     gathered: dict[tuple[str, int], OutsideAnswer] = {}
+    refused: defaultdict[tuple[str, int], set[Target]] = defaultdict(set)
     for record in records:
         try:
-            target, way = catalogue.find(record)
+            target = catalogue.find(record)
             voter = _voter(record)
+            refused[voter, target.task].add(target)
             values = tuple(_value(record, q, columns[q.field]) for q in questions)
+            refused[voter, target.task].remove(target)
         except RowError as error:
             matched.problems.append(Problem(record.place, str(error)))
             continue
-        matched.ways.add(way)
         key = (voter, target.task)
         answer = gathered.setdefault(key, OutsideAnswer(record.place, *key, {}))
+        circumstances.note(answer.circumstances, target.judged_as, record.circumstances)
         if answer.values.setdefault(target.judged_as, values) != values:
             cause = f"{voter!r} gave other answers on the same text earlier, and those are kept"
             matched.problems.append(Problem(record.place, cause))
-    for answer in gathered.values():
+    for key, answer in gathered.items():
+        # Votes that cannot be read are not made up for by those on another system's equal text.
+        missing = [one.text for one in refused[key] if one.judged_as not in answer.values]
         _cover_repeats(catalogue, answer)
         shown = catalogue.sets[answer.task_id].values()
-        if missing := [one.text for one in shown if one.judged_as not in answer.values]:
+        if missing := missing or [one.text for one in shown if one.judged_as not in answer.values]:
             cause = (
-                f"{answer.voter!r} has usable votes on {len(answer.values)} of the {len(shown)} "
-                f"candidates of the document {catalogue.documents[answer.task_id]!r}, "
-                f"and none on {missing[0]!r:.200}"
+                f"{answer.voter!r} has no usable vote on {min(missing)!r:.200}, one of the "
+                f"candidates of the document {catalogue.documents[answer.task_id]!r}"
             )
             matched.problems.append(Problem(answer.place, cause, "their set is skipped"))
         else:
@@ -144,8 +150,9 @@ def _columns(questions: Sequence[Question], criteria: Sequence[str]) -> dict[str
     fields = [question.field for question in questions]
     if missing := [name for name in fields if name not in found]:
         raise FileError(
-            f"it has no votes on {' or '.join(missing)}; name its questions "
-            f"{', '.join(fields)} (it has {', '.join(f'{name!r:.40}' for name in criteria)})"
+            f"it has no votes on {' or '.join(missing)}, and has "
+            f"{', '.join(f'{name!r:.40}' for name in criteria)} "
+            f"(name its questions {', '.join(fields)}; or give --column HEADING={missing[0]})"
         )
     return found
 

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 
-from annotation.models import Campaign, Judgment, Rating, Ruling, Task
+from annotation.models import Campaign, Judgment, Rating, Revision, Ruling, Task
 from annotation.questions import Question
 from generation.models import Candidate
 
 TASKS_PER_QUERY = 500
+REVISIONS_PER_QUERY = 5000
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,26 @@ class Questionnaire:
         return self.model.objects.all()
 
 
-class Vote(NamedTuple):
-    answers: dict[str, int]
+class Answer(NamedTuple):
+    """What one person's votes on a task share."""
+
     member_id: int
     shown_order: list[int]
     revision: int
     guideline_version: int | None
-    reading_seconds: float | None  # an imported vote has no timings
+    reading_seconds: float | None
     answering_seconds: float | None
     submitted_at: datetime
+    as_imported: dict[str, Any] | None
+
+
+class Vote(NamedTuple):
+    answers: dict[str, int]
+    answer: Answer
+
+    @property
+    def member_id(self) -> int:
+        return self.answer.member_id
 
 
 @dataclass(frozen=True)
@@ -98,24 +110,26 @@ def _on(votes: dict[int, dict[int, Vote]], candidate: int, first: int) -> list[V
 
 def _counted_votes(asked: Questionnaire, tasks: Sequence[Task]) -> dict[int, dict[int, Vote]]:
     """By candidate and member. A vote counts if it has a seat and is of the latest revision."""
-    counted = asked.rows.filter(
-        revision__assignment__seat__task__in=tasks,
-        revision__number=F("revision__assignment__revision_number"),
+    counted = Revision.objects.filter(
+        assignment__seat__task__in=[task.pk for task in tasks],
+        number=F("assignment__revision_number"),
     )
-    fields = asked.fields
-    rows = counted.order_by("revision__assignment__member").values_list(
-        "candidate",
-        *fields,
-        "revision__assignment__member",
-        "revision__assignment__shown_order",
-        "revision__number",
-        "revision__guideline_version",
-        "revision__assignment__reading_seconds",
-        "revision__assignment__answering_seconds",
-        "revision__assignment__submitted_at",
+    rows = counted.order_by("assignment__member").values_list(
+        *("pk", "assignment__member", "assignment__shown_order", "number", "guideline_version"),
+        *("assignment__reading_seconds", "assignment__answering_seconds"),
+        *("assignment__submitted_at", "assignment__as_imported"),
     )
+    answers = {pk: Answer(*about) for pk, *about in rows}
+    fields, given = asked.fields, defaultdict(list)
+    ids = list(answers)
+    for start in range(0, len(ids), REVISIONS_PER_QUERY):
+        own = asked.rows.filter(revision__in=ids[start : start + REVISIONS_PER_QUERY])
+        for revision, *row in own.values_list("revision", "candidate", *fields):
+            given[revision].append(row)
     votes: defaultdict[int, dict[int, Vote]] = defaultdict(dict)
-    for candidate_id, *values in rows:
-        vote = Vote(dict(zip(fields, values, strict=False)), *values[len(fields) :])
-        votes[candidate_id][vote.member_id] = vote
+    for revision, answer in answers.items():
+        for candidate, *values in given[revision]:
+            votes[candidate][answer.member_id] = Vote(
+                dict(zip(fields, values, strict=True)), answer
+            )
     return votes

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
 from annotation.exhibits.cells import Probability
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
-from annotation.kinds.rating import measures
+from annotation.kinds.rating import lineups, measures
 from annotation.kinds.rating.measures import Measure, Ratings
 from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign
@@ -18,6 +18,7 @@ from annotation.stats.ballots import Floats
 from annotation.stats.intervals import Estimate, means, of_sums
 from corpora.errors import Refusal
 from corpora.models import Corpus
+from generation.ml.metrics import catalog
 from generation.ml.metrics.pooling import pooled
 from generation.models import System
 
@@ -28,7 +29,8 @@ LEVELS: dict[str, tuple[str, str, Correlate]] = {
     "summary-level": ("Summary level", "over all rated summaries", correlations.over_summaries),
     "within-chats": (
         "Summary level, within chats",
-        "over the systems’ summaries of each chat, averaged over the chats",
+        "over the systems’ summaries of each chat, averaged over the chats in which neither side "
+        "is tied throughout",
         correlations.within_chats,
     ),
     "system-level": (
@@ -39,19 +41,21 @@ LEVELS: dict[str, tuple[str, str, Correlate]] = {
 }
 
 
-class Comparison:
-    """Of a corpus's systems, with a campaign's ratings if one is given."""
+class Tables:
+    """From ratings and scores that have been read, whether from a campaign or from a release."""
 
     def __init__(
-        self, corpus: Corpus, campaign: Campaign | None = None, *, only: Sequence[str] = ()
+        self,
+        systems: Sequence[System],
+        metrics: list[Measure],
+        ratings: Ratings | None,
+        *,
+        is_simulated: bool,
     ) -> None:
-        """`only` keeps some of the metrics, by their keys."""
-        self.ratings = Ratings(campaign) if campaign else None
-        self.criteria = self.ratings.measures if self.ratings else []
-        self.all_metrics = measures.of_metrics(corpus)
-        self.metrics = [_named(self.all_metrics, key) for key in only] or self.all_metrics
-        self.systems = {system.pk: system for system in corpus.systems.order_by("pk")}
-        self.is_simulated = bool(campaign and campaign.is_simulated)
+        self.systems = {system.pk: system for system in systems}
+        self.metrics = self.all_metrics = metrics
+        self.ratings, self.criteria = ratings, ratings.measures if ratings else []
+        self.is_simulated = is_simulated
 
     def measure(self, key: str = "") -> Measure | None:
         """By default the sum of the ratings, or without any, the first metric."""
@@ -65,7 +69,8 @@ class Comparison:
             return None
         raters = self.ratings.raters_by_task
         each = f"{raters.min()} to {raters.max()}" if raters.nunique() > 1 else raters.max()
-        note = f"Means from 1 to 5 on {len(raters):,} chats. Ratings of each summary: {each}."
+        chats = f"{len(raters):,} chat{'s' * (len(raters) != 1)}"
+        note = f"Means from 1 to 5 on {chats}. Ratings of each summary: {each}."
         title = "Simulated ratings" if self.is_simulated else "Human ratings"
         rated = [pk for pk in self.systems if pk in self.criteria[0].grid]
         return self._by_system("ratings", title, rated, self.criteria, note)
@@ -82,6 +87,20 @@ class Comparison:
                 note = "Each column is on the chats that all of its systems have a score for."
                 tables.append(self._by_system(f"metrics-{direction}", title, scored, used, note))
         return tables
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What makes a table say less than it seems to."""
+        found: dict[str, None] = {}
+        for direction, metric in product(System.Direction, self.metrics):
+            own = [
+                s for s in self.systems.values() if s.direction == direction and s.pk in metric.grid
+            ]
+            sizes = {system.name: int(metric.grid[system.pk].count()) for system in own}
+            found[lineups.uneven(sizes, "a metric’s column is on the chats that all have")] = None
+        if at_chance := [name for name, one in self.agreements.items() if one.is_at_chance]:
+            found[f"raters may agree no more than chance on {', '.join(at_chance).lower()}"] = None
+        return list(filter(None, found))
 
     @cached_property
     def agreements(self) -> dict[str, Agreement]:
@@ -128,7 +147,8 @@ class Comparison:
                 pairs, tests, paired.holm([test.p for test in tests]), strict=True
             )
         ]
-        title = f"Paired Wilcoxon tests of {measure.label}"
+        tested = "the four ratings’ sum" if measure.key == measures.SUM else measure.label
+        title = f"Paired Wilcoxon tests of {tested}"
         return Exhibit(
             "tests",
             title if measure.metric else self._marked(title),
@@ -145,7 +165,8 @@ class Comparison:
         tables = []
         for name, (title, sense, correlate) in LEVELS.items():
             found = [
-                (one, scores.shape, correlate(scores, given)) for one, (scores, given) in grids
+                (one, (_chats_used(name, *both), both[0].shape[1]), correlate(*both))
+                for one, both in grids
             ]
             rows: list[list[Cell]] = [
                 [one.label, *(Coefficient(own, 2) for own in estimates), *shape]
@@ -186,6 +207,30 @@ class Comparison:
     def _marked(self, title: str) -> str:
         """So that a table says so wherever it is pasted."""
         return f"{title} (simulated ratings)" if self.is_simulated else title
+
+
+class Comparison(Tables):
+    """Of a corpus's systems, with a campaign's ratings if one is given."""
+
+    def __init__(
+        self, corpus: Corpus, campaign: Campaign | None = None, *, only: Sequence[str] = ()
+    ) -> None:
+        """`only` keeps some of the metrics, by their keys."""
+        super().__init__(
+            list(corpus.systems.order_by("pk")),
+            measures.of_metrics(corpus),
+            Ratings.of(campaign) if campaign else None,
+            is_simulated=bool(campaign and campaign.is_simulated),
+        )
+        keys = [column for key in only for column in catalog.COLUMNS.get(key, [key])]
+        self.metrics = [_named(self.all_metrics, key) for key in keys] or self.all_metrics
+
+
+def _chats_used(level: str, scores: Floats, ratings: Floats) -> int | str:
+    if level != "within-chats":
+        return len(scores)
+    counts = correlations.untied_chats(scores, ratings)
+    return counts[0] if len(set(counts)) == 1 else f"{min(counts):,} to {max(counts):,}"
 
 
 def _scores(measure: Measure, systems: list[int]) -> dict[int, Coefficient]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from annotation import guidelines
+from annotation.kinds import documents
 from annotation.kinds.judging import votes
 from annotation.kinds.judging.exports import votes_table
 from annotation.kinds.rating.questions import FIELDS, QUESTIONNAIRE
@@ -51,6 +52,7 @@ def _summary_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
             "direction": system.direction,
             "summary": output.text,
             "reference": chat.translated_summary if system.writes_hinglish else chat.summary,
+            "simulated": campaign.is_simulated,
         }
 
 
@@ -70,13 +72,22 @@ def _score_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
 TABLES = {
     "votes": votes_table(QUESTIONNAIRE, with_systems=True),
     "verdicts": Table(
-        columns=(
-            *("document", "candidate", "system", "text", "votes", *FIELDS),
-            *("same_as", "source", "simulated", *(f"adjudicated_{field}" for field in FIELDS)),
-        ),
+        columns={
+            **{"document": str, "candidate": int, "system": str, "text": str, "votes": int},
+            **dict.fromkeys(FIELDS, float),
+            **{"same_as": int, "source": str, "simulated": bool},
+            **{f"adjudicated_{field}": int for field in FIELDS},
+        },
         rows=_verdict_rows,
     ),
-    "summaries": Table(("id", "system", "direction", "summary", "reference"), _summary_rows),
-    "scores": Table(("id", "system", "metric", "value", "signature"), _score_rows),
+    "summaries": Table(
+        dict.fromkeys(("id", "system", "direction", "summary", "reference"), str)
+        | {"simulated": bool},
+        _summary_rows,
+    ),
+    "scores": Table(
+        {"id": str, "system": str, "metric": str, "value": float, "signature": str}, _score_rows
+    ),
+    "documents": documents.CHATS,
     "guidelines": guidelines.TABLE,
 }

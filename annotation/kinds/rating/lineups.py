@@ -7,7 +7,7 @@ After that the systems are fixed, so that all are rated on the same chats by the
 import hashlib
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -51,7 +51,23 @@ def obstacle(campaign: Campaign) -> str:
 def describe(campaign: Campaign) -> str:
     names = System.objects.filter(lineups__campaign=campaign).order_by("pk")
     systems = ", ".join(system.name for system in names)
-    return f"{campaign.tasks.count():,} chats are up for rating, with the summaries of {systems}"
+    said = (
+        f"{campaign.study_tasks.count():,} chats are up for rating, with the summaries of {systems}"
+    )
+    return f"{said}; {cause}" if (cause := shortfall(campaign)) else said
+
+
+def shortfall(campaign: Campaign) -> str:
+    """Which systems keep chats out of the sample, if any do."""
+    rated = System.objects.filter(pk__in=campaign.lineup.systems.all()).order_by("pk")
+    sizes = dict(rated.values_list("name").annotate(Count("outputs")))
+    return uneven(sizes, "only chats that every system summarised are drawn")
+
+
+def uneven(sizes: Mapping[str, int], consequence: str) -> str:
+    most = max(sizes.values(), default=0)
+    short = [f"{name} has {size:,}" for name, size in sizes.items() if size < most]
+    return f"of {most:,} chats, {', '.join(short)}, and {consequence}" if short else ""
 
 
 @transaction.atomic

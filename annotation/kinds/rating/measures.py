@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from generation.ml.metrics import catalog
 from generation.models import Candidate, Metric, Score
 
 SUM = "sum"
+CHAT = "output__document__external_id"
 
 
 @dataclass(frozen=True)
@@ -37,31 +38,38 @@ class Measure:
         return self.grid[[pk for pk in systems if pk in self.grid]].dropna()
 
 
+@dataclass
 class Ratings:
-    """The counted ratings of a campaign."""
+    """Counted ratings. A chat goes by its imported id, so that a seed draws alike on any site."""
 
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
-        self.given = frames.answers(campaign, seat__isnull=False)
+    given: pd.DataFrame  # `chat`, `candidate`, `member` and a column for each question
+    summaries: pd.DataFrame  # `candidate`, `chat`, `system`, and the candidate that was `shown`
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> Self:
+        given = frames.answers(campaign, seat__isnull=False)
+        rows = Candidate.objects.filter(candidate_set__tasks__campaign=campaign).values_list(
+            "pk", CHAT, "output__system", "text"
+        )
+        columns = ["candidate", "chat", "system", "text"]
+        summaries = pd.DataFrame(list(rows.order_by("position")), columns=columns)
+        summaries["shown"] = summaries.groupby(["chat", "text"])["candidate"].transform("first")
+        chats = given["candidate"].map(summaries.set_index("candidate")["chat"])
+        return cls(given.assign(chat=chats), summaries)
 
     @cached_property
     def raters_by_task(self) -> "pd.Series[int]":
-        return self.given.groupby("task")["member"].nunique()
+        return self.given.groupby("chat")["member"].nunique()
 
     @cached_property
     def measures(self) -> list[Measure]:
         """A summary's value is the mean of its ratings. The last measure is the sum of the four."""
         if self.given.empty:
             return []
-        rows = Candidate.objects.filter(candidate_set__tasks__campaign=self.campaign).values_list(
-            "pk", "output__document", "output__system", "text"
-        )
-        columns = ["candidate", "chat", "system", "text"]
-        summaries = pd.DataFrame(list(rows.order_by("position")), columns=columns)
-        summaries["shown"] = summaries.groupby(["chat", "text"])["candidate"].transform("first")
+        given = self.given.drop(columns="chat")
         # A repeated text has the ratings of the one that was shown, unless it was rated itself.
         credited = pd.concat(
-            summaries.merge(self.given.rename(columns={"candidate": key}), on=key)
+            self.summaries.merge(given.rename(columns={"candidate": key}), on=key)
             for key in ("candidate", "shown")
         ).drop_duplicates(["candidate", "member"])
         credited[SUM] = credited[FIELDS].sum(axis=1)
@@ -74,23 +82,26 @@ class Ratings:
             items=self.given["candidate"],
             annotators=self.given["member"],
             labels=self.given[field],
-            sources=self.given["task"],
+            sources=self.given["chat"],
             scale=QUESTIONS[0].scale,
             level="ordinal",
         )
 
 
 def of_metrics(corpus: Corpus) -> list[Measure]:
+    rows = Score.objects.filter(metric__corpus=corpus).values_list(
+        "metric", CHAT, "output__system", "value"
+    )
+    scores = pd.DataFrame(list(rows), columns=["metric", "chat", "system", "value"])
+    return of_scores(list(corpus.metrics.all()), scores)
+
+
+def of_scores(metrics: list[Metric], scores: pd.DataFrame) -> list[Measure]:
     """Panch's own first. Metrics of one name that were made in different ways are numbered."""
     usual = list(catalog.LABELS)
     metrics = sorted(
-        corpus.metrics.all(),
-        key=lambda one: (usual.index(one.name) if one.scoring_id else len(usual), one.pk),
+        metrics, key=lambda one: (usual.index(one.name) if one.scoring_id else len(usual), one.pk)
     )
-    rows = Score.objects.filter(metric__corpus=corpus).values_list(
-        "metric", "output__document", "output__system", "value"
-    )
-    scores = pd.DataFrame(list(rows), columns=["metric", "chat", "system", "value"])
     by_metric = dict(list(scores.groupby("metric")))
     taken = Counter([*FIELDS, SUM])
     found = []
@@ -112,7 +123,7 @@ def counts_of(metric: Metric, grid: pd.DataFrame) -> Floats | None:
     rows = metric.scores.filter(counts__isnull=False, output__system__in=list(grid.columns))
     found: dict[object, Any] = {
         (chat, system): counts
-        for chat, system, counts in rows.values_list("output__document", "output__system", "counts")
+        for chat, system, counts in rows.values_list(CHAT, "output__system", "counts")
     }
     keys = [(chat, system) for chat in grid.index for system in grid.columns]
     if not found or not all(key in found for key in keys):  # or it was removed just now

@@ -5,22 +5,24 @@ from collections.abc import Iterator
 from itertools import product
 
 from annotation import guidelines
+from annotation.kinds import documents
 from annotation.kinds.translation.analysis import tagging, wordings
 from annotation.kinds.translation.analysis.wordings import Wording
 from annotation.kinds.translation.machine_drafts.changes import Change
 from annotation.kinds.translation.versions import one_line
-from annotation.models import Campaign, TranslationSetup
+from annotation.models import Assignment, Campaign, Revision, TranslationSetup
 from annotation.models.translations import Start
 from annotation.stats import splits
 from annotation.tables import Folder, Options, Row, Table, Text
 from corpora.formats.chats import dialogue_text
+from corpora.formats.lines import TURN_SEPARATOR
 
-TURN_SEPARATOR = " <turn> "
 DIRECTIONS = ("e2e", "h2e", "h2h")
-DRAFT_COLUMNS = (
-    *("draft_group", "draft_model", "draft_revision", "draft_translation", "draft_summary"),
-    *("draft_change", "draft_change_by_box", "draft_unchanged_share"),
-)
+DRAFT_COLUMNS = {
+    **dict.fromkeys(("draft_group", "draft_model", "draft_revision"), str),
+    **dict.fromkeys(("draft_translation", "draft_summary"), str),
+    **{"draft_change": float, "draft_change_by_box": str, "draft_unchanged_share": float},
+}
 PLACES = 4
 
 
@@ -43,6 +45,10 @@ def _identity(wording: Wording, options: Options, seen: Counter[str]) -> dict[st
 def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     names, seen = options.names(campaign), Counter[str]()
     for chunk in _chunks(campaign, options):
+        firsts = Revision.objects.filter(
+            assignment__translation__in=[wording.translation for wording in chunk], number=1
+        )
+        guideline = dict(firsts.values_list("assignment", "guideline_version"))
         for wording in chunk:
             yield {
                 **_identity(wording, options, seen),
@@ -56,7 +62,18 @@ def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "suggestions_used": sum(box.is_suggested for box in wording.boxes),
                 "simulated": campaign.is_simulated,
                 **_machine_draft(wording),
+                **_timing(wording.translation.assignment),
+                "guideline_version": guideline.get(wording.translation.assignment_id or 0),
             }
+
+
+def _timing(work: Assignment | None) -> Row:
+    """Of the first submit."""
+    if not (work and work.submitted_at):
+        return {"seconds": None, "submitted_at": None}
+    seconds = (work.reading_seconds or 0) + (work.answering_seconds or 0)
+    at = work.submitted_at.isoformat(timespec="seconds")
+    return {"seconds": round(seconds, 2), "submitted_at": at}
 
 
 def _machine_draft(wording: Wording) -> Row:
@@ -129,22 +146,17 @@ def _aligned(campaign: Campaign, options: Options) -> dict[str, str]:
 
 TABLES: dict[str, Table | Text | Folder] = {
     "translations": Table(
-        columns=(
-            *(
-                "id",
-                "document",
-                "split",
-                "dialogue",
-                "summary",
-                "translation",
-                "translated_summary",
-            ),
-            *("translator", "status", "version", "suggestions_used", "simulated"),
-            *DRAFT_COLUMNS,
-        ),
+        columns={
+            **dict.fromkeys(("id", "document", "split", "dialogue", "summary"), str),
+            **dict.fromkeys(("translation", "translated_summary", "translator", "status"), str),
+            **{"version": int, "suggestions_used": int, "simulated": bool},
+            **DRAFT_COLUMNS,
+            **{"seconds": float, "submitted_at": str, "guideline_version": int},
+        },
         rows=_rows,
     ),
     "tags": Text(formats=("conll",), write=_conll),
     "aligned": Folder(write=_aligned),
+    "documents": documents.CHATS,
     "guidelines": guidelines.TABLE,
 }

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from annotation.exhibits.escaping import FORMULA_STARTS
 from annotation.stats.ballots import Ballots, BallotsError
 from annotation.stats.dawid_skene import MAX_ROUNDS, Labels, dawid_skene, plurality
 from corpora.errors import Refusal
+from corpora.formats.grids import NEEDS_GUARD
 from corpora.formats.labels import number
 from panch.management import votes_files
 from panch.management.arguments import whole_number
@@ -66,4 +66,4 @@ class Command(PanchCommand):
 
 def _inert(cell: str) -> str:
     """A spreadsheet would run =A1 as a formula, whereas -1 is only a number."""
-    return f"'{cell}" if cell.startswith(FORMULA_STARTS) and number(cell) is None else cell
+    return f"'{cell}" if NEEDS_GUARD.match(cell) and number(cell) is None else cell

@@ -60,5 +60,8 @@ class Command(DatabaseCommand):
             name = table.partition("-")[0] if table.startswith("metrics") else table or "metrics"
             raise Refusal(f"the table {table or name} needs {NEEDS[name]}")
         exhibits.write(self, wanted, options["format"])
-        for signature in dict.fromkeys(one.metric.signature for one in found.metrics if one.metric):
-            self.tell(signature)
+        for warning in found.warnings:
+            self.tell(f"Note: {warning}.")
+        if table not in ("ratings", "agreement"):
+            for one in found.metrics:
+                self.tell(f"{one.label}: {one.metric and one.metric.signature}")

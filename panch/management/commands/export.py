@@ -1,5 +1,7 @@
+import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from annotation.kinds.translation import reviews
 from annotation.stats import splits
 from annotation.tables import MEDIA_TYPES, Folder, Options, zipped
 from corpora.errors import Refusal
+from corpora.formats.writing import MAX_SHEET_ROWS
 from panch.management import lookups
 from panch.management.arguments import whole_number
 from panch.management.base import DatabaseCommand
@@ -34,7 +37,7 @@ class Command(DatabaseCommand):
             "--table",
             required=True,
             help="votes, verdicts or references; for translation, translations, tags or aligned; "
-            "for rating, votes, verdicts, summaries or scores",
+            "for rating, votes, verdicts, summaries or scores; for all, documents or guidelines",
         )
         parser.add_argument(
             "--format",
@@ -81,15 +84,16 @@ class Command(DatabaseCommand):
             raise Refusal(
                 f"Panch does not write .{format} files of {table}; end --out in {endings}"
             )
-        lines = export.lines(
-            campaign, format or export.formats[0], is_file=out is not None, **chosen
-        )
-        if out is None:
-            for line in lines:
+        format = format or export.formats[0]
+        if out is None and format not in ("xlsx", "parquet"):
+            for line in export.lines(campaign, format, **chosen):
                 self.stdout.write(line, ending="")
             return
-        with out.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(lines)
+        if out is None and sys.stdout.isatty():
+            raise Refusal(f"{format} is not text; give --out a file")
+        chunks = export.chunks(campaign, format, max_sheet_rows=MAX_SHEET_ROWS, **chosen)
+        with out.open("wb") if out else nullcontext(sys.stdout.buffer) as file:
+            file.writelines(chunks)
 
     def write_files(self, files: Mapping[str, str], out: Path, *, is_zip: bool) -> None:
         if is_zip:

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from annotation.exhibits.escaping import csv_line
 from corpora.formats.outputs import OutputRecord, read_outputs, read_outputs_for, read_references
+from corpora.formats.writing import csv_line
 from generation.ml.metrics.catalog import COLUMNS, Measured
 from generation.ml.metrics.measuring import measure
 from generation.ml.metrics.pooling import pooled
@@ -93,7 +93,9 @@ class Command(PanchCommand):
         if not (path := options["references"]):
             return reading.read(self, read_outputs, file, options)
         test_set: defaultdict[str, list[str]] = defaultdict(list)
-        for own_id, texts in reading.read(self, read_references, path, options | {"format": None}):
+        for own_id, texts in reading.read(
+            self, read_references, path, {name: options[name] for name in ("encoding", "strict")}
+        ):
             test_set[own_id] += texts
         records = reading.read(self, partial(read_outputs_for, test_set), file, options)
         if lacking := len(test_set.keys() - {record.id for record in records}):

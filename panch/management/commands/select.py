@@ -4,9 +4,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from annotation.tables import json_line
 from corpora.errors import Refusal
 from corpora.formats.contents import read_with_originals
+from corpora.formats.writing import json_line
 from generation.ml.options import STARTER
 from panch.management import reading, selectors
 from panch.management.base import PanchCommand
@@ -32,7 +32,7 @@ class Command(PanchCommand):
         reading.add_aligned_options(parser)
 
     def handle(self, *, file: Path, by: str, **options: Any) -> None:
-        records = reading.read_or_align(self, read_with_originals, file, options)
+        records = reading.read(self, read_with_originals, file, options)
         picker = selectors.Picker(self, by, records, options, STARTER)
         problems = [picker.problem(record) for record in records]
         reading.report(self, file, list(filter(None, problems)), strict=options["strict"])

@@ -5,11 +5,11 @@ from typing import Any
 
 from tqdm import tqdm
 
-from annotation.tables import json_line
 from corpora.errors import Refusal
 from corpora.formats.candidates import CandidateRecord
 from corpora.formats.contents import read_sentences
 from corpora.formats.rows import Problem
+from corpora.formats.writing import json_line
 from panch.management import arguments, reading, selectors
 from panch.management.base import PanchCommand
 

@@ -1,19 +1,13 @@
 from argparse import ArgumentParser
-from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
-
-from annotation.kinds.rating import lineups
+from annotation.imports import systems
 from corpora.errors import Refusal
-from corpora.formats.outputs import read_summaries
-from corpora.formats.scores import read_scores
 from corpora.models import Corpus
 from generation.ml.writers.settings import DEFAULT_SUMMARISER, DIRECTIONS
 from generation.models import System
-from generation.systems import importing, registry, scoring, writing
+from generation.systems import registry, scoring, writing
 from panch import workers
 from panch.management import arguments, decoding, lookups, metrics, reading, waiting
 from panch.management.base import DatabaseCommand, add_action
@@ -62,6 +56,7 @@ class Command(DatabaseCommand):
             each[name].add_argument("--wait", action="store_true", help="show progress until done")
         for name in ("import", "import-scores"):
             each[name].add_argument("file", type=Path, metavar="FILE")
+            reading.add_import_options(each[name])
             reading.add_file_options(each[name])
         for name in ("cancel", "remove", "remove-metric"):
             each[name].add_argument("name", metavar="NAME")
@@ -108,7 +103,8 @@ class Command(DatabaseCommand):
         named = {name: options[name] for name in ("name", "direction")}
         system = writing.start(corpus, model, decoding.from_options(options), **named)
         self.tell(f"System {system.name}: {writing.pending(system).count():,} chats queued.")
-        self.tell_who_leaves_out([system])
+        for note in systems.left_out(corpus, [system.name]):
+            self.tell(f"Note: {note}.")
         self.follow(corpus, system, wait=wait)
 
     def do_score(self, corpus: Corpus, *, wait: bool, **options: Any) -> None:
@@ -122,13 +118,10 @@ class Command(DatabaseCommand):
 
     def do_import(self, corpus: Corpus, *, file: Path, **options: Any) -> None:
         named = {name: options[name] for name in ("name", "direction")}
-        store = partial(importing.import_summaries, corpus, file_name=file.name, **named)
-        added = self.store(file, read_summaries, store, options)
-        self.tell_who_leaves_out(list(corpus.systems.filter(name__in=added.names)))
+        reading.store(self, systems.summaries(corpus, **named), file, options)
 
     def do_import_scores(self, corpus: Corpus, *, file: Path, **options: Any) -> None:
-        store = partial(importing.import_scores, corpus, signature=options["signature"])
-        self.store(file, read_scores, store, options)
+        reading.store(self, systems.scores(corpus, signature=options["signature"]), file, options)
 
     def do_cancel(self, corpus: Corpus, *, name: str, **options: Any) -> None:
         writing.cancel(system := lookups.system(corpus, name))
@@ -145,30 +138,6 @@ class Command(DatabaseCommand):
             raise Refusal(f"there is no metric {name!r}; `panch systems list` shows them")
         scoring.remove(found)
         self.tell(f"Removed the {'imported' if imported else 'computed'} scores of {name}.")
-
-    def store(
-        self,
-        file: Path,
-        reader: reading.Reader[Any],
-        store: Callable[[Sequence[Any]], importing.Added],
-        options: dict[str, Any],
-    ) -> importing.Added:
-        records = reading.read(self, reader, file, options)
-        with transaction.atomic():  # so that a refusal leaves nothing behind
-            added = store(records)
-            reading.report(self, file, added.problems, strict=options["strict"])
-            if not (added.new or added.known):
-                raise Refusal(f"{file}: none of its rows could be stored")
-        self.tell(added)
-        return added
-
-    def tell_who_leaves_out(self, systems: list[System]) -> None:
-        for campaign in systems[0].corpus.campaigns.filter(kind="rating"):
-            left = [one.name for one in systems if one not in campaign.lineup.systems.all()]
-            if left and lineups.has_begun(campaign):
-                self.tell(
-                    f"The campaign {campaign.slug} has begun, and leaves out {', '.join(left)}."
-                )
 
     def follow(self, corpus: Corpus, system: System | None, *, wait: bool) -> None:
         if not wait:

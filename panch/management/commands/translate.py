@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from annotation.tables import json_line
 from corpora.formats.chats import ChatRecord
 from corpora.formats.parallel import PairRecord, read_english
+from corpora.formats.writing import json_line
 from panch.management import arguments, decoding, reading
 from panch.management.base import PanchCommand
 from panch.management.writing import in_parts

@@ -2,9 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.kinds.judging.vote_import import import_votes
-from corpora.errors import Refusal
-from corpora.formats.files import InputFile
+from annotation.imports import votes
 from panch.management import lookups, reading
 from panch.management.base import DatabaseCommand, add_action
 
@@ -25,17 +23,8 @@ class Command(DatabaseCommand):
         action = add_action(actions, "import", summary, EXAMPLE)
         action.add_argument("file", type=Path, metavar="FILE")
         action.add_argument("--campaign", required=True, metavar="SLUG")
-        action.add_argument("--preview", action="store_true", help="report, and store nothing")
+        reading.add_import_options(action)
         reading.add_file_options(action)
 
-    def handle(
-        self, *, file: Path, campaign: str, preview: bool, strict: bool, **options: Any
-    ) -> None:
-        given = InputFile(file, options["format"], options["encoding"])
-        report = import_votes(lookups.campaign(campaign), given, preview=preview, strict=strict)
-        for warning in report.warnings:
-            self.tell(f"{file}: {warning}")
-        reading.report(self, file, report.problems, strict=strict)
-        if not any(count for count, _ in report.outcomes):
-            raise Refusal(f"{file}: none of its votes could be stored")
-        self.tell(f"{'Nothing was stored. ' if preview else ''}{report.summary}")
+    def handle(self, *, file: Path, campaign: str, **options: Any) -> None:
+        reading.store(self, votes.into_campaign(lookups.campaign(campaign)), file, options)

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.tables import json_line
 from corpora.formats.summarising import read_for_writing
+from corpora.formats.writing import json_line
 from generation.ml.writers.settings import DEFAULT_SUMMARISER, DIRECTIONS, trained_direction
 from panch.management import arguments, decoding, reading
 from panch.management.base import PanchCommand

@@ -6,11 +6,11 @@ from http.cookies import SimpleCookie
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation import admins, credentials, engine, guidelines, invites, members, people
+from annotation.imports import uploads
 from annotation.kinds.admissibility import fitting, tryouts
 from annotation.kinds.translation import analysis
 from annotation.models import GoldDraft
 from annotation.prolific import studies
-from annotation.setup import uploads
 from annotation.setup.generators import Generator
 from generation import runs
 from generation.models import Job, Training
@@ -70,6 +70,7 @@ def build(kind):
         "study": {"key": entry.key},
         "first upload": _upload(lead, None),
         "upload": _upload(lead, campaign),
+        "documents": {"holds": "documents"},
         "guidelines": {"number": campaign.guideline_version},
         "table": {"name": "translations" if kind == TRANSLATED else "votes", "format": "csv"},
         "chart": {"name": "entities", "format": "svg"},
@@ -120,4 +121,4 @@ def _secret(link):
 
 def _upload(lead, campaign):
     file = SimpleUploadedFile(f"{PRIVATE}.csv", SENTENCES.encode())
-    return {"key": uploads.receive(file, by=lead, campaign=campaign).pk}
+    return {"key": uploads.receive({"file": file}, by=lead, campaign=campaign).pk}

@@ -1,11 +1,11 @@
 import pytest
 
 from annotation import engine, kinds, members
-from annotation.kinds.judging.vote_import import import_votes
 from annotation.kinds.rating.questions import FIELDS
 from corpora.formats.files import InputFile
 from tests.support.rating import TEXTS, USUAL, campaign_of, exported, rate_everything
 from tests.support.translation import work
+from tests.support.uploads import import_votes
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 

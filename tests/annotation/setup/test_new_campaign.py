@@ -6,8 +6,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from annotation.imports import uploads
 from annotation.models import Campaign, Person, Upload
-from annotation.setup import uploads
 from corpora.models import Corpus
 from generation.models import Job
 from tests.support import study, translation

@@ -1,0 +1,195 @@
+"""An uploaded file is checked, shown to its owner, and imported when they say so.
+
+Both steps are jobs. The web process runs those of a small file itself, so that they need no worker.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotation import kinds
+from annotation.errors import Conflict
+from annotation.imports import documents, running, systems, votes
+from annotation.imports.reports import Report, printable
+from annotation.models import Campaign, Person, Upload, UploadFile
+from annotation.setup.drafting import Plan
+from corpora.errors import Refusal
+from corpora.formats.aligned import ROLES
+from corpora.formats.files import InputFile
+from generation import jobs
+from generation.models import Job
+
+TASK = "annotation.import_upload"
+MAX_BYTES = 100 * 2**20
+SMALL_BYTES, SMALL_ROWS = 4 * 2**20, 5000
+KEPT_FOR = timedelta(days=1)
+KEPT_EACH = 5
+MAIN = "file"
+Holds, State = Upload.Holds, Upload.State
+
+
+def taken_by(campaign: Campaign) -> list[Upload.Holds]:
+    return [
+        Holds.DOCUMENTS,
+        *([Holds.VOTES] if kinds.of(campaign).questions else []),
+        *([Holds.SUMMARIES, Holds.SCORES] if campaign.kind == "rating" else []),
+    ]
+
+
+def receive(
+    files: Mapping[str, "UploadedFile[Any]"],
+    *,
+    by: Person,
+    campaign: Campaign | None = None,
+    holds: str = Holds.DOCUMENTS,
+    options: Mapping[str, Any] | None = None,
+) -> Upload:
+    """`files` has the main one, and for documents any whose lines go with its own."""
+    if campaign and holds not in taken_by(campaign):
+        raise Refusal(f"a {campaign.kind} campaign takes no {holds}")
+    roles = [MAIN, *(ROLES if holds == Holds.DOCUMENTS else ())]
+    files = _checked({role: files[role] for role in roles if role in files})
+    stored = [
+        UploadFile(role=role, name=printable(file.name or ""), data=file.read())
+        for role, file in files.items()
+    ]
+    upload = Upload(person=by, campaign=campaign, holds=holds, name=stored[0].name)
+    upload.is_small = all(
+        InputFile(Path(one.name), data=bytes(one.data)).is_within(SMALL_BYTES, SMALL_ROWS)
+        for one in stored
+    )
+    with transaction.atomic():
+        older = _idle().filter(person=by, files__role=MAIN).order_by("-created_at")
+        Upload.objects.filter(
+            pk__in=list(older.values_list("pk", flat=True)[KEPT_EACH - 1 :])
+        ).delete()
+        upload.save()
+        upload.files.add(*stored, bulk=False)
+    return _start(upload, State.CHECKING, options=options or {})
+
+
+def _checked(files: dict[str, "UploadedFile[Any]"]) -> dict[str, "UploadedFile[Any]"]:
+    if MAIN not in files:
+        raise Refusal("choose a file to upload")
+    if "verdicts" in files and "candidates" not in files:
+        raise Refusal("a file of verdicts goes with one of candidates")
+    for file in files.values():
+        if not file.size:
+            raise Refusal(f"{file.name} is empty")
+        if file.size > MAX_BYTES:
+            limit = MAX_BYTES // 2**20
+            raise Refusal(f"{file.name} is over the limit of {limit} MiB; gzip it, or split it")
+    return files
+
+
+def read_again(upload: Upload, options: Mapping[str, Any]) -> Upload:
+    if upload.is_confirmed:
+        raise Conflict("the file is imported as it was read, so upload it again")
+    return _start(upload, State.CHECKING, options=options)
+
+
+def confirm(upload: Upload, *, strict: bool = False, plan: Plan | None = None) -> Upload:
+    """Import it. Asking again changes nothing. A file for a new campaign needs the `plan`."""
+    if upload.state == State.CHECKING:
+        raise Conflict("the file is still being read")
+    choices = {"strict": strict, "plan": plan and asdict(plan) | {"key": str(plan.key)}}
+    return _start(upload, State.IMPORTING, choices=choices)
+
+
+def discard(upload: Upload) -> None:
+    with transaction.atomic():
+        # The job's row first, as the job itself takes them. One that is cancelled stores nothing.
+        jobs.cancel(Job.objects.filter(pk=upload.job_id or 0))
+        if not Upload.objects.filter(pk=upload.pk).exclude(state=State.IMPORTED).delete()[0]:
+            raise Conflict("the file has been imported")
+
+
+def discard_old() -> None:
+    old = _idle().filter(created_at__lt=timezone.now() - KEPT_FOR)
+    if old.exists():  # on SQLite, even deleting nothing would wait for the write lock
+        old.delete()
+
+
+def work(job: Job) -> None:
+    upload = Upload.objects.filter(job=job, state__in=Upload.BUSY).first()
+    if upload is None:
+        return
+
+    def save(report: Report, state: str) -> None:
+        with jobs.saving(job):
+            Upload.objects.filter(job=job).update(state=state, report=report.as_json())
+            if state == State.IMPORTED:
+                upload.files.all().delete()
+
+    is_preview = upload.state == State.CHECKING
+    report = running.run(
+        _importer(upload),
+        _file(upload),
+        preview=is_preview,
+        strict=not is_preview and upload.choices["strict"],
+        when_stored=lambda report: save(report, State.IMPORTED),
+    )
+    if is_preview or report.error:
+        save(report, State.CHECKED)
+
+
+def _start(upload: Upload, state: str, **changes: Any) -> Upload:
+    with transaction.atomic():
+        before = Job.objects.filter(pk=upload.job_id or 0)
+        list(before.select_for_update())
+        # Of two requests that saw the same upload, only the first finds it so.
+        as_seen = Upload.objects.filter(pk=upload.pk, job=upload.job_id, state=upload.state)
+        job = None
+        if not upload.is_confirmed and as_seen.update(state=state, **changes):
+            jobs.cancel(before)
+            [job] = jobs.enqueue(task=TASK, queue="default", count=1, send=not upload.is_small)
+            Upload.objects.filter(pk=upload.pk).update(job=job)
+    if job and upload.is_small:
+        jobs.run(job.pk, work, worker=jobs.OWN_PROCESS)
+    return Upload.objects.filter(pk=upload.pk).first() or upload
+
+
+def _idle() -> QuerySet[Upload]:
+    return Upload.objects.exclude(job__state__in=Job.ACTIVE)
+
+
+def _importer(upload: Upload) -> running.Importer:
+    campaign, by, options = upload.campaign, upload.person, upload.options
+    if campaign is None:
+        plan = upload.choices["plan"] if upload.state == State.IMPORTING else None
+        return documents.into_new_campaign(plan and Plan.from_json(plan), by=by)
+    if upload.holds == Holds.DOCUMENTS:
+        return documents.into_campaign(campaign, by=by)
+    if upload.holds == Holds.VOTES:
+        return votes.into_campaign(campaign, by=by)
+    if upload.holds == Holds.SCORES:
+        importer = systems.scores(campaign.corpus, signature=options.get("signature", ""))
+    else:
+        named = {name: options.get(name, "") for name in ("name", "direction")}
+        importer = systems.summaries(campaign.corpus, **named)
+    return systems.through(campaign, importer, by=by)
+
+
+def _file(upload: Upload) -> InputFile:
+    options = upload.options
+    encoding = options.get("encoding") or None
+    files = {one.role: (Path(one.name), bytes(one.data)) for one in upload.files.order_by("pk")}
+    path, data = files.pop(MAIN)
+    return InputFile(
+        path,
+        options.get("format") or None,
+        encoding,
+        sheet=options.get("sheet") or None,
+        renamed=options.get("columns") or {},
+        detokenize=bool(options.get("detokenize")),
+        beside={role: InputFile(p, encoding=encoding, data=d) for role, (p, d) in files.items()},
+        lengths=options.get("lengths") or None,
+        data=data,
+    )

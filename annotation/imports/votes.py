@@ -1,0 +1,89 @@
+"""Votes that were collected elsewhere, into a campaign."""
+
+from collections.abc import Sequence, Sized
+
+from annotation import audit, kinds
+from annotation.engine import importing
+from annotation.imports.running import Importer, Outcome
+from annotation.kinds.judging.vote_matching import Matched, match
+from annotation.models import Assignment, Campaign, Person
+from corpora.errors import Refusal
+from corpora.formats.files import InputFile
+from corpora.formats.rows import Problem
+from corpora.formats.votes import SEVERAL_SYSTEMS, VoteRecord, read_votes
+
+LISTED_VOTERS = 30
+
+
+def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
+    if not kinds.of(campaign).questions:
+        raise Refusal(f"a {campaign.kind} campaign takes no votes")
+
+    def store(file: InputFile, records: Sequence[VoteRecord]) -> Outcome:
+        matched = match(campaign, records)
+        importing.lock(campaign)
+        plan = importing.plan(campaign, matched.answers)
+        warnings = _warnings(campaign, matched, plan)
+        if plan.new and any(record.is_simulated for record in records):
+            warnings += _mark_as_simulated(campaign)
+        fates = _fates(plan)
+        if plan.new:
+            importing.store(campaign, plan)
+            audit.record(
+                "Imported votes", by=by, campaign=campaign, detail=f"Judged sets: {fates}."
+            )
+        voters = plan.new_voters
+        listed = f" ({', '.join(voters)})" if 0 < len(voters) <= LISTED_VOTERS else ""
+        summary = f"Judged sets: {fates}. New voters: {len(voters):,}{listed}."
+        return Outcome(summary, bool(fates), matched.problems + _conflicts(matched, plan), warnings)
+
+    return Importer(_read, store)
+
+
+def _read(file: InputFile) -> tuple[list[VoteRecord], list[Problem]]:
+    read = read_votes(file)
+    # Here, unlike in `panch agreement`, an id with several systems is what a file should have.
+    file.warnings.discard(SEVERAL_SYSTEMS)
+    return read
+
+
+def _fates(plan: importing.Plan) -> str:
+    """A judged set is one voter's votes on all the candidates of one document."""
+    fates: dict[str, Sized] = {
+        "counted": plan.counted,
+        "kept and not counted (no free seat, or an excluded voter)": plan.uncounted,
+        "there already": plan.stored_already,
+        "passed over, being on gold": plan.on_gold,
+    }
+    return "; ".join(f"{len(sets):,} {fate}" for fate, sets in fates.items() if sets)
+
+
+def _conflicts(matched: Matched, plan: importing.Plan) -> list[Problem]:
+    return [
+        Problem(
+            answer.place,
+            f"other answers by {answer.voter!r} on the document "
+            f"{matched.documents[answer.task_id]!r} are stored already",
+            "those stay",
+        )
+        for answer in plan.conflicting
+    ]
+
+
+def _warnings(campaign: Campaign, matched: Matched, plan: importing.Plan) -> list[str]:
+    warnings = []
+    if matched.unread:
+        warnings.append(f"questions that Panch does not ask: {', '.join(matched.unread)}")
+    if namesakes := campaign.members.filter(person__username__in=plan.new_voters):
+        names = ", ".join(repr(member.person.username) for member in namesakes[:5])
+        warnings.append(f"voters are kept apart from the members who share their names: {names}")
+    return warnings
+
+
+def _mark_as_simulated(campaign: Campaign) -> list[str]:
+    if campaign.is_simulated:
+        return []
+    if Assignment.objects.filter(member__campaign=campaign, state="submitted").exists():
+        raise Refusal("its votes are simulated, and would mix with this campaign's")
+    Campaign.objects.filter(pk=campaign.pk).update(is_simulated=True)
+    return ["its votes are simulated, so the campaign is marked as simulated"]

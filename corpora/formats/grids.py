@@ -1,0 +1,44 @@
+"""What CSV files and workbooks share: a header somewhere near the top, and rows under it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from corpora.formats.rows import Columns, FileError, Problem, Row
+
+HEADER_SEARCH_ROWS = 30
+# A spreadsheet would run such a text, so Panch's CSV files put a ' before it. One that starts
+# with its own ' gets another, so that taking one off always gives the text back.
+NEEDS_GUARD = re.compile(r"'*[=+\-@\t\r]")
+
+
+def best_header(readings: Sequence[Sequence[str]], columns: Columns) -> int:
+    """The index of the first that names the most fields. Titles may stand above the header."""
+    matches = [columns.match(cells) for cells in readings]
+    usable = [at for at, found in enumerate(matches) if not columns.missing(found)]
+    if not usable:
+        raise FileError(columns.missing(max(matches, key=len, default={})))
+    return max(usable, key=lambda at: len(matches[at]))
+
+
+def rows_under(
+    header: Sequence[str],
+    rows: Iterable[tuple[str, list[str]] | Problem],
+    columns: Columns,
+    *,
+    warnings: tuple[str, ...] = (),
+) -> Iterator[Row | Problem]:
+    """`rows` are places with their cells. Empty rows and repeats of the header are passed over."""
+    found, headings = columns.match(header), tuple(header)
+    warnings += columns.rivals(header)
+    for row in rows:
+        if isinstance(row, Problem):
+            yield row
+            continue
+        place, cells = row
+        if any(map(str.strip, cells)) and cells != header:
+            named = {name: cells[i] for name, i in found.items() if i < len(cells)}
+            yield Row(place, named, warnings, headings)
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and NEEDS_GUARD.match(cell) else cell

@@ -1,0 +1,30 @@
+"""How large a file may be. The limits on a text, an id and a chat stand beside their readers."""
+
+from corpora.formats.rows import FileError
+
+UNPACKED_BYTES = 500 * 2**20
+ROWS = 5_000_000
+NESTING = 32
+
+
+class TooLarge(FileError):
+    pass
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise TooLarge(f"it holds over {limit // 2**20:,} MiB once unpacked; split it")
+
+
+def check_rows(count: int) -> None:
+    if count > ROWS:
+        raise FileError(f"it has over {ROWS:,} lines or rows; split it")
+
+
+def is_too_deep(value: object, levels: int = NESTING) -> bool:
+    if not isinstance(value, list | dict):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return not levels or any(
+        is_too_deep(one, levels - 1) for one in inside if not isinstance(one, str)
+    )

@@ -1,0 +1,98 @@
+"""Excel workbooks. A cell is read as the text that it holds, and no formula is run."""
+
+import io
+import re
+import warnings
+import zlib
+from collections.abc import Iterator
+from datetime import datetime, time
+from itertools import islice
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from corpora.formats import limits
+from corpora.formats.grids import HEADER_SEARCH_ROWS, best_header, rows_under
+from corpora.formats.rows import Columns, FileError, Problem, Row
+
+# SyntaxError is the base of both XML parsers' errors.
+DAMAGE = (BadZipFile, zlib.error, SyntaxError, LookupError, ValueError, TypeError, OSError)
+# How a workbook spells a control character, or an underscore before what looks like one.
+ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
+
+
+def read_workbook(
+    data: bytes, columns: Columns, sheet: str | None, max_bytes: int
+) -> Iterator[Row | Problem]:
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            limits.check_size(sum(part.file_size for part in archive.infolist()), max_bytes)
+        yield from _read(_open(data, data_only=True), _open(data, data_only=False), columns, sheet)
+    except DAMAGE as error:
+        raise FileError(
+            "it is not a whole xlsx workbook, or it has a password; save it again without one"
+        ) from error
+
+
+def _open(data: bytes, *, data_only: bool) -> Any:
+    from openpyxl import load_workbook
+
+    # About styles and validation rules that it would drop on saving, which Panch never does.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    return load_workbook(io.BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
+
+
+def _read(values: Any, typed: Any, columns: Columns, sheet: str | None) -> Iterator[Row | Problem]:
+    shown = [one.title for one in values.worksheets if one.sheet_state == "visible"]
+    if sheet and sheet not in values.sheetnames:
+        raise FileError(f"it has no sheet {sheet!r}, only {', '.join(map(repr, shown))}")
+    headers, refusals = {}, []
+    for name in [sheet] if sheet else shown:
+        top = islice(_cells(values[name], typed[name]), HEADER_SEARCH_ROWS)
+        if readings := [(number, cells) for number, cells in top if any(cells)]:
+            try:
+                headers[name] = readings[best_header([cells for _, cells in readings], columns)]
+            except FileError as error:
+                first = ", ".join(filter(None, readings[0][1]))
+                refusals.append(FileError(f"{error}. The sheet {name!r} begins {first[:120]!r}"))
+    if refusals and not headers:
+        raise refusals[0]
+    for name, (start, header) in islice(headers.items(), 1):
+        others = ", ".join(map(repr, list(headers)[1:]))
+        note = f"the sheet {name!r} is read, and not {others}; for another, name its --sheet"
+        body = islice(_cells(values[name], typed[name]), start, None)
+        blank = [""] * len(header)  # a workbook does not store a row's last cells if empty
+        rows = ((f"row {number}", (cells + blank)[: len(blank)]) for number, cells in body)
+        yield from rows_under(header, rows, columns, warnings=(note,) if others else ())
+
+
+def _cells(values: Any, typed: Any) -> Iterator[tuple[int, list[str]]]:
+    for sheet in (values, typed):
+        sheet.reset_dimensions()  # some programs state them wrongly, which would cut rows off
+    # Scripts store a text that starts with = as a formula with no value. Then it is what was typed.
+    as_typed, passed = typed.iter_rows(values_only=True), 0
+    for number, row in enumerate(values.iter_rows(), start=1):
+        limits.check_rows(number)
+        texts = list(map(_text, row))
+        if any(cell.value is None and hasattr(cell, "coordinate") for cell in row):
+            formulas, passed = next(islice(as_typed, number - passed - 1, None)), number
+            for at, (cell, formula) in enumerate(zip(row, formulas, strict=True)):
+                if cell.value is None and cell.data_type == "n" and isinstance(formula, str):
+                    texts[at] = formula
+        yield number, texts
+
+
+def _text(cell: Any) -> str:
+    match cell.value:
+        case None:
+            return ""
+        case str() as text:
+            return ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+        case bool() as answer:
+            return str(answer).upper()
+        case int() as number if re.fullmatch("0+", cell.number_format or ""):  # shown as 007
+            return str(number).zfill(len(cell.number_format))
+        case float() as number:
+            return repr(number).removesuffix(".0")
+        case datetime() as moment if moment.time() == time():
+            return moment.date().isoformat()
+    return str(cell.value)

@@ -1,0 +1,145 @@
+"""Write rows as CSV, a workbook, JSON Lines or Parquet, so that the readers get them back."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from corpora.errors import Refusal
+from corpora.formats.grids import NEEDS_GUARD
+
+Row = Mapping[str, object]
+# Each column's type: str, int, float or bool, [type] for a list, or such a mapping for an object.
+Types = Mapping[str, Any]
+
+ROWS_AT_ONCE = 1000
+PARQUET_GROUP_ROWS = 20_000
+MAX_SHEET_ROWS, MAX_CELL_LENGTH = 1_048_575, 32_767  # Excel's own
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+# Valid in JSON, but readers that use `str.splitlines` would break the line there.
+LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def json_line(record: object) -> str:
+    line = _as_json(record)
+    if not line.isascii():
+        line = LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    return line + "\n"
+
+
+def csv_line(values: Iterable[object]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerow(map(_csv_cell, values))
+    return buffer.getvalue()
+
+
+def csv_lines(columns: Types, rows: Iterable[Row], *, for_excel: bool) -> Iterator[str]:
+    # Without a byte-order mark Excel garbles UTF-8. In a pipe, it would be in the way.
+    yield ("\ufeff" if for_excel else "") + csv_line(columns)
+    buffer = io.StringIO()
+    write = csv.writer(buffer).writerow
+    for row in rows:
+        write([_csv_cell(row[name]) for name in columns])
+        yield buffer.getvalue()
+        buffer.seek(0)
+        buffer.truncate()
+
+
+def encoded(lines: Iterator[str]) -> Iterator[bytes]:
+    while chunk := "".join(islice(lines, ROWS_AT_ONCE)):
+        yield chunk.encode()
+
+
+def workbook(columns: Types, rows: Iterable[Row], max_rows: int) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    # All are read first, since that is quick beside writing them, and so a refusal is quick too.
+    values = [[_sheet_value(row[name]) for name in columns] for row in islice(rows, max_rows + 1)]
+    if len(values) > max_rows:
+        raise Refusal(f"the table has over {max_rows:,} rows; export it as CSV or Parquet")
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Panch")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: object) -> object:
+        if not (isinstance(value, str) and value.startswith(tuple("=+-@#'"))):
+            return value
+        text = WriteOnlyCell(sheet, value)
+        # Not a formula or an error, also after someone has edited it.
+        text.data_type, text.quotePrefix = "s", True
+        return text
+
+    sheet.append(list(columns))
+    for row in values:
+        sheet.append(list(map(cell, row)))
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def parquet(columns: Types, rows: Iterator[Row]) -> Iterator[bytes]:
+    writer = ParquetWriter(columns, sink := _Drain())
+    while batch := list(islice(rows, PARQUET_GROUP_ROWS)):
+        writer.write(batch)
+        yield sink.take()
+    writer.close()
+    yield sink.take()
+
+
+class ParquetWriter:
+    """The types are declared, so a column that is empty throughout still has its own."""
+
+    def __init__(self, columns: Types, sink: Any) -> None:
+        import pyarrow.parquet  # here, since most processes never need its memory
+
+        self.arrow = pyarrow
+        self.schema = pyarrow.schema(self._type(columns).fields)
+        self.writer = pyarrow.parquet.ParquetWriter(sink, self.schema, compression="zstd")
+        self.close = self.writer.close
+
+    def write(self, rows: list[Row]) -> None:
+        self.writer.write_table(self.arrow.Table.from_pylist(rows, self.schema))
+
+    def _type(self, described: Any) -> Any:
+        if isinstance(described, list):
+            return self.arrow.list_(self._type(described[0]))
+        if isinstance(described, Mapping):
+            return self.arrow.struct({name: self._type(one) for name, one in described.items()})
+        names = {str: "string", int: "int64", float: "double", bool: "bool"}
+        return self.arrow.type_for_alias(names[described])
+
+
+class _Drain(io.BytesIO):
+    """Gives up what has been written so far. Arrow counts the file's offsets itself."""
+
+    def take(self) -> bytes:
+        written = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return written
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        return f"'{value}" if NEEDS_GUARD.match(value) else value
+    if value is True or value is False:
+        return "true" if value else "false"
+    return _as_json(value) if isinstance(value, list) else value
+
+
+def _sheet_value(value: object) -> object:
+    if isinstance(value, list):
+        value = _as_json(value)
+    if not isinstance(value, str):
+        return value
+    text = NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+    if len(text) > MAX_CELL_LENGTH:
+        raise Refusal(
+            f"a cell has {len(text):,} characters, and Excel takes {MAX_CELL_LENGTH:,}; "
+            "export the table as CSV or Parquet"
+        )
+    return text

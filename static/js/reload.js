@@ -1,0 +1,11 @@
+// Loads the page again once the work that #busy shows has moved on.
+
+const shown = document.getElementById("busy").dataset.state;
+
+async function look() {
+  const reply = await fetch(location.href, { redirect: "manual" }).catch(() => null);
+  const isDown = !reply || reply.status >= 500;
+  if (isDown || (await reply.text()).includes(`data-state="${shown}"`)) setTimeout(look, 1500);
+  else location.replace(location.pathname);
+}
+setTimeout(look, 700);
