@@ -37,7 +37,7 @@ def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
     )
     both = given.merge(expected, on=keys)
     gaps = (both["given"] - both["value"]).abs()
-    return both.assign(right=gaps <= both["question"].map(tolerances))
+    return both.assign(right=gaps <= both["question"].map(tolerances).astype(int))
 
 
 def score(rows: pd.DataFrame) -> Score:

@@ -32,7 +32,7 @@ def test_annotators_see_the_version_in_force_and_answers_are_counted_under_their
     assert "<strong>strict</strong> &lt;script&gt;" in page
     assert "model-written" not in page
     export = lead.get("/campaigns/pilot/export/guidelines.jsonl").streaming_content
-    rows = [json.loads(line) for line in export]
+    rows = [json.loads(line) for line in b"".join(export).splitlines()]
     assert [(row["version"], row["answers"]) for row in rows] == [(1, 1), (2, 0)]
     assert annotator.get(PAGE).status_code == 403
 

@@ -82,8 +82,8 @@ def test_each_problem_is_named_and_the_other_sets_are_stored(sqlite, file_of):
     report = import_votes(campaign, file_of(*rows))
     assert list(map(str, report.problems)) == [
         "line 2: other answers by 'w1' on the document '0' are stored already",
-        "line 4: 'w2' has usable votes on 1 of the 2 candidates of the document '0', "
-        "and none on 'Rather longer.'",
+        "line 4: 'w2' has no usable vote on 'Rather longer.', "
+        "one of the candidates of the document '0'",
         "line 5: the vote on truthful is 'maybe', not yes or no",
         "line 6: the campaign has no document '9'",
         "line 7: the document '0' has no candidate 'Other.'",

@@ -6,6 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from django.utils.text import get_text_list
+
 from annotation import kinds
 from annotation.kinds.translation import reviews
 from annotation.stats import splits
@@ -80,7 +82,7 @@ class Command(DatabaseCommand):
             self.write_files(export.files(campaign, **chosen), out, is_zip=format == "zip")
             return
         if format and format not in export.formats:
-            endings = " or ".join(f".{ending}" for ending in export.formats)
+            endings = get_text_list([f".{ending}" for ending in export.formats])
             raise Refusal(
                 f"Panch does not write .{format} files of {table}; end --out in {endings}"
             )

@@ -2,6 +2,7 @@ import csv
 import io
 import re
 from base64 import b64decode
+from dataclasses import replace
 from html import unescape
 from xml.etree import ElementTree
 
@@ -49,9 +50,12 @@ def test_a_table_copies_out_as_booktabs():
     lines = TABLE.latex().splitlines()
     assert TABLE.latex().isascii()
     assert r"\begin{tabular}{lrrr}" in lines
-    assert lines[lines.index(r"\midrule") + 1].endswith(
-        r"1,200 & 96.5\% [95.0, 97.5] & $-$0.250 \\"
-    )
+    # It is too wide for a page, so the intervals go under their values.
+    values, intervals = lines[lines.index(r"\midrule") + 1 :][:2]
+    assert values.endswith(r"1,200 & 96.5\% & $-$0.250 \\")
+    assert r"& {\scriptsize {}[95.0, 97.5]} &" in intervals
+    narrow = replace(TABLE, rows=[["a", *TABLE.rows[0][1:]]])
+    assert r"a & 1,200 & 96.5\% [95.0, 97.5] & $-$0.250 \\" in narrow.latex()
     assert r"\caption{Krippendorff's $\alpha$. 95\% intervals.}" in lines
 
 

@@ -1,5 +1,4 @@
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation import campaigns
 from annotation.models import Campaign
@@ -7,7 +6,7 @@ from generation.models import Score, System
 from tests.support.people import client_of, lead_of
 from tests.support.rating import campaign_of, corpus_of
 from tests.support.translation import work
-from tests.support.uploads import CHATS, creator, draft, offering
+from tests.support.uploads import CHATS, confirmed, creator, draft, offering, send
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 
@@ -24,8 +23,10 @@ def post(lead, path, data=None):
     return lead.post(f"{PAGE}{path}/", data or {}, follow=True).text
 
 
-def upload(text, name="mine.csv"):
-    return SimpleUploadedFile(name, text.encode())
+def uploaded(lead, holds, text, **options):
+    sent = send(lead, text, "mine.csv", f"/campaigns/pilot/import/{holds}/")
+    lead.post(sent.url, {"reread": "yes", **options})
+    return confirmed(lead, sent).text
 
 
 def test_a_lead_runs_an_offered_model_and_never_a_path(lead, tiny_writer, tmp_path):
@@ -42,22 +43,19 @@ def test_a_lead_runs_an_offered_model_and_never_a_path(lead, tiny_writer, tmp_pa
 
 
 def test_summaries_and_scores_are_uploaded_and_bad_rows_are_named(lead):
-    summaries = upload("id,summary\n0,First.\n1,Second.\n9,Stray.\n")
-    page = post(lead, "import", {"summaries-file": summaries, "summaries-direction": "e2e"})
+    page = uploaded(lead, "summaries", "id,summary\n0,First.\n1,Second.\n9,Stray.\n")
     assert "2 summaries added" in page
-    assert "line 4: the corpus has no chat with the id" in page
-    scores = upload("id,system,judge\n0,mine,0.5\n1,mine,0.7\n")
-    page = post(lead, "metrics/import", {"scores-file": scores, "scores-signature": "Judge 2"})
+    assert "The corpus has no chat with the id" in page
+    scores = "id,system,judge\n0,mine,0.5\n1,mine,0.7\n"
+    page = uploaded(lead, "scores", scores, signature="Judge 2")
     assert ("2 scores added" in page, "Judge 2" in page) == (True, True)
     post(lead, f"metrics/imported/{Score.objects.first().metric_id}/remove")
     assert not Score.objects.exists()
 
 
 def test_a_file_that_is_something_else_changes_nothing(lead):
-    page = post(
-        lead, "import", {"summaries-file": upload("a,b\n1,2\n"), "summaries-direction": "e2e"}
-    )
-    assert ("Cannot import mine.csv" in page, System.objects.exists()) == (True, False)
+    page = uploaded(lead, "summaries", "a,b\n1,2\n")
+    assert ("This file cannot be used" in page, System.objects.exists()) == (True, False)
 
 
 def test_a_lead_chooses_what_is_rated():

@@ -10,12 +10,15 @@ from tests.support.uploads import (
     SENTENCES,
     TRANSLATED,
     WITH_CANDIDATES,
+    confirmed,
     creator,
     draft,
     send,
 )
 
 PAGE = "/campaigns/pilot/documents/"
+IMPORT = "/campaigns/pilot/import/documents/"
+YES = {"confirm": ""}
 
 
 @pytest.fixture
@@ -24,20 +27,20 @@ def lead(sqlite):
 
 
 def add(client, data):
-    return client.post(send(client, data, to=PAGE).url, follow=True)
+    return confirmed(client, send(client, data, to=IMPORT))
 
 
 def test_only_new_documents_are_added_and_queued_with_the_campaigns_settings(lead):
     campaign = draft(lead, SENTENCES, **GENERATED)
     more = "id,source\n1,The zoo reopened on Friday.\n2,Other.\n3,The bridge closed for repairs.\n"
-    address = send(lead, more, to=PAGE).url
+    address = send(lead, more, to=IMPORT).url
     page = lead.get(address)
-    assert (page.context["matched"].added, page.context["known"]) == (1, 1)
-    assert page.context["repeats"] == 1
+    assert "1 documents added" in page.context["report"].summary
+    assert "is a task again: 1" in page.text
     assert "already stored with another source" in page.text
     assert campaign.corpus.documents.count() == 2
-    assert "1 queued for the generator" in lead.post(address, follow=True).text
-    assert "has been used already" in lead.post(address, follow=True).text
+    for _ in range(2):
+        assert "1 queued for the generator" in lead.post(address, YES, follow=True).text
     assert "0 documents added" in add(lead, more).text
     assert campaign.corpus.documents.count() == campaign.run.sets.count() == 3
     assert AuditEntry.objects.filter(action="Added documents", actor__username="lead").count() == 2
@@ -70,15 +73,15 @@ def test_documents_are_found_by_id_or_words(lead):
 
 def test_nothing_is_added_to_anothers_campaign_or_to_one_that_is_over(lead):
     campaign, other = draft(lead), creator("other")
-    address = send(lead, SENTENCES.replace("\n1,", "\n3,"), to=PAGE).url
-    assert other.get(PAGE).status_code == other.post(address).status_code == 404
+    address = send(lead, SENTENCES.replace("\n1,", "\n3,"), to=IMPORT).url
+    assert other.get(PAGE).status_code == other.post(address, YES).status_code == 404
     theirs = draft(other)
-    other.post(address.replace("pilot", theirs.slug))
+    other.post(address.replace("pilot", theirs.slug), YES)
     assert theirs.corpus.documents.count() == 1
     campaigns.create("second", kind="admissibility", corpus=campaign.corpus)
-    assert "a campaign that you do not lead" in lead.post(address, follow=True).text
+    assert "a campaign that you do not lead" in lead.post(address, YES, follow=True).text
     lifecycle.move(campaign, "archive")
-    assert "The campaign is archived" in lead.post(address, follow=True).text
+    assert "campaign is archived" in lead.post(address, YES, follow=True).text
     assert campaign.corpus.documents.count() == 1
 
 

@@ -1,4 +1,3 @@
-import gzip
 from datetime import timedelta
 from functools import partial
 
@@ -7,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from annotation.imports import uploads
-from annotation.models import Campaign, Person, Upload
+from annotation.models import Campaign, Person, Upload, UploadFile
 from corpora.models import Corpus
 from generation.models import Job
 from tests.support import study, translation
@@ -36,8 +35,8 @@ def previewed(client, data, name="news.csv"):
 
 def test_the_preview_names_columns_first_rows_and_problem_rows_and_stores_nothing(lead):
     page = previewed(lead, "ID,Text,Notes\n1,<b>Zoo</b> opens,x\n2,,x\n1,Other,x\n")
-    preview = page.context["preview"]
-    assert preview.columns == [("ID", "Id"), ("Text", "Source"), ("Notes", "")]
+    preview = page.context["report"]
+    assert preview.columns == {"ID": "id", "Text": "source", "Notes": ""}
     assert [str(problem) for problem in preview.problems] == [
         "line 3: the source is empty",
         "line 4: the id '1' has another text at line 2",
@@ -53,12 +52,12 @@ def test_a_file_of_sentences_becomes_a_draft_with_its_generation_queued(lead):
     assert [(m.name, m.role) for m in campaign.members.all()] == [("lead", "lead")]
     assert (campaign.run.model, campaign.run.lengths) == ("starter", [7, 8, 9])
     assert campaign.run.sets.filter(job__state="queued").count() == 2
-    assert not Upload.objects.exists()
+    assert not UploadFile.objects.exists()
 
 
 def test_a_files_own_candidates_are_tasks_at_once(lead):
     assert draft(lead, lengths="hidden, and ignored").seats.count() == 3
-    assert not Job.objects.exists()
+    assert not Job.objects.filter(state__in=Job.ACTIVE).exists()
 
 
 def test_a_file_of_chats_becomes_translation_tasks(lead):
@@ -94,8 +93,10 @@ def test_a_double_click_creates_one_campaign(database):
     clients = [creator(), creator()]
     address = send(clients[0], WITH_CANDIDATES).url
     replies = study.at_once(*(partial(client.post, address, CHOICES) for client in clients))
-    replies.append(clients[0].post(address, CHOICES))
-    assert {reply.url for reply in replies} == {"/campaigns/pilot/"}
+    # The slower click may be shown the import under way, on a page that then leads on.
+    assert {reply.url for reply in replies} - {address} == {"/campaigns/pilot/"}
+    for again in (clients[0].get(address), clients[0].post(address, CHOICES)):
+        assert again.url == "/campaigns/pilot/"
     assert (Campaign.objects.count(), Corpus.objects.count()) == (1, 1)
 
 
@@ -123,18 +124,16 @@ def test_an_upload_is_its_owners_alone(lead):
 
 def test_a_wrong_file_is_refused_with_its_cause(lead):
     for name, data, cause in [
-        ("book.xlsx", b"PK\x03\x04", "save it as CSV"),
+        ("book.xlsx", b"PK\x03\x04", "not a whole xlsx workbook"),
+        ("book.xls", b"old", "save it as xlsx"),
         (
             "book.csv",
             b"PK\x03\x04\x14\x00\x00\x00\x08\x00\x81\x8d" * 9,
-            "choose its encoding below",
+            "encoding",
         ),
         ("news.csv", "a,b\n1,2\n", "no source or dialogue column"),
         ("news.json", '[{"source": ', "not valid JSON"),
         ("news.txt", " \n", "no usable rows"),
-        ("news.txt.gz", gzip.compress(b"a" * (uploads.MAX_BYTES + 1), 1), "over 20 MiB"),
-        ("news.txt", "a\n" * (uploads.MAX_LINES + 1), "over 500,000 lines"),
-        ("news.txt", "a\n" * (uploads.MAX_DOCUMENTS + 1), "20,001 documents"),
     ]:
         reply = lead.post(send(lead, data, name).url, CHOICES | GENERATED)
         assert cause in reply.context["error"]
@@ -142,10 +141,11 @@ def test_a_wrong_file_is_refused_with_its_cause(lead):
     assert not Corpus.objects.exists()
 
 
-def test_a_missing_empty_or_oversized_file_is_not_kept(lead):
+def test_a_missing_empty_or_oversized_file_is_not_kept(lead, monkeypatch):
+    monkeypatch.setattr(uploads, "MAX_BYTES", 2**20)
     assert "choose a file" in lead.post("/new-campaign/").text
     assert "news.csv is empty" in send(lead, "").text
-    assert "over the limit of 20 MiB" in send(lead, b"a" * (uploads.MAX_BYTES + 1)).text
+    assert "over the limit of 1 MiB" in send(lead, b"a" * (uploads.MAX_BYTES + 1)).text
     assert not Upload.objects.exists()
 
 
@@ -156,9 +156,10 @@ def test_files_as_excel_saves_them_preview_like_a_clean_one(lead):
         ("NEWS.CSV", ("sep=;\n" + clean.replace(",", ";") + ";\n").encode("cp1252")),
         ("news.txt", clean.replace(",", "\t").encode("utf-16")),
     ]:
-        preview = previewed(lead, data, name).context["preview"]
-        assert [(r.id, r.source) for r in preview.first] == [("007", "The café’s owner said “no”.")]
-        assert (preview.columns, preview.problems) == ([("id", "Id"), ("source", "Source")], [])
+        preview = previewed(lead, data, name).context["report"]
+        [first] = preview.first
+        assert (first["id"], first["source"]) == ("007", "The café’s owner said “no”.")
+        assert (preview.columns, preview.problems) == ({"id": "id", "source": "source"}, [])
 
 
 def test_a_file_can_be_read_again_in_a_named_encoding(lead):

@@ -1,6 +1,7 @@
 import io
 import json
 from collections import Counter
+from unittest.mock import ANY
 from zipfile import ZipFile
 
 import pytest
@@ -31,6 +32,7 @@ def test_a_row_holds_both_sides(database, panch):
     submit(campaign_of_chats([CHAT]))
     assert rows(panch) == [
         {
+            **{"seconds": ANY, "submitted_at": ANY, "guideline_version": 1},
             **{"id": "0", "document": "0", "split": split_of("0"), "dialogue": CHAT},
             "summary": "The guest is coming.",
             "translation": "Host: Office aao, Guest\nGuest: Theek #done",
@@ -107,7 +109,7 @@ def test_aligned_files_have_a_line_for_each_example(sqlite, panch, tmp_path, sig
     assert files["h2h/val.source"].startswith("Host: Office aao, Guest <turn> Guest: Theek #done\n")
     client = signed_in(members.add(campaign, "lata", role="lead"))
     address = "/campaigns/chats/export/aligned.zip?split="
-    archive = ZipFile(io.BytesIO(client.get(f"{address}0/1/0").content))
+    archive = ZipFile(io.BytesIO(client.get(f"{address}0/1/0").getvalue()))
     assert {path: archive.read(path).decode() for path in archive.namelist()} == files
     assert client.get(f"{address}0/0/0").status_code == 400
     assert client.get("/campaigns/chats/export/aligned.csv").status_code == 404
@@ -138,7 +140,7 @@ def test_a_chat_keeps_its_split_as_the_corpus_grows(sqlite, panch):
     [
         ("--table aligned", "give --out a folder"),
         ("--table tags --format csv", "written as conll"),
-        ("--table translations --out a.zip", "end --out in .csv or .jsonl"),
+        ("--table translations --out a.zip", "end --out in .csv, .xlsx, .jsonl or .parquet"),
         ("--table translations --split 80/20", "not three shares"),
         ("--table votes", "choose from translations, tags, aligned"),
     ],
