@@ -9,6 +9,7 @@ from annotation.kinds.translation import analysis, machine_drafts, preparation
 from annotation.kinds.translation.analysis.refresh import refresh
 from annotation.kinds.translation.machine_drafts import writing
 from annotation.quality import drafts
+from annotation.releases import making
 from generation import jobs
 from generation.models import Job
 
@@ -43,6 +44,11 @@ def try_generator(task: Any, job_id: int) -> None:
 @shared_task(bind=True, name=uploads.TASK)
 def import_upload(task: Any, job_id: int) -> None:
     jobs.run(job_id, uploads.work, worker=task.request.hostname or "")
+
+
+@shared_task(bind=True, name=making.TASK)
+def make_release(task: Any, job_id: int) -> None:
+    jobs.run(job_id, making.work, worker=task.request.hostname or "")
 
 
 def _try_generator(job: Job) -> None:

@@ -13,6 +13,7 @@ from panch import home
 SECTIONS = {
     "Run Panch": ("demo", "serve", "admin", "worker", "sweeper"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "votes", "export"),
+    "Publish a data set, or check one": ("release", "verify"),
     "Compare and improve selectors": ("results", "fit", "trainings"),
     "Compare summarisers of chats": ("systems", "compare"),
     "Work on files, with no database": (

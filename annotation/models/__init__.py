@@ -6,6 +6,7 @@ from annotation.models.people import Credential, Person
 from annotation.models.prolific import Participant, ProlificStudy
 from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, GoldReason, Ruling
 from annotation.models.ratings import Lineup
+from annotation.models.releases import Release, ReleasePart
 from annotation.models.selectors import FittedSelector, GoldDraft, Tryout
 from annotation.models.translations import (
     Brief,
@@ -45,6 +46,8 @@ __all__ = [
     "Person",
     "ProlificStudy",
     "Rating",
+    "Release",
+    "ReleasePart",
     "Review",
     "Revision",
     "Ruling",

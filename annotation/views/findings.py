@@ -11,7 +11,7 @@ from annotation.exhibits.tables import Share
 from annotation.kinds.admissibility import fitting, methods, result_exhibits
 from annotation.kinds.admissibility.comparison import Comparison
 from annotation.kinds.admissibility.opinions import Opinions
-from annotation.kinds.admissibility.results import Results, results
+from annotation.kinds.admissibility.results import Results, of_opinions
 from annotation.models import Campaign
 from annotation.tables import Options
 from generation import selecting
@@ -27,7 +27,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         "tables": list(kinds.of(campaign).tables),
         **_of_selectors(campaign, Comparison.of_campaign(campaign, opinions)),
     }
-    if found := results(campaign, opinions):
+    if found := of_opinions(opinions):
         context |= _shown(campaign, found, pseudonyms="pseudonyms" in request.GET)
     return render(request, "admissibility/results.html", context)
 

@@ -3,29 +3,35 @@
 from collections import defaultdict
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 from django.db.models import Avg, Max, QuerySet
 
 from annotation.exhibits.lines import LineChart, Series
-from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
+from annotation.exhibits.tables import Cell, Coefficient, Exhibit
 from annotation.kinds.admissibility.opinions import Opinions
-from annotation.kinds.admissibility.result_exhibits import INTERVALS, LABELS
+from annotation.kinds.admissibility.picks import Picks
+from annotation.kinds.admissibility.result_exhibits import INTERVALS
 from annotation.kinds.admissibility.results import SEED
 from annotation.models import Campaign
-from annotation.stats.intervals import means, shares
+from annotation.stats.intervals import means
 from corpora.models import Corpus
 from generation.models import READY, Candidate, CandidateSet, Run, Selection
 
 ROUGE = dict(zip(Candidate.ROUGE, ("ROUGE-1", "ROUGE-2", "ROUGE-L"), strict=True))
-PAPERS_ORDER = ("content", "truthful", "grammatical", "admissible")
 
 
-class Comparison:
+class Comparison(Picks):
     """Over some candidate sets, with a campaign's verdicts if it is given its opinions."""
 
     def __init__(self, sets: QuerySet[CandidateSet], opinions: Opinions | None = None) -> None:
-        self.sets, self.opinions = sets, opinions
+        self.sets = sets
+        columns = ["pk", "candidate_set", "position", "length", "admissible", *ROUGE]
+        rows = Candidate.objects.filter(candidate_set__in=sets).values_list(
+            *columns, "candidate_set__document__external_id"
+        )
+        found = pd.DataFrame(list(rows), columns=[*columns, "document"])
+        found = found.astype(dict.fromkeys(columns, float)).sort_values(columns[1:3])
+        super().__init__(found.set_index(found["pk"].astype(int)), self._picks(), opinions)
 
     @classmethod
     def of_campaign(cls, campaign: Campaign, opinions: Opinions | None = None) -> "Comparison":
@@ -45,22 +51,7 @@ class Comparison:
             return self.beam_chart.table if self.beam_chart else None
         return next((one for one in self.verdict_tables if name in ("selectors", one.name)), None)
 
-    @cached_property
-    def candidates(self) -> pd.DataFrame:
-        """By id. `size` is the length in tokens, or if any lacks one, the place in its set."""
-        columns = ["pk", "candidate_set", "position", "length", "admissible", *ROUGE]
-        rows = Candidate.objects.filter(candidate_set__in=self.sets).values_list(*columns)
-        found = pd.DataFrame(list(rows), columns=columns, dtype=float).sort_values(columns[1:3])
-        size = found["length"] if found["length"].notna().all() else found["position"] + 1
-        return found.assign(size=size).set_index(found["pk"].astype(int))
-
-    def size_name(self, size: float) -> str:
-        in_tokens = self.candidates["length"].notna().all()
-        return f"L = {size:.0f}" if in_tokens else f"Candidate {size:.0f}"
-
-    @cached_property
-    def picks(self) -> dict[str, list[int]]:
-        """The candidates that each selector picked, by its name."""
+    def _picks(self) -> dict[str, list[int]]:
         rows = Selection.objects.filter(candidate_set__in=self.sets)
         by: defaultdict[str, list[int]] = defaultdict(list)
         for selector, candidate in rows.values_list("by", "candidate"):
@@ -70,48 +61,6 @@ class Comparison:
             own = {run.selector_name for run in self._runs if run.selector}
             names[Selection.By.OWN] = f"Best quality, by {', '.join(sorted(own))}"
         return {str(name): by[selector] for selector, name in names.items() if selector in by}
-
-    @cached_property
-    def votes(self) -> pd.DataFrame | None:
-        """The majorities, for each row of `candidates`."""
-        if self.opinions is None or self.opinions.votes.empty:
-            return None
-        return self.opinions.majority[list(PAPERS_ORDER)].reindex(self.candidates.index)
-
-    @cached_property
-    def verdict_tables(self) -> list[Exhibit]:
-        kinds = (
-            ("selectors", "Picks judged yes", self.votes),
-            ("outside", "Picks admissible by outside verdicts", self.candidates[["admissible"]]),
-        )
-        return [
-            self._verdict_table(name, title, verdicts)
-            for name, title, verdicts in kinds
-            if verdicts is not None and verdicts["admissible"].notna().any()
-        ]
-
-    def _verdict_table(self, name: str, title: str, verdicts: pd.DataFrame) -> Exhibit:
-        source, size = self.candidates["candidate_set"], self.candidates["size"]
-        best_size = best_fixed(size, verdicts["admissible"])
-        groups = {
-            "Average": verdicts,
-            **{label: verdicts.loc[verdicts.index.isin(ids)] for label, ids in self.picks.items()},
-            f"Best fixed length ({self.size_name(best_size)})": verdicts[size == best_size],
-        }
-        tallies = {label: rows.groupby(source) for label, rows in groups.items()}
-        tallies["Oracle"] = verdicts.groupby(source).max().groupby(level=0)
-        rows: list[list[Cell]] = []
-        for label, by_source in tallies.items():
-            yes, decided = by_source.sum(), by_source.count()
-            yes, decided = (counts[decided.any(axis=1)] for counts in (yes, decided))
-            found = shares(yes.to_numpy(), decided.to_numpy(), seed=SEED)
-            rows.append([label, *map(Share, found), int((decided["admissible"] > 0).sum())])
-        note = (
-            f"{INTERVALS} The best fixed length is chosen on these same verdicts, which favours "
-            "it. The oracle takes a yes wherever a source has one."
-        )
-        columns = ("Selector", *(LABELS[outcome] for outcome in verdicts.columns), "Sources")
-        return Exhibit(name, title, columns, rows, note)
 
     @cached_property
     def rouge_table(self) -> Exhibit | None:
@@ -170,10 +119,3 @@ class Comparison:
 
 def sets_of(campaign: Campaign) -> QuerySet[CandidateSet]:
     return CandidateSet.objects.filter(pk__in=campaign.study_tasks.values("candidate_set"))
-
-
-def best_fixed(sizes: pd.Series, admissible: pd.Series) -> float:
-    """The size with the highest share, among those that at least half as many have as any."""
-    by_size = admissible.groupby(sizes).agg(["mean", "count"])
-    common = by_size[by_size["count"] * 2 >= by_size["count"].max()]
-    return float(np.asarray(common.index)[common["mean"].argmax()])

@@ -7,7 +7,8 @@ import pandas as pd
 
 from annotation import audit
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
-from annotation.kinds.admissibility.comparison import Comparison, best_fixed
+from annotation.kinds.admissibility.comparison import Comparison
+from annotation.kinds.admissibility.picks import best_fixed
 from annotation.kinds.admissibility.results import SEED
 from annotation.models import Campaign, FittedSelector, Person
 from annotation.stats.intervals import Estimate, paired_gain, shares

@@ -16,27 +16,29 @@ from annotation.stats.dawid_skene import dawid_skene
 from generation.models import Candidate
 
 OUTCOMES = (*FIELDS, "admissible")
+CANDIDATE_COLUMNS = ["candidate", "task", "document", "position", "tokens", "text"]
 
 
-class Opinions:
-    """Each opinion has the rows of `candidates`, and for each outcome 1, 0 or NaN if undecided."""
+class Tallied:
+    """Each opinion has the rows of `candidates`, and for each outcome 1, 0 or NaN if undecided.
 
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
-        self.candidates = _candidates(campaign)
-        votes = frames.answers(campaign, seat__isnull=False)
-        # A set may have been added, or have become gold, between the two looks.
-        self.votes = votes[votes["candidate"].isin(self.candidates.index)]
+    Rows are in the order of their documents' ids, so that one seed draws the same resamples on
+    the page, in `panch agreement` and from a release.
+    """
+
+    def __init__(
+        self, candidates: pd.DataFrame, votes: pd.DataFrame, ruled: pd.DataFrame, overlap: int
+    ) -> None:
+        """`ruled` has the leads' own answers, by candidate. `votes` are as `frames.answers`."""
+        self.candidates, self.ruled, self.overlap = _described(candidates), ruled, overlap
+        # A set may have been added, or have become gold, between the looks at the two.
+        places = self.candidates.index.get_indexer(pd.Index(votes["candidate"]))
+        self.votes = votes[places >= 0].iloc[np.argsort(places[places >= 0], kind="stable")]
 
     @cached_property
     def ballots(self) -> dict[str, Ballots]:
         """A repeated text was judged once, so it is one item here."""
-        # In the order of their documents' ids, as in `panch agreement` on the votes export, so
-        # that one seed gives both the same resamples.
-        named = self.campaign.tasks.values_list("document__external_id", "pk")
-        sources = pd.Index([pk for _, pk in sorted(named)]).get_indexer(
-            pd.Index(self.votes["task"])
-        )
+        sources = pd.factorize(self.votes["task"])[0]
         return {
             field: Ballots.of(
                 items=self.votes["candidate"],
@@ -64,13 +66,7 @@ class Opinions:
     @cached_property
     def rulings(self) -> pd.DataFrame:
         """The leads' own answers, which are NaN where they gave none."""
-        latest = Ruling.objects.filter(
-            adjudication__task__campaign=self.campaign, adjudication__is_latest=True
-        )
-        columns = ["candidate", "question", "value"]
-        given = pd.DataFrame(list(latest.values_list(*columns)), columns=columns)
-        wide = given.pivot(index="candidate", columns="question", values="value")
-        return self._for_every_candidate(wide.reindex(columns=FIELDS))[list(FIELDS)]
+        return self._for_every_candidate(self.ruled.reindex(columns=FIELDS))[list(FIELDS)]
 
     @cached_property
     def adjudicated(self) -> pd.DataFrame:
@@ -79,21 +75,38 @@ class Opinions:
     @cached_property
     def _complete(self) -> pd.Index:
         counts = self.votes["candidate"].value_counts(sort=False)
-        return counts.index[counts >= self.campaign.overlap]
+        return counts.index[counts >= self.overlap]
 
     def _for_every_candidate(self, judged: pd.DataFrame) -> pd.DataFrame:
         spread = judged.astype(float).reindex(self.candidates["judged_as"])
         return _with_admissible(spread.set_axis(self.candidates.index))
 
 
-def _candidates(campaign: Campaign) -> pd.DataFrame:
+class Opinions(Tallied):
+    def __init__(self, campaign: Campaign) -> None:
+        in_study = Candidate.objects.filter(
+            candidate_set__tasks__campaign=campaign, candidate_set__tasks__gold_use=""
+        )
+        rows = in_study.values_list(
+            *("pk", "candidate_set__tasks", "candidate_set__document__external_id"),
+            *("position", "length", "text"),
+        )
+        latest = Ruling.objects.filter(
+            adjudication__task__campaign=campaign, adjudication__is_latest=True
+        )
+        columns = ["candidate", "question", "value"]
+        given = pd.DataFrame(list(latest.values_list(*columns)), columns=columns)
+        super().__init__(
+            pd.DataFrame(list(rows), columns=CANDIDATE_COLUMNS),
+            frames.answers(campaign, seat__isnull=False),
+            given.pivot(index="candidate", columns="question", values="value"),
+            campaign.overlap,
+        )
+
+
+def _described(candidates: pd.DataFrame) -> pd.DataFrame:
     """By id, with `task`, `tokens`, `words` and `judged_as`, the set's first with that text."""
-    in_study = Candidate.objects.filter(
-        candidate_set__tasks__campaign=campaign, candidate_set__tasks__gold_use=""
-    )
-    rows = in_study.values_list("pk", "candidate_set__tasks", "position", "length", "text")
-    columns = ["candidate", "task", "position", "tokens", "text"]
-    found = pd.DataFrame(list(rows), columns=columns).sort_values(["task", "position"])
+    found = candidates.sort_values(["document", "task", "position"])
     found = found.astype({"candidate": int, "task": int, "tokens": float})
     found["words"] = np.array([len(text.split()) for text in found["text"].tolist()], dtype=int)
     found["judged_as"] = found.groupby(["task", "text"], sort=False)["candidate"].transform("first")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annotation.kinds.admissibility.annotator_pairs import Pairs, pairs_of
-from annotation.kinds.admissibility.opinions import OUTCOMES, Opinions
+from annotation.kinds.admissibility.opinions import OUTCOMES, Opinions, Tallied
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Campaign
 from annotation.stats.agreement import Agreement, agreement
@@ -64,9 +64,12 @@ class Results:
     pairs: Pairs
 
 
-def results(campaign: Campaign, opinions: Opinions | None = None) -> Results | None:
+def results(campaign: Campaign) -> Results | None:
+    return of_opinions(Opinions(campaign))
+
+
+def of_opinions(opinions: Tallied) -> Results | None:
     """None until a vote counts."""
-    opinions = opinions or Opinions(campaign)
     votes, candidates = opinions.votes, opinions.candidates
     if votes.empty:
         return None
@@ -86,11 +89,11 @@ def results(campaign: Campaign, opinions: Opinions | None = None) -> Results | N
     )
 
 
-def _overall(opinions: Opinions, verdicts: pd.DataFrame) -> Group:
+def _overall(opinions: Tallied, verdicts: pd.DataFrame) -> Group:
     return _grouped(opinions, verdicts, pd.Series(0, index=verdicts.index))[0]
 
 
-def _grouped(opinions: Opinions, verdicts: pd.DataFrame, keys: pd.Series) -> dict[int, Group]:
+def _grouped(opinions: Tallied, verdicts: pd.DataFrame, keys: pd.Series) -> dict[int, Group]:
     """Candidates whose key is missing are in no group."""
     groups, names = pd.factorize(keys, sort=True)
     sizes = np.bincount(groups[groups >= 0], minlength=len(names))
@@ -111,7 +114,7 @@ def _grouped(opinions: Opinions, verdicts: pd.DataFrame, keys: pd.Series) -> dic
     }
 
 
-def _beside_majority(opinions: Opinions, verdicts: pd.DataFrame) -> OtherOpinion:
+def _beside_majority(opinions: Tallied, verdicts: pd.DataFrame) -> OtherOpinion:
     differs = (verdicts - opinions.majority).abs() == 1
     settles = verdicts.notna() & opinions.majority.isna()
     by_task = differs.sum(axis=1).groupby(opinions.candidates["task"]).sum()

@@ -237,8 +237,7 @@ def _scores(measure: Measure, systems: list[int]) -> dict[int, Coefficient]:
     grid = measure.among(systems)
     if grid.empty:
         return {}
-    metric = measure.metric
-    counts = measures.counts_of(metric, grid) if metric and metric.scoring_id else None
+    metric, counts = measure.metric, measure.counts(grid)
     if metric is None or counts is None:
         estimates = means(grid.to_numpy())
     else:

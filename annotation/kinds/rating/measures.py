@@ -1,6 +1,7 @@
 """What is known of each system on each chat: people's mean ratings, and metrics' scores."""
 
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -18,6 +19,7 @@ from generation.models import Candidate, Metric, Score
 
 SUM = "sum"
 CHAT = "output__document__external_id"
+Counts = Mapping[tuple[Any, Any], list[int]]  # by chat and system
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Measure:
     label: str
     grid: pd.DataFrame  # chats by systems, by their ids; NaN where there is no value
     metric: Metric | None = None
+    counts_of: Callable[[Metric], Counts] = lambda metric: {}
 
     @property
     def places(self) -> int:
@@ -36,6 +39,14 @@ class Measure:
     def among(self, systems: list[int]) -> pd.DataFrame:
         """Those of the systems that have it, on the chats that they all have it for."""
         return self.grid[[pk for pk in systems if pk in self.grid]].dropna()
+
+    def counts(self, grid: pd.DataFrame) -> Floats | None:
+        """(chats, systems, counts), for a metric whose corpus score is made from summed counts."""
+        found = self.counts_of(self.metric) if self.metric and self.metric.scoring_id else {}
+        keys = [(chat, system) for chat in grid.index for system in grid.columns]
+        if not found or not all(key in found for key in keys):  # or it was removed just now
+            return None
+        return np.array([found[key] for key in keys], dtype=np.float64).reshape(*grid.shape, -1)
 
 
 @dataclass
@@ -93,10 +104,12 @@ def of_metrics(corpus: Corpus) -> list[Measure]:
         "metric", CHAT, "output__system", "value"
     )
     scores = pd.DataFrame(list(rows), columns=["metric", "chat", "system", "value"])
-    return of_scores(list(corpus.metrics.all()), scores)
+    return of_scores(list(corpus.metrics.all()), scores, _stored_counts)
 
 
-def of_scores(metrics: list[Metric], scores: pd.DataFrame) -> list[Measure]:
+def of_scores(
+    metrics: list[Metric], scores: pd.DataFrame, counts_of: Callable[[Metric], Counts]
+) -> list[Measure]:
     """Panch's own first. Metrics of one name that were made in different ways are numbered."""
     usual = list(catalog.LABELS)
     metrics = sorted(
@@ -114,18 +127,10 @@ def of_scores(metrics: list[Metric], scores: pd.DataFrame) -> list[Measure]:
         if (count := max(taken[name] for name in names)) > 1:
             key, label = f"{key}-{count}", f"{label} ({count})"
         grid = by_metric[metric.pk].pivot(index="chat", columns="system", values="value")
-        found.append(Measure(key, label, grid, metric))
+        found.append(Measure(key, label, grid, metric, counts_of))
     return found
 
 
-def counts_of(metric: Metric, grid: pd.DataFrame) -> Floats | None:
-    """(chats, systems, counts), for a metric whose corpus score is made from summed counts."""
-    rows = metric.scores.filter(counts__isnull=False, output__system__in=list(grid.columns))
-    found: dict[object, Any] = {
-        (chat, system): counts
-        for chat, system, counts in rows.values_list(CHAT, "output__system", "counts")
-    }
-    keys = [(chat, system) for chat in grid.index for system in grid.columns]
-    if not found or not all(key in found for key in keys):  # or it was removed just now
-        return None
-    return np.array([found[key] for key in keys], dtype=np.float64).reshape(*grid.shape, -1)
+def _stored_counts(metric: Metric) -> Counts:
+    rows = metric.scores.filter(counts__isnull=False).values_list(CHAT, "output__system", "counts")
+    return {(chat, system): counts for chat, system, counts in rows if counts}

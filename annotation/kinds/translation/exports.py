@@ -26,12 +26,12 @@ DRAFT_COLUMNS = {
 PLACES = 4
 
 
-def _chunks(campaign: Campaign, options: Options) -> Iterator[list[Wording]]:
+def in_chunks(campaign: Campaign, options: Options) -> Iterator[list[Wording]]:
     chosen = wordings.counted(campaign, include_unreviewed=options.include_unreviewed)
     return wordings.in_chunks(chosen)
 
 
-def _identity(wording: Wording, options: Options, seen: Counter[str]) -> dict[str, str]:
+def identity(wording: Wording, options: Options, seen: Counter[str]) -> dict[str, str]:
     """Readers refuse a repeated id, so a chat's second translation is ID#2."""
     chat = wording.translation.task.document.external_id
     seen[chat] += 1
@@ -44,14 +44,14 @@ def _identity(wording: Wording, options: Options, seen: Counter[str]) -> dict[st
 
 def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     names, seen = options.names(campaign), Counter[str]()
-    for chunk in _chunks(campaign, options):
+    for chunk in in_chunks(campaign, options):
         firsts = Revision.objects.filter(
             assignment__translation__in=[wording.translation for wording in chunk], number=1
         )
         guideline = dict(firsts.values_list("assignment", "guideline_version"))
         for wording in chunk:
             yield {
-                **_identity(wording, options, seen),
+                **identity(wording, options, seen),
                 "dialogue": dialogue_text((box.speaker, box.source) for box in wording.turns),
                 "summary": wording.summary.source,
                 "translation": dialogue_text((box.speaker, box.text) for box in wording.turns),
@@ -97,9 +97,9 @@ def _machine_draft(wording: Wording) -> Row:
 
 def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
     setup, seen = TranslationSetup.objects.get(campaign=campaign), Counter[str]()
-    for chunk in _chunks(campaign, options):
+    for chunk in in_chunks(campaign, options):
         for tagged in tagging.read(chunk, setup):
-            about = _identity(tagged.wording, options, seen) | {
+            about = identity(tagged.wording, options, seen) | {
                 "tagger": tagged.tagger,
                 "entities": "ner" if tagged.used_ner else "speakers",
                 **({"simulated": "true"} if campaign.is_simulated else {}),

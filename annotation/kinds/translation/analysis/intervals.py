@@ -9,8 +9,8 @@ from annotation.stats.ballots import Floats
 from annotation.stats.intervals import Estimate, bootstrap, bundles, shares
 from corpora.codemix import sums
 
-# A chat, by its task or its id, and the sums of one translation of it.
-Rows = Sequence[tuple[int | str, Mapping[str, float]]]
+# A chat's id, and the sums of one translation of it.
+Rows = Sequence[tuple[str, Mapping[str, float]]]
 Intervals = dict[str, list[float]]  # low and high, for the statistics that have them
 
 UNCHARTED = "spans"

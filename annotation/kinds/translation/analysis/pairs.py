@@ -1,6 +1,6 @@
 """How far two translations of one chat agree."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -49,16 +49,20 @@ def agreement(
                     "chat": a.chat,
                     "translations": [a.translation, b.translation],
                     "chrf": scores[key],
-                    "c_u_gap": fmean(abs(x - y) for x, y in zip(a.c_u, b.c_u, strict=True)),
+                    "c_u_gap": c_u_gap(a.c_u, b.c_u),
                 }
             )
+    return summary(pairs), scores
+
+
+def summary(pairs: list[dict[str, Any]]) -> dict[str, Any]:
     return {
         "chats": len({pair["chat"] for pair in pairs}),
         "chrf": fmean(pair["chrf"] for pair in pairs) if pairs else None,
         "c_u_gap": fmean(pair["c_u_gap"] for pair in pairs) if pairs else None,
         "intervals": _intervals(pairs),
         "furthest_apart": sorted(pairs, key=lambda pair: pair["chrf"])[:LISTED],
-    }, scores
+    }
 
 
 def _intervals(pairs: list[dict[str, Any]]) -> intervals.Intervals:
@@ -69,8 +73,16 @@ def _intervals(pairs: list[dict[str, Any]]) -> intervals.Intervals:
 
 
 def _chrf(a: Side, b: Side) -> float:
-    """Over the turns. Neither side is the reference, so it is the mean of both directions."""
     written = wordings.segments([(side.translation, side.version_number) for side in (a, b)])
     first, second = ([text for text, _ in written[side.translation][:-1]] for side in (a, b))
+    return chrf(first, second)
+
+
+def c_u_gap(first: Sequence[float], second: Sequence[float]) -> float:
+    return fmean(abs(x - y) for x, y in zip(first, second, strict=True))
+
+
+def chrf(first: Sequence[str], second: Sequence[str]) -> float:
+    """Over the turns. Neither side is the reference, so it is the mean of both directions."""
     metric = CHRF()
     return fmean(metric.corpus_score(x, [y]).score for x, y in ((first, second), (second, first)))

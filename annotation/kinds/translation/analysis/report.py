@@ -78,7 +78,7 @@ def _sums(
 ) -> Mapping[str, intervals.Rows]:
     """For each group, what each of its translations adds to the measures."""
     held = defaultdict(list)
-    rows = taggings.values_list("translation", "translation__task", column)
+    rows = taggings.values_list("translation", "translation__task__document__external_id", column)
     for translation, chat, tally in rows.iterator():
         if tally:
             row = (chat, sums.of_tally(tally))

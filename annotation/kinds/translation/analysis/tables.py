@@ -45,7 +45,7 @@ def spellings(described: Described) -> Exhibit:
     return Exhibit("spellings", "Spelling variants", ("Word", "Uses", "Spellings"), rows)
 
 
-def by_translator(translators: Iterable[tuple[Link, Described]], part: str) -> Exhibit:
+def by_translator(translators: Iterable[tuple[Link | str, Described]], part: str) -> Exhibit:
     rows: list[list[Cell]] = []
     for name, described in translators:
         size, share = described["utterances"], _mixed_share(described)

@@ -1,0 +1,81 @@
+"""How often each selector's pick was judged yes, which is the first paper's Table 8."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from annotation.exhibits.tables import Cell, Exhibit, Share
+from annotation.kinds.admissibility.opinions import Tallied
+from annotation.kinds.admissibility.result_exhibits import INTERVALS, LABELS
+from annotation.kinds.admissibility.results import SEED
+from annotation.stats.intervals import shares
+
+PAPERS_ORDER = ("content", "truthful", "grammatical", "admissible")
+
+
+class Picks:
+    def __init__(
+        self, candidates: pd.DataFrame, picks: dict[str, list[int]], opinions: Tallied | None
+    ) -> None:
+        """`candidates` are by id, with `document`, `position`, `length` and outside `admissible`.
+
+        `picks` has the candidates that each selector picked, by its name.
+        """
+        # The length in tokens, or if any lacks one, the place in its set.
+        in_tokens = candidates["length"].notna().all()
+        size = candidates["length"] if in_tokens else candidates["position"] + 1
+        self.candidates, self.picks, self.opinions = candidates.assign(size=size), picks, opinions
+
+    def size_name(self, size: float) -> str:
+        in_tokens = self.candidates["length"].notna().all()
+        return f"L = {size:.0f}" if in_tokens else f"Candidate {size:.0f}"
+
+    @cached_property
+    def votes(self) -> pd.DataFrame | None:
+        """The majorities, for each row of `candidates`."""
+        if self.opinions is None or self.opinions.votes.empty:
+            return None
+        return self.opinions.majority[list(PAPERS_ORDER)].reindex(self.candidates.index)
+
+    @cached_property
+    def verdict_tables(self) -> list[Exhibit]:
+        kinds = (
+            ("selectors", "Picks judged yes", self.votes),
+            ("outside", "Picks admissible by outside verdicts", self.candidates[["admissible"]]),
+        )
+        return [
+            self._verdict_table(name, title, verdicts)
+            for name, title, verdicts in kinds
+            if verdicts is not None and verdicts["admissible"].notna().any()
+        ]
+
+    def _verdict_table(self, name: str, title: str, verdicts: pd.DataFrame) -> Exhibit:
+        source, size = self.candidates["document"], self.candidates["size"]
+        best_size = best_fixed(size, verdicts["admissible"])
+        groups = {
+            "Average": verdicts,
+            **{label: verdicts.loc[verdicts.index.isin(ids)] for label, ids in self.picks.items()},
+            f"Best fixed length ({self.size_name(best_size)})": verdicts[size == best_size],
+        }
+        tallies = {label: rows.groupby(source) for label, rows in groups.items()}
+        tallies["Oracle"] = verdicts.groupby(source).max().groupby(level=0)
+        rows: list[list[Cell]] = []
+        for label, by_source in tallies.items():
+            yes, decided = by_source.sum(), by_source.count()
+            yes, decided = (counts[decided.any(axis=1)] for counts in (yes, decided))
+            found = shares(yes.to_numpy(), decided.to_numpy(), seed=SEED)
+            rows.append([label, *map(Share, found), int((decided["admissible"] > 0).sum())])
+        note = (
+            f"{INTERVALS} The best fixed length is chosen on these same verdicts, which favours "
+            "it. The oracle takes a yes wherever a source has one."
+        )
+        columns = ("Selector", *(LABELS[outcome] for outcome in verdicts.columns), "Sources")
+        return Exhibit(name, title, columns, rows, note)
+
+
+def best_fixed(sizes: pd.Series, admissible: pd.Series) -> float:
+    """The size with the highest share, among those that at least half as many have as any."""
+    by_size = admissible.groupby(sizes).agg(["mean", "count"])
+    common = by_size[by_size["count"] * 2 >= by_size["count"].max()]
+    return float(np.asarray(common.index)[common["mean"].argmax()])

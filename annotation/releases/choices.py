@@ -1,0 +1,83 @@
+"""What a lead decides about a release."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from annotation.stats import splits
+
+# The Hugging Face Hub's own identifiers.
+LICENSES = {
+    "cc-by-4.0": "CC BY 4.0",
+    "cc-by-sa-4.0": "CC BY-SA 4.0",
+    "cc-by-nc-4.0": "CC BY-NC 4.0",
+    "cc-by-nc-sa-4.0": "CC BY-NC-SA 4.0",
+    "cc-by-nc-nd-4.0": "CC BY-NC-ND 4.0",
+    "cc0-1.0": "CC0 1.0",
+    "odc-by": "ODC-By 1.0",
+    "apache-2.0": "Apache 2.0",
+    "mit": "MIT",
+    "other": "Other, as the description says",
+}
+MAX_DESCRIPTION_LENGTH = 10_000
+
+
+@dataclass(frozen=True)
+class Choices:
+    ids_only: bool = False
+    license: str = ""
+    description: str = ""  # Markdown
+    seed: int = 0
+    shares: splits.Shares = splits.DEFAULT_SHARES
+
+
+class ReleaseForm(forms.Form):
+    name = forms.RegexField(
+        r"\A[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?\Z",
+        max_length=40,
+        strip=True,
+        help_text="Such as v1.0. It becomes part of the folder’s name.",
+        error_messages={"invalid": "Use letters and digits, with dots or dashes between them."},
+    )
+    description = forms.CharField(
+        required=False,
+        max_length=MAX_DESCRIPTION_LENGTH,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="Markdown for the data set card: where the sources are from, and whom to credit.",
+    )
+    license = forms.ChoiceField(
+        required=False, label="Licence", choices=[("", "Not stated"), *LICENSES.items()]
+    )
+    ids_only = forms.BooleanField(
+        required=False,
+        label="Ids only",
+        help_text="Leave out the sources and their reference summaries, if you may not pass them "
+        "on, as with Gigaword and SAMSum.",
+    )
+    split = forms.CharField(
+        required=False,
+        label="Train/validation/test",
+        initial="/".join(map(str, splits.DEFAULT_SHARES)),
+        help_text="Shares of the documents. One keeps its split when more are added.",
+    )
+    seed = forms.IntegerField(
+        required=False, label="Seed of the split", initial=0, min_value=0, max_value=2**53
+    )
+
+    def __init__(self, data: Any = None, **options: Any) -> None:
+        super().__init__(data, label_suffix="", **options)
+
+    def clean_split(self) -> splits.Shares:
+        text = self.cleaned_data["split"]
+        try:
+            return splits.parse_shares(text) if text else splits.DEFAULT_SHARES
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def choices(self) -> Choices:
+        given = self.cleaned_data
+        description = given["description"].replace("\r\n", "\n")
+        return Choices(
+            given["ids_only"], given["license"], description, given["seed"] or 0, given["split"]
+        )

@@ -1,0 +1,93 @@
+"""What release.json says of a campaign: things that its rows cannot show."""
+
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from annotation import guidelines, kinds
+from annotation.models import Assignment, Campaign, Member, Task
+from annotation.releases.choices import Choices
+from annotation.releases.folder import FORMAT
+from annotation.releases.kinds import PUBLICATIONS
+from annotation.releases.privacy import Redactor
+from annotation.stats import intervals
+
+LIBRARIES = ("numpy", "scipy", "pandas", "sacrebleu")
+
+
+def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> dict[str, Any]:
+    chosen = asdict(choices)
+    return {
+        "format": FORMAT,
+        "panch": version("panch"),
+        "libraries": {library: version(library) for library in LIBRARIES},
+        "name": name,
+        "title": redactor.prose(campaign.name, "the title"),
+        "made_at": timezone.now().isoformat(timespec="seconds"),
+        "kind": campaign.kind,
+        "simulated": campaign.is_simulated,
+        "overlap": campaign.overlap,
+        "splits": {"seed": chosen.pop("seed"), "shares": chosen.pop("shares")},
+        # The description is as typed, since it is where authors name themselves.
+        **chosen,
+        "resamples": intervals.RESAMPLES,
+        "guidelines": [
+            {
+                "version": one.number,
+                "file": guidelines_path(one.number),
+                "created_at": one.created_at.isoformat(timespec="seconds"),
+                "answers": answers,
+            }
+            for one, answers in reversed(guidelines.history(campaign))
+        ],
+        "quality_control": _quality_control(campaign),
+        "exclusions": _exclusions(campaign, redactor),
+        "settings": redactor.setting(PUBLICATIONS[campaign.kind].settings(campaign)),
+    }
+
+
+def guidelines_path(number: int) -> str:
+    return f"guidelines/version-{number}.md"
+
+
+def _quality_control(campaign: Campaign) -> dict[str, Any]:
+    """The rules are those in force at the release. The counts are of what happened."""
+    found: dict[str, Any] = {
+        "consent_asked": bool(campaign.consent_text),
+        "most_tasks_each": campaign.quota,
+        "from_prolific": campaign.members.filter(origin=Member.Origin.PROLIFIC).count(),
+    }
+    if not kinds.of(campaign).questions:
+        return found
+    answers = Assignment.objects.filter(member__campaign=campaign, state=Assignment.State.SUBMITTED)
+    gold = dict(answers.values_list("gold_use").annotate(Count("task", distinct=True)))
+    held = dict(campaign.members.values_list("hold").annotate(Count("pk")))
+    if Task.GoldUse.QUIZ in gold:
+        found |= {"quiz_sets": gold[Task.GoldUse.QUIZ], "quiz_pass_share": campaign.quiz_pass_share}
+        found["failed_the_quiz"] = held.get(Member.Hold.FAILED_QUIZ, 0)
+    if Task.GoldUse.CHECK in gold:
+        found |= {"hidden_check_sets": gold[Task.GoldUse.CHECK], "check_rate": campaign.check_rate}
+        found["pause_below"] = campaign.pause_below
+        found["paused_by_checks"] = held.get(Member.Hold.FAILED_CHECKS, 0)
+    return found
+
+
+def _exclusions(campaign: Campaign, redactor: Redactor) -> list[dict[str, Any]]:
+    """Their answers stay out, since exclusion is also how someone withdraws."""
+    answered = Q(assignments__state=Assignment.State.SUBMITTED, assignments__gold_use="")
+    excluded = campaign.members.filter(status=Member.Status.EXCLUDED).annotate(
+        discarded=Count("assignments", filter=answered)
+    )
+    acts = campaign.audit_entries.filter(action="Excluded").order_by("pk")
+    reasons = dict(acts.values_list("member", "detail"))
+    return [
+        {
+            "annotator": member.pseudonym,
+            "tasks_discarded": member.discarded,
+            "reason": redactor.prose(reasons.get(member.pk, ""), "the reasons for exclusions"),
+        }
+        for member in excluded.filter(discarded__gt=0).order_by("pseudonym")
+    ]

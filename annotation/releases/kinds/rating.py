@@ -1,0 +1,142 @@
+"""A release of ratings of systems' summaries, with the metrics' scores of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from annotation.exhibits.tables import Exhibit
+from annotation.kinds.rating import measures
+from annotation.kinds.rating.comparison import Tables
+from annotation.kinds.rating.exports import TABLES
+from annotation.kinds.rating.questions import FIELDS
+from annotation.models import Campaign
+from annotation.releases.folder import Folder
+from annotation.releases.kinds import judging
+from annotation.releases.privacy import Redactor
+from annotation.releases.publication import Part, Publication, differing
+from annotation.tables import Options, Row, Table
+from generation.models import Metric, Score, System
+
+
+def _tables(campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
+    def scores(campaign: Campaign, options: Options) -> Iterator[Row]:
+        for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1):
+            signature = redactor.setting(metric.signature)
+            rows = Score.objects.filter(metric=metric).order_by("output")
+            fields = (measures.CHAT, "output__system__name", "value", "counts")
+            for chat, system, value, counts in rows.values_list(*fields).iterator():
+                yield {
+                    **{"id": chat, "system": system, "metric": metric.name, "value": value},
+                    **{"signature": signature, "metric_number": number, "counts": counts},
+                }
+
+    columns = {**TABLES["scores"].columns, "metric_number": int, "counts": [int]}
+    return {**TABLES, "scores": Table(columns, scores)}
+
+
+def _settings(campaign: Campaign) -> dict[str, Any]:
+    lineup = campaign.lineup
+    return {
+        "sample": {"size": lineup.sample_size, "seed": lineup.seed, "shown": lineup.shown},
+        "systems": list(map(_system, campaign.corpus.systems.order_by("pk"))),
+        "metrics": [
+            {"number": number, "name": metric.name, "computed_by_panch": bool(metric.scoring_id)}
+            for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1)
+        ],
+    }
+
+
+def _system(system: System) -> dict[str, Any]:
+    made = {"model": system.model_name, "revision": system.revision, "decoding": system.decoding}
+    origin = made if system.model else {"imported_from": system.imported_from}
+    return {"name": system.name, "direction": system.direction, **origin}
+
+
+def _discrepancies(release: Folder) -> Iterator[str]:
+    votes = judging.votes_of(release, FIELDS)
+    yield from judging.discrepancies(release, votes, FIELDS)
+    stated = release.table("verdicts", "candidate", *FIELDS).set_index("candidate")
+    yield from differing("verdicts", stated, votes.groupby("candidate")[list(FIELDS)].mean())
+    rated = release.table("verdicts", "document", "system", "text").to_numpy()
+    written = release.table("summaries", "id", "system", "summary").to_numpy()
+    if strays := set(map(tuple, rated)) - set(map(tuple, written)):
+        yield f"verdicts: {len(strays):,} rated texts are not their systems’ summaries"
+
+
+def _exhibits(release: Folder) -> list[Exhibit]:
+    named = release.table("summaries", "system", "direction").drop_duplicates()
+    systems = [
+        System(pk=pk, name=name, direction=direction)
+        for pk, (name, direction) in enumerate(sorted(map(tuple, named.to_numpy())))
+    ]
+    ids = {system.name: system.pk for system in systems}
+    found = Tables(
+        systems,
+        _metrics(release, ids),
+        _ratings(release, ids),
+        is_simulated=release.facts["simulated"],
+    )
+    tests = [(one.key, found.test_table(one)) for one in [*found.criteria, *found.metrics]]
+    exhibits = [
+        *(judging.effort(release), found.rating_table, found.agreement_table),
+        *(*found.metric_tables, *found.correlation_tables),
+        *(replace(table, name=f"tests-{key}") for key, table in tests if table),
+    ]
+    return list(filter(None, exhibits))
+
+
+def _ratings(release: Folder, systems: Mapping[str, int]) -> measures.Ratings:
+    given = judging.as_given(judging.votes_of(release, FIELDS)).rename(columns={"document": "chat"})
+    rated = release.table("verdicts", "candidate", "document", "system", "same_as")
+    summaries = pd.DataFrame(
+        {
+            "candidate": rated["candidate"],
+            "chat": rated["document"],
+            "system": rated["system"].map(systems),
+            "shown": rated["same_as"].fillna(rated["candidate"]).astype(int),
+        }
+    )
+    return measures.Ratings(given[["chat", "candidate", "member", *FIELDS]], summaries)
+
+
+def _metrics(release: Folder, systems: Mapping[str, int]) -> list[measures.Measure]:
+    scores = release.table("scores", "id", "system", "metric", "metric_number", "value", "counts")
+    names = dict(zip(scores["metric_number"], scores["metric"], strict=True))
+    scores = scores.assign(
+        chat=scores["id"], system=scores["system"].map(systems), metric=scores["metric_number"]
+    )
+    metrics = [
+        Metric(pk=number, name=names[number], scoring_id=number * one["computed_by_panch"] or None)
+        for one in release.facts["settings"]["metrics"]
+        if (number := one["number"]) in names
+    ]
+
+    def counts_of(metric: Metric) -> measures.Counts:
+        own = scores[scores["metric"] == metric.pk].dropna(subset="counts")
+        return dict(zip(zip(own["chat"], own["system"], strict=True), own["counts"], strict=True))
+
+    return measures.of_scores(metrics, scores, counts_of)
+
+
+PUBLICATION = Publication(
+    purpose="Systems’ summaries of chats were rated from 1 to 5 for `coherence`, `consistency`, "
+    "`fluency` and `relevance`. In Panch, raters see a chat’s summaries shuffled, and without "
+    "the systems’ names.",
+    task="summarization",
+    parts={
+        "verdicts": Part("Each rated summary’s mean ratings.", "document", ("source",)),
+        "votes": judging.VOTES,
+        "summaries": Part("Every system’s summaries, rated or not.", "id", ("reference",)),
+        "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
+        "documents": Part(
+            "The chats.", "id", ("turns", "summary", "translation", "translated_summary")
+        ),
+    },
+    raw="votes",
+    tables=_tables,
+    settings=_settings,
+    discrepancies=_discrepancies,
+    exhibits=_exhibits,
+)

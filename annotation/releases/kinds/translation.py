@@ -1,0 +1,109 @@
+"""A release of translated chats, with the language of every token."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from annotation.kinds.translation import exports
+from annotation.kinds.translation.analysis import tagging, wordings
+from annotation.models import Campaign, TranslationSetup
+from annotation.models.translations import Start
+from annotation.releases.kinds import mixing
+from annotation.releases.privacy import Redactor
+from annotation.releases.publication import Part, Publication
+from annotation.tables import Options, Row, Table
+from generation.models.candidates import without_path
+
+TOKEN = {"text": str, "start": int, "end": int, "language": str, "entity": str, "corrected": bool}
+TURN_COLUMNS = {
+    **{"id": str, "document": str, "turn": int, "speaker": str, "source": str, "text": str},
+    **{"tokens": [TOKEN], "tagger": str, "entities": str, "simulated": bool},
+}
+TYPED = ("translation", "translated_summary")
+PLACE = "the translations"
+SETTINGS = ("tagger", "uses_ner", "trial_size", "review_share", "twice_share")
+
+
+def _tables(campaign: Campaign, redactor: Redactor) -> Mapping[str, Any]:
+    table = exports.TABLES["translations"]
+    assert isinstance(table, Table)
+
+    def translations(campaign: Campaign, options: Options) -> Iterator[Row]:
+        for row in table.rows(campaign, options):
+            yield {**row, **{name: redactor.typed(str(row[name]), PLACE) for name in TYPED}}
+
+    return {
+        **exports.TABLES,
+        "translations": Table(table.columns, translations),
+        "turns": Table(TURN_COLUMNS, partial(_turn_rows, redactor)),
+    }
+
+
+def _turn_rows(redactor: Redactor, campaign: Campaign, options: Options) -> Iterator[Row]:
+    setup, seen = TranslationSetup.objects.get(campaign=campaign), Counter[str]()
+    for chunk in exports.in_chunks(campaign, options):
+        for tagged in tagging.read(chunk, setup):
+            about = exports.identity(tagged.wording, options, seen)
+            for at, box in enumerate(tagged.wording.boxes):
+                text = redactor.typed(box.text, PLACE)
+                tokens = [
+                    vars(token)
+                    | {"text": text[token.start : token.end]}
+                    | {"corrected": index in tagged.corrections[at]}
+                    for index, token in enumerate(tagged.tokens[at])
+                ]
+                yield {
+                    **{"id": about["id"], "document": about["document"]},
+                    "turn": at + 1 if at < len(tagged.wording.turns) else None,
+                    **{"speaker": box.speaker, "source": box.source, "text": text},
+                    **{"tokens": tokens, "tagger": tagged.tagger},
+                    "entities": "ner" if tagged.used_ner else "speakers",
+                    "simulated": campaign.is_simulated,
+                }
+
+
+def _settings(campaign: Campaign) -> dict[str, Any]:
+    setup = TranslationSetup.objects.get(campaign=campaign)
+    released = wordings.counted(campaign, include_unreviewed=False)
+    drafts = Start.objects.filter(assignment__translation__in=released).exclude(machine_draft=None)
+    models = drafts.values_list("machine_draft__model", "machine_draft__revision").distinct()
+    return {
+        "translation": {name: getattr(setup, name) for name in SETTINGS},
+        "machine_drafts": [
+            {"model": without_path(model), "revision": revision}
+            for model, revision in sorted(models)
+        ],
+    }
+
+
+PUBLICATION = Publication(
+    purpose="English chats and their summaries were translated turn by turn into Hinglish, which "
+    "is Hindi mixed with English. A tagger gave each token its language, and `corrected` marks "
+    "the tags that a reviewer changed. Work that was sent back, or that waited for review, is "
+    "left out.",
+    task="translation",
+    parts={
+        "translations": Part(
+            "A row for each translation of a chat, with its translator and timing.",
+            "document",
+            # A model's draft may copy its English word for word.
+            ("dialogue", "summary", "draft_translation", "draft_summary"),
+        ),
+        "turns": Part(
+            "The same turn by turn, with tagged tokens. The row without a `turn` is the summary.",
+            "document",
+            ("source",),
+        ),
+        "documents": Part(
+            "The chats as they were imported.",
+            "id",
+            ("turns", "summary", "translation", "translated_summary"),
+        ),
+    },
+    raw="translations",
+    tables=_tables,
+    settings=_settings,
+    discrepancies=mixing.discrepancies,
+    exhibits=mixing.exhibits,
+)

@@ -1,0 +1,107 @@
+"""A release's life: asked for, made by a job, downloaded, and perhaps deleted."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotation import audit, kinds
+from annotation.errors import Conflict
+from annotation.kinds.translation.analysis import wordings
+from annotation.models import Assignment, Campaign, Person, Release, ReleasePart
+from annotation.releases import writing
+from annotation.releases.choices import Choices
+from annotation.releases.folder import Folder
+from corpora.errors import Refusal
+from generation import jobs
+from generation.models import Job
+
+TASK = "annotation.make_release"
+PART_BYTES = 2**20
+
+
+def of(campaign: Campaign) -> QuerySet[Release]:
+    return campaign.releases.select_related("job").order_by("-pk")
+
+
+def obstacle(campaign: Campaign) -> str:
+    if kinds.of(campaign).questions:
+        counted = campaign.seats.filter(assignment__state=Assignment.State.SUBMITTED)
+        return "" if counted.exists() else "no vote counts yet, so there is nothing to release"
+    if wordings.counted(campaign, include_unreviewed=False).exists():
+        return ""
+    return "no translation is finished yet, so there is nothing to release"
+
+
+@transaction.atomic
+def ask(
+    campaign: Campaign, name: str, choices: Choices, *, by: Person | None = None, send: bool = True
+) -> Release:
+    """Asking again while it is being made changes nothing. One that failed gives up its name."""
+    if cause := obstacle(campaign):
+        raise Refusal(cause)
+    campaign.corpus.lock()
+    chosen = asdict(choices) | {"shares": list(choices.shares)}
+    if taken := of(campaign).filter(name__iexact=name).first():
+        if taken.state in Job.ACTIVE and taken.choices == chosen:
+            return taken
+        if not taken.failure:
+            raise Conflict(f"a release is called {taken.name} already, and it never changes")
+        taken.delete()
+    [job] = jobs.enqueue(task=TASK, queue="default", count=1, send=send)
+    audit.record("Asked for a release", by=by, campaign=campaign, detail=name)
+    return campaign.releases.create(name=name, choices=chosen, job=job)
+
+
+@transaction.atomic
+def delete(release: Release, *, by: Person | None = None) -> None:
+    jobs.cancel(Job.objects.filter(pk=release.job_id))
+    if Release.objects.filter(pk=release.pk).delete()[0]:
+        audit.record("Deleted a release", by=by, campaign=release.campaign, detail=release.name)
+
+
+def work(job: Job) -> None:
+    release = Release.objects.filter(job=job, made_at=None).first()
+    if release is None:
+        return
+    with TemporaryDirectory(prefix="panch-release-") as scratch:
+        (folder := Path(scratch, release.folder_name)).mkdir()
+        try:
+            notes = writing.write(
+                release.campaign, release.name, Choices(**release.choices), folder
+            )
+        except Refusal as refusal:
+            jobs.fail(job, str(refusal), try_again=False)
+            return
+        archive, digest = _zipped(folder), hashlib.sha256()
+        with archive.open("rb") as file, jobs.saving(job):
+            for data in iter(partial(file.read, PART_BYTES), b""):
+                digest.update(data)
+                release.parts.create(data=data)
+            release.made_at, release.notes = timezone.now(), notes
+            release.size, release.sha256 = file.tell(), digest.hexdigest()
+            release.save()
+
+
+def chunks(release: Release) -> Iterator[bytes]:
+    """Of its zip, one query each, so that a slow download holds nothing open."""
+    if not release.made_at:
+        raise Conflict(f"the release {release.name} is not made yet")
+    parts = list(release.parts.order_by("pk").values_list("pk", flat=True))
+    return (bytes(ReleasePart.objects.get(pk=pk).data) for pk in parts)
+
+
+def _zipped(folder: Path) -> Path:
+    archive = folder.with_name(f"{folder.name}.zip")
+    with ZipFile(archive, "w") as zipped:
+        for path in Folder(folder).paths:
+            method = ZIP_STORED if path.endswith(".parquet") else ZIP_DEFLATED
+            zipped.write(folder / path, f"{folder.name}/{path}", method)
+    return archive

@@ -1,0 +1,52 @@
+"""What a task kind says about its releases."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from annotation.exhibits.tables import Exhibit
+from annotation.models import Campaign
+from annotation.releases.folder import Folder
+from annotation.releases.privacy import Redactor
+from annotation.tables import Table
+
+PLACES_COMPARED = 1e-6
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of a release's tables."""
+
+    about: str
+    document: str  # the column with the document's id, which settles a row's split
+    withheld: tuple[str, ...] = ()  # the columns that an ids-only release lacks
+
+
+@dataclass(frozen=True)
+class Publication:
+    purpose: str  # how the data set came about, for its card
+    task: str  # the Hub's category
+    parts: Mapping[str, Part]  # the first is what `load_dataset` gives by default
+    raw: str  # the table without whose rows there is nothing to release
+    # These two read the campaign.
+    tables: Callable[[Campaign, Redactor], Mapping[str, Table]]
+    settings: Callable[[Campaign], dict[str, Any]]
+    # These two read the release alone.
+    discrepancies: Callable[[Folder], Iterator[str]]  # of derived rows from raw ones
+    exhibits: Callable[[Folder], list[Exhibit]]
+
+
+def differing(table: str, stated: pd.DataFrame, recomputed: pd.DataFrame) -> Iterator[str]:
+    """Both hold numbers, by candidate. One that `recomputed` lacks should have none."""
+    for column in recomputed:
+        said = stated[column].astype(float)
+        found = recomputed[column].astype(float).reindex(stated.index)
+        wrong = stated.index[~np.isclose(said, found, 0, PLACES_COMPARED, equal_nan=True)]
+        if len(wrong):
+            yield (
+                f"{table}: {column} does not follow from the raw rows for {len(wrong):,} of "
+                f"{len(stated):,} candidates, such as {wrong[0]}"
+            )

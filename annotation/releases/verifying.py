@@ -1,0 +1,115 @@
+"""Check a release against itself, with no database."""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from math import isclose
+from pathlib import Path
+from zipfile import BadZipFile
+
+from annotation.releases import card, figures
+from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, of_zip
+from annotation.releases.kinds import PUBLICATIONS
+from annotation.stats.splits import split_of
+from corpora.errors import Refusal
+
+# Published numbers have six decimal places, and processors differ in the last bits.
+TOLERANCE = 2e-6
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
+
+
+@dataclass
+class Outcome:
+    faults: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    files: int = 0
+    numbers: int = 0
+
+
+def verify(path: Path) -> Outcome:
+    outcome = Outcome()
+    try:
+        release = Folder(path) if path.is_dir() else of_zip(path)
+        _check_sums(release, outcome)
+        _recompute(release, outcome)
+    except (BadZipFile, zlib.error, NotImplementedError) as error:
+        raise Refusal(f"it is neither a folder nor a whole zip: {error}") from error
+    except (*MALFORMED, OSError, Refusal) as error:
+        if not outcome.files:
+            raise Refusal(getattr(error, "strerror", None) or str(error)) from error
+        cause = error if isinstance(error, Refusal) else f"{type(error).__name__}: {error!s:.200}"
+        outcome.faults.append(f"its numbers cannot be recomputed: {cause}")
+    return outcome
+
+
+def in_the_tables(release: Folder) -> Iterator[str]:
+    facts = release.facts
+    publication = PUBLICATIONS[facts["kind"]]
+    for table, part in publication.parts.items():
+        for split in release.tables.get(table, ()):
+            ids = release.split(table, split, [part.document])[part.document].unique()
+            if strays := [one for one in ids if split_of(one, **facts["splits"]) != split]:
+                yield f"{table}: {len(strays):,} documents do not belong in {split}: {strays[0]}, …"
+    if set(release.table(publication.raw, "simulated")["simulated"]) != {facts["simulated"]}:
+        yield f"{FACTS} and the {publication.raw} disagree on whether they are simulated"
+    yield from publication.discrepancies(release)
+
+
+def _check_sums(release: Folder, outcome: Outcome) -> None:
+    stated, present = release.stated_sums(), set(release.paths)
+    outcome.files = len(stated) or 1
+    for path, digest in stated.items():
+        if path not in present:
+            outcome.faults.append(f"{path} is missing")
+        elif release.sha256(path) != digest:
+            outcome.faults.append(f"{path} has changed: its checksum differs")
+    for path in sorted(present - {*stated, SUMS}):
+        is_read = path in (CARD, FACTS, STATISTICS) or path.startswith("data/")
+        (outcome.faults if is_read else outcome.remarks).append(f"{path} is not in {SUMS}")
+
+
+def _recompute(release: Folder, outcome: Outcome) -> None:
+    facts = release.facts
+    outcome.faults += in_the_tables(release)
+    exhibits = figures.exhibits(release)
+    published = dict(_numbers({n: one["rows"] for n, one in release.json(STATISTICS).items()}))
+    found = dict(_numbers({one.name: one.plain() for one in exhibits}))
+    outcome.numbers = sum(value is not None for value in published.values())
+    # A later Panch may compute more than this release published, and that is no fault.
+    wrong = [
+        f"{STATISTICS}, {' / '.join(key)}: it says {value}, and the rows give {found.get(key)}"
+        for key, value in published.items()
+        if key not in found or not _same(value, found[key])
+    ]
+    text = release.text(CARD)
+    lines = set(text.splitlines())
+    wrong += [
+        f"{CARD}, {one.title}: it lacks the row {row}"
+        for one in card.shown(exhibits)
+        if one.name in {name for name, *_ in published} or one.title in text
+        for row in [line for line in one.markdown().splitlines() if line.startswith("|")][2:]
+        if row not in lines
+    ]
+    if facts["simulated"] and card.SIMULATED[facts["kind"]] not in text:
+        wrong.append(f"{CARD} no longer says that its data is simulated")
+    outcome.faults += wrong
+    made_with = {"panch": facts["panch"], **facts["libraries"]}
+    if wrong and (others := [f"{n} {v}" for n, v in made_with.items() if version(n) != v]):
+        outcome.remarks.append(f"it was made with other versions than yours: {', '.join(others)}")
+
+
+def _numbers(value: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
+    if not isinstance(value, Mapping):
+        yield key, value
+        return
+    for name, inner in value.items():
+        yield from _numbers(inner, (*key, name))
+
+
+def _same(stated: object, found: object) -> bool:
+    if isinstance(stated, int | float) and isinstance(found, int | float):
+        # A p-value keeps its digits however small it is, and is compared by them.
+        is_tiny = 0 < abs(found) < TOLERANCE / 2
+        return isclose(stated, found, rel_tol=1e-6 * is_tiny, abs_tol=TOLERANCE * (not is_tiny))
+    return stated == found

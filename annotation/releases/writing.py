@@ -1,0 +1,134 @@
+"""Write a campaign's release into a folder."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from django.utils.text import get_text_list
+
+from annotation.kinds.translation import analysis, reviews
+from annotation.models import Campaign
+from annotation.progress import progress
+from annotation.releases import card, facts, figures, verifying
+from annotation.releases.choices import Choices
+from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, table_path
+from annotation.releases.kinds import PUBLICATIONS
+from annotation.releases.privacy import WITHHELD, Redactor
+from annotation.releases.publication import Part
+from annotation.snapshots import snapshot
+from annotation.stats.splits import split_of
+from annotation.tables import Options, Row, Table
+from corpora.errors import Refusal
+from corpora.formats.turns import dialogue_text
+from corpora.formats.writing import PARQUET_GROUP_ROWS, ParquetWriter
+
+
+def write(campaign: Campaign, name: str, choices: Choices, folder: Path) -> list[str]:
+    """Returns what its lead should look at before publishing it."""
+    with snapshot():
+        notes = _write_records(Campaign.objects.get(pk=campaign.pk), name, choices, folder)
+    release = Folder(folder)
+    # The tables come from other code than that which checks them, so this is a real test.
+    if wrong := list(verifying.in_the_tables(release)):
+        raise Refusal(f"its tables disagree, which is a fault in Panch: {wrong[0]}")
+    exhibits = figures.exhibits(release)
+    _write_json(folder / STATISTICS, figures.as_json(exhibits))
+    _write_text(folder / CARD, card.write(release, exhibits))
+    _write_text(folder / SUMS, "".join(f"{release.sha256(one)}  {one}\n" for one in release.paths))
+    return notes
+
+
+def _write_records(campaign: Campaign, name: str, choices: Choices, folder: Path) -> list[str]:
+    publication, redactor = PUBLICATIONS[campaign.kind], Redactor(campaign)
+    options = Options(pseudonyms=True, seed=choices.seed, shares=choices.shares)
+    tables = publication.tables(campaign, redactor)
+    for table, part in publication.parts.items():
+        own = _published(
+            tables[table], part, ids_only=choices.ids_only, hashed=table == "documents"
+        )
+        _write_table(folder, table, part, own.columns, own.rows(campaign, options), options)
+    if not (folder / "data" / publication.raw).exists():
+        raise Refusal(f"the campaign has no {publication.raw} to release")
+    for version in campaign.guidelines.all():
+        text = redactor.prose(version.text, f"version {version.number} of the guidelines")
+        _write_text(folder / facts.guidelines_path(version.number), f"{text}\n")
+    _write_json(folder / FACTS, facts.of(campaign, name, choices, redactor))
+    return list(_notes(campaign, choices, redactor))
+
+
+def _published(table: Table, part: Part, *, ids_only: bool, hashed: bool) -> Table:
+    columns = {
+        n: kind for n, kind in table.columns.items() if not (ids_only and n in part.withheld)
+    }
+    if not hashed:
+        return Table(columns, table.rows)
+
+    def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+        return ({**row, "source_sha256": _sha256(row)} for row in table.rows(campaign, options))
+
+    return Table(columns | {"source_sha256": str}, rows)
+
+
+def _sha256(document: Any) -> str:
+    """Of the text as its owners have it, so before any detokenising."""
+    if "turns" in document:
+        text = dialogue_text((turn["speaker"], turn["text"]) for turn in document["turns"])
+    else:
+        text = document["original_source"] or document["source"]
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _write_table(
+    folder: Path, table: str, part: Part, columns: Any, rows: Iterable[Row], options: Options
+) -> None:
+    """A split without rows gets no file, since `datasets` refuses an empty one."""
+    split_for = lru_cache(1)(partial(split_of, seed=options.seed, shares=options.shares))
+    waiting: defaultdict[str, list[Row]] = defaultdict(list)
+    writers: dict[str, ParquetWriter] = {}
+    with ExitStack() as opened:
+
+        def flush(split: str) -> None:
+            if split not in writers:
+                (path := folder / table_path(table, split)).parent.mkdir(
+                    parents=True, exist_ok=True
+                )
+                writers[split] = opened.enter_context(closing(ParquetWriter(columns, path)))
+            writers[split].write(waiting.pop(split))
+
+        for row in rows:
+            waiting[split := split_for(row[part.document])].append(row)
+            if len(waiting[split]) >= PARQUET_GROUP_ROWS:
+                flush(split)
+        for split in list(waiting):
+            flush(split)
+
+
+def _notes(campaign: Campaign, choices: Choices, redactor: Redactor) -> Iterator[str]:
+    if redactor.withheld:
+        places = get_text_list(sorted(redactor.withheld), "and")
+        yield (
+            f"A name, an e-mail address or a Prolific id was taken out of {places}. "
+            f"Look for {WITHHELD}, or in a translation for a run of x."
+        )
+    if missing := progress(campaign).missing_answers:
+        yield f"Answers that were still missing: {missing:,}."
+    if waiting := reviews.queue(campaign).count():
+        yield f"Translations left out because they waited for review: {waiting:,}."
+    if analysis.is_refreshing(campaign):
+        yield "Tagging was under way, so the entity model may not have seen every chat."
+    if not choices.license:
+        yield "It states no licence."
+
+
+def _write_json(path: Path, value: object) -> None:
+    _write_text(path, json.dumps(value, ensure_ascii=False, indent=1, allow_nan=False) + "\n")
+
+
+def _write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8", newline="")

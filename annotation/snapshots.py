@@ -1,0 +1,28 @@
+"""Read the database as it stood at one moment, while people go on writing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection, transaction
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """For reading only, and not inside another transaction."""
+    with _without_the_write_lock(connection), transaction.atomic(durable=True):
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield
+
+
+@contextmanager
+def _without_the_write_lock(database: Any) -> Iterator[None]:
+    """Panch's other transactions on SQLite take it as they begin."""
+    database.ensure_connection()
+    usual, database.transaction_mode = getattr(database, "transaction_mode", None), "DEFERRED"
+    try:
+        yield
+    finally:
+        database.transaction_mode = usual

@@ -1,0 +1,71 @@
+"""Make, download and delete a campaign's releases."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from annotation import access
+from annotation.models import Release
+from annotation.releases import making
+from annotation.releases.choices import ReleaseForm
+from annotation.tables import MEDIA_TYPES
+from annotation.views.acting import actor, as_sentence
+from annotation.views.export import download_headers
+from annotation.views.live import render_live
+from corpora.errors import Refusal
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def listing(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    releases = list(making.of(campaign))
+    form = ReleaseForm(request.POST if request.method == "POST" else None)
+    if releases:
+        form.initial = {name: releases[0].choices[name] for name in ("description", "license")}
+        form.initial |= {"ids_only": releases[0].choices["ids_only"]}
+        form.initial |= {"seed": releases[0].choices["seed"]}
+        form.initial |= {"split": "/".join(f"{one:g}" for one in releases[0].choices["shares"])}
+    if form.is_valid():
+        try:
+            making.ask(campaign, form.cleaned_data["name"], form.choices(), by=actor(request))
+            return redirect("releases", slug)
+        except Refusal as refusal:
+            form.add_error("name", as_sentence(refusal))
+    context = {"campaign": campaign, "releases": releases, "form": form}
+    context["obstacle"] = making.obstacle(campaign)
+    page = render_live(request, "releases/releases.html", "releases/list.html", context)
+    page.status_code = 400 if form.errors else 200
+    return page
+
+
+@login_required
+@require_safe
+def download(request: HttpRequest, slug: str, pk: int) -> StreamingHttpResponse:
+    made = access.campaign_led_by(request.user, slug).releases.exclude(made_at=None)
+    return zip_of(get_object_or_404(made, pk=pk))
+
+
+def zip_of(release: Release) -> StreamingHttpResponse:
+    headers = download_headers(f"{release.folder_name}.zip", MEDIA_TYPES["zip"])
+    headers["Content-Length"] = release.size
+    return StreamingHttpResponse(making.chunks(release), headers=headers)
+
+
+@login_required
+@require_POST
+def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    release = get_object_or_404(access.campaign_led_by(request.user, slug).releases, pk=pk)
+    making.delete(release, by=actor(request))
+    messages.success(request, f"The release {release.name} is deleted.")
+    return redirect("releases", slug)
+
+
+urlpatterns = [
+    path("releases/", listing, name="releases"),
+    path("releases/<int:pk>.zip", download, name="download-release"),
+    path("releases/<int:pk>/delete/", delete, name="delete-release"),
+]

@@ -1,0 +1,76 @@
+import shutil
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from annotation.models import Release
+from annotation.releases import making
+from annotation.releases.choices import LICENSES, ReleaseForm
+from corpora.errors import Refusal
+from generation import jobs
+from panch.management import lookups
+from panch.management.base import DatabaseCommand
+
+CHOICES = ("ids_only", "license", "description", "split", "seed")
+
+
+class Command(DatabaseCommand):
+    help = (
+        "Freeze a campaign's data set, with its statistics and a data set card.\n"
+        "Given only the name of a release that exists, it writes that one out again."
+    )
+    example = "panch release pilot --name v1.0 --license cc-by-4.0 --out pilot-v1.0"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("slug", metavar="SLUG")
+        add("--name", required=True, help="such as v1.0")
+        add("--out", type=Path, help="a new folder, or a .zip file (default: SLUG-NAME.zip)")
+        add("--ids-only", action="store_true", default=None, help="leave the sources' texts out")
+        add("--license", choices=LICENSES)
+        add("--description", metavar="MARKDOWN", help="for the card: the sources, whom to credit")
+        add("--split", metavar="TRAIN/VAL/TEST", help="shares (default: GupShup's 5831/500/500)")
+        add("--seed", help="of the split (default: 0)")
+
+    def handle(self, *, slug: str, name: str, out: Path | None, **options: Any) -> None:
+        campaign = lookups.campaign(slug)
+        chosen = {one: options[one] for one in CHOICES if options[one] is not None}
+        form = ReleaseForm({"name": name, **chosen})
+        for field, errors in form.errors.items():
+            raise Refusal(f"--{field}: {errors[0]!s}")
+        name = form.cleaned_data["name"]
+        out = out or Path(f"{slug}-{name}.zip")
+        if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+            raise Refusal(f"{out} exists already; give another --out")
+        out.parent.mkdir(parents=True, exist_ok=True)
+        release = making.of(campaign).exclude(made_at=None).filter(name=name).first()
+        if release and not chosen:
+            self.tell(f"{name} is as it was made on {release.made_at:%Y-%m-%d at %H:%M} UTC.")
+        else:
+            release = self.make(making.ask(campaign, name, form.choices(), send=False))
+        _save(release, out)
+        for note in release.notes:
+            self.tell(note)
+        self.stdout.write(str(out))
+
+    def make(self, asked: Release) -> Release:
+        self.tell(f"Making {asked.name}. People can go on working.")
+        jobs.run(asked.job_id, making.work, worker=jobs.OWN_PROCESS)
+        release = Release.objects.get(pk=asked.pk)
+        if not release.made_at:
+            cause = release.failure or release.job.error or "a worker is making it; ask again later"
+            raise Refusal(f"{release.name} is not made: {cause}")
+        return release
+
+
+def _save(release: Release, out: Path) -> None:
+    """Whole or not at all."""
+    with TemporaryDirectory(dir=out.parent, prefix=".panch-") as scratch:
+        made = Path(scratch, "release.zip")
+        with made.open("wb") as file:
+            file.writelines(making.chunks(release))
+        if out.suffix.lower() != ".zip":
+            shutil.unpack_archive(made, scratch)
+            made = Path(scratch, release.folder_name)
+        made.replace(out)

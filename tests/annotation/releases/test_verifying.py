@@ -1,0 +1,150 @@
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from annotation.releases.verifying import verify
+from tests.support import releases
+from tests.support.releases import CAMPAIGNS, made, sum_again
+
+STORED = Path(__file__).parent / "format-1"
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """A copy of a release that an earlier Panch made. Verifying it needs no database."""
+
+    def stored(kind="admissibility"):
+        shutil.unpack_archive(STORED / f"{kind}.zip", tmp_path / kind)
+        return tmp_path / kind / "pilot-v1"
+
+    return stored
+
+
+def change(folder, table, edit):
+    path = folder / f"data/{table}/train.parquet"
+    edit(pd.read_parquet(path)).to_parquet(path, index=False)
+    sum_again(folder)
+
+
+def first_set_to(column, value):
+    def edit(rows):
+        rows.loc[0, column] = value(rows.loc[0, column])
+        return rows
+
+    return edit
+
+
+@pytest.mark.parametrize("kind", CAMPAIGNS)
+def test_a_release_of_the_first_format_still_holds(kind, site):
+    assert "holds" in site.run("verify", STORED / f"{kind}.zip").out
+    assert not (site.folder / "home").exists()
+
+
+def test_a_changed_missing_or_added_file_is_named(stored, panch):
+    folder = stored()
+    (folder / "guidelines/version-1.md").write_text("Other.")
+    (folder / "data/references/test.parquet").unlink()
+    shutil.copy(folder / "data/votes/test.parquet", folder / "data/votes/more.parquet")
+    done = panch("verify", folder)
+    assert done.code == 1
+    for fault in (
+        "1.md has changed",
+        "test.parquet is missing",
+        "more.parquet is not in SHA256SUMS",
+    ):
+        assert fault in done.err
+
+
+def test_what_git_and_authors_add_is_no_fault(stored):
+    folder = stored()
+    for name in (".gitattributes", "CITATION.cff"):
+        (folder / name).touch()
+    outcome = verify(folder)
+    assert (outcome.faults, outcome.remarks) == ([], ["CITATION.cff is not in SHA256SUMS"])
+    with (folder / "README.md").open("a") as card:
+        card.write("\n## Citation\n")
+    sum_again(folder)
+    assert verify(folder).faults == []
+
+
+def without_a_turn(rows):
+    return rows.iloc[1:]
+
+
+def all_english(rows):
+    rows["tokens"] = [[token | {"language": "en"} for token in own] for own in rows["tokens"]]
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("kind", "table", "edit", "fault"),
+    [
+        (
+            "admissibility",
+            "votes",
+            first_set_to("content", lambda v: not v),
+            "content_yes does not",
+        ),
+        ("admissibility", "votes", lambda rows: pd.concat([rows, rows[:1]]), "second vote"),
+        ("admissibility", "votes", lambda rows: rows.assign(simulated=False), "simulated"),
+        ("admissibility", "votes", first_set_to("text", str.upper), "differ there"),
+        ("admissibility", "verdicts", lambda rows: rows.assign(admissible=True), "admissible does"),
+        ("admissibility", "verdicts", lambda rows: rows.assign(selected_by=""), "selectors"),
+        (
+            "admissibility",
+            "verdicts",
+            lambda rows: rows.drop(columns="text"),
+            "cannot be recomputed",
+        ),
+        ("admissibility", "references", lambda rows: rows[1:], "not the admissible"),
+        ("admissibility", "documents", lambda rows: rows.assign(id="3"), "do not belong in train"),
+        ("rating", "votes", first_set_to("fluency", lambda v: v % 5 + 1), "fluency does not"),
+        ("rating", "scores", first_set_to("value", lambda v: v + 9), "metrics-e2e / "),
+        ("translation", "turns", without_a_turn, "differ from their turns"),
+        ("translation", "turns", all_english, "code-mixing-turns / CMI"),
+    ],
+)
+def test_rows_that_were_changed_show_even_under_new_sums(stored, kind, table, edit, fault):
+    folder = stored(kind)
+    change(folder, table, edit)
+    assert fault in "\n".join(verify(folder).faults)
+
+
+def test_a_flattering_number_shows_in_the_statistics_and_on_the_card(stored):
+    folder = stored()
+    path, card = folder / "statistics.json", folder / "README.md"
+    published = json.loads(path.read_text())
+    published["agreement"]["rows"]["Fleiss’ κ"]["Main idea"]["low"] += 0.001
+    path.write_text(json.dumps(published))
+    card.write_text(card.read_text().replace("| Annotators | 3 |", "| Annotators | 30 |"))
+    sum_again(folder)
+    in_json, on_card = verify(folder).faults
+    assert "agreement / Fleiss’ κ / Main idea / low" in in_json
+    assert "lacks the row | Annotators | 3 |" in on_card
+
+
+def test_something_else_is_refused_with_its_cause(stored, panch, tmp_path):
+    folder = stored()
+    facts = folder / "release.json"
+    facts.write_text(json.dumps(json.loads(facts.read_text()) | {"format": 2, "panch": "9.0"}))
+    (cut := tmp_path / "cut.zip").write_bytes((STORED / "rating.zip").read_bytes()[:9000])
+    for path, cause in [
+        (folder, "made by the newer Panch 9.0"),
+        (cut, "nor a whole zip"),
+        (folder / "data", "it has no SHA256SUMS"),
+        (tmp_path / "absent", "No such file"),
+    ]:
+        done = panch("verify", path)
+        assert (done.code, cause in done.err) == (1, True)
+
+
+def test_tables_that_disagree_are_never_released(sqlite, monkeypatch):
+    campaign = releases.judged(2)
+    monkeypatch.setattr("annotation.kinds.admissibility.verdicts.majority", lambda *_, **__: True)
+    with pytest.raises(AssertionError, match="its tables disagree"):
+        made(campaign)
+    monkeypatch.undo()
+    assert made(campaign).size
