@@ -1,6 +1,6 @@
 """Store records as documents. Storing them again adds nothing and changes no text."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -38,11 +38,12 @@ def store(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
 
 def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
     """Match each record to a document, new or old, and save nothing."""
-    by_id = {document.external_id: document for document in corpus.documents.order_by("pk")}
-    by_source: defaultdict[tuple[bool, str], deque[Document]] = defaultdict(deque)
-    for known in by_id.values():
-        for text in _spellings(known, "source"):
-            by_source[known.is_chat, text].append(known)
+    by_id = {one.external_id: one for one in corpus.documents.order_by("pk").iterator()}
+    by_source: defaultdict[str, list[Document]] = defaultdict(list)  # the oldest is last
+    if not all(record.has_own_id for record in records):
+        for known in reversed(by_id.values()):
+            for text in _spellings(known, "source"):
+                by_source[text].append(known)
     matched: set[int] = set()
     unused_ids = (str(number) for number in count(1) if str(number) not in by_id)
 
@@ -53,8 +54,8 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
             document = by_id.get(record.id)
         else:
             # A record's number means nothing in another file, so it is known by its text.
-            alike = (by_source.get((is_chat, text)) for text in _spellings(record, "source"))
-            document = _take(filter(None, alike), matched)
+            alike = (by_source.get(text, []) for text in _spellings(record, "source"))
+            document = _take(alike, is_chat, matched)
         if document is None:
             external_id = next(unused_ids) if record.id in by_id else record.id
             stored.renumbered += external_id != record.id
@@ -85,10 +86,11 @@ def _spellings(holder: Document | SourceRecord | ChatRecord, name: str) -> set[s
     return {getattr(holder, name), getattr(holder, f"original_{name}", "")} - {""}
 
 
-def _take(queues: Iterable[deque[Document]], matched: set[int]) -> Document | None:
-    for queue in queues:
-        while queue:
-            if (document := queue.popleft()).pk not in matched:
+def _take(stacks: Iterable[list[Document]], is_chat: bool, matched: set[int]) -> Document | None:
+    """A file's records are all chats or all sentences, so one of the other kind can be dropped."""
+    for stack in stacks:
+        while stack:
+            if (document := stack.pop()).is_chat == is_chat and document.pk not in matched:
                 matched.add(document.pk)
                 return document
     return None

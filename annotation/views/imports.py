@@ -6,7 +6,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -64,7 +64,8 @@ def review(request: HttpRequest, slug: str, key: UUID) -> HttpResponse:
         return redirect(request.path)
     shown = context(request, upload)
     if upload.state == Upload.State.IMPORTED and not shown["report"].losses:
-        messages.success(request, shown["report"].summary)
+        if "X-Only-Looking" not in request.headers:  # the waiting page, which then loads this one
+            messages.success(request, shown["report"].summary)
         return redirect(end, slug)
     if rereads(request, shown):
         return redirect(request.path)
@@ -75,10 +76,7 @@ def review(request: HttpRequest, slug: str, key: UUID) -> HttpResponse:
 @login_required
 @require_safe
 def problems(request: HttpRequest, key: UUID) -> HttpResponse:
-    upload = get_object_or_404(actor(request).uploads, pk=key)
-    if upload.campaign:
-        access.campaign_led_by(request.user, upload.campaign.slug)
-    return problems_file(upload)
+    return problems_file(access.own_upload(request.user, key))
 
 
 def problems_file(upload: Upload) -> HttpResponse:

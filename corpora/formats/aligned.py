@@ -2,7 +2,7 @@
 
 from itertools import groupby, zip_longest
 
-from corpora.formats.candidates import MAX_CANDIDATES, CandidateRecord, verdict
+from corpora.formats.candidates import CandidateRecord, check_count, verdict
 from corpora.formats.files import InputFile
 from corpora.formats.rows import MAX_TEXT_LENGTH, FileError, Problem, Row, RowError
 from corpora.formats.sources import SourceRecord
@@ -28,8 +28,7 @@ def read_aligned(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
         place = own[0].place
         try:
             source, summary = own[0].required_text("source"), own[0].text("summary")
-            if len(own) > MAX_CANDIDATES:
-                raise RowError(f"over {MAX_CANDIDATES} candidates for one source")
+            check_count(len(own))
             if lengths and len(own) != len(lengths):
                 raise RowError(f"its source has {len(own)} candidates for {len(lengths)} lengths")
         except RowError as error:

@@ -35,10 +35,14 @@ def read_candidates(row: Row) -> list[CandidateRecord]:
             )
     if not isinstance(listed, list):
         raise RowError("the candidates are not a list")
-    if len(listed) > MAX_CANDIDATES:
-        raise RowError(f"over {MAX_CANDIDATES} candidates for one source")
+    check_count(len(listed))
     cells = [row.text(name) for name in row.cells if name.partition(".")[0] == "candidate"]
     return [_candidate(item) for item in [*listed, *filter(None, cells)]]
+
+
+def check_count(candidates: int) -> None:
+    if candidates > MAX_CANDIDATES:
+        raise RowError(f"over {MAX_CANDIDATES} candidates for one source")
 
 
 def verdict(value: object) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from corpora.formats.candidates import check_count
 from corpora.formats.json_rows import value_in_cell
 from corpora.formats.rows import Row, RowError, clean_text
 
@@ -34,6 +35,7 @@ def read_system_summaries(row: Row) -> list[SystemSummary]:
         raise RowError('the candidates are not a JSON list such as ["First.", "Second."]')
     cells = [cell for name, cell in row.cells.items() if name.partition(".")[0] == "candidate"]
     given = [*listed, *(cells if any(cells) else [])]
+    check_count(len(given))
     found = [_summary(item, number) for number, item in enumerate(given, start=1)]
     if len({one.system for one in found}) < len(found):
         raise RowError("two of its candidates name the same system")

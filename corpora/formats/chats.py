@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
+from corpora.formats.candidates import check_count
 from corpora.formats.chat_summaries import (
     SYSTEM_HEADINGS,
     SystemSummary,
@@ -144,6 +145,7 @@ def _add_another_system(first: ChatRecord, row: Row) -> None:
     [summary] = read_system_summaries(row)
     if summary.system in (known.system for known in first.candidates):
         raise RowError(f"it is a second summary by {summary.system!r:.120}")
+    check_count(len(first.candidates) + 1)
     first.candidates.append(summary)
 
 

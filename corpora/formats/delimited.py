@@ -1,12 +1,11 @@
 """CSV and TSV with a header, as spreadsheets and scripts write them."""
 
 import csv
-import io
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from corpora.formats.grids import HEADER_SEARCH_ROWS, best_header, rows_under, unguarded
-from corpora.formats.rows import Columns, FileError, Problem, Row, plain_heading
+from corpora.formats.rows import Columns, FileError, Problem, Row, lines_of, plain_heading
 
 # Tabs come first: a lone column then keeps its commas, quoted or not.
 DELIMITERS = "\t,;|"
@@ -19,7 +18,7 @@ csv.field_size_limit(2**31 - 1)
 def read_delimited(text: str, columns: Columns) -> Iterator[Row | Problem]:
     if not text or text.isspace():
         return iter(())
-    lines = io.StringIO(text, newline="").readlines()
+    lines = list(lines_of(text, newline=""))
     header_line, delimiter, header = _find_header(lines, columns)
     rows = _checked(lines[header_line:], header_line + 1, delimiter, header)
     return rows_under(header, rows, columns)

@@ -25,9 +25,10 @@ from corpora.formats.rows import (
     Problem,
     Row,
     RowError,
+    lines_of,
     plain_heading,
 )
-from corpora.formats.workbooks import read_workbook
+from corpora.formats.workbooks import Workbook
 
 Record = TypeVar("Record")
 
@@ -74,7 +75,7 @@ class InputFile:
         if self.beside:
             return read_beside(self.aligned_lines(), columns)
         if format == "xlsx":
-            return read_workbook(self._bytes(), columns, self.sheet, self.max_bytes)
+            return self._workbook.rows(columns, self.sheet)
         if self.sheet:
             raise FileError("it is no workbook, so leave out its --sheet")
         if format == "parquet":
@@ -131,7 +132,7 @@ class InputFile:
 
     def lines(self) -> list[str]:
         """Blank ones too, up to the last that is not, for files that align by line."""
-        return [line.rstrip("\n") for line in io.StringIO(self._text.rstrip(), newline=None)]
+        return [line.rstrip("\n") for line in lines_of(self._text.rstrip())]
 
     def aligned_lines(self) -> dict[str, list[str]]:
         """Its own, as `sources`, and those of each file beside it."""
@@ -164,6 +165,10 @@ class InputFile:
             raise FileError(getattr(error, "strerror", None) or str(error)) from error
         limits.check_size(len(data), self.max_bytes)
         return data
+
+    @cached_property
+    def _workbook(self) -> Workbook:
+        return Workbook(self._bytes(), self.max_bytes)
 
     @cached_property
     def _text(self) -> str:

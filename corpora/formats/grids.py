@@ -9,6 +9,7 @@ HEADER_SEARCH_ROWS = 30
 # A spreadsheet would run such a text, so Panch's CSV files put a ' before it. One that starts
 # with its own ' gets another, so that taking one off always gives the text back.
 NEEDS_GUARD = re.compile(r"'*[=+\-@\t\r]")
+GUARDED_STARTS = "'=+-@\t\r"
 
 
 def best_header(readings: Sequence[Sequence[str]], columns: Columns) -> int:

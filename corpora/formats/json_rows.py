@@ -40,11 +40,12 @@ def read_json(text: str, columns: Columns) -> Iterator[Row | Problem]:
         raise FileError(f"line {error.lineno}: not valid JSON: {cause}") from error
     except RecursionError as error:
         raise FileError(TOO_DEEP) from error
-    records = _records(value, columns)
+    limits.check_rows(len(records := _records(value, columns)))
     if label_studio.is_export(records):
         return (row_of(*flat, columns) for flat in label_studio.flattened(records, columns))
     if len(columns.required) == 1:
-        records = [{columns.required[0]: r} if isinstance(r, str) else r for r in records]
+        heading = columns.headings[columns.required[0]][0]
+        records = [{heading: r} if isinstance(r, str) else r for r in records]
     return (row_of(f"record {n}", record, columns) for n, record in enumerate(records, start=1))
 
 

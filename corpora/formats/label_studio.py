@@ -24,23 +24,38 @@ def is_export(records: Sequence[object]) -> bool:
 
 def flattened(tasks: Sequence[Any], columns: Columns) -> Iterator[Flat]:
     documents = [_document(task, columns) for task in tasks]
-    own_ids = [
-        (str(one.get("id")), str(one.get("system") or one.get("model"))) for one in documents
-    ]
-    # Each task has its own annotators, so two with one source stay two documents.
-    keeps_ids = all("id" in one for one in documents) and len(set(own_ids)) == len(own_ids)
+    _give_ids(tasks, documents)
     for number, (task, document) in enumerate(zip(tasks, documents, strict=True), start=1):
         place = f"task {number}"
         if not document:
             yield place, None
             continue
-        document |= {} if keeps_ids else {"id": task.get("id", str(number))}
         if "annotator" not in columns.required:
             yield place, document
             continue
         for annotation in _objects(task.get("annotations")):
             if not annotation.get("was_cancelled"):  # that is a skip
                 yield from ((place, vote) for vote in _votes(annotation, document))
+
+
+def _give_ids(tasks: Sequence[Any], documents: Sequence[dict[str, Any]]) -> None:
+    """Each task has its own annotators, so two with one id stay two documents.
+
+    The older one keeps the id, so that a later export of the project renames nothing.
+    """
+    numbered = [
+        (str(task.get("id", number)), document)
+        for number, (task, document) in enumerate(zip(tasks, documents, strict=True), start=1)
+        if document
+    ]
+    taken = set()
+    for number, document in sorted(numbered, key=lambda pair: (len(pair[0]), pair[0])):
+        key = (str(document.get("id")), str(document.get("system") or document.get("model")))
+        if not document.get("id"):
+            document["id"] = number
+        elif key in taken:
+            document["id"] = f"{document['id']}#{number}"
+        taken.add(key)
 
 
 def _document(task: object, columns: Columns) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 Label = bool | int | float | str
 
@@ -48,6 +49,7 @@ def in_order(labels: Iterable[Label]) -> list[Label]:
     return sorted(set(labels), key=lambda label: (isinstance(label, str), label))
 
 
+@lru_cache(maxsize=1000)
 def plain(label: str) -> Label:
     value = number(label.strip())
     if value is None:

@@ -1,17 +1,16 @@
 """Plain text, one record a line, alone or with its summary on that line of another file."""
 
-import io
 from collections.abc import Iterator, Mapping
 
 from corpora.formats.delimited import is_header, read_delimited
-from corpora.formats.rows import Columns, FileError, Problem, Row
+from corpora.formats.rows import Columns, FileError, Problem, Row, lines_of
 
 TURN_SEPARATOR = " <turn> "  # in a chat that is on one line
 
 
 def numbered_lines(text: str) -> Iterator[tuple[str, str]]:
     """(place, line) for each line that is not blank. Unlike `splitlines`, U+2028 ends no line."""
-    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+    for number, line in enumerate(lines_of(text), start=1):
         if line.strip():
             yield f"line {number}", line
 

@@ -1,7 +1,8 @@
 """What every reader yields: rows of named cells, and problems that say where they are."""
 
+import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count, pairwise
@@ -160,6 +161,12 @@ class AnyColumns(Columns):
 @lru_cache(maxsize=1000)
 def plain_heading(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
+
+
+def lines_of(text: str, newline: str | None = None) -> Iterator[str]:
+    """As `open` gives them. StringIO would copy the text at four bytes a character."""
+    data = io.BytesIO(text.encode(errors="surrogatepass"))
+    return io.TextIOWrapper(data, "utf-8", "surrogatepass", newline)
 
 
 def clean_text(value: object, name: str) -> str:

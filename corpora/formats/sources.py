@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from corpora.formats.candidates import MAX_CANDIDATES, CandidateRecord, read_candidates
+from corpora.formats.candidates import CandidateRecord, check_count, read_candidates
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Columns, Problem, Row, RowError, clean_text
 
@@ -143,6 +143,5 @@ def _merged(earlier: SourceRecord | None, row: SourceRecord) -> SourceRecord:
             summary=earlier.summary or row.summary,
             candidates=earlier.candidates + row.candidates,
         )
-    if len(row.candidates) > MAX_CANDIDATES:
-        raise RowError(f"over {MAX_CANDIDATES} candidates for one source")
+    check_count(len(row.candidates))
     return row

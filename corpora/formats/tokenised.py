@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 
 from corpora.formats.candidates import CandidateRecord
 from corpora.formats.sources import SourceRecord
 
 BRACKET = re.compile(r"(?<!\S)-[lr][rsc]b-(?!\S)")
 SIGNS = re.compile(r" (?:[.,] |\.$|'s |n't |-[lr]rb- )", re.IGNORECASE)
+LOOSE = re.compile(r"""(?<!\S)(?:[.,;:?!%$()"'`]+|'\w\w?|n't|-[lr][rsc]b-)(?!\S)""", re.IGNORECASE)
 SAMPLE = 50
 
 
@@ -24,8 +26,11 @@ def detokenised(records: Sequence[SourceRecord]) -> list[SourceRecord]:
     detokenizer = TreebankWordDetokenizer()
 
     def both(name: str, text: str) -> dict[str, str]:
-        tokens = BRACKET.sub(lambda found: found[0].upper(), text).split()
-        joined = detokenizer.detokenize(tokens, convert_parentheses=True)
+        if not LOOSE.search(text):  # NLTK would move the quotes of an ordinary text
+            return {}
+        # It would also take Gigaword's masked digits for a pound sign. No text holds a NUL.
+        tokens = _as_in_the_treebank(text.replace("#", "\0"))
+        joined = detokenizer.detokenize(tokens, convert_parentheses=True).replace("\0", "#")
         return {} if joined in (text, "") else {name: joined, f"original_{name}": text}
 
     def candidate(one: CandidateRecord) -> CandidateRecord:
@@ -39,3 +44,12 @@ def detokenised(records: Sequence[SourceRecord]) -> list[SourceRecord]:
         )
         for record in records
     ]
+
+
+def _as_in_the_treebank(text: str) -> list[str]:
+    """NLTK knows brackets only in capitals, and takes every straight quote for a closing one."""
+    tokens = BRACKET.sub(lambda found: found[0].upper(), text).split()
+    if len(tokens) > 1 and tokens[-1] == "." and tokens[-2].endswith("."):  # as in "U.S. ."
+        tokens.pop()
+    quotes = cycle(("``", "''"))
+    return [next(quotes) if token == '"' else token for token in tokens]

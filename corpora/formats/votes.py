@@ -140,7 +140,8 @@ def _renamed(file: InputFile, labels: dict[str, str]) -> dict[str, str]:
 
 
 def _cell(row: Row, name: str) -> str:
-    value = row.cells.get(name)
+    if (value := row.cells.get(name)) is None:
+        return ""
     if isinstance(value, bool):
         return str(value).lower()
     return clean_text(value, name.removeprefix(OTHER))

@@ -5,7 +5,9 @@ import re
 import warnings
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime, time
+from functools import cached_property
 from itertools import islice
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -20,17 +22,30 @@ DAMAGE = (BadZipFile, zlib.error, SyntaxError, LookupError, ValueError, TypeErro
 ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 
 
-def read_workbook(
-    data: bytes, columns: Columns, sheet: str | None, max_bytes: int
-) -> Iterator[Row | Problem]:
-    try:
-        with ZipFile(io.BytesIO(data)) as archive:
-            limits.check_size(sum(part.file_size for part in archive.infolist()), max_bytes)
-        yield from _read(_open(data, data_only=True), _open(data, data_only=False), columns, sheet)
-    except DAMAGE as error:
-        raise FileError(
-            "it is not a whole xlsx workbook, or it has a password; save it again without one"
-        ) from error
+@dataclass
+class Workbook:
+    """Opening one reads all its strings, so that is done once, and for formulas only if needed."""
+
+    data: bytes
+    max_bytes: int
+
+    def rows(self, columns: Columns, sheet: str | None) -> Iterator[Row | Problem]:
+        try:
+            yield from _read(self, columns, sheet)
+        except DAMAGE as error:
+            raise FileError(
+                "it is not a whole xlsx workbook, or it has a password; save it again without one"
+            ) from error
+
+    @cached_property
+    def values(self) -> Any:
+        with ZipFile(io.BytesIO(self.data)) as archive:
+            limits.check_size(sum(part.file_size for part in archive.infolist()), self.max_bytes)
+        return _open(self.data, data_only=True)
+
+    @cached_property
+    def formulas(self) -> Any:
+        return _open(self.data, data_only=False)
 
 
 def _open(data: bytes, *, data_only: bool) -> Any:
@@ -38,16 +53,19 @@ def _open(data: bytes, *, data_only: bool) -> Any:
 
     # About styles and validation rules that it would drop on saving, which Panch never does.
     warnings.filterwarnings("ignore", module="openpyxl")
-    return load_workbook(io.BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
+    book = load_workbook(io.BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs state them wrongly, which would cut rows off
+    return book
 
 
-def _read(values: Any, typed: Any, columns: Columns, sheet: str | None) -> Iterator[Row | Problem]:
-    shown = [one.title for one in values.worksheets if one.sheet_state == "visible"]
-    if sheet and sheet not in values.sheetnames:
+def _read(book: Workbook, columns: Columns, sheet: str | None) -> Iterator[Row | Problem]:
+    shown = [one.title for one in book.values.worksheets if one.sheet_state == "visible"]
+    if sheet and sheet not in book.values.sheetnames:
         raise FileError(f"it has no sheet {sheet!r}, only {', '.join(map(repr, shown))}")
     headers, refusals = {}, []
     for name in [sheet] if sheet else shown:
-        top = islice(_cells(values[name], typed[name]), HEADER_SEARCH_ROWS)
+        top = islice(_cells(book, name), HEADER_SEARCH_ROWS)
         if readings := [(number, cells) for number, cells in top if any(cells)]:
             try:
                 headers[name] = readings[best_header([cells for _, cells in readings], columns)]
@@ -59,18 +77,19 @@ def _read(values: Any, typed: Any, columns: Columns, sheet: str | None) -> Itera
     for name, (start, header) in islice(headers.items(), 1):
         others = ", ".join(map(repr, list(headers)[1:]))
         note = f"the sheet {name!r} is read, and not {others}; for another, name its --sheet"
-        body = islice(_cells(values[name], typed[name]), start, None)
+        body = islice(_cells(book, name), start, None)
         blank = [""] * len(header)  # a workbook does not store a row's last cells if empty
         rows = ((f"row {number}", (cells + blank)[: len(blank)]) for number, cells in body)
         yield from rows_under(header, rows, columns, warnings=(note,) if others else ())
 
 
-def _cells(values: Any, typed: Any) -> Iterator[tuple[int, list[str]]]:
-    for sheet in (values, typed):
-        sheet.reset_dimensions()  # some programs state them wrongly, which would cut rows off
+def _cells(book: Workbook, sheet: str) -> Iterator[tuple[int, list[str]]]:
+    def typed_rows() -> Iterator[Any]:
+        yield from book.formulas[sheet].iter_rows(values_only=True)
+
     # Scripts store a text that starts with = as a formula with no value. Then it is what was typed.
-    as_typed, passed = typed.iter_rows(values_only=True), 0
-    for number, row in enumerate(values.iter_rows(), start=1):
+    as_typed, passed = typed_rows(), 0
+    for number, row in enumerate(book.values[sheet].iter_rows(), start=1):
         limits.check_rows(number)
         texts = list(map(_text, row))
         if any(cell.value is None and hasattr(cell, "coordinate") for cell in row):

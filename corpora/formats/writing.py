@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from corpora.errors import Refusal
-from corpora.formats.grids import NEEDS_GUARD
+from corpora.formats.grids import GUARDED_STARTS, NEEDS_GUARD
 
 Row = Mapping[str, object]
 # Each column's type: str, int, float or bool, [type] for a list, or such a mapping for an object.
@@ -18,10 +18,11 @@ Types = Mapping[str, Any]
 ROWS_AT_ONCE = 1000
 PARQUET_GROUP_ROWS = 20_000
 MAX_SHEET_ROWS, MAX_CELL_LENGTH = 1_048_575, 32_767  # Excel's own
+TRUTH_VALUES = {True: "true", False: "false", None: None}
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 # Valid in JSON, but readers that use `str.splitlines` would break the line there.
 LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
-_as_json = json.JSONEncoder(ensure_ascii=False).encode
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def json_line(record: object) -> str:
@@ -42,8 +43,20 @@ def csv_lines(columns: Types, rows: Iterable[Row], *, for_excel: bool) -> Iterat
     yield ("\ufeff" if for_excel else "") + csv_line(columns)
     buffer = io.StringIO()
     write = csv.writer(buffer).writerow
+    # By the declared types, since asking each cell for its own would take most of the time.
+    texts = [at for at, type in enumerate(columns.values()) if type is str]
+    answers = [at for at, type in enumerate(columns.values()) if type is bool]
+    lists = [at for at, type in enumerate(columns.values()) if isinstance(type, list)]
     for row in rows:
-        write([_csv_cell(row[name]) for name in columns])
+        cells: list[Any] = [row[name] for name in columns]
+        for at in texts:
+            if (text := cells[at]) and text[0] in GUARDED_STARTS:
+                cells[at] = _csv_cell(text)
+        for at in answers:
+            cells[at] = TRUTH_VALUES[cells[at]]
+        for at in lists:
+            cells[at] = _csv_cell(cells[at])
+        write(cells)
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()
@@ -67,6 +80,10 @@ def workbook(columns: Types, rows: Iterable[Row], max_rows: int) -> bytes:
     sheet.freeze_panes = "A2"
 
     def cell(value: object) -> object:
+        if isinstance(value, float) and float(f"{value:.16g}") != value:
+            number = WriteOnlyCell(sheet, repr(value))  # openpyxl would write only 16 digits
+            number.data_type = "n"
+            return number
         if not (isinstance(value, str) and value.startswith(tuple("=+-@#'"))):
             return value
         text = WriteOnlyCell(sheet, value)
@@ -127,7 +144,7 @@ def _csv_cell(value: object) -> object:
     if isinstance(value, str):
         return f"'{value}" if NEEDS_GUARD.match(value) else value
     if value is True or value is False:
-        return "true" if value else "false"
+        return TRUTH_VALUES[value]
     return _as_json(value) if isinstance(value, list) else value
 
 

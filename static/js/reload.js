@@ -3,7 +3,8 @@
 const shown = document.getElementById("busy").dataset.state;
 
 async function look() {
-  const reply = await fetch(location.href, { redirect: "manual" }).catch(() => null);
+  const options = { redirect: "manual", headers: { "X-Only-Looking": "yes" } };
+  const reply = await fetch(location.href, options).catch(() => null);
   const isDown = !reply || reply.status >= 500;
   if (isDown || (await reply.text()).includes(`data-state="${shown}"`)) setTimeout(look, 1500);
   else location.replace(location.pathname);

@@ -55,7 +55,9 @@ def set_up_study(lead, file):
     lead.get_by_role("link", name="New campaign").click()
     lead.get_by_label("File").set_input_files(file)
     lead.get_by_role("button", name="Upload and preview").click()
-    expect(lead.locator(".columns li")).to_have_text(["Id Id", "Text Source", "Desk Not used"])
+    expect(lead.locator(".columns label")).to_have_text(["Id", "Text", "Desk"])
+    found = ["Id (found)", "Source (found)", "Not used"]
+    expect(lead.locator(".columns option:checked")).to_have_text(found)
     expect(lead.get_by_role("region", name="Problem rows")).to_contain_text("Skipped")
     lead.get_by_label("The model tiny").check()
     lead.get_by_label("Lengths").fill("7-9")

@@ -53,10 +53,11 @@ def test_a_chosen_votes_file_is_previewed_and_then_imported(sqlite, sign_in, add
     page = sign_in(members.add(campaign, "lata", role="lead"), **PHONE)
     page.goto(f"{address}/campaigns/pilot/results/import/")
     page.get_by_label("Votes file").set_input_files(path)
+    page.get_by_role("button", name="Upload and preview").click()
     expect(page.get_by_role("row", name="Line 3")).to_contain_text("no document '7'")
     assert_accessible(page)
     assert counted(campaign) == {"0": []}
-    page.get_by_role("button", name="Import 1 judged set").focus()
+    page.get_by_role("button", name="Import the rest").focus()
     press(page, "Enter")
-    expect(page.get_by_text("Votes imported.")).to_be_visible()
+    expect(page.get_by_role("status")).to_contain_text("Judged sets: 1 counted.")
     assert counted(campaign) == {"0": ["w1"]}

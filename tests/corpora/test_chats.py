@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -152,6 +153,23 @@ def test_written_turns_are_read_back_the_same(rows):
     assert as_turns(read_entries(dialogue_text(row[:2] for row in rows), "dialogue"))[0] == turns
     translated = read_entries(dialogue_text(row[::2] for row in rows), "translation")
     assert align(turns, translated) == ([row[2] for row in rows], [])
+
+
+SCRAPS = st.sampled_from(
+    [*"Aa5:;[/ \t\n\r", "Host", "Host: ", "10:30", ":)", "<file_gif>", "हाँ 😂"]
+)
+
+
+@given(st.lists(SCRAPS, max_size=14).map("".join))
+def test_any_dialogue_loses_no_word_and_reads_the_same_once_it_is_stored(dialogue):
+    def words(text):
+        return re.sub(r"[\s:;]", "", text)
+
+    turns, _ = as_turns(read_entries(dialogue, "dialogue"))
+    assert len(turns) == sum(bool(line.strip()) for line in dialogue.splitlines())
+    stored = dialogue_text((turn.speaker, turn.text) for turn in turns)
+    assert words(stored) == words(dialogue)
+    assert as_turns(read_entries(stored, "dialogue"))[0] == turns
 
 
 def test_a_line_break_in_a_text_makes_no_new_turn():

@@ -113,7 +113,7 @@ def test_member_add_prints_only_names_and_tokens_and_keeps_a_role(panch, pilot):
 
 def test_importing_other_candidates_says_that_a_campaign_keeps_its_own(panch, pilot, file):
     mended = file("mended.csv", "id,source,candidate\na,Rain fell.,Rain falls.\n")
-    assert "Existing campaigns keep" in panch("import", mended, "--corpus", "news").err
+    assert "existing campaigns keep" in panch("import", mended, "--corpus", "news").err
 
 
 def test_members_and_overlap_can_be_changed(panch, pilot):
@@ -147,7 +147,7 @@ def test_export_writes_a_file_in_the_format_of_its_ending(panch, pilot, tmp_path
         ("member add a --campaign nope", "no campaign 'nope'"),
         ("export pilot --table translations", "choose from votes, verdicts"),
         ("export pilot --table votes --out /no/such/folder/a.csv", "No such file"),
-        ("export pilot --table votes --out a.xlsx", "does not write .xlsx"),
+        ("export pilot --table votes --out a.xls", "does not write .xls files"),
         ("runs cancel 99", "no run 99"),
     ],
 )

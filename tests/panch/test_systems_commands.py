@@ -65,7 +65,7 @@ def test_a_system_that_comes_after_rating_began_is_said_to_be_left_out(sqlite, p
     rate_everything(campaign_of(), "asha")
     (tmp_path / "late.csv").write_text("id,summary\n0,Late.\n")
     done = panch("systems", "import", tmp_path / "late.csv", "--corpus", "pilot")
-    assert "The campaign pilot has begun, and leaves out late." in done.err
+    assert "the campaign pilot has begun, and leaves out late\n" in done.err
 
 
 def test_a_campaign_takes_its_systems_sample_and_seed_from_flags(sqlite, panch):

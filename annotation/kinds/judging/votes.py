@@ -1,9 +1,10 @@
 """Each candidate with its counted votes, read a few tasks at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -47,7 +48,7 @@ class Answer(NamedTuple):
 
 
 class Vote(NamedTuple):
-    answers: dict[str, int]
+    answers: Mapping[str, int]
     answer: Answer
 
     @property
@@ -120,16 +121,15 @@ def _counted_votes(asked: Questionnaire, tasks: Sequence[Task]) -> dict[int, dic
         *("assignment__submitted_at", "assignment__as_imported"),
     )
     answers = {pk: Answer(*about) for pk, *about in rows}
-    fields, given = asked.fields, defaultdict(list)
-    ids = list(answers)
+    # Few combinations of answers occur, so the votes share them.
+    named = cache(lambda values: dict(zip(asked.fields, values, strict=True)))
+    given, ids = defaultdict(list), list(answers)
     for start in range(0, len(ids), REVISIONS_PER_QUERY):
         own = asked.rows.filter(revision__in=ids[start : start + REVISIONS_PER_QUERY])
-        for revision, *row in own.values_list("revision", "candidate", *fields):
-            given[revision].append(row)
+        for row in own.values_list("revision", "candidate", *asked.fields):
+            given[row[0]].append(row)
     votes: defaultdict[int, dict[int, Vote]] = defaultdict(dict)
     for revision, answer in answers.items():
-        for candidate, *values in given[revision]:
-            votes[candidate][answer.member_id] = Vote(
-                dict(zip(fields, values, strict=True)), answer
-            )
+        for row in given[revision]:
+            votes[row[1]][answer.member_id] = Vote(named(row[2:]), answer)
     return votes
