@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 
 from corpora.chats import import_chats
 from corpora.formats.chats import ChatRecord
@@ -42,8 +43,13 @@ def describe(imported: Imported) -> str:
     stored = imported.documents
     counts = f"added, {len(stored.matches) - stored.added:,} there already"
     if any(document.is_chat for _, document in stored.matches):
-        done = f"{stored.added:,} chats {counts}, {stored.translated:,} translations added."
+        translations = _counted(stored.translated, "translation")
+        done = f"{_counted(stored.added, 'chat')} {counts}, {translations} added."
         return f"{done} {imported.summaries}".rstrip()
-    sets = imported.run.sets.count() if imported.run else 0
+    sets = _counted(imported.run.sets.count() if imported.run else 0, "candidate set")
     completed = f", {imported.completed:,} completed" if imported.completed else ""
-    return f"{stored.added:,} documents {counts}, {sets:,} candidate sets added{completed}."
+    return f"{_counted(stored.added, 'document')} {counts}, {sets} added{completed}."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{pluralize(count)}"

@@ -110,7 +110,12 @@ class ReadingForm(OptionsForm):
         chosen["lengths"] = chosen.get("lengths") and options.format_lengths(chosen["lengths"])
         super().__init__(data, initial=chosen, label_suffix="")
         shown = {"format", "encoding", *OWN_FIELDS[upload.holds]}
-        if chosen.get("sheet") or ".xls" in upload.name.lower() or chosen.get("format") == "xlsx":
+        is_workbook = ".xls" in (
+            f".{chosen['format']}" if chosen.get("format") else upload.name.lower()
+        )
+        if is_workbook:
+            shown.remove("encoding")
+        if is_workbook or chosen.get("sheet"):
             shown.add("sheet")
         if not upload.files.filter(role="candidates").exists():
             shown.discard("lengths")

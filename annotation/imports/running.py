@@ -63,6 +63,7 @@ def run(
 
 def _read(importer: Importer, file: InputFile, report: Report) -> Sequence[Any]:
     records, problems = importer.read(file)
+    file.forget()
     odd = [replace(row, outcome=KEPT) for row in file.row_warnings]
     report.problems = in_file_order([*problems, *odd])
     report.warnings, report.columns = sorted(file.warnings), file.columns_found

@@ -7,6 +7,7 @@ register = template.Library()
 # A reader's message names a command's flag. On a page, the same choice is in the form below.
 ON_A_PAGE = {
     r"name its --(\w+)": r"choose its \1 below",
+    r" \(name it one of: [^;]*; or give --column [^)]*\)": " (choose the columns below)",
     r"give --column [^)]*": "choose the columns below",
     r"--(detokenize|sheet)": r"the option “\1” below",
 }

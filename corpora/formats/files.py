@@ -148,6 +148,11 @@ class InputFile:
             raise FileError(f"the files must have as many lines each, but {counts}")
         return columns
 
+    def forget(self) -> None:
+        """Free the memory that reading took. It can still be read again."""
+        for name in ("_text", "_workbook"):
+            vars(self).pop(name, None)
+
     @property
     def read_as(self) -> str:
         ending = Path(self.path.name.lower().removesuffix(".gz")).suffix.lstrip(".")

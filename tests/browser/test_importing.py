@@ -42,11 +42,14 @@ def test_a_lead_maps_columns_sees_the_problem_rows_and_imports_the_rest(upload, 
     expect(page.get_by_role("row", name="Row 4")).to_contain_text("The source is empty")
     expect(page.get_by_role("row", name="Row 5")).to_contain_text("stored with another source")
     assert_accessible(page)
+    for meaning, is_as_read in (("Summary", False), ("Not used", True)):
+        page.get_by_label("Desk").select_option(label=meaning)
+        expect(page.get_by_role("button", name="Import the rest")).to_be_enabled(enabled=is_as_read)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download all 2 as CSV").click()
     assert "row 4,the source is empty,skipped" in download.value.path().read_text()
     page.get_by_role("button", name="Import the rest").click()
-    expect(page.get_by_role("status")).to_contain_text("Imported. 1 document")
+    expect(page.get_by_role("status")).to_contain_text("Imported. 1 document added")
     assert_accessible(page)
     page.get_by_role("link", name="Go on").click()
     expect(page.locator(".documents tbody th")).to_have_text(["1", "007"])

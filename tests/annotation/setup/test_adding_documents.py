@@ -35,7 +35,7 @@ def test_only_new_documents_are_added_and_queued_with_the_campaigns_settings(lea
     more = "id,source\n1,The zoo reopened on Friday.\n2,Other.\n3,The bridge closed for repairs.\n"
     address = send(lead, more, to=IMPORT).url
     page = lead.get(address)
-    assert "1 documents added" in page.context["report"].summary
+    assert "1 document added" in page.context["report"].summary
     assert "is a task again: 1" in page.text
     assert "already stored with another source" in page.text
     assert campaign.corpus.documents.count() == 2
