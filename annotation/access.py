@@ -1,13 +1,14 @@
 """Who may see what. A campaign or assignment that is not someone's does not exist for them."""
 
 from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 
 from annotation import kinds
-from annotation.models import Assignment, Campaign, Member, Person
+from annotation.models import Assignment, Campaign, Member, Person, Upload
 
 
 def memberships(person: Any) -> QuerySet[Member]:
@@ -43,6 +44,13 @@ def campaign_of_kind_led_by(person: Any, slug: str, kind: str) -> Campaign:
     return campaign
 
 
+def annotator_in(campaign: Campaign, pk: int) -> Member:
+    """For pausing and excluding. Never a lead, so that a campaign cannot lose its last one so."""
+    if member := campaign.members.filter(pk=pk, role=Member.Role.ANNOTATOR).first():
+        return member
+    raise Http404(f"The campaign has no annotator {pk}.")
+
+
 def admin(person: Any) -> Person:
     if not (isinstance(person, Person) and person.is_admin):
         raise PermissionDenied("Only the site's admins see this.")
@@ -63,6 +71,16 @@ def reviewer_of(person: Any, slug: str) -> Member:
     if member.campaign.kind != "translation":
         raise Http404
     return member
+
+
+def own_upload(person: Any, key: UUID) -> Upload:
+    """One that was sent to a campaign is theirs only while they lead it."""
+    upload = Upload.objects.filter(person=person, pk=key).first()
+    if upload is None:
+        raise Http404("You have no such upload. It may have been discarded, or have expired.")
+    if upload.campaign:
+        campaign_led_by(person, upload.campaign.slug)
+    return upload
 
 
 def own_assignment(person: Any, pk: int) -> Assignment:

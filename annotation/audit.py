@@ -19,3 +19,10 @@ def record(
         member=member,
         detail=detail,
     )
+
+
+def actor_name(entry: AuditEntry) -> str:
+    """Someone's act on themselves goes by their name as a member, which may be a pseudonym."""
+    if entry.member and entry.actor_id == entry.member.person_id:
+        return entry.member.name
+    return entry.actor.username if entry.actor else "Panch"

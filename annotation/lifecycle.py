@@ -51,6 +51,13 @@ def possible_moves(campaign: Campaign) -> list[str]:
     return [name for name, move in MOVES.items() if campaign.state in move.sources]
 
 
+def unfinished(campaign: Campaign) -> dict[str, int]:
+    """What closing would cut short: the tasks `in_hand`, and the answers `missing`."""
+    in_hand = Assignment.objects.filter(member__campaign=campaign, state=Assignment.State.LEASED)
+    missing = campaign.seats.exclude(assignment__state=Assignment.State.SUBMITTED)
+    return {"in_hand": in_hand.count(), "missing": missing.count()}
+
+
 @transaction.atomic
 def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
     """Make one of MOVES. Making it again changes nothing."""

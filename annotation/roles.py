@@ -1,7 +1,7 @@
 """Change what a member may do, without ever leaving a campaign with no lead."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 
 from annotation import audit, credentials, kinds
 from annotation.engine.leases import end_lease_of
@@ -24,6 +24,16 @@ def check(campaign: Campaign, role: str) -> None:
 
 def leads(campaign: Campaign) -> QuerySet[Member]:
     return campaign.members.filter(IS_LEADING)
+
+
+def by_rank(campaign: Campaign) -> QuerySet[Member]:
+    rank = Case(When(role=Role.LEAD, then=0), When(role=Role.REVIEWER, then=1), default=2)
+    return campaign.members.select_related("person").order_by(rank, "pk")
+
+
+def needs_confirming(member: Member, role: str) -> bool:
+    """A lead or reviewer who turns annotator may have seen the answers."""
+    return role == Role.ANNOTATOR != member.role
 
 
 @transaction.atomic

@@ -1,6 +1,5 @@
 from django.urls import include, path
 
-from annotation import api
 from annotation.views import (
     accounts,
     annotators,
@@ -24,6 +23,7 @@ from annotation.views import (
     people,
     prolific,
     rehearsal,
+    releases,
     selectors,
     sets,
     settings,
@@ -36,19 +36,6 @@ from annotation.views import (
     work,
 )
 
-api_routes = [
-    path("campaigns/<slug:slug>/next/", api.next_assignment),
-    path("campaigns/<slug:slug>/last/", api.last_answer),
-    path("assignments/<int:pk>/", api.assignment_detail),
-    path("assignments/<int:pk>/reveal/", api.reveal),
-    path("assignments/<int:pk>/submit/", api.submit),
-    path("assignments/<int:pk>/draft/", api.draft),
-    path("assignments/<int:pk>/draft/discard/", api.discard_draft),
-    path("assignments/<int:pk>/renew/", api.renew),
-    path("assignments/<int:pk>/skip/", api.skip),
-    path("assignments/<int:pk>/flag/", api.flag),
-    *rehearsal.api_routes,
-]
 campaign_pages = [
     *overview.urlpatterns,
     path("results/", work.results_page, name="results"),
@@ -73,6 +60,7 @@ campaign_pages = [
     *codemix.urlpatterns,
     *guidelines.urlpatterns,
     *lifecycle.urlpatterns,
+    *releases.urlpatterns,
     path("export/<slug:name>.<slug:format>", export.export, name="export"),
     *generation.urlpatterns,
 ]
@@ -89,5 +77,5 @@ urlpatterns = [
     *site_status.urlpatterns,
     *trainings.urlpatterns,
     path("campaigns/<slug:slug>/", include(campaign_pages)),
-    path("api/v1/", include(api_routes)),
+    path("api/v1/", include("annotation.api.urls")),
 ]

@@ -2,6 +2,7 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 
+from annotation.api import errors
 from annotation.models import Campaign
 
 
@@ -15,3 +16,4 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 urlpatterns = [path("healthz", healthz), path("", include("annotation.urls"))]
+handler400, handler404, handler500 = errors.bad_request, errors.not_found, errors.server_error

@@ -72,6 +72,11 @@ def records(campaign: Campaign, *, including: Member | None = None) -> list[Reco
     ]
 
 
+def record_of(member: Member) -> Record | None:
+    """None for a lead or reviewer who has never had a task."""
+    return next((r for r in records(member.campaign, including=member) if r.member == member), None)
+
+
 def _accuracies(marks: pd.DataFrame) -> dict[Any, Estimate]:
     if marks.empty:
         return {}

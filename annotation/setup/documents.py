@@ -1,16 +1,20 @@
 """A campaign's documents, and how to get candidates for those that lack them."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotation import access, audit, campaigns
 from annotation.errors import NotAllowed
+from annotation.kinds.translation import preparation
 from annotation.models import Campaign, Member, Person
 from annotation.setup.generators import Generator
 from corpora.errors import Refusal
 from corpora.models import Document
-from generation import runs
-from generation.models import READY, UNDER_WAY, Run
+from generation import jobs, runs
+from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, Job, Run
 
 
 def takes_chats(campaign: Campaign) -> bool:
@@ -19,6 +23,36 @@ def takes_chats(campaign: Campaign) -> bool:
 
 def of(campaign: Campaign) -> QuerySet[Document]:
     return campaign.corpus.documents.filter(is_chat=takes_chats(campaign)).order_by("pk")
+
+
+def matching(campaign: Campaign, query: str) -> QuerySet[Document]:
+    everything = of(campaign)
+    return (
+        everything.filter(Q(external_id=query) | Q(source__icontains=query))
+        if query
+        else everything
+    )
+
+
+def with_standing(campaign: Campaign, some: Iterable[Document]) -> QuerySet[Any]:
+    """Each with `has_task`, `is_queued`, and the `failure` of its newest candidates."""
+    sets = campaign.candidate_sets.filter(document=OuterRef("pk"))
+    return (
+        of(campaign)
+        .filter(pk__in=[document.pk for document in some])
+        .annotate(
+            has_task=Exists(campaign.tasks.filter(document=OuterRef("pk"))),
+            is_queued=Exists(sets.filter(UNDER_WAY)),
+            failure=Subquery(sets.order_by("-pk").values(cause=CAUSE_OF_FAILURE)[:1]),
+        )
+    )
+
+
+def runs_of(campaign: Campaign) -> QuerySet[Run]:
+    if campaign.kind != "admissibility":
+        return Run.objects.none()
+    generated = campaign.corpus.runs.exclude(model="").order_by("-pk")
+    return generated.filter(pk=campaign.run_id) if campaign.run_id else generated
 
 
 def generating_run(campaign: Campaign) -> Run | None:
@@ -74,3 +108,7 @@ def generate(campaign: Campaign, generator: Generator | None, *, by: Person) -> 
         audit.record("Started generation", by=by, campaign=campaign, detail=detail)
     campaigns.catch_up(campaign)  # another campaign may have used these settings before
     return queued
+
+
+def cancel_preparation(campaign: Campaign) -> None:
+    jobs.cancel(Job.objects.filter(task=preparation.TASK, subject=campaign.pk))

@@ -1,9 +1,10 @@
 from django import template
 
-from annotation import access, kinds
+from annotation import access, audit, kinds
 from annotation.models import Campaign, Member, Person
 
 register = template.Library()
+register.filter(audit.actor_name)
 
 
 @register.filter

@@ -12,7 +12,7 @@ from annotation import access, kinds, members
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Link, Share
 from annotation.models import Campaign, Member
 from annotation.quality import exclusion, holds
-from annotation.quality.records import Record, records
+from annotation.quality.records import Record, record_of, records
 from annotation.quality.sheets import MAX_NOTE_LENGTH
 from annotation.questions import Question
 from annotation.views.acting import actor
@@ -50,7 +50,7 @@ def annotators(request: HttpRequest, slug: str) -> HttpResponse:
 def annotator(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     member = _member(request, slug, pk)
     campaign = member.campaign
-    record = next((r for r in records(campaign, including=member) if r.member == member), None)
+    record = record_of(member)
     if record is None:
         raise Http404
     entries = campaign.audit_entries.filter(member=member).select_related("actor", "member__person")
@@ -93,9 +93,7 @@ def restore(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def anonymise(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    member = _annotator(request, slug, pk)
-    if member.status == Member.Status.ACTIVE:
-        members.remove(member, keep_votes=True, by=actor(request))
+    members.dismiss(_annotator(request, slug, pk), by=actor(request))
     return redirect("annotator", slug, pk)
 
 
@@ -118,11 +116,7 @@ def _member(request: HttpRequest, slug: str, pk: int) -> Member:
 
 
 def _annotator(request: HttpRequest, slug: str, pk: int) -> Member:
-    """Never a lead, so that a campaign cannot lose its last one here."""
-    member = _member(request, slug, pk)
-    if not member.is_annotator:
-        raise Http404
-    return member
+    return access.annotator_in(access.campaign_led_by(request.user, slug), pk)
 
 
 def _preview(request: HttpRequest, member: Member, form: forms.Form | None = None) -> HttpResponse:

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -17,7 +16,6 @@ from annotation.setup import documents
 from annotation.setup.forms import GeneratorForm
 from annotation.views import imports
 from annotation.views.acting import actor, reporting
-from generation.models import CAUSE_OF_FAILURE, UNDER_WAY
 
 PER_PAGE = 50
 
@@ -45,25 +43,19 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) -> HttpResponse:
-    everything = documents.of(campaign)
     query = printable(request.GET.get("q", "").strip())[:200]
-    found = everything.filter(Q(external_id=query) | Q(source__icontains=query))
-    page = Paginator(found if query else everything, PER_PAGE).get_page(request.GET.get("page"))
-    sets = campaign.candidate_sets.filter(document=OuterRef("pk"))
-    rows = everything.filter(pk__in=[document.pk for document in page]).annotate(
-        has_task=Exists(campaign.tasks.filter(document=OuterRef("pk"))),
-        is_queued=Exists(sets.filter(UNDER_WAY)),
-        failure=Subquery(sets.order_by("-pk").values(cause=CAUSE_OF_FAILURE)[:1]),
+    page = Paginator(documents.matching(campaign, query), PER_PAGE).get_page(
+        request.GET.get("page")
     )
     takes_chats = documents.takes_chats(campaign)
     context = {
         **imports.LIMITS,
         "campaign": campaign,
         "takes_chats": takes_chats,
-        "total": everything.count(),
+        "total": documents.of(campaign).count(),
         "query": query,
         "page": page,
-        "rows": rows,
+        "rows": documents.with_standing(campaign, page),
         "obstacle": documents.obstacle(campaign, actor(request)),
         "lacking": 0 if takes_chats else documents.lacking_candidates(campaign).count(),
         "form": form if documents.may_choose_generator(campaign) else None,

@@ -1,7 +1,6 @@
 """The work that makes a campaign's tasks, as its lead watches, cancels and retries it."""
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
@@ -11,12 +10,11 @@ from annotation import access
 from annotation.kinds.translation import preparation
 from annotation.models import Campaign
 from annotation.setup import documents
-from generation import jobs, runs
-from generation.models import Job, Run
+from generation import runs
 
 
 def runs_context(campaign: Campaign) -> dict[str, object]:
-    rows = [(run, runs.progress(run), runs.failures(run)) for run in _runs_of(campaign)]
+    rows = [(run, runs.progress(run), runs.failures(run)) for run in documents.runs_of(campaign)]
     preparing = preparation.unfinished_job(campaign)
     return {
         "campaign": campaign,
@@ -31,14 +29,16 @@ def runs_context(campaign: Campaign) -> dict[str, object]:
 @login_required
 @require_POST
 def cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    runs.cancel(get_object_or_404(_runs_of(access.campaign_led_by(request.user, slug)), pk=pk))
+    campaign = access.campaign_led_by(request.user, slug)
+    runs.cancel(get_object_or_404(documents.runs_of(campaign), pk=pk))
     return redirect("overview", slug)
 
 
 @login_required
 @require_POST
 def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    runs.retry(get_object_or_404(_runs_of(access.campaign_led_by(request.user, slug)), pk=pk))
+    campaign = access.campaign_led_by(request.user, slug)
+    runs.retry(get_object_or_404(documents.runs_of(campaign), pk=pk))
     return redirect("overview", slug)
 
 
@@ -46,7 +46,7 @@ def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def cancel_preparation(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_of_kind_led_by(request.user, slug, "translation")
-    jobs.cancel(Job.objects.filter(task=preparation.TASK, subject=campaign.pk))
+    documents.cancel_preparation(campaign)
     return redirect("overview", slug)
 
 
@@ -55,13 +55,6 @@ def cancel_preparation(request: HttpRequest, slug: str) -> HttpResponse:
 def retry_preparation(request: HttpRequest, slug: str) -> HttpResponse:
     preparation.request(access.campaign_of_kind_led_by(request.user, slug, "translation"))
     return redirect("overview", slug)
-
-
-def _runs_of(campaign: Campaign) -> QuerySet[Run]:
-    if campaign.kind != "admissibility":
-        return Run.objects.none()
-    generated = campaign.corpus.runs.exclude(model="").order_by("-pk")
-    return generated.filter(pk=campaign.run_id) if campaign.run_id else generated
 
 
 urlpatterns = [

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -10,8 +9,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation import access, kinds
-from annotation.models import Assignment, Campaign, Member, Ruling, Task
-from annotation.quality import gold, rules, scores, sheets
+from annotation.models import Assignment, Ruling, Task
+from annotation.quality import gold, gold_usage, rules, scores, sheets
 from annotation.views.acting import actor, as_sentence
 from corpora.errors import Refusal
 
@@ -31,7 +30,7 @@ def gold_sets(request: HttpRequest, slug: str) -> HttpResponse:
         "campaign": campaign,
         "form": form,
         "warnings": rules.warnings(campaign),
-        "by_use": _by_use(campaign),
+        "by_use": gold_usage.by_use(campaign),
     }
     return render(request, "quality/gold_sets.html", context, status=400 if form.errors else 200)
 
@@ -99,33 +98,6 @@ def marked_quiz(request: HttpRequest, slug: str) -> HttpResponse:
     ]
     context = {"campaign": campaign, "score": scores.score(marks), "items": items}
     return render(request, "quality/marked_quiz.html", context)
-
-
-def _by_use(campaign: Campaign) -> dict[str, list[dict[str, object]]]:
-    marks = scores.marked(campaign, Use.QUIZ, Use.CHECK)
-    by_task, takers = scores.scores_by(marks, "task"), marks.groupby("task")["member"].nunique()
-    working = campaign.members.filter(
-        role=Member.Role.ANNOTATOR, status=Member.Status.ACTIVE, hold=""
-    ).exclude(origin=Member.Origin.IMPORTED)
-    tasks = campaign.tasks.filter(gold_use__in=Use)
-    # By source, since corruptions share theirs with the set that they stand in for.
-    seen = Assignment.objects.filter(
-        member__in=working, task__document__in=tasks.values("document")
-    )
-    by_source = seen.exclude(state=Assignment.State.EXPIRED).values_list("task__document")
-    met = dict(by_source.annotate(Count("member", distinct=True)))
-    people = working.count()
-    rows: dict[str, list[dict[str, object]]] = {use: [] for use in Use.values}
-    for task in tasks.select_related("document").order_by("document"):
-        rows[task.gold_use].append(
-            {
-                "task": task,
-                "score": by_task.get(task.pk),
-                "takers": takers.get(task.pk, 0),
-                "new_to": people - met.get(task.document_id, 0),
-            }
-        )
-    return rows
 
 
 urlpatterns = [

@@ -1,8 +1,5 @@
 """Gold that is drafted from corruptions, as a lead asks for it and approves it."""
 
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -11,49 +8,13 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from annotation import access
-from annotation.kinds.admissibility.questions import QUESTIONS
-from annotation.models import GoldDraft, Task
+from annotation.models import GoldDraft
 from annotation.quality import drafts
+from annotation.quality.draft_forms import DraftForm
 from annotation.views.acting import actor, as_sentence, reporting
 from annotation.views.live import render_live
 from corpora.errors import Refusal
-from corpora.formats.rows import MAX_TEXT_LENGTH
 from generation import jobs
-from generation.ml.selectors.corruptions import Kind
-
-
-class DraftForm(forms.Form):
-    is_sound = forms.BooleanField(required=False)
-    use = forms.ChoiceField(label="Use it as", choices=Task.GoldUse, widget=forms.RadioSelect)
-
-    def __init__(self, data: Any, draft: GoldDraft) -> None:
-        super().__init__(data, initial={"is_sound": draft.is_vouched, "use": Task.GoldUse.QUIZ})
-        self.kinds = [kind for kind in Kind if kind in draft.corruptions]
-        for kind in self.kinds:
-            self.fields[f"keep-{kind.name}"] = forms.BooleanField(required=False, initial=True)
-            self.fields[f"text-{kind.name}"] = forms.CharField(
-                required=False,
-                initial=draft.corruptions[kind],
-                max_length=MAX_TEXT_LENGTH,
-                widget=forms.Textarea({"rows": 2, "aria-label": f"Text of the {kind}"}),
-            )
-
-    def rows(self) -> list[tuple[Kind, str, forms.BoundField, forms.BoundField]]:
-        labels = {question.field: question.label for question in QUESTIONS}
-        return [
-            (
-                kind,
-                labels[drafts.BREAKS[kind][0]],
-                self[f"keep-{kind.name}"],
-                self[f"text-{kind.name}"],
-            )
-            for kind in self.kinds
-        ]
-
-    def texts(self) -> dict[Kind, str]:
-        given = self.cleaned_data
-        texts = {kind: " ".join(given[f"text-{kind.name}"].split()) for kind in self.kinds}
-        return {kind: text for kind, text in texts.items() if text and given[f"keep-{kind.name}"]}
 
 
 @login_required

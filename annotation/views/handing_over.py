@@ -1,10 +1,9 @@
 """Show a new secret once. A cookie takes it to the next page, so a reload makes no second one."""
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest
 
-from annotation import invites
+from annotation import addresses, invites
 from annotation.models import Campaign
 from annotation.views.account_forms import InviteForm
 from annotation.views.acting import actor, reporting
@@ -15,9 +14,7 @@ def show_secret(request: HttpRequest, label: str, secret: str) -> None:
 
 
 def show_link(request: HttpRequest, label: str, path: str) -> None:
-    # Behind a proxy, the request does not know the address that people use.
-    public = settings.PUBLIC_URL.geturl().rstrip("/")
-    show_secret(request, label, public + path if public else request.build_absolute_uri(path))
+    show_secret(request, label, addresses.public(request, path))
 
 
 def make_invite(request: HttpRequest, campaign: Campaign | None, form: InviteForm) -> None:

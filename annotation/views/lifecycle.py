@@ -7,7 +7,6 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation import access, lifecycle
-from annotation.models import Assignment
 from annotation.views.acting import actor, reporting
 
 
@@ -28,12 +27,7 @@ def ask_before_closing(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_led_by(request.user, slug)
     if "close" not in lifecycle.possible_moves(campaign):
         return redirect("overview", slug)
-    in_hand = Assignment.objects.filter(member__campaign=campaign, state=Assignment.State.LEASED)
-    context = {
-        "campaign": campaign,
-        "in_hand": in_hand.count(),
-        "missing": campaign.seats.exclude(assignment__state=Assignment.State.SUBMITTED).count(),
-    }
+    context = {"campaign": campaign, **lifecycle.unfinished(campaign)}
     return render(request, "setup/close.html", context)
 
 

@@ -2,7 +2,6 @@
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -28,8 +27,7 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         make_invite(request, campaign, form)
         return redirect("people", slug)
-    rank = Case(When(role=Role.LEAD, then=0), When(role=Role.REVIEWER, then=1), default=2)
-    listed = campaign.members.select_related("person").order_by(rank, "pk")
+    listed = roles.by_rank(campaign)
     context = {
         "campaign": campaign,
         "form": form,
@@ -55,7 +53,7 @@ def revoke_invite(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def membership(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     member = _member(request, slug, pk)
     role = request.POST.get("role", member.role)
-    must_confirm = role == Role.ANNOTATOR != member.role and "confirmed" not in request.POST
+    must_confirm = roles.needs_confirming(member, role) and "confirmed" not in request.POST
     if request.method == "POST" and not must_confirm:
         with reporting(request, f"{member.name} now has the role of {role}."):
             roles.change(member, role, by=actor(request))

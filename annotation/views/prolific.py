@@ -7,11 +7,11 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotation import access
+from annotation import access, addresses
 from annotation.models import Member, Person, ProlificStudy
 from annotation.prolific import arrivals, entry, payments, studies
 from annotation.prolific.refusals import OPEN_AGAIN, TurnedAway
@@ -38,7 +38,7 @@ def study_page(request: HttpRequest, slug: str) -> HttpResponse:
         "campaign": campaign,
         "form": form,
         "study": study,
-        "address": study and f"{_address(request, study)}?{arrivals.PLACEHOLDERS}",
+        "address": study and f"{addresses.of_study(request, study)}?{arrivals.PLACEHOLDERS}",
         "is_local": not settings.PUBLIC_URL.netloc,
         "refusal": study and entry.why_closed_to_newcomers(study),
         "page": Paginator(payments.rows(campaign), PER_PAGE).get_page(request.GET.get("page")),
@@ -87,20 +87,12 @@ def _enter(request: HttpRequest, key: str) -> HttpResponse:
     ):
         context = {"campaign": campaign, "refusal": entry.why_closed_to_newcomers(study)}
         return render(request, "prolific/own_address.html", context)
-    arrival = arrivals.read(_address(request, study), request.GET)
+    arrival = arrivals.read(addresses.of_study(request, study), request.GET)
     if has_account and request.method == "GET":  # a link alone must not end someone's login
         return render(request, "prolific/signed_in.html")
     member = entry.enter(study, arrival, signed_in=request.user.pk)
     login(request, member.person)
     return redirect("annotate", campaign.slug)
-
-
-def _address(request: HttpRequest, study: ProlificStudy) -> str:
-    """Behind a proxy, the request's own scheme and host are not those that Prolific signed."""
-    public, tail = settings.PUBLIC_URL, reverse("prolific-entry", args=[study.key])
-    if public.netloc:
-        return f"{public.scheme}://{public.netloc}{tail}"
-    return request.build_absolute_uri(tail)
 
 
 urlpatterns = [

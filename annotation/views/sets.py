@@ -1,23 +1,17 @@
 """A campaign's candidate sets, each with its votes."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
-from annotation import access, kinds
-from annotation.kinds.admissibility import verdicts
+from annotation import access, judged_sets, kinds
 from annotation.kinds.admissibility.generation_order import words_with_steps
-from annotation.kinds.judging import votes
-from annotation.kinds.rating import questions as rating
 from annotation.kinds.rating.exports import means
 from annotation.models import Assignment, Campaign, Member, Task
-from annotation.quality import gold
 from generation.models import Selection
 
 PER_PAGE = 25
@@ -27,20 +21,12 @@ PER_PAGE = 25
 def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.judged_campaign_led_by(request.user, slug)
     for_gold, by = request.GET.get("for") == "gold", _followed(request, campaign)
-    tasks = campaign.tasks.order_by("document")
-    if by:
-        tasks = tasks.filter(assignments__member=by, assignments__state=Assignment.State.SUBMITTED)
-    ids = gold.best_first(campaign) if for_gold else list(tasks.values_list("pk", flat=True))
+    ids = judged_sets.ids(campaign, for_gold=for_gold, by=by)
     page = Paginator(ids, PER_PAGE).get_page(request.GET.get("page"))
-    reports = Assignment.objects.filter(
-        Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), task=OuterRef("pk")
-    )
-    shown = campaign.tasks.annotate(reported=Exists(reports)).select_related("document")
-    by_id = shown.in_bulk(page.object_list)
     context = {
         "campaign": campaign,
         "page": page,
-        "sets": list(_by_task(campaign, [by_id[pk] for pk in page])),
+        "sets": judged_sets.listed(campaign, list(page)),
         "is_rating": campaign.kind == "rating",
         "for_gold": for_gold,
         "by": by,
@@ -52,7 +38,7 @@ def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
 def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign = access.judged_campaign_led_by(request.user, slug)
     task = get_object_or_404(campaign.tasks.select_related("document", "candidate_set__run"), pk=pk)
-    [(_, judged)] = _by_task(campaign, [task])
+    [(_, judged)] = judged_sets.with_votes(campaign, [task])
     assignments = task.assignments.select_related("member__person", "seat").order_by("member")
     names = {assignment.member_id: assignment.member.name for assignment in assignments}
     in_order, by = campaign.tasks.order_by("document"), _followed(request, campaign)
@@ -95,14 +81,6 @@ def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "next": in_order.filter(document__gt=task.document_id).first(),
     }
     return render(request, f"{campaign.kind}/set.html", context)
-
-
-def _by_task(
-    campaign: Campaign, tasks: list[Task]
-) -> Iterator[tuple[Task, Sequence[votes.Judged]]]:
-    if campaign.kind == "rating":
-        return votes.by_task(rating.QUESTIONNAIRE, campaign, tasks)
-    return verdicts.by_task(campaign, tasks)
 
 
 def _add_verdicts(task: Task, rows: list[dict[str, Any]]) -> None:

@@ -5,26 +5,22 @@ from functools import wraps
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import access, audit
-from annotation.errors import NotAllowed
+from annotation import access
 from annotation.kinds.rating import lineups
 from annotation.models import Campaign, Lineup
-from annotation.setup import documents, system_forms
+from annotation.setup import documents, system_forms, systems
 from annotation.views import imports
 from annotation.views.acting import actor, reporting
 from annotation.views.live import render_live
 from corpora.errors import Refusal
-from generation.ml.metrics import catalog
-from generation.ml.writers.settings import Decoding
-from generation.systems import registry, scoring, writing
+from generation.systems import scoring, writing
 
 View = Callable[..., HttpResponse]
 
@@ -74,10 +70,7 @@ def _changes_corpus(act: Callable[..., str]) -> View:
     def view(request: HttpRequest, slug: str, **named: Any) -> HttpResponse:
         campaign = access.campaign_of_kind_led_by(request.user, slug, "rating")
         with reporting(request):
-            if cause := documents.obstacle(campaign, actor(request), even_if_over=True):
-                raise NotAllowed(cause)
-            messages.success(request, done := act(request, campaign, **named))
-            audit.record("Changed the systems", by=actor(request), campaign=campaign, detail=done)
+            messages.success(request, act(request, campaign, **named))
         return redirect("systems", slug)
 
     return view
@@ -85,52 +78,38 @@ def _changes_corpus(act: Callable[..., str]) -> View:
 
 @_changes_corpus
 def run(request: HttpRequest, campaign: Campaign) -> str:
-    chosen = _cleaned(system_forms.RunForm(request.POST))
-    system = writing.start(campaign.corpus, decoding=Decoding(beam=chosen.pop("beam")), **chosen)
-    return f"The system {system.name} is queued for the workers."
+    return systems.run(campaign, actor(request), **_cleaned(system_forms.RunForm(request.POST)))
 
 
 @_changes_corpus
 def carry_on(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    writing.carry_on(system := get_object_or_404(campaign.corpus.systems, pk=pk))
-    return f"The rest of {system.name} is queued."
+    return systems.carry_on(campaign, actor(request), pk)
 
 
 @_changes_corpus
 def cancel(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    writing.cancel(system := get_object_or_404(campaign.corpus.systems, pk=pk))
-    return f"The system {system.name} is stopped, and keeps its summaries so far."
+    return systems.cancel(campaign, actor(request), pk)
 
 
 @_changes_corpus
 def remove(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    registry.remove(system := get_object_or_404(campaign.corpus.systems, pk=pk))
-    return f"The system {system.name} is removed."
+    return systems.remove(campaign, actor(request), pk)
 
 
 @_changes_corpus
 def compute(request: HttpRequest, campaign: Campaign) -> str:
-    """One that is there already keeps its settings, and is tried again."""
     metric = _cleaned(system_forms.MetricForm(request.POST))["metric"]
-    if ordered := campaign.corpus.scorings.filter(metric=metric).first():
-        scoring.queue(ordered)
-    else:
-        scoring.order(
-            campaign.corpus, [metric], catalog.Settings(bleurt_model=settings.BLEURT_MODEL)
-        )
-    return f"{system_forms.METRIC_LABELS[metric]} is queued for the workers."
+    return systems.compute(campaign, actor(request), metric)
 
 
 @_changes_corpus
 def remove_computed(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    scoring.remove(found := get_object_or_404(campaign.corpus.scorings, pk=pk))
-    return f"{system_forms.METRIC_LABELS[found.metric]} is removed."
+    return systems.remove_computed(campaign, actor(request), pk)
 
 
 @_changes_corpus
 def remove_imported(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    scoring.remove(found := get_object_or_404(campaign.corpus.metrics, pk=pk, scoring=None))
-    return f"The metric {found.name} is removed."
+    return systems.remove_imported(campaign, actor(request), pk)
 
 
 def _cleaned(form: forms.Form) -> dict[str, Any]:

@@ -5,21 +5,21 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import access, progress
+from annotation import access, progress, reviewing
 from annotation.errors import Conflict
 from annotation.kinds.translation import history, preparation, reviews, versions
 from annotation.kinds.translation.machine_drafts import changes
 from annotation.kinds.translation.machine_drafts.backlog import backlog_of
-from annotation.models import Assignment, Campaign, Member, Review, Segment, Translation
+from annotation.models import Member, Review, Segment, Translation
 from annotation.models.translations import Start
 from corpora.errors import Refusal
-from corpora.formats.rows import RowError, clean_text
+from corpora.formats.rows import RowError
 
 PER_PAGE = 25
 # No letters, since in the editor those type.
@@ -30,14 +30,11 @@ Status = Translation.Status
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.reviewer_of(request.user, slug)
     campaign = member.campaign
-    everything = _translations(campaign)
+    everything = reviewing.translations(campaign)
     by_status = Counter(dict(everything.values_list("status").annotate(Count("pk")).order_by()))
     status = request.GET.get("status")
     listed = everything.filter(status=status) if status in Status.values else everything
     translators = campaign.members.filter(role=Member.Role.ANNOTATOR).select_related("person")
-    reports = Assignment.objects.filter(
-        Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), member__campaign=campaign
-    )
     drafted = changes.by_translator(campaign)
     context = {
         "campaign": campaign,
@@ -54,7 +51,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
             (t, reviews.trial_of(t), drafted.get(t.pk)) for t in translators.order_by("pk")
         ],
         "page": Paginator(listed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page")),
-        "reports": reports.distinct().select_related("member__person", "task__document"),
+        "reports": reviewing.reports(campaign),
     }
     return render(request, "translation/overview.html", context)
 
@@ -64,7 +61,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     reviewer = access.reviewer_of(request.user, slug)
     campaign = reviewer.campaign
-    translation = get_object_or_404(_translations(campaign), pk=pk)
+    translation = get_object_or_404(reviewing.translations(campaign), pk=pk)
     standing = versions.standing(translation)
     texts, comments, refusal = [segment.text for segment in standing], {}, None
     if request.method == "POST":
@@ -124,7 +121,7 @@ def feedback(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.member_of(request.user, slug)
     if member.campaign.kind != "translation":
         raise Http404
-    reviewed = _translations(member.campaign).filter(
+    reviewed = reviewing.translations(member.campaign).filter(
         pk__in=Review.objects.values(translation=F("version__translation")),
         assignment__member=member,
     )
@@ -151,16 +148,15 @@ def _decide(
     seen = [request.POST.get(name, "") for name in ("version", "reviews")]
     if not all(number.isdecimal() for number in seen):
         raise Refusal("The form is incomplete. Try again.")
-    written = {n: clean_text(text, "comment") for n, text in comments.items()}
-    reviews.decide(
+    reviewing.decide(
         translation,
         reviewer,
         version_number=int(seen[0]),
         reviews_seen=int(seen[1]),
         send_back=request.POST.get("decision") == "send-back",
-        texts=[clean_text(text, "translation") for text in texts],
-        comments={n: text for n, text in written.items() if text},
-        note=clean_text(request.POST.get("note"), "note"),
+        texts=texts,
+        comments=comments,
+        note=request.POST.get("note", ""),
     )
 
 
@@ -175,13 +171,3 @@ def _over_current(translation: Translation, seen_number: str, typed: list[str]) 
         segment.text if versions.one_line(text) == before.get(segment.position) else text
         for segment, text in zip(versions.standing(translation), typed, strict=True)
     ]
-
-
-def _translations(campaign: Campaign) -> QuerySet[Translation]:
-    related = (
-        "task__document",
-        "assignment__member__person",
-        "assignment__seat",
-        "assignment__start",
-    )
-    return Translation.objects.filter(task__campaign=campaign).select_related(*related)

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation import access, kinds
-from annotation.api import MAX_REASON_LENGTH
+from annotation.api.annotating import MAX_REASON_LENGTH
 from annotation.engine.gates import needs_consent
 from annotation.models import Member, Participant
 from annotation.prolific import entry

@@ -112,6 +112,9 @@ CAMPAIGN = {
     "close/": Rule(LEAD),
     "try/": Rule(LEAD),
     "log/": Rule(LEAD),
+    "releases/": Rule(LEAD),
+    "releases/<int:pk>.zip": Rule(LEAD, "release"),
+    "releases/<int:pk>/delete/": Rule(LEAD, "release"),
     "translations/<int:pk>/review/": Rule(REVIEWERS, "translation", TRANSLATED),
     "statistics/": Rule(REVIEWERS, only=TRANSLATED),
     "statistics/refresh/": Rule(REVIEWERS, only=TRANSLATED),
@@ -119,22 +122,8 @@ CAMPAIGN = {
     "statistics/charts/<slug:name>.<slug:format>": Rule(REVIEWERS, "chart", TRANSLATED),
     "statistics/chats/<int:pk>/": Rule(REVIEWERS, "translation", TRANSLATED),
 }
-API = {
-    "campaigns/<slug:slug>/next/": Rule(ANNOTATORS),
-    "campaigns/<slug:slug>/last/": Rule(OWNER),  # nobody else has answered
-    "campaigns/<slug:slug>/try/": Rule(LEAD),
-    "assignments/<int:pk>/": Rule(OWNER, "assignment"),
-    "assignments/<int:pk>/reveal/": Rule(OWNER, "assignment", JUDGED),
-    "assignments/<int:pk>/submit/": Rule(OWNER, "assignment"),
-    "assignments/<int:pk>/draft/": Rule(OWNER, "assignment", TRANSLATED),
-    "assignments/<int:pk>/draft/discard/": Rule(OWNER, "assignment"),
-    "assignments/<int:pk>/renew/": Rule(OWNER, "assignment"),
-    "assignments/<int:pk>/skip/": Rule(OWNER, "assignment"),
-    "assignments/<int:pk>/flag/": Rule(OWNER, "assignment"),
-}
 IN_CAMPAIGN = "campaigns/<slug:slug>/"
-RULES = {
+PAGE_RULES = {
     **SITE,
     **{IN_CAMPAIGN + route: rule for route, rule in CAMPAIGN.items()},
-    **{f"api/v1/{route}": rule for route, rule in API.items()},
 }

@@ -9,12 +9,14 @@ from django.contrib.messages import get_messages
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, resolve
 
 from tests.annotation.access import world
-from tests.annotation.access.rules import EVERYONE, IN_CAMPAIGN, KINDS, RULES, TRANSLATED
+from tests.annotation.access.api_rules import API_RULES
+from tests.annotation.access.rules import EVERYONE, IN_CAMPAIGN, KINDS, PAGE_RULES, TRANSLATED
 from tests.support.prolific import ids
 
+RULES = PAGE_RULES | API_RULES
 # A refusal may still leave a message in the session.
 WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) (?!"django_session")')
 
@@ -31,10 +33,17 @@ def address(route, **parameters):
     return f"/{path}?{urlencode(ids('newcomer'))}" if route.startswith("prolific") else f"/{path}"
 
 
+def methods(path):
+    """Those that an API route has. A page does not say, and none takes others than these two."""
+    view = getattr(resolve(path.partition("?")[0]).func, "cls", None)
+    every = ("GET", "POST", "PUT", "PATCH", "DELETE")
+    return [one for one in every if hasattr(view, one.lower())] if view else every[:2]
+
+
 def gets_in(client, cookies, path):
-    """By either method. Each request is rolled back, so that the next finds the same world."""
+    """By any method. Each request is rolled back, so that the next finds the same world."""
     outcomes = []
-    for method in ("GET", "POST"):
+    for method in methods(path):
         client.cookies = deepcopy(cookies)
         with transaction.atomic(), CaptureQueriesContext(connection) as queries:
             reply = client.generic(method, path)
@@ -79,7 +88,7 @@ def test_a_lead_reaches_no_row_of_another_campaign_through_their_own(sqlite, kin
     paths = [
         address(route, slug=site.other_slug, **site.parameters[rule.naming])
         for route, rule in RULES.items()
-        if route.startswith(IN_CAMPAIGN) and re.search(":(pk|key)>", route)
+        if IN_CAMPAIGN in route and re.search(":(pk|key)>", route)
         if kind in rule.only
     ]
     assert len(paths) > 10

@@ -1,9 +1,10 @@
 """A campaign with someone in every role and something for every route to name."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from http.cookies import SimpleCookie
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.timezone import now
 
 from annotation import admins, credentials, engine, guidelines, invites, members, people
 from annotation.imports import uploads
@@ -11,6 +12,7 @@ from annotation.kinds.admissibility import fitting, tryouts
 from annotation.kinds.translation import analysis
 from annotation.models import GoldDraft
 from annotation.prolific import studies
+from annotation.releases.choices import Choices
 from annotation.setup.generators import Generator
 from generation import runs
 from generation.models import Job, Training
@@ -75,6 +77,8 @@ def build(kind):
         "table": {"name": "translations" if kind == TRANSLATED else "votes", "format": "csv"},
         "chart": {"name": "entities", "format": "svg"},
     }
+    for name in ("table", "chart"):  # the API's routes cannot call it format, which DRF reserves
+        parameters[name]["ending"] = parameters[name]["format"]
     rows = {
         "token": credentials.tokens(owner.person).get(),
         "person": owner.person,
@@ -83,6 +87,9 @@ def build(kind):
         "site invite": invites.made_for(None).get(),
         "assignment": assignment,
         "task": assignment.task,
+        "release": campaign.releases.create(
+            name=PRIVATE, choices=asdict(Choices()), job=Job.objects.create(), made_at=now()
+        ),
         "training": Training.objects.create(
             kind="generator", settings={}, job=Job.objects.create()
         ),

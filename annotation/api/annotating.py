@@ -5,11 +5,14 @@ from typing import Any
 
 from django.http import Http404
 from rest_framework import serializers
-from rest_framework.decorators import api_view
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import access, engine, kinds
+from annotation.api import task_shapes
+from annotation.api.calls import Call
+from annotation.api.common import CandidateAnswers
+from annotation.api.routing import Routes
+from annotation.api.shapes import serializer_of
 from annotation.engine.checks import quiz_place
 from annotation.kinds.admissibility.kind import reveal as reveal_source
 from annotation.kinds.translation import drafts
@@ -19,6 +22,7 @@ from annotation.prolific.turns import next_turn
 
 MAX_REASON_LENGTH = 2000
 MAX_SECONDS = 10**7
+routes = Routes("Annotating")
 
 
 class TimingSerializer(serializers.Serializer[Any]):
@@ -30,6 +34,15 @@ class SubmitSerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField(default=None, allow_null=True)
     timing = TimingSerializer(default=None, allow_null=True)
     guideline_version = serializers.IntegerField(min_value=0, default=None, allow_null=True)
+
+
+class SubmissionSerializer(SubmitSerializer):
+    """`answers` for candidates, or `turns` and `summary` for a translation."""
+
+    # For the schema alone: the campaign's kind checks these.
+    answers = serializer_of(CandidateAnswers)(many=True, required=False)
+    turns = serializers.ListField(child=box_field(), required=False)
+    summary = box_field(required=False)
 
 
 class SkipSerializer(serializers.Serializer[Any]):
@@ -55,9 +68,9 @@ class DraftSerializer(serializers.Serializer[Any]):
     edits = EditSerializer(many=True)
 
 
-@api_view(["POST"])
-def next_assignment(request: Request, slug: str) -> Response:
-    member = access.member_of(request.user, slug)
+@routes.post("next/", task_shapes.Next, gate=access.member_of)
+def next_assignment(call: Call, member: Member) -> Response:
+    """Take a task, or get the one in hand again."""
     turn = next_turn(member)
     reply: dict[str, object]
     match turn.outcome:
@@ -72,9 +85,9 @@ def next_assignment(request: Request, slug: str) -> Response:
     return Response({**reply, "progress": _progress(member), "guideline_version": version})
 
 
-@api_view(["GET"])
-def last_answer(request: Request, slug: str) -> Response:
-    member = access.member_of(request.user, slug)
+@routes.get("last/", task_shapes.Answered, gate=access.member_of)
+def last_answer(call: Call, member: Member) -> Response:
+    """Read your latest answer."""
     answered = member.assignments.filter(state=Assignment.State.SUBMITTED)
     assignment = answered.exclude(gold_use=Task.GoldUse.QUIZ).order_by("submitted_at").last()
     if assignment is None:
@@ -82,63 +95,73 @@ def last_answer(request: Request, slug: str) -> Response:
     return _with_answers(assignment)
 
 
-@api_view(["GET"])
-def assignment_detail(request: Request, pk: int) -> Response:
-    return _with_answers(access.own_assignment(request.user, pk))
+@routes.get("assignments/<int:pk>/", task_shapes.Answered)
+def assignment_detail(call: Call, pk: int) -> Response:
+    """Read an assignment of yours."""
+    return _with_answers(access.own_assignment(call.person, pk))
 
 
-@api_view(["POST"])
-def reveal(request: Request, pk: int) -> Response:
-    assignment = access.own_assignment(request.user, pk)
+@routes.post("assignments/<int:pk>/reveal/", task_shapes.Revealed)
+def reveal(call: Call, pk: int) -> Response:
+    """See the source of an admissibility task."""
+    assignment = access.own_assignment(call.person, pk)
     _only_for("admissibility", assignment)
     engine.renew(assignment)
     return Response({"source": reveal_source(assignment)})
 
 
-@api_view(["POST"])
-def submit(request: Request, pk: int) -> Response:
-    assignment = access.own_assignment(request.user, pk)
-    options = _validated(SubmitSerializer, request)
+@routes.post("assignments/<int:pk>/submit/", task_shapes.Submitted, body=SubmissionSerializer)
+def submit(call: Call, pk: int) -> Response:
+    """Answer, or correct an answer."""
+    assignment = access.own_assignment(call.person, pk)
+    form = SubmitSerializer(data=call.request.data)
+    form.is_valid(raise_exception=True)
+    options = dict(form.validated_data)
     options["timing"] = options["timing"] and engine.Timing(**options["timing"])
-    engine.submit(assignment, dict(request.data), **options)
+    engine.submit(assignment, dict(call.request.data), **options)
     # A hidden check must get the reply that a real task would.
     is_gold = bool(assignment.gold_use) and not assignment.member.campaign.is_over
     counted = Seat.objects.filter(assignment=assignment).exists() or is_gold
     return Response({"revision": assignment.revision_number, "counted": counted})
 
 
-@api_view(["POST"])
-def draft(request: Request, pk: int) -> Response:
-    assignment = access.own_assignment(request.user, pk)
+@routes.post("assignments/<int:pk>/draft/", task_shapes.DraftState, body=DraftSerializer)
+def draft(call: Call, pk: int) -> Response:
+    """Save edits to a translation."""
+    assignment = access.own_assignment(call.person, pk)
     _only_for("translation", assignment)
-    sent = _validated(DraftSerializer, request)
+    sent = call.body
     drafts.save(assignment, [drafts.Edit(**edit) for edit in sent.pop("edits")], **sent)
     engine.renew(assignment)
     return Response(drafts.state(assignment))
 
 
-@api_view(["POST"])
-def discard_draft(request: Request, pk: int) -> Response:
-    drafts.discard(access.own_assignment(request.user, pk))
+@routes.post("assignments/<int:pk>/draft/discard/", task_shapes.Discarded)
+def discard_draft(call: Call, pk: int) -> Response:
+    """Drop the draft of a translation."""
+    drafts.discard(access.own_assignment(call.person, pk))
     return Response({"discarded": True})
 
 
-@api_view(["POST"])
-def renew(request: Request, pk: int) -> Response:
-    return Response({"held": engine.renew(access.own_assignment(request.user, pk))})
+@routes.post("assignments/<int:pk>/renew/", task_shapes.Renewed)
+def renew(call: Call, pk: int) -> Response:
+    """Extend the lease."""
+    return Response({"held": engine.renew(access.own_assignment(call.person, pk))})
 
 
-@api_view(["POST"])
-def skip(request: Request, pk: int) -> Response:
-    assignment = access.own_assignment(request.user, pk)
-    engine.skip(assignment, **_validated(SkipSerializer, request))
+@routes.post("assignments/<int:pk>/skip/", task_shapes.Skipped, body=SkipSerializer)
+def skip(call: Call, pk: int) -> Response:
+    """Give a task back."""
+    assignment = access.own_assignment(call.person, pk)
+    engine.skip(assignment, **call.body)
     return Response({"skipped": True})
 
 
-@api_view(["POST"])
-def flag(request: Request, pk: int) -> Response:
-    assignment = access.own_assignment(request.user, pk)
-    note = _validated(FlagSerializer, request)
+@routes.post("assignments/<int:pk>/flag/", task_shapes.Flagged, body=FlagSerializer)
+def flag(call: Call, pk: int) -> Response:
+    """Tell the lead that something is wrong with a task."""
+    assignment = access.own_assignment(call.person, pk)
+    note = call.body
     if not assignment.flags.filter(**note).exists():  # a retry adds nothing
         assignment.flags.create(**note)
     return Response({"flagged": True})
@@ -166,9 +189,3 @@ def _with_answers(assignment: Assignment) -> Response:
 
 def _progress(member: Member) -> dict[str, int]:
     return {"answered": member.answered_count, "tasks": member.task_goal}
-
-
-def _validated(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    form = serializer(data=request.data)
-    form.is_valid(raise_exception=True)
-    return dict(form.validated_data)

@@ -1,0 +1,168 @@
+"""Campaigns: what they are, how far they have come, their state and their log."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from annotation import access, audit, kinds, lifecycle, progress
+from annotation.api.calls import Call, page_of
+from annotation.api.common import JobShape, Named, Table, table
+from annotation.api.routing import Routes
+from annotation.api.shapes import about, at
+from annotation.kinds.translation import preparation
+from annotation.kinds.translation.machine_drafts.backlog import backlog_of
+from annotation.models import Campaign, Member
+from annotation.monitoring import activity
+from annotation.monitoring.forecast import Forecast, forecast
+from annotation.setup import checklist
+
+MoveName = StrEnum("MoveName", list(lifecycle.MOVES))  # type: ignore[misc]
+routes = Routes("Campaigns")
+LEAD = access.campaign_led_by
+
+
+class ListedCampaign:
+    slug: str = at("campaign.slug")
+    title: str = at("campaign.name")
+    kind: str = at("campaign.kind")
+    state: Campaign.State = at("campaign.state")
+    role: Member.Role = about("Yours.")
+
+
+class QuestionShape:
+    field: str
+    label: str
+    wording: str
+    scale: list[int]
+
+
+class CampaignShape(ListedCampaign):
+    overlap: int = at("campaign.overlap")
+    is_simulated: bool = at("campaign.is_simulated")
+    guideline_version: int = at("campaign.guideline_version")
+    created_at: datetime = at("campaign.created_at")
+    moves: list[MoveName] = about("The changes of state that it can make now.")
+    questions: list[QuestionShape]
+    tables: dict[str, list[str]] = about("The formats of each table that it exports.")
+
+
+class Move:
+    move: MoveName
+
+
+class Step:
+    label: str
+    state: str
+    is_done: bool | None = about("Null for an optional step that has not been taken.")
+
+
+class MachineDrafts:
+    wanted: int
+    ready: int
+    failure: str
+    is_mostly_english: bool
+    sample: list[list[str]] = about("Pairs of a box's English and its draft.")
+
+
+class ProgressShape:
+    """Gold is left out."""
+
+    tasks: int = at("progress.tasks")
+    finished_tasks: int = at("progress.finished_tasks")
+    answers: int = at("progress.answers")
+    missing_answers: int = at("progress.missing_answers")
+    uncounted_answers: int = at("progress.uncounted_answers")
+    in_hand: int = about("Tasks that people hold, which closing would take from them.")
+    open_reports: int = about("Tasks that were flagged or skipped, and not adjudicated since.")
+    warnings: list[str] = at("progress.warnings")
+    forecast: Forecast
+    over_time: Table | None
+    is_preparing: bool = about("Whether more tasks are on their way.")
+    preparation: JobShape | None = about("The unfinished job that makes translation tasks.")
+    machine_drafts: MachineDrafts | None
+    checklist: list[Step] = about("What a draft needs before its launch.")
+
+
+class Presence:
+    member: Named
+    answers: int
+    last_seen: datetime | None
+    is_active: bool
+
+
+class LogEntry:
+    created_at: datetime
+    by: str
+    action: str
+    member: Named | None
+    detail: str
+
+
+@routes.get("campaigns/", page_of(ListedCampaign))
+def list_campaigns(call: Call) -> object:
+    """List the campaigns that you are a member of."""
+    return call.page(access.memberships(call.person))
+
+
+@routes.get("", CampaignShape, gate=LEAD)
+def read_campaign(call: Call, campaign: Campaign) -> object:
+    """Read a campaign."""
+    kind = kinds.of(campaign)
+    return {
+        "campaign": campaign,
+        "role": Member.Role.LEAD,
+        "moves": lifecycle.possible_moves(campaign),
+        "questions": kind.questions,
+        "tables": {name: one.formats for name, one in kind.tables.items()},
+    }
+
+
+@routes.post("state/", CampaignShape, gate=LEAD, body=Move)
+def change_state(call: Call, campaign: Campaign) -> object:
+    """Launch, pause, resume, close, reopen, archive or unarchive it."""
+    lifecycle.move(campaign, call.body["move"], by=call.person)
+    return read_campaign(call, campaign)
+
+
+@routes.get("progress/", ProgressShape, gate=LEAD)
+def read_progress(call: Call, campaign: Campaign) -> object:
+    """See how far it has come, and what would keep it from finishing."""
+    so_far, is_preparing = progress.progress(campaign), kinds.of(campaign).is_preparing(campaign)
+    chart = activity.over_time(campaign, until_now=False)
+    return {
+        "progress": so_far,
+        "in_hand": lifecycle.unfinished(campaign)["in_hand"],
+        "open_reports": progress.open_reports(campaign),
+        "forecast": forecast(so_far, is_preparing=is_preparing),
+        "over_time": table(chart.table) if chart else None,
+        "is_preparing": is_preparing,
+        "preparation": preparation.unfinished_job(campaign),
+        "machine_drafts": _machine_drafts(campaign),
+        "checklist": checklist.steps(campaign) if campaign.state == Campaign.State.DRAFT else [],
+    }
+
+
+@routes.get("activity/", page_of(Presence), gate=LEAD)
+def list_activity(call: Call, campaign: Campaign) -> object:
+    """List who has been at work, and when."""
+    return call.page(activity.presences(campaign))
+
+
+@routes.get("log/", page_of(LogEntry), gate=LEAD)
+def list_log(call: Call, campaign: Campaign) -> object:
+    """Read the log, newest first."""
+    entries = campaign.audit_entries.select_related("actor", "member__person").order_by("-pk")
+    return call.page(
+        entries,
+        lambda some: (vars(e) | {"by": audit.actor_name(e), "member": e.member} for e in some),
+    )
+
+
+def _machine_drafts(campaign: Campaign) -> object:
+    backlog = backlog_of(campaign)
+    return backlog and {
+        "wanted": len(backlog.wanted),
+        "ready": backlog.ready,
+        "failure": backlog.failure,
+        "is_mostly_english": backlog.sample.is_mostly_english,
+        "sample": backlog.sample.shown,
+    }

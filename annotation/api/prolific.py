@@ -1,0 +1,78 @@
+"""A campaign's Prolific study, and what its participants did."""
+
+from datetime import datetime
+from functools import partial
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from annotation import access, addresses
+from annotation.api.calls import Call, filled, page_of
+from annotation.api.routing import Download, Routes
+from annotation.api.shapes import about, at
+from annotation.models import Campaign, ProlificStudy
+from annotation.prolific import arrivals, entry, payments, studies
+from annotation.tables import MEDIA_TYPES
+from annotation.views.export import download_headers
+
+routes = Routes("Prolific", access.campaign_led_by)
+
+
+class StudySettings:
+    form = studies.StudyForm
+
+
+class Study(StudySettings):
+    address: str | None = about("To paste into Prolific. Null until the settings are first saved.")
+    closed_because: str | None = about("What a newcomer would be told, if they were turned away.")
+
+
+class ParticipantShape:
+    member: int = at("participant.member_id")
+    participant_id: str = at("participant.member.name")
+    session_id: str
+    tasks: int
+    seconds: float
+    outcome: str
+    code: str = at("participant.code")
+    is_excluded: bool
+    joined_at: datetime = at("participant.member.created_at")
+    left_at: datetime | None = at("participant.left_at")
+
+
+@routes.get("prolific/", Study)
+def read_study(call: Call, campaign: Campaign) -> object:
+    """Read the study's settings and address."""
+    study = ProlificStudy.objects.filter(campaign=campaign).first()
+    return studies.current(campaign) | {
+        "address": study and f"{addresses.of_study(call.request, study)}?{arrivals.PLACEHOLDERS}",
+        "closed_because": study and entry.why_closed_to_newcomers(study),
+    }
+
+
+@routes.patch("prolific/", Study, body=StudySettings)
+def change_study(call: Call, campaign: Campaign) -> object:
+    """Change some of the settings."""
+    form = filled(partial(studies.StudyForm, initial=studies.current(campaign)), call.body)
+    studies.change(campaign, by=call.person, **form.cleaned_data)
+    return read_study(call, campaign)
+
+
+@routes.post("prolific/address/", Study)
+def replace_study_address(call: Call, campaign: Campaign) -> object:
+    """Replace the address. The old one stops working."""
+    studies.replace_address(get_object_or_404(ProlificStudy, campaign=campaign), by=call.person)
+    return read_study(call, campaign)
+
+
+@routes.get("prolific/participants/", page_of(ParticipantShape))
+def list_participants(call: Call, campaign: Campaign) -> object:
+    """List the participants, the latest first."""
+    return call.page(payments.rows(campaign))
+
+
+@routes.get("prolific/participants.csv", Download)
+def download_participants(call: Call, campaign: Campaign) -> HttpResponse:
+    """Download the participants, for approving their payments."""
+    headers = download_headers(f"{campaign.slug}-participants.csv", MEDIA_TYPES["csv"])
+    return HttpResponse("".join(payments.csv_lines(campaign)), headers=headers)

@@ -1,0 +1,92 @@
+"""The tables of the results page, and the exports."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.http import StreamingHttpResponse
+
+from annotation import access
+from annotation.api.calls import Call
+from annotation.api.common import Table, table
+from annotation.api.routing import Download, Routes
+from annotation.api.shapes import about
+from annotation.exhibits.tables import Exhibit
+from annotation.kinds.admissibility import comparison, methods, result_exhibits
+from annotation.kinds.admissibility.opinions import Opinions
+from annotation.kinds.admissibility.results import of_opinions
+from annotation.kinds.rating.comparison import Comparison
+from annotation.models import Campaign
+from annotation.stats import remarks
+from annotation.tables import Options
+from annotation.views import export
+
+routes = Routes("Results", access.campaign_led_by)
+
+
+class ResultsQuery:
+    pseudonyms: bool = about("Admissibility: in the table of pairs.", default=False)
+    metrics: str = about("Rating: only these, with commas between.", default="")
+    test: str = about("Rating: the criterion or metric to test systems on.", default="")
+
+
+class Results:
+    tables: dict[str, Table] = about("By name. A table with no data is left out.")
+    remarks: list[str]
+    methods: str = about("Admissibility: a paragraph for a paper.")
+    signatures: dict[str, str] = about("Rating: the settings of each metric.")
+
+
+class ExportQuery:
+    form = export.OptionsForm
+
+
+@routes.get("results/", Results, gate=access.judged_campaign_led_by, query=ResultsQuery)
+def read_results(call: Call, campaign: Campaign) -> object:
+    """Read the tables of an admissibility or rating campaign."""
+    return (_of_rating if campaign.kind == "rating" else _of_admissibility)(campaign, call.query)
+
+
+@routes.get("export/<slug:name>.<slug:ending>", Download, query=ExportQuery)
+def export_table(call: Call, campaign: Campaign, name: str, ending: str) -> StreamingHttpResponse:
+    """Download a table. The campaign's `tables` has the names and formats."""
+    return export.download(campaign, name, ending, call.query)
+
+
+def _of_admissibility(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
+    opinions = Opinions(campaign)
+    picks = comparison.Comparison.of_campaign(campaign, opinions)
+    tables = [*picks.verdict_tables, picks.exhibit("rouge"), picks.exhibit("beams")]
+    if not (found := of_opinions(opinions)):
+        return _reply(tables, [])
+    lengths = {"tokens": found.by_tokens, "words": found.by_words}
+    of_votes = [
+        result_exhibits.opinions(found),
+        *(result_exhibits.by_length(own, unit)[1] for unit, own in lengths.items() if own),
+        result_exhibits.agreement(found),
+        result_exhibits.differences(found),
+        result_exhibits.heat_map(found, Options(query["pseudonyms"]).names(campaign)).table,
+    ]
+    reply = _reply([*of_votes, *tables], result_exhibits.remarks(found))
+    return reply | {"methods": methods.paragraph(campaign, found)}
+
+
+def _of_rating(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
+    only = [name.strip() for name in query["metrics"].split(",") if name.strip()]
+    found = Comparison(campaign.corpus, campaign, only=only)
+    tested = found.measure(query["test"])
+    tables = [
+        *(found.rating_table, *found.metric_tables, found.test_table(tested) if tested else None),
+        *(*found.correlation_tables, found.agreement_table),
+    ]
+    reply = _reply(tables, remarks.grouped({q: one.remarks for q, one in found.agreements.items()}))
+    reply["remarks"] += found.warnings
+    return reply | {"signatures": {m.label: m.metric.signature for m in found.metrics if m.metric}}
+
+
+def _reply(tables: Iterable[Exhibit | None], said: list[tuple[str, str, bool]]) -> dict[str, Any]:
+    return {
+        "tables": {one.name: table(one) for one in tables if one},
+        "remarks": [f"{questions}: {sentence}" for questions, sentence, _ in said],
+        "methods": "",
+        "signatures": {},
+    }

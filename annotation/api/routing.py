@@ -1,0 +1,138 @@
+"""Turn plain functions into routes, each with its access check and its entry in the schema."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.urls import URLPattern, path
+from django.utils.cache import add_never_cache_headers
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation import access
+from annotation.api.calls import Call, Page, PageQuery
+from annotation.api.errors import Error
+from annotation.api.shapes import serializer_of
+
+# From a person and a campaign's slug to what a route gets as its second argument, or a refusal.
+Gate = Callable[[Any, str], Any]
+View = Callable[..., Any]
+
+
+class Download:
+    """The shape of a reply that is a file."""
+
+
+def lead_of(kind: str) -> Gate:
+    return partial(access.campaign_of_kind_led_by, kind=kind)
+
+
+@dataclass(frozen=True)
+class Operation:
+    view: View
+    tag: str
+    gate: Gate | None
+    reply: type | None
+    body: type | None = None
+    query: type | None = None
+    status: int = 200
+    takes_files: bool = False
+
+    def answer(self, request: Request, **named: Any) -> HttpResponseBase:
+        let_in = [self.gate(request.user, named.pop("slug"))] if self.gate else []
+        found = self.view(Call(request, self.body, self.query), *let_in, **named)
+        response: HttpResponseBase
+        if isinstance(found, HttpResponseBase):
+            response = found
+        elif self.reply is None:
+            response = Response(status=204)
+        else:
+            response = Response(serializer_of(self.reply)(found).data, self.status)
+        add_never_cache_headers(response)
+        return response
+
+    def handler(self) -> Callable[..., HttpResponseBase]:
+        summary, _, description = (inspect.getdoc(self.view) or "").partition("\n\n")
+        body = self.body and serializer_of(self.body)
+
+        @extend_schema(
+            operation_id=self.view.__name__,
+            tags=[self.tag],
+            summary=summary.removesuffix("."),
+            description=description,
+            parameters=[serializer_of(self.query)] if self.query else None,
+            request={"multipart/form-data" if self.takes_files else "application/json": body}
+            if body
+            else None,
+            responses={**self._success(), "4XX": serializer_of(Error)},
+        )
+        def handle(_: APIView, request: Request, **named: Any) -> HttpResponseBase:
+            return self.answer(request, **named)
+
+        return handle
+
+    def _success(self) -> dict[Any, Any]:
+        if self.reply is Download:
+            return {(200, "*/*"): OpenApiTypes.BINARY}
+        return {self.status: serializer_of(self.reply)} if self.reply else {204: None}
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """A file's type is in its address, and an error about it is JSON whatever was asked for."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class Routes:
+    """One file's routes. With a gate, they lie under a campaign's address."""
+
+    def __init__(self, tag: str, gate: Gate | None = None) -> None:
+        self.tag, self.gate = tag, gate
+        self.operations: defaultdict[str, dict[str, Operation]] = defaultdict(dict)
+        self.get, self.post, self.put, self.patch, self.delete = (
+            partial(self._add, method) for method in ("get", "post", "put", "patch", "delete")
+        )
+
+    def _add(
+        self,
+        method: str,
+        route: str,
+        reply: type | None = None,
+        *,
+        gate: Gate | None = None,
+        **more: Any,
+    ) -> Callable[[View], View]:
+        """The view returns anything with the `reply` shape's fields. Without one, it gives 204."""
+        gate = gate or self.gate
+        if reply and issubclass(reply, Page):
+            more.setdefault("query", PageQuery)
+
+        def add(view: View) -> View:
+            address = f"campaigns/<slug:slug>/{route}" if gate else route
+            self.operations[address][method] = Operation(view, self.tag, gate, reply, **more)
+            return view
+
+        return add
+
+    def patterns(self) -> list[URLPattern]:
+        return [path(route, _view(own)) for route, own in self.operations.items()]
+
+
+def _view(operations: dict[str, Operation]) -> Callable[..., HttpResponseBase]:
+    parts: dict[str, Any] = {method: one.handler() for method, one in operations.items()}
+    takes_files = any(one.takes_files for one in operations.values())
+    parts["parser_classes"] = [MultiPartParser if takes_files else JSONParser]
+    if any(one.reply is Download for one in operations.values()):
+        parts["content_negotiation_class"] = AnyAccept
+    view: type[APIView] = type("Route", (APIView,), parts)
+    return view.as_view()

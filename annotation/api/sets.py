@@ -1,0 +1,141 @@
+"""Candidate sets, each with its votes, rulings and gold answers."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+from django.shortcuts import get_object_or_404
+
+from annotation import access, judged_sets
+from annotation.api.calls import Call, PageQuery, page_of
+from annotation.api.common import Answers, Named
+from annotation.api.routing import Routes
+from annotation.api.shapes import about, at, optional
+from annotation.kinds.admissibility.verdicts import Verdict
+from annotation.kinds.judging.votes import Judged
+from annotation.kinds.rating.exports import means
+from annotation.models import Assignment, Campaign
+from annotation.quality import gold
+from annotation.tables import Options
+from generation.models import Selection
+
+routes = Routes("Sets and disputes", access.judged_campaign_led_by)
+
+
+class SetsQuery(PageQuery):
+    by: int = optional("Only the sets that this member answered.")
+    order: Literal["import", "gold"] = about("`gold`: the fittest for it first.", default="import")
+
+
+class Vote(Answers):
+    member: Named
+
+
+class JudgedCandidate:
+    id: int = at("judged.candidate.pk")
+    text: str = at("judged.candidate.text")
+    same_as: int | None = at("judged.same_as", "A repeated text is judged as the first of them.")
+    votes: list[Vote] = about("Those that count.")
+    rulings: Answers = at("judged.rulings")
+    majorities: Answers = optional("Admissibility. Null while undecided.")
+    admissible: bool | None = optional("Admissibility.")
+    means: dict[str, float | None] = optional("Rating.")
+
+
+class CandidateInFull(JudgedCandidate):
+    system: str | None = at("judged.candidate.output.system.name")
+    tokens: list[str] | None = at("judged.candidate.tokens")
+    order: list[int] | None = at("judged.candidate.order")
+    picked_by: list[Selection.By]
+    gold: Answers
+    gold_reason: str
+
+
+class SetShape:
+    id: int = at("task.pk", "The task's, which also names it under `gold/` and `disputes/`.")
+    document: str = at("task.document.external_id")
+    source: str = at("task.source")
+    gold_use: str = at("task.gold_use", "`example`, `quiz`, `check`, `aside` or empty.")
+    is_reported: bool = at("task.reported")
+    candidates: list[JudgedCandidate]
+
+
+class FlagShape:
+    reason: str
+    created_at: datetime
+
+
+class Work:
+    member: Named
+    state: Assignment.State
+    skip_reason: str
+    flags: list[FlagShape] = at("flags.all")
+    reading_seconds: float | None
+    answering_seconds: float | None
+    submitted_at: datetime | None
+
+
+class AdjudicationShape:
+    author: str
+    note: str
+    created_at: datetime
+
+
+class SetInFull(SetShape):
+    candidates: list[CandidateInFull]  # type: ignore[assignment]
+    assignments: list[Work]
+    adjudications: list[AdjudicationShape] = about("The newest, which stands, comes first.")
+
+
+@routes.get("sets/", page_of(SetShape), query=SetsQuery)
+def list_sets(call: Call, campaign: Campaign) -> object:
+    """List the sets, with their votes."""
+    by = get_object_or_404(campaign.members, pk=call.query["by"]) if "by" in call.query else None
+    ids = judged_sets.ids(campaign, for_gold=call.query["order"] == "gold", by=by)
+    return call.page(ids, lambda some: _shown(campaign, some))
+
+
+@routes.get("sets/<int:pk>/", SetInFull)
+def read_set(call: Call, campaign: Campaign, pk: int) -> object:
+    """Read all that is known of a set."""
+    task = get_object_or_404(campaign.tasks, pk=pk)
+    [shown] = _shown(campaign, [pk])
+    known = {row.candidate.pk: row for row in gold.item(campaign, task).rows}
+    picks = list(Selection.objects.filter(candidate_set__tasks=task).order_by("pk"))
+    for one in shown["candidates"]:
+        row, candidate = known[one["judged"].judged_as], one["judged"].candidate
+        one["picked_by"] = [pick.by for pick in picks if pick.candidate_id == candidate.pk]
+        one["gold"] = {question.field: value for question, value in row.answers.items()}
+        one["gold_reason"] = row.reason
+    work = task.assignments.select_related("member__person").prefetch_related("flags")
+    adjudications = task.adjudications.select_related("author").order_by("-pk")
+    return shown | {"assignments": work.order_by("member"), "adjudications": adjudications}
+
+
+def sheet_data(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Answers by candidate, as the fields of a gold or adjudication sheet."""
+    return {
+        f"{name}-{row['candidate']}": int(value) if isinstance(value, bool) else value
+        for row in rows
+        for name, value in row.items()
+        if name != "candidate"
+    }
+
+
+def _shown(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
+    names = Options().names(campaign)
+    return [
+        {"task": task, "candidates": [_candidate(one, names) for one in judged]}
+        for task, judged in judged_sets.listed(campaign, ids)
+    ]
+
+
+def _candidate(one: Judged, names: dict[int, str]) -> dict[str, Any]:
+    votes = [
+        {"member": {"id": vote.member_id, "name": names[vote.member_id]}, **vote.answers}
+        for vote in one.votes
+    ]
+    shown = {"judged": one, "votes": votes}
+    if isinstance(one, Verdict):
+        return shown | {"majorities": one.majorities, "admissible": one.admissible}
+    return shown | {"means": means(one)}

@@ -1,0 +1,34 @@
+from annotation.api import (
+    annotating,
+    annotators,
+    campaigns,
+    disputes,
+    documents,
+    gold,
+    gold_drafts,
+    guidelines,
+    people,
+    prolific,
+    rehearsal,
+    results,
+    schema,
+    selectors,
+    sets,
+    settings,
+    statistics,
+    systems,
+    translations,
+    tryouts,
+    uploads,
+)
+
+# In the order of a study, which the docs page keeps.
+MODULES = (
+    *(uploads, campaigns, settings, documents, tryouts, systems, guidelines, gold, gold_drafts),
+    *(rehearsal, people, prolific, annotating, annotators, sets, disputes, translations),
+    *(statistics, selectors, results),
+)
+urlpatterns = [
+    *(pattern for module in MODULES for pattern in module.routes.patterns()),
+    *schema.urlpatterns,
+]
