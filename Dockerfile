@@ -10,10 +10,11 @@ COPY requirements.txt .
 RUN pip install --no-cache-dir -r requirements.txt
 COPY . .
 RUN pip install --no-cache-dir --no-deps . \
-    && useradd --create-home panch \
-    && install --directory --owner panch /data
+    && useradd --create-home --uid 1000 panch \
+    && install --directory --owner panch --mode 700 /data
 
-USER panch
+USER 1000
 WORKDIR /data
-ENV PANCH_HOME=/data HF_HOME=/data/huggingface
-CMD ["gunicorn", "panch.wsgi", "--bind", "0.0.0.0:8000", "--workers", "2", "--threads", "4"]
+ENV PANCH_HOME=/data HF_HOME=/data/huggingface PANCH_BIND=0.0.0.0:8000 PANCH_LOG_FORMAT=json
+EXPOSE 8000
+CMD ["panch", "web"]

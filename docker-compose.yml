@@ -1,11 +1,14 @@
-# Panch on PostgreSQL and Redis. See docs/configuration.md.
+# Panch on PostgreSQL and Redis. See docs/deployment.md.
 x-panch: &panch
   build: .
   restart: unless-stopped
+  init: true
   environment:
     DATABASE_URL: postgres://panch:${POSTGRES_PASSWORD:?put POSTGRES_PASSWORD in .env}@postgres/panch
     REDIS_URL: redis://redis:6379/0
     PANCH_URL: ${PANCH_URL:-http://127.0.0.1:8000}
+  # Any other setting. It is read whole, so that one that is not there keeps its default.
+  env_file: .env
   volumes:
     - panch:/data
   depends_on:
@@ -14,20 +17,36 @@ x-panch: &panch
     redis:
       condition: service_started
 
+x-health: &health
+  interval: 30s
+  timeout: 20s
+  start_period: 60s
+
 services:
   web:
     <<: *panch
+    command: panch web
+    # For a TLS proxy on this host.
     ports:
       - 127.0.0.1:8000:8000
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
 
   worker:
     <<: *panch
     command: panch worker
+    healthcheck:
+      <<: *health
+      test: [CMD, panch, health, worker]
 
   gpu-worker:
     <<: *panch
     command: panch worker --queues gpu
     profiles: [gpu]
+    healthcheck:
+      <<: *health
+      test: [CMD, panch, health, worker]
     deploy:
       resources:
         reservations:
@@ -39,6 +58,9 @@ services:
   sweeper:
     <<: *panch
     command: panch sweeper
+    healthcheck:
+      <<: *health
+      test: [CMD, panch, health, sweeper]
 
   migrate:
     <<: *panch
@@ -65,6 +87,10 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
+    command: [redis-server, --save, ""]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 10s
 
 volumes:
   panch:

@@ -11,7 +11,8 @@ from django.core.management import execute_from_command_line, get_commands, load
 from panch import home
 
 SECTIONS = {
-    "Run Panch": ("demo", "serve", "admin", "worker", "sweeper"),
+    "Run Panch": ("demo", "serve", "admin", "web", "worker", "sweeper"),
+    "Look after a site": ("backup", "restore", "health"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "votes", "export"),
     "Publish a data set, or check one": ("release", "verify"),
     "Compare and improve selectors": ("results", "fit", "trainings"),

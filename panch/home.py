@@ -4,7 +4,9 @@ import os
 import secrets
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
+
+SECRET_KEY = "secret-key"
 
 
 def location() -> Path:
@@ -17,9 +19,14 @@ def create() -> Path:
     return folder
 
 
+def schema_lock() -> BaseFileLock:
+    """Held while tables change, so that commands which start together migrate once."""
+    return FileLock(create() / "migrate.lock")
+
+
 def secret_key() -> str:
     """The key that signs sessions, made on first use."""
-    path = create() / "secret-key"
+    path = create() / SECRET_KEY
     with FileLock(path.with_suffix(".lock")):
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)

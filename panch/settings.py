@@ -12,6 +12,7 @@ from django.utils.functional import SimpleLazyObject
 from generation.ml import options
 from generation.ml.metrics import catalog
 from panch import home
+from panch.observing import logs
 
 
 def database(url: str) -> dict[str, Any]:
@@ -39,7 +40,13 @@ PUBLIC_URL = urlsplit(os.environ.get("PANCH_URL", ""))
 SECRET_KEY = os.environ.get("PANCH_SECRET_KEY") or SimpleLazyObject(home.secret_key)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", *filter(None, [PUBLIC_URL.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{PUBLIC_URL.scheme}://{PUBLIC_URL.netloc}"] if PUBLIC_URL.netloc else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.scheme == "https"
+if SECURE_SSL_REDIRECT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = PUBLIC_URL.netloc
+    # Browsers' preload lists want a year, so the default commits nobody to them.
+    SECURE_HSTS_SECONDS = environ.Env().int("PANCH_HSTS_DAYS", default=30) * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 SESSION_COOKIE_NAME = "panch_session"
 CSRF_COOKIE_NAME = "panch_csrf"
 CONTENT_SECURITY_POLICY = {
@@ -70,6 +77,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "panch.observing.requests.timed",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -188,15 +196,7 @@ PROLIFIC_KEYS_URL = (
     or "https://api.prolific.com/.well-known/study/jwks.json"
 )
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "axes": {"level": "ERROR"},
-        "django": {"handlers": [], "level": "ERROR"},
-        "generation": {"level": "INFO"},
-        "waitress.queue": {"level": "ERROR"},
-    },
-}
+PROMETHEUS_TOKEN = os.environ.get("PANCH_PROMETHEUS_TOKEN", "")
+LOG_FORMAT = os.environ.get("PANCH_LOG_FORMAT") or "text"
+LOGGING = logs.configuration(LOG_FORMAT)
+CELERY_WORKER_HIJACK_ROOT_LOGGER = LOG_FORMAT == "text"

@@ -3,12 +3,13 @@
 import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
 from corpora.errors import Refusal
 from generation import broker, jobs
@@ -62,11 +63,26 @@ class DatabaseCommand(PanchCommand):
 
 
 def prepare_database() -> None:
-    with FileLock(home.create() / "migrate.lock"):
+    with home.schema_lock(), _alone_among_hosts():
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        loader = executor.loader
+        # Older code would write rows that lack what the newer one needs.
+        if unknown := [key for key in loader.applied_migrations if key not in loader.graph.nodes]:
+            raise Refusal(f"a newer Panch has used this database ({'.'.join(unknown[0])}); upgrade")
+        if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
         broker.prepare(jobs.QUEUES)
+
+
+@contextmanager
+def _alone_among_hosts() -> Iterator[None]:
+    if connection.vendor != "postgresql":
+        yield
+        return
+    # On a connection of its own, whose end frees the lock whatever has happened.
+    with closing(connection.copy()) as own, own.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('panch migrate'))")
+        yield
 
 
 def add_action(actions: Any, name: str, summary: str, example: str) -> ArgumentParser:

@@ -45,13 +45,13 @@ class Site:
     def __init__(self, folder):
         self.folder = folder
         self.environment = os.environ | {"PANCH_HOME": str(folder / "home")}
-        self.logs = {}
+        self.command, self.logs = COMMAND, {}
         # Commands run in this folder, and a user's file there must not hide Panch's package.
         (folder / "generation.py").write_text("raise SystemExit('the wrong generation')")
 
     def run(self, *arguments):
         """Run a command that must succeed, and return its outcome."""
-        command = [*COMMAND, *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         done = subprocess.run(
             command, env=self.environment, cwd=self.folder, capture_output=True, timeout=300
         )
@@ -59,10 +59,13 @@ class Site:
         return Outcome(0, done.stdout.decode(), done.stderr.decode())
 
     def start(self, *arguments):
+        return self.spawn([*self.command, *map(str, arguments)])
+
+    def spawn(self, command):
         log = self.folder / f"process-{len(self.logs)}.log"
         with log.open("w") as output:
             process = subprocess.Popen(
-                [*COMMAND, *map(str, arguments)],
+                command,
                 env=self.environment,
                 cwd=self.folder,
                 stdout=output,

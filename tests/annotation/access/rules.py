@@ -26,6 +26,7 @@ class Rule:
 
 SITE = {
     "healthz": Rule(EVERYONE),
+    "metrics": Rule(set()),  # only its own token opens it
     "": Rule(SIGNED_IN),
     "sign-in/": Rule(EVERYONE),
     "sign-out/": Rule(EVERYONE),

@@ -1,0 +1,1 @@
+"""A whole site in one file, which restores into either database and any later Panch."""

@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.template.defaultfilters import filesizeformat
+
+from corpora.errors import Refusal
+from panch import home
+from panch.backups.saving import save
+from panch.management.base import PanchCommand
+
+
+# No DatabaseCommand, which would migrate first: a backup is what one wants before that.
+class Command(PanchCommand):
+    help = (
+        "Save the whole site to one file, while people go on working.\n"
+        "It holds people's names and password hashes, and the secret key, so keep it private."
+    )
+    example = "panch backup panch-2027-01-31.zip"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="a new .zip file")
+        parser.add_argument(
+            "--without-models", action="store_true", help="leave out PANCH_HOME/models"
+        )
+
+    def handle(self, *, file: Path, without_models: bool, **options: Any) -> None:
+        if file.exists():
+            raise Refusal(f"{file} exists already; give the backup a new name")
+        if not file.parent.is_dir():
+            raise Refusal(f"there is no folder {file.parent}")
+        home.create()
+        manifest = save(file, with_models=not without_models)
+        rows = sum(table["rows"] for table in manifest["tables"].values())
+        size = filesizeformat(file.stat().st_size)
+        self.tell(f"Saved {file}, {size}. Rows: {rows:,}. Files: {manifest['files']:,}.")

@@ -1,0 +1,46 @@
+"""The web server for a deployment: gunicorn, with several processes."""
+
+import os
+from copy import deepcopy
+from shutil import rmtree
+from tempfile import mkdtemp
+from typing import Any
+
+from django.conf import settings
+from django.db import connections
+from gunicorn.app.base import BaseApplication
+
+# So that a slow download, or a lead's statistics, hold up no annotator.
+THREADS = 4
+# Longer than a proxy's, which then never sends into a connection that is closing.
+KEEP_ALIVE_SECONDS = 75
+
+
+class Gunicorn(BaseApplication):  # type: ignore[misc]
+    """Its own command would put the current folder, which holds data, on the module path."""
+
+    def __init__(self, bind: str, processes: int) -> None:
+        self.bind, self.processes = bind, processes
+        # Where each process keeps its counts, for /metrics to add up.
+        self.counts = os.environ["PROMETHEUS_MULTIPROC_DIR"] = mkdtemp(prefix="panch-metrics-")
+        super().__init__()
+
+    def load_config(self) -> None:
+        logging: Any = deepcopy(settings.LOGGING)
+        # The access log would hold the secrets of links. Panch logs requests itself.
+        logging["loggers"]["gunicorn.access"] = {"level": "ERROR"}
+        logging["loggers"]["gunicorn.error"] = {"level": "INFO", "propagate": True}
+        chosen = {
+            **{"bind": self.bind, "workers": self.processes, "threads": THREADS},
+            **{"keepalive": KEEP_ALIVE_SECONDS, "logconfig_dict": logging},
+            "preload_app": True,  # the processes share its memory, and a new one is ready at once
+            "on_exit": lambda server: rmtree(self.counts, ignore_errors=True),
+        }
+        for name, value in chosen.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from panch.wsgi import application
+
+        connections.close_all()  # or the processes would share one
+        return application

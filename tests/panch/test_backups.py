@@ -1,0 +1,165 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from zipfile import ZipFile
+
+import pytest
+from django.apps import apps
+from django.core.management import call_command
+from django.db import connection
+
+from annotation import credentials, engine
+from annotation.models import Assignment, Campaign, TranslationSetup
+from panch.backups import archive, saving
+from tests.support import releases, study
+from tests.support.databases import connected_to
+from tests.support.people import opens_api
+
+
+@pytest.fixture(autouse=True)
+def move_home(tmp_path, monkeypatch):
+    def move_home(name):
+        monkeypatch.setenv("PANCH_HOME", str(tmp_path / name))
+        monkeypatch.setattr("django.conf.settings.MODELS_FOLDER", tmp_path / name / "models")
+        return tmp_path / name
+
+    move_home("old")
+    return move_home
+
+
+def everything():
+    def plain(row):
+        return {n: bytes(v) if isinstance(v, memoryview) else v for n, v in row.items()}
+
+    models = apps.get_models(include_auto_created=True)
+    return {m._meta.label: list(map(plain, m.objects.order_by("pk").values())) for m in models}
+
+
+def fill():
+    for kind, make in releases.CAMPAIGNS.items():
+        campaign = make(3)
+        releases.made(campaign)
+        type(campaign.corpus).objects.filter(pk=campaign.corpus_id).update(slug=kind)
+        Campaign.objects.filter(pk=campaign.pk).update(slug=kind)
+
+
+def test_a_study_moves_to_postgresql_and_back_whole(sqlite, postgresql, panch, tmp_path):
+    with connected_to(sqlite):
+        fill()
+        token = credentials.new_api_token(Campaign.objects.first().members.first().person)
+        before = everything()
+        assert panch("backup", tmp_path / "a.zip").code == 0
+    with connected_to(postgresql):
+        assert "Restored the site" in panch("restore", tmp_path / "a.zip").err
+        assert everything() == before
+        panch("backup", tmp_path / "b.zip")
+        assert opens_api(token)
+        newcomer = study.team(Campaign.objects.get(slug="admissibility"), 4)[-1]
+        assert len(study.answer_everything(newcomer)) == 1  # so new rows get new ids
+    with connected_to(f"sqlite:///{tmp_path}/new.sqlite3"):
+        panch("restore", tmp_path / "b.zip")
+        assert everything() == before
+
+
+def test_people_answer_during_a_backup_and_it_holds_one_moment(
+    database, panch, tmp_path, monkeypatch
+):
+    [member] = study.team(study.campaign_of(3, overlap=1), 1)
+    study.answer(engine.claim(member))
+    before, table_path = everything(), archive.table_path
+
+    def interrupted(table):
+        if table == "annotation_assignment":
+            with ThreadPoolExecutor() as pool:
+                pool.submit(study.with_own_connection, partial(study.answer_everything, member))
+        return table_path(table)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(archive, "table_path", interrupted)
+        panch("backup", tmp_path / "a.zip")
+    assert Assignment.objects.count() == 3
+    with connected_to(f"sqlite:///{tmp_path}/new.sqlite3"):
+        panch("restore", tmp_path / "a.zip")
+        assert everything() == before
+
+
+def test_models_and_the_secret_key_move_to_a_new_home(sqlite, panch, tmp_path, move_home):
+    (model := tmp_path / "old/models/mine").mkdir(parents=True)
+    (model / "config.json").write_text("{}")
+    (tmp_path / "old/secret-key").write_text("the key")
+    releases.translated(1)
+    TranslationSetup.objects.update(draft_model=str(model))
+    panch("backup", tmp_path / "a.zip")
+    panch("backup", tmp_path / "small.zip", "--without-models")
+    assert [n for n in ZipFile(tmp_path / "small.zip").namelist() if "home/" in n] == [
+        "home/secret-key"
+    ]
+    new = move_home("new")
+    with connected_to(f"sqlite:///{tmp_path}/new.sqlite3"):
+        panch("restore", tmp_path / "a.zip")
+        assert TranslationSetup.objects.get().draft_model == str(new / "models/mine")
+    assert (new / "models/mine/config.json").read_text() == "{}"
+    assert (new / "secret-key").read_text() == "the key"
+    assert {file.stat().st_mode & 0o777 for file in (new / "secret-key", tmp_path / "a.zip")} == {
+        0o600
+    }
+
+
+def test_a_backup_of_an_older_schema_leaves_it_alone_and_restores_migrated(
+    database, panch, tmp_path
+):
+    with connected_to(f"sqlite:///{tmp_path}/older.sqlite3"):
+        call_command("migrate", "annotation", "0001", verbosity=0)
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "INSERT INTO corpora_corpus (slug, created_at) VALUES ('old', '2026-01-01')"
+            )
+        tables = connection.introspection.table_names()
+        panch("backup", tmp_path / "a.zip")
+        assert connection.introspection.table_names() == tables
+    assert panch("restore", tmp_path / "a.zip").code == 0
+    assert [row["slug"] for row in everything()["corpora.Corpus"]] == ["old"]
+
+
+def rewritten(path, name, change):
+    changed = path.with_name("changed.zip")
+    with ZipFile(path) as old, ZipFile(changed, "w") as new:
+        for entry in old.namelist():
+            new.writestr(entry, change(old.read(entry)) if entry == name else old.read(entry))
+    return changed
+
+
+def test_a_bad_restore_names_its_cause_and_loses_nothing(database, panch, tmp_path):
+    whole = tmp_path / "a.zip"
+    with connected_to(f"sqlite:///{tmp_path}/other.sqlite3"):
+        assert "no site to back up" in panch("backup", whole).err
+        call_command("migrate", verbosity=0)
+        releases.judged(2)
+        panch("backup", whole)
+        before = everything()
+        assert "exists already" in panch("backup", whole).err
+        assert "never overwrites" in panch("restore", whole).err
+        assert everything() == before
+
+    def newer(text):
+        manifest = json.loads(text)
+        return json.dumps(manifest | {"migrations": [*manifest["migrations"], ["panch", "9"]]})
+
+    (cut := tmp_path / "cut.zip").write_bytes(whole.read_bytes()[:-500])
+    assert "not a whole Panch backup" in panch("restore", cut).err
+    assert "newer Panch" in panch("restore", rewritten(whole, archive.MANIFEST, newer)).err
+    short = rewritten(whole, "tables/annotation_judgment.jsonl", lambda t: t.split(b"\n", 1)[1])
+    assert "annotation_judgment has" in panch("restore", short).err
+    assert not Campaign.objects.exists()
+    panch("restore", whole)
+    assert everything() == before
+
+
+def test_a_backup_that_fails_leaves_no_file(sqlite, panch, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(saving, "_home_files", full)
+    (folder := tmp_path / "backups").mkdir()
+    assert "No space left" in panch("backup", folder / "a.zip").err
+    assert list(folder.iterdir()) == []

@@ -1,0 +1,116 @@
+"""docker-compose.yml, with its commands run as plain processes, since that needs no engine."""
+
+import json
+import os
+import secrets
+import shlex
+import shutil
+import subprocess
+import sys
+from http.client import HTTPConnection
+from pathlib import Path
+
+import psycopg2
+import pytest
+import yaml
+from prometheus_client.parser import text_string_to_metric_families
+
+from generation.models import Candidate
+from tests.support.databases import connected_to
+from tests.support.models import SENTENCES_FILE
+from tests.support.services import eventually, free_port, program
+from tests.support.study import Script
+
+ROOT = Path(__file__).parents[2]
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+PUBLIC = {"PANCH_URL": "https://panch.example.org"}
+
+
+def test_the_compose_file_is_valid_and_has_no_default_secret(tmp_path):
+    compose = program(["docker-compose"], "apt install docker-compose")
+    for name in ("docker-compose.yml", "Dockerfile"):
+        shutil.copy(ROOT / name, tmp_path)
+
+    def checked(dot_env):
+        (tmp_path / ".env").write_text(dot_env)
+        command = [compose, "--profile", "gpu", "config", "--services"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert set(checked("POSTGRES_PASSWORD=chosen").stdout.split()) == set(SERVICES)
+    assert "put POSTGRES_PASSWORD in .env" in checked("").stderr
+
+
+def test_djangos_deployment_checks_are_clean_behind_a_tls_proxy(site):
+    site.environment |= PUBLIC
+    assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level", "DEBUG").out
+
+
+@pytest.fixture
+def empty_database(postgres_server):
+    name = f"empty_{secrets.token_hex(4)}"
+    administering = psycopg2.connect(f"{postgres_server}/postgres")
+    administering.autocommit = True
+    administering.cursor().execute(f"CREATE DATABASE {name}")
+    administering.close()
+    return f"{postgres_server}/{name}"
+
+
+def test_the_services_run_a_study(site, empty_database, redis_url, tiny_model):
+    port, token = free_port(), secrets.token_hex(8)
+    site.environment |= PUBLIC | {
+        **{"DATABASE_URL": empty_database, "REDIS_URL": redis_url},
+        **{"PANCH_LOG_FORMAT": "json", "PANCH_PROMETHEUS_TOKEN": token},
+        "PANCH_BIND": f"127.0.0.1:{port}",
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    }
+
+    def start(service):
+        return site.spawn(shlex.split(SERVICES[service]["command"]))
+
+    def is_healthy(service):
+        _, *check = SERVICES[service]["healthcheck"]["test"]
+        return site.spawn([part.replace(":8000", f":{port}") for part in check]).wait() == 0
+
+    def get(path, **headers):
+        (connection := HTTPConnection("127.0.0.1", port)).request("GET", path, headers=headers)
+        reply = connection.getresponse()
+        return reply.status, reply.headers, reply.read().decode()
+
+    assert start("migrate").wait() == 0
+    assert not is_healthy("worker")
+    running = {service: start(service) for service in ("web", "worker", "sweeper")}
+    for service in running:
+        eventually(lambda service=service: is_healthy(service))
+
+    site.run("import", SENTENCES_FILE, "--corpus", "news")
+    site.run("generate", "--corpus", "news", "--model", tiny_model, "--lengths", "7", "--wait")
+    site.run("campaign", "create", "pilot", "--kind", "admissibility", "--corpus", "news")
+    key = site.run("member", "add", "ann", "--campaign", "pilot").out.split()[1]
+    assert Script(f"http://127.0.0.1:{port}", key, "pilot").step() == "assigned"
+    with connected_to(empty_database):
+        assert Candidate.objects.exists()
+
+    secret = secrets.token_hex(20)
+    _, headers, _ = get(f"/sign-in/{secret}/", Host="panch.example.org")
+    assert "max-age=2592000" in headers["Strict-Transport-Security"]
+    assert "Secure" in get("/sign-in/")[1]["Set-Cookie"]
+    assert get("/", **{"X-Forwarded-Proto": "http"})[1]["Location"] == "https://panch.example.org/"
+    assert get("/static/css/panch.css")[0] == 200
+
+    assert get("/metrics")[0] == get("/metrics", Authorization="Bearer wrong")[0] == 401
+    families = text_string_to_metric_families(get("/metrics", Authorization=f"Bearer {token}")[2])
+    values = {(s.name, *s.labels.values()): s.value for one in families for s in one.samples}
+    assert values["panch_answers", "pilot"] == values["panch_workers", "gpu"] == 1
+    assert values["panch_sweeper_up",] == values["panch_broker_up",] == 1
+    submit = "api/v1/assignments/<int:pk>/submit/"
+    assert values["panch_request_seconds_count", submit, "200"] == 1
+
+    for service in ("web", "worker"):
+        running[service].terminate()
+        assert running[service].wait() == 0
+    logged = {
+        name: list(map(json.loads, site.output(one).splitlines())) for name, one in running.items()
+    }
+    assert [line["status"] for line in logged["web"] if line.get("route") == submit] == [200]
+    assert {line["level"] for line in logged["worker"]} >= {"INFO"}
+    assert secret not in site.output(running["web"])
