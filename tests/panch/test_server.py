@@ -16,12 +16,8 @@ from annotation.models import Campaign, Revision
 from generation import runs
 from generation.models import Candidate, Heartbeat, Job
 from tests.support.models import SENTENCES, SENTENCES_FILE
-from tests.support.services import eventually, free_port
+from tests.support.services import eventually, free_port, has_ended
 from tests.support.study import Script, at_once, campaign_of, corpus_of, counted, record, team
-
-
-def has_ended(process):
-    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
 
 
 def test_sixteen_annotators_on_two_servers_leave_every_task_with_five_votes(site, database):

@@ -54,10 +54,13 @@ def selector_models():
 
 @pytest.fixture(scope="session")
 def tiny_model(tmp_path_factory):
+    return save_tiny_model(tmp_path_factory.mktemp("tiny-roberta"))
+
+
+def save_tiny_model(folder):
     import torch
     from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizer
 
-    folder = tmp_path_factory.mktemp("tiny-roberta")
     specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
     blank = RobertaTokenizer(vocab={token: i for i, token in enumerate(specials)}, merges=[])
     tokenizer = blank.train_new_from_iterator(SENTENCES, vocab_size=700, show_progress=False)

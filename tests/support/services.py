@@ -7,9 +7,10 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg2
 import pytest
 import redis
@@ -48,19 +49,64 @@ def eventually(check, seconds=120, ignoring=()):
     raise TimeoutError(f"still false after {seconds} s")
 
 
-@contextmanager
-def running(command, stop=signal.SIGTERM, **options):
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, **quiet, **options) as process:
+def kill_whole(process):
+    """SIGKILL a process and its descendants, which PostgreSQL puts in groups of their own."""
+    if process.poll() is not None:
+        return
+    process.send_signal(signal.SIGSTOP)  # or it could start a child that is not in the list
+    children = psutil.Process(process.pid).children(recursive=True)
+    for one in (*children, process):
+        with suppress(psutil.NoSuchProcess):
+            one.kill()
+    process.wait()
+    eventually(lambda: all(map(has_ended, children)))
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+class Server:
+    """It runs inside a `with` block, and may be killed there and started again at its address."""
+
+    def __init__(self, command, address, probe, **options):
+        self.command, self.address, self.probe, self.options = command, address, probe, options
+
+    def start(self):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(self.command, **quiet, **self.options)
         try:
-            yield process
+            eventually(self.probe, ignoring=(psycopg2.OperationalError, redis.ConnectionError))
+        except BaseException:
+            self.kill()
+            raise
+
+    def kill(self):
+        kill_whole(self.process)
+
+    @contextmanager
+    def frozen(self):
+        """Connections are still accepted, and nothing answers them."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
         finally:
-            process.send_signal(stop)
+            self.process.send_signal(signal.SIGCONT)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.process.send_signal(signal.SIGINT)  # on SIGTERM, PostgreSQL waits for its clients
+        self.process.wait()
 
 
-@pytest.fixture(scope="session")
-def postgres_server():
-    """The address of a server, to which a database's name is added."""
+@contextmanager
+def own_postgres(*, fsync=False):
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     initdb = program(["initdb"], "apt install postgresql, or brew install postgresql", debian)
     with tempfile.TemporaryDirectory(prefix="panch-postgres-") as folder:
@@ -72,30 +118,36 @@ def postgres_server():
         subprocess.run([initdb, "data", *setup], check=True, capture_output=True, **options)
         port = free_port()
         address = f"postgres://panch@127.0.0.1:{port}"
-        server = [
-            initdb.resolve().parent / "postgres",
-            "-D",
-            "data",
-            "-F",
-            "-h",
-            "127.0.0.1",
-            "-k",
-            "",
-        ]
-        with running([*server, "-p", str(port)], stop=signal.SIGINT, **options):
-            connect = lambda: psycopg2.connect(f"{address}/postgres")  # noqa: E731
-            eventually(connect, ignoring=psycopg2.OperationalError).close()
-            yield address
+        command = [initdb.resolve().parent / "postgres", "-D", "data", "-c", f"fsync={fsync}"]
+        command += ["-h", "127.0.0.1", "-p", str(port), "-k", ""]
+
+        def probe():
+            psycopg2.connect(f"{address}/postgres").close()
+            return True
+
+        with Server(command, address, probe, **options) as server:
+            yield server
+
+
+def own_redis(folder):
+    server = program(["redis-server"], "apt install redis-server, or brew install redis")
+    port = free_port()
+    url = f"redis://127.0.0.1:{port}/0"
+    command = [server, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    return Server(command, url, redis.Redis.from_url(url).ping, cwd=folder)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """The address of a server, to which a database's name is added."""
+    with own_postgres() as server:
+        yield server.address
 
 
 @pytest.fixture
 def redis_url(tmp_path):
-    server = program(["redis-server"], "apt install redis-server, or brew install redis")
-    port = free_port()
-    url = f"redis://127.0.0.1:{port}/0"
-    with running([server, "--bind", "127.0.0.1", "--port", str(port), "--save", ""], cwd=tmp_path):
-        eventually(redis.Redis.from_url(url).ping, ignoring=redis.ConnectionError)
-        yield url
+    with own_redis(tmp_path) as server:
+        yield server.address
 
 
 @pytest.fixture(scope="module")
