@@ -10,6 +10,7 @@ from annotation.api import (
     people,
     prolific,
     rehearsal,
+    releases,
     results,
     schema,
     selectors,
@@ -26,7 +27,7 @@ from annotation.api import (
 MODULES = (
     *(uploads, campaigns, settings, documents, tryouts, systems, guidelines, gold, gold_drafts),
     *(rehearsal, people, prolific, annotating, annotators, sets, disputes, translations),
-    *(statistics, selectors, results),
+    *(statistics, selectors, results, releases),
 )
 urlpatterns = [
     *(pattern for module in MODULES for pattern in module.routes.patterns()),

@@ -45,6 +45,9 @@ CAMPAIGN = {
     "progress/": Rule(LEAD),
     "activity/": Rule(LEAD),
     "log/": Rule(LEAD),
+    "releases/": Rule(LEAD),
+    "releases/<int:pk>/": Rule(LEAD, "release"),
+    "releases/<int:pk>.zip": Rule(LEAD, "release"),
     "try/": Rule(LEAD),
     "settings/": Rule(LEAD),
     "settings/translation/": Rule(LEAD, only=TRANSLATED),
@@ -189,8 +192,7 @@ COUNTERPARTS = {
     "selectors/<int:pk>.json": "download_selector",
     "results/": "read_results list_translations list_translators list_reports",
     "export/<slug:name>.<slug:format>": "export_table",
-    # The API has nothing for these yet.
-    "releases/": "",
-    "releases/<int:pk>.zip": "",
-    "releases/<int:pk>/delete/": "",
+    "releases/": "list_releases ask_for_release read_release",
+    "releases/<int:pk>.zip": "download_release",
+    "releases/<int:pk>/delete/": "delete_release",
 }
