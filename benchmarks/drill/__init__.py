@@ -1,0 +1,1 @@
+"""Simulated annotators work on while each part of a deployment is killed."""
