@@ -13,14 +13,15 @@ def current() -> QuerySet[Person]:
 
 
 def accounts() -> QuerySet[Person]:
-    """Everyone but Prolific's participants and the names in votes files."""
-    return Person.objects.exclude(memberships__origin__in=Member.Origin.values)
+    """Everyone but Prolific's participants, the names in votes files and those who were erased."""
+    known = Person.objects.filter(erased_at=None)
+    return known.exclude(memberships__origin__in=Member.Origin.values)
 
 
 @transaction.atomic
 def set_admin(person: Person, value: bool, *, by: Person | None) -> None:
     if not value:
-        _step_down(person)
+        step_down(person)
     _set(person, "is_superuser", value, by, "Made an admin" if value else "Withdrew admin rights")
 
 
@@ -36,11 +37,11 @@ def set_active(person: Person, value: bool, *, by: Person | None) -> None:
     if not value:
         if person == by:
             raise Conflict("you cannot deactivate yourself; another admin can")
-        _step_down(person)
+        step_down(person)
     _set(person, "is_active", value, by, f"{'Reactivated' if value else 'Deactivated'} an account")
 
 
-def _step_down(person: Person) -> None:
+def step_down(person: Person) -> None:
     # Locked until commit, so that two admins cannot each see the other off.
     if list(current().order_by("pk").select_for_update(no_key=True)) == [person]:
         raise Conflict("the site needs an admin, so make someone else one first")

@@ -75,6 +75,8 @@ def use(secret: str, *purposes: str) -> Credential | None:
 
 def require_account(person: Person) -> None:
     """Anyone can type a Prolific id, so it must never lead to more than one campaign's tasks."""
+    if person.erased_at:
+        raise NotAllowed("this person was erased, and their account stays closed")
     if person.is_guest:
         raise NotAllowed(
             f"{person.username!r} came from Prolific or a votes file, and so cannot have a "

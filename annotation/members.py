@@ -37,7 +37,12 @@ def remove(member: Member, *, keep_votes: bool, by: Person | None = None, reason
 
 def restore(member: Member, *, by: Person | None = None) -> None:
     """Undo a removal. Discarded votes count again where their seat has not been refilled."""
-    _set_status(member, Member.Status.ACTIVE, by, "")
+    if not Person.objects.filter(pk=member.person_id).exclude(erased_at=None).exists():
+        _set_status(member, Member.Status.ACTIVE, by, "")
+    elif member.status == Member.Status.EXCLUDED:
+        _set_status(member, Member.Status.ANONYMISED, by, "")  # their votes return, and they do not
+    else:
+        raise Conflict("this person was erased, and cannot come back")
 
 
 def dismiss(member: Member, *, by: Person) -> None:

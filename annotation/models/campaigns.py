@@ -162,6 +162,8 @@ class Member(models.Model):
     def name(self) -> str:
         if self.status == self.Status.ANONYMISED:
             return self.pseudonym
+        if self.status == self.Status.EXCLUDED and self.person.erased_at:
+            return self.pseudonym
         return self.outside_id or self.person.username
 
     @property

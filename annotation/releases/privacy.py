@@ -28,8 +28,7 @@ class Redactor:
             *(one for row in people.values_list("username", "email") for one in row),
         }
         prolific = {one.outside_id for one in members if one.origin == Member.Origin.PROLIFIC}
-        names = (one for one in known if len(one) >= SHORTEST_NAME and one.casefold() not in ROLES)
-        self._in_prose = re.compile(f"{EMAIL}|{PROLIFIC_ID}|{_any_of(names)}", re.IGNORECASE)
+        self._in_prose = re.compile(f"{EMAIL}|{PROLIFIC_ID}|{any_name(known)}", re.IGNORECASE)
         addresses = {one for one in known if "@" in one}
         self._in_data = re.compile(_any_of(prolific | addresses), re.IGNORECASE)
         self.withheld: set[str] = set()  # the places that lost something
@@ -56,6 +55,11 @@ class Redactor:
         kept, count = self._in_data.subn(lambda found: "x" * len(found[0]), text)
         self.withheld |= {place} if count else set()
         return kept
+
+
+def any_name(names: Iterable[str]) -> str:
+    """A pattern for those of the names that could give someone away."""
+    return _any_of(n for n in names if len(n) >= SHORTEST_NAME and n.casefold() not in ROLES)
 
 
 def _any_of(words: Iterable[str]) -> str:

@@ -15,7 +15,7 @@ from annotation.quality import exclusion, holds
 from annotation.quality.records import Record, record_of, records
 from annotation.quality.sheets import MAX_NOTE_LENGTH
 from annotation.questions import Question
-from annotation.views.acting import actor
+from annotation.views.acting import actor, reporting
 from generation.runs import duration
 
 ENTRIES_SHOWN = 20
@@ -83,8 +83,9 @@ def exclude(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def restore(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     member = _annotator(request, slug, pk)
     if request.method == "POST":
-        members.restore(member, by=actor(request))
-        messages.success(request, f"{member.name} is restored.")
+        with reporting(request):
+            members.restore(member, by=actor(request))
+            messages.success(request, f"{member.name} is restored.")
     if member.status != Member.Status.EXCLUDED:
         return redirect("annotator", slug, pk)
     return _preview(request, member)

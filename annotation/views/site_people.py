@@ -10,7 +10,8 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation import access, admins, credentials, invites, people, roles
+from annotation import access, admins, credentials, invites, people
+from annotation.erasure import erasing
 from annotation.models import Member
 from annotation.views.account_forms import InviteForm
 from annotation.views.acting import reporting
@@ -47,6 +48,9 @@ def site_people(request: HttpRequest) -> HttpResponse:
         "form": form,
         "invites": invite_rows(None),
         "search": search,
+        "guests": {
+            one.pk: erasing.describe(one) for one in erasing.known_as(search) if one.is_guest
+        },
         "page": Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page")),
     }
     return render(request, "people/site_people.html", context, status=400 if form.errors else 200)
@@ -68,11 +72,10 @@ def site_person(request: HttpRequest, pk: int) -> HttpResponse:
     admin = access.admin(request.user)
     person = get_object_or_404(admins.accounts(), pk=pk)
     if request.method == "GET":
-        memberships = access.memberships(person)
         context = {
             "person": person,
-            "memberships": memberships,
-            "led_alone": [m.campaign for m in memberships if list(roles.leads(m.campaign)) == [m]],
+            "memberships": access.memberships(person),
+            "led_alone": erasing.led_alone(person),
             "reset_days": credentials.RESET_LINK_DAYS,
         }
         return render(request, "people/site_person.html", context)

@@ -6,6 +6,7 @@ from itertools import count
 
 import psycopg2
 import pytest
+from django.apps import apps
 from django.core.management import call_command
 from django.db import connections
 
@@ -69,3 +70,10 @@ def postgresql(postgres_server, postgres_template):
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database(request):
     return request.getfixturevalue(request.param)
+
+
+def everything_stored():
+    """Every row of every table, as one text in lower case."""
+    rows = (row for model in apps.get_models() for row in model.objects.values_list())
+    cells = (bytes(cell) if isinstance(cell, memoryview) else cell for row in rows for cell in row)
+    return "\n".join(map(str, cells)).lower()

@@ -46,6 +46,7 @@ SITE = {
     "site/training/<int:pk>/cancel/": Rule(ADMIN, "training"),
     "site/people/": Rule(ADMIN),
     "site/people/<int:pk>/": Rule(ADMIN, "person"),
+    "site/people/<int:pk>/erase/": Rule(ADMIN, "person"),
     "site/people/invites/<int:pk>/revoke/": Rule(ADMIN, "site invite"),
     "site/campaigns/<slug:slug>/join/": Rule(ADMIN),
     "site/jobs/<int:pk>/retry/": Rule(ADMIN, "job"),

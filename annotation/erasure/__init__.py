@@ -1,0 +1,1 @@
+"""Erase who a person is, and keep what they did."""

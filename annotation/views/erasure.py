@@ -1,0 +1,39 @@
+"""An admin erases a person, after seeing what that does."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from annotation import access
+from annotation.erasure import erasing, mentions
+from annotation.models import Person
+from annotation.views.acting import reporting
+from corpora.errors import Refusal
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "POST"])
+def erase(request: HttpRequest, pk: int) -> HttpResponse:
+    admin = access.admin(request.user)
+    person = get_object_or_404(Person, pk=pk, erased_at=None)
+    if request.method == "POST":
+        with reporting(request, "They are erased. Their work stays, under a pseudonym."):
+            if "confirmed" not in request.POST:
+                raise Refusal("tick the box to confirm")
+            erasing.erase(person, by=admin, keep_mentions="keep_mentions" in request.POST)
+            return redirect("site-people")
+        return redirect("erase-person", pk)
+    context = {
+        "name": erasing.describe(person),
+        "memberships": person.memberships.select_related("campaign").order_by("pk"),
+        "led_alone": erasing.led_alone(person),
+        "mentions": mentions.count(person),
+    }
+    return render(request, "people/erase.html", context)
+
+
+urlpatterns = [path("site/people/<int:pk>/erase/", erase, name="erase-person")]
