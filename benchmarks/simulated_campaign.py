@@ -51,7 +51,7 @@ def build(
 ) -> Campaign:
     """Its lead is the admin `lead`. One annotator answers at random, and one always says yes."""
     draw = random.Random(seed)
-    records = [_record(number) for number in range(sources + len(GOLD_USES))]
+    records = [record(number) for number in range(sources + len(GOLD_USES))]
     corpus = import_sources(slug, records, file_name="simulated.jsonl").corpus
     campaign = campaigns.create(
         slug, kind="admissibility", corpus=corpus, overlap=VOTES, is_simulated=True
@@ -71,7 +71,7 @@ def build(
     return campaign
 
 
-def _record(number: int) -> SourceRecord:
+def record(number: int) -> SourceRecord:
     source = SOURCE.format(number)
     candidates = [
         CandidateRecord(" ".join(source.split()[: length - 1]) + ".", length) for length in LENGTHS

@@ -1,0 +1,65 @@
+"""What annotating costs a real server, and how it holds up under a crowd.
+
+    python -m benchmarks.annotation [--only cycle crowd page] [--sqlite]
+
+It starts `panch web` and a PostgreSQL of its own on loopback, and needs the packages of the tests.
+Simulated annotators sign in and call the routes as the page does: next, reveal, and submit 21
+answers. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import os
+import signal
+import sys
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+
+import django
+
+from tests.support.services import own_postgres
+
+PARTS = ("page", "cycle", "crowd")
+
+
+def parsed() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--sqlite", action="store_true", help="`panch serve`, as it starts unset")
+    parser.add_argument("--processes", type=int, default=2, help="of `panch web`")
+    parser.add_argument("--tasks", type=int, nargs=2, default=[1000, 100_000], metavar="N")
+    parser.add_argument("--cycles", type=int, default=300, help="for each figure of a cycle")
+    parser.add_argument("--annotators", type=int, help="in the crowd; 500, or 50 on SQLite")
+    parser.add_argument("--every", type=float, default=20, metavar="SECONDS", help="each answers")
+    parser.add_argument("--seconds", type=float, default=120, help="that the crowd works")
+    options = parser.parse_args()
+    options.annotators = options.annotators or (50 if options.sqlite else 500)
+    return options
+
+
+def main() -> None:
+    options = parsed()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
+    with (
+        tempfile.TemporaryDirectory(prefix="panch-load-") as folder,
+        nullcontext() if options.sqlite else own_postgres(fsync=True) as postgres,
+    ):
+        for name in [n for n in os.environ if n.startswith(("PANCH_", "REDIS_URL"))]:
+            del os.environ[name]
+        os.environ |= {
+            "DJANGO_SETTINGS_MODULE": "panch.settings",
+            "DATABASE_URL": f"{postgres.address}/postgres" if postgres else "",
+            "PANCH_HOME": str(Path(folder) / "home"),
+        }
+        django.setup()
+        from benchmarks.load.measuring import measure
+
+        missed = measure(Path(folder), postgres, options)
+    print("\n" + ("\n".join(f"MISSED: {target}" for target in missed) or "Every target is met."))
+    sys.exit(bool(missed))
+
+
+if __name__ == "__main__":
+    main()

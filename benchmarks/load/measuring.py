@@ -1,0 +1,156 @@
+"""The three measurements. Each prints its figures and yields the targets that it missed."""
+
+import random
+import shutil
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPException
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+from django.db import connection
+from django.urls import reverse
+from playwright.sync_api import sync_playwright
+
+from annotation import members
+from annotation.models import Campaign, Member, Revision
+from benchmarks.load.annotators import Annotator, InThisProcess
+from benchmarks.load.campaigns import open_campaign, settle, someone_ahead
+from benchmarks.load.server import Server, serving
+from panch.management.base import prepare_database
+
+CYCLE_MS, CYCLE_QUERIES, GROWTH = 25, 25, 1.3
+P95_MS, PAGE_KB, PROCESS_MB = 150, 100, 200
+AHEAD_SHARE = 0.2
+ROUNDS = 10  # the cases take turns, so that a slow minute of the machine falls on all of them
+
+
+def measure(folder: Path, postgres: Any, options: Namespace) -> list[str]:
+    prepare_database()
+    few, many = options.tasks
+    small = open_campaign("small", few)
+    large = open_campaign("large", many) if {"cycle", "crowd"} & set(options.only) else small
+    lead = round(AHEAD_SHARE * large.tasks.count())
+    cases = {
+        f"{lead:,} ahead": someone_ahead(large, lead),
+        f"{few:,} tasks": members.add(small, "simulated-small"),
+        f"{many:,} tasks": members.add(large, "simulated-large"),
+    }
+    settle()
+    missed: list[str] = []
+    with serving(folder, postgres, options.processes) as server:
+        if "page" in options.only:
+            missed += page(server, members.add(small, "simulated-browser"))
+        if "cycle" in options.only:
+            missed += cycle(server, cases, options.cycles, base=f"{few:,} tasks")
+        if "crowd" in options.only:
+            missed += crowd(server, large, options)
+        megabytes = server.largest_megabytes()
+    print(f"\nThe largest web process holds {megabytes:.0f} MB.")
+    return missed + [f"a web process under {PROCESS_MB} MB"] * (megabytes >= PROCESS_MB)
+
+
+def page(server: Server, member: Member) -> Iterator[str]:
+    """A first visit in Chromium, until the first task shows, with the headers."""
+    address, session = f"http://{server.host}", Annotator(member, server.host).session
+    path = reverse("annotate", args=[member.campaign.slug])
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab, requests = browser.new_page(), []
+        cookie: Any = {"name": settings.SESSION_COOKIE_NAME, "value": session, "url": address}
+        tab.context.add_cookies([cookie])
+        tab.on("requestfinished", lambda request: requests.append(request))
+        tab.goto(address + path, wait_until="networkidle")
+        tab.get_by_text("The council of town").first.wait_for(state="attached")
+        sizes = [request.sizes() for request in requests]
+    kilobytes = sum(one["responseBodySize"] + one["responseHeadersSize"] for one in sizes) / 1000
+    print(f"\nThe annotation page takes {kilobytes:.0f} kB in {len(sizes)} requests.")
+    if kilobytes >= PAGE_KB:
+        yield f"a page under {PAGE_KB} kB"
+
+
+def cycle(server: Server, cases: dict[str, Member], cycles: int, *, base: str) -> Iterator[str]:
+    annotators = {name: Annotator(member, server.host) for name, member in cases.items()}
+    spent = {name: np.zeros(2) for name in cases}
+    each = max(1, cycles // ROUNDS)
+    for is_counted in (False, *[True] * ROUNDS):  # the first round opens connections
+        for name, annotator in annotators.items():
+            before = server.cpu_seconds()
+            for _ in range(each):
+                annotator.cycle()
+            spent[name] += is_counted * np.subtract(server.cpu_seconds(), before)
+    print(f"\n{'A cycle, in CPU ms':<20}{'web':>6}{'database':>10}{'both':>7}{'queries':>9}")
+    for name, member in cases.items():
+        web, database = 1000 * spent[name] / (each * ROUNDS)
+        queries = _queries(InThisProcess(member, server.host))
+        print(f"{name:<20}{web:6.1f}{database:10.1f}{web + database:7.1f}{queries:9}")
+        if web + database > CYCLE_MS or queries > CYCLE_QUERIES:
+            yield f"{CYCLE_MS} ms and {CYCLE_QUERIES} queries a cycle, at {name}"
+        if spent[name].sum() > GROWTH * spent[base].sum():
+            yield f"within {GROWTH - 1:.0%} of the cost at {base}, at {name}"
+
+
+def _queries(annotator: Annotator) -> int:
+    """The median over enough cycles to hold one that looks for a hidden check."""
+    counts = []
+
+    def count(execute: Any, *arguments: Any) -> Any:
+        counts[-1] += 1
+        return execute(*arguments)
+
+    with connection.execute_wrapper(count):
+        for _ in range(11):
+            counts.append(0)
+            annotator.cycle()
+    return int(np.median(counts))
+
+
+def crowd(server: Server, campaign: Campaign, options: Namespace) -> Iterator[str]:
+    team = [members.add(campaign, f"simulated-{n}") for n in range(options.annotators)]
+    annotators = [Annotator(member, server.host) for member in team]
+    end = time.monotonic() + options.seconds
+    with ThreadPoolExecutor(len(team)) as pool:
+        outcomes = list(pool.map(lambda one: _work(one, options.every, end), annotators))
+    answers, errors = sum(count for count, _ in outcomes), [e for _, e in outcomes if e]
+    stored = Revision.objects.filter(assignment__member__in=team).count()
+    times = [1000 * seconds for one in annotators for seconds in one.request_seconds]
+    median, p95, p99, longest = np.percentile(times, [50, 95, 99, 100])
+    print(
+        f"\n{len(team)} annotators, each answering every {options.every:g} s for "
+        f"{options.seconds:g} s: {answers:,} answers, {stored:,} stored, {len(errors)} errors.\n"
+        f"{len(times):,} requests, in ms: median {median:.0f}, p95 {p95:.0f}, p99 {p99:.0f}, "
+        f"longest {longest:.0f}."
+    )
+    yield from {f"no errors: {error}" for error in errors}
+    if stored != answers:
+        yield "every answer stored once"
+    if p95 >= P95_MS:
+        yield f"p95 under {P95_MS} ms"
+
+
+def _work(annotator: Annotator, every: float, end: float) -> tuple[int, str]:
+    """The answers given, and the error that ended them. A slow reply does not ease the pace."""
+    draw: random.Random = annotator.draw
+    answers, due = 0, time.monotonic() + draw.uniform(0, every)
+    try:
+        while due < end:
+            pace = every * draw.uniform(0.5, 1.5)
+            _sleep_until(due)
+            if annotator.task:
+                annotator.submit()
+                answers += 1
+            annotator.take()
+            _sleep_until(due + pace / 4)
+            annotator.reveal()
+            due += pace
+    except (OSError, HTTPException, ValueError, KeyError) as error:
+        return answers, repr(error)
+    return answers, ""
+
+
+def _sleep_until(moment: float) -> None:
+    time.sleep(max(0, moment - time.monotonic()))
