@@ -3,13 +3,14 @@
 import logging
 import sqlite3
 import threading
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import redis
 from celery import current_app
 from django.conf import settings
+from kombu import Connection
 from kombu.exceptions import ChannelError
 
 from generation.models import Job
@@ -17,6 +18,7 @@ from generation.models import Job
 log = logging.getLogger(__name__)
 
 PROBE_SECONDS = 0.4
+REPLY_SECONDS = 1
 
 
 def prepare(queues: Iterable[str]) -> None:
@@ -30,8 +32,7 @@ def prepare(queues: Iterable[str]) -> None:
 def send(jobs: Iterable[Job]) -> None:
     """Tell the workers about jobs. If that fails, the sweeper tells them later."""
     try:
-        with current_app.connection_for_write() as connection:
-            connection.ensure_connection(max_retries=0)
+        with _connected() as connection:
             for job in jobs:
                 current_app.send_task(
                     job.task, args=[job.pk], queue=job.queue, connection=connection, retry=False
@@ -41,8 +42,7 @@ def send(jobs: Iterable[Job]) -> None:
 
 
 def is_empty(queue: str) -> bool:
-    with current_app.connection_for_read() as connection:
-        connection.ensure_connection(max_retries=0)
+    with _connected() as connection:
         channel: Any = connection.default_channel
         try:
             return not channel.queue_declare(queue, passive=True).message_count
@@ -84,3 +84,13 @@ def forget_delivered() -> None:
         with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as file, file:
             if file.execute("SELECT 1 FROM sqlite_master WHERE name = 'kombu_message'").fetchone():
                 file.execute("DELETE FROM kombu_message WHERE NOT visible")
+
+
+@contextmanager
+def _connected() -> Iterator[Connection]:
+    """One short try, so that a Redis that hangs holds up neither a request nor the sweeper."""
+    limits = {"socket_timeout": REPLY_SECONDS, "socket_connect_timeout": REPLY_SECONDS}
+    options = {} if settings.BROKER_FILE else limits
+    with current_app.connection_for_write(transport_options=options) as connection:
+        connection.ensure_connection(max_retries=0)
+        yield connection

@@ -47,6 +47,8 @@ if SECURE_SSL_REDIRECT:
     # Browsers' preload lists want a year, so the default commits nobody to them.
     SECURE_HSTS_SECONDS = environ.Env().int("PANCH_HSTS_DAYS", default=30) * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# How many proxies in front of Panch add to X-Forwarded-For. With none, anyone could write it.
+PROXIES = max(0, environ.Env().int("PANCH_PROXIES", default=0))
 SESSION_COOKIE_NAME = "panch_session"
 CSRF_COOKIE_NAME = "panch_csrf"
 CONTENT_SECURITY_POLICY = {
@@ -123,10 +125,10 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "sign-in"
 CSRF_FAILURE_VIEW = "annotation.views.accounts.csrf_failure"
 
-# By name and address together: a classroom shares one address, and so does everyone behind a proxy.
+# By name and address together: a classroom shares one address, and anyone can type a name.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "annotation.authentication.guessed_name"
-AXES_CLIENT_IP_CALLABLE = "annotation.authentication.guessing_address"
+AXES_CLIENT_IP_CALLABLE = "annotation.throttling.client_address"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
@@ -168,6 +170,13 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 # Kombu's filesystem transport loses messages, so the embedded broker is a SQLite file.
 BROKER_FILE = None if REDIS_URL else home.location() / "broker.sqlite3"
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}"
+# An acknowledgement that Redis misses would use up the worker's one place for a message, for good.
+# None is needed, since the sweeper resends what is lost. The timeouts end waits on a dead link.
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"ack_emulation": False, "socket_timeout": 10, "socket_connect_timeout": 10}
+    if REDIS_URL
+    else {}
+)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
