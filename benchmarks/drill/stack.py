@@ -49,6 +49,7 @@ class Stack:
             "HF_HUB_OFFLINE": "1",
             "OMP_NUM_THREADS": "1",
             "TMPDIR": str(folder),  # a killed process cannot tidy up
+            "XDG_RUNTIME_DIR": str(folder),  # or gunicorn would take a real site's control socket
             **({"PANCH_JOB_LEASE_SECONDS": str(lease)} if lease else {}),
         }
         site = Site(folder)
