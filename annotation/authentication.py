@@ -6,12 +6,13 @@ from typing import Any
 from axes.backends import AxesStandaloneBackend
 from django.contrib.auth import login, logout
 from django.contrib.auth.backends import ModelBackend
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from annotation import credentials, people
+from annotation import compiled, credentials, people
 from annotation.models import Credential, Person
 
 OPENING_TOKEN = "opening_token"
@@ -46,15 +47,18 @@ class PasswordBackend(AxesStandaloneBackend, ModelBackend):
         name = person.username if person else username
         return ModelBackend.authenticate(self, request, name, password)
 
+    def get_user(self, user_id: int) -> Person | None:
+        return next(iter(_active_person(user_id)), None)
+
+
+@compiled.rows
+def _active_person(pk: int) -> QuerySet[Person]:
+    return Person.objects.filter(pk=pk, is_active=True)
+
 
 def guessed_name(request: HttpRequest, given: dict[str, Any] | None) -> str:
     """For the limit on guesses, which a change of case must not get round."""
     return people.folded((given or request.POST).get("username") or "")
-
-
-def guessing_address(request: HttpRequest) -> str | None:
-    """On a Unix socket the address is empty, which would match no earlier guess."""
-    return request.META.get("REMOTE_ADDR") or None
 
 
 def start_session(request: HttpRequest, person: Person, opener: Credential | None = None) -> None:

@@ -2,6 +2,7 @@
 
 import threading
 
+from django.conf import settings
 from waitress.server import create_server
 
 from corpora.errors import Refusal
@@ -18,7 +19,12 @@ class Server:
 
         try:
             self.web = create_server(
-                application, host=HOST, port=port, threads=THREADS, connection_limit=1000
+                application,
+                host=HOST,
+                port=port,
+                threads=THREADS,
+                connection_limit=1000,
+                clear_untrusted_proxy_headers=not settings.PROXIES,
             )
         except OSError as error:
             raise Refusal(

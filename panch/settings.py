@@ -49,6 +49,7 @@ if SECURE_SSL_REDIRECT:
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # How many proxies in front of Panch add to X-Forwarded-For. With none, anyone could write it.
 PROXIES = max(0, environ.Env().int("PANCH_PROXIES", default=0))
+SESSION_ENGINE = "annotation.sessions"
 SESSION_COOKIE_NAME = "panch_session"
 CSRF_COOKIE_NAME = "panch_csrf"
 CONTENT_SECURITY_POLICY = {

@@ -11,7 +11,7 @@ from annotation.models import Campaign, Member, Participant, Person, ProlificStu
 from annotation.prolific import signatures
 from annotation.prolific.arrivals import Arrival
 from annotation.prolific.places import places_left
-from annotation.prolific.refusals import RETURN_IT, TurnedAway
+from annotation.prolific.refusals import RETURN_IT, TurnedAway, WrongSubmission
 
 ASK = "If that seems wrong, message the researcher on Prolific."
 
@@ -98,7 +98,7 @@ def _resume(participant: Participant, arrival: Arrival, *, is_signed: bool) -> M
     is_same_submission = compare_digest(participant.session_id, arrival.session_id)
     if not (is_same_submission or is_signed):
         advice = f"It began under another submission, whose address alone opens it. {ASK}"
-        raise TurnedAway("You have already joined this study", advice)
+        raise WrongSubmission("You have already joined this study", advice)
     if member.status != Member.Status.ACTIVE or not member.person.is_active:
         raise farewell(participant)
     if _has_other_rights(member):

@@ -10,3 +10,7 @@ class TurnedAway(NotAllowed):
     def __init__(self, title: str, advice: str, status: int = 403) -> None:
         super().__init__(f"{title}. {advice}")
         self.title, self.advice, self.status = title, advice, status
+
+
+class WrongSubmission(TurnedAway):
+    """A known participant's id came with another session id, which may be a guess at theirs."""

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods
 
-from annotation import access, admins, credentials
+from annotation import access, admins, credentials, throttling
 from annotation.authentication import start_session
 from annotation.models import Campaign, Credential, Member, Person
 from annotation.views.account_forms import SignInForm
@@ -74,7 +74,8 @@ def landing(person: Person) -> str:
 
 def _enter(request: HttpRequest, credential: Credential | None) -> HttpResponse:
     if credential is None:
-        return _page(request, SignInForm(request), status=403, refused=True)
+        throttled = throttling.wrong_link(request)
+        return throttled or _page(request, SignInForm(request), status=403, refused=True)
     start_session(request, credential.person, credential)
     return redirect(_next(request) or landing(credential.person))
 

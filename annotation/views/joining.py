@@ -7,7 +7,7 @@ from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import access, credentials, invites, people
+from annotation import access, credentials, invites, people, throttling
 from annotation.authentication import start_session
 from annotation.errors import Conflict, NotAllowed
 from annotation.models import Credential, Invite, Person
@@ -20,7 +20,7 @@ from annotation.views.acting import as_sentence, reporting
 @require_http_methods(["GET", "POST"])
 def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     if (invite := invites.find(secret)) is None:
-        return _dead_end(request, "It is not known. Check that you have all of it.", 404)
+        return _unknown(request, "It is not known. Check that you have all of it.")
     person = request.user if isinstance(request.user, Person) else None
     try:
         if person and invites.is_needless(invite, person):
@@ -46,9 +46,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def reset(request: HttpRequest, secret: str) -> HttpResponse:
     if (link := credentials.find(secret, Credential.Purpose.RESET)) is None:
-        return _dead_end(
-            request, "It has been used or has expired. An admin can make another.", 404
-        )
+        return _unknown(request, "It has been used or has expired. An admin can make another.")
     form = NewPasswordForm(link.person, request.POST or None)
     if form.is_valid():
         try:
@@ -66,6 +64,10 @@ def _way_in(invite: Invite, person: Person) -> str:
     if invite.campaign is None:
         return reverse("home")
     return first_page(access.member_of(person, invite.campaign.slug))
+
+
+def _unknown(request: HttpRequest, reason: str) -> HttpResponse:
+    return throttling.wrong_link(request) or _dead_end(request, reason, 404)
 
 
 def _dead_end(request: HttpRequest, reason: str, status: int) -> HttpResponse:

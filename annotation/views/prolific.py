@@ -11,10 +11,10 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotation import access, addresses
+from annotation import access, addresses, throttling
 from annotation.models import Member, Person, ProlificStudy
 from annotation.prolific import arrivals, entry, payments, studies
-from annotation.prolific.refusals import OPEN_AGAIN, TurnedAway
+from annotation.prolific.refusals import OPEN_AGAIN, TurnedAway, WrongSubmission
 from annotation.tables import MEDIA_TYPES
 from annotation.views.acting import actor
 from annotation.views.export import download_headers
@@ -77,6 +77,8 @@ def enter(request: HttpRequest, key: str) -> HttpResponse:
 def _enter(request: HttpRequest, key: str) -> HttpResponse:
     study = ProlificStudy.objects.select_related("campaign").filter(key=key).first()
     if study is None:
+        if throttled := throttling.wrong_link(request):
+            return throttled
         raise TurnedAway("There is no study at this address", OPEN_AGAIN, 404)
     campaign = study.campaign
     has_account = isinstance(request.user, Person) and not request.user.memberships.exclude(
@@ -90,7 +92,15 @@ def _enter(request: HttpRequest, key: str) -> HttpResponse:
     arrival = arrivals.read(addresses.of_study(request, study), request.GET)
     if has_account and request.method == "GET":  # a link alone must not end someone's login
         return render(request, "prolific/signed_in.html")
-    member = entry.enter(study, arrival, signed_in=request.user.pk)
+    # Panch does not make session ids, and cannot count on their being hard to guess.
+    guesses = throttling.Guesses(request, f"{study.pk} {arrival.participant_id}")
+    if guesses.are_used_up():
+        return guesses.refusal()
+    try:
+        member = entry.enter(study, arrival, signed_in=request.user.pk)
+    except WrongSubmission:
+        guesses.count()
+        raise
     login(request, member.person)
     return redirect("annotate", campaign.slug)
 

@@ -1,7 +1,13 @@
 import pytest
+from django.core.cache import cache
 from django.test import Client
 
 from annotation import credentials
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_guesses():
+    cache.clear()
 
 
 @pytest.fixture
