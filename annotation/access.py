@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 
-from annotation import kinds
+from annotation import compiled, kinds
 from annotation.models import Assignment, Campaign, Member, Person, Upload
 
 
@@ -17,7 +17,7 @@ def memberships(person: Any) -> QuerySet[Member]:
 
 
 def member_of(person: Any, slug: str) -> Member:
-    if member := memberships(person).filter(campaign__slug=slug).first():
+    for member in _membership(person.pk, slug):
         return member
     raise Http404(f"You are not a member of a campaign {slug!r}.")
 
@@ -84,7 +84,17 @@ def own_upload(person: Any, key: UUID) -> Upload:
 
 
 def own_assignment(person: Any, pk: int) -> Assignment:
-    own = Assignment.objects.filter(member__person=person, member__status=Member.Status.ACTIVE)
-    if assignment := own.select_related("member__campaign", "task__document").filter(pk=pk).first():
+    for assignment in _own_assignment(person.pk, pk):
         return assignment
     raise Http404(f"You have no assignment {pk}.")
+
+
+@compiled.rows
+def _membership(person_id: int, slug: str) -> QuerySet[Member]:
+    return memberships(person_id).filter(campaign__slug=slug)
+
+
+@compiled.rows
+def _own_assignment(person_id: int, pk: int) -> QuerySet[Assignment]:
+    own = Assignment.objects.filter(member__person=person_id, member__status=Member.Status.ACTIVE)
+    return own.select_related("member__campaign", "task__document").filter(pk=pk)

@@ -17,7 +17,7 @@ from annotation.engine.checks import quiz_place
 from annotation.kinds.admissibility.kind import reveal as reveal_source
 from annotation.kinds.translation import drafts
 from annotation.kinds.translation.kind import box_field
-from annotation.models import Assignment, Member, Seat, Task
+from annotation.models import Assignment, Member, Task
 from annotation.prolific.turns import next_turn
 
 MAX_REASON_LENGTH = 2000
@@ -106,7 +106,6 @@ def reveal(call: Call, pk: int) -> Response:
     """See the source of an admissibility task."""
     assignment = access.own_assignment(call.person, pk)
     _only_for("admissibility", assignment)
-    engine.renew(assignment)
     return Response({"source": reveal_source(assignment)})
 
 
@@ -118,10 +117,10 @@ def submit(call: Call, pk: int) -> Response:
     form.is_valid(raise_exception=True)
     options = dict(form.validated_data)
     options["timing"] = options["timing"] and engine.Timing(**options["timing"])
-    engine.submit(assignment, dict(call.request.data), **options)
+    assignment = engine.submit(assignment, dict(call.request.data), **options)
     # A hidden check must get the reply that a real task would.
     is_gold = bool(assignment.gold_use) and not assignment.member.campaign.is_over
-    counted = Seat.objects.filter(assignment=assignment).exists() or is_gold
+    counted = assignment.has_seat or is_gold
     return Response({"revision": assignment.revision_number, "counted": counted})
 
 

@@ -57,7 +57,7 @@ def plan(campaign: Campaign, answers: Sequence[OutsideAnswer]) -> Plan:
         raise Conflict("the campaign is closed, so it takes no more votes; reopen it first")
     imported, stored = _imported(campaign), _stored(campaign)
     gold = set(campaign.tasks.exclude(gold_use="").values_list("pk", flat=True))
-    # Reopened seats are taken first, from the end, as in `seats.free_seat`.
+    # Reopened seats are taken first, from the end, as in `seats.take`.
     free: defaultdict[int, list[Seat]] = defaultdict(list)
     for seat in campaign.seats.filter(state__in=Seat.FREE).order_by("state", "-position"):
         free[seat.task_id].append(seat)

@@ -1,7 +1,5 @@
 """A lease holds a seat while its owner works. It ends by a submit, a skip or the clock."""
 
-from datetime import datetime, timedelta
-
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -9,20 +7,16 @@ from django.utils import timezone
 from annotation.engine import seats
 from annotation.engine.locks import lock_task
 from annotation.errors import Conflict
-from annotation.models import Assignment, Campaign, Member, Task
+from annotation.models import Assignment, Member, Task
 
 State = Assignment.State
-
-
-def lease_end(campaign: Campaign) -> datetime:
-    return timezone.now() + timedelta(minutes=campaign.lease_minutes)
 
 
 def renew(assignment: Assignment) -> bool:
     """Extend the lease, and say whether there still was one."""
     # Conditional, so that a renewal racing with a submit or an expiry revives nothing.
     leased = Assignment.objects.filter(pk=assignment.pk, state=State.LEASED)
-    return bool(leased.update(lease_ends_at=lease_end(assignment.member.campaign)))
+    return bool(leased.update(lease_ends_at=assignment.member.campaign.lease_end()))
 
 
 @transaction.atomic

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, QuerySet, Subquery
 
-from annotation import kinds
+from annotation import compiled, kinds
 from annotation.models import Assignment, Campaign, Member, Seat, Task
 from corpora.errors import Refusal
 
@@ -24,15 +24,18 @@ def withdraw_tasks(campaign: Campaign) -> None:
     Campaign.objects.filter(pk=campaign.pk).update(task_count=0)
 
 
-def free_seat(task_id: int) -> Seat | None:
-    """The caller holds the task's lock. Reopened seats go first, to keep their list short."""
-    free = Seat.objects.filter(task_id=task_id, state__in=Seat.FREE)
-    return min(free, key=lambda seat: (seat.state == Seat.State.NEW, seat.position), default=None)
+def take(assignment: Assignment) -> bool:
+    """Give it a free seat of its task, if there is one. The caller holds the task's lock."""
+    assignment.has_seat = bool(_take_free_seat(assignment.task_id, assignment.pk))
+    return assignment.has_seat
 
 
-def occupy(seat: Seat, assignment: Assignment) -> None:
-    seat.assignment, seat.state = assignment, Seat.State.TAKEN
-    seat.save(update_fields=["assignment", "state"])
+@compiled.update
+def _take_free_seat(task_id: int, assignment_id: int) -> compiled.Change:
+    free = Seat.objects.filter(task=task_id, state__in=Seat.FREE)
+    # "reopened" sorts after "new". Those go first, to keep their list short.
+    first = Subquery(free.order_by("-state", "position").values("pk")[:1])
+    return Seat.objects.filter(pk=first), {"assignment": assignment_id, "state": Seat.State.TAKEN}
 
 
 def vacate(assignment: Assignment) -> None:
@@ -40,6 +43,7 @@ def vacate(assignment: Assignment) -> None:
     waiting = uncounted().filter(task_id=assignment.task_id).first()
     state = Seat.State.TAKEN if waiting else Seat.State.REOPENED
     Seat.objects.filter(assignment=assignment).update(assignment=waiting, state=state)
+    assignment.has_seat = False
     if waiting:
         kinds.of(waiting.member.campaign).seats_changed(waiting.member.campaign)
 
@@ -73,8 +77,7 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
         )
     _add_seats(campaign, list(room.items()))
     for answer in uncounted().filter(task__campaign=campaign, task__gold_use=""):
-        if seat := free_seat(answer.task_id):
-            occupy(seat, answer)
+        take(answer)
     kinds.of(campaign).seats_changed(campaign)
 
 

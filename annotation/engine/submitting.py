@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation import kinds
+from annotation import compiled, kinds
 from annotation.engine import checks, leases, seats
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.errors import Conflict
-from annotation.models import Assignment, Member, Task
+from annotation.models import Assignment, Member, Seat, Task
 from corpora.errors import Refusal
 
 State = Assignment.State
@@ -33,14 +33,16 @@ def submit(
 ) -> Assignment:
     """Store the answers in `payload`. Different answers need the next `revision` number.
 
-    `guideline_version` is what the person had in view; by default, the one in force.
+    `guideline_version` is what the person had in view; by default, the one in force. Returns the
+    assignment as it now stands.
     """
     kind = kinds.of(assignment.member.campaign)
     answers = kind.clean(assignment, payload)
     with transaction.atomic():
         member = lock_annotator(assignment.member_id)
-        lock_task(assignment.task_id)
-        assignment.refresh_from_db()
+        task = lock_task(assignment.task_id)
+        [assignment] = _as_it_stands(assignment.pk)
+        assignment.member, assignment.task = member, task
         following = assignment.revision_number + 1
         if assignment.state == State.SUBMITTED:
             if kind.is_repeat(assignment, answers, as_correction=revision == following):
@@ -72,14 +74,24 @@ def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) 
     elif assignment.state != State.LEASED and not assignment.gold_use:
         # Late. It takes a free seat if there is one, and is otherwise kept without counting.
         leases.expire(leases.overdue().filter(task_id=assignment.task_id))
-        if seat := seats.free_seat(assignment.task_id):
-            seats.occupy(seat, assignment)
+        seats.take(assignment)
     assignment.state, assignment.lease_ends_at = State.SUBMITTED, None
     assignment.submitted_at = timezone.now()
     assignment.reading_seconds = timing.reading_seconds
     assignment.answering_seconds = timing.answering_seconds
     if assignment.gold_use != Task.GoldUse.QUIZ:
-        Member.objects.filter(pk=member.pk).update(answered_count=F("answered_count") + 1)
+        _add_to_count(member.pk)
+
+
+@compiled.rows
+def _as_it_stands(pk: int) -> QuerySet[Assignment]:
+    seat = Seat.objects.filter(assignment=OuterRef("pk"))
+    return Assignment.objects.annotate(has_seat=Exists(seat)).filter(pk=pk)
+
+
+@compiled.update
+def _add_to_count(member_id: int) -> compiled.Change:
+    return Member.objects.filter(pk=member_id), {"answered_count": F("answered_count") + 1}
 
 
 def _by_the_clock(assignment: Assignment) -> Timing:

@@ -1,7 +1,9 @@
 import secrets
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from django.db import models
+from django.utils import timezone
 
 from annotation.models.people import Person
 from corpora.models import Corpus
@@ -74,6 +76,10 @@ class Campaign(models.Model):
         if self.run_id:
             return CandidateSet.objects.filter(run=self.run_id)
         return CandidateSet.objects.filter(run__corpus=self.corpus_id)
+
+    def lease_end(self) -> datetime:
+        """Of a lease that begins or is renewed now."""
+        return timezone.now() + timedelta(minutes=self.lease_minutes)
 
     def system_names(self) -> dict[int, str]:
         """Who wrote each of its candidates, by id, if systems did."""

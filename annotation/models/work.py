@@ -1,10 +1,19 @@
+from functools import cached_property
+
 from django.db import models
 from django.db.models import Q
 
+from annotation import compiled
 from annotation.models.campaigns import Campaign, Member
 from corpora.formats.turns import dialogue_text
 from corpora.models import Document
 from generation.models import Candidate, CandidateSet
+
+
+@compiled.rows
+def _candidate_texts(set_id: int) -> models.QuerySet[Candidate, tuple[int, str]]:
+    own = Candidate.objects.filter(candidate_set=set_id)
+    return own.order_by("position").values_list("pk", "text")
 
 
 class Task(models.Model):
@@ -51,6 +60,11 @@ class Task(models.Model):
     @property
     def source(self) -> str:
         return dialogue_text(self.turns) if self.shows_translation else self.document.source
+
+    @cached_property
+    def candidate_texts(self) -> dict[int, str]:
+        """By id, in their set's order."""
+        return dict(_candidate_texts(self.candidate_set_id))
 
     @property
     def distinct_candidates(self) -> list[Candidate]:
@@ -113,6 +127,11 @@ class Assignment(models.Model):
                 fields=["lease_ends_at"], condition=Q(lease_ends_at__isnull=False), name="leases"
             ),
         ]
+
+    @cached_property
+    def has_seat(self) -> bool:
+        """The engine sets this where it knows, which saves the query."""
+        return Seat.objects.filter(assignment=self).exists()
 
 
 class Seat(models.Model):

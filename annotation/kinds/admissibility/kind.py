@@ -1,8 +1,11 @@
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Case, Exists, OuterRef, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from annotation import compiled
 from annotation.errors import Conflict
 from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.questions import QUESTIONNAIRE
@@ -38,7 +41,7 @@ class Admissibility(Judging):
 
     def present(self, assignment: Assignment) -> dict[str, object]:
         return {
-            "candidates": in_order(assignment.shown_order),
+            "candidates": in_order(assignment.task, assignment.shown_order),
             "revealed": assignment.revealed_at is not None,
         }
 
@@ -53,8 +56,16 @@ class Admissibility(Judging):
 
 def reveal(assignment: Assignment) -> str:
     """The source. The first time is noted, since answers are taken only after it."""
-    unrevealed = Assignment.objects.filter(pk=assignment.pk, revealed_at=None)
-    if assignment.revealed_at is None:
-        unrevealed.update(revealed_at=timezone.now())
-        assignment.refresh_from_db(fields=["revealed_at"])
+    now = timezone.now()
+    _note_reveal(assignment.pk, now, assignment.member.campaign.lease_end())
+    assignment.revealed_at = assignment.revealed_at or now
     return assignment.task.document.source
+
+
+@compiled.update
+def _note_reveal(pk: int, now: datetime, lease_end: datetime) -> compiled.Change:
+    """It is also a sign of life, so it renews a lease that is still held."""
+    return Assignment.objects.filter(pk=pk), {
+        "revealed_at": Coalesce("revealed_at", now),
+        "lease_ends_at": Case(When(state=Assignment.State.LEASED, then=lease_end)),
+    }

@@ -11,7 +11,6 @@ from annotation.kinds.judging.votes import Questionnaire, first_with_each_text
 from annotation.models import Assignment, Campaign, Member, Revision, Task
 from annotation.questions import Question
 from corpora.errors import Refusal
-from generation.models import Candidate
 
 Answers = list[dict[str, Any]]
 
@@ -38,12 +37,11 @@ class Judging:
         return assignment
 
     def parts(self, task: Task) -> list[int]:
-        candidates = Candidate.objects.filter(candidate_set__tasks=task)
-        return list(first_with_each_text(candidates.order_by("position").only("text")).values())
+        return list(first_with_each_text(task.candidate_texts.items()).values())
 
     def shuffled(self, task: Task) -> list[dict[str, object]]:
         parts = self.parts(task)
-        return in_order(random.sample(parts, len(parts)))
+        return in_order(task, random.sample(parts, len(parts)))
 
     def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> Answers:
         form = self._serializer(data=payload)
@@ -87,9 +85,8 @@ class Judging:
         return type("AnswersSerializer", (serializers.Serializer,), {"answers": answer(many=True)})
 
 
-def in_order(candidate_ids: list[int]) -> list[dict[str, object]]:
-    texts = dict(Candidate.objects.filter(pk__in=candidate_ids).values_list("pk", "text"))
-    return [{"id": pk, "text": texts[pk]} for pk in candidate_ids]
+def in_order(task: Task, candidate_ids: list[int]) -> list[dict[str, object]]:
+    return [{"id": pk, "text": task.candidate_texts[pk]} for pk in candidate_ids]
 
 
 def _field(question: Question) -> Any:

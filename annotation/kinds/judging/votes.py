@@ -68,11 +68,11 @@ class Judged:
         return None if self.judged_as == self.candidate.pk else self.judged_as
 
 
-def first_with_each_text(candidates: Iterable[Candidate]) -> dict[str, int]:
+def first_with_each_text(candidates: Iterable[tuple[int, str]]) -> dict[str, int]:
     """Candidates with the same text are judged once, as the first of them."""
     first: dict[str, int] = {}
-    for candidate in candidates:
-        first.setdefault(candidate.text, candidate.pk)
+    for pk, text in candidates:
+        first.setdefault(text, pk)
     return first
 
 
@@ -95,7 +95,7 @@ def by_task(
             candidates[candidate.candidate_set_id].append(candidate)
         for task in batch:
             own = candidates[task.candidate_set_id]
-            shown = first_with_each_text(own)
+            shown = first_with_each_text((one.pk, one.text) for one in own)
             firsts = [shown[candidate.text] for candidate in own]
             judged = [
                 Judged(one, first, _on(votes, one.pk, first), rulings[first])

@@ -26,7 +26,8 @@ class RatingKind(Judging):
         return not campaign.tasks.exists()
 
     def present(self, assignment: Assignment) -> dict[str, object]:
-        return {"turns": _turns(assignment.task), "candidates": in_order(assignment.shown_order)}
+        task = assignment.task
+        return {"turns": _turns(task), "candidates": in_order(task, assignment.shown_order)}
 
     def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         return {"turns": _turns(task), "candidates": self.shuffled(task)}
