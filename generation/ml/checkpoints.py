@@ -45,7 +45,9 @@ def load(name: str) -> Checkpoint:
     with loading("model", name):
         location, base = _locate(name)
         vocabulary = _vocabulary(base)
-        network = AutoModelForMaskedLM.from_pretrained(base, dtype=torch.float32)
+        network = AutoModelForMaskedLM.from_pretrained(
+            base, dtype=torch.float32, trust_remote_code=False
+        )
         version = revision(base, "config.json", PENALTIES_FILE)
         if is_adapter := base != location:
             network = PeftModel.from_pretrained(network, location).merge_and_unload()
@@ -74,7 +76,8 @@ def _vocabulary(base: str) -> Vocabulary:
     config = AutoConfig.from_pretrained(base, trust_remote_code=False)
     if config.model_type not in ROBERTA_FAMILY:
         raise ValueError(f"it is a {config.model_type} model, and the generator needs a RoBERTa")
-    return Vocabulary(AutoTokenizer.from_pretrained(base), config.vocab_size)
+    tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
+    return Vocabulary(tokenizer, config.vocab_size)
 
 
 def _penalties(location: str) -> Penalties:

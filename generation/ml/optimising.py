@@ -163,7 +163,7 @@ def _save(
 def _restore(
     out: Path, plan: Plan, network: torch.nn.Module, optimizer: torch.optim.AdamW
 ) -> Curve:
-    state = torch.load(out / CHECKPOINT, map_location="cpu")
+    state = torch.load(out / CHECKPOINT, map_location="cpu", weights_only=True)
     if state["plan"] != asdict(plan):
         raise another_run(out)
     network.load_state_dict(state["weights"], strict=False)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
@@ -22,6 +23,9 @@ def best_device() -> torch.device:
 def loading(role: str, name: str) -> Iterator[None]:
     try:
         yield
+    except UnpicklingError as error:  # torch's own message tells how to run the file's code
+        cause = "its weights file is damaged, or holds more than weights"
+        raise ModelError(f"cannot load the {role} {name!r}: {cause}") from error
     except (OSError, ValueError, SafetensorError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(f"cannot load the {role} {name!r}: {cause}") from error

@@ -1,59 +1,26 @@
 """Every page and API route, as each role and as a stranger."""
 
 import re
-from copy import deepcopy
-from urllib.parse import urlencode
 
 import pytest
 from django.contrib.messages import get_messages
-from django.db import connection, transaction
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver, resolve
+from django.urls import get_resolver
 
 from tests.annotation.access import world
-from tests.annotation.access.api_rules import API_RULES
-from tests.annotation.access.rules import EVERYONE, IN_CAMPAIGN, KINDS, PAGE_RULES, TRANSLATED
-from tests.support.prolific import ids
-
-RULES = PAGE_RULES | API_RULES
-# A refusal may still leave a message in the session.
-WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) (?!"django_session")')
-
-
-def routes(patterns, prefix=""):
-    for pattern in patterns:
-        route = prefix + str(pattern.pattern)
-        is_nested = isinstance(pattern, URLResolver)
-        yield from routes(pattern.url_patterns, route) if is_nested else [route]
-
-
-def address(route, **parameters):
-    path = re.sub(r"<\w+:(\w+)>", lambda found: str(parameters.get(found[1], 1)), route)
-    return f"/{path}?{urlencode(ids('newcomer'))}" if route.startswith("prolific") else f"/{path}"
-
-
-def methods(path):
-    """Those that an API route has. A page does not say, and none takes others than these two."""
-    view = getattr(resolve(path.partition("?")[0]).func, "cls", None)
-    every = ("GET", "POST", "PUT", "PATCH", "DELETE")
-    return [one for one in every if hasattr(view, one.lower())] if view else every[:2]
+from tests.annotation.access.rules import EVERYONE, IN_CAMPAIGN, KINDS, TRANSLATED
+from tests.annotation.access.walking import RULES, address, methods, routes, visit
 
 
 def gets_in(client, cookies, path):
     """By any method. Each request is rolled back, so that the next finds the same world."""
     outcomes = []
     for method in methods(path):
-        client.cookies = deepcopy(cookies)
-        with transaction.atomic(), CaptureQueriesContext(connection) as queries:
-            reply = client.generic(method, path)
-            body = b"".join(reply).decode()
-            writes = [query["sql"] for query in queries if WRITE.match(query["sql"])]
-            transaction.set_rollback(True)
+        reply, body, writes = visit(client, cookies, method, path)
         outcomes.append(not is_refusal(reply))
         if not outcomes[-1]:
             assert writes == [], (method, path)
-            assert world.PRIVATE not in body, (method, path)
+            assert world.PRIVATE.encode() not in body, (method, path)
     return any(outcomes)
 
 

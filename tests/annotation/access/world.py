@@ -38,8 +38,8 @@ class World:
     other_slug: str
 
 
-def build(kind):
-    campaign, other = _campaign(kind, "pilot", PRIVATE), _campaign(kind, "other", "elsewhere")
+def build(kind, word=PRIVATE):
+    campaign, other = _campaign(kind, "pilot", word), _campaign(kind, "other", "elsewhere")
     owner, colleague, excluded, deactivated = (
         members.add(campaign, name) for name in ("owner", "colleague", "excluded", "deactivated")
     )
@@ -60,7 +60,7 @@ def build(kind):
 
     answer = {JUDGED: study.answer, TRANSLATED: translation.translate, RATED: rating.rate}[kind]
     assignment = answer(engine.claim(owner))
-    guidelines.revise(campaign, PRIVATE, by=lead, based_on=campaign.guideline_version)
+    guidelines.revise(campaign, word, by=lead, based_on=campaign.guideline_version)
     credentials.new_api_token(owner.person)
     invites.create(None, "lead", by=admin)
     forgetful = people.find_or_register("forgetful")
@@ -82,7 +82,7 @@ def build(kind):
     rows = {
         "token": credentials.tokens(owner.person).get(),
         "person": owner.person,
-        "member": members.add(campaign, PRIVATE),
+        "member": members.add(campaign, word),
         "invite": invites.made_for(campaign).get(),
         "site invite": invites.made_for(None).get(),
         "assignment": assignment,
@@ -96,15 +96,15 @@ def build(kind):
     }
     if kind == JUDGED:
         rows["run"] = runs.start(campaign.corpus, model="starter", lengths=[7], beam=None)[0]
-        rows["tryout"] = tryouts.start(campaign, PRIVATE, Generator("starter", [7], 1), by=lead)
+        rows["tryout"] = tryouts.start(campaign, word, Generator("starter", [7], 1), by=lead)
         rows["selector"] = campaign.selectors.create(number=1, weights={"length": 1}, report=REPORT)
         rows["gold draft"] = GoldDraft.objects.create(
-            task=assignment.task, original=PRIVATE, is_vouched=True, corruptions={}
+            task=assignment.task, original=word, is_vouched=True, corruptions={}
         )
     elif kind == RATED:
         corpus = campaign.corpus
         rows |= {"system": corpus.systems.first(), "scoring": corpus.scorings.first()}
-        rows["metric"] = corpus.metrics.create(name=PRIVATE)
+        rows["metric"] = corpus.metrics.create(name=word)
     else:
         rows["translation"] = assignment.task.translations.get()
         analysis.request_refresh(campaign)
