@@ -21,7 +21,7 @@ def open_campaign(slug: str, tasks: int) -> Campaign:
 
 @transaction.atomic
 def someone_ahead(campaign: Campaign, tasks: int) -> Member:
-    """They hold a seat of each of the first tasks. A cycle reads no judgments, so they have none."""
+    """They hold a seat of each of the first tasks, without judgments, which no cycle reads."""
     member, now = members.add(campaign, "simulated-ahead"), timezone.now()
     in_order = campaign.seats.order_by("position").values_list("pk", "task", "position")
     seats = list(islice(in_order.iterator(), 0, tasks * VOTES, VOTES))

@@ -1,0 +1,53 @@
+"""What an earlier version stored opens whole, and the study goes on."""
+
+import gzip
+from zipfile import ZipFile
+
+import pytest
+from django.test import Client
+
+from annotation.models import Campaign, Member, Release
+from annotation.releases.verifying import verify
+from tests.panch.upgrades import site
+from tests.panch.upgrades.keep import KEPT
+from tests.support import releases, study
+from tests.support.databases import connected_to
+from tests.support.people import PASSWORD
+
+each_kept = pytest.mark.parametrize("kept", sorted(KEPT.iterdir()), ids=lambda path: path.name)
+
+
+def check_opened(kept, scratch):
+    with ZipFile(kept / "exports.zip") as zipped:
+        then = {name: zipped.read(name).decode() for name in zipped.namelist()}
+    now = site.exports()
+    assert {name: now[name] for name in then} == then
+    assert {name.partition("/")[0] for name in then} >= {"admissibility", "translation", "rating"}
+
+    faults = [
+        verify(releases.unpacked(one, scratch / str(one.pk))).faults
+        for one in Release.objects.all()
+    ]
+    assert faults == [[]] * Campaign.objects.count()
+
+    client = Client()
+    client.post("/sign-in/", {"username": site.LEAD, "password": PASSWORD})
+    for campaign in Campaign.objects.all():
+        assert client.get(f"/campaigns/{campaign.slug}/results/").status_code == 200
+    midway = Member.objects.get(campaign__slug="admissibility", person__username="ann-3")
+    assert len(study.answer_everything(midway)) == 6
+
+
+@each_kept
+def test_a_database_opens_with_the_same_exports(kept, panch, tmp_path):
+    file = tmp_path / "panch.sqlite3"
+    file.write_bytes(gzip.decompress((kept / "panch.sqlite3.gz").read_bytes()))
+    with connected_to(f"sqlite:///{file}"):
+        assert panch("migrate").code == 0
+        check_opened(kept, tmp_path)
+
+
+@each_kept
+def test_a_backup_restores_with_the_same_exports(kept, database, panch, tmp_path):
+    assert panch("restore", kept / "backup.zip").code == 0
+    check_opened(kept, tmp_path)
