@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib.metadata import version
-from statistics import fmean
 
 import regex
 from nltk.stem import PorterStemmer
@@ -55,8 +54,3 @@ def scores(summary: str, references: Sequence[str]) -> list[float]:
     """For each variant, the F1 against the reference that suits the summary best."""
     best = _SCORER.score_multi(targets=references, prediction=summary)
     return [100.0 * best[name].fmeasure for name in VARIANTS]
-
-
-def mean_rouge(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, float]:
-    """`references` has a list for each summary."""
-    return {name: fmean(own.values) for name, own in measure(summaries, references).items()}

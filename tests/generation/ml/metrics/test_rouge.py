@@ -90,5 +90,5 @@ def test_each_variant_takes_the_reference_that_suits_it():
     assert rouge.scores("a b c", ["c b a", "a b x y z"]) == pytest.approx([100, 100 / 3, 50])
 
 
-def test_the_mean_counts_an_empty_summary():
-    assert rouge.mean_rouge(["a b", ""], [["a b"], ["c"]]) == dict.fromkeys(rouge.VARIANTS, 50)
+def test_an_empty_summary_scores_zero():
+    assert list(rouge.measure(["a b", ""], [["a b"], ["c"]])["rouge1"].values) == [100, 0]
