@@ -34,6 +34,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             **{"bind": self.bind, "workers": self.processes, "threads": THREADS},
             **{"keepalive": KEEP_ALIVE_SECONDS, "logconfig_dict": logging},
             "preload_app": True,  # the processes share its memory, and a new one is ready at once
+            "control_socket_disable": True,  # two servers of one user would share its path
             "on_exit": lambda server: rmtree(self.counts, ignore_errors=True),
         }
         for name, value in chosen.items():

@@ -44,7 +44,8 @@ def bundles(sources: int, seed: int = 0) -> Codes:
 
 def resampled(rows: Floats, seed: int = 0) -> Floats:
     """(bundles, sums) -> (RESAMPLES, sums)"""
-    return (_weights(len(rows), seed) @ rows.astype(np.float32)).astype(float)
+    # In float32 the result would depend on the processor, and a release would not verify elsewhere.
+    return _weights(len(rows), seed).astype(float) @ rows
 
 
 def shares(numerators: ArrayLike, denominators: ArrayLike, *, seed: int = 0) -> list[Estimate]:
@@ -150,12 +151,12 @@ def student(freedom: ArrayLike, z: float = Z) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _weights(size: int, seed: int) -> NDArray[np.float32]:
-    """How often each resample draws each bundle: at most 8 MB, shared by all statistics."""
+def _weights(size: int, seed: int) -> NDArray[np.uint8]:
+    """How often each resample draws each bundle: at most 2 MB, shared by all statistics."""
     draws = np.random.default_rng(seed).integers(size, size=(RESAMPLES, size))
     draws += np.arange(RESAMPLES)[:, None] * size
     counts = np.bincount(draws.ravel(), minlength=draws.size)
-    return counts.reshape(draws.shape).astype(np.float32)
+    return counts.reshape(draws.shape).astype(np.uint8)
 
 
 def _bca(value: float, draws: Floats, left_out: Floats, sources: int) -> Floats:

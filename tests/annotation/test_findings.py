@@ -153,7 +153,8 @@ def test_the_pages_figures_are_those_of_the_commands_on_the_votes_export(
     for method, own in (("majority", opinions.majority), ("dawid-skene", opinions.dawid_skene)):
         labels = pd.read_csv(io.StringIO(panch("aggregate", path, "--method", method).out))
         wide = labels.pivot(index="item", columns="criterion", values="label").astype(float)
-        pd.testing.assert_frame_equal(wide[list(FIELDS)], own[list(FIELDS)], check_names=False)
+        by_id = own[list(FIELDS)].sort_index()
+        pd.testing.assert_frame_equal(wide[list(FIELDS)], by_id, check_names=False)
 
 
 def test_the_page_warns_when_the_crowd_is_at_chance(sqlite, signed_in):

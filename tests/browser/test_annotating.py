@@ -46,7 +46,7 @@ def page(sign_in, member):
 def stored(campaign):
     """The first task's counted votes, in the order shown and the notation of `shown_answers`."""
     _, judged = next(verdicts.by_task(campaign))
-    votes = [(v.shown_order.index(j.judged_as), v) for j in judged for v in j.votes]
+    votes = [(v.answer.shown_order.index(j.judged_as), v) for j in judged for v in j.votes]
     marks = [vote.answers.values() for _, vote in sorted(votes)]
     return " ".join("".join("ny"[mark] for mark in row) for row in marks)
 

@@ -39,7 +39,7 @@ def test_the_demo_fills_every_tab_and_says_that_votes_are_simulated(
         assert_accessible(page)
     page.goto(f"{address}/campaigns/demo-simulated/sets/1/")
     assert_accessible(page)
-    assert_full_tabs(page, address, 13)
+    assert_full_tabs(page, address, 14)
 
 
 @pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
@@ -48,7 +48,7 @@ def test_the_demo_fills_every_tab_of_a_rating_campaign(sign_in, lead, address, o
     page, task = sign_in(lead, **options), Task.objects.filter(campaign__slug=RATED).last()
     page.goto(f"{address}/campaigns/{RATED}/sets/{task.pk}/")
     assert_accessible(page)
-    assert_full_tabs(page, address, 13)
+    assert_full_tabs(page, address, 14)
 
 
 def assert_full_tabs(page, address, count):

@@ -108,8 +108,11 @@ def test_the_services_run_a_study(site, empty_database, redis_url, tiny_model):
     for service in ("web", "worker"):
         running[service].terminate()
         assert running[service].wait() == 0
+    # Celery prints this from its signal handler, to standard output, which is not the log.
+    farewell = "\nworker: Warm shutdown (MainProcess)\n"
     logged = {
-        name: list(map(json.loads, site.output(one).splitlines())) for name, one in running.items()
+        name: list(map(json.loads, site.output(one).replace(farewell, "").splitlines()))
+        for name, one in running.items()
     }
     assert [line["status"] for line in logged["web"] if line.get("route") == submit] == [200]
     assert {line["level"] for line in logged["worker"]} >= {"INFO"}

@@ -87,9 +87,9 @@ def check(reply, body):
 def awkward_world(kind):
     site = world.build(kind, AWKWARD)
     campaign = Campaign.objects.get(slug=site.slug)
-    for name in (AWKWARD, "colleague"):
+    for name, tasks in ((AWKWARD, 2), ("colleague", 1)):
         member = members.add(campaign, name)
-        for _ in range(2):
+        for _ in range(tasks):
             assignment = engine.claim(member)
             if kind in (JUDGED, RATED):
                 (study.answer if kind == JUDGED else rating.rate)(assignment)

@@ -54,6 +54,7 @@ def fuzz(folder, address, token, chosen):
         f"[[operations]]\ninclude-name = {json.dumps(name)}\n"
         + "".join(f'parameters."path.{key}" = "{value}"\n' for key, value in named.items())
         for name, named in chosen.items()
+        if named
     )
     (folder / "schemathesis.toml").write_text(config)
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{address}/api/v1/schema/"]

@@ -38,7 +38,9 @@ def first_set_to(column, value):
 
 
 @pytest.mark.parametrize("kind", CAMPAIGNS)
-def test_a_release_of_the_first_format_still_holds(kind, site):
+@pytest.mark.parametrize("processor", [{}, {"OPENBLAS_CORETYPE": "Nehalem"}], ids=["own", "older"])
+def test_a_release_of_the_first_format_still_holds(kind, site, processor):
+    site.environment |= processor  # each rounds a matrix product in its own way
     assert "holds" in site.run("verify", STORED / f"{kind}.zip").out
     assert not (site.folder / "home").exists()
 
