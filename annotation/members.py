@@ -45,7 +45,7 @@ def restore(member: Member, *, by: Person | None = None) -> None:
         raise Conflict("this person was erased, and cannot come back")
 
 
-def dismiss(member: Member, *, by: Person) -> None:
+def dismiss(member: Member, *, by: Person | None) -> None:
     """End someone's access and keep their work. It never undoes an exclusion."""
     if member.status == Member.Status.ACTIVE:
         remove(member, keep_votes=True, by=by)

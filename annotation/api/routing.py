@@ -32,6 +32,10 @@ class Download:
     """The shape of a reply that is a file."""
 
 
+class JsonDownload:
+    """The same for a file that is one JSON object."""
+
+
 def lead_of(kind: str) -> Gate:
     return partial(access.campaign_of_kind_led_by, kind=kind)
 
@@ -83,6 +87,8 @@ class Operation:
     def _success(self) -> dict[Any, Any]:
         if self.reply is Download:
             return {(200, "*/*"): OpenApiTypes.BINARY}
+        if self.reply is JsonDownload:
+            return {200: OpenApiTypes.OBJECT}
         return {self.status: serializer_of(self.reply)} if self.reply else {204: None}
 
 

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 
 from annotation.api.calls import Call, page_of
 from annotation.api.common import Table, table
-from annotation.api.routing import Download, Routes, lead_of
+from annotation.api.routing import JsonDownload, Routes, lead_of
 from annotation.api.shapes import about
 from annotation.kinds.admissibility import fitting
 from annotation.kinds.admissibility.comparison import sets_of
@@ -59,7 +59,7 @@ def fit_selector(call: Call, campaign: Campaign) -> object:
     return _shown(fitting.fit(campaign, by=call.person))
 
 
-@routes.get("selectors/<int:pk>.json", Download)
+@routes.get("selectors/<int:pk>.json", JsonDownload)
 def download_selector(call: Call, campaign: Campaign, pk: int) -> HttpResponse:
     """Download a fitted selector, as the commands take it."""
     return pages.download(call.request._request, campaign.slug, pk)

@@ -86,7 +86,8 @@ def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) 
 @compiled.rows
 def _as_it_stands(pk: int) -> QuerySet[Assignment]:
     seat = Seat.objects.filter(assignment=OuterRef("pk"))
-    return Assignment.objects.annotate(has_seat=Exists(seat)).filter(pk=pk)
+    known = {"has_seat": Exists(seat)}  # fills the cached property
+    return Assignment.objects.annotate(**known).filter(pk=pk)
 
 
 @compiled.update

@@ -45,7 +45,7 @@ def bundles(sources: int, seed: int = 0) -> Codes:
 def resampled(rows: Floats, seed: int = 0) -> Floats:
     """(bundles, sums) -> (RESAMPLES, sums)"""
     # In float32 the result would depend on the processor, and a release would not verify elsewhere.
-    return _weights(len(rows), seed).astype(float) @ rows
+    return np.asarray(_weights(len(rows), seed).astype(float) @ rows)
 
 
 def shares(numerators: ArrayLike, denominators: ArrayLike, *, seed: int = 0) -> list[Estimate]:

@@ -30,14 +30,11 @@ def someone_ahead(campaign: Campaign, tasks: int) -> Member:
         Assignment(member=member, task_id=task, shown_order=[], claimed_at=now, **answered)
         for _, task, _ in seats
     )
+    made = member.assignments.order_by("pk").values_list("pk", flat=True)
     with connection.cursor() as cursor:
         cursor.executemany(
             f"UPDATE {Seat._meta.db_table} SET state = 'taken', assignment_id = %s WHERE id = %s",
-            zip(
-                member.assignments.order_by("pk").values_list("pk", flat=True),
-                (pk for pk, _, _ in seats),
-                strict=True,
-            ),
+            list(zip(made, (pk for pk, _, _ in seats), strict=True)),
         )
     member.answered_count, member.seat_cursor = tasks, seats[-1][2]
     member.save()

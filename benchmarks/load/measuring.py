@@ -96,7 +96,7 @@ def cycle(server: Server, cases: dict[str, Member], cycles: int, *, base: str) -
 
 def _queries(annotator: Annotator) -> int:
     """The median over enough cycles to hold one that looks for a hidden check."""
-    counts = []
+    counts: list[int] = []
 
     def count(execute: Any, *arguments: Any) -> Any:
         counts[-1] += 1

@@ -39,7 +39,7 @@ def test_the_demo_fills_every_tab_and_says_that_votes_are_simulated(
         assert_accessible(page)
     page.goto(f"{address}/campaigns/demo-simulated/sets/1/")
     assert_accessible(page)
-    assert_full_tabs(page, address, 14)
+    assert_full_tabs(page, address, "Simulated votes.")
 
 
 @pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
@@ -48,15 +48,15 @@ def test_the_demo_fills_every_tab_of_a_rating_campaign(sign_in, lead, address, o
     page, task = sign_in(lead, **options), Task.objects.filter(campaign__slug=RATED).last()
     page.goto(f"{address}/campaigns/{RATED}/sets/{task.pk}/")
     assert_accessible(page)
-    assert_full_tabs(page, address, 14)
+    assert_full_tabs(page, address, "Simulated ratings.")
 
 
-def assert_full_tabs(page, address, count):
+def assert_full_tabs(page, address, notice):
     tabs = page.get_by_role("navigation", name="Campaign").get_by_role("link").all()
-    assert len(tabs) == count
+    assert len(tabs) == 14
     for path in [tab.get_attribute("href") for tab in tabs]:
         page.goto(address + path)
-        expect(page.get_by_text("Simulated votes.")).to_be_visible()
+        expect(page.get_by_text(notice)).to_be_visible()
         expect(page.locator(".empty")).to_have_count(0)
         assert_accessible(page)
 
