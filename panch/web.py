@@ -1,5 +1,6 @@
 """The web server for a deployment: gunicorn, with several processes."""
 
+import gc
 import os
 from copy import deepcopy
 from shutil import rmtree
@@ -44,4 +45,5 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
         from panch.wsgi import application
 
         connections.close_all()  # or the processes would share one
+        gc.freeze()  # a collection that walks the libraries would hold up every request
         return application

@@ -135,18 +135,17 @@ def crowd(server: Server, campaign: Campaign, options: Namespace) -> Iterator[st
 def _work(annotator: Annotator, every: float, end: float) -> tuple[int, str]:
     """The answers given, and the error that ended them. A slow reply does not ease the pace."""
     draw: random.Random = annotator.draw
-    answers, due = 0, time.monotonic() + draw.uniform(0, every)
+    answers, start = 0, time.monotonic() + draw.uniform(0, every)
     try:
-        while due < end:
-            pace = every * draw.uniform(0.5, 1.5)
-            _sleep_until(due)
+        # Each strays around a beat of their own, so that the rate is steady from the start.
+        for beat in np.arange(start, end, every):
+            _sleep_until(due := beat + every * draw.uniform(0, 0.5))
             if annotator.task:
                 annotator.submit()
                 answers += 1
             annotator.take()
-            _sleep_until(due + pace / 4)
+            _sleep_until(due + every / 4)
             annotator.reveal()
-            due += pace
     except (OSError, HTTPException, ValueError, KeyError) as error:
         return answers, repr(error)
     return answers, ""

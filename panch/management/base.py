@@ -1,5 +1,6 @@
 """What all of Panch's commands share: help with an example, and errors without a traceback."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
@@ -32,6 +33,7 @@ class PanchCommand(BaseCommand):
 
     def run_from_argv(self, argv: list[str]) -> None:
         self.stderr.style_func = None
+        gc.freeze()  # or the collector keeps walking the libraries, for a fifth of a large export
         try:
             super().run_from_argv(argv)
         except KeyboardInterrupt:
