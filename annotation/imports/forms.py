@@ -13,7 +13,12 @@ from generation.models import System
 from generation.models.systems import MAX_NAME_LENGTH
 
 Holds = Upload.Holds
-FORMAT_LABELS = {"text": "Plain text, one source a line", "jsonl": "JSON Lines", "xlsx": "Excel"}
+FORMAT_LABELS = {
+    "text": "Plain text, one source a line",
+    "jsonl": "JSON Lines",
+    "xlsx": "Excel",
+    "parquet": "Parquet",
+}
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",

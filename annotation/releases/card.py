@@ -20,6 +20,7 @@ SIMULATED = {
     "rating": "**The ratings are simulated.** No person rated these summaries.",
     "translation": "**The translations are model-written samples.** No person translated them.",
 }
+HEADINGS = {"generators": "Where the candidates are from, by their `run`"}
 CAPITALS = {"prolific": "Prolific", "panch": "Panch", "ner": "NER"}
 Facts = Mapping[str, Any]
 
@@ -66,6 +67,8 @@ def warnings(release: Folder) -> Iterator[str]:
             f"**Some translations began as machine drafts**, by {models}, which can shift the "
             "mixing. `draft_group` says which, and `draft_change` how far they were edited."
         )
+    if missing := facts.get("missing_answers"):
+        yield f"**The study was not finished.** Answers that were still missing: {missing:,}."
     if facts["ids_only"]:
         yield (
             "**The sources are not included.** Get them from their owners, and join them by id. "
@@ -118,6 +121,12 @@ def _tables(release: Folder) -> Iterator[str]:
     )
 
 
+def counts_collected(facts: Facts) -> list[str]:
+    """The lines about how it was collected that hold a number."""
+    lines = "\n".join(_collection(facts)).splitlines()
+    return [line for line in lines if any(map(str.isdigit, line))]
+
+
 def _collection(facts: Facts) -> Iterator[str]:
     yield "## How it was collected"
     overlap = None if facts["kind"] == "translation" else facts["overlap"]
@@ -139,7 +148,7 @@ def _collection(facts: Facts) -> Iterator[str]:
     )
     for name, settings in facts["settings"].items():
         if settings:
-            yield f"### {_label(name)}"
+            yield f"### {HEADINGS.get(name) or _label(name)}"
             yield _listed(settings) if isinstance(settings, dict) else _each_on_a_line(settings)
 
 

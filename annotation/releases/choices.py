@@ -47,7 +47,10 @@ class ReleaseForm(forms.Form):
         help_text="Markdown for the data set card: where the sources are from, and whom to credit.",
     )
     license = forms.ChoiceField(
-        required=False, label="Licence", choices=[("", "Not stated"), *LICENSES.items()]
+        required=False,
+        label="Licence",
+        help_text="For the card.",
+        choices=[("", "Not stated"), *LICENSES.items()],
     )
     ids_only = forms.BooleanField(
         required=False,
@@ -59,10 +62,16 @@ class ReleaseForm(forms.Form):
         required=False,
         label="Train/validation/test",
         initial="/".join(map(str, splits.DEFAULT_SHARES)),
-        help_text="Shares of the documents. One keeps its split when more are added.",
+        help_text="Shares of the documents; the default is GupShup’s. A document stays in its "
+        "split in later releases.",
     )
     seed = forms.IntegerField(
-        required=False, label="Seed of the split", initial=0, min_value=0, max_value=2**53
+        required=False,
+        label="Seed of the split",
+        help_text="Another seed draws other splits.",
+        initial=0,
+        min_value=0,
+        max_value=2**53,
     )
 
     def __init__(self, data: Any = None, **options: Any) -> None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotation import guidelines, kinds
 from annotation.models import Assignment, Campaign, Member, Task
+from annotation.progress import progress
 from annotation.releases.choices import Choices
 from annotation.releases.folder import FORMAT
 from annotation.releases.kinds import PUBLICATIONS
@@ -30,6 +31,7 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
         "kind": campaign.kind,
         "simulated": campaign.is_simulated,
         "overlap": campaign.overlap,
+        "missing_answers": progress(campaign).missing_answers,
         "splits": {"seed": chosen.pop("seed"), "shares": chosen.pop("shares")},
         # The description is as typed, since it is where authors name themselves.
         **chosen,

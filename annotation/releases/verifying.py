@@ -51,9 +51,23 @@ def in_the_tables(release: Folder) -> Iterator[str]:
             ids = release.split(table, split, [part.document])[part.document].unique()
             if strays := [one for one in ids if split_of(one, **facts["splits"]) != split]:
                 yield f"{table}: {len(strays):,} documents do not belong in {split}: {strays[0]}, …"
+    yield from _other_sources(release)
     if set(release.table(publication.raw, "simulated")["simulated"]) != {facts["simulated"]}:
         yield f"{FACTS} and the {publication.raw} disagree on whether they are simulated"
     yield from publication.discrepancies(release)
+
+
+def _other_sources(release: Folder) -> Iterator[str]:
+    """Where a table repeats its documents' sentences, they are those of `documents`."""
+    parts = PUBLICATIONS[release.facts["kind"]].parts
+    if release.facts["ids_only"] or "source" not in parts["documents"].withheld:
+        return
+    known = set(release.table("documents", "id", "source").itertuples(index=False, name=None))
+    for table, part in parts.items():
+        if "source" in part.withheld:
+            named = release.table(table, part.document, "source").itertuples(index=False, name=None)
+            if strays := sorted(set(named) - known):
+                yield f"{table}: the source of {strays[0][0]} differs from that in documents"
 
 
 def _check_sums(release: Folder, outcome: Outcome) -> None:
@@ -90,6 +104,11 @@ def _recompute(release: Folder, outcome: Outcome) -> None:
         if one.name in {name for name, *_ in published} or one.title in text
         for row in [line for line in one.markdown().splitlines() if line.startswith("|")][2:]
         if row not in lines
+    ]
+    wrong += [
+        f"{CARD} lacks what {FACTS} says: {line.removeprefix('- ')}"
+        for line in card.counts_collected(facts)
+        if line not in lines
     ]
     if facts["simulated"] and card.SIMULATED[facts["kind"]] not in text:
         wrong.append(f"{CARD} no longer says that its data is simulated")

@@ -111,9 +111,10 @@ def _write_table(
 def _notes(campaign: Campaign, choices: Choices, redactor: Redactor) -> Iterator[str]:
     if redactor.withheld:
         places = get_text_list(sorted(redactor.withheld), "and")
+        also = ", or in a translation for a run of x" * (campaign.kind == "translation")
         yield (
             f"A name, an e-mail address or a Prolific id was taken out of {places}. "
-            f"Look for {WITHHELD}, or in a translation for a run of x."
+            f"Look for {WITHHELD}{also}."
         )
     if missing := progress(campaign).missing_answers:
         yield f"Answers that were still missing: {missing:,}."

@@ -3,22 +3,39 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from corpora.formats.rows import Columns, FileError, Problem, Row
+from corpora.formats.rows import AnyColumns, Columns, FileError, Problem, Row
 
 HEADER_SEARCH_ROWS = 30
 # A spreadsheet would run such a text, so Panch's CSV files put a ' before it. One that starts
 # with its own ' gets another, so that taking one off always gives the text back.
 NEEDS_GUARD = re.compile(r"'*[=+\-@\t\r]")
 GUARDED_STARTS = "'=+-@\t\r"
+# A number, a sentence's end or many words, also in a line that was split at the wrong delimiter.
+NO_HEADING = re.compile(r"\d+([.,;|]|$)|(\S+ \S+ |[a-z]+ ).*[.!]($|[,;|])|(\S+ ){12}")
 
 
 def best_header(readings: Sequence[Sequence[str]], columns: Columns) -> int:
     """The index of the first that names the most fields. Titles may stand above the header."""
+    if isinstance(columns, AnyColumns):
+        return _likely_header(readings)
     matches = [columns.match(cells) for cells in readings]
     usable = [at for at, found in enumerate(matches) if not columns.missing(found)]
     if not usable:
         raise FileError(columns.missing(max(matches, key=len, default={})))
     return max(usable, key=lambda at: len(matches[at]))
+
+
+def _likely_header(readings: Sequence[Sequence[str]]) -> int:
+    """With no names to go by, the fullest of those above the data."""
+    best, most = 0, 0
+    for at, cells in enumerate(readings):
+        filled = [cell.strip()[:500] for cell in cells if cell.strip()]
+        if any(map(NO_HEADING.match, filled)):
+            if most > 1:
+                break
+        elif len(filled) > most:
+            best, most = at, len(filled)
+    return best
 
 
 def rows_under(

@@ -152,7 +152,8 @@ def _columns(questions: Sequence[Question], criteria: Sequence[str]) -> dict[str
         raise FileError(
             f"it has no votes on {' or '.join(missing)}, and has "
             f"{', '.join(f'{name!r:.40}' for name in criteria)} "
-            f"(name its questions {', '.join(fields)}; or give --column HEADING={missing[0]})"
+            f"(name its questions {', '.join(fields)}; or give --column HEADING={missing[0]}). "
+            "`panch agreement` reads votes on any questions"
         )
     return found
 

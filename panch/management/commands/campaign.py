@@ -104,9 +104,8 @@ class Command(DatabaseCommand):
             usable = CandidateSet.objects.filter(READY | UNDER_WAY)
             sentences = campaign.corpus.documents.filter(is_chat=False)
             if lacking := sentences.exclude(candidate_sets__in=usable).count():
-                self.tell(
-                    f"{lacking:,} documents need candidates: panch generate --corpus {corpus}"
-                )
+                self.tell(f"Documents without candidates: {lacking:,}.")
+                self.tell(f"Generate them with: panch generate --corpus {corpus}")
         self.tell(f"Add people with: panch member add NAME... --campaign {slug}")
 
     def show(self, campaign: Campaign) -> None:

@@ -1,5 +1,6 @@
 import shutil
 from argparse import ArgumentParser
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,7 +19,7 @@ CHOICES = ("ids_only", "license", "description", "split", "seed")
 class Command(DatabaseCommand):
     help = (
         "Freeze a campaign's data set, with its statistics and a data set card.\n"
-        "Given only the name of a release that exists, it writes that one out again."
+        "Given the name of a release that exists, it writes that one out again."
     )
     example = "panch release pilot --name v1.0 --license cc-by-4.0 --out pilot-v1.0"
 
@@ -45,7 +46,15 @@ class Command(DatabaseCommand):
             raise Refusal(f"{out} exists already; give another --out")
         out.parent.mkdir(parents=True, exist_ok=True)
         release = making.of(campaign).exclude(made_at=None).filter(name=name).first()
-        if release and not chosen:
+        if release:
+            asked = asdict(form.choices())
+            asked["split"] = list(asked.pop("shares"))
+            made = release.choices | {"split": release.choices["shares"]}
+            if other := [f"--{one.replace('_', '-')}" for one in chosen if asked[one] != made[one]]:
+                raise Refusal(
+                    f"{name} was made with another {other[0]}, and it never changes; "
+                    "give a new --name, or leave that option out to get it as it is"
+                )
             self.tell(f"{name} is as it was made on {release.made_at:%Y-%m-%d at %H:%M} UTC.")
         else:
             release = self.make(making.ask(campaign, name, form.choices(), send=False))

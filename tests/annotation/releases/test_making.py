@@ -82,5 +82,6 @@ def test_the_command_gives_the_same_release_whatever_has_happened_since(sqlite, 
     panch(*command, tmp_path / "folder")
     assert verify(tmp_path / "folder").faults == []
     assert "exists already" in panch(*command, tmp_path / "folder").err
-    assert "never changes" in panch(*command, tmp_path / "c", "--ids-only").err
+    assert panch(*command, tmp_path / "same", "--seed", "0").code == 0
+    assert "another --ids-only" in panch(*command, tmp_path / "c", "--ids-only").err
     assert "--split: '1/2' is not" in panch(*command, tmp_path / "c", "--split", "1/2").err

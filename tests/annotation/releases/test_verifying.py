@@ -101,6 +101,7 @@ def all_english(rows):
             lambda rows: rows.drop(columns="text"),
             "cannot be recomputed",
         ),
+        ("admissibility", "verdicts", first_set_to("source", str.upper), "differs from that in"),
         ("admissibility", "references", lambda rows: rows[1:], "not the admissible"),
         ("admissibility", "documents", lambda rows: rows.assign(id="3"), "do not belong in train"),
         ("rating", "votes", first_set_to("fluency", lambda v: v % 5 + 1), "fluency does not"),
@@ -126,6 +127,15 @@ def test_a_flattering_number_shows_in_the_statistics_and_on_the_card(stored):
     in_json, on_card = verify(folder).faults
     assert "agreement / Fleiss’ κ / Main idea / low" in in_json
     assert "lacks the row | Annotators | 3 |" in on_card
+
+
+def test_a_count_on_the_card_must_be_that_of_the_facts(stored):
+    card = (folder := stored()) / "README.md"
+    card.write_text(card.read_text().replace("Votes on a candidate: 3", "Votes on a candidate: 9"))
+    sum_again(folder)
+    assert verify(folder).faults == [
+        "README.md lacks what release.json says: Votes on a candidate: 3"
+    ]
 
 
 def test_something_else_is_refused_with_its_cause(stored, panch, tmp_path):
