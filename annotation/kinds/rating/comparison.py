@@ -155,7 +155,7 @@ class Tables:
             ("Systems", "Mean difference", "Chats", "W", "p", "Holm’s p", "Significant"),
             rows,
             f"Two-sided, on each chat’s own score. Significant means that Holm’s p, corrected for "
-            f"these {len(rows):,} pairs, is under {SIGNIFICANT}. "
+            f"the number of pairs ({len(rows):,}), is under {SIGNIFICANT}. "
             f"{INTERVALS} They are not corrected.",
         )
 
