@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
 from corpora.errors import Refusal
@@ -41,8 +42,7 @@ def csv_line(values: Iterable[object]) -> str:
 def csv_lines(columns: Types, rows: Iterable[Row], *, for_excel: bool) -> Iterator[str]:
     # Without a byte-order mark Excel garbles UTF-8. In a pipe, it would be in the way.
     yield ("\ufeff" if for_excel else "") + csv_line(columns)
-    buffer = io.StringIO()
-    write = csv.writer(buffer).writerow
+    line = csv.writer(SimpleNamespace(write=str)).writerow  # returns what it would write
     # By the declared types, since asking each cell for its own would take most of the time.
     texts = [at for at, type in enumerate(columns.values()) if type is str]
     answers = [at for at, type in enumerate(columns.values()) if type is bool]
@@ -56,10 +56,7 @@ def csv_lines(columns: Types, rows: Iterable[Row], *, for_excel: bool) -> Iterat
             cells[at] = TRUTH_VALUES[cells[at]]
         for at in lists:
             cells[at] = _csv_cell(cells[at])
-        write(cells)
-        yield buffer.getvalue()
-        buffer.seek(0)
-        buffer.truncate()
+        yield line(cells)
 
 
 def encoded(lines: Iterator[str]) -> Iterator[bytes]:

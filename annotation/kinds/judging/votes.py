@@ -8,6 +8,7 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from django.db import connection
 from django.db.models import F, QuerySet
 
 from annotation.models import Campaign, Judgment, Rating, Revision, Ruling, Task
@@ -32,6 +33,10 @@ class Questionnaire:
     @property
     def rows(self) -> QuerySet[Any]:
         return self.model.objects.all()
+
+    def answers(self, stored: Sequence[int]) -> dict[str, int]:
+        pairs = zip(self.questions, stored, strict=True)
+        return {one.field: bool(value) if one.is_yes_or_no else value for one, value in pairs}
 
 
 class Answer(NamedTuple):
@@ -122,12 +127,16 @@ def _counted_votes(asked: Questionnaire, tasks: Sequence[Task]) -> dict[int, dic
     )
     answers = {pk: Answer(*about) for pk, *about in rows}
     # Few combinations of answers occur, so the votes share them.
-    named = cache(lambda values: dict(zip(asked.fields, values, strict=True)))
+    named = cache(asked.answers)
     given, ids = defaultdict(list), list(answers)
     for start in range(0, len(ids), REVISIONS_PER_QUERY):
         own = asked.rows.filter(revision__in=ids[start : start + REVISIONS_PER_QUERY])
-        for row in own.values_list("revision", "candidate", *asked.fields):
-            given[row[0]].append(row)
+        query = own.values_list("revision", "candidate", *asked.fields).query
+        # As the database gives them: converting each cell would take a sixth of a large export.
+        with connection.cursor() as cursor:
+            cursor.execute(*query.sql_with_params())
+            for row in cursor.fetchall():
+                given[row[0]].append(row)
     votes: defaultdict[int, dict[int, Vote]] = defaultdict(dict)
     for revision, answer in answers.items():
         for row in given[revision]:
