@@ -138,7 +138,7 @@ def _view(operations: dict[str, Operation]) -> Callable[..., HttpResponseBase]:
     parts: dict[str, Any] = {method: one.handler() for method, one in operations.items()}
     takes_files = any(one.takes_files for one in operations.values())
     parts["parser_classes"] = [MultiPartParser if takes_files else JSONParser]
-    if any(one.reply is Download for one in operations.values()):
+    if any(one.reply in (Download, JsonDownload) for one in operations.values()):
         parts["content_negotiation_class"] = AnyAccept
     view: type[APIView] = type("Route", (APIView,), parts)
     return view.as_view()

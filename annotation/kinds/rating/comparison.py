@@ -126,10 +126,13 @@ class Tables:
         """Every pair is one family. Scores against references in two languages do not compare."""
         systems = [system for pk, system in self.systems.items() if pk in measure.grid]
         pairs = []
-        for one, other in combinations(systems, 2):
+        for pair in combinations(systems, 2):
+            # On a tie the names decide who is first, so that a release agrees with the page.
+            one, other = sorted(pair, key=lambda system: system.name)
             gaps = (measure.grid[one.pk] - measure.grid[other.pk]).dropna().to_numpy()
             if len(gaps) and not (measure.metric and one.writes_hinglish != other.writes_hinglish):
-                pairs.append((one, other, gaps) if gaps.mean() >= 0 else (other, one, -gaps))
+                is_ahead = round(gaps.mean(), 9) >= 0
+                pairs.append((one, other, gaps) if is_ahead else (other, one, -gaps))
         if not pairs:
             return None
         tests = [paired.wilcoxon(gaps) for *_, gaps in pairs]

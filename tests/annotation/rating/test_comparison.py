@@ -165,3 +165,12 @@ def test_a_table_without_data_says_what_it_needs(panch):
     campaign_of()
     refused = panch("compare", "pilot", "--table", "agreement")
     assert (refused.code, "needs two people's ratings" in refused.err) == (1, True)
+
+
+def test_systems_that_tie_are_named_in_the_order_of_their_names(compare):
+    corpus = corpus_of(3, summary=REFERENCE)
+    for name in ("later", "earlier"):
+        add_systems(corpus, {name: "The guest is coming."})
+    work()
+    found = compare("--corpus", corpus.slug, "--table", "tests", "--test", "rougeL")
+    assert "earlier − later" in json.dumps(found, ensure_ascii=False)
