@@ -13,7 +13,6 @@ from django.utils.text import get_text_list
 
 from annotation.kinds.translation import analysis, reviews
 from annotation.models import Campaign
-from annotation.progress import progress
 from annotation.releases import card, facts, figures, verifying
 from annotation.releases.choices import Choices
 from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, table_path
@@ -57,8 +56,9 @@ def _write_records(campaign: Campaign, name: str, choices: Choices, folder: Path
     for version in campaign.guidelines.all():
         text = redactor.prose(version.text, f"version {version.number} of the guidelines")
         _write_text(folder / facts.guidelines_path(version.number), f"{text}\n")
-    _write_json(folder / FACTS, facts.of(campaign, name, choices, redactor))
-    return list(_notes(campaign, choices, redactor))
+    stated = facts.of(campaign, name, choices, redactor)
+    _write_json(folder / FACTS, stated)
+    return list(_notes(campaign, stated, redactor))
 
 
 def _published(table: Table, part: Part, *, ids_only: bool, hashed: bool) -> Table:
@@ -108,7 +108,7 @@ def _write_table(
             flush(split)
 
 
-def _notes(campaign: Campaign, choices: Choices, redactor: Redactor) -> Iterator[str]:
+def _notes(campaign: Campaign, stated: card.Facts, redactor: Redactor) -> Iterator[str]:
     if redactor.withheld:
         places = get_text_list(sorted(redactor.withheld), "and")
         also = ", or in a translation for a run of x" * (campaign.kind == "translation")
@@ -116,13 +116,13 @@ def _notes(campaign: Campaign, choices: Choices, redactor: Redactor) -> Iterator
             f"A name, an e-mail address or a Prolific id was taken out of {places}. "
             f"Look for {WITHHELD}{also}."
         )
-    if missing := progress(campaign).missing_answers:
+    if missing := stated["missing_answers"]:
         yield f"Answers that were still missing: {missing:,}."
     if waiting := reviews.queue(campaign).count():
         yield f"Translations left out because they waited for review: {waiting:,}."
     if analysis.is_refreshing(campaign):
         yield "Tagging was under way, so the entity model may not have seen every chat."
-    if not choices.license:
+    if not stated["license"]:
         yield "It states no licence."
 
 

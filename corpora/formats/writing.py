@@ -24,6 +24,7 @@ NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})"
 # Valid in JSON, but readers that use `str.splitlines` would break the line there.
 LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_HANDED_BACK = SimpleNamespace(write=str)  # as a file, it makes `writerow` return the line
 
 
 def json_line(record: object) -> str:
@@ -34,15 +35,13 @@ def json_line(record: object) -> str:
 
 
 def csv_line(values: Iterable[object]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerow(map(_csv_cell, values))
-    return buffer.getvalue()
+    return str(csv.writer(_HANDED_BACK).writerow(map(_csv_cell, values)))
 
 
 def csv_lines(columns: Types, rows: Iterable[Row], *, for_excel: bool) -> Iterator[str]:
     # Without a byte-order mark Excel garbles UTF-8. In a pipe, it would be in the way.
     yield ("\ufeff" if for_excel else "") + csv_line(columns)
-    line = csv.writer(SimpleNamespace(write=str)).writerow  # returns what it would write
+    line = csv.writer(_HANDED_BACK).writerow
     # By the declared types, since asking each cell for its own would take most of the time.
     texts = [at for at, type in enumerate(columns.values()) if type is str]
     answers = [at for at, type in enumerate(columns.values()) if type is bool]

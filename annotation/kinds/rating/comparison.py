@@ -131,7 +131,7 @@ class Tables:
             one, other = sorted(pair, key=lambda system: system.name)
             gaps = (measure.grid[one.pk] - measure.grid[other.pk]).dropna().to_numpy()
             if len(gaps) and not (measure.metric and one.writes_hinglish != other.writes_hinglish):
-                is_ahead = round(gaps.mean(), 9) >= 0
+                is_ahead = round(gaps.mean(), paired.PLACES) >= 0
                 pairs.append((one, other, gaps) if is_ahead else (other, one, -gaps))
         if not pairs:
             return None

@@ -83,5 +83,6 @@ def test_the_command_gives_the_same_release_whatever_has_happened_since(sqlite, 
     assert verify(tmp_path / "folder").faults == []
     assert "exists already" in panch(*command, tmp_path / "folder").err
     assert panch(*command, tmp_path / "same", "--seed", "0").code == 0
-    assert "another --ids-only" in panch(*command, tmp_path / "c", "--ids-only").err
+    refused = panch(*command, tmp_path / "c", "--ids-only")
+    assert "another --ids-only, and it never changes" in refused.err
     assert "--split: '1/2' is not" in panch(*command, tmp_path / "c", "--split", "1/2").err
