@@ -7,3 +7,7 @@ class Conflict(Refusal):
 
 class NotAllowed(Refusal):
     """This person may not do this."""
+
+
+class NeedsConsent(NotAllowed):
+    """This person may not work until they agree to the campaign's consent page."""

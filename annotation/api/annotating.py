@@ -11,29 +11,25 @@ from annotation import access, engine, kinds
 from annotation.api import task_shapes
 from annotation.api.calls import Call
 from annotation.api.common import CandidateAnswers
+from annotation.api.drafts import SeenSerializer, TimingSerializer
 from annotation.api.routing import Routes
 from annotation.api.shapes import serializer_of
+from annotation.engine import drafts, edits
 from annotation.engine.checks import quiz_place
 from annotation.kinds.admissibility.kind import reveal as reveal_source
-from annotation.kinds.translation import drafts
-from annotation.kinds.translation.kind import box_field
+from annotation.kinds.translation.boxes import box_field
 from annotation.models import Assignment, Member, Task
 from annotation.prolific.turns import next_turn
 
 MAX_REASON_LENGTH = 2000
-MAX_SECONDS = 10**7
 routes = Routes("Annotating")
-
-
-class TimingSerializer(serializers.Serializer[Any]):
-    reading_seconds = serializers.FloatField(min_value=0, max_value=MAX_SECONDS)
-    answering_seconds = serializers.FloatField(min_value=0, max_value=MAX_SECONDS)
 
 
 class SubmitSerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField(default=None, allow_null=True)
     timing = TimingSerializer(default=None, allow_null=True)
     guideline_version = serializers.IntegerField(min_value=0, default=None, allow_null=True)
+    draft = SeenSerializer(default=None, allow_null=True)
 
 
 class SubmissionSerializer(SubmitSerializer):
@@ -53,21 +49,6 @@ class FlagSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(max_length=MAX_REASON_LENGTH)
 
 
-class EditSerializer(serializers.Serializer[Any]):
-    position = serializers.IntegerField(min_value=0)
-    text = box_field(trim_whitespace=False)
-    stamp = serializers.IntegerField(default=0)
-    suggestion = box_field(default="")
-    settled = serializers.ListField(child=box_field(trim_whitespace=False), default=list)
-
-
-class DraftSerializer(serializers.Serializer[Any]):
-    revision = serializers.IntegerField(default=0)
-    writer = serializers.CharField(max_length=40)
-    sequence = serializers.IntegerField(min_value=0, max_value=2**53)
-    edits = EditSerializer(many=True)
-
-
 @routes.post("next/", task_shapes.Next, gate=access.member_of)
 def next_assignment(call: Call, member: Member) -> Response:
     """Take a task, or get the one in hand again."""
@@ -81,6 +62,7 @@ def next_assignment(call: Call, member: Member) -> Response:
         case engine.Done() as done:
             reply = {"state": "done", **asdict(done)}
     reply |= {name: value for name, value in [("exit", turn.exit), ("note", turn.note)] if value}
+    reply["unfinished"] = [asdict(one) for one in drafts.unfinished(member)]
     version = member.campaign.guideline_version
     return Response({**reply, "progress": _progress(member), "guideline_version": version})
 
@@ -105,7 +87,8 @@ def assignment_detail(call: Call, pk: int) -> Response:
 def reveal(call: Call, pk: int) -> Response:
     """See the source of an admissibility task."""
     assignment = access.own_assignment(call.person, pk)
-    _only_for("admissibility", assignment)
+    if assignment.member.campaign.kind != "admissibility":
+        raise Http404("Only admissibility tasks have this route.")
     return Response({"source": reveal_source(assignment)})
 
 
@@ -117,29 +100,12 @@ def submit(call: Call, pk: int) -> Response:
     form.is_valid(raise_exception=True)
     options = dict(form.validated_data)
     options["timing"] = options["timing"] and engine.Timing(**options["timing"])
+    options["draft"] = options["draft"] and edits.Seen(**options["draft"])
     assignment = engine.submit(assignment, dict(call.request.data), **options)
     # A hidden check must get the reply that a real task would.
     is_gold = bool(assignment.gold_use) and not assignment.member.campaign.is_over
     counted = assignment.has_seat or is_gold
     return Response({"revision": assignment.revision_number, "counted": counted})
-
-
-@routes.post("assignments/<int:pk>/draft/", task_shapes.DraftState, body=DraftSerializer)
-def draft(call: Call, pk: int) -> Response:
-    """Save edits to a translation."""
-    assignment = access.own_assignment(call.person, pk)
-    _only_for("translation", assignment)
-    sent = call.body
-    drafts.save(assignment, [drafts.Edit(**edit) for edit in sent.pop("edits")], **sent)
-    engine.renew(assignment)
-    return Response(drafts.state(assignment))
-
-
-@routes.post("assignments/<int:pk>/draft/discard/", task_shapes.Discarded)
-def discard_draft(call: Call, pk: int) -> Response:
-    """Drop the draft of a translation."""
-    drafts.discard(access.own_assignment(call.person, pk))
-    return Response({"discarded": True})
 
 
 @routes.post("assignments/<int:pk>/renew/", task_shapes.Renewed)
@@ -166,23 +132,22 @@ def flag(call: Call, pk: int) -> Response:
     return Response({"flagged": True})
 
 
-def _only_for(kind: str, assignment: Assignment) -> None:
-    if assignment.member.campaign.kind != kind:
-        raise Http404(f"Only {kind} tasks have this route.")
-
-
 def _presented(assignment: Assignment) -> dict[str, object]:
-    content = kinds.of(assignment.member.campaign).present(assignment)
+    kind = kinds.of(assignment.member.campaign)
+    content = kind.present(assignment) | drafts.present(assignment, kind.fields)
     if assignment.gold_use == Task.GoldUse.QUIZ:
         content["quiz"] = quiz_place(assignment)
     return {"id": assignment.pk, "revision": assignment.revision_number, **content}
 
 
 def _with_answers(assignment: Assignment) -> Response:
-    answers = kinds.of(assignment.member.campaign).stored(assignment)
-    progress = _progress(assignment.member)
     return Response(
-        {"assignment": _presented(assignment), "answers": answers, "progress": progress}
+        {
+            "assignment": _presented(assignment),
+            "answers": kinds.of(assignment.member.campaign).stored(assignment),
+            "unsubmitted_edits": drafts.never_submitted(assignment),
+            "progress": _progress(assignment.member),
+        }
     )
 
 

@@ -1,4 +1,4 @@
-"""Every API error is {"detail": a sentence}."""
+"""Every API error is {"detail": a sentence}, and a "code" where a page can offer a way on."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,16 +10,19 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from annotation.errors import Conflict, NotAllowed
+from annotation.api.shapes import optional
+from annotation.errors import Conflict, NeedsConsent, NotAllowed
 from annotation.imports.reports import printable
 from corpora.errors import Refusal
 from corpora.formats.rows import RowError
 
-STATUSES: dict[type, int] = {Conflict: 409, NotAllowed: 403}
+STATUSES: dict[type, int] = {Conflict: 409, NotAllowed: 403, NeedsConsent: 403}
+CODES: dict[type, str] = {NeedsConsent: "consent"}
 
 
 class Error:
     detail: str
+    code: str = optional("`consent`, when the consent page must be agreed to first.")
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -27,6 +30,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if response is not None:
         # It may quote what was sent, and UTF-8 cannot carry a lone surrogate.
         response.data = {"detail": printable(str(response.data["detail"]))}
+        if code := CODES.get(type(error)):
+            response.data["code"] = code
     return response
 
 

@@ -10,7 +10,7 @@ from annotation.api.calls import Call
 from annotation.api.routing import Routes
 from annotation.api.shapes import optional
 from annotation.api.task_shapes import Outcome, ShownTask
-from annotation.kinds.translation.kind import box_field
+from annotation.kinds.translation.boxes import box_field
 from annotation.models import Campaign
 
 RETRY_SECONDS = 2

@@ -28,9 +28,35 @@ class DraftBox:
     rivals: list[str]
 
 
-class DraftState:
-    boxes: list[DraftBox] = about("Each turn, and then the summary.")
-    findings: list[Finding]
+class FieldValue:
+    value: Any
+    suggestion: str
+    version: int = about("The `stamp` for an edit that is made over this value.")
+    writer: str
+    origin: Literal["typed", "reviewer", "stored"]
+
+
+class SavedEdit:
+    position: int
+    value: Any
+    suggestion: str
+    state: Literal["open", "replaced", "discarded"]
+
+
+class Draft:
+    version: int = about("Rises with each change, and never restarts.")
+    revision: int
+    is_skipped: bool
+    has_changes: bool = about("Whether a saved edit differs from the stored answer.")
+    fields: list[list[FieldValue]] = about("Each field's values, the latest first.")
+    discarded: list[SavedEdit] = about("The latest discard's edits, until the next submit.")
+    timing: dict[str, float]
+
+
+class Unfinished:
+    assignment: int
+    version: int
+    went_to_others: bool = about("Otherwise it is answered, and has changes since.")
 
 
 class Comment:
@@ -44,9 +70,17 @@ class Feedback:
     comments: list[Comment]
 
 
+class DraftState:
+    draft: Draft
+    boxes: list[DraftBox] = optional("Translation: each turn, and then the summary.")
+    findings: list[Finding] = optional()
+    feedback: Feedback | None = optional()
+
+
 class ShownTask:
     id: int
     revision: int
+    draft: Draft = optional("Always there, except for a lead who tries the task.")
     candidates: list[ShownCandidate] = optional("Admissibility and rating.")
     revealed: bool = optional("Admissibility.")
     quiz: QuizPlace = optional("In the entry quiz.")
@@ -81,6 +115,7 @@ class Next(Outcome):
     assignment: ShownTask = optional()
     progress: OwnProgress
     guideline_version: int
+    unfinished: list[Unfinished] = about("Your drafts of tasks that this route will not give.")
     exit: Exit = optional("The way back to Prolific.")
     note: str = optional("To show to a Prolific participant.")
 
@@ -88,6 +123,7 @@ class Next(Outcome):
 class Answered:
     assignment: ShownTask
     answers: Any = about("`answers` as submitted, or a translation's `{turns, summary}`, or null.")
+    unsubmitted_edits: list[SavedEdit]
     progress: OwnProgress
 
 

@@ -4,6 +4,7 @@ from annotation.api import (
     campaigns,
     disputes,
     documents,
+    drafts,
     gold,
     gold_drafts,
     guidelines,
@@ -26,8 +27,8 @@ from annotation.api import (
 # In the order of a study, which the docs page keeps.
 MODULES = (
     *(uploads, campaigns, settings, documents, tryouts, systems, guidelines, gold, gold_drafts),
-    *(rehearsal, people, prolific, annotating, annotators, sets, disputes, translations),
-    *(statistics, selectors, results, releases),
+    *(rehearsal, people, prolific, annotating, drafts, annotators, sets, disputes),
+    *(translations, statistics, selectors, results, releases),
 )
 urlpatterns = [
     *(pattern for module in MODULES for pattern in module.routes.patterns()),

@@ -1,6 +1,6 @@
 """What keeps someone from new tasks, however many are left."""
 
-from annotation.errors import NotAllowed
+from annotation.errors import NeedsConsent
 from annotation.models import Campaign, Member
 from annotation.outcomes import Done, Wait
 
@@ -18,7 +18,7 @@ def barrier(member: Member) -> Wait | Done | None:
     if campaign.is_over:
         return Done("closed")
     if needs_consent(member):
-        raise NotAllowed("Agree to the campaign's consent page first.")
+        raise NeedsConsent("Agree to the campaign's consent page first.")
     if member.hold:
         return Wait("on_hold", RETRY_SECONDS)
     if campaign.state == Campaign.State.DRAFT:

@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation import compiled, kinds
-from annotation.engine import checks, leases, seats
+from annotation.engine import checks, edits, leases, seats
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.errors import Conflict
 from annotation.models import Assignment, Member, Seat, Task
@@ -30,11 +30,12 @@ def submit(
     revision: int | None = None,
     timing: Timing | None = None,
     guideline_version: int | None = None,
+    draft: edits.Seen | None = None,
 ) -> Assignment:
-    """Store the answers in `payload`. Different answers need the next `revision` number.
+    """Store the answers in `payload`, and return the assignment as it now stands.
 
-    `guideline_version` is what the person had in view; by default, the one in force. Returns the
-    assignment as it now stands.
+    Different answers need the next `revision` number, or else the `draft` that the person had in
+    view. `guideline_version` is what they had in view; by default, the one in force.
     """
     kind = kinds.of(assignment.member.campaign)
     answers = kind.clean(assignment, payload)
@@ -44,8 +45,16 @@ def submit(
         [assignment] = _as_it_stands(assignment.pk)
         assignment.member, assignment.task = member, task
         following = assignment.revision_number + 1
+        if draft and edits.is_repeat(assignment, draft):
+            return assignment
+        submission = edits.Submission(assignment, kind.fields, answers, draft)
+        submission.check_seen()
+        revision = following if draft else revision
         if assignment.state == State.SUBMITTED:
             if kind.is_repeat(assignment, answers, as_correction=revision == following):
+                if draft:
+                    submission.close_edits()
+                    assignment.save(update_fields=edits.DRAFT_COLUMNS)
                 return assignment
             if member.campaign.is_over:
                 raise Refusal("The campaign is closed, so its answers cannot be changed.")
@@ -61,6 +70,7 @@ def submit(
         in_force = member.campaign.guideline_version
         seen = min(guideline_version or in_force, in_force)
         kind.store(assignment.revisions.create(number=following, guideline_version=seen), answers)
+        submission.close_edits()
         assignment.revision_number = following
         assignment.save()
         if assignment.gold_use == Task.GoldUse.CHECK:

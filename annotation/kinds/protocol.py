@@ -3,6 +3,7 @@ from typing import Any, Protocol
 
 from django.db.models import QuerySet
 
+from annotation.engine.drafts import Fields
 from annotation.models import Assignment, Campaign, Member, Revision, Task
 from annotation.outcomes import Wait
 from annotation.questions import Question
@@ -25,6 +26,10 @@ class Kind(Protocol):
         """The stored answers. With questions, each row has a candidate and a column for each."""
 
     @property
+    def fields(self) -> Fields:
+        """How an answer is kept as a draft."""
+
+    @property
     def tables(self) -> Mapping[str, Any]:
         """What can be exported, by name."""
 
@@ -44,7 +49,7 @@ class Kind(Protocol):
         """The ids of what is shown in an order shuffled for each person."""
 
     def present(self, assignment: Assignment) -> dict[str, object]:
-        """What the annotator is sent."""
+        """What the annotator is sent, besides their draft."""
 
     def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         """The same for a lead who tries the task and has typed `texts`. Stores nothing."""

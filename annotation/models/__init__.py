@@ -1,6 +1,7 @@
 from annotation.models.answers import Flag, Judgment, Rating, Revision
 from annotation.models.campaigns import Campaign, Guideline, Member
 from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging
+from annotation.models.drafts import Edit
 from annotation.models.joining import Consent, Invite
 from annotation.models.people import Credential, Person
 from annotation.models.prolific import Participant, ProlificStudy
@@ -11,7 +12,6 @@ from annotation.models.selectors import FittedSelector, GoldDraft, Tryout
 from annotation.models.translations import (
     Brief,
     Comment,
-    DraftBox,
     Review,
     Segment,
     Translation,
@@ -31,7 +31,7 @@ __all__ = [
     "Comment",
     "Consent",
     "Credential",
-    "DraftBox",
+    "Edit",
     "FittedSelector",
     "Flag",
     "GoldAnswer",

@@ -163,24 +163,3 @@ class Comment(models.Model):
     review = models.ForeignKey(Review, models.PROTECT, related_name="comments")
     position = models.PositiveSmallIntegerField()
     text = models.TextField()
-
-
-class DraftBox(models.Model):
-    """What a translator has typed into one box since they last submitted."""
-
-    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="draft_boxes")
-    position = models.PositiveSmallIntegerField()
-    text = models.TextField(blank=True)
-    suggestion = models.TextField(blank=True)
-    # Rises with each edit. An edit names the stamp that it was typed over.
-    stamp = models.PositiveIntegerField(default=0)
-    # The latest edit number seen from each tab, and the tab that wrote `text`.
-    sequences = models.JSONField(default=dict)
-    writer = models.CharField(max_length=40, blank=True)
-    # Texts that another tab overwrote unseen, kept until the translator chooses.
-    rivals = models.JSONField(default=list)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["assignment", "position"], name="one_draft_per_box")
-        ]

@@ -103,6 +103,14 @@ class Assignment(models.Model):
     answering_seconds = models.FloatField(null=True)
     # Of an imported answer: its order, timings, revision and so on, as far as its file gave them.
     as_imported = models.JSONField(null=True)
+    # The draft's own state lies here, so that a task answered in one go costs no further query.
+    draft_version = models.PositiveIntegerField(default=0, db_default=0)
+    # Each submit and discard, as {"version", "writer", "sequence"}.
+    draft_resets = models.JSONField(default=list, db_default=[])
+    # Seconds spent so far by phase, for whichever device carries on.
+    draft_timing = models.JSONField(default=dict, db_default={})
+    # Whether an open edit differs from what is stored.
+    has_draft = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
@@ -126,6 +134,7 @@ class Assignment(models.Model):
             models.Index(
                 fields=["lease_ends_at"], condition=Q(lease_ends_at__isnull=False), name="leases"
             ),
+            models.Index(fields=["member"], condition=Q(has_draft=True), name="drafts_by_member"),
         ]
 
     @cached_property

@@ -1,89 +1,57 @@
 // The admissibility sheet: candidates first, then the source, then three answers for each.
 
-import { AnswerGrid, read } from "./answer_grid.js";
-import { element, say } from "./frame.js";
-import { Workbench } from "./workbench.js";
+import { admissibilityRules } from "./workbench/logic/grid.js";
+import { start } from "./workbench/page.js";
+import { element } from "./workbench/view/dom.js";
+import { Grid, questionsOnPage } from "./workbench/view/grid.js";
 
-class Sheet extends AnswerGrid {
-  constructor(workbench) {
-    super(workbench);
-    element("reveal").onclick = () => this.#askForSource();
+class Sheet extends Grid {
+  constructor(dispatch) {
+    super(dispatch);
+    element("reveal").onclick = () => dispatch({ type: "input", name: "press", key: " " });
   }
 
-  async open(assignment, given) {
-    this.#showSource(null);
-    await super.open(assignment, given);
+  open(task) {
+    super.open(task);
     // Focus lands here after the reveal, so a screen reader then reads the source.
     this.cells[0].setAttribute("aria-describedby", "source-text");
   }
 
-  async setAnswers(given) {
-    super.setAnswers(given);
-    if (!this.revealed && (this.assignment.revealed || this.isBegun())) await this.#reveal();
-  }
-
-  goToGap() {
-    if (this.revealed) super.goToGap();
-    else say("Show the source first.");
-  }
-
-  focus() {
-    if (this.revealed) super.focus();
-    else element("reveal").focus({ preventScroll: true });
-  }
-
-  handleKey(key) {
-    // Space is taken after the reveal too, so that a second tap does not scroll.
-    if (this.revealed) return super.handleKey(key) || key === " ";
-    if (key === " ") this.#askForSource();
-    else if (["y", "n", "a"].includes(key)) say("Show the source first.");
-    return key === " ";
-  }
-
-  answerByKey(key) {
-    if (key === "y" || key === "n") this.answer(key === "y");
-    if (key === "a") {
-      // An answer just given in this row stands: "n a" means no, and yes to the rest.
-      const row = this.cellsOf(Math.floor(this.cursor / this.perRow));
-      const from = this.cursor % this.perRow;
-      this.answer(true, row.filter((cell, column) => column >= from || read(cell) === null));
-    }
-    return ["y", "n", "a"].includes(key);
-  }
-
-  row(candidate, index) {
-    const row = super.row(candidate, index);
+  row(candidate, position) {
+    const row = super.row(candidate, position);
     const allYes = row.querySelector(".all-yes");
     allYes.setAttribute("aria-label", `All yes: ${candidate.text}`);
-    allYes.onclick = () => {
-      this.answer(true, this.cellsOf(index));
-      this.changed();
-      // Or Enter would press this button again instead of submitting.
-      (this.cells[this.cursor] ?? element("submit")).focus({ preventScroll: true });
-    };
+    allYes.onclick = () => this.#withoutScrolling({ type: "input", name: "allYes", position });
     return row;
   }
 
-  #askForSource() {
-    this.workbench.runKeepingKeys(() => this.#reveal());
+  show(state, fields) {
+    super.show(state, fields);
+    if (state.source !== this.source) this.#showSource((this.source = state.source));
   }
 
-  async #reveal() {
-    const { source } = await this.workbench.api.post(`assignments/${this.assignment.id}/reveal/`);
-    this.workbench.stopwatch.switchTo("answering_seconds");
-    this.#showSource(source);
-    say("");
+  focus(state) {
+    if (state.source === null) element("reveal").focus({ preventScroll: true });
+    else if (this.isPointing) (this.cells[state.cursor] ?? element("submit")).focus({ preventScroll: true });
+    else super.focus(state);
+  }
+
+  // The page must not move under a finger or the mouse.
+  #withoutScrolling(event) {
+    this.isPointing = true;
+    this.dispatch(event);
+    this.isPointing = false;
   }
 
   #showSource(source) {
-    this.revealed = source !== null;
-    element("sheet").classList.toggle("revealed", this.revealed);
-    element("source-hidden").hidden = this.revealed;
-    const text = Object.assign(element("source-text"), { textContent: source, hidden: !this.revealed });
+    const isRevealed = source !== null;
+    element("sheet").classList.toggle("revealed", isRevealed);
+    element("source-hidden").hidden = isRevealed;
+    const text = Object.assign(element("source-text"), { textContent: source, hidden: !isRevealed });
     // A source too long for its box scrolls, which takes focus to do by keyboard.
     const box = text.parentElement;
     box.tabIndex = box.scrollHeight > box.clientHeight ? 0 : -1;
   }
 }
 
-new Workbench((workbench) => new Sheet(workbench)).start();
+start(admissibilityRules(questionsOnPage()), (dispatch) => new Sheet(dispatch));

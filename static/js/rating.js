@@ -1,48 +1,29 @@
 // The rating sheet: a chat beside its summaries, and four ratings for each.
 
-import { AnswerGrid } from "./answer_grid.js";
-import { element } from "./frame.js";
-import { Workbench } from "./workbench.js";
+import { ratingRules } from "./workbench/logic/grid.js";
+import { start } from "./workbench/page.js";
+import { copyOf, element } from "./workbench/view/dom.js";
+import { Grid, questionsOnPage } from "./workbench/view/grid.js";
+import { turnPage } from "./workbench/view/guidelines.js";
 
-const PAGES = { PageUp: -1, PageDown: 1 };
-
-class Sheet extends AnswerGrid {
-  async open(assignment, given) {
-    element("turns").replaceChildren(...assignment.turns.map(turnOf));
+class Sheet extends Grid {
+  open(task) {
+    element("turns").replaceChildren(...task.turns.map(turnOf));
     element("chat").scrollTop = 0;
-    await super.open(assignment, given);
-    this.#time();
+    super.open(task);
   }
 
   // The chat scrolls by itself, so that the summary in hand stays in view.
   handleKey(key) {
-    if (!(key in PAGES)) return super.handleKey(key);
-    element("chat").scrollBy(0, 0.8 * PAGES[key] * element("chat").clientHeight);
-    return true;
-  }
-
-  answerByKey(key) {
-    const isRating = /^[1-5]$/.test(key);
-    if (isRating) this.answer(Number(key));
-    return isRating;
-  }
-
-  changed(cursor) {
-    super.changed(cursor);
-    this.#time();
-  }
-
-  // Reading lasts until the first rating.
-  #time() {
-    if (this.isBegun()) this.workbench.stopwatch.switchTo("answering_seconds");
+    return turnPage(element("chat"), key);
   }
 }
 
 function turnOf({ speaker, text }) {
-  const turn = element("turn").content.firstElementChild.cloneNode(true);
+  const turn = copyOf("turn");
   turn.querySelector("b").textContent = speaker;
   turn.querySelector("span").textContent = text;
   return turn;
 }
 
-new Workbench((workbench) => new Sheet(workbench)).start();
+start(ratingRules(questionsOnPage()), (dispatch) => new Sheet(dispatch));

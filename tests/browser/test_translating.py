@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation import engine, members
-from annotation.kinds.translation import drafts, versions
+from annotation.kinds.translation import versions
 from annotation.models import Assignment, Translation
 from tests.browser.pages import (
     PHONE,
@@ -13,6 +13,7 @@ from tests.browser.pages import (
     press,
     type_turns,
 )
+from tests.support.drafts import shown
 from tests.support.study import team
 from tests.support.translation import campaign_of_chats, translate
 
@@ -45,7 +46,7 @@ def submit(page):
 
 
 def drafted():
-    return [shown["text"] for shown in drafts.boxes(Assignment.objects.get(state="leased"))]
+    return [latest for latest, *_ in shown(Assignment.objects.get(state="leased"))]
 
 
 def submitted():
@@ -106,7 +107,8 @@ def test_a_chat_submitted_offline_is_sent_when_the_page_is_next_opened(page):
     context.set_offline(True)
     type_turns(page, "Aaoge?", "Shukriya", "Guest aa raha hai.")
     press(page, "Enter")
-    page.wait_for_function("() => Object.keys(localStorage).some((key) => key.includes('outbox'))")
+    expect(page.get_by_role("button", name="Submit")).to_be_focused()
+    expect(page.get_by_text("cannot be reached")).to_be_visible()
     page.close()
     context.set_offline(False)
     again = context.new_page()
@@ -205,7 +207,7 @@ def test_the_last_chat_can_be_corrected(page):
 @pytest.mark.parametrize("color_scheme", ["light", "dark"])
 def test_a_chat_can_be_translated_on_a_phone(sign_in, member, color_scheme):
     page = opened(sign_in(member, color_scheme=color_scheme, **PHONE))
-    for button in page.get_by_role("button", name="Copy English").all():
+    for button in page.get_by_role("button", name="Use English").all():
         button.tap()
     expect_saved(page)
     assert_accessible(page)

@@ -9,7 +9,8 @@ from annotation import compiled
 from annotation.errors import Conflict
 from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.questions import QUESTIONNAIRE
-from annotation.kinds.judging.kind import Answers, Judging, in_order
+from annotation.kinds.judging.grid import Answers
+from annotation.kinds.judging.kind import Judging, in_order
 from annotation.models import Assignment, Campaign, Task
 from corpora.errors import Refusal
 from generation.models import READY, UNDER_WAY, CandidateSet

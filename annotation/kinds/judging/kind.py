@@ -7,12 +7,11 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
+from annotation.kinds.judging.grid import Answers, Grid
 from annotation.kinds.judging.votes import Questionnaire, first_with_each_text
 from annotation.models import Assignment, Campaign, Member, Revision, Task
 from annotation.questions import Question
 from corpora.errors import Refusal
-
-Answers = list[dict[str, Any]]
 
 
 class Judging:
@@ -29,6 +28,10 @@ class Judging:
     @property
     def answer_rows(self) -> QuerySet[Any]:
         return self.questionnaire.rows
+
+    @property
+    def fields(self) -> Grid:
+        return Grid(self.questionnaire)
 
     def before_claim(self, member: Member) -> None:
         return None
@@ -66,10 +69,7 @@ class Judging:
         )
 
     def stored(self, assignment: Assignment) -> Answers:
-        latest = self.answer_rows.filter(
-            revision__assignment=assignment, revision__number=assignment.revision_number
-        )
-        return list(latest.order_by("candidate").values("candidate", *self.questionnaire.fields))
+        return self.fields.answers(assignment)
 
     def is_repeat(self, assignment: Assignment, answers: Answers, *, as_correction: bool) -> bool:
         return self.stored(assignment) == answers

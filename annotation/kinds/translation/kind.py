@@ -4,7 +4,9 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from annotation.kinds.translation import drafts, preparation, reviews, suggestions, versions
+from annotation.engine import drafts
+from annotation.kinds.translation import boxes, preparation, reviews, suggestions, versions
+from annotation.kinds.translation.boxes import box_field
 from annotation.kinds.translation.exports import TABLES
 from annotation.kinds.translation.machine_drafts import changes, starts
 from annotation.models import (
@@ -21,14 +23,9 @@ from annotation.models import (
 from annotation.models.translations import MachineDraft
 from annotation.outcomes import Wait
 from corpora.errors import Refusal
-from corpora.formats.rows import MAX_TEXT_LENGTH
 
 REVIEW_RETRY_SECONDS = 30
 MACHINE_DRAFT_RETRY_SECONDS = 2
-
-
-def box_field(**options: Any) -> serializers.CharField:
-    return serializers.CharField(allow_blank=True, max_length=MAX_TEXT_LENGTH, **options)
 
 
 class AnswerSerializer(serializers.Serializer[Any]):
@@ -44,6 +41,7 @@ class TranslationKind:
     has_review = True
     tables = TABLES
     questions = ()
+    fields = boxes.Boxes()
 
     @property
     def answer_rows(self) -> QuerySet[Segment]:
@@ -79,18 +77,17 @@ class TranslationKind:
     def present(self, assignment: Assignment) -> dict[str, object]:
         return {
             **_chat(assignment.task, starts.shown_to(assignment)),
-            "feedback": reviews.feedback_on(assignment),
             "batch": reviews.batch_of(assignment),
-            **drafts.state(assignment),
         }
 
     def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         machine_draft, why_none = starts.preview(task)
+        shown = boxes.with_texts(task, texts or (machine_draft.texts if machine_draft else []))
         return {
             **_chat(task, machine_draft),
             "feedback": None,
             "batch": why_none,
-            **drafts.unsaved_state(task, texts or (machine_draft.texts if machine_draft else [])),
+            **boxes.checked(task, [[text] for text in shown]),
         }
 
     def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> dict[str, Any]:
@@ -101,14 +98,16 @@ class TranslationKind:
 
     def store(self, revision: Revision, answers: dict[str, Any]) -> None:
         assignment = revision.assignment
-        texts = [*answers["turns"], answers["summary"]]
-        used = [box["suggestion"] for box in drafts.boxes(assignment)]
+        texts = self.fields.of_answers(assignment, answers)
+        used = [
+            next((v for v in values if versions.one_line(v.value) == text), values[0]).suggestion
+            for text, values in zip(texts, drafts.values(assignment, self.fields), strict=True)
+        ]
         translation = reviews.route(assignment)
         versions.add(
             translation, texts, author=assignment.member, revision=revision, suggestions=used
         )
         changes.record(assignment, texts)
-        drafts.discard(assignment)
         self.seats_changed(assignment.member.campaign)
 
     def stored(self, assignment: Assignment) -> dict[str, Any] | None:
@@ -135,11 +134,11 @@ class TranslationKind:
 
 
 def _chat(task: Task, machine_draft: MachineDraft | None) -> dict[str, object]:
-    *turns, summary = boxes = task.brief.boxes
+    *turns, summary = task.brief.boxes
     return {
         "turns": [{"speaker": turn["speaker"], "text": turn["text"]} for turn in turns],
         "summary": summary["text"],
-        "keep": [box["keep"] for box in boxes],
+        "keep": [box["keep"] for box in task.brief.boxes],
         "suggestions": suggestions.for_task(task, is_drafted=machine_draft is not None),
         "machine_draft": machine_draft.texts if machine_draft else None,
     }

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
+from annotation.engine import edits
 from annotation.engine.locks import lock_task
 from annotation.errors import Conflict, NotAllowed
-from annotation.kinds.translation import drafts, versions
+from annotation.kinds.translation import versions
+from annotation.kinds.translation.boxes import Boxes
 from annotation.models import Assignment, Campaign, Member, Review, Translation
 from corpora.errors import Refusal
 
@@ -125,11 +127,9 @@ def decide(
         checked = versions.checked(translation.task, texts, before=[s.text for s in standing])
         used = [segment.suggestion for segment in standing]
         versions.add(translation, checked, author=reviewer, suggestions=used)
-        changed = {
-            s.position: new for s, new in zip(standing, checked, strict=True) if new != s.text
-        }
+        changed = [s.position for s, new in zip(standing, checked, strict=True) if new != s.text]
         if translation.assignment:
-            drafts.follow_edit(translation.assignment, changed)
+            edits.follow_reviewer(translation.assignment, Boxes(), changed)
     translation.status = Status.RETURNED if send_back else Status.ACCEPTED
     translation.save()
     accepted = Decision.EDITED if is_edited else Decision.ACCEPTED
@@ -144,16 +144,3 @@ def decide(
 
 def review_count(translation: Translation) -> int:
     return Review.objects.filter(version__translation=translation).count()
-
-
-def feedback_on(assignment: Assignment) -> dict[str, object] | None:
-    """The latest review, for showing in the editor."""
-    own = Review.objects.filter(version__translation__assignment=assignment)
-    review = own.select_related("version__translation").order_by("pk").last()
-    if review is None:
-        return None
-    return {
-        "sent_back": review.version.translation.status == Status.RETURNED,
-        "note": review.note,
-        "comments": list(review.comments.order_by("position").values("position", "text")),
-    }

@@ -31,7 +31,7 @@ SITE = {
     "assignments/<int:pk>/": Rule(OWNER, "assignment"),
     "assignments/<int:pk>/reveal/": Rule(OWNER, "assignment", JUDGED),
     "assignments/<int:pk>/submit/": Rule(OWNER, "assignment"),
-    "assignments/<int:pk>/draft/": Rule(OWNER, "assignment", TRANSLATED),
+    "assignments/<int:pk>/draft/": Rule(OWNER, "assignment"),
     "assignments/<int:pk>/draft/discard/": Rule(OWNER, "assignment"),
     "assignments/<int:pk>/renew/": Rule(OWNER, "assignment"),
     "assignments/<int:pk>/skip/": Rule(OWNER, "assignment"),

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from annotation import engine, members
-from annotation.kinds.translation import drafts, machine_drafts, setup
+from annotation.kinds.translation import machine_drafts, setup
 from annotation.kinds.translation.kind import TranslationKind
 from annotation.kinds.translation.machine_drafts.changes import Change
 from annotation.models import AuditEntry, Snapshot, TranslationSetup
@@ -13,6 +13,7 @@ from annotation.models.translations import MachineDraft, Start
 from annotation.monitoring.work import purposes
 from corpora.chats import import_chats
 from generation.models import Job
+from tests.support.drafts import save, shown
 from tests.support.study import at_once, pass_minutes, team
 from tests.support.translation import (
     campaign_of_chats,
@@ -175,9 +176,8 @@ def test_a_lead_sees_the_latest_drafts_and_is_warned_of_english_ones(sqlite, sig
 
 def test_a_box_that_was_cleared_stays_cleared(sqlite):
     held = engine.claim(*team(drafting(), 1))
-    drafts.save(held, [drafts.Edit(1, "", 0, "", [])], revision=0, writer="tab", sequence=1)
-    boxes = [(box["text"], box["rivals"]) for box in drafts.boxes(held)]
-    assert boxes == [(DRAFT[0], []), ("", []), (DRAFT[2], [])]
+    save(held, 1, "")
+    assert shown(held) == [[DRAFT[0]], [""], [DRAFT[2]]]
 
 
 def test_a_lead_who_tries_the_task_sees_the_draft_and_nothing_is_recorded(sqlite):

@@ -2,10 +2,11 @@ import pytest
 
 from annotation import engine, members
 from annotation.errors import Conflict
-from annotation.kinds.translation import drafts, reviews, setup
+from annotation.kinds.translation import reviews, setup
 from annotation.kinds.translation.history import history
 from annotation.models import Translation
 from corpora.errors import Refusal
+from tests.support.drafts import presented, save, shown, version_of
 from tests.support.study import team
 from tests.support.translation import campaign_of_chats, review, translate
 
@@ -43,7 +44,7 @@ def test_a_trial_must_be_accepted_whole_before_the_translator_goes_on(translator
     review(second, reviewer, send_back=True, comments={1: "Too formal"})
     again = engine.claim(translator)
     assert again == second.assignment
-    assert reviews.feedback_on(again)["comments"] == [{"position": 1, "text": "Too formal"}]
+    assert presented(again)["feedback"]["comments"] == [{"position": 1, "text": "Too formal"}]
     translate(again, [TURNS[0], "Haan yaar"], revision=2)
     assert engine.claim(translator).reason == "review"
     review(second, reviewer)
@@ -116,11 +117,9 @@ def test_submitting_a_reviewers_text_unchanged_leaves_it_accepted(translator, re
 
 def test_a_reviewers_edit_shows_over_an_unfinished_correction(translator, reviewer):
     translation = submit_one(translator)
-    half_typed = drafts.Edit(1, "Haan, mil", 0, "", [])
-    drafts.save(translation.assignment, [half_typed], revision=1, writer="tab", sequence=1)
+    save(translation.assignment, 1, "Haan, mil", stamp=version_of(translation.assignment))
     review(translation, reviewer, texts=[TURNS[0], "Haan yaar", "Guest aa raha hai."])
-    box = drafts.boxes(translation.assignment)[1]
-    assert (box["text"], box["rivals"]) == ("Haan yaar", ["Haan, mil"])
+    assert shown(translation.assignment)[1] == ["Haan yaar", "Haan, mil"]
 
 
 def test_reviewers_do_not_all_start_on_the_same_chat(campaign, translator):

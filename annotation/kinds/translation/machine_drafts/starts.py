@@ -57,7 +57,7 @@ def _takes_part(assignment: Assignment, setup: TranslationSetup) -> bool:
     return (
         bool(setup.draft_model)
         and not seated.exclude(group=Group.FREE).exists()
-        and not assignment.draft_boxes.exists()  # begun before starts were recorded
+        and not assignment.edits.exists()  # begun before starts were recorded
     )
 
 

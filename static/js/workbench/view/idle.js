@@ -14,6 +14,7 @@ const MESSAGES = {
 
 // A paid participant may get a `note`. Once they have their code, nothing more will come.
 export function idleMessage(reply, hasReview) {
+  if (reply.refusal) return ["This task cannot be opened", reply.refusal];
   const [title, text] = messageFor(reply, hasReview && !reply.exit);
   if (reply.exit && reply.reason === "on_hold") return ["There are no more tasks for you", reply.note];
   return [title, reply.note ? `${text} ${reply.note}` : text];

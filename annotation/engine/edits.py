@@ -1,0 +1,255 @@
+"""Change a draft. Requests may arrive twice, late, or from two tabs at once.
+
+Only an edit, a submit or a discard whose writer had a value in view can close that value.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+
+from annotation.engine import drafts
+from annotation.engine.drafts import BLANK, Fields, FieldValue
+from annotation.engine.locks import lock_task
+from annotation.errors import Conflict
+from annotation.models import Assignment, Edit
+from corpora.errors import Refusal
+
+Origin, State = Edit.Origin, Edit.State
+DRAFT_COLUMNS = ["draft_version", "draft_resets", "draft_timing", "has_draft"]
+
+
+@dataclass(frozen=True)
+class Change:
+    position: int
+    value: Any
+    sequence: int  # rises with each of its writer's edits
+    stamp: int = 0  # the version of the value that it was made over
+    suggestion: str = ""
+    settled: Sequence[Any] = field(default_factory=list)  # other values, taken or dismissed
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a submit or a discard had in view: the draft at a version, and its writer's edits."""
+
+    version: int
+    writer: str = ""
+    sequence: int = 0
+
+    def includes(self, version: int, writer: str, sequence: int) -> bool:
+        is_own = bool(writer) and writer == self.writer and sequence <= self.sequence
+        return is_own or version <= self.version
+
+
+@transaction.atomic
+def save(
+    assignment: Assignment,
+    fields: Fields,
+    changes: Sequence[Change],
+    *,
+    writer: str,
+    revision: int | None = None,
+    timing: Mapping[str, float] | None = None,
+) -> None:
+    """Edits that name an outdated `revision` are kept behind the stored answer."""
+    _lock(assignment)
+    stored = fields.stored(assignment)
+    edits = list(assignment.edits.filter(position__in=[c.position for c in changes]).order_by("pk"))
+    for change in changes:
+        if change.position >= len(stored):
+            raise Refusal(f"This task has no field {change.position}. They count from 0.")
+        for value in (change.value, *change.settled):
+            fields.check(change.position, value)
+        earlier = [edit for edit in edits if edit.position == change.position]
+        is_repeat = any(e.writer == writer and e.sequence >= change.sequence for e in earlier)
+        if not (is_repeat or _is_past(assignment, writer, change.sequence)):
+            box = _Field(assignment, fields, change.position, stored[change.position], earlier)
+            box.write(change, writer)
+            if revision is not None and revision < assignment.revision_number:
+                box.lead_with_stored(Origin.STORED)
+            edits += box.added
+    for phase, seconds in (timing or {}).items():
+        assignment.draft_timing[phase] = max(seconds, assignment.draft_timing.get(phase, 0))
+    _note_changes(assignment, fields, stored)
+
+
+@transaction.atomic
+def discard(assignment: Assignment, fields: Fields, seen: Seen | None) -> None:
+    """Set the open edits aside, so that the stored answer leads again."""
+    _lock(assignment)
+    if seen and is_repeat(assignment, seen):
+        return
+    edits = drafts.open_edits(assignment)
+    if seen:
+        _check_seen(assignment, edits, seen)
+    if edits:
+        _reset(assignment, seen)
+        for edit in edits:
+            _close(edit, State.DISCARDED if edit.origin == Origin.TYPED else State.REPLACED)
+        assignment.has_draft = False
+        assignment.save(update_fields=DRAFT_COLUMNS)
+
+
+def follow_reviewer(assignment: Assignment, fields: Fields, positions: Sequence[int]) -> None:
+    """Lead with what a reviewer has just stored in these fields. Typed values stay beside it."""
+    _lock(assignment)
+    stored, edits = fields.stored(assignment), drafts.open_edits(assignment)
+    for position in positions:
+        earlier = [edit for edit in edits if edit.position == position]
+        _Field(assignment, fields, position, stored[position], earlier).lead_with_stored(
+            Origin.REVIEWER
+        )
+    _note_changes(assignment, fields, stored)
+
+
+def is_repeat(assignment: Assignment, seen: Seen) -> bool:
+    return _is_past(assignment, seen.writer, seen.sequence)
+
+
+class Submission:
+    """What a submit does to the draft. The caller holds the task's lock, and saves."""
+
+    def __init__(
+        self, assignment: Assignment, fields: Fields, answers: Any, seen: Seen | None
+    ) -> None:
+        self.assignment, self.seen = assignment, seen
+        self.edits = drafts.open_edits(assignment)
+        values = fields.of_answers(assignment, answers)
+        self.left_out = [e for e in self.edits if fields.as_stored(e.value) != values[e.position]]
+
+    def check_seen(self) -> None:
+        if self.seen:
+            _check_seen(self.assignment, self.left_out, self.seen)
+
+    def close_edits(self) -> None:
+        """If it names no draft, what was typed and left out stays open beside the answer."""
+        _reset(self.assignment, self.seen)
+        self.assignment.has_draft = False
+        for edit in self.edits:
+            if edit not in self.left_out:
+                _close(edit, State.SUBMITTED)
+            elif self.seen or edit.origin != Origin.TYPED or edit.value in BLANK:
+                _close(edit, State.REPLACED)
+            else:
+                self.assignment.has_draft = True
+
+
+class _Field:
+    """One field's open edits, as a change is made to them."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        fields: Fields,
+        position: int,
+        stored: FieldValue,
+        edits: Sequence[Edit],
+    ) -> None:
+        self.assignment, self.position, self.stored = assignment, position, stored
+        self.as_stored = fields.as_stored
+        self.edits = [edit for edit in edits if edit.state == State.OPEN]
+        self.added: list[Edit] = []
+
+    def write(self, change: Change, writer: str) -> None:
+        needless = [self.as_stored(value) for value in (change.value, *change.settled)]
+        if self._is_stored_unseen(change, writer) and self.stored.value not in (*needless, *BLANK):
+            self._add(self._stored_as(Origin.STORED), drafts.last_reset(self.assignment))
+        replaced = [
+            edit
+            for edit in self.edits
+            if edit.version == change.stamp
+            # An edit of its own that the writer has typed on from before hearing of its version.
+            or (edit.writer == writer and edit.version > change.stamp)
+            or self.as_stored(edit.value) in (*needless, *BLANK)
+        ]
+        # A row for each pause in typing would outgrow the answers a hundredfold.
+        own = next((edit for edit in replaced if edit.writer == writer), None)
+        edit = own or Edit(assignment=self.assignment, position=self.position, writer=writer)
+        edit.value, edit.suggestion = change.value, change.suggestion
+        edit.sequence = change.sequence
+        self._replace([other for other in replaced if other is not own], edit)
+
+    def lead_with_stored(self, origin: str) -> None:
+        replaced = [
+            edit
+            for edit in self.edits
+            if edit.origin != Origin.TYPED
+            or self.as_stored(edit.value) in (self.stored.value, *BLANK)
+        ]
+        self._replace(replaced, self._stored_as(origin))
+
+    def _is_stored_unseen(self, change: Change, writer: str) -> bool:
+        reset = drafts.last_reset(self.assignment)
+        is_in_view = all(
+            one["version"] <= change.stamp or one["writer"] == writer
+            for one in self.assignment.draft_resets
+        )
+        leads = all(edit.version < reset for edit in self.edits)
+        return bool(self.assignment.revision_number) and leads and not is_in_view
+
+    def _stored_as(self, origin: str) -> Edit:
+        return Edit(
+            assignment=self.assignment,
+            position=self.position,
+            value=self.stored.value,
+            suggestion=self.stored.suggestion,
+            origin=origin,
+        )
+
+    def _replace(self, replaced: Sequence[Edit], edit: Edit) -> None:
+        self.assignment.draft_version += 1
+        for other in replaced:
+            _close(other, State.REPLACED)
+            self.edits.remove(other)
+        self._add(edit, self.assignment.draft_version)
+
+    def _add(self, edit: Edit, version: int) -> None:
+        is_new, edit.version = edit.pk is None, version
+        edit.save()
+        if is_new:
+            self.edits.append(edit)
+            self.added.append(edit)
+
+
+def _lock(assignment: Assignment) -> None:
+    lock_task(assignment.task_id)
+    assignment.refresh_from_db(fields=["state", "revision_number", *DRAFT_COLUMNS])
+
+
+def _check_seen(assignment: Assignment, edits: Sequence[Edit], seen: Seen) -> None:
+    """Refuse to act on a draft with a reset, or one of these edits, that was not in view."""
+    marks = [(edit.version, edit.writer, edit.sequence) for edit in edits]
+    marks += [(r["version"], r["writer"], r["sequence"]) for r in assignment.draft_resets]
+    if not all(seen.includes(*mark) for mark in marks):
+        raise Conflict(
+            f"This task has changed since version {seen.version} of its draft. "
+            "Read the assignment again."
+        )
+
+
+def _is_past(assignment: Assignment, writer: str, sequence: int) -> bool:
+    """Whether this writer has since submitted or discarded, with this in view."""
+    own = (one for one in assignment.draft_resets if writer and one["writer"] == writer)
+    return any(sequence <= one["sequence"] for one in own)
+
+
+def _reset(assignment: Assignment, seen: Seen | None) -> None:
+    assignment.draft_version += 1
+    writer, sequence = (seen.writer, seen.sequence) if seen else ("", 0)
+    reset = {"version": assignment.draft_version, "writer": writer, "sequence": sequence}
+    assignment.draft_resets = [*assignment.draft_resets, reset]
+
+
+def _close(edit: Edit, state: str) -> None:
+    edit.state, edit.closed_version = state, edit.assignment.draft_version
+    edit.save(update_fields=["state", "closed_version"])
+
+
+def _note_changes(assignment: Assignment, fields: Fields, stored: Sequence[FieldValue]) -> None:
+    assignment.has_draft = any(
+        fields.as_stored(edit.value) != fields.as_stored(stored[edit.position].value)
+        for edit in drafts.open_edits(assignment)
+    )
+    assignment.save(update_fields=DRAFT_COLUMNS)

@@ -1,0 +1,120 @@
+// What the person and the browser do. Each export handles the event of its name.
+
+import { edit, fieldsOf, hasChanges } from "./draft.js";
+import { enqueue, keyOf, ownEntries } from "./queue.js";
+import { beginSubmit, finishSubmit } from "./submitting.js";
+import { byId, isSentBack, LAST, leaveFor, moveCursor, NEXT, restoreDiscarded, switchTo, takesInput } from "./task.js";
+
+const RENEW_AFTER_MS = 30000;
+
+// An event that only this kind of task has, such as an answer key or typing.
+export function input(state, event) {
+  if (state.phase === "revealing") state.keptInput = [...state.keptInput, event];
+  else if (takesInput(state)) state.rules.inputs[event.name](state, event);
+}
+
+export function submit(state, event) {
+  if (state.phase === "revealing") state.keptInput = [...state.keptInput, event];
+  else beginSubmit(state);
+}
+
+// The focus has moved there by itself.
+export function point(state, { position }) {
+  if (takesInput(state)) state.cursor = position;
+}
+
+export function refocus(state) {
+  state.focusMoves += 1;
+}
+
+// Take a rival, or dismiss it.
+export function choose(state, { position, rival, isTaken }) {
+  if (!takesInput(state)) return;
+  const field = fieldsOf(state)[position];
+  const { value, suggestion } = isTaken ? rival : field;
+  if (isTaken) state.rules.beforeReplacing?.(state, field);
+  edit(state, position, value, { suggestion, settled: [rival.value] });
+  moveCursor(state, position);
+}
+
+export function correctLast(state) {
+  if (canLeave(state)) switchTo(Object.assign(state, { status: "" }), LAST);
+}
+
+export function openUnfinished(state, { assignment, restores = false }) {
+  if (!canLeave(state)) return;
+  Object.assign(state, { status: "", justDiscarded: null });
+  switchTo(state, { ...byId(assignment), restores });
+}
+
+export function dismissUnfinished(state, { assignment, version }) {
+  enqueue(state, { type: "discard", assignment, version, isDismissal: true });
+  Object.assign(state, { status: "", unfinished: state.unfinished.filter((one) => one.assignment !== assignment) });
+  refocus(state);
+}
+
+export function finishLater(state) {
+  if (!state.task || !canLeave(state)) return;
+  const isUntouched = !hasChanges(state) && state.task.draft.revision === state.opening.revision;
+  switchTo(state, { ...NEXT, status: isUntouched && !isSentBack(state) ? "Left as it was." : "" });
+}
+
+export function discard(state) {
+  if (!state.task || !canLeave(state)) return;
+  if (!hasChanges(state) || isSentBack(state)) return finishLater(state);
+  enqueue(state, { type: "discard", version: state.task.draft.version });
+  state.status = "";
+  leaveFor(state, NEXT);
+}
+
+export function restore(state) {
+  if (!takesInput(state)) return;
+  restoreDiscarded(state);
+  refocus(state);
+}
+
+// The task may have changed while the dialog was open, so these two name theirs.
+export function skip(state, { assignment, reason }) {
+  if (state.task?.id !== assignment || !canLeave(state)) return;
+  enqueue(state, { type: "skip", body: { reason } });
+  leaveFor(state, NEXT);
+}
+
+export function flag(state, { assignment, reason }) {
+  enqueue(state, { type: "flag", assignment, body: { reason } });
+}
+
+export function activity(state) {
+  if (state.phase !== "working" || state.now - state.renewedAt < RENEW_AFTER_MS) return;
+  // A save extends the lease too.
+  if (ownEntries(state, "edit").length) state.saveAt = state.now;
+  else state.wantsRenewal = true;
+}
+
+// The person may be on their way to another device.
+export function away(state, { isVisible }) {
+  Object.assign(state, { isVisible, saveAt: state.now });
+}
+
+// The person is back, or another tab has been busy. `entries` are all that the browser has kept.
+export function look(state, { entries, isVisible = true }) {
+  const known = new Set(state.queue.map(keyOf));
+  const adopted = entries.filter((entry) => entry.writer !== state.writer && !known.has(keyOf(entry)));
+  state.queue = [...state.queue, ...adopted].sort((a, b) => a.at - b.at || a.sequence - b.sequence);
+  Object.assign(state, { isVisible, saveAt: state.now, retryAt: 0, prompts: state.prompts + 1 });
+  if (state.pollAt !== null) state.pollAt = state.now;
+}
+
+export function kept(state, { isQueueKept }) {
+  state.isQueueKept = isQueueKept;
+}
+
+export function tick(state) {
+  if (state.phase === "checking" && state.checkUntil <= state.now) finishSubmit(state);
+  if (state.pollAt !== null && state.pollAt <= state.now) Object.assign(state, { pollAt: null, wanted: { ...NEXT } });
+}
+
+function canLeave(state) {
+  if (state.phase === "submitting") state.status = "Your answer is still on its way. Wait until it is saved.";
+  return ["working", "revealing", "checking", "idle"].includes(state.phase);
+}

@@ -1,0 +1,56 @@
+// The open task's fields as the person sees them: the server's draft, under this tab's edits.
+
+import { dequeue, enqueue, laterEdits, ownEntries } from "./queue.js";
+
+const plain = (value) => (typeof value === "string" ? value.trim().replace(/\s+/g, " ") : value);
+export const isBlank = (value) => value === null || plain(value) === "";
+export const areSame = (one, other) => plain(one) === plain(other);
+
+// A field's `rivals` are its other values, kept until the person chooses.
+// It `isChecked` if the server's findings are about the value that it shows.
+export function fieldsOf(state) {
+  const edits = new Map(ownEntries(state, "edit").map((edit) => [edit.position, edit]));
+  return state.task.draft.fields.map((saved, position) => {
+    const edit = edits.get(position);
+    // What was typed here stays in its place, even if another tab wrote later.
+    const shown = edit ?? saved.find((one) => one.writer === state.writer) ?? saved[0];
+    const others = saved.filter((one) => !isBlank(one.value) && !areSame(one.value, shown.value));
+    return {
+      position,
+      value: shown.value,
+      suggestion: shown.suggestion,
+      stamp: edit ? edit.stamp : shown.version,
+      origin: shown.origin ?? "typed",
+      rivals: others.filter((one) => !(edit && replaces(edit, one))),
+      isChecked: shown === saved[0],
+    };
+  });
+}
+
+export const valuesOf = (state) => fieldsOf(state).map((field) => field.value);
+
+export function hasChanges(state) {
+  return state.task.draft.has_changes || ownEntries(state, "edit").length > 0;
+}
+
+// `settled` lists the rivals that the person has taken or dismissed.
+export function edit(state, position, value, { suggestion = "", settled = [] } = {}) {
+  // A submitted quiz answer cannot be corrected.
+  if (state.task.quiz && state.phase === "submitting") return;
+  const { stamp } = fieldsOf(state)[position];
+  const earlier = ownEntries(state, "edit").findLast((one) => one.position === position);
+  if (laterEdits(state).includes(earlier)) dequeue(state, (entry) => entry === earlier);
+  settled = [...new Set([...(earlier?.settled ?? []), ...settled])];
+  enqueue(state, { type: "edit", position, value, stamp, suggestion, settled, timing: state.timings[state.task.id] });
+  state.saveAt = state.rules.saveAt(state);
+  state.unseen = state.unseen.filter((other) => other !== position);
+  Object.assign(state, { isAnswering: true, justDiscarded: null });
+  if (state.phase === "checking") state.phase = "working";
+  if (state.phase === "working") state.status = state.rules.whileUnsaved;
+}
+
+// As the server will decide when the edit arrives.
+function replaces(edit, saved) {
+  const isOwnEarlier = saved.writer === edit.writer && saved.version > edit.stamp;
+  return saved.version === edit.stamp || isOwnEarlier || edit.settled.some((value) => areSame(value, saved.value));
+}

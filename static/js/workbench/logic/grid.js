@@ -1,0 +1,123 @@
+// The rules of a grid: candidates in rows, one answer to each question, and a cursor that keys move.
+
+import { edit, fieldsOf, valuesOf } from "./draft.js";
+import { moveCursor } from "./task.js";
+
+// Long enough for a set that is answered in one go to need no save.
+const PAUSE_MS = 3000;
+const BETWEEN_SAVES_MS = 30000;
+
+// `questions` are the names of a row's fields. `answerKeys` gives each key's value.
+// With `hidesSource`, answering starts once the person has asked for the source.
+export function gridRules({ questions, answerKeys, hidesSource = false }) {
+  const width = questions.length;
+  const rowOf = (position) => questions.map((_, column) => position - (position % width) + column);
+  const isHidden = (state) => hidesSource && state.source === null;
+  const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width };
+
+  function follow(state, before) {
+    const values = valuesOf(state);
+    if (isHidden(state) && state.phase === "working" && (state.task.revealed || values.some(isGiven))) reveal(state);
+    // Another tab has filled the gap under the cursor, so the next key would overwrite that.
+    const wasGap = before?.fields[state.cursor]?.[0].value === null;
+    const isTheirs = state.task.draft.fields[state.cursor]?.every((one) => one.writer !== state.writer && isGiven(one.value));
+    if (wasGap && isTheirs && fieldsOf(state)[state.cursor].isChecked) moveCursor(state, firstGap(values));
+  }
+
+  function press(state, { key }) {
+    const [values, { cursor }] = [valuesOf(state), state];
+    if (isHidden(state)) {
+      if (key === " ") reveal(state);
+      else if (key === "a" || key in answerKeys) state.status = "Show the source first.";
+    } else if (key in moves) {
+      const to = Math.min(cursor, values.length - Number(key === "ArrowUp")) + moves[key];
+      moveCursor(state, to >= 0 && to < values.length ? to : cursor);
+    } else if (key === "Backspace") {
+      moveCursor(state, isGiven(values[cursor] ?? null) ? cursor : Math.max(cursor - 1, 0));
+      write(state, state.cursor, null);
+    } else if (key === "a" && cursor < values.length) {
+      // An answer just given in this row stands: "n a" means no, and yes to the rest.
+      answer(state, rowOf(cursor).filter((at) => at >= cursor || !isGiven(values[at])), true);
+    } else if (key in answerKeys && cursor < values.length) {
+      answer(state, [cursor], answerKeys[key]);
+    }
+  }
+
+  return {
+    // Space is taken after the reveal too, so that a second tap does not scroll.
+    keys: [...Object.keys({ ...moves, ...answerKeys }), "Backspace", ...(hidesSource ? [" ", "a"] : [])],
+    hasChecks: false,
+    whileUnsaved: "",
+    saveAt: ({ now, savedAt }) => Math.max(now + PAUSE_MS, savedAt + BETWEEN_SAVES_MS),
+    follow,
+
+    open(state) {
+      // A correction starts at the top; a draft carries on where it stopped.
+      Object.assign(state, { source: null, cursor: state.task.revision > 0 ? 0 : firstGap(valuesOf(state)) });
+      follow(state);
+    },
+
+    inputs: {
+      press,
+      pick(state, { position, value }) {
+        write(state, position, value);
+        state.cursor = position + 1;
+      },
+      allYes: (state, { position }) => answer(state, rowOf(position), true),
+    },
+
+    isReady: (state, fields) => fields.every(({ value }) => isGiven(value)),
+
+    // Returns whether there was one.
+    pointOutGap(state, fields) {
+      const missing = fields.filter(({ value }) => !isGiven(value));
+      if (isHidden(state)) state.status = "Show the source first.";
+      else if (missing.length === 0) return false;
+      else state.status = missing.length === 1 ? "One answer is missing." : `${missing.length} answers are missing.`;
+      moveCursor(state, missing[0]?.position ?? 0);
+      return true;
+    },
+
+    payload(task, values) {
+      const given = (row) => Object.fromEntries(questions.map((name, column) => [name, values[row * width + column]]));
+      return { answers: task.candidates.map(({ id }, row) => ({ candidate: id, ...given(row) })) };
+    },
+
+    valuesIn(task, { answers = [] }) {
+      const answerTo = (id) => answers.find(({ candidate }) => candidate === id);
+      return task.candidates.flatMap(({ id }) => questions.map((name) => answerTo(id)?.[name] ?? null));
+    },
+  };
+}
+
+export const admissibilityRules = (questions) => gridRules({ questions, answerKeys: { y: true, n: false }, hidesSource: true });
+export const ratingRules = (questions) => gridRules({ questions, answerKeys: { 1: 1, 2: 2, 3: 3, 4: 4, 5: 5 } });
+
+function reveal(state) {
+  Object.assign(state, { phase: "revealing", keptInput: [], retryAt: 0 });
+}
+
+// After filling a gap the cursor goes to the next gap, so that no key overwrites by accident.
+function answer(state, positions, value) {
+  const before = valuesOf(state);
+  for (const position of positions) write(state, position, value);
+  const [values, after] = [valuesOf(state), positions.at(-1) + 1];
+  const gap = values.indexOf(null, after);
+  const fillsGap = positions.some((position) => !isGiven(before[position]));
+  moveCursor(state, !fillsGap ? after : gap === -1 ? firstGap(values) : gap);
+}
+
+// An answer to a question with two versions is the choice between them.
+function write(state, position, value) {
+  const field = fieldsOf(state)[position];
+  const settled = value === null ? [] : field.rivals.map((rival) => rival.value);
+  if (value !== field.value || settled.length) edit(state, position, value, { settled });
+}
+
+function firstGap(values) {
+  return values.includes(null) ? values.indexOf(null) : values.length;
+}
+
+function isGiven(value) {
+  return value !== null;
+}

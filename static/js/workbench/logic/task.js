@@ -1,0 +1,91 @@
+// Open a task, follow the server's draft of it, and leave it.
+
+import { edit, fieldsOf, hasChanges } from "./draft.js";
+import { ownEntries } from "./queue.js";
+
+const NO_TIME = { reading_seconds: 0, answering_seconds: 0 };
+const TIMED = ["working", "revealing", "checking"];
+
+// What to load, and `as` what it is opened.
+export const NEXT = { as: "next" };
+export const LAST = { as: "last" };
+export const byId = (assignment) => ({ as: "unfinished", assignment });
+
+export const takesInput = (state) => ["working", "checking", "submitting"].includes(state.phase);
+export const isSentBack = (state) => Boolean(state.task.feedback?.sent_back);
+
+// The open task stays in the state, to come back to if the other cannot be fetched.
+export function switchTo(state, wanted) {
+  Object.assign(state, { phase: "loading", wanted: { ...wanted }, pollAt: null, retryAt: 0 });
+}
+
+export function leaveFor(state, wanted) {
+  state.task = null;
+  switchTo(state, wanted);
+}
+
+export function open(state, task, wanted) {
+  const counted = [state.timings[task.id], task.draft.timing];
+  const longest = (phase) => Math.max(...counted.map((timing) => timing?.[phase] ?? 0));
+  const timing = Object.fromEntries(Object.keys(NO_TIME).map((phase) => [phase, longest(phase)]));
+  Object.assign(state, {
+    ...{ task, phase: "working", wanted: null, pollAt: null, prompts: 0 },
+    opening: { as: wanted.as, revision: task.revision },
+    openings: state.openings + 1,
+    timings: { ...state.timings, [task.id]: timing },
+    isAnswering: timing.answering_seconds > 0,
+    isInQuiz: Boolean(task.quiz),
+    renewedAt: state.now,
+    savedAt: -Infinity,
+    wantsRenewal: false,
+    inView: null, // what the page showed when the person last submitted
+    unseen: [], // the fields that turned out to have changed since
+    pointedOut: [], // the rivals that a submit has stopped for
+    replaced: {}, // typed text that a button replaced, by field
+  });
+  if (wanted.restores) restoreDiscarded(state);
+  state.rules.open(state);
+  state.focusMoves += 1;
+}
+
+export function restoreDiscarded(state) {
+  if (hasChanges(state)) return;
+  for (const { position, value, suggestion } of state.task.draft.discarded) edit(state, position, value, { suggestion });
+}
+
+// `latest` is the assignment, or the part of it that a save returns.
+export function follow(state, latest) {
+  const before = state.task.draft;
+  state.task = { ...state.task, ...latest };
+  if (state.phase === "loading" || ownEntries(state, "submit").length) return;
+  const { draft } = state.task;
+  const hasOwn = draft.fields.flat().some((one) => one.writer === state.writer) || ownEntries(state, "edit").length;
+  if (draft.is_skipped && !before.is_skipped && !hasOwn) {
+    state.status = "You skipped that task in another tab or device.";
+    leaveFor(state, NEXT);
+  } else if (draft.revision > state.opening.revision && !hasChanges(state) && !hasRivals(state)) {
+    state.status = "You finished that task in another tab or device.";
+    leaveFor(state, NEXT);
+  } else {
+    state.rules.follow(state, before);
+  }
+}
+
+export function moveCursor(state, position) {
+  Object.assign(state, { cursor: position, focusMoves: state.focusMoves + 1 });
+}
+
+// Counts the seconds for which the task was in view.
+export function runStopwatch(state, now) {
+  if (state.isVisible && TIMED.includes(state.phase)) {
+    const phase = state.isAnswering ? "answering_seconds" : "reading_seconds";
+    const timing = state.timings[state.task.id] ?? NO_TIME;
+    const seconds = timing[phase] + (now - state.now) / 1000;
+    state.timings = { ...state.timings, [state.task.id]: { ...timing, [phase]: seconds } };
+  }
+  state.now = now;
+}
+
+function hasRivals(state) {
+  return fieldsOf(state).some((field) => field.rivals.length > 0);
+}

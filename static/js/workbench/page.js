@@ -1,0 +1,124 @@
+// Joins a tab's logic to the browser: storage, the clock, the keyboard and the views.
+//
+// The `sheet` is the view of one kind of task. It has:
+//   open(task)                    lay out a task
+//   show(state, fields)           bring it up to date
+//   focus(state)                  take the focus to the cursor
+//   handleKey(key)                optional: say whether the key was its own
+
+import { LocalStore } from "../local_store.js";
+import { Api } from "./api.js";
+import { fieldsOf } from "./logic/draft.js";
+import { Preview } from "./preview.js";
+import { Tab } from "./tab.js";
+import { upgrade } from "./upgrade.js";
+import { element } from "./view/dom.js";
+import { connectButtons, showFrame } from "./view/frame.js";
+import { connectGuidelines, reloadWithNewGuidelines } from "./view/guidelines.js";
+import { connectKeys } from "./view/keys.js";
+
+// Another tab writes to the storage with each key.
+const STORAGE_PAUSE_MS = 400;
+const ACTIVITY_PAUSE_MS = 1000;
+
+export async function start(rules, makeSheet) {
+  const { campaign, person, storage: owner, review, guidelines, rehearsal } = element("workbench").dataset;
+  const api = new Api(person);
+  const thisTab = new LocalStore(owner, "tab", () => sessionStorage);
+  const dispatch = (event) => tab.dispatch(event);
+  const sheet = makeSheet(dispatch);
+  await upgrade(owner, api, rules);
+  const tab = new Tab({
+    ...{ rules, campaign, guidelineVersion: Number(guidelines), hasReview: review !== undefined },
+    writer: crypto.getRandomValues(new Uint32Array(2)).join("-"),
+    timings: thisTab.get("timings") ?? {},
+    server: rehearsal === undefined ? api : new Preview(api, campaign, rules),
+    store: new LocalStore(owner, "queue"),
+    clock: browserClock(),
+    onChange: renderer(sheet),
+  });
+  connectButtons(tab);
+  connectGuidelines(sheet, dispatch);
+  connectKeys(rules, sheet, dispatch);
+  connectWindow(tab, thisTab);
+  tab.look({ isVisible: !document.hidden });
+}
+
+function connectWindow(tab, thisTab) {
+  const mayLoseWork = () => !tab.state.isQueueKept && !(tab.server instanceof Preview);
+  const look = () => document.hidden || tab.look();
+  const away = (isVisible) => {
+    tab.dispatch({ type: "away", isVisible });
+    thisTab.put("timings", tab.state.timings);
+  };
+  addEventListener("focus", look);
+  addEventListener("online", () => tab.look({ isVisible: !document.hidden }));
+  addEventListener("blur", () => away(!document.hidden));
+  addEventListener("pagehide", () => away(false));
+  addEventListener("pageshow", (event) => event.persisted && look());
+  document.addEventListener("visibilitychange", () => (document.hidden ? away(false) : look()));
+  addEventListener("beforeunload", (event) => mayLoseWork() && event.preventDefault());
+
+  let [storageTimer, activeAt] = [null, 0];
+  addEventListener("storage", ({ key }) => {
+    if (!key?.startsWith(tab.store.prefix)) return;
+    clearTimeout(storageTimer);
+    storageTimer = setTimeout(look, STORAGE_PAUSE_MS);
+  });
+  const onActivity = () => {
+    if (Date.now() - activeAt < ACTIVITY_PAUSE_MS) return;
+    activeAt = Date.now();
+    tab.dispatch({ type: "activity" });
+  };
+  for (const type of ["keydown", "pointerdown", "pointermove", "scroll"]) addEventListener(type, onActivity, { passive: true });
+}
+
+function renderer(sheet) {
+  const done = { openings: 0, focusMoves: 0 };
+  let [latest, isRendering] = [null, false];
+
+  function render(state) {
+    if (state.phase === "leaving") return leave(state);
+    // While the next task loads, the last one stays as it was, so that nothing flashes.
+    const fields = state.task && state.phase !== "loading" ? fieldsOf(state) : null;
+    showFrame(state, fields);
+    if (!fields) return;
+    if (done.openings !== state.openings) {
+      sheet.open(state.task);
+      scrollTo(0, 0);
+    }
+    sheet.show(state, fields);
+    if (done.focusMoves !== state.focusMoves) sheet.focus(state);
+    Object.assign(done, { openings: state.openings, focusMoves: state.focusMoves });
+  }
+
+  function leave({ exit, campaign }) {
+    if (done.exit) return;
+    done.exit = exit;
+    if (exit === "quiz") location.assign(`/campaigns/${campaign}/quiz/`);
+    else reloadWithNewGuidelines();
+  }
+
+  // Moving the focus is itself an event, so a new state can come in mid-render.
+  return (state) => {
+    latest = state;
+    if (isRendering) return;
+    isRendering = true;
+    try {
+      for (let shown; shown !== latest; ) render((shown = latest));
+    } finally {
+      isRendering = false;
+    }
+  };
+}
+
+function browserClock() {
+  // It never steps back, and yet can be compared between tabs.
+  const now = () => performance.timeOrigin + performance.now();
+  let timer;
+  function wakeAt(time, callback) {
+    clearTimeout(timer);
+    if (time < Infinity) timer = setTimeout(callback, Math.ceil(time - now()));
+  }
+  return { now, wakeAt };
+}

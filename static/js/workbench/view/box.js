@@ -1,0 +1,93 @@
+// One row of the editor: a turn or the summary, its box, and what is said about it.
+
+import { isAsDrafted, machineText, sourcesOf } from "../logic/editor.js";
+import { button, copyOf, make, setItems, setText } from "./dom.js";
+import { showRivals } from "./rivals.js";
+
+export class Box {
+  constructor(task, position, dispatch) {
+    const speaker = task.turns[position]?.speaker;
+    const label = speaker === undefined ? "Summary" : `Turn ${position + 1}, ${speaker}`;
+    const source = sourcesOf(task)[position];
+    Object.assign(this, { position, dispatch, row: copyOf("box"), suggestions: task.suggestions[position] });
+    this.hasMachineDraft = machineText(task, position) !== "";
+    const part = (this.part = (name) => this.row.querySelector(`.${name}`));
+    this.row.hidden = speaker === undefined && source === "";
+    part("speaker").textContent = speaker ?? label;
+    part("english").append(...withMarks(source, task.keep[position]));
+    for (const name of ["english", "origin", "findings"]) part(name).id = `${name}-${position}`;
+    part("use-english").setAttribute("aria-label", `Use English: ${label}`);
+    part("use-english").onclick = () => this.act("useEnglish");
+    part("suggestions").append(...this.suggestions.map((text) => button(text, () => this.act("takeSuggestion", text))));
+    part("machine").hidden = !this.hasMachineDraft;
+    part("machine button").onclick = () => this.act("clearOrRestore");
+    part("replaced button").onclick = () => this.act("bringBack");
+
+    this.input = this.row.querySelector("textarea");
+    this.input.setAttribute("aria-label", label);
+    this.input.setAttribute("aria-describedby", `english-${position} origin-${position} findings-${position}`);
+    this.input.addEventListener("input", () => this.isWriting || this.act("type", this.input.value));
+    this.row.addEventListener("focusin", () => dispatch({ type: "point", position }));
+  }
+
+  act(name, text) {
+    // With the focus here first, Ctrl+Z can undo what a button writes.
+    this.input.focus();
+    this.dispatch({ type: "input", name, position: this.position, text });
+  }
+
+  show({ task, replaced, unseen }, field, findings) {
+    const { position, part } = this;
+    if (field.value !== this.text) this.#write(field.value);
+    const isDrafted = this.hasMachineDraft && isAsDrafted(task, field);
+    this.row.classList.toggle("as-drafted", isDrafted);
+    setText(part("origin"), isDrafted ? "Machine draft, unchanged" : "");
+    setText(part("machine button"), isDrafted ? "Clear" : "Restore the machine draft");
+    part("replaced").hidden = !replaced[position];
+    setText(part("replaced q"), replaced[position]?.value ?? "");
+
+    const comments = (task.feedback?.comments ?? []).filter((comment) => comment.position === position);
+    const notes = comments.map(({ text }) => `Reviewer: ${text}`);
+    if (field.origin === "reviewer") notes.push("Your reviewer edited this text.");
+    else if (unseen.includes(position)) notes.push("This was changed in another tab or device.");
+    setItems(part("comments"), notes, (text) => make("li", text));
+    showRivals(part("rivals"), field.rivals.map((rival) => ({ ...rival, position, text: rival.value })), this.dispatch);
+    setItems(part("findings"), findings, ({ check, blocks, message }) => {
+      const item = Object.assign(make("li", `${blocks ? "✗" : "!"} ${message}`), { className: blocks ? "blocks" : "warns" });
+      item.dataset.check = check;
+      return item;
+    });
+    this.input.setAttribute("aria-invalid", String(findings.some((finding) => finding.blocks)));
+  }
+
+  resize() {
+    this.input.style.height = "auto";
+    this.input.style.height = `${this.input.scrollHeight + 2}px`;
+  }
+
+  // In the focused box it is as if typed, so that Ctrl+Z brings back what it replaced.
+  #write(text) {
+    this.text = text;
+    if (this.input.value !== text && document.activeElement === this.input) {
+      this.isWriting = true;
+      this.input.select();
+      document.execCommand(text ? "insertText" : "delete", false, text);
+      this.isWriting = false;
+    }
+    if (this.input.value !== text) this.input.value = text;
+    this.row.classList.toggle("filled", text.trim() !== "");
+    this.resize();
+  }
+}
+
+// Marks are found by their text, since Python and JavaScript count an emoji's length differently.
+function withMarks(source, keep) {
+  if (keep.length === 0) return [source];
+  const texts = keep.map(({ text }) => text).sort((a, b) => b.length - a.length);
+  const escaped = texts.map((text) => {
+    const plain = text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+    return /^[\p{L}\p{N}]+$/u.test(text) ? `(?<![\\p{L}])${plain}(?!\\p{Ll}{3})` : plain;
+  });
+  const pieces = source.split(new RegExp(`(${escaped.join("|")})`, "u"));
+  return pieces.map((piece, index) => (index % 2 ? make("mark", piece) : piece));
+}

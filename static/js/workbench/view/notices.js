@@ -1,0 +1,21 @@
+// What to say above a task that is not simply the next one to answer.
+
+import { hasChanges } from "../logic/draft.js";
+import { isSentBack } from "../logic/task.js";
+
+export function noticeFor(state, fields) {
+  const { opening, task } = state;
+  const { revision, is_skipped: isSkipped } = task.draft;
+  const isNext = opening.as === "next";
+  if (revision === 0) {
+    if (isSkipped) return "You skipped this task in another tab or device. You can still submit it.";
+    return isNext ? "" : "This task went to others. You can submit it, but it counts only if a place has come free.";
+  }
+  if (isSentBack(state)) return isNext ? "" : "You are reworking a chat that was sent back.";
+  const differsFromStored = (field) => field.rivals.some((rival) => rival.origin === "stored");
+  if (fields.some(differsFromStored)) return "You answered this differently elsewhere. Submit to replace that with these answers.";
+  if (revision > opening.revision) return "You submitted this in another tab or device. Changes here are a correction.";
+  if (isNext) return "A reviewer has accepted this chat meanwhile. Changes here are a correction.";
+  if (opening.as === "last") return "You are correcting your last answer.";
+  return `You are correcting an earlier answer.${hasChanges(state) ? " Your changes are kept, but not submitted yet." : ""}`;
+}
