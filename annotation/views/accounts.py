@@ -13,7 +13,8 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from annotation import access, admins, credentials, throttling
 from annotation.authentication import start_session
-from annotation.models import Campaign, Credential, Member, Person
+from annotation.models import Campaign, Credential, Member, Person, ProlificStudy
+from annotation.views import participant_cookie
 from annotation.views.account_forms import SignInForm
 
 Purpose = Credential.Purpose
@@ -27,13 +28,16 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     if "secret" in request.POST:
         secret = request.POST["secret"].strip().rstrip("/").rpartition("/")[2]
         return _enter(request, credentials.use(secret, Purpose.API, Purpose.SIGN_IN))
+    wants_form = request.POST or "account" in request.GET or request.user.is_authenticated
+    if participant_cookie.is_set(request) and not wants_form:
+        return render(request, "prolific/signed_out.html", {"next": _next(request)})
     form = SignInForm(request, request.POST or None)
     if not form.is_valid():
         return _page(request, form, status=403 if form.is_bound else 200)
     person = form.get_user()
     assert isinstance(person, Person)
     start_session(request, person)
-    return redirect(_next(request) or landing(person))
+    return participant_cookie.remove(redirect(_next(request) or landing(person)))
 
 
 @never_cache
@@ -77,7 +81,7 @@ def _enter(request: HttpRequest, credential: Credential | None) -> HttpResponse:
         throttled = throttling.wrong_link(request)
         return throttled or _page(request, SignInForm(request), status=403, refused=True)
     start_session(request, credential.person, credential)
-    return redirect(_next(request) or landing(credential.person))
+    return participant_cookie.remove(redirect(_next(request) or landing(credential.person)))
 
 
 def _page(
@@ -88,6 +92,8 @@ def _page(
         "refused": refused,
         "next": _next(request),
         "has_admin": admins.current().exists(),
+        # Of the whole site, so that the page does not show which campaigns exist.
+        "has_study": ProlificStudy.objects.exists(),
     }
     return render(request, "accounts/sign_in.html", context, status=status)
 

@@ -11,6 +11,7 @@ from annotation import access, credentials, invites, people, throttling
 from annotation.authentication import start_session
 from annotation.errors import Conflict, NotAllowed
 from annotation.models import Credential, Invite, Person
+from annotation.views import participant_cookie
 from annotation.views.account_forms import NewcomerForm, NewPasswordForm
 from annotation.views.accounts import first_page
 from annotation.views.acting import as_sentence, reporting
@@ -37,7 +38,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
             invites.accept(invite, joining)
             if person is None:
                 start_session(request, joining)
-            return redirect(_way_in(invite, joining))
+            return participant_cookie.remove(redirect(_way_in(invite, joining)))
     context = {"invite": invite, "form": form}
     return render(request, "accounts/invite.html", context, status=400 if request.POST else 200)
 
@@ -55,7 +56,7 @@ def reset(request: HttpRequest, secret: str) -> HttpResponse:
             return _dead_end(request, as_sentence(refusal), 404)
         start_session(request, person)
         messages.success(request, "Your password is set.")
-        return redirect("home")
+        return participant_cookie.remove(redirect("home"))
     context = {"person": link.person, "form": form}
     return render(request, "accounts/reset.html", context, status=400 if request.POST else 200)
 

@@ -16,6 +16,7 @@ from annotation.models import Member, Person, ProlificStudy
 from annotation.prolific import arrivals, entry, payments, studies
 from annotation.prolific.refusals import OPEN_AGAIN, TurnedAway, WrongSubmission
 from annotation.tables import MEDIA_TYPES
+from annotation.views import participant_cookie
 from annotation.views.acting import actor
 from annotation.views.export import download_headers
 
@@ -102,7 +103,7 @@ def _enter(request: HttpRequest, key: str) -> HttpResponse:
         guesses.count()
         raise
     login(request, member.person)
-    return redirect("annotate", campaign.slug)
+    return participant_cookie.add(redirect("annotate", campaign.slug))
 
 
 urlpatterns = [
