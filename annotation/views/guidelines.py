@@ -5,14 +5,17 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from annotation import access, diffs, guidelines, markup
 from annotation.errors import Conflict
+from annotation.views import kept_forms
 from annotation.views.acting import actor, as_sentence
 from corpora.errors import Refusal
 
 
+@never_cache
 @login_required
 @require_http_methods(["GET", "POST"])
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
@@ -25,21 +28,22 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     based_on = int(seen) if seen.isdecimal() and len(seen) < 10 else 0
     status = 200
     if request.method == "POST":
+        context["base"] = base = guidelines.numbered(campaign, based_on).text
         try:
             is_new = guidelines.revise(campaign, text, by=actor(request), based_on=based_on)
         except Conflict:
             theirs = guidelines.current(campaign)
-            changes = diffs.changed_lines(guidelines.numbered(campaign, based_on).text, theirs.text)
-            context |= {"theirs": theirs, "changes": changes}
+            context |= {"theirs": theirs, "changes": diffs.changed_lines(base, theirs.text)}
             status = 409
         except Refusal as refusal:
             context["error"], status = as_sentence(refusal), 400
         else:
             saved = "Saved as version {}." if is_new else "Nothing differs from version {}."
             messages.success(request, saved.format(campaign.guideline_version))
-            return redirect("guidelines", slug)
+            return kept_forms.acknowledge(request, redirect("guidelines", slug))
     # Only someone who has been shown the other lead's changes may save over them.
     context["based_on"] = based_on if status == 400 else campaign.guideline_version
+    context["stored"] = guidelines.current(campaign).text
     context["history"] = guidelines.history(campaign)
     return render(request, "setup/guidelines.html", context, status=status)
 

@@ -18,6 +18,7 @@ from annotation.kinds.translation.machine_drafts import changes
 from annotation.kinds.translation.machine_drafts.backlog import backlog_of
 from annotation.models import Member, Review, Segment, Translation
 from annotation.models.translations import Start
+from annotation.views import kept_forms
 from corpora.errors import Refusal
 from corpora.formats.rows import RowError
 
@@ -56,6 +57,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "translation/overview.html", context)
 
 
+@never_cache
 @login_required
 @require_http_methods(["GET", "POST"])
 def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
@@ -64,6 +66,7 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     translation = get_object_or_404(reviewing.translations(campaign), pk=pk)
     standing = versions.standing(translation)
     texts, comments, refusal = [segment.text for segment in standing], {}, None
+    bases = texts
     if request.method == "POST":
         texts = [request.POST.get(f"text-{n}", text) for n, text in enumerate(texts)]
         comments = {n: request.POST.get(f"comment-{n}", "") for n in range(len(texts))}
@@ -71,12 +74,15 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             _decide(request, translation, reviewer, texts, comments)
         except (Refusal, RowError) as error:
             refusal = error  # the page comes back with everything that was typed
-            texts = _over_current(translation, request.POST.get("version", ""), texts)
+            standing = versions.standing(translation)
+            bases = _texts_seen(translation, request.POST.get("version", "")) or bases
+            texts = _over_current(standing, bases, texts)
         else:
             following = reviews.next_for(reviewer)
-            return (
+            onward = (
                 redirect("review", slug, following.pk) if following else redirect("results", slug)
             )
+            return kept_forms.acknowledge(request, onward)
     found = versions.findings(translation.task, texts)
     boxes = zip(history.box_labels(translation), translation.task.brief.boxes, strict=True)
     start = Start.objects.filter(assignment__translation=translation).first()
@@ -95,6 +101,8 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                 "label": label,
                 "source": box["text"],
                 "text": texts[n],
+                "stored": standing[n].text,
+                "base": bases[n],
                 "suggestion": standing[n].suggestion,
                 "machine_draft": drafted[n] if drafted else None,
                 "comment": comments.get(n, ""),
@@ -160,14 +168,19 @@ def _decide(
     )
 
 
-def _over_current(translation: Translation, seen_number: str, typed: list[str]) -> list[str]:
-    """Boxes that the reviewer left alone take the current text, so a second try reverts nothing."""
+def _texts_seen(translation: Translation, number: str) -> list[str]:
     seen = Segment.objects.filter(
-        version__translation=translation,
-        version__number=seen_number if seen_number.isdecimal() else 0,
+        version__translation=translation, version__number=number if number.isdecimal() else 0
     )
-    before = {segment.position: versions.one_line(segment.text) for segment in seen}
+    return list(seen.order_by("position").values_list("text", flat=True))
+
+
+def _over_current(standing: list[Segment], seen: list[str], typed: list[str]) -> list[str]:
+    """Boxes that the reviewer left alone take the current text, so a second try reverts nothing.
+
+    A box that both changed keeps the typed text, and the page asks which of the two to use.
+    """
     return [
-        segment.text if versions.one_line(text) == before.get(segment.position) else text
-        for segment, text in zip(versions.standing(translation), typed, strict=True)
+        segment.text if versions.one_line(text) == versions.one_line(before) else text
+        for segment, before, text in zip(standing, seen, typed, strict=True)
     ]
