@@ -1,8 +1,9 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
-.PHONY: demo install test lint
+.PHONY: demo install test quick lint ruff
 
 demo: install
 	$(BIN)/panch demo --port $(PORT)
@@ -10,13 +11,18 @@ demo: install
 install: .venv/installed
 
 test: lint
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
+	$(PYTEST)
 
-lint: .venv/installed-dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
+quick: ruff
+	$(PYTEST) -m "not slow"
+
+lint: ruff
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+ruff: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Panch needs Python 3.11 or newer. Try: make PYTHON=python3.11")'

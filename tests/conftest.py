@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -5,6 +6,7 @@ import tempfile
 # each command does. Imported first, it is retired before pytest swaps any stream.
 import absl.logging  # noqa: F401
 import django
+import pytest
 from django.test.utils import setup_test_environment
 from hypothesis import settings
 
@@ -32,7 +34,19 @@ pytest_plugins = [
     "tests.support.commands",
     "tests.support.selectors",
     "tests.support.writers",
+    "tests.support.slow",
 ]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Spare the garbage collector from walking the objects of torch and pandas again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def pytest_unconfigure():

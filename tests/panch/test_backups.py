@@ -61,6 +61,7 @@ def test_a_study_moves_to_postgresql_and_back_whole(sqlite, postgresql, panch, t
         assert everything() == before
 
 
+@pytest.mark.slow
 def test_people_answer_during_a_backup_and_it_holds_one_moment(
     database, panch, tmp_path, monkeypatch
 ):
@@ -105,6 +106,7 @@ def test_models_and_the_secret_key_move_to_a_new_home(sqlite, panch, tmp_path, m
     }
 
 
+@pytest.mark.slow
 def test_a_backup_of_an_older_schema_leaves_it_alone_and_restores_migrated(
     database, panch, tmp_path
 ):
@@ -129,6 +131,7 @@ def rewritten(path, name, change):
     return changed
 
 
+@pytest.mark.slow
 def test_a_bad_restore_names_its_cause_and_loses_nothing(database, panch, tmp_path):
     whole = tmp_path / "a.zip"
     with connected_to(f"sqlite:///{tmp_path}/other.sqlite3"):

@@ -67,7 +67,7 @@ def postgresql(postgres_server, postgres_template):
     _administer(postgres_server, f"DROP DATABASE {name} WITH (FORCE)")
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def database(request):
     return request.getfixturevalue(request.param)
 

@@ -17,9 +17,10 @@ from annotation.views.export import download_headers
 from corpora.models import Document
 from generation.models import System
 from tests.annotation.access import world
-from tests.annotation.access.rules import JUDGED, KINDS, RATED
+from tests.annotation.access.rules import JUDGED, KINDS, RATED, TRANSLATED
 from tests.annotation.access.walking import open_routes, visit
 from tests.support import rating, study, translation
+from tests.support.slow import slow_except
 
 # A formula, the end of an attribute, a tag, and a LaTeX command.
 AWKWARD = "=x\"' x-ray=1><x-ray>&\\input{x}%"
@@ -105,7 +106,8 @@ def awkward_world(kind):
     return site, campaign
 
 
-@pytest.mark.parametrize("kind", KINDS)
+# An admissibility campaign's jobs load the real starter model.
+@pytest.mark.parametrize("kind", slow_except(KINDS, TRANSLATED, RATED))
 def test_every_reply_has_the_policy_and_keeps_peoples_text_as_text(sqlite, kind):
     (site, campaign), client, held = awkward_world(kind), Client(), set()
     visits = [

@@ -106,6 +106,7 @@ def attempts(method, operation):
     yield "", "" if method == "get" else "{}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_input_crashes_a_route(sqlite, kind):
     site, client, tried = world.build(kind), Client(), 0

@@ -1,5 +1,6 @@
 """Claim and submit do the same work in a campaign of any size. Work is counted, not timed."""
 
+import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
@@ -63,6 +64,7 @@ def cycle(member):
     engine.submit(assignment, answers(assignment.shown_order))
 
 
+@pytest.mark.slow
 def test_a_cycle_costs_the_same_at_100_and_100_000_tasks_even_20_000_ahead(database):
     campaign = campaign_of(SMALL, overlap=2)
     Campaign.objects.update(check_rate=1)  # so that every claim also looks for a hidden check

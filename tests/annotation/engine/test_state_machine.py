@@ -191,6 +191,7 @@ class Campaigning(RuleBasedStateMachine):
         return Assignment.objects.filter(member=member, task=task)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("database")
 def test_the_engine_keeps_to_its_rules_whatever_happens_in_whatever_order():
     # Shrinking takes minutes here, and forty steps can be read as they are.

@@ -117,6 +117,7 @@ CANDIDATE = st.builds(
 )
 
 
+@pytest.mark.slow
 @few
 @given(
     ids=distinct(NAME | TEXT),
@@ -151,6 +152,7 @@ def test_an_admissibility_campaign(sqlite, ids, source, summary, candidates, is_
             assert read_references(saved(first, "references", format)) == (references, [])
 
 
+@pytest.mark.slow
 @few
 @given(
     ids=distinct(NAME | TEXT, 2),
@@ -188,6 +190,7 @@ def test_a_rating_campaign(sqlite, ids, turns, summary, written, score, signatur
             assert dict(texts) == written
 
 
+@pytest.mark.slow
 @few
 @given(ids=distinct(NAME | TEXT, 2), turns=TURNS, summary=TEXT)
 def test_a_translation_campaign(sqlite, ids, turns, summary):

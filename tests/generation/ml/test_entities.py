@@ -20,6 +20,7 @@ def test_a_model_that_cannot_load_is_named(monkeypatch, tmp_path):
         entities.find(["Meera is here"])
 
 
+@pytest.mark.slow
 def test_the_real_model_finds_whole_names_even_late_in_a_long_text():
     short = "😂 Priyanka Venkataraman works at Infosys in New Delhi."
     try:

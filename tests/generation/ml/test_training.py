@@ -60,6 +60,7 @@ def test_pairs_that_share_too_little_are_left_out_and_counted(checkpoint):
     assert left_out == {"share fewer than 3 words with their source": 1}
 
 
+@pytest.mark.slow
 def test_training_all_weights_learns_to_write_the_summaries(tiny_model, tmp_path):
     recipe = replace(PAPER, batch_size=4, learning_rate=5e-3)
     train(PAIRS[:2], tmp_path, recipe=recipe, base=tiny_model, steps=200, watcher=Watcher())
@@ -111,6 +112,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny_model, tmp_path, monkeyp
     assert not (tmp_path / "b" / "checkpoint.pt").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
 def test_mixed_precision_learns_and_keeps_float32_weights(tiny_model, tmp_path, monkeypatch, dtype):
     monkeypatch.setattr(optimising, "precision", lambda device: dtype)

@@ -47,6 +47,7 @@ def test_a_database_opens_with_the_same_exports(kept, panch, tmp_path):
         check_opened(kept, tmp_path)
 
 
+@pytest.mark.slow
 @each_kept
 def test_a_backup_restores_with_the_same_exports(kept, database, panch, tmp_path):
     assert panch("restore", kept / "backup.zip").code == 0

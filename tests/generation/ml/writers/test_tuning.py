@@ -33,6 +33,7 @@ def train(base, out, rows, *, watcher=None, decoding=OWN, **recipe):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_each_architecture_learns_its_pairs_and_writes_alike_in_any_batch(
     tiny_writers, architecture, tmp_path
