@@ -73,6 +73,7 @@ def approx(value):
     return pytest.approx(value, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_the_figures_equal_those_of_pandas_scipy_and_sacrebleu(study, compare):
     found, numbers = compare("pilot"), study.drop(columns="summary")
     means = numbers.groupby("system").mean()

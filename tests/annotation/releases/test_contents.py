@@ -17,6 +17,7 @@ from annotation.releases.folder import Folder
 from annotation.releases.verifying import verify
 from tests.support import releases, study, translation
 from tests.support.releases import CAMPAIGNS, SOURCE_WORD, everything_in, made, statistics, unpacked
+from tests.support.slow import slow_except
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 PROLIFIC_ID = "5f0c1e2d3a4b5c6d7e8f9a0b"
@@ -26,7 +27,7 @@ def load(folder, tmp_path, *table):
     return datasets.load_dataset(str(folder), *table, cache_dir=tmp_path / "cache")
 
 
-@pytest.mark.parametrize("kind", CAMPAIGNS)
+@pytest.mark.parametrize("kind", slow_except(CAMPAIGNS, "admissibility"))
 def test_a_release_holds_and_loads_with_and_without_its_sources(kind, tmp_path):
     campaign = CAMPAIGNS[kind](8)
     whole = unpacked(made(campaign), tmp_path)
