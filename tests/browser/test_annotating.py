@@ -265,15 +265,16 @@ def test_flag_and_skip_take_a_reason_in_which_keys_type(page):
     assert Assignment.objects.get(state="skipped").skip_reason == "nay"
 
 
-def test_working_on_a_task_renews_its_lease(sign_in, new_page, member):
+@pytest.mark.parametrize(("key", "route"), [("ArrowDown", "renew"), ("y", "draft")])
+def test_working_on_a_task_renews_its_lease(sign_in, new_page, member, key, route):
     page = new_page()
     page.clock.install()
     reveal(sign_in(member, page))
     pass_minutes(9)
     before = Assignment.objects.get().lease_ends_at
     page.clock.fast_forward("09:00")
-    with page.expect_response("**/renew/"):
-        press(page, "y")
+    with page.expect_response(f"**/{route}/"):
+        press(page, key)
     assert Assignment.objects.get().lease_ends_at > before
 
 

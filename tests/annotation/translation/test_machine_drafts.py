@@ -13,7 +13,7 @@ from annotation.models.translations import MachineDraft, Start
 from annotation.monitoring.work import purposes
 from corpora.chats import import_chats
 from generation.models import Job
-from tests.support.drafts import save, shown
+from tests.support import drafts
 from tests.support.study import at_once, pass_minutes, team
 from tests.support.translation import (
     campaign_of_chats,
@@ -37,7 +37,7 @@ def drafting(chats=1, **changes):
 
 
 def shown(assignment):
-    return TranslationKind().present(assignment)
+    return TranslationKind().present(assignment) | drafts.presented(assignment)
 
 
 def groups():
@@ -176,8 +176,8 @@ def test_a_lead_sees_the_latest_drafts_and_is_warned_of_english_ones(sqlite, sig
 
 def test_a_box_that_was_cleared_stays_cleared(sqlite):
     held = engine.claim(*team(drafting(), 1))
-    save(held, 1, "")
-    assert shown(held) == [[DRAFT[0]], [""], [DRAFT[2]]]
+    drafts.save(held, 1, "")
+    assert drafts.shown(held) == [[DRAFT[0]], [""], [DRAFT[2]]]
 
 
 def test_a_lead_who_tries_the_task_sees_the_draft_and_nothing_is_recorded(sqlite):

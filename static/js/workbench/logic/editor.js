@@ -19,7 +19,7 @@ export const editorRules = {
   hasChecks: true,
   whileUnsaved: "Saving…",
   // Not put off by each key, so that checks also appear during a long run of typing.
-  saveAt: ({ now, saveAt }) => saveAt ?? now + PAUSE_MS,
+  saveAt: ({ now, saveAt }) => (saveAt > now ? saveAt : now + PAUSE_MS),
   follow() {},
 
   open(state) {
