@@ -56,3 +56,20 @@ def type_turns(page, *texts):
     for text in texts:
         page.keyboard.insert_text(text)
         press(page, "Enter")
+
+
+def expect_status(page, text):
+    expect(page.get_by_role("status")).to_contain_text(text)
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def fill_storage(page):
+    """Leave no room in localStorage for even one letter."""
+    page.evaluate("""() => {
+        for (let size = 2 ** 22, key = 0; size >= 1; key += 1) {
+            try { localStorage.setItem(key, "x".repeat(size)); } catch { size /= 2; }
+        }
+    }""")
