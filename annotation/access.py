@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 
 from annotation import compiled, kinds
@@ -91,7 +91,9 @@ def own_assignment(person: Any, pk: int) -> Assignment:
 
 @compiled.rows
 def _membership(person_id: int, slug: str) -> QuerySet[Member]:
-    return memberships(person_id).filter(campaign__slug=slug)
+    drafted = Assignment.objects.filter(member=OuterRef("pk"), has_draft=True)
+    known = {"has_drafts": Exists(drafted)}  # fills the cached property
+    return memberships(person_id).annotate(**known).filter(campaign__slug=slug)
 
 
 @compiled.rows

@@ -79,6 +79,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "panch.static_compression.CompressStaticFiles",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "panch.observing.requests.timed",
     "csp.middleware.CSPMiddleware",

@@ -82,7 +82,7 @@ def never_submitted(assignment: Assignment) -> list[dict[str, object]]:
 
 
 def unfinished(member: Member) -> list[Unfinished]:
-    if member.campaign.is_over:
+    if member.campaign.is_over or not member.has_drafts:
         return []
     found = []
     for assignment in _with_drafts(member.pk):

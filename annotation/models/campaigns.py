@@ -1,5 +1,6 @@
 import secrets
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -179,6 +180,10 @@ class Member(models.Model):
         if self.hold:
             return self.get_hold_display()
         return "Imported" if self.origin == self.Origin.IMPORTED else "Active"
+
+    @cached_property
+    def has_drafts(self) -> bool:
+        return self.assignments.filter(has_draft=True).exists()
 
     @property
     def task_goal(self) -> int:

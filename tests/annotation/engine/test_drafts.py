@@ -94,19 +94,21 @@ def test_a_submit_that_names_no_draft_leaves_other_text_on_offer(chat):
     save(chat, 1, "haan ji")
     translate(chat, ["Aaoge?", "haan"])
     assert shown(chat)[1] == ["haan", "haan ji"]
-    assert [one.assignment for one in drafts.unfinished(chat.member)] == [chat.pk]
+    assert [one.assignment for one in drafts.unfinished(fresh(chat).member)] == [chat.pk]
 
 
 def test_a_tabs_save_that_arrives_after_its_own_submit_changes_nothing(chat):
     submit(chat, ["kal milte hain", "haan"], Seen(0, "tab", 2))
     assert save(chat, 0, "kal milte", writer="tab", sequence=1) == ["kal milte hain"]
-    assert drafts.unfinished(chat.member) == []
+    assert drafts.unfinished(fresh(chat).member) == []
 
 
 def test_an_edit_that_had_not_seen_a_submit_stands_beside_the_stored_answer(chat):
     submit(chat, ["kal milte hain", "haan"], Seen(0, "laptop", 1))
     assert save(chat, 0, "kal aana", writer="phone") == ["kal aana", "kal milte hain"]
-    assert drafts.unfinished(chat.member) == [drafts.Unfinished(chat.pk, version_of(chat), False)]
+    assert drafts.unfinished(fresh(chat).member) == [
+        drafts.Unfinished(chat.pk, version_of(chat), False)
+    ]
 
 
 def test_a_discard_needs_to_have_seen_every_edit_and_deletes_none(chat):
@@ -144,8 +146,10 @@ def test_a_begun_task_is_unfinished_only_once_it_has_gone_to_others(grid):
     save(grid, 0, False)
     pass_minutes(11)
     engine.expire_leases()
-    assert drafts.unfinished(grid.member) == []
+    assert drafts.unfinished(fresh(grid).member) == []
     _, other = team(grid.member.campaign, 2)
     while isinstance(held := engine.claim(other), Assignment):
         answer(held)
-    assert drafts.unfinished(grid.member) == [drafts.Unfinished(grid.pk, 1, went_to_others=True)]
+    assert drafts.unfinished(fresh(grid).member) == [
+        drafts.Unfinished(grid.pk, 1, went_to_others=True)
+    ]

@@ -21,6 +21,7 @@ def keep(folder, scratch):
     from tests.panch.upgrades import site
 
     folder.mkdir(parents=True)  # one that is there must stay as it is
+    settings.ALLOWED_HOSTS = ["testserver"]  # drafts are saved and read through the API
     call_command("migrate", verbosity=0)
     site.fill()
     (folder / "exports.zip").write_bytes(zipped(site.exports()))

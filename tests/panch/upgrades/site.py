@@ -1,12 +1,13 @@
 """A site with a campaign of each kind, and all that it exports. The answers are simulated."""
 
+import json
 from dataclasses import asdict
 
 from annotation import credentials, engine, guidelines, kinds, members
 from annotation.kinds.admissibility.kind import reveal
-from annotation.models import Campaign
+from annotation.models import Assignment, Campaign
 from annotation.tables import Folder, Options
-from tests.support import people, releases, study
+from tests.support import people, releases, study, translation
 
 LEAD = "lead"
 
@@ -25,6 +26,32 @@ def fill():
     excluded, *_, midway = study.team(Campaign.objects.get(slug="admissibility"), 4)
     members.remove(excluded, keep_votes=False, reason="Too quick.")
     reveal(engine.claim(midway))
+    leave_drafts()
+
+
+def leave_drafts():
+    """A correction that a reviewer has edited since, and a chat begun in two tabs."""
+    campaign = translation.campaign_of_chats(2, slug="drafts")
+    Campaign.objects.filter(pk=campaign.pk).update(is_simulated=True)
+    reviewer = members.add(campaign, LEAD, role="lead")
+    [member] = study.team(campaign, 1)
+    answered, begun = translation.translate(engine.claim(member)), engine.claim(member)
+    typed = [(answered, "one", 1, "Haan ji"), (begun, "one", 0, "kal"), (begun, "two", 0, "parso")]
+    for assignment, writer, position, text in [*typed, (begun, "two", 2, "Aa raha")]:
+        edit = {"position": position, "text": text, "stamp": 0, "suggestion": text[:2]}
+        body = {"revision": assignment.revision_number, "writer": writer, "sequence": 1}
+        study.Caller(member).post(f"assignments/{assignment.pk}/draft/", {**body, "edits": [edit]})
+    translation.review(answered.translation, reviewer, texts=["5 baje? 😂", "Ji haan", "Aaega."])
+
+
+def drafts():
+    """Each box of those two chats, as the API shows it."""
+    shown = []
+    for one in Assignment.objects.filter(member__campaign__slug="drafts").order_by("pk"):
+        reply = study.Caller(one.member).client.get(f"/api/v1/assignments/{one.pk}/")
+        boxes = reply.json()["assignment"]["boxes"]
+        shown.append([[box["text"], box["rivals"]] for box in boxes])
+    return shown
 
 
 def exports():
@@ -39,4 +66,4 @@ def exports():
                 continue
             for format in set(table.formats) - {"xlsx", "parquet"}:
                 texts[f"{place}.{format}"] = "".join(table.lines(campaign, format, **chosen))
-    return texts
+    return {**texts, "drafts.json": json.dumps(drafts())}

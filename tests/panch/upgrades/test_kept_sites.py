@@ -28,7 +28,7 @@ def check_opened(kept, scratch):
         verify(releases.unpacked(one, scratch / str(one.pk))).faults
         for one in Release.objects.all()
     ]
-    assert faults == [[]] * Campaign.objects.count()
+    assert faults == [[]] * len(releases.CAMPAIGNS)
 
     client = Client()
     client.post("/sign-in/", {"username": site.LEAD, "password": PASSWORD})

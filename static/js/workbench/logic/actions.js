@@ -3,7 +3,7 @@
 import { edit, fieldsOf, hasChanges } from "./draft.js";
 import { enqueue, keyOf, ownEntries } from "./queue.js";
 import { beginSubmit, finishSubmit } from "./submitting.js";
-import { byId, isSentBack, LAST, leaveFor, moveCursor, NEXT, restoreDiscarded, switchTo, takesInput } from "./task.js";
+import { byId, isSentBack, LAST, leaveFor, LEFT_AS_IT_WAS, moveCursor, NEXT, restoreDiscarded, switchTo, takesInput } from "./task.js";
 
 const RENEW_AFTER_MS = 30000;
 
@@ -43,7 +43,7 @@ export function correctLast(state) {
 
 export function openUnfinished(state, { assignment, restores = false }) {
   if (!canLeave(state)) return;
-  Object.assign(state, { status: "", justDiscarded: null });
+  state.status = "";
   switchTo(state, { ...byId(assignment), restores });
 }
 
@@ -55,8 +55,9 @@ export function dismissUnfinished(state, { assignment, version }) {
 
 export function finishLater(state) {
   if (!state.task || !canLeave(state)) return;
+  state.justDiscarded = null;
   const isUntouched = !hasChanges(state) && state.task.draft.revision === state.opening.revision;
-  switchTo(state, { ...NEXT, status: isUntouched && !isSentBack(state) ? "Left as it was." : "" });
+  switchTo(state, { ...NEXT, status: isUntouched && !isSentBack(state) ? LEFT_AS_IT_WAS : "" });
 }
 
 export function discard(state) {

@@ -44,7 +44,7 @@ export function edit(state, position, value, { suggestion = "", settled = [] } =
   enqueue(state, { type: "edit", position, value, stamp, suggestion, settled, timing: state.timings[state.task.id] });
   state.saveAt = state.rules.saveAt(state);
   state.unseen = state.unseen.filter((other) => other !== position);
-  Object.assign(state, { isAnswering: true, justDiscarded: null });
+  state.isAnswering = true;
   if (state.phase === "checking") state.phase = "working";
   if (state.phase === "working") state.status = state.rules.whileUnsaved;
 }

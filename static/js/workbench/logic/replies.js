@@ -3,7 +3,7 @@
 import * as actions from "./actions.js";
 import { areRelated, dequeue, isEdit, ownEntries } from "./queue.js";
 import { CHANGED_ELSEWHERE, finishSubmit, pointOutUnseen } from "./submitting.js";
-import { byId, follow, leaveFor, NEXT, open, switchTo } from "./task.js";
+import { byId, follow, leaveFor, LEFT_AS_IT_WAS, NEXT, open, switchTo } from "./task.js";
 
 const FIRST_PAUSE_MS = 400;
 const LONGEST_PAUSE_MS = 4000;
@@ -82,7 +82,7 @@ const ANSWERED = {
   discard(state, request) {
     const [{ isDismissal }] = request.entries;
     if (!isOwn(state, request)) state.prompts += 1;
-    else if (!isDismissal) Object.assign(state, { status: "Left as it was.", justDiscarded: request.assignment });
+    else if (!isDismissal) Object.assign(state, { status: LEFT_AS_IT_WAS, justDiscarded: request.assignment });
   },
 
   skip(state, request) {

@@ -32,7 +32,7 @@ export function finishSubmit(state) {
   };
   // Checked text is saved first, since the draft also records which suggestions were used.
   enqueue(state, { type: "submit", version: task.draft.version, body, includesEdits: !rules.hasChecks });
-  Object.assign(state, { phase: "submitting", status: "Saving…", justDiscarded: null });
+  Object.assign(state, { phase: "submitting", status: "Saving…" });
   // Off the fields, so that keys meant for the next task change nothing here.
   moveCursor(state, fields.length);
 }

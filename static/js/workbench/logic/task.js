@@ -6,6 +6,8 @@ import { ownEntries } from "./queue.js";
 const NO_TIME = { reading_seconds: 0, answering_seconds: 0 };
 const TIMED = ["working", "revealing", "checking"];
 
+export const LEFT_AS_IT_WAS = "Left as it was.";
+
 // What to load, and `as` what it is opened.
 export const NEXT = { as: "next" };
 export const LAST = { as: "last" };

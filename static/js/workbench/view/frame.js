@@ -1,7 +1,7 @@
 // The page around a task: its buttons, notices, progress, and the dialog that asks for a reason.
 
 import { hasChanges } from "../logic/draft.js";
-import { isSentBack } from "../logic/task.js";
+import { isSentBack, LEFT_AS_IT_WAS } from "../logic/task.js";
 import { element, setText } from "./dom.js";
 import { idleMessage } from "./idle.js";
 import { noticeFor } from "./notices.js";
@@ -50,7 +50,7 @@ export function showFrame(state, fields) {
   if (phase === "loading" && !trouble) return;
   if (progress) showProgress(progress);
   element("back").hidden = !progress?.answered || (Boolean(fields) && state.opening.as !== "next");
-  element("undo-discard").hidden = state.justDiscarded === null;
+  element("undo-discard").hidden = state.justDiscarded === null || state.status !== LEFT_AS_IT_WAS;
   showUnfinished(offered(state));
   if (fields) showTask(state, fields);
   else showIdle(state);

@@ -9,7 +9,9 @@ export function showRivals(list, rivals, dispatch) {
   setItems(list, rivals, ({ position, label = "", text, ...rival }) => {
     const choose = (isTaken) => () => dispatch({ type: "choose", position, rival, isTaken });
     const item = make("li", `${label} ${SOURCES[rival.origin]}: `.trimStart());
-    item.append(make("q", text), button("Use that", choose(true)), button("Keep this", choose(false)));
+    const choices = make("span", "");
+    choices.append(button("Use that", choose(true)), button("Keep this", choose(false)));
+    item.append(make("q", text), " ", choices);
     return item;
   });
 }
