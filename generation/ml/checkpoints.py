@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import torch
 from peft import PeftConfig, PeftModel
-from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForMaskedLM
 from transformers.utils import cached_file, find_adapter_config_file
 
 from generation.ml.options import SELECTOR_FILE, STARTER, Penalties
-from generation.ml.pretrained import loading, revision
+from generation.ml.pretrained import load_network, load_tokenizer, loading, revision
 from generation.ml.vocabulary import Vocabulary
 
 STARTER_FOLDER = Path(__file__).parent / "starter"
@@ -41,13 +40,12 @@ class Checkpoint:
         return self.vocabulary.pad + 1
 
 
-def load(name: str) -> Checkpoint:
+def load(name: str, *, writes: bool = True) -> Checkpoint:
+    """A selector writes nothing, so its model may lack the head that predicts tokens."""
     with loading("model", name):
         location, base = _locate(name)
         vocabulary = _vocabulary(base)
-        network = AutoModelForMaskedLM.from_pretrained(
-            base, dtype=torch.float32, trust_remote_code=False
-        )
+        network = load_network(AutoModelForMaskedLM, base, unused=() if writes else ("lm_head.",))
         version = revision(base, "config.json", PENALTIES_FILE)
         if is_adapter := base != location:
             network = PeftModel.from_pretrained(network, location).merge_and_unload()
@@ -76,8 +74,7 @@ def _vocabulary(base: str) -> Vocabulary:
     config = AutoConfig.from_pretrained(base, trust_remote_code=False)
     if config.model_type not in ROBERTA_FAMILY:
         raise ValueError(f"it is a {config.model_type} model, and the generator needs a RoBERTa")
-    tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
-    return Vocabulary(tokenizer, config.vocab_size)
+    return Vocabulary(load_tokenizer(base), config.vocab_size)
 
 
 def _penalties(location: str) -> Penalties:

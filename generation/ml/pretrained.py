@@ -1,4 +1,4 @@
-"""Load a Hugging Face model and its tokenizer onto the best device, ready for inference."""
+"""The one loader of Hugging Face models and tokenizers, which refuses incomplete ones."""
 
 import hashlib
 from collections.abc import Iterator
@@ -31,12 +31,47 @@ def loading(role: str, name: str) -> Iterator[None]:
         raise ModelError(f"cannot load the {role} {name!r}: {cause}") from error
 
 
-def load(auto_class: Any, role: str, name: str, *, as_saved: bool = False) -> tuple[Any, Any]:
-    dtype = "auto" if as_saved else torch.float32
+def load(
+    auto_class: Any, role: str, name: str, *, as_saved: bool = False, unused: tuple[str, ...] = ()
+) -> tuple[Any, Any]:
     with loading(role, name):
-        network = auto_class.from_pretrained(name, dtype=dtype, trust_remote_code=False)
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        network = load_network(auto_class, name, as_saved=as_saved, unused=unused)
+        tokenizer = load_tokenizer(name)
     return tokenizer, network.to(best_device()).eval()
+
+
+def load_tokenizer(name: str) -> Any:
+    """Call it within `loading`."""
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    except ValueError as error:
+        raise ValueError(f"its tokenizer is missing or cannot be read: {error}") from error
+    # Without the files, transformers makes one up from special tokens and at most a space.
+    special = {*tokenizer.get_added_vocab(), *tokenizer.all_special_tokens}
+    if len(tokenizer.get_vocab().keys() - special) <= 1:
+        raise ValueError("it has no tokenizer; save one beside it with tokenizer.save_pretrained")
+    return tokenizer
+
+
+def load_network(
+    auto_class: Any, name: str, *, as_saved: bool = False, unused: tuple[str, ...] = ()
+) -> Any:
+    """Call it within `loading`. Weights whose names start with one of `unused` may be absent."""
+    network, report = auto_class.from_pretrained(
+        name,
+        dtype="auto" if as_saved else torch.float32,
+        trust_remote_code=False,
+        output_loading_info=True,
+        # They come back in the report, so that the refusal is Panch's and not a traceback.
+        ignore_mismatched_sizes=True,
+    )
+    # Transformers fills these at random, and the model would then give noise.
+    for key in sorted({*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])}):
+        # PEGASUS is published without its positions, which come from a formula.
+        is_computed = "Sinusoidal" in type(network.get_submodule(key.rpartition(".")[0])).__name__
+        if not (is_computed or key.startswith(unused)):
+            raise ValueError(f"it has no weights for {key}")
+    return network
 
 
 def revision(location: str, config_name: str, settings_name: str) -> str:

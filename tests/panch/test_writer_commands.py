@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -184,3 +185,10 @@ def test_a_cancelled_job_resumes(sqlite, panch, train, file_of, out, monkeypatch
     listed = panch("trainings").out.split("Training 2, a translator")[1]
     assert all(part in listed for part in ("Done", "Resuming after step 1", "Step 3 of 3"))
     assert not (out / trainings.PAIRS_FILE).exists()
+
+
+def test_a_folder_with_no_tokenizer_writes_nothing_and_fails(panch, tiny_writer, file_of, out):
+    shutil.copytree(tiny_writer, out, ignore=shutil.ignore_patterns("tokenizer*"))
+    outcome = panch("write", file_of(CHATS), "--model", out, *SHORT)
+    assert (outcome.code, outcome.out) == (1, "")
+    assert "it has no tokenizer" in outcome.err

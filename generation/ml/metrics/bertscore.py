@@ -44,10 +44,8 @@ def measure(
 
 
 def _load(name: str, layer: int) -> networks.Scorer:
-    scorer = networks.load(AutoModel, "BERTScore model", name)
     # Masked language models come without a pooler, which is not used here.
-    if lacking := [key for key in scorer.untrained if not key.startswith("pooler.")]:
-        raise ModelError(f"the BERTScore model {name!r} has no weights for {lacking[0]}")
+    scorer = networks.load(AutoModel, "BERTScore model", name, unused=("pooler.",))
     if layer > (layers := scorer.network.config.num_hidden_layers):
         raise ModelError(f"the BERTScore model {name!r} has {layers} layers, so no layer {layer}")
     return scorer

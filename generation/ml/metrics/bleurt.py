@@ -27,11 +27,8 @@ def measure(
 
 def _load(name: str) -> networks.Scorer:
     scorer = networks.load(AutoModelForSequenceClassification, "BLEURT model", name)
-    refusal = f"{name!r} is not a BLEURT checkpoint"
-    if scorer.untrained:
-        raise ModelError(f"{refusal}: it has no weights for {scorer.untrained[0]}")
     if (outputs := scorer.network.config.num_labels) != 1:
-        raise ModelError(f"{refusal}: it has {outputs} outputs, and BLEURT has one")
+        raise ModelError(f"{name!r} is not a BLEURT checkpoint: it has {outputs} outputs, not one")
     return scorer
 
 

@@ -8,8 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import torch
-from transformers import AutoTokenizer
 from transformers.utils import cached_file
 
 from generation.ml import pretrained
@@ -27,8 +25,6 @@ class Scorer:
     tokenizer: Any
     network: Any
     max_tokens: int
-    # The weights that the checkpoint lacks, which transformers fills at random.
-    untrained: list[str]
     signature: str
 
     def batches(self, *texts: Sequence[str]) -> Iterator[tuple[list[int], Any]]:
@@ -50,28 +46,13 @@ class Scorer:
 
 
 @cache
-def load(auto_class: Any, role: str, name: str) -> Scorer:
-    with pretrained.loading(role, name):
-        network, report = auto_class.from_pretrained(
-            name,
-            dtype=torch.float32,
-            trust_remote_code=False,
-            output_loading_info=True,
-            # They come back in the report, so that the refusal is Panch's and not a traceback.
-            ignore_mismatched_sizes=True,
-        )
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    # For a folder with no tokenizer, transformers makes one that knows only the special tokens.
-    if len(tokenizer) <= len(tokenizer.all_special_ids) or tokenizer.pad_token is None:
-        raise ModelError(f"the {role} {name!r} has no tokenizer, or one that cannot pad")
+def load(auto_class: Any, role: str, name: str, unused: tuple[str, ...] = ()) -> Scorer:
+    tokenizer, network = pretrained.load(auto_class, role, name, unused=unused)
+    if tokenizer.pad_token is None:
+        raise ModelError(f"the {role} {name!r} has a tokenizer that cannot pad")
     max_tokens = _max_tokens(tokenizer, network.config)
-    return Scorer(
-        tokenizer,
-        network.to(pretrained.best_device()).eval(),
-        max_tokens,
-        untrained=sorted({*report["missing_keys"], *(k for k, *_ in report["mismatched_keys"])}),
-        signature=f"{_identity(name)}|tokens:{max_tokens}|transformers:{version('transformers')}",
-    )
+    signature = f"{_identity(name)}|tokens:{max_tokens}|transformers:{version('transformers')}"
+    return Scorer(tokenizer, network, max_tokens, signature)
 
 
 def _max_tokens(tokenizer: Any, config: Any) -> int:

@@ -72,7 +72,7 @@ def save(classifier: PairClassifier, adapted: Any, out: Path, settings: dict[str
 
 
 def load(folder: Path, settings: dict[str, Any]) -> PairClassifier:
-    checkpoint = checkpoints.load(settings["base"])
+    checkpoint = checkpoints.load(settings["base"], writes=False)
     with pretrained.loading("selector", str(folder)):
         PeftModel.from_pretrained(checkpoint.network, folder / ENCODER_FOLDER).merge_and_unload()
         classifier = PairClassifier(checkpoint, joined=settings["architecture"] == "joined")
