@@ -1,7 +1,7 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from corpora.formats.writing import MAX_SHEET_ROWS
 from panch.management import lookups
 from panch.management.arguments import whole_number
 from panch.management.base import DatabaseCommand
+from panch.management.replacing import replacing
 
 
 def shares(text: str) -> splits.Shares:
@@ -94,15 +95,18 @@ class Command(DatabaseCommand):
         if out is None and sys.stdout.isatty():
             raise Refusal(f"{format} is not text; give --out a file")
         chunks = export.chunks(campaign, format, max_sheet_rows=MAX_SHEET_ROWS, **chosen)
-        with out.open("wb") if out else nullcontext(sys.stdout.buffer) as file:
+        with replacing(out) if out else nullcontext(sys.stdout.buffer) as file:
             file.writelines(chunks)
 
     def write_files(self, files: Mapping[str, str], out: Path, *, is_zip: bool) -> None:
-        if is_zip:
-            out.write_bytes(zipped(files))
-        for path, text in files.items():
-            if not is_zip:
+        with ExitStack() as written:  # no file is replaced until all are written
+            if is_zip:
+                written.enter_context(replacing(out)).write(zipped(files))
+            for path, text in {} if is_zip else files.items():
                 (out / path).parent.mkdir(parents=True, exist_ok=True)
-                (out / path).write_text(text, encoding="utf-8", newline="")
+                file = written.enter_context(replacing(out / path))
+                file.write(text.encode())
+                file.flush()
+        for path, text in files.items():
             if path.endswith(".source"):
                 self.tell(f"{path.removesuffix('.source')}: {len(text.splitlines()):,} lines")

@@ -6,6 +6,7 @@ from annotation.kinds.admissibility import fitting
 from generation.ml.selectors import files
 from panch.management import lookups, selectors
 from panch.management.base import DatabaseCommand
+from panch.management.replacing import replacing
 
 
 class Command(DatabaseCommand):
@@ -22,7 +23,8 @@ class Command(DatabaseCommand):
     def handle(self, *, slug: str, out: Path | None, **options: Any) -> None:
         fitted = fitting.fit(lookups.campaign(slug, kind="admissibility"), by=None)
         if out:
-            out.write_text(files.text_of(fitted.weights))
+            with replacing(out) as file:
+                file.write(files.text_of(fitted.weights).encode())
         self.stdout.write(fitting.gains(fitted).markdown())
         self.tell(fitting.reading(fitted))
         self.tell(f"Use it: panch generate --corpus SLUG --selector {selectors.FITTED}{slug}")
