@@ -8,7 +8,14 @@ RUN apt-get update \
 WORKDIR /app
 COPY requirements.txt .
 RUN pip install --no-cache-dir -r requirements.txt
-COPY . .
+# By name, so that no backup, export or secret in the checkout reaches the image.
+COPY pyproject.toml README.md ./
+COPY annotation annotation
+COPY corpora corpora
+COPY generation generation
+COPY panch panch
+COPY static static
+COPY templates templates
 RUN pip install --no-cache-dir --no-deps . \
     && useradd --create-home --uid 1000 panch \
     && install --directory --owner panch --mode 700 /data

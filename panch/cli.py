@@ -6,6 +6,7 @@ import sys
 from importlib.metadata import version
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from panch import home
@@ -42,7 +43,10 @@ def main() -> None:
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    django.setup()
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(f"panch: {error}")
     match sys.argv[1:]:
         case [] | ["-h" | "--help" | "help"]:
             print(overview())

@@ -1,12 +1,14 @@
 """Settings, all fed by the environment. See docs/configuration.md."""
 
 import os
+import ssl
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import SimpleLazyObject
 
 from generation.ml import options
@@ -31,10 +33,19 @@ def database(url: str) -> dict[str, Any]:
     return config | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 
+def public_url(address: str) -> SplitResult:
+    url = urlsplit(address)
+    if address and not (url.scheme in ("http", "https") and url.hostname):
+        raise ImproperlyConfigured(
+            f"PANCH_URL is {address!r}; it must start with https:// or http:// and name a host"
+        )
+    return url
+
+
 # A wheel holds templates and static files inside the package, a checkout beside it.
 PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
-PUBLIC_URL = urlsplit(os.environ.get("PANCH_URL", ""))
+PUBLIC_URL = public_url(os.environ.get("PANCH_URL", "").strip())
 
 # Lazy, so that the commands on files create no data folder.
 SECRET_KEY = os.environ.get("PANCH_SECRET_KEY") or SimpleLazyObject(home.secret_key)
@@ -44,9 +55,10 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.sc
 if SECURE_SSL_REDIRECT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_HOST = PUBLIC_URL.netloc
-    # Browsers' preload lists want a year, so the default commits nobody to them.
     SECURE_HSTS_SECONDS = environ.Env().int("PANCH_HSTS_DAYS", default=30) * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = environ.Env().bool("PANCH_HSTS_SUBDOMAINS", default=False)
+    # Django asks for subdomains and preloading, which are the domain owner's to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # How many proxies in front of Panch add to X-Forwarded-For. With none, anyone could write it.
 PROXIES = max(0, environ.Env().int("PANCH_PROXIES", default=0))
 SESSION_ENGINE = "annotation.sessions"
@@ -179,6 +191,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
     if REDIS_URL
     else {}
 )
+# Given no options, Kombu trusts any certificate. Options in the address replace these.
+if urlsplit(REDIS_URL).scheme == "rediss":
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True

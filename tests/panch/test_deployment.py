@@ -7,18 +7,20 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from http.client import HTTPConnection
 from pathlib import Path
 
 import psycopg2
 import pytest
+import redis
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from generation.models import Candidate
 from tests.support.databases import connected_to
 from tests.support.models import SENTENCES_FILE
-from tests.support.services import eventually, free_port, program
+from tests.support.services import Server, eventually, free_port, program
 from tests.support.study import Script
 
 ROOT = Path(__file__).parents[2]
@@ -42,7 +44,7 @@ def test_the_compose_file_is_valid_and_has_no_default_secret(tmp_path):
 
 def test_djangos_deployment_checks_are_clean_behind_a_tls_proxy(site):
     site.environment |= PUBLIC
-    assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level", "DEBUG").out
+    assert "no issues (2 silenced)" in site.run("check", "--deploy", "--fail-level", "DEBUG").out
 
 
 @pytest.fixture
@@ -92,7 +94,7 @@ def test_the_services_run_a_study(site, empty_database, redis_url, tiny_model):
 
     secret = secrets.token_hex(20)
     _, headers, _ = get(f"/sign-in/{secret}/", Host="panch.example.org")
-    assert "max-age=2592000" in headers["Strict-Transport-Security"]
+    assert headers["Strict-Transport-Security"] == "max-age=2592000"
     assert "Secure" in get("/sign-in/")[1]["Set-Cookie"]
     assert get("/", **{"X-Forwarded-Proto": "http"})[1]["Location"] == "https://panch.example.org/"
     assert get("/static/css/panch.css")[0] == 200
@@ -117,3 +119,53 @@ def test_the_services_run_a_study(site, empty_database, redis_url, tiny_model):
     assert [line["status"] for line in logged["web"] if line.get("route") == submit] == [200]
     assert {line["level"] for line in logged["worker"]} >= {"INFO"}
     assert secret not in site.output(running["web"])
+
+
+def test_the_image_takes_the_packages_and_nothing_else_from_the_checkout():
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
+    wheel = wheel["targets"]["wheel"]
+    needed = {*wheel["packages"], *wheel["force-include"]}
+    needed |= {"pyproject.toml", "README.md", "requirements.txt"}
+    steps = [line.split() for line in (ROOT / "Dockerfile").read_text().splitlines()]
+    assert {name for step in steps if step[:1] == ["COPY"] for name in step[1:-1]} == needed
+    ignored = (ROOT / ".dockerignore").read_text().splitlines()
+    assert "*" in ignored
+    assert {line[1:] for line in ignored if line.startswith("!")} == needed
+
+
+@pytest.mark.parametrize("address", ["panch.example.org", "panch.example.org:443", "https://"])
+def test_an_address_without_a_scheme_or_a_host_is_refused(site, address):
+    site.environment["PANCH_URL"] = address
+    process = site.start("check")
+    assert process.wait() == 1
+    assert site.output(process).startswith(f"panch: PANCH_URL is '{address}'; it must start")
+
+
+SEND = """
+from panch.celery import app
+with app.connection_for_write() as connection:
+    connection.ensure_connection(max_retries=0)
+"""
+
+
+def test_redis_over_tls_is_trusted_only_with_a_good_certificate_for_its_host(site, tmp_path):
+    key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
+    request = [program(["openssl"], "apt install openssl"), "req", "-x509", "-nodes"]
+    request += ["-newkey", "rsa:2048", "-keyout", key, "-out", certificate, "-subj", "/CN=test"]
+    subprocess.run([*request, "-addext", "subjectAltName=DNS:localhost"], check=True)
+    command = [program(["redis-server"], "apt install redis-server"), "--bind", "127.0.0.1"]
+    command += ["--port", "0", "--tls-port", str(port), "--tls-auth-clients", "no", "--save", ""]
+    command += ["--tls-key-file", key, "--tls-cert-file", certificate]
+    trusted = f"rediss://localhost:{port}/0?ssl_ca_certs={certificate}"
+
+    def complaint(url, **environment):
+        site.environment |= {"REDIS_URL": url, **environment}
+        process = site.spawn([sys.executable, "-P", "-c", SEND])
+        return site.output(process) if process.wait() else ""
+
+    with Server(command, trusted, redis.Redis.from_url(trusted).ping, cwd=tmp_path):
+        assert complaint(trusted) == ""
+        assert "certificate verify failed" in complaint(f"rediss://localhost:{port}/0")
+        system = {"SSL_CERT_FILE": str(certificate)}
+        assert complaint(f"rediss://localhost:{port}/0", **system) == ""
+        assert "mismatch" in complaint(f"rediss://127.0.0.1:{port}/0", **system)
