@@ -79,5 +79,6 @@ class LineupForm(SharedForm):
         chosen: Any = self.fields["chosen"]
         chosen.queryset = lineup.campaign.corpus.systems.order_by("pk")
         chosen.label_from_instance = lambda system: system.name
-        if lineups.has_begun(lineup.campaign):
+        # A page from before work began sends every field, and a change to one must be refused.
+        if lineups.has_begun(lineup.campaign) and "seed" not in self.data:
             self.fields = {"sample_size": self.fields["sample_size"]}

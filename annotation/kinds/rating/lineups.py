@@ -118,6 +118,11 @@ def refresh(campaign: Campaign, *, leaving: System | None = None) -> None:
             is_translated = campaign.tasks.filter(shows_translation=True).exists()
             _add_tasks(lineup, systems, _sample(lineup, systems, is_translated), is_translated)
         return
+    if leaving and list(lineup.chosen.all()) == [leaving] and campaign.corpus.systems.count() > 1:
+        raise Refusal(
+            f"it is the only system ticked for rating in the campaign {campaign.slug}, and with "
+            "none ticked all the others would be rated; change what is rated first"
+        )
     if leaving:
         lineup.chosen.remove(leaving)
     due = [system for system in wanted(lineup) if system != leaving]

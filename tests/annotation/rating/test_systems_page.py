@@ -1,10 +1,12 @@
 import pytest
 
-from annotation import campaigns
+from annotation import campaigns, engine
+from annotation.kinds.rating import lineups
 from annotation.models import Campaign
 from generation.models import Score, System
 from tests.support.people import client_of, lead_of
 from tests.support.rating import campaign_of, corpus_of
+from tests.support.study import team
 from tests.support.translation import work
 from tests.support.uploads import CHATS, confirmed, creator, draft, offering, send
 
@@ -76,3 +78,24 @@ def test_a_file_of_chats_with_summaries_becomes_a_rating_campaign():
     draft(creator(), data, kind="rating")
     campaign = Campaign.objects.get()
     assert sorted(campaign.system_names().values()) == ["system-1", "system-2"]
+
+
+def test_a_change_from_a_page_opened_before_work_began_is_refused_and_not_called_saved(sqlite):
+    campaign = campaign_of(2)
+    lead = client_of(lead_of(campaign).person)
+    as_opened = {"sample_size": 100, "seed": 0, "shown": ""}
+    as_opened |= {f"initial-{name}": value for name, value in as_opened.items()}
+    engine.claim(*team(campaign, 1))
+    for change in ({"seed": 7}, {"chosen": System.objects.first().pk}):
+        page = post(lead, "lineup", as_opened | change)
+        assert ("has begun, so all that" in page, "is saved" in page) == (True, False)
+    assert "is saved" in post(lead, "lineup", as_opened | {"sample_size": 200})
+
+
+def test_removing_the_only_ticked_system_puts_no_others_up_for_rating(sqlite):
+    campaign = campaign_of(2)
+    good = System.objects.get(name="good")
+    lineups.change(campaign, chosen=[good])
+    page = post(client_of(lead_of(campaign).person), f"{good.pk}/remove")
+    assert "only system ticked" in page
+    assert list(campaign.lineup.systems.all()) == [good]
