@@ -83,7 +83,7 @@ def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
         campaigns.catch_up(campaign)
     if not campaign.corpus.campaigns.exclude(state=State.ARCHIVED).exists():
         for run in campaign.corpus.runs.all():  # nobody waits for these candidates any more
-            runs.cancel(run)
+            runs.abandon(run)
         for system in campaign.corpus.systems.all():
             writing.cancel(system)
     audit.record(f"{step.done} the campaign", by=by, campaign=campaign)

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
@@ -13,12 +13,15 @@ from django.conf import settings
 from kombu import Connection
 from kombu.exceptions import ChannelError
 
+from generation import heartbeats
 from generation.models import Job
 
 log = logging.getLogger(__name__)
 
 PROBE_SECONDS = 0.4
 REPLY_SECONDS = 1
+# Only workers that have a GPU listen here.
+CUDA_QUEUE = "cuda"
 
 
 def prepare(queues: Iterable[str]) -> None:
@@ -29,13 +32,20 @@ def prepare(queues: Iterable[str]) -> None:
                 connection.SimpleQueue(queue).close()
 
 
-def send(jobs: Iterable[Job]) -> None:
+def route(queue: str) -> str:
+    """While a GPU is there to do a job in seconds, no CPU should spend minutes on it."""
+    return CUDA_QUEUE if queue == "gpu" and heartbeats.has_live_gpu_for(queue) else queue
+
+
+def send(jobs: Sequence[Job]) -> None:
     """Tell the workers about jobs. If that fails, the sweeper tells them later."""
     try:
+        routes = {queue: route(queue) for queue in {job.queue for job in jobs}}
         with _connected() as connection:
             for job in jobs:
+                queue = routes[job.queue]
                 current_app.send_task(
-                    job.task, args=[job.pk], queue=job.queue, connection=connection, retry=False
+                    job.task, args=[job.pk], queue=queue, connection=connection, retry=False
                 )
     except Exception as error:  # each transport raises its own driver's errors
         log.warning("The broker cannot be reached, so the work waits in the database: %s", error)

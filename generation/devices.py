@@ -10,6 +10,10 @@ print(torch.cuda.get_device_name() if torch.cuda.is_available() else "CPU")
 """
 
 
+def is_gpu(description: str) -> bool:
+    return description not in ("", "CPU", "Unknown")
+
+
 def describe() -> str:
     try:
         ctypes.CDLL("libcuda.so.1")

@@ -5,20 +5,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from generation import broker
-from generation.models import READY, CandidateSet, Job, Run
+from generation import broker, runs
+from generation.models import CandidateSet, Job, Run
 
 
 def outstanding() -> QuerySet[Job]:
     """Failed jobs whose work has not since been queued again or done another way."""
-    made_later = CandidateSet.objects.filter(
-        READY, document=OuterRef("document"), run__gt=OuterRef("run")
-    )
-    # A campaign that is tied to the run takes no candidates from a later one.
-    undone = CandidateSet.objects.filter(
-        ~Exists(made_later) | Q(run__campaigns__isnull=False),
-        job=OuterRef("pk"),
-        state=CandidateSet.State.PENDING,
+    undone = runs.not_replaced(
+        CandidateSet.objects.filter(job=OuterRef("pk"), state=CandidateSet.State.PENDING)
     )
     later = Job.objects.filter(
         task=OuterRef("task"), subject=OuterRef("subject"), pk__gt=OuterRef("pk")
@@ -31,6 +25,11 @@ def outstanding() -> QuerySet[Job]:
 def retry(job: Job) -> int:
     """Queue the job again, with those of its run that failed alike; return how many."""
     again = _locked_alike(job)
+    # A job may hold some sources that a later run has done. Those stay with a cancelled job.
+    sets = CandidateSet.objects.filter(job__in=again, state=CandidateSet.State.PENDING)
+    if (replaced := sets.exclude(pk__in=runs.not_replaced(sets))).exists():
+        cancelled = Job.objects.create(task=job.task, queue=job.queue, state=Job.State.CANCELLED)
+        replaced.update(job=cancelled)
     Job.objects.filter(pk__in=[each.pk for each in again]).update(
         state=Job.State.QUEUED,
         failures_in_a_row=0,

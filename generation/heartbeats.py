@@ -3,7 +3,7 @@
 import logging
 import socket
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
@@ -12,6 +12,7 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from generation import devices
 from generation.models import Heartbeat
 
 log = logging.getLogger(__name__)
@@ -33,25 +34,20 @@ def beat(role: str, name: str, *, queues: Sequence[str] = (), device: str = "") 
 
 
 @contextmanager
-def kept(name: str, queues: Sequence[str], find_device: Callable[[], str]) -> Iterator[None]:
+def kept(name: str, queues: Sequence[str], device: str) -> Iterator[None]:
     """Beat for a worker from a thread, whether it is busy, idle or waiting for the broker."""
     stopped = threading.Event()
-    found: list[str] = []
 
     def keep_beating() -> None:
         while not stopped.is_set():
             try:
-                beat(Role.WORKER, name, queues=queues, device="".join(found))
+                beat(Role.WORKER, name, queues=queues, device=device)
             except DatabaseError as error:
                 log.warning("Could not write the worker's heartbeat: %s", error)
             finally:
                 connection.close()
             stopped.wait(EVERY_SECONDS)
 
-    # On a thread of its own, since asking a GPU its name can take longer than a beat may.
-    finder = threading.Thread(target=lambda: found.append(find_device()), daemon=True)
-    finder.start()
-    finder.join(1)
     thread = threading.Thread(target=keep_beating, daemon=True)
     thread.start()
     try:
@@ -75,6 +71,11 @@ def beat_for_sweeper() -> None:
 
 def known() -> QuerySet[Heartbeat]:
     return Heartbeat.objects.exclude(_long_gone()).order_by("host", "pk")
+
+
+def has_live_gpu_for(queue: str) -> bool:
+    workers = known().filter(role=Role.WORKER)
+    return any(devices.is_gpu(w.device) and queue in w.queues and not w.is_lost for w in workers)
 
 
 def _long_gone() -> Q:

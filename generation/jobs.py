@@ -157,7 +157,7 @@ def sweep() -> None:
         overdue = queued.filter(sent_at__lt=now - timedelta(seconds=settings.JOB_LEASE_SECONDS / 2))
         # A job that waits while its queue is empty has lost its message. While the queue holds
         # anything, it may only be waiting its turn, and resending would flood the broker.
-        if overdue.exists() and broker.is_empty(queue):
+        if overdue.exists() and broker.is_empty(broker.route(queue)):
             due |= overdue
         if resent := list(due[:RESENT_AT_ONCE]):
             queued.filter(pk__in=[job.pk for job in resent]).update(sent_at=now)

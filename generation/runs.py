@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Avg, Count, Q, QuerySet
+from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from corpora.errors import Refusal
 from corpora.models import Corpus, Document
@@ -65,7 +66,7 @@ def start(
     run = with_settings(
         corpus, model=model, lengths=lengths, beam=beam, fast=fast, selector=selector, again=again
     )
-    return run, retry(run) + extend(run, sentences)
+    return run, _requeue(run.sets.all()) + extend(run, sentences)
 
 
 def with_settings(
@@ -85,6 +86,8 @@ def with_settings(
     settings = {"model": model, "lengths": list(lengths), "requested_beam": beam, "fast": fast}
     run = None if again else corpus.runs.filter(**settings).order_by("pk").last()
     run = run or corpus.runs.create(**settings, beam=beam)
+    run.chosen_at = timezone.now()
+    run.save(update_fields=["chosen_at"])
     selecting.configure(run, selector=selector)
     return run
 
@@ -103,15 +106,31 @@ def extend(run: Run, sentences: QuerySet[Document]) -> int:
 
 @transaction.atomic
 def retry(run: Run) -> int:
-    """Queue every source of the run that is neither ready nor under way; return how many."""
+    """Queue the run's stopped sources, unless a later run has them; return how many."""
     run.corpus.lock()
-    stopped = run.sets.exclude(READY | UNDER_WAY).order_by("pk")
-    return _queue(list(stopped.values_list("pk", flat=True)))
+    return _requeue(not_replaced(run.sets.all()))
+
+
+def not_replaced(sets: QuerySet[CandidateSet]) -> QuerySet[CandidateSet]:
+    later = CandidateSet.objects.filter(
+        READY | UNDER_WAY,
+        document=OuterRef("document"),
+        run__chosen_at__gt=OuterRef("run__chosen_at"),
+    )
+    # A campaign that is tied to the run takes no candidates from a later one.
+    is_tied = Exists(Run.objects.filter(pk=OuterRef("run"), campaigns__isnull=False))
+    return sets.filter(~Exists(later) | is_tied)
 
 
 def cancel(run: Run) -> None:
     """Stop the run. Candidates that are saved already stay."""
     jobs.cancel(Job.objects.filter(sets__run=run))
+
+
+def abandon(run: Run) -> None:
+    """Cancel it, and also its failed jobs, which an admin could otherwise retry."""
+    cancel(run)
+    Job.objects.filter(sets__run=run, state=Job.State.FAILED).update(state=Job.State.CANCELLED)
 
 
 def progress(run: Run) -> Progress:
@@ -141,6 +160,10 @@ def failures(run: Run) -> dict[str, list[str]]:
 def has_failed_jobs(run: Run) -> bool:
     """Whether work was given up on, as opposed to single sources being unusable."""
     return run.sets.filter(state=CandidateSet.State.PENDING, job__state=Job.State.FAILED).exists()
+
+
+def _requeue(sets: QuerySet[CandidateSet]) -> int:
+    return _queue(list(sets.exclude(READY | UNDER_WAY).order_by("pk").values_list("pk", flat=True)))
 
 
 def _queue(set_ids: list[int]) -> int:

@@ -11,7 +11,7 @@ from django.db import transaction
 from corpora.formats.candidates import CandidateRecord
 from generation import candidates, jobs, runs, selecting
 from generation.ml import pretrained
-from generation.ml.generator import Failure, Generator, Summary
+from generation.ml.generator import Failure, Generator, Summary, usual_precision
 from generation.ml.options import ModelError
 from generation.models import CandidateSet, Job, Run
 
@@ -25,8 +25,9 @@ def generate(job: Job) -> None:
     if not sets:
         return
     run = Run.objects.get(sets=sets[0])
-    generator = loaded(run.model)
-    beam = _agree_on_settings(run, generator)
+    run = _agree_on_settings(run, loaded(run.model, run.precision))
+    generator, beam = loaded(run.model, run.precision), run.beam
+    assert beam
     size = generator.batch_size(run.lengths, beam, fast=run.fast)
     for start in range(0, len(sets), size):
         batch = sets[start : start + size]
@@ -37,33 +38,33 @@ def generate(job: Job) -> None:
     log.info("Run %s: %s", run.pk, runs.progress(run))
 
 
-def loaded(model: str) -> Generator:
-    return _loaded(model, pretrained.last_change(model))
+def loaded(model: str, precision: str = "") -> Generator:
+    precision = precision or usual_precision(pretrained.best_device())
+    return _loaded(model, precision, pretrained.last_change(model))
 
 
 @lru_cache(maxsize=1)
-def _loaded(model: str, last_change: float) -> Generator:
+def _loaded(model: str, precision: str, last_change: float) -> Generator:
     """Loaded once a worker, and again when its folder has changed."""
     log.info("Loading the model %r. The first time, this may download it.", model)
-    return Generator(model)
+    return Generator(model, precision=precision)
 
 
 @transaction.atomic
-def _agree_on_settings(run: Run, generator: Generator) -> int:
-    """The first worker records its weights and beam, and the others keep to them."""
+def _agree_on_settings(run: Run, generator: Generator) -> Run:
+    """The first worker records its weights, beam and precision, and the others keep to them."""
     shared = Run.objects.select_for_update(no_key=True).get(pk=run.pk)
     revision = generator.checkpoint.revision
-    shared.beam = shared.beam or generator.default_beam
-    if not shared.revision:
-        shared.revision = revision
-        shared.device = f"{generator.device.type}, {str(generator.dtype).removeprefix('torch.')}"
-        shared.save()
-    elif shared.revision != revision:
+    if shared.revision not in ("", revision):
         raise ModelError(
             f"the model {run.model!r} has changed since the run began; "
             "start a new run with `panch generate --again`"
         )
-    return shared.beam
+    devices = {*shared.device.partition(", ")[0].split(" and "), generator.device.type} - {""}
+    shared.device = f"{' and '.join(sorted(devices))}, {shared.precision or generator.precision}"
+    shared.revision, shared.beam = revision, shared.beam or generator.default_beam
+    shared.save(update_fields=["device", "revision", "beam"])
+    return shared
 
 
 def _save(

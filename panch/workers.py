@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db import connection
 from filelock import FileLock, Timeout
 
-from generation import devices, heartbeats, jobs
+from generation import broker, devices, heartbeats, jobs
 from panch import home
 from panch.celery import app
 
@@ -35,9 +35,11 @@ def run(name: str, queues: Sequence[str]) -> None:
     connection.close()
     # About unpickling messages as root. Panch's messages are JSON, and hold only an id.
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
-    arguments = [f"--hostname={name}", f"--queues={','.join(queues)}", "--loglevel=WARNING"]
+    device = devices.describe()
+    heard = [*queues, broker.CUDA_QUEUE] if "gpu" in queues and devices.is_gpu(device) else queues
+    arguments = [f"--hostname={name}", f"--queues={','.join(heard)}", "--loglevel=WARNING"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    with heartbeats.kept(name, queues, devices.describe):
+    with heartbeats.kept(name, queues, device):
         app.start(["--quiet", "worker", *arguments, *quiet])
 
 

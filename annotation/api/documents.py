@@ -11,7 +11,6 @@ from annotation.api.calls import Call, PageQuery, filled, page_of
 from annotation.api.routing import Routes, lead_of
 from annotation.api.shapes import about, at
 from annotation.errors import Conflict
-from annotation.kinds.translation import preparation
 from annotation.models import Campaign
 from annotation.setup import documents
 from annotation.setup.forms import GeneratorForm
@@ -95,7 +94,7 @@ def cancel_run(call: Call, campaign: Campaign, pk: int) -> object:
 @routes.post("runs/<int:pk>/retry/", RunShape)
 def retry_run(call: Call, campaign: Campaign, pk: int) -> object:
     """Queue again what was cancelled, or what its job gave up on."""
-    runs.retry(run := get_object_or_404(documents.runs_of(campaign), pk=pk))
+    documents.retry(run := get_object_or_404(documents.runs_of(campaign), pk=pk))
     return _shown(run)
 
 
@@ -108,7 +107,7 @@ def cancel_preparation(call: Call, campaign: Campaign) -> None:
 @routes.post("preparation/retry/", gate=lead_of("translation"))
 def retry_preparation(call: Call, campaign: Campaign) -> None:
     """Carry on making translation tasks."""
-    preparation.request(campaign)
+    documents.retry_preparation(campaign)
 
 
 def _shown(run: Run) -> dict[str, Any]:

@@ -50,8 +50,11 @@ class Status:
         found = []
         if not self.is_broker_reachable:
             found.append(("The broker cannot be reached", "queues"))
-        unserved = [queue.name for queue in self.queues if queue.is_unserved]
-        found += [(f"The queue “{name}” has jobs and no worker", "workers") for name in unserved]
+        unserved = [queue for queue in self.queues if not queue.workers]
+        if len(unserved) == len(self.queues):
+            found.append(("No worker is running", "workers"))
+        else:
+            found += [(f"The queue “{queue.name}” has no worker", "workers") for queue in unserved]
         if self.sweeper is None or self.sweeper.is_lost:
             found.append(("The sweeper is silent", "workers"))
         if count := sum(len(failure.jobs) for failure in self.failed):

@@ -36,10 +36,6 @@ class Queue:
     running: int = 0
     waiting_since: datetime | None = None
 
-    @property
-    def is_unserved(self) -> bool:
-        return bool(self.waiting and not self.workers and not self.running)
-
 
 @dataclass
 class Failure:

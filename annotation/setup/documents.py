@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotation import access, audit, campaigns
-from annotation.errors import NotAllowed
+from annotation.errors import Conflict, NotAllowed
 from annotation.kinds.translation import preparation
 from annotation.models import Campaign, Member, Person
 from annotation.setup.generators import Generator
@@ -57,8 +57,28 @@ def runs_of(campaign: Campaign) -> QuerySet[Run]:
 
 def generating_run(campaign: Campaign) -> Run | None:
     """The run whose settings are the campaign's own, unless its candidates all came in files."""
-    generated = campaign.corpus.runs.exclude(model="").order_by("pk")
+    generated = campaign.corpus.runs.exclude(model="").order_by("chosen_at", "pk")
     return (generated.filter(pk=campaign.run_id) if campaign.run_id else generated).last()
+
+
+def retry_obstacle(run: Run) -> str:
+    """Why the rest of a run cannot be queued again, if it cannot."""
+    fed = list(run.corpus.campaigns.filter(kind="admissibility"))
+    waiting = [campaign for campaign in fed if campaign.state != Campaign.State.ARCHIVED]
+    if fed and not waiting:
+        return "its campaign is archived"
+    current = [generating_run(campaign) for campaign in waiting]
+    if current and run not in current:
+        return f"run {current[0].pk} has replaced it" if current[0] else "no campaign uses it"
+    return ""
+
+
+@transaction.atomic
+def retry(run: Run) -> None:
+    run.corpus.lock()
+    if cause := retry_obstacle(run):
+        raise Conflict(f"run {run.pk} cannot be retried, since {cause}")
+    runs.retry(run)
 
 
 def lacking_candidates(campaign: Campaign) -> QuerySet[Document]:
@@ -77,6 +97,8 @@ def obstacle(campaign: Campaign, person: Person, *, even_if_over: bool = False) 
     """Why the person cannot add to the campaign's documents, if they cannot."""
     if campaign.is_over and not even_if_over:
         return f"the campaign is {campaign.state}, and gains no tasks"
+    if campaign.state == Campaign.State.ARCHIVED:
+        return "the campaign is archived"
     # Only the command line can put two campaigns over one corpus.
     led = access.memberships(person).filter(role=Member.Role.LEAD).values("campaign")
     if campaign.corpus.campaigns.exclude(pk__in=led).exists():
@@ -108,6 +130,12 @@ def generate(campaign: Campaign, generator: Generator | None, *, by: Person) -> 
         audit.record("Started generation", by=by, campaign=campaign, detail=detail)
     campaigns.catch_up(campaign)  # another campaign may have used these settings before
     return queued
+
+
+def retry_preparation(campaign: Campaign) -> None:
+    if campaign.state == Campaign.State.ARCHIVED:
+        raise Conflict("the campaign is archived, and gains no tasks")
+    preparation.request(campaign)
 
 
 def cancel_preparation(campaign: Campaign) -> None:

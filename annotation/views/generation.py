@@ -10,16 +10,20 @@ from annotation import access
 from annotation.kinds.translation import preparation
 from annotation.models import Campaign
 from annotation.setup import documents
+from annotation.views.acting import reporting
 from generation import runs
 
 
 def runs_context(campaign: Campaign) -> dict[str, object]:
-    rows = [(run, runs.progress(run), runs.failures(run)) for run in documents.runs_of(campaign)]
+    rows = [
+        (run, runs.progress(run), runs.failures(run), documents.retry_obstacle(run))
+        for run in documents.runs_of(campaign)
+    ]
     preparing = preparation.unfinished_job(campaign)
     return {
         "campaign": campaign,
         "runs": rows,
-        "has_failures": any(failures for _, _, failures in rows)
+        "has_failures": any(failures for _, _, failures, _ in rows)
         and documents.lacking_candidates(campaign).exists(),
         "preparing": preparing,
         "chats": preparing and campaign.corpus.documents.filter(is_chat=True).count(),
@@ -38,7 +42,8 @@ def cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign = access.campaign_led_by(request.user, slug)
-    runs.retry(get_object_or_404(documents.runs_of(campaign), pk=pk))
+    with reporting(request):
+        documents.retry(get_object_or_404(documents.runs_of(campaign), pk=pk))
     return redirect("overview", slug)
 
 
@@ -53,7 +58,9 @@ def cancel_preparation(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def retry_preparation(request: HttpRequest, slug: str) -> HttpResponse:
-    preparation.request(access.campaign_of_kind_led_by(request.user, slug, "translation"))
+    campaign = access.campaign_of_kind_led_by(request.user, slug, "translation")
+    with reporting(request):
+        documents.retry_preparation(campaign)
     return redirect("overview", slug)
 
 

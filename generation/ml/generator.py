@@ -33,11 +33,13 @@ class Failure:
 
 
 class Generator:
-    def __init__(self, model: str, device: torch.device | None = None) -> None:
+    def __init__(self, model: str, device: torch.device | None = None, precision: str = "") -> None:
+        """`precision` is the name of a torch dtype. By default it suits the device."""
         self.checkpoint = checkpoints.load(model)
         self.device = device or pretrained.best_device()
         self.on_cpu = self.device.type == "cpu"
-        self.dtype = torch.float32 if self.on_cpu else torch.float16
+        self.precision = precision or usual_precision(self.device)
+        self.dtype: torch.dtype = getattr(torch, self.precision)
         self.checkpoint.network.to(self.device, self.dtype)
         self.network = Network(self.checkpoint)
         self.default_beam = DEFAULT_BEAMS["cpu" if self.on_cpu else "cuda"]
@@ -106,6 +108,10 @@ class Generator:
                 text = " ".join("".join(pieces).split())
                 found.append(Summary(text, done.length, score, order, pieces))
         return summaries
+
+
+def usual_precision(device: torch.device) -> str:
+    return "float32" if device.type == "cpu" else "float16"
 
 
 def _tokens(lengths: Sequence[int], beam: int) -> int:

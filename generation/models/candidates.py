@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from django.db import models
+from django.utils import timezone
 
 from corpora.models import Corpus, Document
 from generation.ml.selectors.files import Selector
@@ -24,6 +25,13 @@ class Run(models.Model):
     revision = models.TextField(blank=True)
     device = models.CharField(max_length=40, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # When its settings were last asked for, which may be after a newer run's.
+    chosen_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def precision(self) -> str:
+        """`device` reads like "cpu, float32", or "cpu and cuda, float16"."""
+        return self.device.partition(", ")[2]
 
     @property
     def model_name(self) -> str:

@@ -5,8 +5,9 @@ import pytest
 from celery import current_app
 from django.utils import timezone
 
-from generation import broker, jobs
-from generation.models import Job
+from generation import broker, heartbeats, jobs
+from generation.models import Heartbeat, Job
+from panch import workers
 from tests.support.services import eventually
 from tests.support.study import at_once
 
@@ -14,10 +15,10 @@ pytestmark = pytest.mark.usefixtures("database")
 LONG_AGO = timezone.now() - timedelta(hours=1)
 
 
-def take_messages():
+def take_messages(name="gpu"):
     """Empty the real embedded broker, and return the job ids that it held."""
     with current_app.connection_for_read() as connection:
-        queue = connection.SimpleQueue("gpu")
+        queue = connection.SimpleQueue(name)
         messages = [queue.get_nowait() for _ in range(queue.qsize())]
         for message in messages:
             message.ack()
@@ -103,3 +104,28 @@ def test_a_job_handed_back_on_purpose_is_sent_at_once_and_counts_no_failure(job)
     jobs.sweep()
     assert take_messages() == [job.pk]
     assert Job.objects.get().failures_in_a_row == 0
+
+
+def test_model_jobs_go_only_to_a_gpu_while_one_is_alive_and_then_to_the_others(database):
+    take_messages(), take_messages("cuda")
+    heartbeats.beat("worker", "small", queues=jobs.QUEUES, device="CPU")
+    heartbeats.beat("worker", "large", queues=["gpu"], device="NVIDIA H100")
+    [job] = jobs.enqueue(task="generation.generate", queue="gpu", count=1)
+    Job.objects.update(sent_at=LONG_AGO)
+    jobs.sweep()
+    assert take_messages() == []
+    Heartbeat.objects.filter(name="large").update(seen_at=LONG_AGO)
+    jobs.sweep()
+    assert (take_messages("cuda"), take_messages()) == ([job.pk], [job.pk])
+
+
+@pytest.mark.parametrize(
+    ("device", "heard"), [("CPU", "gpu,default"), ("NVIDIA H100", "gpu,default,cuda")]
+)
+def test_only_a_worker_with_a_gpu_listens_for_those_jobs(device, heard, monkeypatch):
+    started = []
+    monkeypatch.setattr(workers.devices, "describe", lambda: device)
+    monkeypatch.setattr(workers.os, "nice", lambda _: None)
+    monkeypatch.setattr(workers.app, "start", started.extend)
+    workers.run("one", jobs.QUEUES)
+    assert f"--queues={heard}" in started

@@ -2,11 +2,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+import torch
 
 from annotation import campaigns
 from generation import runs, tasks, worker
 from generation.ml.generator import Generator
-from generation.models import Candidate, Job
+from generation.models import Candidate, Job, Run
 from tests.support.study import corpus_of, record
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -128,6 +129,23 @@ def test_a_run_never_mixes_two_versions_of_a_model(corpus, start, tiny_model, tm
     weights.write_bytes(changed)
     work()
     assert "has changed" in next(iter(runs.failures(run)))
+
+
+def test_a_worker_keeps_to_the_beam_and_precision_of_the_runs_first_worker(
+    corpus, start, monkeypatch
+):
+    run, _ = start(corpus)
+    Run.objects.update(beam=2, device="cuda, float16")  # as a worker with a GPU leaves it
+    used, summarize = set(), Generator.summarize
+
+    def watched(generator, sources, lengths, beam, **options):
+        used.add((beam, next(generator.checkpoint.network.parameters()).dtype))
+        return summarize(generator, sources, lengths, beam, **options)
+
+    monkeypatch.setattr(Generator, "summarize", watched)
+    work()
+    assert used == {(2, torch.float16)}
+    assert (Run.objects.get().device, runs.progress(run).ready) == ("cpu and cuda, float16", 7)
 
 
 def test_a_campaign_takes_the_newest_candidates_and_keeps_them(start):

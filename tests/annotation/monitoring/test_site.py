@@ -41,18 +41,25 @@ def test_the_top_line_says_what_is_wrong_until_it_is_mended(database):
     client, campaign = admin(), campaign_of(overlap=1)
     jobs.enqueue(task="generation.generate", queue="gpu", count=2)
     assert troubles() == [
-        "The queue “gpu” has jobs and no worker",
+        "No worker is running",
         "The sweeper is silent",
         "1 campaign is short of people",
     ]
     team(campaign, 1)
     heartbeats.beat_for_sweeper()
-    with heartbeats.kept("w1", ["gpu"], lambda: "NVIDIA H100"):
+    with heartbeats.kept("w1", jobs.QUEUES, "NVIDIA H100"):
         eventually(Heartbeat.objects.filter(device="NVIDIA H100").exists)
         page = client.get("/site/").text
         assert ("All is well" in page, "NVIDIA H100" in page) == (True, True)
     assert site.status().workers == []
     assert [queue.waiting for queue in site.status().queues] == [2, 0]
+
+
+def test_a_queue_with_no_worker_is_a_trouble_even_while_nothing_waits(sqlite):
+    heartbeats.beat_for_sweeper()
+    assert troubles() == ["No worker is running"]
+    heartbeats.beat("worker", "w1", queues=["gpu"])
+    assert troubles() == ["The queue “default” has no worker"]
 
 
 def test_a_silent_worker_is_lost_and_later_forgotten(sqlite):
@@ -61,7 +68,7 @@ def test_a_silent_worker_is_lost_and_later_forgotten(sqlite):
     age_heartbeats(minutes=1)
     status = site.status()
     assert (status.workers[0].is_lost, status.queues[0].workers) == (True, 0)
-    assert troubles() == ["The sweeper is silent"]
+    assert troubles() == ["No worker is running", "The sweeper is silent"]
     age_heartbeats(hours=2)
     assert (site.status().workers, site.status().sweeper.is_lost) == ([], True)
     heartbeats.beat_for_sweeper()
