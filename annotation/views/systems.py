@@ -38,6 +38,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
             (one, system_forms.METRIC_LABELS[one.metric], scoring.progress(one))
             for one in corpus.scorings.order_by("pk")
         ],
+        "note_on_meteor": scoring.note_on_meteor(corpus),
         "imported": corpus.metrics.filter(scoring=None).order_by("pk"),
         "waits_for": lineups.obstacle(campaign),
         "shortfall": lineups.shortfall(campaign),

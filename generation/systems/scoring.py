@@ -47,9 +47,28 @@ def catch_up(corpus: Corpus) -> None:
     if not scorable(corpus.pk).exists():
         return
     if not corpus.scorings.exists() and settings.DEFAULT_METRICS:
-        order(corpus, settings.DEFAULT_METRICS, catalog.Settings())
+        usual = catalog.Settings()
+        order(corpus, [name for name in settings.DEFAULT_METRICS if can_run(name, usual)], usual)
     for one in corpus.scorings.all():
-        queue(one)
+        if can_run(one.metric, catalog.Settings(**one.settings)):
+            queue(one)
+
+
+def can_run(metric: str, options: catalog.Settings) -> bool:
+    if metric != "meteor":
+        return True
+    from generation.ml.metrics import wordnet  # nltk is slow to import
+
+    return not wordnet.is_lacking(options.wordnet)
+
+
+def note_on_meteor(corpus: Corpus) -> str:
+    """Why a corpus that is being scored gets no METEOR, if WordNet is the cause."""
+    orders = {one.metric: one.settings for one in corpus.scorings.all()}
+    is_wanted = "meteor" in orders or (orders and "meteor" in settings.DEFAULT_METRICS)
+    if is_wanted and not can_run("meteor", catalog.Settings(**orders.get("meteor", {}))):
+        return catalog.METEOR_LEFT_OUT
+    return ""
 
 
 def queue(scoring: Scoring) -> None:

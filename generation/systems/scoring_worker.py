@@ -19,7 +19,7 @@ def score(job: Job) -> None:
     if order is None:
         return
     options = catalog.Settings(**order.settings)
-    # Scores under another signature, such as from before WordNet was installed, are made anew.
+    # Scores under another signature, such as from an older library, are made anew.
     probed = measure(order.metric, ["a"], [["a"]], options)
     signature = next(iter(probed.values())).signature
     scored = Score.objects.filter(

@@ -1,13 +1,14 @@
 """The flags of the automatic metrics, for every command that scores."""
 
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from generation.ml.metrics import catalog
 from generation.ml.metrics.catalog import ANY_WORDNET, NO_WORDNET, Settings
+from generation.systems.scoring import can_run
 from panch.management import arguments
 
 ALL = "all"
@@ -18,9 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--metrics",
         type=_names,
-        default=",".join(catalog.DEFAULT),
         help=f"any of {', '.join(catalog.METRICS)}; or {ALL}, which has bleurt if it has a model "
-        "(default: %(default)s)",
+        f"(default: {','.join(catalog.DEFAULT)}; meteor only where WordNet is installed)",
     )
     add(
         "--tokenizer",
@@ -34,7 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=_wordnet,
         default=Settings.wordnet,
         metavar="FOLDER",
-        help=f"METEOR's synonyms, or {NO_WORDNET} (default: nltk's or Debian's, if installed)",
+        help=f"METEOR's synonyms (default: nltk's or Debian's); {NO_WORDNET} gives the lower "
+        "METEOR without synonyms",
     )
     add(
         "--bertscore-model",
@@ -63,12 +64,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def from_options(options: Mapping[str, Any]) -> tuple[list[str], Settings]:
+def from_options(
+    options: Mapping[str, Any], tell: Callable[[str], None]
+) -> tuple[list[str], Settings]:
     given = {field.name: options[field.name] for field in fields(Settings)}
     settings = Settings(**{name: value for name, value in given.items() if value is not None})
-    asked = set(options["metrics"])
+    named = options["metrics"] or []
+    asked = set(named or catalog.DEFAULT)
     if ALL in asked:
         asked |= {name for name in catalog.METRICS if name != "bleurt" or settings.bleurt_model}
+    if "meteor" in asked and "meteor" not in named and not can_run("meteor", settings):
+        asked.remove("meteor")
+        tell(catalog.METEOR_LEFT_OUT)
     names = [name for name in catalog.METRICS if name in asked]
     catalog.check(names, settings)
     return names, settings
@@ -79,8 +86,7 @@ def wordnet_notes(signatures: Iterable[str]) -> list[str]:
     parts = {part for signature in signatures for part in signature.split("|")}
     versions = sorted(p.removeprefix("wordnet:") for p in parts if p.startswith("wordnet:"))
     return [
-        "METEOR ran without WordNet, so it matched no synonyms. To install it: "
-        "`apt install wordnet-base` or `python -m nltk.downloader wordnet`"
+        "METEOR ran without WordNet, so it matched no synonyms and is below the published metric"
         if version == NO_WORDNET
         else f"METEOR matched synonyms with WordNet {version}"
         for version in versions

@@ -32,6 +32,7 @@ def test_systems_get_means_and_corpus_scores_that_count_an_empty_summary(score):
         "rouge1": 85.7143 / 2,
         "rouge2": 83.3333 / 2,
         "rougeL": 85.7143 / 2,
+        "rougeLsum": 85.7143 / 2,
         "bleu": sacrebleu.corpus_bleu(summaries, references).score,
         "chrf": sacrebleu.corpus_chrf(summaries, references).score,
         "meteor": 73.2353 / 2,
@@ -42,6 +43,17 @@ def test_systems_get_means_and_corpus_scores_that_count_an_empty_summary(score):
     assert reply["signature"] == " ".join(reply["signatures"].values())
     assert "METEOR ran without WordNet" in outcome.err
     assert "the systems cover different ids" in outcome.err
+
+
+def test_without_wordnet_meteor_is_left_out_or_refused_and_never_lower(
+    panch, bare_machine, tmp_path
+):
+    (file := tmp_path / "outputs.csv").write_text(ROWS)
+    usual, named = panch("score", file, "--json"), panch("score", file, "--metrics", "meteor")
+    assert list(json.loads(usual.out)["signatures"]) == ["rouge", "bleu", "chrf"]
+    assert "meteor" not in usual.out
+    assert (named.code, named.out) == (1, "")
+    assert all("apt install wordnet-base" in one.err for one in (usual, named))
 
 
 def test_the_table_has_the_metrics_asked_for_and_a_repeated_row_once(score):

@@ -45,6 +45,16 @@ def need(*models):
             lacking(model, "run the tests once where huggingface.co can be reached")
 
 
+@pytest.fixture
+def bare_machine(monkeypatch, tmp_path):
+    """With no WordNet, and nltk's data in tmp_path."""
+    from generation.ml.metrics import wordnet
+
+    monkeypatch.setattr("nltk.data.path", [str(tmp_path)])
+    monkeypatch.setattr(wordnet, "DEBIAN_FOLDER", tmp_path / "absent")
+    monkeypatch.setattr(wordnet, "load", wordnet.load.__wrapped__)
+
+
 @pytest.fixture(scope="session")
 def selector_models():
     from generation.ml.options import BASE_MODEL, ENTAILMENT_MODEL, SUMMARISER

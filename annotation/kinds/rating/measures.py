@@ -121,7 +121,8 @@ def of_scores(
     for metric in metrics:
         if metric.pk not in by_metric:
             continue
-        key, label = metric.name, catalog.LABELS[metric.name] if metric.scoring_id else metric.name
+        key = metric.name
+        label = catalog.label(key, metric.signature) if metric.scoring_id else key
         names = {key.casefold(), label.casefold()}
         taken.update(names)
         if (count := max(taken[name] for name in names)) > 1:

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from generation.ml.options import ModelError
 
 METRICS = ("rouge", "bleu", "chrf", "meteor", "bertscore", "bleurt")
-# Those that need no model.
+# Those that need no model. METEOR is among the defaults only where WordNet is installed.
 DEFAULT = ("rouge", "bleu", "chrf", "meteor")
-COLUMNS: dict[str, tuple[str, ...]] = {
-    metric: ("rouge1", "rouge2", "rougeL") if metric == "rouge" else (metric,) for metric in METRICS
+COLUMNS: dict[str, tuple[str, ...]] = {metric: (metric,) for metric in METRICS} | {
+    "rouge": ("rouge1", "rouge2", "rougeL", "rougeLsum")
 }
 LABELS = {
     "rouge1": "ROUGE-1",
     "rouge2": "ROUGE-2",
     "rougeL": "ROUGE-L",
+    "rougeLsum": "ROUGE-Lsum",
     "bleu": "BLEU",
     "chrf": "chrF",
     "meteor": "METEOR",
@@ -24,6 +25,11 @@ LABELS = {
 # Those of sacrebleu's that need no download and no further package.
 TOKENIZERS = ("13a", "intl", "zh", "char", "none")
 ANY_WORDNET, NO_WORDNET = "auto", "none"
+NEEDS_WORDNET = (
+    "it needs WordNet, which `apt install wordnet-base` or `python -m nltk.downloader wordnet` "
+    "installs"
+)
+METEOR_LEFT_OUT = f"METEOR is left out: {NEEDS_WORDNET}."
 # As the bert-score package chooses them, by a model's name without its owner.
 BERTSCORE_LAYERS = {
     "roberta-base": 10,
@@ -78,6 +84,11 @@ def bertscore_layer(settings: Settings) -> int:
         f"no usual layer is known for {settings.bertscore_model!r}; name one with "
         f"--bertscore-layer, or choose from {', '.join(BERTSCORE_LAYERS)}"
     )
+
+
+def label(column: str, signature: str) -> str:
+    """Without synonyms METEOR is lower, and must not pass for the published metric."""
+    return LABELS[column] + " without synonyms" * (f"|wordnet:{NO_WORDNET}|" in signature)
 
 
 def signature_of(metric: str, references: Sequence[Sequence[str]], *settings: str) -> str:

@@ -9,9 +9,10 @@ import regex
 from nltk.stem import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
 
-from generation.ml.metrics.catalog import COLUMNS, Measured, signature_of
+from generation.ml.metrics.catalog import Measured, signature_of
 
-VARIANTS = COLUMNS["rouge"]
+VARIANTS = ("rouge1", "rouge2", "rougeL")
+BY_SENTENCE = "rougeLsum"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # Such as Devanagari's vowel signs, at which \w would cut a word.
 _MARKS = r"[\p{Mn}\p{Mc}]*"
@@ -21,6 +22,11 @@ _WORD = regex.compile(
 )
 # Joiners and soft hyphens change only a word's looks. A zero-width space does part words.
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]", regex.VERSION1)
+# rouge-score's own splitter needs a download. A title or an initial ends no sentence.
+_SENTENCE_END = regex.compile(
+    r"""(?<=\p{Sentence_Terminal}["'”’)]*)(?<!\b(?:Mrs?|Ms|Dr|Prof|St|vs|\p{Lu}|\p{L}\.\p{L})\.)\s+"""
+    r"|(?<=[。！？])"
+)
 _stem = lru_cache(maxsize=100_000)(PorterStemmer().stem)
 
 
@@ -33,24 +39,33 @@ class AnyScriptTokenizer:
 
 
 _SCORER = RougeScorer(VARIANTS, tokenizer=AnyScriptTokenizer())
+_SENTENCE_SCORER = RougeScorer([BY_SENTENCE], tokenizer=AnyScriptTokenizer())
 
 
 def measure(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, Measured]:
-    rows = [scores(*both) for both in zip(summaries, references, strict=True)]
+    rows = [
+        [*scores(*both), _by_sentence(*both)] for both in zip(summaries, references, strict=True)
+    ]
     signed = signature(references)
     return {
         name: Measured([row[place] for row in rows], None, signed)
-        for place, name in enumerate(VARIANTS)
+        for place, name in enumerate((*VARIANTS, BY_SENTENCE))
     }
 
 
 def signature(references: Sequence[Sequence[str]] = (("",),)) -> str:
     """By default, for one reference to each summary."""
     library = f"rouge-score:{version('rouge-score')}"
-    return signature_of("rouge", references, "stem:yes|tok:unicode|mean:f1", library)
+    return signature_of("rouge", references, "stem:yes|tok:unicode|mean:f1|lsum:sentences", library)
 
 
 def scores(summary: str, references: Sequence[str]) -> list[float]:
     """For each variant, the F1 against the reference that suits the summary best."""
     best = _SCORER.score_multi(targets=references, prediction=summary)
     return [100.0 * best[name].fmeasure for name in VARIANTS]
+
+
+def _by_sentence(summary: str, references: Sequence[str]) -> float:
+    """rouge-score takes each line for a sentence."""
+    lines, *targets = (_SENTENCE_END.sub("\n", text) for text in (summary, *references))
+    return 100.0 * float(_SENTENCE_SCORER.score_multi(targets, lines)[BY_SENTENCE].fmeasure)

@@ -9,7 +9,7 @@ from typing import Any
 import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
 
-from generation.ml.metrics.catalog import ANY_WORDNET, NO_WORDNET
+from generation.ml.metrics.catalog import ANY_WORDNET, NEEDS_WORDNET, NO_WORDNET
 from generation.ml.options import ModelError
 
 NLTK_PLACES = ("corpora/wordnet", "corpora/wordnet.zip/wordnet/")
@@ -38,11 +38,16 @@ class WordNet(WordNetCorpusReader):  # type: ignore[misc]
         """The map serves other languages, and takes far longer to build than all the rest."""
 
 
+def is_lacking(choice: str) -> bool:
+    return choice == ANY_WORDNET and _root(choice) is None
+
+
 @cache
 def load(choice: str) -> WordNet | NoWordNet:
-    root = _root(choice)
-    if root is None:
+    if choice == NO_WORDNET:
         return NoWordNet()
+    if (root := _root(choice)) is None:
+        raise ModelError(f"cannot compute METEOR: {NEEDS_WORDNET}")
     try:
         with warnings.catch_warnings(action="ignore"):  # that it has no other languages
             return WordNet(root, omw_reader=None)
@@ -51,8 +56,6 @@ def load(choice: str) -> WordNet | NoWordNet:
 
 
 def _root(choice: str) -> Any:
-    if choice == NO_WORDNET:
-        return None
     if choice != ANY_WORDNET:
         return _allowed(Path(choice))
     for place in NLTK_PLACES:
@@ -65,5 +68,6 @@ def _root(choice: str) -> Any:
 
 def _allowed(folder: Path) -> str:
     """nltk reads only the folders that are on its data path."""
-    nltk.data.path.append(root := str(folder.resolve()))
+    if (root := str(folder.resolve())) not in nltk.data.path:
+        nltk.data.path.append(root)
     return root

@@ -65,3 +65,5 @@ class Command(DatabaseCommand):
         if table not in ("ratings", "agreement"):
             for one in found.metrics:
                 self.tell(f"{one.label}: {one.metric and one.metric.signature}")
+            if note := scoring.note_on_meteor(corpus):
+                self.tell(note)

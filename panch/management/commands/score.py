@@ -43,7 +43,7 @@ class Command(PanchCommand):
         metrics.add_arguments(parser)
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        names, settings = metrics.from_options(options)
+        names, settings = metrics.from_options(options, self.tell)
         records = self.read(file, options)
         places: defaultdict[str, list[int]] = defaultdict(list)
         for place, record in enumerate(records):

@@ -96,6 +96,8 @@ class Command(DatabaseCommand):
             self.stdout.write(
                 f"Metric {metric.name}: {metric.scores.count():,} summaries, imported"
             )
+        if note := scoring.note_on_meteor(corpus):
+            self.tell(note)
         if not corpus.systems.exists():
             self.tell(f"No systems yet. `panch systems run --corpus {corpus.slug}` starts one.")
 
@@ -106,9 +108,11 @@ class Command(DatabaseCommand):
         for note in systems.left_out(corpus, [system.name]):
             self.tell(f"Note: {note}.")
         self.follow(corpus, system, wait=wait)
+        if note := scoring.note_on_meteor(corpus):
+            self.tell(note)
 
     def do_score(self, corpus: Corpus, *, wait: bool, **options: Any) -> None:
-        scoring.order(corpus, *metrics.from_options(options))
+        scoring.order(corpus, *metrics.from_options(options, self.tell))
         if not scoring.scorable(corpus.pk).exists():
             self.tell(
                 "No finished system has a chat with a reference yet. Those to come are scored."

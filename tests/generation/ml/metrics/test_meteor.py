@@ -1,6 +1,5 @@
 import shutil
 
-import nltk
 import pytest
 
 from generation.ml.metrics import wordnet
@@ -15,14 +14,6 @@ CAR = "he bought a big car"
 def meteor(summary, *references, **settings):
     measured = measure("meteor", [summary], [references], Settings(**settings))["meteor"]
     return *measured.values, measured.signature
-
-
-@pytest.fixture
-def bare_machine(monkeypatch, tmp_path):
-    """With no WordNet, and nltk's data in tmp_path."""
-    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
-    monkeypatch.setattr(wordnet, "DEBIAN_FOLDER", tmp_path / "absent")
-    monkeypatch.setattr(wordnet, "load", wordnet.load.__wrapped__)
 
 
 @pytest.mark.parametrize(
@@ -51,8 +42,9 @@ def test_an_installed_wordnet_is_found_and_matches_synonyms():
     assert "|wordnet:3.0|" in signature
 
 
-def test_with_no_wordnet_the_signature_says_so(bare_machine):
-    assert "|wordnet:none|" in meteor(CAR, CAR)[1]
+def test_with_no_wordnet_there_is_no_score_but_the_way_to_install_it(bare_machine):
+    with pytest.raises(ModelError, match="apt install wordnet-base"):
+        meteor(CAR, CAR)
 
 
 @pytest.mark.parametrize("zipped", [False, True])

@@ -92,3 +92,23 @@ def test_each_variant_takes_the_reference_that_suits_it():
 
 def test_an_empty_summary_scores_zero():
     assert list(rouge.measure(["a b", ""], [["a b"], ["c"]])["rouge1"].values) == [100, 0]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Meera baked cookies.", "Kabir wants some."],
+        ["Is Dr. Rao in the U.S. today?", 'She said "at 5.30!"', "J. Sen is in by 9 p.m. too."],
+        ["मैं घर जा रहा हूँ।", "वह कल आएगी।"],
+    ],
+)
+@pytest.mark.parametrize("between", [" ", "\n"])
+def test_lsum_is_the_librarys_score_with_a_sentence_on_each_line(sentences, between):
+    library = RougeScorer(["rougeLsum"], tokenizer=rouge.AnyScriptTokenizer())
+    # Every further split would raise the score of words in reverse.
+    reverse = " ".join(word.strip('.?!"।') for word in " ".join(sentences).split()[::-1])
+    expected = 100 * library.score("\n".join(sentences), reverse)["rougeLsum"].fmeasure
+    summaries = [between.join(sentences[::-1]), reverse]
+    measured = rouge.measure(summaries, [[between.join(sentences)]] * 2)
+    assert measured["rougeLsum"].values == pytest.approx([100, expected])
+    assert measured["rougeL"].values[0] < 70
