@@ -25,7 +25,7 @@ MEDIA_TYPES = {
 
 @dataclass(frozen=True)
 class Options:
-    pseudonyms: bool = False
+    pseudonyms: bool = True
     include_unreviewed: bool = False
     seed: int = 0
     shares: Shares = DEFAULT_SHARES

@@ -24,7 +24,7 @@ routes = Routes("Results", access.campaign_led_by)
 
 
 class ResultsQuery:
-    pseudonyms: bool = about("Admissibility: in the table of pairs.", default=False)
+    pseudonyms: bool = about("Admissibility: false puts names in the table of pairs.", default=True)
     metrics: str = about("Rating: only these, with commas between.", default="")
     test: str = about("Rating: the criterion or metric to test systems on.", default="")
 

@@ -123,7 +123,7 @@ def sheet_data(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _shown(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
-    names = Options().names(campaign)
+    names = Options(pseudonyms=False).names(campaign)
     return [
         {"task": task, "candidates": [_candidate(one, names) for one in judged]}
         for task, judged in judged_sets.listed(campaign, ids)

@@ -14,6 +14,7 @@ from annotation.kinds.translation import analysis
 from annotation.kinds.translation.analysis import coloured, corrections, tagging, wordings
 from annotation.models import Member, Snapshot, Translation
 from annotation.views import codemix
+from annotation.views.export import NamingForm
 from corpora.codemix.tags import Language
 
 routes = Routes("Translations", access.reviewer_of)
@@ -36,6 +37,10 @@ class Numbers:
     translators: list[dict[str, Any]]
     draft_groups: dict[str, Any]
     agreement: Any = about("Between two translations of the same chat.")
+
+
+class NumbersQuery:
+    form = NamingForm
 
 
 class ChartQuery:
@@ -89,7 +94,7 @@ def refresh_statistics(call: Call, member: Member) -> object:
     return read_statistics_state(call, member)
 
 
-@routes.get("statistics/numbers/", Numbers)
+@routes.get("statistics/numbers/", Numbers, query=NumbersQuery)
 def read_statistics(call: Call, member: Member) -> HttpResponse:
     """Read the statistics, for the corpus and each translator. 404 until there are any."""
     return codemix.numbers(call.request._request, member.campaign.slug)

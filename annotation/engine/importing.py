@@ -15,6 +15,7 @@ from annotation import frames, kinds
 from annotation.engine import seats
 from annotation.errors import Conflict
 from annotation.models import Assignment, Campaign, Member, Person, Revision, Seat
+from annotation.models.campaigns import PSEUDONYM, new_pseudonym
 from corpora.errors import Refusal
 
 MAX_VOTERS = 1000
@@ -170,12 +171,16 @@ def _add_voters(campaign: Campaign, names: Sequence[str]) -> None:
         )
         for _ in names
     )
+    # A voter who comes under a pseudonym keeps it, so that a copied study exports the same votes.
+    taken = set(campaign.members.values_list("pseudonym", flat=True))
+    kept = set(filter(PSEUDONYM.fullmatch, names)) - taken
     Member.objects.bulk_create(
         Member(
             campaign=campaign,
             person=person,
             origin=Member.Origin.IMPORTED,
             outside_id=name,
+            pseudonym=name if name in kept else new_pseudonym(),
             is_admitted=True,
         )
         for name, person in zip(names, people, strict=True)

@@ -1,3 +1,4 @@
+import re
 import secrets
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -101,6 +102,9 @@ class Guideline(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["campaign", "number"], name="one_guideline_per_number")
         ]
+
+
+PSEUDONYM = re.compile(r"annotator-[0-9a-f]{8}")
 
 
 def new_pseudonym() -> str:

@@ -26,10 +26,11 @@ def cell(value: Cell) -> str:
 
 
 @register.inclusion_tag("exhibits/table.html")
-def exhibit(table: Exhibit) -> dict[str, Any]:
-    """The table and its copy buttons. The page gives it a heading."""
+def exhibit(table: Exhibit, copied: Exhibit | None = None) -> dict[str, Any]:
+    """The table and its copy buttons, which copy it or `copied`. The page gives it a heading."""
     return {
         "table": table,
+        "copied": copied or table,
         "columns": list(zip(table.columns, table.numeric, strict=True)),
         "rows": [
             (name, list(zip(cells, table.numeric[1:], strict=True))) for name, *cells in table.rows

@@ -26,7 +26,7 @@ from annotation.kinds.translation.analysis import (
 from annotation.kinds.translation.analysis.report import EVERYONE, IMPORTED
 from annotation.models import Campaign, Member, Snapshot, Translation
 from annotation.tables import MEDIA_TYPES, Options
-from annotation.views.export import download_headers
+from annotation.views.export import download_headers, wants_pseudonyms
 from corpora.codemix import draft_groups
 from corpora.errors import Refusal
 
@@ -85,12 +85,14 @@ def numbers(request: HttpRequest, slug: str) -> HttpResponse:
     report = shown["report"]
     if not report:
         raise Http404
+    called = "pseudonym" if wants_pseudonyms(request.GET) else "name"
     reply = {
         **{key: report[key] for key in ("tagger", "uses_ner", "untagged", "agreement")},
         "simulated": shown["campaign"].is_simulated,
         "corpus": report["groups"][EVERYONE],
         "translators": [
-            {"name": row["name"], **report["groups"][row["group"]]} for row in shown["translators"]
+            {"name": name, **report["groups"][group]}
+            for name, group in sorted((row[called], row["group"]) for row in shown["translators"])
         ],
         "draft_groups": {key: report["groups"][key] for key in shown["draft_groups"]},
     }
@@ -154,6 +156,7 @@ def _tables(described: figures.Described, part: str, unit: str, **shown: Any) ->
         (Link(row["name"], f"?by={row['group']}&part={part}"), row["described"])
         for row in shown["translators"]
     ]
+    unnamed = sorted((row["pseudonym"], row["described"]) for row in shown["translators"])
     split = {key: shown["report"]["groups"][key][part] for key in shown["draft_groups"]}
     is_split = draft_groups.DRAFTED in split
     return {
@@ -162,6 +165,7 @@ def _tables(described: figures.Described, part: str, unit: str, **shown: Any) ->
         "words": tables.words(described, unit),
         "spellings": tables.spellings(described),
         "translators": tables.by_translator(translators, part),
+        "unnamed_translators": tables.by_translator(unnamed, part),
         **tables.translated_twice(shown["report"]["agreement"]),
     }
 
@@ -175,8 +179,10 @@ def _shown(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
     part = request.GET["part"] if request.GET.get("part") in UNITS else "turns"
     described = groups[group][part] if groups else None
     # Names are looked up now, so that anonymising someone takes effect at once.
-    names = {str(pk): name for pk, name in Options().names(campaign).items()}
-    names[IMPORTED] = "Imported"
+    names, pseudonyms = (
+        {str(pk): name for pk, name in options.names(campaign).items()} | {IMPORTED: "Imported"}
+        for options in (Options(pseudonyms=False), Options())
+    )
     return {
         "campaign": campaign,
         "snapshot": snapshot,
@@ -191,7 +197,12 @@ def _shown(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
         "measures": figures.measures(described, UNITS[part]) if described else {},
         "charts": figures.charts(described, part) if described else {},
         "translators": [
-            {"group": key, "name": name, "described": groups[key][part]}
+            {
+                "group": key,
+                "name": name,
+                "pseudonym": pseudonyms[key],
+                "described": groups[key][part],
+            }
             for key, name in sorted(names.items(), key=lambda pair: pair[1].casefold())
             if key in groups
         ],

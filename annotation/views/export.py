@@ -22,9 +22,23 @@ from corpora.errors import Refusal
 MAX_SHEET_ROWS = 75_000
 
 
-class OptionsForm(forms.Form):
+class NamingForm(forms.Form):
+    # A checkbox would read a missing value as false, and so give names that nobody asked for.
+    pseudonyms = forms.NullBooleanField(
+        required=False, widget=forms.TextInput, help_text="True by default. False gives names."
+    )
+
+    def clean_pseudonyms(self) -> bool:
+        return self.cleaned_data["pseudonyms"] is not False
+
+
+def wants_pseudonyms(query: Any) -> bool:
+    form = NamingForm(query)
+    return not form.is_valid() or form.cleaned_data["pseudonyms"]
+
+
+class OptionsForm(NamingForm):
     include_unreviewed = forms.BooleanField(required=False)
-    pseudonyms = forms.BooleanField(required=False)
     seed = forms.IntegerField(required=False, min_value=0)
     split = forms.CharField(required=False)
 

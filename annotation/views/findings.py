@@ -14,6 +14,7 @@ from annotation.kinds.admissibility.opinions import Opinions
 from annotation.kinds.admissibility.results import Results, of_opinions
 from annotation.models import Campaign
 from annotation.tables import Options
+from annotation.views.export import wants_pseudonyms
 from generation import selecting
 
 LINKED_SETS = 8
@@ -28,7 +29,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         **_of_selectors(campaign, Comparison.of_campaign(campaign, opinions)),
     }
     if found := of_opinions(opinions):
-        context |= _shown(campaign, found, pseudonyms="pseudonyms" in request.GET)
+        context |= _shown(campaign, found, pseudonyms=wants_pseudonyms(request.GET))
     return render(request, "admissibility/results.html", context)
 
 

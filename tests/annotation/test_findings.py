@@ -120,9 +120,10 @@ def test_a_filled_page_shows_every_part(sqlite, signed_in, monkeypatch):
     assert "With adjudication" in page
     assert f"/sets/{found.dawid_skene.tasks[0]}/" in page
     monkeypatch.setattr(annotator_pairs, "MAX_PEOPLE", 3)
-    page = lead.get(f"{PAGE}?pseudonyms").text
+    page = lead.get(PAGE).text
     assert "Of 6 annotators, these 3 gave the most votes." in page
     assert "simulated-0" not in page
+    assert "simulated-0" in lead.get(f"{PAGE}?pseudonyms=false").text
     *_, heat_map = (ElementTree.fromstring(b64decode(s)) for s in re.findall('base64,(.*?)"', page))
     assert sum(text.startswith("annotator-") and "%" in text for text in heat_map.itertext()) == 3
 

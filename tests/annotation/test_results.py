@@ -127,7 +127,7 @@ def test_text_stays_text_in_a_spreadsheet_and_unchanged_in_json_lines(database):
     texts = ["=1+1", "@home", "-5 degrees", 'हाँ 😂, "ok"\nnext\u2028line']
     campaign = campaign_of(1, overlap=1, texts=texts)
     answer_everything(members.add(campaign, "+name"))
-    file = "".join(TABLES["votes"].lines(campaign, "csv", is_file=True))
+    file = "".join(TABLES["votes"].lines(campaign, "csv", is_file=True, pseudonyms=False))
     assert file.startswith("\ufeffdocument,")
     rows = list(csv.DictReader(io.StringIO(file)))
     assert [row["text"] for row in rows] == ["'=1+1", "'@home", "'-5 degrees", texts[3]]

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 
@@ -28,8 +29,8 @@ def file_of(tmp_path):
     return file_of
 
 
-def exported(campaign, table, *columns):
-    rows = map(json.loads, TABLES[table].lines(campaign, "jsonl"))
+def exported(campaign, table, *columns, **options):
+    rows = map(json.loads, TABLES[table].lines(campaign, "jsonl", **options))
     return [tuple(row[column] for column in columns) for row in rows]
 
 
@@ -90,7 +91,8 @@ def test_each_problem_is_named_and_the_other_sets_are_stored(sqlite, file_of):
         "line 8: there is no vote on truthful",
     ]
     assert report.summary.endswith("1 passed over, being on gold. New voters: 1 (w3).")
-    assert set(exported(campaign, "votes", "annotator", "content")) == {("w1", True), ("w3", True)}
+    stored = exported(campaign, "votes", "annotator", "content", pseudonyms=False)
+    assert set(stored) == {("w1", True), ("w3", True)}
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl", "parquet"])
@@ -105,11 +107,12 @@ def test_an_export_imports_into_another_campaign_and_adds_nothing_to_its_own(
     panch("export", "a", "--table", "votes", "--out", path)
     assert "4 there already" in panch("votes", "import", path, "--campaign", "a").err
     assert "4 counted" in panch("votes", "import", path, "--campaign", "b").err
-    for table, columns in (("verdicts", ("votes", "admissible")), ("votes", ("annotator",))):
-        columns += ("document", "text", *FIELDS)
-        assert exported(second, table, *columns) == exported(first, table, *columns)
     circumstances = ("shown_position", "reading_seconds", "submitted_at", "guideline_version")
-    assert exported(second, "votes", *circumstances) == exported(first, "votes", *circumstances)
+    own = {"verdicts": ("votes", "admissible"), "votes": ("annotator", *circumstances)}
+    for table, columns in own.items():
+        columns += ("document", "text", *FIELDS)
+        copied, given = (Counter(exported(one, table, *columns)) for one in (second, first))
+        assert copied == given
     assert set(exported(second, "votes", "imported")) == {(True,)}
     assert set(exported(first, "votes", "imported")) == {(False,)}
 

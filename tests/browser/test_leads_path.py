@@ -124,6 +124,7 @@ def test_from_a_file_to_an_export(site, postgresql, redis_url, tiny_model, new_p
     open_tab(lead, "Results")
     expect(lead.locator(".headline")).to_contain_text("66.7%")
     expect(lead.get_by_role("row", name="Krippendorff’s α")).to_contain_text("1.000")
+    lead.get_by_role("radio", name="their names").check()
     with lead.expect_download() as download:
         lead.get_by_role("button", name="Votes as CSV").click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:

@@ -32,6 +32,7 @@ def test_tables_copy_out_and_charts_and_exports_download(sqlite, sign_in, addres
         expect(buttons.get_by_role("status")).to_have_text(f"Copied {format}")
         assert part in page.evaluate(CLIPBOARD)
 
+    page.get_by_role("link", name="Show names").click()
     for title, label in (("length in tokens", "Length in tokens"), ("pairs", "simulated-04")):
         link = page.get_by_role("link", name="Download SVG").and_(page.get_by_label(title))
         image = ElementTree.fromstring(downloaded(page, link))
@@ -39,10 +40,10 @@ def test_tables_copy_out_and_charts_and_exports_download(sqlite, sign_in, addres
         assert label in image.itertext()
 
     votes = page.get_by_role("button", name="Votes as CSV")
-    assert "simulated-04" in downloaded(page, votes)
-    page.get_by_role("radio", name="pseudonyms").check()
     hidden = downloaded(page, votes)
     assert ("annotator-" in hidden, "simulated-04" in hidden) == (True, False)
+    page.get_by_role("radio", name="their names").check()
+    assert "simulated-04" in downloaded(page, votes)
 
 
 def test_a_chosen_votes_file_is_previewed_and_then_imported(sqlite, sign_in, address, tmp_path):

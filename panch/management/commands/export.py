@@ -1,5 +1,5 @@
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Mapping
 from contextlib import ExitStack, nullcontext
 from dataclasses import fields
@@ -48,7 +48,12 @@ class Command(DatabaseCommand):
             help="default: by --out's ending, or else csv (conll for tags, a folder for aligned)",
         )
         parser.add_argument("--out", type=Path, metavar="PATH", help="default: standard output")
-        parser.add_argument("--pseudonyms", action="store_true", help="leave people's names out")
+        parser.add_argument(
+            "--pseudonyms",
+            action=BooleanOptionalAction,
+            default=True,
+            help="pseudonyms are the default; --no-pseudonyms gives people's names",
+        )
         translations = parser.add_argument_group("translation campaigns")
         translations.add_argument(
             "--include-unreviewed", action="store_true", help="add work that waits for review"

@@ -57,11 +57,12 @@ def test_every_export_stays_the_same_under_the_pseudonym(sqlite, kind):
     for one in (member, member, members.add(campaign, "ravi")):
         answer(engine.claim(one))
     engine.claim(member)
-    named, unnamed = exports(campaign), exports(campaign, pseudonyms=True)
+    named, unnamed = exports(campaign, pseudonyms=False), exports(campaign)
     assert NAME in str(named)
     erasing.erase(member.person, by=None)
-    assert exports(campaign, pseudonyms=True) == unnamed
-    assert exports(campaign) == {n: t.replace(NAME, member.pseudonym) for n, t in named.items()}
+    assert exports(campaign) == unnamed
+    renamed = {table: text.replace(NAME, member.pseudonym) for table, text in named.items()}
+    assert exports(campaign, pseudonyms=False) == renamed
     assert not member.assignments.filter(state="leased").exists()
 
 

@@ -214,7 +214,8 @@ def test_who_sees_the_pages_and_downloads(sqlite, signed_in):
     assert reviewer.get("/campaigns/chats/export/tags.conll").status_code == 403
     assert "Mixed,1,0.5" in reviewer.get(f"{PAGE}charts/classes.csv").text
     assert ElementTree.fromstring(reviewer.get(f"{PAGE}charts/turns.svg").text).tag.endswith("svg")
-    assert reviewer.get(f"{PAGE}numbers.json").json()["translators"][0]["name"] == "asha"
+    numbers = reviewer.get(f"{PAGE}numbers.json?pseudonyms=false").json()
+    assert numbers["translators"][0]["name"] == "asha"
 
 
 def test_a_correction_must_name_a_word_of_the_version_that_stands(sqlite, signed_in):

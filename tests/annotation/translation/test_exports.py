@@ -30,7 +30,7 @@ def rows(panch, *flags):
 
 def test_a_row_holds_both_sides(database, panch):
     submit(campaign_of_chats([CHAT]))
-    assert rows(panch) == [
+    assert rows(panch, "--no-pseudonyms") == [
         {
             **{"seconds": ANY, "submitted_at": ANY, "guideline_version": 1},
             **{"id": "0", "document": "0", "split": split_of("0"), "dialogue": CHAT},
@@ -42,7 +42,7 @@ def test_a_row_holds_both_sides(database, panch):
             **dict.fromkeys(DRAFT_COLUMNS) | {"draft_group": "free"},
         }
     ]
-    assert rows(panch, "--pseudonyms")[0]["translator"].startswith("annotator-")
+    assert rows(panch)[0]["translator"].startswith("annotator-")
 
 
 def test_only_finished_work_is_exported_unless_asked(sqlite, panch):
@@ -55,7 +55,8 @@ def test_only_finished_work_is_exported_unless_asked(sqlite, panch):
     members.remove(discarded.assignment.member, keep_votes=False)
     [row] = rows(panch)
     assert (row["version"], row["translation"]) == (2, "Host: Daftar aao\nGuest: Theek")
-    assert {row["translator"] for row in rows(panch, "--include-unreviewed")} == {"a", "d"}
+    named = rows(panch, "--include-unreviewed", "--no-pseudonyms")
+    assert {row["translator"] for row in named} == {"a", "d"}
 
 
 @pytest.mark.parametrize("format", ["csv", "jsonl"])

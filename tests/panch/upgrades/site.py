@@ -55,8 +55,8 @@ def drafts():
 
 
 def exports():
-    """By file name, every table in each of its text formats."""
-    texts, chosen = {}, asdict(Options())
+    """By file name, every table in each of its text formats. The kept ones have names."""
+    texts, chosen = {}, asdict(Options(pseudonyms=False))
     for campaign in Campaign.objects.order_by("pk"):
         for name, table in kinds.of(campaign).tables.items():
             place = f"{campaign.slug}/{name}"
