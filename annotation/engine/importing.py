@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -100,6 +100,22 @@ def lock(campaign: Campaign) -> None:
             transaction.set_rollback(True)
     seats.lock_all_tasks(campaign)
     campaign.refresh_from_db()
+
+
+def know_by_ids(campaign: Campaign, emails: Mapping[str, str]) -> list[str]:
+    """After `lock`. A voter who was stored under their email takes the id that it goes with.
+
+    Returns the ids of those who already count under both.
+    """
+    imported, twice = _imported(campaign), []
+    for name, email in emails.items():
+        if name == email or not (voter := imported.get(email)):
+            continue
+        if name not in imported:
+            Member.objects.filter(pk=voter.pk).update(outside_id=name)
+        elif Member.Status.EXCLUDED not in (voter.status, imported[name].status):
+            twice.append(name)
+    return twice
 
 
 def store(campaign: Campaign, made: Plan) -> None:

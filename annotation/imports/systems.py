@@ -11,7 +11,7 @@ from annotation.kinds.rating import lineups
 from annotation.models import Campaign, Person
 from annotation.setup import documents
 from corpora.formats.files import InputFile
-from corpora.formats.outputs import OutputRecord, read_summaries
+from corpora.formats.outputs import OutputRecord, check_not_references, read_summaries
 from corpora.formats.scores import ScoreRecord, read_scores
 from corpora.models import Corpus
 from generation.models import System
@@ -20,6 +20,10 @@ from generation.systems import importing
 
 def summaries(corpus: Corpus, *, name: str = "", direction: str = "") -> Importer:
     def store(file: InputFile, records: Sequence[OutputRecord]) -> Outcome:
+        rows = corpus.documents.values_list("external_id", "summary", "translated_summary")
+        references = {chat: set(texts) - {""} for chat, *texts in rows}
+        known = [record for record in records if references.get(record.id)]
+        check_not_references(file, [one.summary in references[one.id] for one in known])
         added = importing.import_summaries(
             corpus, records, file_name=file.path.name, name=name, direction=direction
         )

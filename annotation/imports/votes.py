@@ -22,8 +22,16 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
     def store(file: InputFile, records: Sequence[VoteRecord]) -> Outcome:
         matched = match(campaign, records)
         importing.lock(campaign)
+        named = {answer.voter for answer in matched.answers}
+        emails = {
+            one.annotator: one.email for one in records if one.annotator in named and one.email
+        }
+        twice = importing.know_by_ids(campaign, emails)
         plan = importing.plan(campaign, matched.answers)
-        warnings = _warnings(campaign, matched, plan)
+        warnings = _warnings(campaign, matched, plan) + [
+            f"the voters {name!r} and {emails[name]!r} are one person; exclude the second"
+            for name in twice
+        ]
         if plan.new and any(record.is_simulated for record in records):
             warnings += _mark_as_simulated(campaign)
         fates = _fates(plan)

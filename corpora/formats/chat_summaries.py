@@ -47,6 +47,8 @@ def _summary(item: object, number: int) -> SystemSummary:
     fields = {str(name).strip().casefold(): value for name, value in given.items()}
     if not fields.keys() & {"text", "summary"}:
         raise RowError("a candidate has no text")
+    if fields.keys() >= {"text", "summary"} and fields["text"] != fields["summary"]:
+        raise RowError("a candidate has both a 'text' and a 'summary'; keep one")
     system = next((fields[name] for name in SYSTEM_HEADINGS if name in fields), None)
     return SystemSummary(
         clean_text(fields.get("text", fields.get("summary")), "candidate"),

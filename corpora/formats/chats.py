@@ -12,6 +12,7 @@ from corpora.formats.chat_summaries import (
     read_system_summaries,
 )
 from corpora.formats.files import InputFile
+from corpora.formats.headings import DIALOGUE, GENERATED, REFERENCES
 from corpora.formats.rows import Columns, FileError, Problem, Row, RowError, clean_text
 from corpora.formats.sources import ID_HEADINGS, read_id, read_summary
 from corpora.formats.turns import Turn, align, as_turns, dialogue_text, read_entries
@@ -19,18 +20,33 @@ from corpora.formats.turns import Turn, align, as_turns, dialogue_text, read_ent
 __all__ = ["COLUMNS", "ChatRecord", "Turn", "dialogue_text", "read_chats", "read_parallel"]
 
 MAX_TURNS = 500
-COLUMNS = Columns(
+
+
+class ChatColumns(Columns):
+    """Beside `system` and no candidate, `summary` is that system's. Otherwise it is a reference."""
+
+    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        found = super().fields_among(names)
+        if "system" not in found or "candidate" in found:
+            if "reference" in found:
+                found.setdefault("summary", found.pop("reference"))
+        elif found.get("summary") == found.get("reference"):
+            found.pop("summary", None)
+        return found
+
+
+COLUMNS = ChatColumns(
     headings={
         "id": (*ID_HEADINGS, "fname", "chat_id", "dialogue_id", "dialog_id", "conversation_id"),
-        "dialogue": ("dialogue", "dialog", "conversation", "chat", "turns"),
-        "summary": ("summary", "summary1", "summary_1", "reference", "summaries"),
+        "dialogue": DIALOGUE,
+        "summary": ("summary", "summary1", "summary_1", *REFERENCES, "summaries"),
         "second_summary": ("summary2", "summary_2"),
         "translation": ("translation", "translated_dialogue", "hinglish"),
         "translated_summary": ("translated_summary", "summary_translation", "hinglish_summary"),
         "system": SYSTEM_HEADINGS,
-        "reference": ("reference", "reference_summary"),
+        "reference": REFERENCES,
         "candidates": ("candidates",),
-        "candidate": ("candidate", "candidate_summary", "prediction"),
+        "candidate": ("candidate", *GENERATED),
     },
     required=("dialogue",),
     series={"candidate": ("candidate",)},

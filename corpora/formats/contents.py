@@ -9,17 +9,18 @@ from corpora.formats import chats, sources, tokenised
 from corpora.formats.aligned import read_aligned
 from corpora.formats.chats import ChatRecord
 from corpora.formats.files import InputFile
-from corpora.formats.rows import Columns, FileError, Problem, Row
+from corpora.formats.headings import DIALOGUE, SOURCE
+from corpora.formats.rows import Columns, FileError, Problem, Row, either, passed_over
 from corpora.formats.sources import SourceRecord
 
 ROWS_TO_LOOK_AT = 30
-_SOURCE, _DIALOGUE = sources.COLUMNS.headings["source"], chats.COLUMNS.headings["dialogue"]
+MAX_NAME_WORDS = 3
 EITHER = Columns(
     headings={
         "id": chats.COLUMNS.headings["id"],
-        "source or dialogue": (*_SOURCE, *_DIALOGUE),
-        "source": _SOURCE,
-        "dialogue": _DIALOGUE,
+        "source or dialogue": (*SOURCE, *DIALOGUE),
+        "source": SOURCE,
+        "dialogue": DIALOGUE,
     },
     required=("source or dialogue",),
 )
@@ -32,7 +33,7 @@ def read_contents(file: InputFile) -> tuple[list[SourceRecord | ChatRecord], lis
     """All sentences or all chats."""
     if "candidates" in file.beside:
         return _as_asked(file, *read_aligned(file))
-    rows = _first_rows(file)
+    rows = _first_rows(file, EITHER)
     if not rows:  # neither, so the problems name the columns of both
         return [], [row for row in file.rows(EITHER) if isinstance(row, Problem)]
     if OWN_TABLE.issubset(headings := rows[0].headings) and not file.renamed:
@@ -40,7 +41,7 @@ def read_contents(file: InputFile) -> tuple[list[SourceRecord | ChatRecord], lis
             raise FileError("it holds votes, which are imported into a campaign and not a corpus")
         chat = {"source": "dialogue"} if "system" in headings else {}
         return read_contents(replace(file, renamed=AS_DOCUMENTS | chat))
-    if not any(map(_is_chat, rows)):
+    if not holds_chats(file, EITHER, "source"):
         return _as_asked(file, *sources.read_sources(file))
     if file.detokenize:
         raise FileError("it holds chats, and --detokenize is for sentences")
@@ -61,7 +62,7 @@ def _as_asked(
 def read_sentences(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
     if "candidates" in file.beside:
         return read_aligned(file)
-    if any(map(_is_chat, _first_rows(file))):
+    if holds_chats(file, EITHER, "source"):
         raise FileError("it holds chats, and this command takes sentences")
     return sources.read_sources(file)
 
@@ -80,14 +81,31 @@ def read_with_originals(file: InputFile) -> tuple[list[SourceRecord], list[Probl
     return records, problems
 
 
-def _first_rows(file: InputFile) -> list[Row]:
-    rows = (row for row in file.rows(EITHER) if isinstance(row, Row))
+def holds_chats(file: InputFile, columns: Columns, text: str) -> bool:
+    """`columns` has the fields `dialogue` and `text`. Where a file has both, their cells decide."""
+    rows = [row for row in _first_rows(file, columns) if "dialogue" in row.cells]
+    both = [row for row in rows if text in row.cells]
+    if not both:
+        return bool(rows)
+    named, headings = replace(columns, renamed=file.renamed), both[0].headings
+    plain, chat = (headings[named.match(headings)[name]] for name in (text, "dialogue"))
+    if len(given := {text, "dialogue"}.intersection(file.renamed.values())) == 1:
+        return "dialogue" in given
+    # A column named `conversation` or `turns` may hold only a number.
+    if not any(_has_turns(row.cells["dialogue"]) for row in rows):
+        file.warnings.add(passed_over(plain, chat, text, "dialogue"))
+        return False
+    # One named `source` may only say where the chats come from.
+    if any(len(str(row.cells[text]).split()) > MAX_NAME_WORDS for row in both):
+        raise FileError(either(plain, chat, text, "dialogue"))
+    file.warnings.add(passed_over(chat, plain, "dialogue", text))
+    return True
+
+
+def _first_rows(file: InputFile, columns: Columns) -> list[Row]:
+    rows = (row for row in file.rows(columns) if isinstance(row, Row))
     return list(islice(rows, ROWS_TO_LOOK_AT))
 
 
-def _is_chat(row: Row) -> bool:
-    if "source" not in row.cells:
-        return "dialogue" in row.cells
-    # Beside a source, a column named `conversation` or `turns` may hold only a number.
-    dialogue = row.cells.get("dialogue")
-    return isinstance(dialogue, list) or (isinstance(dialogue, str) and ": " in dialogue)
+def _has_turns(cell: object) -> bool:
+    return isinstance(cell, list) or (isinstance(cell, str) and ": " in cell)

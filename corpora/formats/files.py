@@ -95,6 +95,7 @@ class InputFile:
             self.warnings.update(row.warnings)
             if row.headings != headings:
                 headings = row.headings
+                self.warnings.update(named.rivals(headings))
                 fields = {index: name for name, index in named.match(headings).items()}
                 for index, heading in enumerate(headings):
                     self.columns_found.setdefault(heading, fields.get(index, ""))

@@ -47,7 +47,6 @@ def rows_under(
 ) -> Iterator[Row | Problem]:
     """`rows` are places with their cells. Empty rows and repeats of the header are passed over."""
     found, headings = columns.match(header), tuple(header)
-    warnings += columns.rivals(header)
     for row in rows:
         if isinstance(row, Problem):
             yield row

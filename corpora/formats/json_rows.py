@@ -88,4 +88,4 @@ def row_of(place: str, record: object, columns: Columns) -> Row | Problem:
         own_id = values[found["id"]] if "id" in found else None
         return Problem(place, f"{missing}, for the id {own_id!r:.200}" if own_id else missing)
     cells = {name: values[index] for name, index in found.items()}
-    return Row(place, cells, columns.rivals(record), tuple(record))
+    return Row(place, cells, headings=tuple(record))

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from corpora.formats.rows import Columns, plain_heading
+from corpora.formats.headings import DIALOGUE, GENERATED, SOURCE
+from corpora.formats.rows import AnyColumns, Columns, FileError, either, plain_heading
 
 Flat = tuple[str, object]  # a place, and what should be a record
 
 # What annotators were shown beside the source, so no reference unless there are candidates too.
-JUDGED = ("summary", "headline", "prediction", "output", "hypothesis")
+JUDGED = ("summary", "headline", "output", *GENERATED)
 CANDIDATE = re.compile(r"candidate(s|_?\d+|_summary)?")
 
 
@@ -23,19 +24,18 @@ def is_export(records: Sequence[object]) -> bool:
 
 
 def flattened(tasks: Sequence[Any], columns: Columns) -> Iterator[Flat]:
-    documents = [_document(task, columns) for task in tasks]
+    documents = [_data(task) for task in tasks]
+    shown = {str(result.get("to_name")) for task in tasks for _, result in _answers(task)}
+    judged = [_judged(document, shown, columns) for document in documents]
     _give_ids(tasks, documents)
-    for number, (task, document) in enumerate(zip(tasks, documents, strict=True), start=1):
-        place = f"task {number}"
+    for at, (task, document, texts) in enumerate(zip(tasks, documents, judged, strict=True)):
+        place = f"task {at + 1}"
         if not document:
             yield place, None
-            continue
-        if "annotator" not in columns.required:
-            yield place, document
-            continue
-        for annotation in _objects(task.get("annotations")):
-            if not annotation.get("was_cancelled"):  # that is a skip
-                yield from ((place, vote) for vote in _votes(annotation, document))
+        elif "annotator" in columns.required:
+            yield from ((place, _vote(*answer, document, texts)) for answer in _answers(task))
+        else:
+            yield place, _with_candidate(document, texts, columns)
 
 
 def _give_ids(tasks: Sequence[Any], documents: Sequence[dict[str, Any]]) -> None:
@@ -58,44 +58,74 @@ def _give_ids(tasks: Sequence[Any], documents: Sequence[dict[str, Any]]) -> None
         taken.add(key)
 
 
-def _document(task: object, columns: Columns) -> dict[str, Any]:
-    if not (isinstance(task, dict) and isinstance(data := task.get("data"), dict)):
-        return {}
-    names = [plain_heading(name) for name in columns.as_read(tuple(data))]
+def _data(task: object) -> dict[str, Any]:
+    data = task.get("data") if isinstance(task, dict) else None
+    return dict(data) if isinstance(data, dict) else {}
+
+
+def _judged(data: dict[str, Any], shown: set[str], columns: Columns) -> list[str]:
+    """The headings that may be of the judged text. Those that the votes are `shown` beside win."""
+    read = dict(zip(data, map(plain_heading, columns.as_read(tuple(data))), strict=True))
+    if candidates := [heading for heading, name in read.items() if CANDIDATE.fullmatch(name)]:
+        return [heading for heading in candidates if heading == "candidate"]
     chosen = set(map(plain_heading, columns.renamed))
-    if not any(map(CANDIDATE.fullmatch, names)):
-        for heading in data:
-            if plain_heading(heading) in set(JUDGED) - chosen:
-                return {"candidate" if name == heading else name: v for name, v in data.items()}
-    return dict(data)
+    free = [heading for heading in data if plain_heading(heading) not in chosen]
+    sources = [heading for heading, name in read.items() if name in (*SOURCE, *DIALOGUE)]
+    usual = [heading for heading in free if read[heading] in JUDGED]
+    # Without a known source, an unknown heading may be the source's.
+    texts = [heading for heading in free if heading not in sources] if sources and usual else usual
+    return [h for h in texts if h in shown and isinstance(data[h], str)] or usual
 
 
-def _votes(annotation: dict[str, Any], document: dict[str, Any]) -> Iterator[dict[str, object]]:
+def _with_candidate(data: dict[str, Any], judged: list[str], columns: Columns) -> dict[str, Any]:
+    is_known = "summary" in columns.required and set(map(plain_heading, judged)) <= set(GENERATED)
+    if is_known or isinstance(columns, AnyColumns):
+        return data
+    if len(judged) > 1:
+        raise FileError(either(judged[0], judged[1], "candidate"))
+    return {"candidate" if heading in judged else heading: v for heading, v in data.items()}
+
+
+def _answers(task: object) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each result that is a vote, after its annotation. A cancelled annotation is a skip."""
+    for annotation in _objects(task.get("annotations") if isinstance(task, dict) else None):
+        for result in [] if annotation.get("was_cancelled") else _objects(annotation.get("result")):
+            if _label(result.get("value")) is not None:
+                yield annotation, result
+
+
+def _vote(
+    annotation: dict[str, Any], result: dict[str, Any], document: dict[str, Any], judged: list[str]
+) -> dict[str, object]:
     who = annotation.get("completed_by")
-    for result in _objects(annotation.get("result")):
-        if (label := _label(result.get("value"))) is None:
-            continue
-        question, shown = str(result.get("from_name", "")), str(result.get("to_name", ""))
-        vote = {
-            "item": document["id"],
-            "document": document["id"],
-            "text": document.get("candidate"),
-            "system": document.get("system") or document.get("model"),
-            "annotator": (who.get("email") or who.get("id")) if isinstance(who, dict) else who,
-            "label": label,
-            "answering_seconds": annotation.get("lead_time"),
-            "submitted_at": annotation.get("created_at"),
-        }
-        # Several candidates on one screen, as content_2 about candidate_2.
-        if shown in document and (numbered := re.fullmatch(r".*?(\d+)", shown)):
-            question = question.removesuffix(numbered[1]).rstrip("_-") or question
-            vote |= {"item": f"{document['id']}/{shown}", "text": document[shown]}
-        yield vote | {"criterion": question}
+    account = who if isinstance(who, dict) else {"id": who}
+    question, shown = str(result.get("from_name", "")), str(result.get("to_name", ""))
+    vote = {
+        "item": document["id"],
+        "document": document["id"],
+        "text": document[judged[0]] if len(judged) == 1 else None,
+        "system": document.get("system") or document.get("model"),
+        # Some exports give only the id, so nothing else names a voter alike in all of them.
+        "annotator": account.get("id") or account.get("email"),
+        "email": account.get("email"),
+        "label": _label(result["value"]),
+        "answering_seconds": annotation.get("lead_time"),
+        "submitted_at": annotation.get("created_at"),
+    }
+    # Several candidates on one screen, as content_2 about candidate_2.
+    numbered = re.fullmatch(r".*?(\d+)", shown) if shown in document else None
+    if numbered:
+        question = question.removesuffix(numbered[1]).rstrip("_-") or question
+    if numbered or (len(judged) > 1 and shown in judged):
+        vote |= {"item": f"{document['id']}/{shown}", "text": document[shown]}
+    elif len(judged) > 1:  # for the user to choose among
+        vote |= {f"data.{heading}": document[heading] for heading in judged}
+    return vote | {"criterion": question}
 
 
 def _label(value: object) -> object:
     """None for free text and for marked spans, which are not votes."""
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or "start" in value:
         return None
     if isinstance(choices := value.get("choices"), list):
         return " + ".join(sorted(map(str, choices)))

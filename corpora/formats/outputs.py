@@ -1,20 +1,42 @@
 """Systems' summaries and their references, for scoring."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from corpora.formats import chats
 from corpora.formats.files import InputFile
+from corpora.formats.headings import DIALOGUE, GENERATED, SOURCE
 from corpora.formats.json_rows import value_in_cell
-from corpora.formats.rows import Columns, Problem, Row, RowError, clean_text
+from corpora.formats.rows import (
+    Columns,
+    FileError,
+    Problem,
+    Row,
+    RowError,
+    clean_text,
+    plain_heading,
+)
 
 UNNAMED_SYSTEM = "system"
 _REFERENCE = ("reference", "reference_summary", "target", "gold")
-COLUMNS = Columns(
+_NO_SUMMARY = ("", *SOURCE, *DIALOGUE)
+
+
+class OutputColumns(Columns):
+    """Beside a prediction, a data set's `summary` is its reference, unless that has a column."""
+
+    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        found, plain = super().fields_among(names), list(map(plain_heading, names))
+        if "summary" in found and plain[found["summary"]] in GENERATED and "summary" in plain:
+            found.setdefault("reference", plain.index("summary"))
+        return found
+
+
+COLUMNS = OutputColumns(
     headings={
         "id": chats.COLUMNS.headings["id"],
         "system": ("system", "model", "system_id", "model_id", "system_name", "model_name"),
-        # Beside a prediction, a data set's `summary` is its reference.
-        "summary": ("prediction", "hypothesis", "summary", "candidate", "output"),
+        "summary": (*GENERATED, "summary", "candidate", "output"),
         # The first of a series stands for all of it.
         "reference": (*_REFERENCE, "references", "reference_1", "reference1", "ref_1", "ref1"),
         "references": ("references",),
@@ -55,7 +77,8 @@ def read_references(file: InputFile) -> tuple[list[tuple[str, list[str]]], list[
     """(id, references) for each row of a test set."""
     usual = (*COLUMNS.headings["reference"], "summary", "headline")
     headings = {**COLUMNS.headings, "reference": usual}
-    columns = replace(COLUMNS, headings=headings, required=("id", "reference"))
+    del headings["system"], headings["summary"]
+    columns = Columns(headings, required=("id", "reference"), series=COLUMNS.series)
     rows = list(file.records(columns, lambda row: (row.required_text("id"), _references(row))))
     problems = [row for row in rows if isinstance(row, Problem)]
     return [row for row in rows if not isinstance(row, Problem)], problems
@@ -71,7 +94,22 @@ def read_outputs_for(
             raise RowError(f"the references have no id {own_id!r:.200}")
         return _record(row, test_set[own_id])
 
-    return _merged(list(file.records(replace(COLUMNS, required=("id", "summary")), record)))
+    read = _merged(list(file.records(replace(COLUMNS, required=("id", "summary")), record)))
+    check_not_references(file, [record.summary in record.references for record in read[0]])
+    return read
+
+
+def check_not_references(file: InputFile, is_reference: Sequence[bool]) -> None:
+    """After reading. Whoever gives a whole column of references has likely meant another column."""
+    found = file.columns_found
+    read = next((heading for heading, name in found.items() if name == "summary"), "")
+    others = [h for h, name in found.items() if not name and plain_heading(h) not in _NO_SUMMARY]
+    if others and is_reference and all(is_reference) and not file.renamed:
+        raise FileError(
+            f"the column {read!r:.80} holds the references, and it also has "
+            f"{', '.join(map(repr, others)):.300}; to say which is the system's, "
+            "give --column HEADING=summary"
+        )
 
 
 def _merged(rows: list[OutputRecord | Problem]) -> tuple[list[OutputRecord], list[Problem]]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from corpora.formats import chats
 from corpora.formats.chats import ChatRecord
-from corpora.formats.contents import ROWS_TO_LOOK_AT
+from corpora.formats.contents import ROWS_TO_LOOK_AT, holds_chats
 from corpora.formats.delimited import read_without_header
 from corpora.formats.files import InputFile
+from corpora.formats.headings import DIALOGUE
 from corpora.formats.rows import Columns, FileError, Problem, Row, RowError
 from corpora.formats.sources import ID_HEADINGS, read_id
 
@@ -20,12 +20,11 @@ _HEADINGS = {
 }
 PAIRS = Columns(_HEADINGS, required=SIDES)
 ENGLISH = Columns(_HEADINGS, required=("english",))
-_DIALOGUE = chats.COLUMNS.headings["dialogue"]
 _EITHER = Columns(
     {
         **_HEADINGS,
-        "english or dialogue": (*_HEADINGS["english"], *_DIALOGUE),
-        "dialogue": _DIALOGUE,
+        "english or dialogue": (*_HEADINGS["english"], *DIALOGUE),
+        "dialogue": DIALOGUE,
     },
     required=("english or dialogue",),
 )
@@ -59,15 +58,7 @@ def pairs_of(record: ChatRecord | PairRecord) -> list[tuple[str, str]]:
 
 
 def _holds_chats(file: InputFile) -> bool:
-    if _lacks_header(file):
-        return False
-    rows = islice((row for row in file.rows(_EITHER) if isinstance(row, Row)), ROWS_TO_LOOK_AT)
-    # Beside a column of English, one named `conversation` may hold only a number.
-    return any(
-        "dialogue" in row.cells
-        and ("english" not in row.cells or ": " in str(row.cells["dialogue"]))
-        for row in rows
-    )
+    return not _lacks_header(file) and holds_chats(file, _EITHER, "english")
 
 
 def _lacks_header(file: InputFile) -> bool:

@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import count, pairwise
 from typing import ClassVar
 
+from corpora.formats.headings import MISLEADING
+
 MAX_TEXT_LENGTH = 20_000
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 OTHER = "other:"  # before the heading of a column that is no known field
@@ -63,9 +65,10 @@ class Columns:
     # Whether JSON's NaN and Infinity are empty cells, as pandas means the first, or words.
     nan_is_gap: bool = True
     renamed: Mapping[str, str] = field(default_factory=dict)  # as in InputFile
+    # Fields that tables often give twice over, as an id and a name, where the best heading will do.
+    ranked: tuple[str, ...] = ("id", "system")
     # Every JSON record brings its own headings, nearly always the same ones.
     _matches: dict[tuple[str, ...], dict[str, int]] = field(default_factory=dict, init=False)
-    _rivals: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict, init=False)
 
     def match(self, names: Iterable[str]) -> dict[str, int]:
         """Each field that is present, with the index of its column."""
@@ -92,7 +95,8 @@ class Columns:
         plain = list(map(plain_heading, names))
         found = {}
         for name, headings in self.headings.items():
-            if heading := next((h for h in headings if h in plain), None):
+            given = [name] if name in headings and name in self.renamed.values() else []
+            if heading := next((h for h in (*given, *headings) if h in plain), None):
                 if plain.count(heading) > 1:
                     raise FileError(f"two columns are named {heading!r}; rename one")
                 found[name] = plain.index(heading)
@@ -102,22 +106,22 @@ class Columns:
             found |= {f"{name}.{index}": index for _, index in sorted(numbered)}
         return found
 
-    def rivals(self, names: Iterable[str]) -> tuple[str, ...]:
-        """A warning for each required field that several columns could be."""
-        if (names := tuple(names)) not in self._rivals:
-            self._rivals[names] = self._rivals_among(self.as_read(names))
-        return self._rivals[names]
+    def rivals(self, names: tuple[str, ...]) -> Iterator[str]:
+        """A warning for each column that is passed over for another. FileError if it is a guess."""
+        found, plain = self.match(names), list(map(plain_heading, self.as_read(names)))
+        read = {at for name, at in found.items() if name in self.headings or OTHER not in name}
+        for name, headings in self.headings.items():
+            if name not in found or (heading := plain[found[name]]) in self.renamed.values():
+                continue
+            for at in (at for at, h in enumerate(plain) if h in headings and at not in read):
+                first, second = names[found[name]].strip(), names[at].strip()
+                if not self._settles(name, heading, plain[at]):
+                    raise FileError(either(first, second, name))
+                yield passed_over(first, second, name)
 
-    def _rivals_among(self, names: tuple[str, ...]) -> tuple[str, ...]:
-        plain = set(map(plain_heading, names))
-        present = {name: [h for h in self.headings[name] if h in plain] for name in self.required}
-        return tuple(
-            f"the {name} is read from the column {first!r}, not {second!r}; "
-            f"if that is wrong, give --column {second}={name}"
-            for name, headings in present.items()
-            if name not in self.renamed.values()
-            for first, second in pairwise(headings[:2])
-        )
+    def _settles(self, name: str, heading: str, rival: str) -> bool:
+        is_own_name = heading == self.headings[name][0] and rival not in MISLEADING.get(heading, ())
+        return is_own_name or name in self.ranked
 
     def missing(self, found: Mapping[str, int]) -> str:
         """What to tell the user about required fields that were not found; empty if all were."""
@@ -156,6 +160,20 @@ class AnyColumns(Columns):
 
     def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
         return {name: index for index, name in enumerate(names) if 0 < len(name.strip()) < 60}
+
+
+def either(first: str, second: str, name: str, other_name: str = "") -> str:
+    return (
+        f"both {first!r:.80} and {second!r:.80} could be the {name}; to say which, give "
+        f"--column {first:.80}={name} or --column {second:.80}={other_name or name}"
+    )
+
+
+def passed_over(first: str, second: str, name: str, other_name: str = "") -> str:
+    return (
+        f"the {name} is read from the column {first!r:.80}, not {second!r:.80}; "
+        f"if that is wrong, give --column {second:.80}={other_name or name}"
+    )
 
 
 @lru_cache(maxsize=1000)

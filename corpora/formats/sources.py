@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 from corpora.formats.candidates import CandidateRecord, check_count, read_candidates
 from corpora.formats.files import InputFile
+from corpora.formats.headings import SOURCE
 from corpora.formats.rows import Columns, Problem, Row, RowError, clean_text
 
 MAX_ID_LENGTH = 200
@@ -11,7 +12,7 @@ ID_HEADINGS = ("id", "doc_id", "document_id", "source_id", "sentence_id", "uid")
 COLUMNS = Columns(
     headings={
         "id": ID_HEADINGS,
-        "source": ("source", "source_text", "text", "sentence", "document", "article", "input"),
+        "source": SOURCE,
         "summary": (
             *("summary", "reference", "reference_summary", "target", "headline", "title"),
             *("summaries", "references"),

@@ -1,7 +1,7 @@
 """Which columns of a votes file are which."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from corpora.formats.rows import OTHER, OpenColumns, Row, plain_heading
@@ -67,7 +67,8 @@ class Layout:
             if not (self.criteria and name in ("label", "criterion"))
         }
         required = ["item", "annotator", *given, *(["label"] if self.criterion else [])]
-        return VoteColumns(usual | given, tuple(dict.fromkeys(required)))
+        ranked = tuple(name for name in HEADINGS if name != "label")
+        return VoteColumns(usual | given, tuple(dict.fromkeys(required)), ranked=ranked)
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,6 @@ class VoteColumns(OpenColumns):
     """Any unknown column may be a criterion."""
 
     unread = NEVER_VOTES
-
-    def rivals(self, names: Iterable[str]) -> tuple[str, ...]:
-        return ()  # read_votes names every column that it leaves unread
 
     def missing(self, found: Mapping[str, int]) -> str:
         causes = [

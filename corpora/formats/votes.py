@@ -45,6 +45,7 @@ class VoteRecord:
     same_as: str = ""  # the item that was judged, if this one only repeats its text
     circumstances: dict[str, str] = field(default_factory=dict)
     is_simulated: bool = False
+    email: str = ""  # the annotator's
 
 
 def read_votes(
@@ -125,8 +126,9 @@ def _record(row: Row, labels: dict[str, str]) -> VoteRecord:
     same_as = _cell(row, "same_as").removesuffix(".0")
     how = {name: cell for name in CIRCUMSTANCES if (cell := _cell(row, OTHER + name))}
     is_simulated = bool(yes_or_no(_cell(row, OTHER + "simulated")))
+    email = _cell(row, OTHER + "email")
     return VoteRecord(
-        row.place, item, annotator, labels, source, text, system, same_as, how, is_simulated
+        row.place, item, annotator, labels, source, text, system, same_as, how, is_simulated, email
     )
 
 

@@ -58,7 +58,66 @@ def test_a_later_export_adds_only_what_is_new(move):
 def test_own_ids_are_kept_and_a_voter_may_come_as_an_account(move):
     voter = {"id": 2, "email": "w2@example.org"}
     campaign, _ = move((RAIN | {"id": "007"}, annotation(voter, **YES)))
-    assert counted(campaign) == {"007": ["w2@example.org"]}
+    assert counted(campaign) == {"007": ["2"]}
+
+
+ACCOUNT = {"id": 2, "email": "w2@example.org"}
+BY_EMAIL = ["--column", "email=annotator"]
+
+
+@pytest.mark.parametrize(("first", "second"), [(2, ACCOUNT), (ACCOUNT, 2)])
+def test_a_voter_counts_once_whether_or_not_an_export_spells_out_their_account(move, first, second):
+    move((RAIN, annotation(first, **YES)))
+    campaign, said = move((RAIN, annotation(second, **YES)), (SNOW, annotation(first, **YES)))
+    assert "1 counted; 1 there already. New voters: 0" in said
+    assert counted(campaign) == {"101": ["2"], "102": ["2"]}
+
+
+def test_a_voter_who_was_stored_by_email_is_still_one_voter(move):
+    campaign, _ = move((RAIN, annotation(ACCOUNT, **YES)), options=BY_EMAIL)
+    assert counted(campaign) == {"101": ["w2@example.org"]}
+    move((RAIN, annotation(ACCOUNT, **YES)), options=["--preview"])
+    assert counted(campaign) == {"101": ["w2@example.org"]}
+    for voter in (ACCOUNT, 2):
+        move((RAIN, annotation(voter, **YES)))
+        assert counted(campaign) == {"101": ["2"]}
+
+
+def test_a_voter_who_counts_twice_already_is_pointed_out(move):
+    move((RAIN, annotation(ACCOUNT, **YES)), options=BY_EMAIL)
+    move((RAIN, annotation(2, **YES)))
+    _, said = move((RAIN, annotation(ACCOUNT, **YES)))
+    assert "the voters '2' and 'w2@example.org' are one person" in said
+
+
+@pytest.mark.parametrize("heading", ["prediction", "generated_summary", "bart"])
+def test_votes_land_on_the_text_that_they_were_given_on(move, heading):
+    campaign, _ = move((RAIN | {heading: "Sun."}, annotation(2, heading, **YES)))
+    assert exported(campaign, "votes", "text") == [("Sun.",)]
+    assert exported(campaign, "documents", "summary") == [("Rain.",)]
+
+
+def test_a_choice_about_a_marked_span_is_no_vote(panch, tmp_path):
+    first, second = (annotation(by, faithful="no", severity="high") for by in (2, 3))
+    for one in (first, second):
+        one["result"][1]["value"] |= {"start": 0, "end": 4}
+    (path := tmp_path / "project.json").write_text(label_studio((RAIN, first, second)))
+    assert json.loads(panch("agreement", path, "--json").out)["votes"] == 2
+
+
+def test_the_lead_names_the_judged_text_where_the_votes_do_not(sqlite, panch, tmp_path):
+    task = (RAIN | {"prediction": "Sun."}, annotation(2, "source", **YES))
+    (path := tmp_path / "project.json").write_text(label_studio(task))
+    refused = panch("import", path, "--corpus", "moved")
+    assert refused.code
+    assert "both 'summary' and 'prediction' could be the candidate" in refused.err
+    panch("import", path, "--corpus", "moved", "--column", "prediction=candidate")
+    campaign = campaigns.create("moved", kind="admissibility", corpus=Corpus.objects.get())
+    refused = panch("votes", "import", path, "--campaign", "moved")
+    assert refused.code
+    assert "'data.summary', 'data.prediction'" in refused.err
+    panch("votes", "import", path, "--campaign", "moved", "--column", "data.prediction=text")
+    assert exported(campaign, "votes", "text") == [("Sun.",)]
 
 
 def test_a_later_task_with_the_id_of_an_earlier_one_changes_no_document(move):
