@@ -23,6 +23,7 @@ class NewRelease:
 
 
 class ReleaseChoices:
+    title: str
     ids_only: bool
     license: str
     description: str
@@ -64,7 +65,7 @@ def read_release(call: Call, campaign: Campaign, pk: int) -> object:
 
 @routes.delete("releases/<int:pk>/")
 def delete_release(call: Call, campaign: Campaign, pk: int) -> None:
-    """Delete it from this site."""
+    """Delete it from this site. If it was made, its name cannot be used again."""
     making.delete(get_object_or_404(campaign.releases, pk=pk), by=call.person)
 
 

@@ -90,14 +90,16 @@ class OptionsForm(forms.Form):
         required=False,
         label="System’s name",
         max_length=MAX_NAME_LENGTH,
-        help_text="If the file has no system column.",
+        help_text="If the file has no system column. Public in releases.",
     )
     direction = forms.ChoiceField(
         required=False,
         choices=[("", "As the file says, or else English"), *System.Direction.choices],
     )
     signature = forms.CharField(
-        required=False, max_length=500, help_text="The tool, version and settings that made them."
+        required=False,
+        max_length=500,
+        help_text="The tool, version and settings that made them. Public in releases.",
     )
 
     def clean_lengths(self) -> list[int] | None:

@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
+from django.db.models import QuerySet
+
 from annotation.models import Campaign
 from annotation.tables import Options, Row, Table
+from corpora.models import Document
 from generation.models import Candidate
 
 DOCUMENTS_PER_QUERY = 500
@@ -21,8 +24,14 @@ CANDIDATE = {
 TEXTS = ("source", "summary", "original_source", "original_summary")
 
 
+def _without_gold(campaign: Campaign) -> QuerySet[Document]:
+    """A source whose corruptions stand in for it as gold stays out too."""
+    gold = campaign.tasks.filter(variant=0).exclude(gold_use="")
+    return campaign.corpus.documents.exclude(pk__in=gold.values("document")).order_by("pk")
+
+
 def _sentences(campaign: Campaign, options: Options) -> Iterator[Row]:
-    own = campaign.corpus.documents.filter(is_chat=False).order_by("pk")
+    own = _without_gold(campaign).filter(is_chat=False)
     remaining = own.values("pk", "external_id", *TEXTS).iterator()
     while batch := list(islice(remaining, DOCUMENTS_PER_QUERY)):
         tasks = campaign.tasks.filter(variant=0, document__in=[one["pk"] for one in batch])
@@ -40,7 +49,7 @@ def _sentences(campaign: Campaign, options: Options) -> Iterator[Row]:
 
 
 def _chats(campaign: Campaign, options: Options) -> Iterator[Row]:
-    own = campaign.corpus.documents.filter(is_chat=True).order_by("pk")
+    own = _without_gold(campaign).filter(is_chat=True)
     for chat in own.prefetch_related("utterances").iterator(DOCUMENTS_PER_QUERY):
         turns = sorted(chat.utterances.all(), key=lambda turn: turn.position)
         translated = [{"speaker": turn.speaker, "text": turn.translation} for turn in turns]

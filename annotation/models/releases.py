@@ -1,7 +1,10 @@
 from django.db import models
+from django.utils.text import slugify
 
 from annotation.models.campaigns import Campaign
 from generation.models import Job
+
+MAX_STEM_LENGTH = 60
 
 
 class Release(models.Model):
@@ -25,7 +28,9 @@ class Release(models.Model):
 
     @property
     def folder_name(self) -> str:
-        return f"{self.campaign.slug}-{self.name}"
+        """Not the campaign's slug, which often comes from the name of someone's file."""
+        stem = slugify(self.choices["title"])[:MAX_STEM_LENGTH].strip("-")
+        return f"{stem or self.campaign.kind}-{self.name}"
 
     @property
     def state(self) -> str:

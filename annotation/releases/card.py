@@ -74,6 +74,9 @@ def warnings(release: Folder) -> Iterator[str]:
             "**The sources are not included.** Get them from their owners, and join them by id. "
             "`source_sha256` in `documents` tells whether you have the same text."
         )
+    if copies := facts.get("copies_withheld"):
+        mask = "runs of x" if facts["kind"] == "translation" else "`[withheld:…] x x …`"
+        yield f"**Texts that copy a source or a reference read {mask}.** There are {copies:,}."
 
 
 def _metadata(release: Folder, sizes: Exhibit) -> dict[str, Any]:
@@ -141,7 +144,8 @@ def _collection(facts: Facts) -> Iterator[str]:
     yield (
         "\n".join(
             f"- {one['annotator']}. Tasks discarded: {one['tasks_discarded']:,}. "
-            f"{markdown(one['reason'])}".rstrip()
+            # Format 1 gave a reason, and `verify` looks for the whole line.
+            f"{markdown(one.get('reason', ''))}".rstrip()
             for one in facts["exclusions"]
         )
         or "Nobody’s work was excluded."

@@ -20,11 +20,13 @@ LICENSES = {
     "mit": "MIT",
     "other": "Other, as the description says",
 }
+MAX_TITLE_LENGTH = 100
 MAX_DESCRIPTION_LENGTH = 10_000
 
 
 @dataclass(frozen=True)
 class Choices:
+    title: str = ""
     ids_only: bool = False
     license: str = ""
     description: str = ""  # Markdown
@@ -37,14 +39,21 @@ class ReleaseForm(forms.Form):
         r"\A[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?\Z",
         max_length=40,
         strip=True,
-        help_text="Such as v1.0. It becomes part of the folder’s name.",
+        help_text="Public. Such as v1.0. It is never given to other data, even after a deletion.",
         error_messages={"invalid": "Use letters and digits, with dots or dashes between them."},
+    )
+    title = forms.CharField(
+        required=False,
+        max_length=MAX_TITLE_LENGTH,
+        help_text="Public. It heads the data set card and names the zip. By default, the kind of "
+        "data. The campaign’s own title is not published.",
     )
     description = forms.CharField(
         required=False,
         max_length=MAX_DESCRIPTION_LENGTH,
         widget=forms.Textarea({"rows": 4}),
-        help_text="Markdown for the data set card: where the sources are from, and whom to credit.",
+        help_text="Public. Markdown for the data set card: where the sources are from, whom to "
+        "credit, and why anyone was excluded.",
     )
     license = forms.ChoiceField(
         required=False,
@@ -86,7 +95,11 @@ class ReleaseForm(forms.Form):
 
     def choices(self) -> Choices:
         given = self.cleaned_data
-        description = given["description"].replace("\r\n", "\n")
         return Choices(
-            given["ids_only"], given["license"], description, given["seed"] or 0, given["split"]
+            title=" ".join(given["title"].split()),
+            ids_only=given["ids_only"],
+            license=given["license"],
+            description=given["description"].replace("\r\n", "\n"),
+            seed=given["seed"] or 0,
+            shares=given["split"],
         )

@@ -26,15 +26,16 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
         "panch": version("panch"),
         "libraries": {library: version(library) for library in LIBRARIES},
         "name": name,
-        "title": redactor.prose(campaign.name, "the title"),
+        "title": chosen.pop("title") or PUBLICATIONS[campaign.kind].title,
         "made_at": timezone.now().isoformat(timespec="seconds"),
         "kind": campaign.kind,
         "simulated": campaign.is_simulated,
         "overlap": campaign.overlap,
         "missing_answers": progress(campaign).missing_answers,
         "splits": {"seed": chosen.pop("seed"), "shares": chosen.pop("shares")},
-        # The description is as typed, since it is where authors name themselves.
+        # These are as typed, since their fields say that they are public.
         **chosen,
+        "copies_withheld": len(redactor.copies.found) if redactor.copies else 0,
         "resamples": intervals.RESAMPLES,
         "guidelines": [
             {
@@ -46,7 +47,7 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
             for one, answers in reversed(guidelines.history(campaign))
         ],
         "quality_control": _quality_control(campaign),
-        "exclusions": _exclusions(campaign, redactor),
+        "exclusions": _exclusions(campaign),
         "settings": redactor.setting(PUBLICATIONS[campaign.kind].settings(campaign)),
     }
 
@@ -77,19 +78,13 @@ def _quality_control(campaign: Campaign) -> dict[str, Any]:
     return found
 
 
-def _exclusions(campaign: Campaign, redactor: Redactor) -> list[dict[str, Any]]:
-    """Their answers stay out, since exclusion is also how someone withdraws."""
+def _exclusions(campaign: Campaign) -> list[dict[str, Any]]:
+    """Their answers stay out, since this is also how someone withdraws. Reasons are private."""
     answered = Q(assignments__state=Assignment.State.SUBMITTED, assignments__gold_use="")
     excluded = campaign.members.filter(status=Member.Status.EXCLUDED).annotate(
         discarded=Count("assignments", filter=answered)
     )
-    acts = campaign.audit_entries.filter(action="Excluded").order_by("pk")
-    reasons = dict(acts.values_list("member", "detail"))
     return [
-        {
-            "annotator": member.pseudonym,
-            "tasks_discarded": member.discarded,
-            "reason": redactor.prose(reasons.get(member.pk, ""), "the reasons for exclusions"),
-        }
+        {"annotator": member.pseudonym, "tasks_discarded": member.discarded}
         for member in excluded.filter(discarded__gt=0).order_by("pseudonym")
     ]

@@ -24,6 +24,8 @@ from generation import jobs
 from generation.models import Job
 
 TASK = "annotation.make_release"
+# The log is what remembers the names of deleted releases, so these words must not change.
+DELETED = "Deleted a release"
 PART_BYTES = 2**20
 
 
@@ -55,6 +57,8 @@ def ask(
         if not taken.failure:
             raise Conflict(f"a release is called {taken.name} already, and it never changes")
         taken.delete()
+    if campaign.audit_entries.filter(action=DELETED, detail__iexact=name).exists():
+        raise Conflict(f"a release called {name} was deleted, and copies may exist; use a new name")
     [job] = jobs.enqueue(task=TASK, queue="default", count=1, send=send)
     audit.record("Asked for a release", by=by, campaign=campaign, detail=name)
     return campaign.releases.create(name=name, choices=chosen, job=job)
@@ -62,9 +66,13 @@ def ask(
 
 @transaction.atomic
 def delete(release: Release, *, by: Person | None = None) -> None:
+    """One that was never made gives up its name."""
     jobs.cancel(Job.objects.filter(pk=release.job_id))
-    if Release.objects.filter(pk=release.pk).delete()[0]:
-        audit.record("Deleted a release", by=by, campaign=release.campaign, detail=release.name)
+    # Read again, since its job may have finished in the meantime.
+    own = Release.objects.filter(pk=release.pk)
+    action = DELETED if own.exclude(made_at=None).exists() else "Stopped a release"
+    if own.delete()[0]:
+        audit.record(action, by=by, campaign=release.campaign, detail=release.name)
 
 
 def work(job: Job) -> None:

@@ -1,17 +1,24 @@
-"""Keep the names, e-mail addresses and Prolific ids of a campaign's people out of a release."""
+"""Keep people's names, the server's files and, if asked, the sources out of a release."""
 
 import re
 from collections.abc import Iterable
+from pathlib import PurePath
 from typing import Any
 
 from django.db.models import Q
 
 from annotation.models import Campaign, Member, Person
+from annotation.releases.copies import Copies
 
 EMAIL = r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 PROLIFIC_ID = r"\b[0-9a-f]{24}\b"
-# A path on the server often holds a user's name. Its last part is kept.
-FOLDERS = re.compile(r"(?<![\w:/.])/(?:[^\s/|]+/)+")
+# Files and folders are often named after people. A checksum tells local models apart.
+LOCAL = "local"
+FILE_NAMES = re.compile(
+    r"(?<= over )/.*(?=@)"  # the model under an adapter, in its revision
+    r"|(?<=model:)[^|]*(?=\|rev:sha256-)"  # the folder in a metric's signature
+    r"|(?<![\w:/.])/(?:[^\s/|]+/)+[^\s|]*"  # any other path
+)
 # An account that is called so gives nobody away, and guidelines need these words.
 ROLES = {"admin", "annotator", "lead", "rater", "reviewer", "translator"}
 SHORTEST_NAME = 3
@@ -19,7 +26,8 @@ WITHHELD = "[withheld]"
 
 
 class Redactor:
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, *, ids_only: bool = False) -> None:
+        self.copies = Copies(campaign) if ids_only else None
         members = list(campaign.members.select_related("person"))
         authors = campaign.guidelines.values("author")
         people = Person.objects.filter(Q(memberships__campaign=campaign) | Q(pk__in=authors))
@@ -39,13 +47,21 @@ class Redactor:
         self.withheld |= {place} if count else set()
         return kept
 
+    def guidelines(self, text: str, place: str) -> str:
+        quotes = list(self.copies.quoted_in(text)) if self.copies else []
+        self.withheld |= {place} if quotes else set()
+        return self.prose(without(text, quotes), place)
+
+    def is_copy(self, document: str, text: str) -> bool:
+        return bool(self.copies and self.copies.is_copy(document, text))
+
     def setting(self, value: Any, place: str = "the settings") -> Any:
-        """Every text in a JSON value, without the server's folders too."""
+        """Every text in a JSON value, without the names of files too."""
         if isinstance(value, dict):
             return {name: self.setting(inner, place) for name, inner in value.items()}
         if isinstance(value, list):
             return [self.setting(inner, place) for inner in value]
-        return self.prose(FOLDERS.sub("", value), place) if isinstance(value, str) else value
+        return self.prose(FILE_NAMES.sub(LOCAL, value), place) if isinstance(value, str) else value
 
     def typed(self, text: str, place: str) -> str:
         """For what annotators type. It keeps its length, so that tokens keep their places.
@@ -55,6 +71,21 @@ class Redactor:
         kept, count = self._in_data.subn(lambda found: "x" * len(found[0]), text)
         self.withheld |= {place} if count else set()
         return kept
+
+
+def public_model(name: str) -> str:
+    """A model on the Hub keeps its name, and one in a folder does not."""
+    return LOCAL if PurePath(name).is_absolute() else name
+
+
+def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Spans that overlap are withheld as one."""
+    parts, done = [], 0
+    for start, end in sorted(spans):
+        if start >= done:
+            parts += [text[done:start], WITHHELD]
+        done = max(done, end)
+    return "".join(parts) + text[done:]
 
 
 def any_name(names: Iterable[str]) -> str:

@@ -23,10 +23,12 @@ class Part:
     about: str
     document: str  # the column with the document's id, which settles a row's split
     withheld: tuple[str, ...] = ()  # the columns that an ids-only release lacks
+    summaries: tuple[str, ...] = ()  # the columns whose texts may copy a source or a reference
 
 
 @dataclass(frozen=True)
 class Publication:
+    title: str  # for a release that is given none
     purpose: str  # how the data set came about, for its card
     task: str  # the Hub's category
     parts: Mapping[str, Part]  # the first is what `load_dataset` gives by default

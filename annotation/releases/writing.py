@@ -15,6 +15,7 @@ from annotation.kinds.translation import analysis, reviews
 from annotation.models import Campaign
 from annotation.releases import card, facts, figures, verifying
 from annotation.releases.choices import Choices
+from annotation.releases.copies import Copies
 from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, table_path
 from annotation.releases.kinds import PUBLICATIONS
 from annotation.releases.privacy import WITHHELD, Redactor
@@ -43,35 +44,49 @@ def write(campaign: Campaign, name: str, choices: Choices, folder: Path) -> list
 
 
 def _write_records(campaign: Campaign, name: str, choices: Choices, folder: Path) -> list[str]:
-    publication, redactor = PUBLICATIONS[campaign.kind], Redactor(campaign)
+    publication, redactor = (
+        PUBLICATIONS[campaign.kind],
+        Redactor(campaign, ids_only=choices.ids_only),
+    )
     options = Options(pseudonyms=True, seed=choices.seed, shares=choices.shares)
     tables = publication.tables(campaign, redactor)
     for table, part in publication.parts.items():
-        own = _published(
-            tables[table], part, ids_only=choices.ids_only, hashed=table == "documents"
-        )
+        own = _hashed(tables[table]) if table == "documents" else tables[table]
+        own = _without_sources(own, part, redactor.copies) if redactor.copies else own
         _write_table(folder, table, part, own.columns, own.rows(campaign, options), options)
     if not (folder / "data" / publication.raw).exists():
         raise Refusal(f"the campaign has no {publication.raw} to release")
     for version in campaign.guidelines.all():
-        text = redactor.prose(version.text, f"version {version.number} of the guidelines")
+        text = redactor.guidelines(version.text, f"version {version.number} of the guidelines")
         _write_text(folder / facts.guidelines_path(version.number), f"{text}\n")
     stated = facts.of(campaign, name, choices, redactor)
     _write_json(folder / FACTS, stated)
     return list(_notes(campaign, stated, redactor))
 
 
-def _published(table: Table, part: Part, *, ids_only: bool, hashed: bool) -> Table:
-    columns = {
-        n: kind for n, kind in table.columns.items() if not (ids_only and n in part.withheld)
-    }
-    if not hashed:
-        return Table(columns, table.rows)
+def _without_sources(table: Table, part: Part, copies: Copies) -> Table:
+    def cell(document: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return [cell(document, one) for one in value]
+        if isinstance(value, str):
+            return copies.summary(document, value)
+        if (text := copies.summary(document, value["text"])) == value["text"]:
+            return value
+        return value | {"text": text, "tokens": None, "original_text": None}
 
+    def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+        for row in table.rows(campaign, options):
+            document = str(row[part.document])
+            yield {**row, **{name: cell(document, row[name]) for name in part.summaries}}
+
+    return Table({n: kind for n, kind in table.columns.items() if n not in part.withheld}, rows)
+
+
+def _hashed(table: Table) -> Table:
     def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         return ({**row, "source_sha256": _sha256(row)} for row in table.rows(campaign, options))
 
-    return Table(columns | {"source_sha256": str}, rows)
+    return Table({**table.columns, "source_sha256": str}, rows)
 
 
 def _sha256(document: Any) -> str:
@@ -112,10 +127,11 @@ def _notes(campaign: Campaign, stated: card.Facts, redactor: Redactor) -> Iterat
     if redactor.withheld:
         places = get_text_list(sorted(redactor.withheld), "and")
         also = ", or in a translation for a run of x" * (campaign.kind == "translation")
-        yield (
-            f"A name, an e-mail address or a Prolific id was taken out of {places}. "
-            f"Look for {WITHHELD}{also}."
-        )
+        what = "A name, an e-mail address or a Prolific id"
+        what = "A source, a name, an e-mail address or a Prolific id" if redactor.copies else what
+        yield f"{what} was taken out of {places}. Look for {WITHHELD}{also}."
+    if copies := stated["copies_withheld"]:
+        yield f"Texts withheld because they copy a source or a reference: {copies:,}."
     if missing := stated["missing_answers"]:
         yield f"Answers that were still missing: {missing:,}."
     if waiting := reviews.queue(campaign).count():

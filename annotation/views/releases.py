@@ -25,10 +25,8 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     releases = list(making.of(campaign))
     form = ReleaseForm(request.POST if request.method == "POST" else None)
     if releases:
-        form.initial = {name: releases[0].choices[name] for name in ("description", "license")}
-        form.initial |= {"ids_only": releases[0].choices["ids_only"]}
-        form.initial |= {"seed": releases[0].choices["seed"]}
-        form.initial |= {"split": "/".join(f"{one:g}" for one in releases[0].choices["shares"])}
+        last = releases[0].choices
+        form.initial = last | {"split": "/".join(f"{one:g}" for one in last["shares"])}
     if form.is_valid():
         try:
             making.ask(campaign, form.cleaned_data["name"], form.choices(), by=actor(request))

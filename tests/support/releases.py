@@ -105,8 +105,9 @@ def made(campaign, name="v1", **choices):
 
 
 def unpacked(release, into):
-    ZipFile(io.BytesIO(b"".join(making.chunks(release)))).extractall(into)
-    return into / release.folder_name
+    zipped = ZipFile(io.BytesIO(b"".join(making.chunks(release))))
+    zipped.extractall(into)
+    return into / zipped.namelist()[0].partition("/")[0]
 
 
 def everything_in(folder):

@@ -15,6 +15,7 @@ from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Campaign
 from annotation.releases.folder import Folder
 from annotation.releases.kinds import judging
+from annotation.releases.privacy import LOCAL, public_model
 from annotation.releases.publication import Part, Publication, differing
 from generation.models import Run, Selection
 
@@ -28,10 +29,10 @@ def _settings(campaign: Campaign) -> dict[str, Any]:
 
 def _generator(run: Run) -> dict[str, Any]:
     if not run.model:
-        return {"imported_from": run.imported_from}
+        return {"imported": True}
     settings = {name: getattr(run, name) for name in ("revision", "lengths", "beam", "fast")}
-    own = {"selector": run.selector_name, "selector_weights": run.selector_weights}
-    return {"model": run.model_name, **settings, "device": run.device, **own}
+    own = {"selector": run.selector and LOCAL, "selector_weights": run.selector_weights}
+    return {"model": public_model(run.model), **settings, "device": run.device, **own}
 
 
 def _verdicts(release: Folder, *more: str) -> pd.DataFrame:
@@ -100,19 +101,23 @@ def _picks(verdicts: pd.DataFrame, tallied: Tallied) -> Picks:
 
 
 PUBLICATION = Publication(
+    title="Admissibility of summaries",
     purpose="Each candidate summary was judged on three yes/no questions: whether it contains the "
     "main idea (`content`), is true to the original (`truthful`), and is `grammatical`. A verdict "
     "is the majority’s, and is null on a tie or while votes are missing. A candidate is "
     "`admissible` if all three verdicts are yes. A lead’s rulings stand beside the majority’s.",
     task="summarization",
     parts={
-        "verdicts": Part("A row for each candidate.", "document", ("source",)),
+        "verdicts": Part("A row for each candidate.", "document", ("source",), ("text",)),
         "votes": judging.VOTES,
-        "references": Part("Each source’s admissible candidates.", "id", ("source",)),
+        "references": Part(
+            "Each source’s admissible candidates.", "id", ("source",), ("references",)
+        ),
         "documents": Part(
             "The sources, with their candidates as they were generated or imported.",
             "id",
             ("source", "summary", "original_source", "original_summary"),
+            ("candidates",),
         ),
     },
     raw="votes",

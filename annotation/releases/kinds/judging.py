@@ -12,6 +12,7 @@ VOTES = Part(
     "A row for each candidate and counted annotator, with timings and the position shown. "
     "Where `same_as` is set, the row repeats a vote on the same text.",
     "document",
+    summaries=("text",),
 )
 
 

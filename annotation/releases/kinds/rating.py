@@ -14,7 +14,7 @@ from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Campaign
 from annotation.releases.folder import Folder
 from annotation.releases.kinds import judging
-from annotation.releases.privacy import Redactor
+from annotation.releases.privacy import Redactor, public_model
 from annotation.releases.publication import Part, Publication, differing
 from annotation.tables import Options, Row, Table
 from generation.models import Metric, Score, System
@@ -49,8 +49,12 @@ def _settings(campaign: Campaign) -> dict[str, Any]:
 
 
 def _system(system: System) -> dict[str, Any]:
-    made = {"model": system.model_name, "revision": system.revision, "decoding": system.decoding}
-    origin = made if system.model else {"imported_from": system.imported_from}
+    made = {
+        "model": public_model(system.model),
+        "revision": system.revision,
+        "decoding": system.decoding,
+    }
+    origin = made if system.model else {"imported": True}
     return {"name": system.name, "direction": system.direction, **origin}
 
 
@@ -121,14 +125,17 @@ def _metrics(release: Folder, systems: Mapping[str, int]) -> list[measures.Measu
 
 
 PUBLICATION = Publication(
+    title="Ratings of summaries",
     purpose="Systems’ summaries of chats were rated from 1 to 5 for `coherence`, `consistency`, "
     "`fluency` and `relevance`. In Panch, raters see a chat’s summaries shuffled, and without "
     "the systems’ names.",
     task="summarization",
     parts={
-        "verdicts": Part("Each rated summary’s mean ratings.", "document", ("source",)),
+        "verdicts": Part("Each rated summary’s mean ratings.", "document", ("source",), ("text",)),
         "votes": judging.VOTES,
-        "summaries": Part("Every system’s summaries, rated or not.", "id", ("reference",)),
+        "summaries": Part(
+            "Every system’s summaries, rated or not.", "id", ("reference",), ("summary",)
+        ),
         "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
         "documents": Part(
             "The chats.", "id", ("turns", "summary", "translation", "translated_summary")

@@ -1,5 +1,6 @@
 """A release of translated chats, with the language of every token."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -10,9 +11,10 @@ from annotation.kinds.translation.analysis import tagging, wordings
 from annotation.models import Campaign, TranslationSetup
 from annotation.models.translations import Start
 from annotation.releases.kinds import mixing
-from annotation.releases.privacy import Redactor
+from annotation.releases.privacy import Redactor, public_model
 from annotation.releases.publication import Part, Publication
 from annotation.tables import Options, Row, Table
+from corpora.formats.turns import dialogue_text
 from generation.models.candidates import without_path
 
 TOKEN = {"text": str, "start": int, "end": int, "language": str, "entity": str, "corrected": bool}
@@ -30,8 +32,19 @@ def _tables(campaign: Campaign, redactor: Redactor) -> Mapping[str, Any]:
     assert isinstance(table, Table)
 
     def translations(campaign: Campaign, options: Options) -> Iterator[Row]:
+        models = {without_path(model): public_model(model) for model, _ in _draft_models(campaign)}
         for row in table.rows(campaign, options):
-            yield {**row, **{name: redactor.typed(str(row[name]), PLACE) for name in TYPED}}
+            chat, turns, summary = (str(row[name]) for name in ("document", *TYPED))
+            if redactor.is_copy(chat, turns):
+                lines = (line.partition(":") for line in turns.split("\n"))
+                turns = "\n".join(f"{speaker}:{_masked(text)}" for speaker, _, text in lines)
+            summary = _masked(summary) if redactor.is_copy(chat, summary) else summary
+            yield {
+                **row,
+                "translation": redactor.typed(turns, PLACE),
+                "translated_summary": redactor.typed(summary, PLACE),
+                "draft_model": models.get(str(row["draft_model"])),
+            }
 
     return {
         **exports.TABLES,
@@ -45,8 +58,11 @@ def _turn_rows(redactor: Redactor, campaign: Campaign, options: Options) -> Iter
     for chunk in exports.in_chunks(campaign, options):
         for tagged in tagging.read(chunk, setup):
             about = exports.identity(tagged.wording, options, seen)
+            turns = dialogue_text((box.speaker, box.text) for box in tagged.wording.turns)
+            copied = [redactor.is_copy(about["document"], turns)] * len(tagged.wording.turns)
+            copied.append(redactor.is_copy(about["document"], tagged.wording.summary.text))
             for at, box in enumerate(tagged.wording.boxes):
-                text = redactor.typed(box.text, PLACE)
+                text = redactor.typed(_masked(box.text) if copied[at] else box.text, PLACE)
                 tokens = [
                     vars(token)
                     | {"text": text[token.start : token.end]}
@@ -63,21 +79,30 @@ def _turn_rows(redactor: Redactor, campaign: Campaign, options: Options) -> Iter
                 }
 
 
-def _settings(campaign: Campaign) -> dict[str, Any]:
-    setup = TranslationSetup.objects.get(campaign=campaign)
+def _masked(text: str) -> str:
+    """It keeps its length, so that tokens keep their places and their languages."""
+    return re.sub(r"[^\W_]", "x", text)
+
+
+def _draft_models(campaign: Campaign) -> list[tuple[str, str]]:
     released = wordings.counted(campaign, include_unreviewed=False)
     drafts = Start.objects.filter(assignment__translation__in=released).exclude(machine_draft=None)
-    models = drafts.values_list("machine_draft__model", "machine_draft__revision").distinct()
+    return sorted(drafts.values_list("machine_draft__model", "machine_draft__revision").distinct())
+
+
+def _settings(campaign: Campaign) -> dict[str, Any]:
+    setup = TranslationSetup.objects.get(campaign=campaign)
     return {
         "translation": {name: getattr(setup, name) for name in SETTINGS},
         "machine_drafts": [
-            {"model": without_path(model), "revision": revision}
-            for model, revision in sorted(models)
+            {"model": public_model(model), "revision": revision}
+            for model, revision in _draft_models(campaign)
         ],
     }
 
 
 PUBLICATION = Publication(
+    title="Code-mixed translations of chats",
     purpose="English chats and their summaries were translated turn by turn into Hinglish, which "
     "is Hindi mixed with English. A tagger gave each token its language, and `corrected` marks "
     "the tags that a reviewer changed. Work that was sent back, or that waited for review, is "

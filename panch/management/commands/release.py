@@ -13,7 +13,7 @@ from generation import jobs
 from panch.management import lookups
 from panch.management.base import DatabaseCommand
 
-CHOICES = ("ids_only", "license", "description", "split", "seed")
+CHOICES = ("title", "ids_only", "license", "description", "split", "seed")
 
 
 class Command(DatabaseCommand):
@@ -26,11 +26,12 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("slug", metavar="SLUG")
-        add("--name", required=True, help="such as v1.0")
-        add("--out", type=Path, help="a new folder, or a .zip file (default: SLUG-NAME.zip)")
+        add("--name", required=True, help="public: such as v1.0")
+        add("--out", type=Path, help="a new folder, or a .zip file (default: TITLE-NAME.zip)")
+        add("--title", help="public: for the card and the zip (default: the campaign's kind)")
         add("--ids-only", action="store_true", default=None, help="leave the sources' texts out")
         add("--license", choices=LICENSES)
-        add("--description", metavar="MARKDOWN", help="for the card: the sources, whom to credit")
+        add("--description", metavar="MARKDOWN", help="public: the sources, whom to credit")
         add("--split", metavar="TRAIN/VAL/TEST", help="shares (default: GupShup's 5831/500/500)")
         add("--seed", help="of the split (default: 0)")
 
@@ -41,11 +42,12 @@ class Command(DatabaseCommand):
         for field, errors in form.errors.items():
             raise Refusal(f"--{field}: {errors[0]!s}")
         name = form.cleaned_data["name"]
-        out = out or Path(f"{slug}-{name}.zip")
+        release = making.of(campaign).exclude(made_at=None).filter(name=name).first()
+        named = release or Release(campaign=campaign, name=name, choices=asdict(form.choices()))
+        out = out or Path(f"{named.folder_name}.zip")
         if out.exists() and not (out.is_dir() and not any(out.iterdir())):
             raise Refusal(f"{out} exists already; give another --out")
         out.parent.mkdir(parents=True, exist_ok=True)
-        release = making.of(campaign).exclude(made_at=None).filter(name=name).first()
         if release:
             asked = asdict(form.choices())
             asked["split"] = list(asked.pop("shares"))
@@ -81,5 +83,5 @@ def _save(release: Release, out: Path) -> None:
             file.writelines(making.chunks(release))
         if out.suffix.lower() != ".zip":
             shutil.unpack_archive(made, scratch)
-            made = Path(scratch, release.folder_name)
+            [made] = (one for one in Path(scratch).iterdir() if one.is_dir())
         made.replace(out)

@@ -10,6 +10,7 @@ from tests.generation.ml.selectors.test_corruptions import PAIRS
 from tests.support.gold import configure
 from tests.support.models import capitalised_names
 from tests.support.people import client_of, lead_of
+from tests.support.rating import exported
 from tests.support.study import answer, answer_everything, corpus_of, counted, record, team
 from tests.support.translation import work
 
@@ -69,7 +70,7 @@ def test_the_sources_own_set_leaves_the_results_and_returns_with_its_votes(campa
     answer_everything(first)
     before = counted(campaign)
     approve(campaign)
-    assert results(campaign).sources == 5
+    assert results(campaign).sources == len(exported(campaign, "documents", "id")) == 5
     campaigns.set_overlap(campaign, 2)  # checks come only between real tasks
     answer(engine.claim(Member.objects.get(pk=second.pk)))
     campaigns.set_overlap(campaign, 1)

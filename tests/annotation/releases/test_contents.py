@@ -92,8 +92,11 @@ def test_mixing_figures_are_those_of_the_statistics_page(tmp_path):
     twice = published["translated-twice"]["chrF"]["Value"]["value"]
     assert twice == pytest.approx(report["agreement"]["chrf"])
     card = (folder / "README.md").read_text()
-    assert "began as machine drafts**, by hinglish" in card
+    assert "began as machine drafts**, by local" in card
     assert "/srv" not in everything_in(folder)
+    assert set(Folder(folder).table("translations", "draft_model")["draft_model"].dropna()) == {
+        "local"
+    }
 
 
 def test_nothing_names_a_person(tmp_path):
@@ -140,8 +143,11 @@ def test_a_prolific_id_that_was_typed_into_a_translation_is_masked(tmp_path):
 
 def test_the_card_says_what_is_simulated_and_keeps_a_title_as_text(tmp_path):
     campaign = releases.judged(2)
-    Campaign.objects.update(is_simulated=True, title="Pilot: <b>*x*</b>\n---")
-    folder = unpacked(made(campaign, license="mit", description="By *a lab*."), tmp_path)
+    Campaign.objects.update(is_simulated=True)
+    title = "Pilot: <b>*x*</b>\n---"
+    folder = unpacked(
+        made(campaign, title=title, license="mit", description="By *a lab*."), tmp_path
+    )
     card = (folder / "README.md").read_text()
     metadata = yaml.safe_load(card.split("\n---\n")[0])
     assert (metadata["license"], metadata["annotations_creators"]) == ("mit", ["machine-generated"])

@@ -64,7 +64,7 @@ def test_a_lead_makes_downloads_and_deletes_a_release(sqlite, monkeypatch):
         7,
     )
     assert (
-        "pilot-v1/README.md"
+        "admissibility-v1/README.md"
         in ZipFile(io.BytesIO(lead.get(f"{address}.zip").getvalue())).namelist()
     )
     assert "never changes" in lead.post(PAGE, {"name": "V1"}).text

@@ -1,0 +1,124 @@
+"""A release has only the text that was meant for it. The answers are simulated."""
+
+import json
+
+import pytest
+
+from annotation import kinds, members
+from annotation.models import Campaign
+from annotation.quality import gold
+from annotation.releases import making
+from annotation.releases.folder import Folder
+from annotation.releases.verifying import verify
+from generation.models import Metric
+from tests.support import releases, translation
+from tests.support.people import client_of, lead_of
+from tests.support.rating import exported
+from tests.support.releases import everything_in, made, unpacked
+
+pytestmark = pytest.mark.usefixtures("sqlite")
+OUTSIDER = "ottoline"  # no member has this name, so nothing could know to scrub it
+
+
+def published(release, tmp_path):
+    folder = unpacked(release, tmp_path)
+    assert verify(folder).faults == []
+    return folder, f"{folder.name}\n{everything_in(folder)}".lower()
+
+
+def test_titles_reasons_and_file_names_stay_private(tmp_path):
+    campaign = releases.judged(2)
+    members.remove(campaign.members.first(), keep_votes=False, reason=f"{OUTSIDER} says: unwell.")
+    campaign.corpus.runs.update(imported_from=f"{OUTSIDER}-candidates.jsonl")
+    Campaign.objects.update(title=f"For {OUTSIDER}", slug=OUTSIDER)
+    campaign.refresh_from_db()
+    release = made(campaign)
+    folder, text = published(release, tmp_path)
+    assert (OUTSIDER in text, "unwell" in text) == (False, False)
+    assert "# Admissibility of summaries, v1\n" in (folder / "README.md").read_text()
+    assert "tasks discarded: 2." in text
+    lead = client_of(lead_of(campaign).person)
+    reply = lead.get(f"/campaigns/{OUTSIDER}/releases/{release.pk}.zip")
+    assert reply["Content-Disposition"] == 'attachment; filename="admissibility-v1.zip"'
+
+
+@pytest.mark.parametrize(
+    ("model", "revision", "shown"),
+    [
+        ("FacebookAI/roberta-base", "e2da8e2f811d", ("FacebookAI/roberta-base", "e2da8e2f811d")),
+        (f"/srv/{OUTSIDER} tuned", f"a1 over /srv/my {OUTSIDER}@b2", ("local", "a1 over local@b2")),
+    ],
+)
+def test_a_model_is_named_only_if_it_is_on_the_hub(tmp_path, model, revision, shown):
+    campaign = releases.judged(1)
+    campaign.corpus.runs.update(model=model, revision=revision, selector=f"{OUTSIDER}.json")
+    folder, text = published(made(campaign), tmp_path)
+    [generator] = json.loads((folder / "release.json").read_text())["settings"]["generators"]
+    assert ((generator["model"], generator["revision"]), OUTSIDER in text) == (shown, False)
+
+
+def test_the_files_and_folders_behind_systems_and_metrics_stay_private(tmp_path):
+    campaign = releases.rated(2)
+    campaign.corpus.systems.update(imported_from=f"{OUTSIDER}.csv")
+    campaign.corpus.systems.filter(name="one").update(model=f"/srv/{OUTSIDER}")
+    signature = f"bleurt|model:{OUTSIDER}|rev:sha256-0123|tokens:512"
+    Metric.objects.filter(pk=Metric.objects.first().pk).update(signature=signature)
+    _, text = published(made(campaign), tmp_path)
+    assert OUTSIDER not in text
+    assert "bleurt|model:local|rev:sha256-0123|tokens:512" in text
+
+
+def test_the_public_title_heads_the_card_and_names_the_zip(panch, tmp_path, monkeypatch):
+    releases.judged(1)
+    monkeypatch.chdir(tmp_path)
+    assert panch("release", "pilot", "--name", "v1").out == "admissibility-v1.zip\n"
+    titled = ("release", "pilot", "--name", "v2", "--title", "Short news / 2")
+    assert panch(*titled).out == "short-news-2-v2.zip\n"
+    panch(*titled[:4], "--out", "again")
+    assert "# Short news / 2, v2\n" in (tmp_path / "again/README.md").read_text()
+
+
+def test_a_release_that_was_made_keeps_its_name_when_it_is_deleted(panch, tmp_path):
+    campaign = releases.judged(1)
+    making.delete(made(campaign))
+    lead = client_of(lead_of(campaign).person)
+    assert "was deleted" in lead.post("/campaigns/pilot/releases/", {"name": "V1"}).text
+    assert (
+        "use a new name" in panch("release", "pilot", "--name", "v1", "--out", tmp_path / "a").err
+    )
+    assert not campaign.releases.exists()
+
+
+def test_a_release_that_was_stopped_gives_up_its_name():
+    campaign = releases.judged(1)
+    lead = client_of(lead_of(campaign).person)
+    lead.post("/campaigns/pilot/releases/", {"name": "v1"})
+    making.delete(campaign.releases.get())
+    assert made(campaign).name == "v1"
+
+
+def test_a_release_that_is_finished_just_as_it_is_stopped_keeps_its_name():
+    campaign = releases.judged(1)
+    lead = client_of(lead_of(campaign).person)
+    lead.post("/campaigns/pilot/releases/", {"name": "v1"})
+    as_it_was = campaign.releases.get()
+    translation.work()
+    making.delete(as_it_was)
+    assert "was deleted" in lead.post("/campaigns/pilot/releases/", {"name": "v1"}).text
+
+
+@pytest.mark.parametrize("kind", ["admissibility", "rating"])
+def test_gold_is_not_among_the_documents_until_it_returns(kind, tmp_path):
+    campaign = releases.CAMPAIGNS[kind](3)
+    task = campaign.tasks.earliest("pk")
+    candidate, question = task.distinct_candidates[0].pk, kinds.of(campaign).questions[0].field
+    gold.save(
+        task, use="check", answers={(candidate, question): 1}, reasons={candidate: "So."}, by=None
+    )
+    everything = set(campaign.corpus.documents.values_list("external_id", flat=True))
+    others = everything - {task.document.external_id}
+    folder, _ = published(made(campaign), tmp_path)
+    assert set(Folder(folder).table("documents", "id")["id"]) == others
+    assert {id for (id,) in exported(campaign, "documents", "id")} == others
+    gold.withdraw(task, by=None)
+    assert {id for (id,) in exported(campaign, "documents", "id")} == everything
