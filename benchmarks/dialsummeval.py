@@ -44,7 +44,8 @@ def reshape(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
     students = each[KEYS].join(pd.DataFrame(each["annotations"].tolist()))
     crowd = pd.read_csv(folder / "dialsummeval_crowd.csv", dtype={"id": str})[KEYS + CRITERIA]
     # Crowd workers rated single summaries, and Panch takes whole chats. So each summary's first
-    # rating goes to one name, its second to another, and so on. No figure here depends on names.
+    # rating goes to one name, its second to another, and so on. The crowd's p over raters is
+    # therefore only a check of arithmetic. No other figure depends on names.
     return {
         name: own.assign(annotator=f"{name}-" + (own.groupby(KEYS).cumcount() + 1).astype(str))
         for name, own in (("students", students), ("crowd", crowd))
@@ -67,20 +68,48 @@ def check_means(found: Any, both: pd.DataFrame, metrics: list[str]) -> Checks:
             yield "mean scores", found["metrics-e2e"][system][name]["value"], means[name]
 
 
-def check_tests(campaign: str, both: pd.DataFrame, name: str) -> Checks:
+def signed_rank(gaps: "pd.Series[float]") -> tuple[float, float]:
+    """W and p. Up to 50 differences, p counts the sign patterns by multiplying polynomials."""
+    gaps = gaps[gaps != 0]
+    test = stats.wilcoxon(gaps, method="asymptotic")
+    if len(gaps) > 50:
+        return test.statistic, test.pvalue
+    patterns = np.ones(1)
+    for doubled in (2 * gaps.abs().rank()).astype(int):
+        patterns = np.convolve(patterns, [1, *[0] * (doubled - 1), 1])
+    return test.statistic, min(
+        1, 2 * patterns[: int(2 * test.statistic) + 1].sum() / patterns.sum()
+    )
+
+
+def over_raters(gaps: pd.DataFrame) -> float:
+    """p, from a full grid of chats by raters."""
+    by_chat, by_rater = (stats.sem(gaps.mean(axis=axis)) ** 2 for axis in (1, 0))
+    plain = stats.sem(gaps.to_numpy().ravel()) ** 2
+    by_rater, (chats, raters) = max(by_rater, plain), gaps.shape
+    variance = by_chat + by_rater - plain
+    freedom = max(variance**2 / (by_chat**2 / (chats - 1) + by_rater**2 / (raters - 1)), raters - 1)
+    p = 2 * stats.t.sf(abs(gaps.mean().mean()) / variance**0.5, freedom)
+    return float(max(p, 2 * 0.5 ** (gaps.sum(axis=1) != 0).sum()))
+
+
+def check_tests(campaign: str, both: pd.DataFrame, ratings: pd.DataFrame, name: str) -> Checks:
     found = tables(campaign, "--table", "tests", "--test", name)["tests"]
-    grid = both[name].unstack()
-    tests = {
-        pair: stats.wilcoxon((grid[pair[0]] - grid[pair[1]]).round(9))
-        for pair in combinations(grid.columns, 2)
-    }
+    grid, deciding = both[name].unstack(), []
+    for one, other in combinations(grid.columns, 2):
+        row = found.get(f"{one} − {other}") or found[f"{other} − {one}"]
+        statistic, p = signed_rank((grid[one] - grid[other]).round(9))
+        yield "Wilcoxon's W", row["W"]["value"], statistic
+        yield "Wilcoxon's p, as a logarithm", np.log(row["p"]["value"]), np.log(p)
+        if name in ratings:
+            own = ratings.set_index(["model_id", "id", "annotator"])[name]
+            p = over_raters((own[one] - own[other]).unstack())
+            yield "p over raters, as a logarithm", np.log(row["p over raters"]["value"]), np.log(p)
+        deciding.append((p, row["Holm’s p"]["value"]))
     highest = 0.0
-    for rank, (pair, test) in enumerate(sorted(tests.items(), key=lambda item: item[1].pvalue)):
-        row = found.get(" − ".join(pair)) or found[" − ".join(reversed(pair))]
-        highest = max(highest, min(1, test.pvalue * (len(tests) - rank)))
-        yield "Wilcoxon's W", row["W"]["value"], test.statistic
-        yield "Wilcoxon's p, as a logarithm", np.log(row["p"]["value"]), np.log(test.pvalue)
-        yield "Holm's p, as a logarithm", np.log(row["Holm’s p"]["value"]), np.log(highest)
+    for rank, (p, adjusted) in enumerate(sorted(deciding)):
+        highest = max(highest, min(1, p * (len(deciding) - rank)))
+        yield "Holm's p, as a logarithm", np.log(adjusted), np.log(highest)
 
 
 def check_correlations(found: Any, both: pd.DataFrame, metrics: list[str]) -> Checks:
@@ -111,15 +140,15 @@ def check_alpha(found: Any, ratings: pd.DataFrame) -> Checks:
 
 
 def check(campaign: str, ratings: pd.DataFrame, scores: pd.DataFrame) -> bool:
-    both = ratings.groupby(KEYS)[CRITERIA].mean()
-    both = both.assign(sum=both.sum(axis=1)).join(scores)
+    ratings = ratings.assign(sum=ratings[CRITERIA].sum(axis=1))
+    both = ratings.groupby(KEYS)[[*CRITERIA, "sum"]].mean().join(scores)
     metrics, found = list(scores.columns), tables(campaign)
     rows = [
         *check_means(found, both, metrics),
         *(
             row
             for name in (*CRITERIA, "sum", metrics[0])
-            for row in check_tests(campaign, both, name)
+            for row in check_tests(campaign, both, ratings, name)
         ),
         *check_correlations(found, both, metrics),
         *check_alpha(found, ratings),

@@ -1,10 +1,13 @@
 """What a table's cell can hold besides text, a whole number and None."""
 
 from dataclasses import dataclass
+from math import floor, log10
 
 from annotation.stats.intervals import Estimate
 
 DASH = "–"
+NOISE_PLACES = 12  # beyond these, a difference is an error of rounding
+SMALLEST_P = 1e-300
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,22 @@ class Share(Coefficient):
 
 
 @dataclass(frozen=True)
+class Difference(Coefficient):
+    """It takes more places where it would round to zero, so 0 always means exactly 0."""
+
+    def _digits(self, number: float) -> str:
+        if not round(number, NOISE_PLACES):
+            return "0"
+        return Coefficient(number, places_to_show(number, self.places)).value
+
+
+@dataclass(frozen=True)
 class Probability(Coefficient):
     """A p-value, which keeps two digits however small it is."""
 
     def _digits(self, number: float) -> str:
+        if number < SMALLEST_P:
+            return f"<{SMALLEST_P:.0e}"
         return super()._digits(number) if number >= 0.001 else f"{number:.1e}"
 
 
@@ -71,6 +86,13 @@ class Link:
 
 
 Cell = str | int | Coefficient | Link | None
+
+
+def places_to_show(number: float, places: int) -> int:
+    """`places`, or if `number` would round to zero at those, enough for two of its digits."""
+    if round(number, places) or not round(number, NOISE_PLACES):
+        return places
+    return 1 - floor(log10(abs(number)))
 
 
 def text_of(cell: Cell) -> str:

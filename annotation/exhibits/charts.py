@@ -44,6 +44,7 @@ class Chart:
     bars: list[Bar]
     as_columns: bool = False  # otherwise as rows
     share_of: str = ""  # names the bars' shares, to draw those and their intervals, not the counts
+    note: str = ""  # under its table
 
     @property
     def total(self) -> int:
@@ -57,7 +58,7 @@ class Chart:
             for bar in self.bars
         ]
         columns = (self.category, self.unit, self.share_of or "Share")
-        return Exhibit(self.name, self.title, columns, rows)
+        return Exhibit(self.name, self.title, columns, rows, self.note)
 
     @cached_property
     def ticks(self) -> range:

@@ -5,7 +5,16 @@ from dataclasses import astuple, dataclass
 from functools import cached_property
 
 from annotation.exhibits import escaping
-from annotation.exhibits.cells import Cell, Coefficient, Link, Probability, Share, text_of
+from annotation.exhibits.cells import (
+    Cell,
+    Coefficient,
+    Difference,
+    Link,
+    Probability,
+    Share,
+    places_to_show,
+    text_of,
+)
 from annotation.stats.intervals import Estimate
 from corpora.formats.writing import csv_line
 
@@ -105,6 +114,10 @@ def _with_intervals_below(row: Sequence[Cell]) -> Iterator[list[str]]:
 def _fields(cell: Cell) -> list[object]:
     if isinstance(cell, Probability):
         return [cell.estimate.value, None, None]
+    if isinstance(cell, Difference):
+        return [
+            end and round(end, places_to_show(end, CSV_PLACES)) for end in astuple(cell.estimate)
+        ]
     if isinstance(cell, Coefficient):
         return [None if end is None else round(end, CSV_PLACES) for end in astuple(cell.estimate)]
     return [cell.text if isinstance(cell, Link) else cell, None, None]

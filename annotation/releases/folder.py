@@ -14,7 +14,7 @@ import pandas as pd
 from annotation.stats import splits
 from corpora.errors import Refusal
 
-FORMAT = 1
+FORMAT = 2  # format_1.py has the figures that were computed in another way before
 CARD, FACTS, STATISTICS, SUMS = "README.md", "release.json", "statistics.json", "SHA256SUMS"
 TABLE_FILE = re.compile(rf"data/(\w+)/({'|'.join(splits.NAMES)})\.parquet")
 SUM_LINE = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?(.+)")

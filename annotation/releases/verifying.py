@@ -8,7 +8,8 @@ from math import isclose
 from pathlib import Path
 from zipfile import BadZipFile
 
-from annotation.releases import card, figures
+from annotation.exhibits.tables import Exhibit
+from annotation.releases import card, figures, format_1
 from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, of_zip
 from annotation.releases.kinds import PUBLICATIONS
 from annotation.stats.splits import split_of
@@ -23,6 +24,9 @@ MALFORMED = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
 class Outcome:
     faults: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    # Both figures wherever a corrected method gives another. Changed findings come first.
+    corrections: list[str] = field(default_factory=list)
+    changed_findings: int = 0
     files: int = 0
     numbers: int = 0
 
@@ -86,7 +90,7 @@ def _check_sums(release: Folder, outcome: Outcome) -> None:
 def _recompute(release: Folder, outcome: Outcome) -> None:
     facts = release.facts
     outcome.faults += in_the_tables(release)
-    exhibits = figures.exhibits(release)
+    exhibits = _as_published(release, outcome)
     published = dict(_numbers({n: one["rows"] for n, one in release.json(STATISTICS).items()}))
     found = dict(_numbers({one.name: one.plain() for one in exhibits}))
     outcome.numbers = sum(value is not None for value in published.values())
@@ -116,6 +120,20 @@ def _recompute(release: Folder, outcome: Outcome) -> None:
     made_with = {"panch": facts["panch"], **facts["libraries"]}
     if wrong and (others := [f"{n} {v}" for n, v in made_with.items() if version(n) != v]):
         outcome.remarks.append(f"it was made with other versions than yours: {', '.join(others)}")
+
+
+def _as_published(release: Folder, outcome: Outcome) -> list[Exhibit]:
+    """Computed again by the methods of the release's own format."""
+    current, then = figures.exhibits(release), format_1.superseded(release)
+    found = [
+        correction
+        for one in current
+        if one.name in then
+        for correction in format_1.corrections(then[one.name], one)
+    ]
+    outcome.corrections = [line for _, line in sorted(found, key=lambda one: not one[0])]
+    outcome.changed_findings = sum(is_changed for is_changed, _ in found)
+    return [then.get(one.name, one) for one in current]
 
 
 def _numbers(value: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:

@@ -9,23 +9,29 @@ from annotation.stats.ballots import Floats
 
 # Differences of means that are equal on paper can differ in their last bits, which breaks ties.
 PLACES = 9
+MOST_EXACT = 50  # above this many differences, SciPy too takes the normal approximation
 
 
 @dataclass(frozen=True)
 class Wilcoxon:
     statistic: float  # the smaller of the two sums of ranks
     p: float
+    side: int  # 1 if the positive differences have the larger sum, -1 if the negative, else 0
 
 
 def wilcoxon(differences: Floats) -> Wilcoxon:
-    """SciPy's two-sided signed-rank test, which leaves zeros out. With only zeros, p is 1."""
+    """The two-sided signed-rank test, which leaves zeros out. With only zeros, p is 1."""
     from scipy import stats  # here, since it would add half a second to every start
 
     rounded = differences.round(PLACES)
-    if not rounded.any():
-        return Wilcoxon(0.0, 1.0)
-    found = stats.wilcoxon(rounded)
-    return Wilcoxon(float(found.statistic), float(found.pvalue))
+    differing = rounded[rounded != 0]
+    ranks = stats.rankdata(abs(differing))
+    above, below = float(ranks[differing > 0].sum()), float(ranks[differing < 0].sum())
+    if len(differing) > MOST_EXACT:
+        p = float(stats.wilcoxon(differing, method="asymptotic").pvalue)
+    else:
+        p = _exact_p(ranks, min(above, below))
+    return Wilcoxon(min(above, below), p, int(np.sign(above - below)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -37,3 +43,12 @@ def holm(p_values: Sequence[float]) -> list[float]:
     scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
     adjusted = np.minimum(np.maximum.accumulate(scaled), 1)
     return [float(p) for p in adjusted[np.argsort(order)]]
+
+
+def _exact_p(ranks: Floats, statistic: float) -> float:
+    """Over every way to give the ranks signs. SciPy's exact method does not allow tied ranks."""
+    chances = np.zeros(round(2 * ranks.sum()) + 1)  # of each sum, doubled as ties give half ranks
+    chances[0] = 1
+    for rank in ranks:
+        chances = (chances + np.roll(chances, round(2 * rank))) / 2
+    return min(2 * float(chances[: round(2 * statistic) + 1].sum()), 1)

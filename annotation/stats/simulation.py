@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.stats.ballots import Ballots, Floats
+from annotation.stats.ballots import Ballots, Codes, Floats
 
 Answers = NDArray[np.bool_]  # (sources, candidates, seats)
 
@@ -65,3 +65,28 @@ def rated_systems(chats: int, systems: int, rng: np.random.Generator) -> tuple[F
     bias = np.arange(systems) % 2 * 0.8 + rng.normal(0, 1, (chats, 1))
     ratings = np.round(3.5 + quality + rng.normal(0, 0.6, (3, *quality.shape))).clip(1, 5)
     return quality + bias + rng.normal(0, 1, quality.shape), ratings.mean(axis=0, keepdims=True)
+
+
+@dataclass(frozen=True)
+class RatedPair:
+    """Two systems rated from 1 to 7 by people whose tastes vary.
+
+    The cut points and spreads, on a logistic scale, are near those that Steen and Markert (2021)
+    fitted to real ratings of coherence.
+    """
+
+    sources: int
+    raters: int
+    seats: int  # raters for each source
+    skew: float = 0  # the k-th rater is drawn for a source with the weight 1 / k ** skew
+
+    def differences(self, gap: float, rng: np.random.Generator) -> tuple[Floats, Codes, Codes]:
+        """Each rater's difference on each source, with its source and its rater."""
+        turns = rng.exponential(size=(self.sources, self.raters))
+        people = np.argsort(turns * np.arange(1, self.raters + 1) ** self.skew)[:, : self.seats]
+        by_source = rng.normal(0, 0.6, (self.sources, 1)) + rng.normal(0, 0.75, (self.sources, 2))
+        by_rater = rng.normal(0, 1.2, (self.raters, 1)) + rng.normal(0, 0.53, (self.raters, 2))
+        felt = by_source[:, None] + by_rater[people] + rng.logistic(size=(*people.shape, 2))
+        ratings = np.digitize(felt + np.array([gap, 0]), (-4.01, -2.23, -1.10, 0.10, 1.31, 2.81))
+        gaps = (ratings[..., 0] - ratings[..., 1]).astype(float)
+        return gaps.ravel(), np.repeat(np.arange(self.sources), self.seats), people.ravel()

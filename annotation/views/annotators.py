@@ -134,7 +134,9 @@ def _table(campaign: Campaign, everyone: list[Record]) -> Exhibit | None:
     rows = [_figures(campaign, record) for record in everyone]
     if not rows:
         return None
-    return Exhibit("annotators", "Annotators", list(rows[0]), [list(r.values()) for r in rows])
+    note = "Brackets hold 95% intervals over tasks, with the people held fixed."
+    cells = [list(row.values()) for row in rows]
+    return Exhibit("annotators", "Annotators", list(rows[0]), cells, note)
 
 
 def _figures(campaign: Campaign, record: Record) -> dict[str, Cell]:

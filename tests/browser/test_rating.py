@@ -99,7 +99,10 @@ def test_from_a_file_through_rating_to_the_comparison(site, new_page, tmp_path):
     assert row("Human ratings", "good") == ["5.00", "5.00", "5.00", "4.50", "19.50"]
     assert row("Automatic metrics", "good")[0] == "100.00"
     # Eight wins of eight have p = 2/256, and there are three pairs.
-    assert row("Wilcoxon", "good − fair") == ["7.50", "8", "0.0", "0.008", "0.023", "Yes"]
+    *wilcoxons, over_raters, holms, significant = row("Paired tests", "good − fair")
+    assert wilcoxons == ["7.50", "8", "2", "0.0", "0.008", "good"]
+    # The raters' gaps are 8 and 7, so t = 7.5 / sqrt(1/4 - 1/60), with one degree of freedom.
+    assert (over_raters, holms, significant) == ("0.041", "0.123", "No")
     assert row("System level", "ROUGE-1")[:5] == ["1.00"] * 5
     assert row("Agreement", "Krippendorff")[0] == "1.000"
 

@@ -10,7 +10,6 @@ from annotation.exhibits.lines import LineChart, Series
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit
 from annotation.kinds.admissibility.opinions import Opinions
 from annotation.kinds.admissibility.picks import Picks
-from annotation.kinds.admissibility.result_exhibits import INTERVALS
 from annotation.kinds.admissibility.results import SEED
 from annotation.models import Campaign
 from annotation.stats.intervals import means
@@ -18,6 +17,7 @@ from corpora.models import Corpus
 from generation.models import READY, Candidate, CandidateSet, Run, Selection
 
 ROUGE = dict(zip(Candidate.ROUGE, ("ROUGE-1", "ROUGE-2", "ROUGE-L"), strict=True))
+INTERVALS = "Brackets hold 95% intervals, bootstrapped over sources with the models held fixed."
 
 
 class Comparison(Picks):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annotation import audit
+from annotation.exhibits.cells import Difference
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
 from annotation.kinds.admissibility.comparison import Comparison
 from annotation.kinds.admissibility.picks import best_fixed
@@ -72,7 +73,7 @@ def gains(fitted: FittedSelector) -> Exhibit:
     note = (
         f"On {fitted.report['sources']:,} sources, in {ranker.FOLDS}-fold cross-validation by "
         "source: the weights and the fixed length are chosen without the sources that they are "
-        "scored on. Brackets hold 95% intervals over sources."
+        "scored on. Brackets hold 95% intervals over sources, with the annotators held fixed."
     )
     columns = ("Selector", "Admissible picks", "The fitted one’s gain, in points")
     return Exhibit("fit", "A selector fitted to the verdicts", columns, rows, note)
@@ -134,4 +135,4 @@ def _held_out_fixed_picks(judged: pd.DataFrame, folds: list[int]) -> list[int]:
 
 
 def _in_points(gain: dict[str, float | None]) -> Coefficient:
-    return Coefficient(Estimate(**{end: n and 100 * n for end, n in gain.items()}), 1)
+    return Difference(Estimate(**{end: n and 100 * n for end, n in gain.items()}), 1)

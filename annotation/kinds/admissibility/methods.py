@@ -93,8 +93,8 @@ def _intervals(found: Results) -> str:
     bundled = f", dealt into {MAX_BUNDLES:,} bundles" if found.sources > MAX_BUNDLES else ""
     return (
         f"95% intervals come from {RESAMPLES:,} bootstrap resamples of the sources{bundled} "
-        f"(seed {SEED}): BCa intervals for coefficients, and for shares Wilson intervals at the "
-        "effective sample size."
+        f"(seed {SEED}), with the annotators held fixed: BCa intervals for coefficients, and for "
+        "shares Wilson intervals at the effective sample size."
     )
 
 

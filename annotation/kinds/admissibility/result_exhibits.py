@@ -11,7 +11,7 @@ from annotation.stats.intervals import MIN_SOURCES
 from annotation.stats.remarks import grouped
 
 LABELS = {"admissible": "Admissible"} | {question.field: question.label for question in QUESTIONS}
-INTERVALS = "Brackets hold 95% intervals, bootstrapped over sources."
+INTERVALS = "Brackets hold 95% intervals, bootstrapped over sources with the annotators held fixed."
 
 
 def opinions(found: Results) -> Exhibit:
@@ -55,7 +55,7 @@ def by_length(groups: Mapping[int, Group], unit: str) -> tuple[Chart, Exhibit]:
         for length, group in groups.items()
     ]
     axes = (f"Length in {unit}", "Decided")
-    chart = Chart(name, f"Admissible, {title}", "", *axes, bars, True, "Admissible")
+    chart = Chart(name, f"Admissible, {title}", "", *axes, bars, True, "Admissible", INTERVALS)
     columns = (unit.capitalize(), *LABELS.values(), "Decided")
     rows = [(length, *_cells(group)) for length, group in groups.items()]
     return chart, Exhibit(name, f"Majority verdicts {title}", columns, rows, INTERVALS)

@@ -1,18 +1,18 @@
 """GupShup's Tables 7 to 10: systems by metric and by rating, tests, and correlations."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
-from annotation.exhibits.cells import Probability
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
-from annotation.kinds.rating import lineups, measures
+from annotation.kinds.rating import lineups, measures, pair_tests
 from annotation.kinds.rating.measures import Measure, Ratings
 from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign
-from annotation.stats import correlations, paired
+from annotation.stats import correlations
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.ballots import Floats
 from annotation.stats.intervals import Estimate, means, of_sums
@@ -22,8 +22,8 @@ from generation.ml.metrics import catalog
 from generation.ml.metrics.pooling import pooled
 from generation.models import System
 
-INTERVALS = "Brackets hold 95% intervals, bootstrapped over chats."
-SIGNIFICANT = 0.05
+INTERVALS = "Brackets hold 95% intervals, bootstrapped over chats with the {} held fixed."
+OF_SCORES, OF_RATINGS = INTERVALS.format("systems"), INTERVALS.format("systems and the raters")
 Correlate = Callable[[Floats, Floats], list[Estimate]]
 LEVELS: dict[str, tuple[str, str, Correlate]] = {
     "summary-level": ("Summary level", "over all rated summaries", correlations.over_summaries),
@@ -120,47 +120,16 @@ class Tables:
             ["Summaries", *(one.paired_items for one in each)],
         ]
         title = self._marked("Agreement between raters")
-        return Exhibit("agreement", title, ("Statistic", *self.agreements), rows, INTERVALS)
+        return Exhibit("agreement", title, ("Statistic", *self.agreements), rows, OF_RATINGS)
 
     def test_table(self, measure: Measure) -> Exhibit | None:
-        """Every pair is one family. Scores against references in two languages do not compare."""
-        systems = [system for pk, system in self.systems.items() if pk in measure.grid]
-        pairs = []
-        for pair in combinations(systems, 2):
-            # On a tie the names decide who is first, so that a release agrees with the page.
-            one, other = sorted(pair, key=lambda system: system.name)
-            gaps = (measure.grid[one.pk] - measure.grid[other.pk]).dropna().to_numpy()
-            if len(gaps) and not (measure.metric and one.writes_hinglish != other.writes_hinglish):
-                is_ahead = round(gaps.mean(), paired.PLACES) >= 0
-                pairs.append((one, other, gaps) if is_ahead else (other, one, -gaps))
-        if not pairs:
+        """All its pairs are one family for Holm's correction."""
+        if not (pairs := list(pair_tests.pairs(list(self.systems.values()), measure))):
             return None
-        tests = [paired.wilcoxon(gaps) for *_, gaps in pairs]
-        rows: list[list[Cell]] = [
-            [
-                f"{higher.name} − {lower.name}",
-                Coefficient(means(gaps[:, None])[0], measure.places),
-                len(gaps),
-                Coefficient(test.statistic, 1),
-                Probability(test.p),
-                Probability(adjusted),
-                "Yes" if adjusted < SIGNIFICANT else "No",
-            ]
-            for (higher, lower, gaps), test, adjusted in zip(
-                pairs, tests, paired.holm([test.p for test in tests]), strict=True
-            )
-        ]
-        tested = "the four ratings’ sum" if measure.key == measures.SUM else measure.label
-        title = f"Paired Wilcoxon tests of {tested}"
-        return Exhibit(
-            "tests",
-            title if measure.metric else self._marked(title),
-            ("Systems", "Mean difference", "Chats", "W", "p", "Holm’s p", "Significant"),
-            rows,
-            f"Two-sided, on each chat’s own score. Significant means that Holm’s p, corrected for "
-            f"the number of pairs ({len(rows):,}), is under {SIGNIFICANT}. "
-            f"{INTERVALS} They are not corrected.",
-        )
+        if measure.metric or not self.ratings:
+            return pair_tests.of_metric(pairs, measure)
+        table = pair_tests.of_ratings(pairs, measure, self.ratings.by_rater[measure.key].unstack())
+        return replace(table, title=self._marked(table.title))
 
     @cached_property
     def correlation_tables(self) -> list[Exhibit]:
@@ -177,7 +146,9 @@ class Tables:
                 if any(own.value is not None for own in estimates)
             ]
             columns = ("Metric", *(one.label for one in self.criteria), "Chats", "Systems")
-            note = f"Spearman’s ρ of each metric with the mean rating, {sense}. {INTERVALS}"
+            note = f"Spearman’s ρ of each metric with the mean rating, {sense}. {OF_RATINGS}"
+            if pooled_ones := [one.label for one, _ in grids if one.is_pooled]:
+                note += f" Sentence scores are used for {' and '.join(pooled_ones)}."
             tables += [Exhibit(name, self._marked(title), columns, rows, note)] if rows else []
         return tables
 
@@ -205,7 +176,8 @@ class Tables:
         elif used[0].metric:
             note = f"On {sizes[0]:,} chats." if sizes[0] else "These systems share no chat."
         labels = ("System", *(one.label for one in used))
-        return Exhibit(name, title, labels, rows, f"{note} {INTERVALS}")
+        intervals = OF_SCORES if used[0].metric else OF_RATINGS
+        return Exhibit(name, title, labels, rows, f"{note} {intervals}")
 
     def _marked(self, title: str) -> str:
         """So that a table says so wherever it is pasted."""

@@ -15,6 +15,7 @@ from annotation.models import Campaign
 from annotation.stats.ballots import Ballots, Floats
 from corpora.models import Corpus
 from generation.ml.metrics import catalog
+from generation.ml.metrics.pooling import POOLED
 from generation.models import Candidate, Metric, Score
 
 SUM = "sum"
@@ -35,6 +36,11 @@ class Measure:
         """An imported metric may run from 0 to 1."""
         is_small = self.metric and not self.metric.scoring_id and self.grid.abs().max().max() < 10
         return 3 if is_small else 2
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether a system's score is a corpus score, and so not the mean of the grid's."""
+        return bool(self.metric and self.metric.scoring_id and self.metric.name in POOLED)
 
     def among(self, systems: list[int]) -> pd.DataFrame:
         """Those of the systems that have it, on the chats that they all have it for."""
@@ -73,10 +79,8 @@ class Ratings:
         return self.given.groupby("chat")["member"].nunique()
 
     @cached_property
-    def measures(self) -> list[Measure]:
-        """A summary's value is the mean of its ratings. The last measure is the sum of the four."""
-        if self.given.empty:
-            return []
+    def by_rater(self) -> pd.DataFrame:
+        """A row for each chat, member and system, with the four ratings and their sum."""
         given = self.given.drop(columns="chat")
         # A repeated text has the ratings of the one that was shown, unless it was rated itself.
         credited = pd.concat(
@@ -84,8 +88,15 @@ class Ratings:
             for key in ("candidate", "shown")
         ).drop_duplicates(["candidate", "member"])
         credited[SUM] = credited[FIELDS].sum(axis=1)
+        return credited.groupby(["chat", "member", "system"])[[*FIELDS, SUM]].mean()
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        """A summary's value is the mean of its ratings. The last measure is the sum of the four."""
+        if self.given.empty:
+            return []
         labels = {question.field: question.label for question in QUESTIONS} | {SUM: "Sum"}
-        means = credited.groupby(["chat", "system"])[list(labels)].mean()
+        means = self.by_rater.groupby(["chat", "system"]).mean()
         return [Measure(key, label, means[key].unstack()) for key, label in labels.items()]
 
     def ballots(self, field: str) -> Ballots:

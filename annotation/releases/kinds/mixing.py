@@ -9,7 +9,7 @@ from typing import Any
 
 from annotation.exhibits.tables import Exhibit
 from annotation.kinds.translation.analysis import intervals, pairs, tables
-from annotation.kinds.translation.analysis.figures import Described
+from annotation.kinds.translation.analysis.figures import INTERVALS, Described
 from annotation.releases.folder import Folder
 from corpora.codemix import draft_groups, measures, sums, tally
 from corpora.codemix.report import describe
@@ -133,4 +133,4 @@ def _translated_twice(every: Sequence[Translated]) -> Iterator[Exhibit]:
         cells = tables.translated_twice(summary)
         rows = [("Chats", summary["chats"]), ("chrF", cells["chrf"]), ("C_u gap", cells["c_u_gap"])]
         title = "Agreement between two translations of a chat"
-        yield Exhibit("translated-twice", title, ("Measure", "Value"), rows, tables.INTERVALS)
+        yield Exhibit("translated-twice", title, ("Measure", "Value"), rows, INTERVALS)

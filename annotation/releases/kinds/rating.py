@@ -69,19 +69,23 @@ def _discrepancies(release: Folder) -> Iterator[str]:
         yield f"verdicts: {len(strays):,} rated texts are not their systems’ summaries"
 
 
-def _exhibits(release: Folder) -> list[Exhibit]:
+def comparison(release: Folder) -> Tables:
     named = release.table("summaries", "system", "direction").drop_duplicates()
     systems = [
         System(pk=pk, name=name, direction=direction)
         for pk, (name, direction) in enumerate(sorted(map(tuple, named.to_numpy())))
     ]
     ids = {system.name: system.pk for system in systems}
-    found = Tables(
+    return Tables(
         systems,
         _metrics(release, ids),
         _ratings(release, ids),
         is_simulated=release.facts["simulated"],
     )
+
+
+def _exhibits(release: Folder) -> list[Exhibit]:
+    found = comparison(release)
     tests = [(one.key, found.test_table(one)) for one in [*found.criteria, *found.metrics]]
     exhibits = [
         *(judging.effort(release), found.rating_table, found.agreement_table),

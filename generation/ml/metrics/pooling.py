@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from generation.ml.metrics import bleu, chrf
 
-_POOLED = {"bleu": bleu.pooled, "chrf": chrf.pooled}
+POOLED = {"bleu": bleu.pooled, "chrf": chrf.pooled}
 
 
 def pooled(column: str, summed_counts: Sequence[int]) -> float:
     """From the sum, over any summaries, of their `Measured.counts`."""
     # Python's own integers, since numpy's are slow one at a time.
-    return _POOLED[column](list(map(int, summed_counts)))
+    return POOLED[column](list(map(int, summed_counts)))

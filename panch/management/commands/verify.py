@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotation.imports.reports import printable
 from annotation.releases.verifying import verify
 from corpora.errors import Refusal
 from panch.management.base import PanchCommand
@@ -29,3 +30,10 @@ class Command(PanchCommand):
             f"{release} holds: {outcome.files:,} files match their sums, and its derived columns "
             f"and {outcome.numbers:,} published numbers follow from its raw rows."
         )
+        if outcome.corrections:
+            self.stdout.write(
+                "Panch has corrected its paired tests since this release was made. Pairs with "
+                f"other figures now: {len(outcome.corrections):,}. Of those, with another finding, "
+                f"and listed first: {outcome.changed_findings:,}."
+            )
+            self.stdout.write(printable("\n".join(outcome.corrections)))

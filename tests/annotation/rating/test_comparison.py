@@ -95,11 +95,13 @@ def test_the_figures_equal_those_of_pandas_scipy_and_sacrebleu(study, compare):
         assert found[level]["ROUGE-1"]["Sum"]["value"] == approx(direct)
 
     sums, tests = study["sum"].unstack(), found["tests"]
-    direct = stats.wilcoxon((sums["long"] - sums["medium"]).round(9))
+    gaps = (sums["long"] - sums["medium"]).round(9)
+    every_pattern = stats.PermutationMethod(n_resamples=2**12)
+    direct = stats.wilcoxon(gaps[gaps != 0], method=every_pattern)
     row = tests["long − medium"]
     assert (row["W"]["value"], row["p"]["value"]) == approx(tuple(direct))
-    least = min(tests.values(), key=lambda one: one["p"]["value"])
-    assert least["Holm’s p"]["value"] == pytest.approx(6 * least["p"]["value"], rel=1e-4)
+    least = min(tests.values(), key=lambda one: one["p over raters"]["value"])
+    assert least["Holm’s p"]["value"] == pytest.approx(6 * least["p over raters"]["value"])
 
 
 def test_a_metric_is_averaged_over_the_chats_that_all_systems_have(compare):

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -43,6 +44,45 @@ def test_a_release_of_the_first_format_still_holds(kind, site, processor):
     site.environment |= processor  # each rounds a matrix product in its own way
     assert "holds" in site.run("verify", STORED / f"{kind}.zip").out
     assert not (site.folder / "home").exists()
+
+
+def test_a_first_format_release_shows_the_corrected_figures_beside_its_own(stored, panch):
+    published = json.loads((stored("rating") / "statistics.json").read_text())
+    assert published["tests-fluency"]["rows"]["one − three"]["Significant"] == "Yes"
+    done = panch("verify", STORED / "rating.zip")
+    holds, counts, first, *others = done.out.splitlines()
+    assert (done.code, "holds" in holds) == (0, True)
+    assert f"figures now: {len(others) + 1}." in counts
+    then, now = first.split("Corrected: ")
+    assert then.startswith("tests-fluency / one − three. Published: ")
+    assert "0.85 [0.33, 1.33]" in then
+    assert then.endswith("Holm’s p 0.030, Significant Yes. ")
+    assert "p over raters" in now
+    assert now.endswith("Significant No.")
+    assert not [line for line in others if line.startswith("tests-rouge1")]  # all ties, as before
+
+
+def test_a_superseded_figure_is_still_checked(stored):
+    path = (folder := stored("rating")) / "statistics.json"
+    published = json.loads(path.read_text())
+    published["tests-sum"]["rows"]["one − three"]["Significant"] = "Yes"
+    path.write_text(json.dumps(published))
+    sum_again(folder)
+    [fault] = verify(folder).faults
+    assert "tests-sum / one − three / Significant: it says Yes" in fault
+
+
+@pytest.mark.parametrize("kind", CAMPAIGNS)
+def test_a_new_release_needs_no_correction_and_says_what_intervals_hold_fixed(
+    kind, sqlite, tmp_path
+):
+    folder = releases.unpacked(made(CAMPAIGNS[kind](6)), tmp_path)
+    outcome = verify(folder)
+    assert (outcome.faults, outcome.corrections) == ([], [])
+    tables = json.loads((folder / "statistics.json").read_text()).values()
+    notes = [one["note"] for one in tables if re.search(r'"low": -?\d', json.dumps(one["rows"]))]
+    assert notes
+    assert [note for note in notes if "held fixed" not in note] == []
 
 
 def test_a_changed_missing_or_added_file_is_named(stored, panch):
@@ -141,7 +181,7 @@ def test_a_count_on_the_card_must_be_that_of_the_facts(stored):
 def test_something_else_is_refused_with_its_cause(stored, panch, tmp_path):
     folder = stored()
     facts = folder / "release.json"
-    facts.write_text(json.dumps(json.loads(facts.read_text()) | {"format": 2, "panch": "9.0"}))
+    facts.write_text(json.dumps(json.loads(facts.read_text()) | {"format": 99, "panch": "9.0"}))
     (cut := tmp_path / "cut.zip").write_bytes((STORED / "rating.zip").read_bytes()[:9000])
     for path, cause in [
         (folder, "made by the newer Panch 9.0"),

@@ -24,11 +24,13 @@ def check_opened(kept, scratch):
     assert {name: now[name] for name in then} == then
     assert {name.partition("/")[0] for name in then} >= {"admissibility", "translation", "rating"}
 
-    faults = [
-        verify(releases.unpacked(one, scratch / str(one.pk))).faults
+    verified = {
+        one.campaign.kind: verify(releases.unpacked(one, scratch / str(one.pk)))
         for one in Release.objects.all()
-    ]
-    assert faults == [[]] * len(releases.CAMPAIGNS)
+    }
+    assert [one.faults for one in verified.values()] == [[]] * len(releases.CAMPAIGNS)
+    # Ratings were then tested with the raters held fixed.
+    assert [kind for kind, one in verified.items() if one.corrections] == ["rating"]
 
     client = Client()
     client.post("/sign-in/", {"username": site.LEAD, "password": PASSWORD})

@@ -9,6 +9,10 @@ from annotation.exhibits.charts import Bar, Chart
 from annotation.stats.intervals import Estimate
 from corpora.codemix.sums import LONGEST_CHARTED
 
+INTERVALS = (
+    "Brackets hold 95% intervals, bootstrapped over chats with the translators and the language "
+    "tags held fixed."
+)
 Described = Mapping[str, Any]  # what `corpora.codemix.report.describe` gives, and `intervals`
 
 LANGUAGES = {"hi": "Hindi", "en": "English", "other": "Neither"}
@@ -93,7 +97,7 @@ def _with_intervals(chart: Chart, described: Described) -> Chart:
         replace(bar, share=estimate(described, f"{chart.name}:{bar.key}", bar.count / total))
         for bar in chart.bars
     ]
-    return replace(chart, bars=bars)
+    return replace(chart, bars=bars, note=INTERVALS)
 
 
 def _mixing(described: Described, part: str) -> list[Chart]:

@@ -5,11 +5,10 @@ from typing import Any
 
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Link, Share
 from annotation.kinds.translation.analysis import figures
-from annotation.kinds.translation.analysis.figures import Described, estimate
+from annotation.kinds.translation.analysis.figures import INTERVALS, Described, estimate
 from corpora.codemix.draft_groups import CONTROL, DRAFTED, FREE
 from corpora.codemix.report import describe
 
-INTERVALS = "Brackets hold 95% intervals, bootstrapped over chats."
 BY_TRANSLATOR = ("cmi", "c_avg", "c_c", "i_index", "m_index")
 
 
@@ -30,7 +29,7 @@ def words(described: Described, unit: str) -> Exhibit:
             ("Translation", "translation", "translated_words"),
         )
     ]
-    return Exhibit("words", "Words", ("Side", f"Words per {unit}", "Vocabulary"), rows)
+    return Exhibit("words", "Words", ("Side", f"Words per {unit}", "Vocabulary"), rows, INTERVALS)
 
 
 def spellings(described: Described) -> Exhibit:
