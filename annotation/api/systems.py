@@ -33,6 +33,10 @@ class NewSystem:
     model: str = about("One of the `writers` in `choices/`.")
 
 
+class NewName:
+    name: str
+
+
 class LineupChoice:
     """Once work has begun, all that can change is a larger sample."""
 
@@ -97,6 +101,12 @@ def carry_on_system(call: Call, campaign: Campaign, pk: int) -> object:
     return {"message": systems.carry_on(campaign, call.person, pk)}
 
 
+@routes.post("systems/<int:pk>/rename/", Done, body=NewName)
+def rename_system(call: Call, campaign: Campaign, pk: int) -> object:
+    """Rename a system. It keeps its ratings and scores."""
+    return {"message": systems.rename(campaign, call.person, pk, call.body["name"])}
+
+
 @routes.delete("systems/<int:pk>/")
 def remove_system(call: Call, campaign: Campaign, pk: int) -> None:
     """Remove a system, with its summaries and scores."""
@@ -151,6 +161,12 @@ def remove_computed_metric(call: Call, campaign: Campaign, pk: int) -> None:
 def list_imported_metrics(call: Call, campaign: Campaign) -> object:
     """List the metrics whose scores were uploaded."""
     return call.page(campaign.corpus.metrics.filter(scoring=None).order_by("pk"))
+
+
+@routes.post("metrics/imported/<int:pk>/rename/", Done, body=NewName)
+def rename_imported_metric(call: Call, campaign: Campaign, pk: int) -> object:
+    """Rename an imported metric."""
+    return {"message": systems.rename_imported(campaign, call.person, pk, call.body["name"])}
 
 
 @routes.delete("metrics/imported/<int:pk>/")

@@ -62,7 +62,7 @@ OWN_FIELDS: dict[str, tuple[str, ...]] = {
     Holds.DOCUMENTS: ("detokenize", "lengths"),
     Holds.VOTES: (),
     Holds.SUMMARIES: ("name", "direction"),
-    Holds.SCORES: ("signature",),
+    Holds.SCORES: ("name", "signature"),
 }
 MAX_COLUMNS = 40
 UNUSED = "-"
@@ -88,9 +88,8 @@ class OptionsForm(forms.Form):
     )
     name = forms.CharField(
         required=False,
-        label="System’s name",
         max_length=MAX_NAME_LENGTH,
-        help_text="If the file has no system column. Public in releases.",
+        help_text="For a file of one system or one metric. Public in releases.",
     )
     direction = forms.ChoiceField(
         required=False,

@@ -38,9 +38,12 @@ def summaries(corpus: Corpus, *, name: str = "", direction: str = "") -> Importe
     return Importer(read_summaries, store)
 
 
-def scores(corpus: Corpus, *, signature: str = "") -> Importer:
+def scores(corpus: Corpus, *, name: str = "", signature: str = "") -> Importer:
     def store(file: InputFile, records: Sequence[ScoreRecord]) -> Outcome:
-        return _outcome(importing.import_scores(corpus, records, signature=signature))
+        added = importing.import_scores(
+            corpus, records, file_name=file.path.name, name=name, signature=signature
+        )
+        return _outcome(added)
 
     return Importer(read_scores, store)
 

@@ -170,7 +170,8 @@ def _importer(upload: Upload) -> running.Importer:
     if upload.holds == Holds.VOTES:
         return votes.into_campaign(campaign, by=by)
     if upload.holds == Holds.SCORES:
-        importer = systems.scores(campaign.corpus, signature=options.get("signature", ""))
+        named = {name: options.get(name, "") for name in ("name", "signature")}
+        importer = systems.scores(campaign.corpus, **named)
     else:
         named = {name: options.get(name, "") for name in ("name", "direction")}
         importer = systems.summaries(campaign.corpus, **named)

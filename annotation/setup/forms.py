@@ -10,6 +10,7 @@ from annotation import campaigns, kinds
 from annotation.models import Person, Upload
 from annotation.setup import generators
 from annotation.setup.drafting import Plan
+from corpora.formats.files import without_endings
 from generation.ml import options
 
 KIND_LABELS = {
@@ -96,7 +97,7 @@ class CampaignForm(GeneratorForm):
         offered = ["translation", "rating"] if has_chats else ["admissibility"]
         if has_candidates:
             offered.reverse()
-        title = upload.name.partition(".")[0][: campaigns.MAX_TITLE_LENGTH]
+        title = without_endings(upload.name)[: campaigns.MAX_TITLE_LENGTH]
         overlap = None if has_chats else kinds.KINDS["admissibility"].default_overlap
         initial = {"title": title, "overlap": overlap}
         super().__init__(data, person=person, own_label=own_label, initial=initial)

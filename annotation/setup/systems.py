@@ -52,6 +52,11 @@ def cancel(corpus: Corpus, pk: int) -> str:
 
 
 @_for_a_lead
+def rename(corpus: Corpus, pk: int, name: str) -> str:
+    return registry.rename(get_object_or_404(corpus.systems, pk=pk), name)
+
+
+@_for_a_lead
 def remove(corpus: Corpus, pk: int) -> str:
     registry.remove(system := get_object_or_404(corpus.systems, pk=pk))
     return f"The system {system.name} is removed."
@@ -71,6 +76,11 @@ def compute(corpus: Corpus, metric: str) -> str:
 def remove_computed(corpus: Corpus, pk: int) -> str:
     scoring.remove(found := get_object_or_404(corpus.scorings, pk=pk))
     return f"{METRIC_LABELS[found.metric]} is removed."
+
+
+@_for_a_lead
+def rename_imported(corpus: Corpus, pk: int, name: str) -> str:
+    return registry.rename(get_object_or_404(corpus.metrics, pk=pk, scoring=None), name)
 
 
 @_for_a_lead

@@ -93,6 +93,12 @@ def cancel(request: HttpRequest, campaign: Campaign, pk: int) -> str:
 
 
 @_changes_corpus
+def rename(request: HttpRequest, campaign: Campaign, pk: int) -> str:
+    name = _cleaned(system_forms.NameForm(request.POST))["name"]
+    return systems.rename(campaign, actor(request), pk, name)
+
+
+@_changes_corpus
 def remove(request: HttpRequest, campaign: Campaign, pk: int) -> str:
     return systems.remove(campaign, actor(request), pk)
 
@@ -106,6 +112,12 @@ def compute(request: HttpRequest, campaign: Campaign) -> str:
 @_changes_corpus
 def remove_computed(request: HttpRequest, campaign: Campaign, pk: int) -> str:
     return systems.remove_computed(campaign, actor(request), pk)
+
+
+@_changes_corpus
+def rename_imported(request: HttpRequest, campaign: Campaign, pk: int) -> str:
+    name = _cleaned(system_forms.NameForm(request.POST))["name"]
+    return systems.rename_imported(campaign, actor(request), pk, name)
 
 
 @_changes_corpus
@@ -125,8 +137,10 @@ urlpatterns = [
     path("systems/run/", run, name="run-system"),
     path("systems/<int:pk>/carry-on/", carry_on, name="carry-on-system"),
     path("systems/<int:pk>/cancel/", cancel, name="cancel-system"),
+    path("systems/<int:pk>/rename/", rename, name="rename-system"),
     path("systems/<int:pk>/remove/", remove, name="remove-system"),
     path("systems/metrics/compute/", compute, name="compute-metric"),
     path("systems/metrics/computed/<int:pk>/remove/", remove_computed, name="remove-computed"),
+    path("systems/metrics/imported/<int:pk>/rename/", rename_imported, name="rename-imported"),
     path("systems/metrics/imported/<int:pk>/remove/", remove_imported, name="remove-imported"),
 ]

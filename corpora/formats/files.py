@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -48,6 +49,12 @@ NOT_READ = {
     *("xlsb", "xls", "ods", "numbers", "zip", "arrow", "feather", "bz2", "xz", "tar", "tgz"),
     *("docx", "doc", "odt", "rtf", "pdf", "png", "jpg", "jpeg"),
 }
+
+
+def without_endings(file_name: str) -> str:
+    """t5-v1.1 for t5-v1.1.csv.gz. Other dots are part of the name."""
+    endings = "|".join((*FORMATS, *OTHER_ENDINGS, "txt"))
+    return re.sub(rf"(?i)(?<=.)(\.({endings}))?(\.gz)?$", "", file_name)
 
 
 @dataclass(frozen=True)

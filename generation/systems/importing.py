@@ -1,14 +1,16 @@
 """Store summaries and scores that were made elsewhere. Storing them again adds nothing."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import isclose
 
 from django.db import transaction
 
 from corpora.errors import Refusal
+from corpora.formats.files import without_endings
 from corpora.formats.outputs import UNNAMED_SYSTEM, OutputRecord
-from corpora.formats.rows import Problem, RowError
+from corpora.formats.rows import Problem, RowError, plain_heading
 from corpora.formats.scores import ScoreRecord
 from corpora.models import Corpus
 from generation.models import Metric, Output, Score, System
@@ -18,6 +20,8 @@ from generation.systems import registry, scoring
 
 UNSIGNED = "imported, settings not given"
 MAX_METRICS = 100
+# Headings that do not say which metric it is.
+NAMELESS = ("score", "scores", "value")
 
 
 @dataclass
@@ -46,9 +50,6 @@ def import_summaries(
     systems_given = {record.system for record in records}
     if name and len(systems_given) > 1:
         raise Refusal(f"the file names {len(systems_given)} systems, so it cannot take one name")
-    if name or systems_given == {UNNAMED_SYSTEM}:
-        name = name or file_name.partition(".")[0]
-        records = [replace(record, system=name) for record in records]
     corpus.lock()
     chats = dict(corpus.documents.filter(is_chat=True).values_list("external_id", "pk"))
     systems = {system.name: system for system in corpus.systems.all()}
@@ -56,6 +57,10 @@ def import_summaries(
         "system__name", "document", "text"
     )
     stored = {(system, chat): text for system, chat, text in rows}
+    if name or systems_given == {UNNAMED_SYSTEM}:
+        texts = {chats[record.id]: record.summary for record in records if record.id in chats}
+        name = name or _system_of_file(file_name, texts, systems, stored)
+        records = [replace(record, system=name) for record in records]
     added, new = Added("summaries"), []
     example = f"; its ids are like {next(iter(chats))!r}" if chats else ""
     for record in records:
@@ -91,6 +96,34 @@ def import_summaries(
     return added
 
 
+def _system_of_file(
+    file_name: str,
+    texts: Mapping[int, str],
+    systems: Mapping[str, System],
+    stored: Mapping[tuple[str, int], str],
+) -> str:
+    """The file's name, unless its summaries were imported before and go by another."""
+
+    def agreement(name: str) -> list[bool]:
+        return [
+            stored[name, chat] == text for chat, text in texts.items() if (name, chat) in stored
+        ]
+
+    for name, system in systems.items():
+        if system.imported_from == file_name and (same := agreement(name)) and all(same):
+            return name
+    if _is_another(agreement(name := without_endings(file_name))):
+        raise Refusal(
+            f"a system named {name!r} has other summaries of these chats; give these another --name"
+        )
+    return name
+
+
+def _is_another(is_same: Sequence[bool]) -> bool:
+    """A few rows that differ are slips. If most do, the rest must not join what is stored."""
+    return 2 * sum(is_same) < len(is_same)
+
+
 def _check_fit(system: System, direction: str) -> None:
     if system.model:
         raise Refusal(f"Panch runs the system {system.name!r}; give these summaries another name")
@@ -99,8 +132,16 @@ def _check_fit(system: System, direction: str) -> None:
 
 
 @transaction.atomic
-def import_scores(corpus: Corpus, records: Sequence[ScoreRecord], *, signature: str = "") -> Added:
-    """`signature` stands for the settings of scores whose rows give none."""
+def import_scores(
+    corpus: Corpus,
+    records: Sequence[ScoreRecord],
+    *,
+    file_name: str = "",
+    name: str = "",
+    signature: str = "",
+) -> Added:
+    """`name` is for a file of one metric. `signature` is for scores whose rows give none."""
+    records = _named(records, name, without_endings(file_name))
     corpus.lock()
     own = Output.objects.filter(system__corpus=corpus)
     rows = own.values_list("document__external_id", "system__name", "pk")
@@ -113,6 +154,7 @@ def import_scores(corpus: Corpus, records: Sequence[ScoreRecord], *, signature: 
     stored = {(metric, output): value for metric, output, value in known}
     added, new = Added("scores"), []
     problems: dict[Problem, None] = {}
+    agreement: defaultdict[str, list[bool]] = defaultdict(list)
     for record in records:
         try:
             if record.system not in systems:
@@ -127,11 +169,13 @@ def import_scores(corpus: Corpus, records: Sequence[ScoreRecord], *, signature: 
             key = (record.metric, record.signature or signature or UNSIGNED)
             metric = metrics[key] = metrics.get(key) or _add_metric(corpus, *key)
             value = stored.get((metric.pk, output))
-            # A spreadsheet keeps fewer digits than it was given.
-            if value is not None and not isclose(value, record.value, rel_tol=1e-9):
-                raise RowError(
-                    f"another {record.metric} is stored; remove that metric to replace it"
-                )
+            if value is not None:
+                # A spreadsheet keeps fewer digits than it was given.
+                agreement[record.metric].append(isclose(value, record.value, rel_tol=1e-9))
+                if not agreement[record.metric][-1]:
+                    raise RowError(
+                        f"another {record.metric} is stored; remove that metric to replace it"
+                    )
         except RowError as error:
             problems[Problem(record.place, str(error))] = None  # once, though a row has many scores
             continue
@@ -141,12 +185,28 @@ def import_scores(corpus: Corpus, records: Sequence[ScoreRecord], *, signature: 
             new.append(Score(metric=metric, output_id=output, value=record.value))
         else:
             added.known += 1
+    if others := [metric for metric, is_same in agreement.items() if _is_another(is_same)]:
+        raise Refusal(
+            f"a metric named {others[0]!r} has other scores for these summaries; "
+            "rename or remove that metric, or give these another --name"
+        )
     added.new, added.problems = len(Score.objects.bulk_create(new, 1000)), list(problems)
     return added
 
 
+def _named(records: Sequence[ScoreRecord], name: str, stem: str) -> list[ScoreRecord]:
+    given = {record.metric for record in records}
+    if name and len(given) > 1:
+        raise Refusal(f"the file has {len(given)} metrics, so it cannot take one name")
+    names = {one: name or one for one in given}
+    nameless = [one for one in given if plain_heading(one) in NAMELESS]
+    if stem and not name:
+        names |= {one: stem if len(given) == 1 else f"{stem}-{one}" for one in nameless}
+    return [replace(record, metric=names[record.metric]) for record in records]
+
+
 def _add_metric(corpus: Corpus, name: str, signature: str) -> Metric:
-    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+    if not registry.is_name(name):
         raise RowError(f"a metric's name takes up to {MAX_NAME_LENGTH} printable characters")
     if corpus.metrics.count() >= MAX_METRICS:
         raise Refusal(f"a corpus takes up to {MAX_METRICS} metrics, and {name!r} would be one more")

@@ -1,10 +1,10 @@
-"""Add and remove a corpus's systems."""
+"""Add, rename and remove a corpus's systems, and rename its imported metrics."""
 
 from django.db import transaction
 
 from corpora.errors import Refusal
 from corpora.models import Corpus
-from generation.models import System
+from generation.models import Metric, System
 from generation.models.systems import MAX_NAME_LENGTH
 from generation.signals import systems_changed
 
@@ -14,13 +14,24 @@ MAX_SYSTEMS = 50
 
 def add(corpus: Corpus, name: str, **fields: object) -> System:
     """The caller holds the corpus's lock."""
-    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
-        raise Refusal(
-            f"a system's name is 1 to {MAX_NAME_LENGTH} printable characters, not {name!r:.120}"
-        )
+    _check_name(name, "system")
     if corpus.systems.count() >= MAX_SYSTEMS:
         raise Refusal(f"a corpus takes up to {MAX_SYSTEMS} systems, and {name!r} would be one more")
     return corpus.systems.create(name=name, **fields)
+
+
+@transaction.atomic
+def rename(named: System | Metric, name: str) -> str:
+    """Returns what was done. Ratings and scores hang on ids, so they stay as they are."""
+    noun, name = "system" if isinstance(named, System) else "metric", name.strip()
+    _check_name(name, noun)
+    named.corpus.lock()
+    siblings = type(named).objects.filter(corpus=named.corpus)
+    if name != named.name and siblings.filter(name=name).exists():
+        raise Refusal(f"another {noun} is named {name!r}")
+    if not siblings.filter(pk=named.pk).update(name=name):
+        raise Refusal(f"the {noun} {named.name!r} has been removed")
+    return f"The {noun} {named.name} is now named {name}."
 
 
 @transaction.atomic
@@ -29,3 +40,14 @@ def remove(system: System) -> None:
     system.corpus.lock()
     systems_changed.send(None, corpus=system.corpus, leaving=system)
     System.objects.filter(pk=system.pk).delete()
+
+
+def is_name(name: str) -> bool:
+    return 0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()
+
+
+def _check_name(name: str, noun: str) -> None:
+    if not is_name(name):
+        raise Refusal(
+            f"a {noun}'s name is 1 to {MAX_NAME_LENGTH} printable characters, not {name!r:.120}"
+        )

@@ -7,6 +7,8 @@ from annotation.imports import uploads
 from tests.browser.pages import PHONE, assert_accessible
 from tests.support import translation
 from tests.support.files import workbook
+from tests.support.people import lead_of
+from tests.support.rating import campaign_of
 from tests.support.uploads import creator, draft
 
 ROWS = [
@@ -65,3 +67,29 @@ def test_the_page_follows_a_large_file_through_its_jobs(upload, monkeypatch):
     expect(page.get_by_role("status")).to_contain_text("waits for a worker")
     translation.work()
     expect(page.get_by_text("2 documents added")).to_be_visible()
+
+
+def test_a_lead_says_which_of_two_columns_is_the_source(upload):
+    page = upload("news.csv", b"id,source,text\n7,The Herald,The zoo opens on Friday.")
+    said = "both 'source' and 'text' could be the source; to say which, choose the columns below."
+    expect(page.get_by_role("alert")).to_contain_text(said)
+    page.get_by_label("text", exact=True).select_option(label="Source")
+    page.get_by_role("button", name="Read it again").click()
+    expect(page.get_by_role("row", name="7")).to_contain_text("The zoo opens on Friday.")
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
+def test_a_new_name_that_is_being_typed_outlasts_a_refresh(address, sign_in, screen):
+    campaign = campaign_of(2)
+    campaign.corpus.metrics.create(name="scores", signature="BLEURT-20")
+    page = sign_in(lead_of(campaign), **screen)
+    page.goto(f"{address}/campaigns/pilot/systems/")
+    page.get_by_text("1 imported metric").click()
+    for old, new in (("scores", "BLEURT"), ("good", "T5 large")):
+        page.locator("summary", has_text=f"Rename {old}").click()
+        page.get_by_label(f"New name of {old}").fill(new)
+    with page.expect_response("**/systems/"):
+        page.evaluate("htmx.trigger('#live', 'refresh')")
+    assert_accessible(page)
+    page.get_by_label("New name of good").press("Enter")
+    expect(page.get_by_text("The system good is now named T5 large.")).to_be_visible()

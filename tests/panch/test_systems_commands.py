@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from generation.models import Output, Score, System
+from corpora.models import Document
+from generation.models import Metric, Output, Score, System
 from tests.support.rating import campaign_of, corpus_of, rate_everything
 from tests.support.writers import CHATS
 
@@ -11,10 +12,10 @@ from tests.support.writers import CHATS
 def systems(sqlite, panch, tmp_path):
     corpus_of(2)
 
-    def systems(action, text=None, *flags):
+    def systems(action, text=None, *flags, file="mine.csv"):
         if text and action.startswith("import"):
-            (tmp_path / "mine.csv").write_text(text, encoding="utf-8")
-            text = tmp_path / "mine.csv"
+            (tmp_path / file).write_text(text, encoding="utf-8")
+            text = tmp_path / file
         return panch("systems", action, *filter(None, [text]), "--corpus", "chats", *flags)
 
     return systems
@@ -42,6 +43,72 @@ def test_importing_again_adds_nothing_and_never_changes_a_summary(systems):
     assert "0 summaries added, 1 there already" in again.err
     assert list(Output.objects.order_by("pk").values_list("text", flat=True)) == ["One.", ""]
     assert "mine (e2e, imported from mine.csv): 2 of 2 chats" in systems("list").out
+
+
+def summaries():
+    return sorted(Output.objects.values_list("system__name", "text"))
+
+
+def test_files_whose_names_differ_after_a_dot_are_two_systems(systems):
+    systems("import", "id,summary\n0,Old.\n", file="t5-v1.0.csv")
+    systems("import", "id,summary\n1,New.\n", file="t5-v1.1.CSV")
+    systems("import", "id,summary\n1,Bare.\n", "--format", "csv", file="t5-v1.2")
+    assert summaries() == [("t5-v1.0", "Old."), ("t5-v1.1", "New."), ("t5-v1.2", "Bare.")]
+
+
+def test_another_systems_file_of_the_same_name_does_not_complete_the_first(systems):
+    systems("import", "id,summary\n0,One.\n")
+    other = "id,summary\n0,Uno.\n1,Dos.\n"
+    assert "give these another --name" in systems("import", other).err
+    assert summaries() == [("mine", "One.")]
+    systems("rename", "mine", "bart")
+    systems("import", other)
+    # A renamed system is still known by its own file.
+    assert "1 there already (bart)" in systems("import", "id,summary\n0,One.\n").err
+    assert summaries() == [("bart", "One."), ("mine", "Dos."), ("mine", "Uno.")]
+
+
+def test_a_column_named_score_is_the_metric_of_its_file(systems):
+    systems("import", "id,summary\n0,One.\n1,Two.\n")
+    systems("import-scores", "id,system,score\n0,mine,0.1\n", file="bleurt-20.1.csv")
+    systems("import-scores", "id,system,Score\n1,mine,0.2\n", file="comet.csv")
+    systems("import-scores", "id,system,score\n0,mine,0.3\n", "--name", "comet")
+    systems("import-scores", "id,system,score,length\n0,mine,0.4,5\n", file="judge.csv")
+    assert sorted(Score.objects.values_list("metric__name", "value")) == [
+        ("bleurt-20.1", 0.1),
+        ("comet", 0.2),
+        ("comet", 0.3),
+        ("judge-score", 0.4),
+        ("length", 5),
+    ]
+    assert "2 metrics" in systems("import-scores", "id,system,a,b\n0,mine,1,2\n", "--name", "c").err
+
+
+def test_another_metric_of_the_same_heading_does_not_complete_the_first(systems):
+    systems("import", "id,summary\n0,One.\n1,Two.\n")
+    systems("import-scores", "id,system,f1\n0,mine,0.1\n")
+    other = "id,system,f1\n0,mine,0.8\n1,mine,0.9\n"
+    assert (systems("import-scores", other).code, Score.objects.count()) == (1, 1)
+    systems("rename-metric", "f1", "QA F1")
+    assert "2 scores added" in systems("import-scores", other).err
+    assert Score.objects.get(metric__name="QA F1").value == 0.1
+
+
+@pytest.mark.parametrize(("new", "cause"), [("b", "is named 'b'"), (" ", "1 to 100 printable")])
+def test_a_name_that_is_taken_or_empty_is_refused(systems, new, cause):
+    systems("import", "id,system,summary\n0,a,One.\n0,b,Uno.\n")
+    systems("import-scores", "id,system,a,b\n0,a,1,2\n")
+    for action, named in (("rename", System.objects), ("rename-metric", Metric.objects)):
+        assert cause in systems(action, "a", new).err
+        assert named.filter(name="a").exists()
+
+
+def test_references_under_summary_are_not_stored_as_a_systems(systems):
+    references = dict(Document.objects.values_list("external_id", "summary"))
+    text = f"id,summary,bart\n0,{references['0']},One.\n"
+    assert "holds the references, and it also has 'bart'" in systems("import", text).err
+    systems("import", text.replace("bart", "generated_summary"))
+    assert summaries() == [("mine", "One.")]
 
 
 def test_strict_stores_nothing_from_a_file_with_a_bad_row(systems):

@@ -32,6 +32,8 @@ ACTIONS = {
         " bleurt.csv --signature BLEURT-20",
     ),
     "cancel": ("Stop a system. It keeps its summaries so far.", " flan-t5-base"),
+    "rename": ("Rename a system. It keeps its ratings and scores.", " flan-t5-base FLAN-T5"),
+    "rename-metric": ("Rename an imported metric.", " scores BLEURT"),
     "remove": ("Delete a system that nobody has rated, with its scores.", " flan-t5-base"),
     "remove-metric": ("Delete a metric's scores.", " meteor"),
 }
@@ -58,9 +60,14 @@ class Command(DatabaseCommand):
             each[name].add_argument("file", type=Path, metavar="FILE")
             reading.add_import_options(each[name])
             reading.add_file_options(each[name])
-        for name in ("cancel", "remove", "remove-metric"):
+        for name in ("cancel", "rename", "rename-metric", "remove", "remove-metric"):
             each[name].add_argument("name", metavar="NAME")
-        for name, default in (("run", "the model's"), ("import", "the file's system column")):
+        for name in ("rename", "rename-metric"):
+            each[name].add_argument("new_name", metavar="NEW")
+        for name, default in (
+            ("run", "the model's"),
+            ("import", "its column, or the file's"),
+        ):
             add = each[name].add_argument
             add("--name", default="", help=f"of the system (default: {default})")
             add(
@@ -77,6 +84,11 @@ class Command(DatabaseCommand):
         )
         decoding.add_arguments(each["run"])
         metrics.add_arguments(each["score"])
+        each["import-scores"].add_argument(
+            "--name",
+            default="",
+            help="of the file's one metric (default: its heading; for `score`, the file's name)",
+        )
         each["import-scores"].add_argument(
             "--signature", default="", help="the tool and settings, if the file does not say"
         )
@@ -125,11 +137,21 @@ class Command(DatabaseCommand):
         reading.store(self, systems.summaries(corpus, **named), file, options)
 
     def do_import_scores(self, corpus: Corpus, *, file: Path, **options: Any) -> None:
-        reading.store(self, systems.scores(corpus, signature=options["signature"]), file, options)
+        named = {name: options[name] for name in ("name", "signature")}
+        reading.store(self, systems.scores(corpus, **named), file, options)
 
     def do_cancel(self, corpus: Corpus, *, name: str, **options: Any) -> None:
         writing.cancel(system := lookups.system(corpus, name))
         self.tell(f"System {name}: {writing.progress(system)}")
+
+    def do_rename(self, corpus: Corpus, *, name: str, new_name: str, **options: Any) -> None:
+        self.tell(registry.rename(lookups.system(corpus, name), new_name))
+
+    def do_rename_metric(self, corpus: Corpus, *, name: str, new_name: str, **options: Any) -> None:
+        """The newest of that name."""
+        if not (found := corpus.metrics.filter(scoring=None, name=name).order_by("pk").last()):
+            raise Refusal(f"there is no imported metric {name!r}; `panch systems list` shows them")
+        self.tell(registry.rename(found, new_name))
 
     def do_remove(self, corpus: Corpus, *, name: str, **options: Any) -> None:
         registry.remove(lookups.system(corpus, name))

@@ -69,3 +69,25 @@ def test_ratings_show_in_the_sets_and_the_results(campaign, lead):
     assert all(one["means"]["fluency"] == one["votes"][0]["fluency"] for one in candidates)
     ratings = lead.get("results/")["tables"]["ratings"]
     assert {row[ratings["columns"][0]] for row in ratings["rows"]} == systems
+
+
+def test_a_rated_system_and_an_imported_metric_keep_their_figures_when_renamed(campaign, lead):
+    rate_everything(campaign, "rater")
+    system = lead.rows("systems/")[0]
+    upload = lead.upload(f"id,system,score\n0,{system['name']},0.5\n", holds="scores", name="raw")
+    lead.post(f"/uploads/{upload['key']}/confirm/")
+    [metric] = lead.rows("metrics/imported/")
+
+    def figures(name):
+        table = lead.get("results/")["tables"]["ratings"]
+        first = table["columns"][0]
+        return [row | {first: None} for row in table["rows"] if row[first] == name]
+
+    [before] = figures(system["name"])
+    lead.post(f"systems/{system['id']}/rename/", name="BART v2")
+    lead.post(f"metrics/imported/{metric['id']}/rename/", name="judge")
+    assert figures("BART v2") == [before]
+    assert list(lead.get("results/?metrics=judge")["signatures"]) == ["judge"]
+    assert lead.rows("log/")[0]["detail"] == "The metric raw is now named judge."
+    other = lead.rows("systems/")[1]["id"]
+    assert lead.refusal("POST", f"systems/{other}/rename/", {"name": "BART v2"})[0] == 400

@@ -55,6 +55,17 @@ def test_summaries_and_scores_are_uploaded_and_bad_rows_are_named(lead):
     assert not Score.objects.exists()
 
 
+def test_a_lead_renames_a_system_and_an_imported_metric(lead):
+    uploaded(lead, "summaries", "id,summary\n0,First.\n")
+    uploaded(lead, "scores", "id,system,score\n0,mine,0.5\n")
+    system, metric = System.objects.get().pk, Score.objects.get().metric_id
+    assert "Nothing was changed" in post(lead, f"{system}/rename", {"name": " "})
+    post(lead, f"{system}/rename", {"name": "<b>T5</b>"})
+    page = post(lead, f"metrics/imported/{metric}/rename", {"name": "COMET"})
+    assert "<strong>&lt;b&gt;T5&lt;/b&gt;</strong>" in page
+    assert "<strong>COMET</strong>" in page
+
+
 def test_a_file_that_is_something_else_changes_nothing(lead):
     page = uploaded(lead, "summaries", "a,b\n1,2\n")
     assert ("This file cannot be used" in page, System.objects.exists()) == (True, False)
