@@ -76,7 +76,7 @@ def _of_rating(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
     tested = found.measure(query["test"])
     tables = [
         *(found.rating_table, *found.metric_tables, found.test_table(tested) if tested else None),
-        *(*found.correlation_tables, found.agreement_table),
+        *(*found.correlation_tables, found.agreement_table, found.cut_table),
     ]
     reply = _reply(tables, remarks.grouped({q: one.remarks for q, one in found.agreements.items()}))
     reply["remarks"] += found.warnings

@@ -7,6 +7,7 @@ from corpora.formats import chats
 from corpora.formats.files import InputFile
 from corpora.formats.headings import DIALOGUE, GENERATED, SOURCE
 from corpora.formats.json_rows import value_in_cell
+from corpora.formats.labels import yes_or_no
 from corpora.formats.rows import (
     Columns,
     FileError,
@@ -41,6 +42,8 @@ COLUMNS = OutputColumns(
         "reference": (*_REFERENCE, "references", "reference_1", "reference1", "ref_1", "ref1"),
         "references": ("references",),
         "direction": ("direction",),
+        "source_cut": ("source_cut",),
+        "summary_cut": ("summary_cut", "output_cut"),
     },
     required=("summary", "reference"),
     series={"reference": ("reference", "ref")},
@@ -55,6 +58,9 @@ class OutputRecord:
     summary: str
     references: list[str]
     direction: str = ""
+    # At a token limit. None where the file does not say.
+    source_cut: bool | None = None
+    summary_cut: bool | None = None
 
 
 def read_outputs(file: InputFile) -> tuple[list[OutputRecord], list[Problem]]:
@@ -141,7 +147,18 @@ def _record(row: Row, references: list[str]) -> OutputRecord:
         summary=row.text("summary"),
         references=references,
         direction=row.text("direction").lower(),
+        source_cut=read_mark(row, "source_cut"),
+        summary_cut=read_mark(row, "summary_cut"),
     )
+
+
+def read_mark(row: Row, name: str) -> bool | None:
+    cell = row.cells.get(name)
+    if not (text := "" if cell is None else str(cell).strip()):
+        return None
+    if (mark := yes_or_no(text)) is None:
+        raise RowError(f"the {name} is {text!r:.40}, not true or false")
+    return mark
 
 
 def _references(row: Row) -> list[str]:

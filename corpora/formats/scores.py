@@ -23,6 +23,7 @@ HEADINGS = {
     "metric": ("metric", "metric_name", "measure"),
     "value": ("value", "score"),
     "signature": ("signature",),
+    "text_cut": ("text_cut",),
 }
 NEVER_SCORES = re.compile(r"|unnamed.*|index|row|(.*_)?id|summary|references?|source|dialogue|text")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|[+-]?(nan|inf|infinity)", re.I)
@@ -38,6 +39,7 @@ class ScoreRecord:
     metric: str  # as typed
     value: float  # on whatever scale the file has
     signature: str  # empty if the file gives none
+    text_cut: bool | None = None  # the metric read only part of the summary or a reference
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def _decimal_mark(cells: Iterable[str]) -> str:
 
 def _scores(row: Row, columns: Sequence[str], mark: str) -> tuple[list[ScoreRecord], list[Problem]]:
     own_id, system = (row.required_text(name) for name in ("id", "system"))
-    signature = row.text("signature")
+    signature, cut = row.text("signature"), outputs.read_mark(row, "text_cut")
     named = row.required_text("metric") if "value" in columns else ""
     scores, problems = [], []
     for name in columns:
@@ -123,7 +125,7 @@ def _scores(row: Row, columns: Sequence[str], mark: str) -> tuple[list[ScoreReco
             cause = f"the {metric!r:.200} score {cell!r:.60} {error}"
             problems.append(Problem(row.place, cause, "score skipped"))
         else:
-            scores.append(ScoreRecord(row.place, own_id, system, metric, value, signature))
+            scores.append(ScoreRecord(row.place, own_id, system, metric, value, signature, cut))
     return scores, problems
 
 

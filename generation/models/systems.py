@@ -51,8 +51,10 @@ class Output(models.Model):
     system = models.ForeignKey(System, models.CASCADE, related_name="outputs", db_index=False)
     document = models.ForeignKey(Document, models.PROTECT, related_name="outputs")
     text = models.TextField(blank=True)
-    # The chat was too long for the model, which read only its beginning.
-    was_cut = models.BooleanField(default=False)
+    # The model read only the chat's beginning. Null, here and below, where that is not known.
+    source_cut = models.BooleanField(null=True)
+    # The model reached its limit of new tokens before it ended the summary.
+    summary_cut = models.BooleanField(null=True)
 
     class Meta:
         constraints = [
@@ -84,6 +86,8 @@ class Score(models.Model):
     value = models.FloatField()
     # For BLEU and chrF, whose corpus score comes from summed counts and is no mean.
     counts = models.JSONField(null=True)
+    # The metric's model read only part of the summary or of a reference. Null where not known.
+    text_cut = models.BooleanField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["metric", "output"], name="one_score_each")]

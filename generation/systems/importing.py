@@ -88,7 +88,15 @@ def import_summaries(
             )
         _check_fit(systems[record.system], way)
         stored[record.system, chat] = record.summary
-        new.append(Output(system=systems[record.system], document_id=chat, text=record.summary))
+        new.append(
+            Output(
+                system=systems[record.system],
+                document_id=chat,
+                text=record.summary,
+                source_cut=record.source_cut,
+                summary_cut=record.summary_cut,
+            )
+        )
     added.new = len(Output.objects.bulk_create(new, batch_size=1000))
     if new:
         scoring.catch_up(corpus)
@@ -182,7 +190,9 @@ def import_scores(
         added.names[record.metric] = None
         if value is None and not metric.scoring_id:  # the workers fill their own metrics
             stored[metric.pk, output] = record.value
-            new.append(Score(metric=metric, output_id=output, value=record.value))
+            new.append(
+                Score(metric=metric, output_id=output, value=record.value, text_cut=record.text_cut)
+            )
         else:
             added.known += 1
     if others := [metric for metric, is_same in agreement.items() if _is_another(is_same)]:

@@ -42,8 +42,14 @@ def score(job: Job) -> None:
             each = zip_longest(ids, found.values, found.counts or [])
             Score.objects.bulk_create(
                 (
-                    Score(metric=metric, output_id=pk, value=value, counts=counts)
-                    for pk, value, counts in each
+                    Score(
+                        metric=metric,
+                        output_id=pk,
+                        value=value,
+                        counts=counts,
+                        text_cut=at in found.cut,
+                    )
+                    for at, (pk, value, counts) in enumerate(each)
                     if pk in kept
                 ),
                 batch_size=1000,

@@ -22,7 +22,8 @@ TASK = "generation.write_summaries"
 class Progress:
     written: int
     total: int
-    cut: int
+    cut: int  # chats that were read only in part
+    cut_short: int  # summaries
     job: Job | None
     seconds_left: float | None
 
@@ -42,7 +43,10 @@ class Progress:
             text += f", about {duration(self.seconds_left)} left"
         elif self.job and self.job.state != Job.State.DONE:
             text += f", {self.job.state}"
-        return text + (f"; {self.cut:,} were too long and read only in part" if self.cut else "")
+        text += f"; {self.cut:,} were too long and read only in part" * bool(self.cut)
+        return text + f"; summaries cut short at the token limit: {self.cut_short:,}" * bool(
+            self.cut_short
+        )
 
 
 @transaction.atomic
@@ -96,10 +100,14 @@ def pending(system: System) -> QuerySet[Document]:
 
 def progress(system: System) -> Progress:
     job = jobs.latest(task=TASK, subject=system.pk)
-    counts = system.outputs.aggregate(written=Count("pk"), cut=Count("pk", Q(was_cut=True)))
+    counts = system.outputs.aggregate(
+        written=Count("pk"),
+        cut=Count("pk", Q(source_cut=True)),
+        cut_short=Count("pk", Q(summary_cut=True)),
+    )
     written, total = counts["written"], chats_for(system).count()
     seconds_left = system.seconds / written * (total - written) if written else None
-    return Progress(written, total, counts["cut"], job, seconds_left)
+    return Progress(written, total, counts["cut"], counts["cut_short"], job, seconds_left)
 
 
 def _usual_name(model: str, direction: str) -> str:

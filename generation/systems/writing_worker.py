@@ -38,7 +38,13 @@ def write(job: Job) -> None:
         written = writer.summarise(_sources(system, chats), system.direction, decoding)
         seconds = time.monotonic() - began
         outputs = [
-            Output(system=system, document=chat, text=one.text, was_cut=one.was_cut)
+            Output(
+                system=system,
+                document=chat,
+                text=one.text,
+                source_cut=one.source_cut,
+                summary_cut=one.output_cut,
+            )
             for chat, one in zip(chats, written, strict=True)
         ]
         with jobs.saving(job):

@@ -192,3 +192,22 @@ def test_a_folder_with_no_tokenizer_writes_nothing_and_fails(panch, tiny_writer,
     outcome = panch("write", file_of(CHATS), "--model", out, *SHORT)
     assert (outcome.code, outcome.out) == (1, "")
     assert "it has no tokenizer" in outcome.err
+
+
+def test_cut_texts_are_marked_in_the_output_and_counted_when_scored(panch, tiny_writer, file_of):
+    chats = [CHATS[0], CHATS[1] | {"dialogue": "Dev: so much to say\n" * 9}]
+    flags = ("--model", tiny_writer, "--system", "tiny", "--max-source-tokens", 40, *SHORT)
+    rows = rows_of(panch("write", file_of(chats, without=["translation"]), *flags))
+    assert [(row["source_cut"], row["summary_cut"]) for row in rows] == [
+        (False, True),
+        (True, True),
+    ]
+    scored = panch("score", file_of(rows), "--metrics", "chrf", "--json")
+    assert json.loads(scored.out)["cut"]["tiny"] == {
+        "source_cut": 1,
+        "summary_cut": 2,
+        "text_cut": 0,
+    }
+    assert "summaries cut short: 2" in scored.err
+    translated = rows_of(panch("translate", file_of(CHATS[:1]), "--model", tiny_writer, *SHORT))
+    assert {row["output_cut"] for row in translated} == {True}

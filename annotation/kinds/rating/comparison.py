@@ -1,6 +1,6 @@
 """GupShup's Tables 7 to 10: systems by metric and by rating, tests, and correlations."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -9,6 +9,7 @@ import numpy as np
 
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
 from annotation.kinds.rating import lineups, measures, pair_tests
+from annotation.kinds.rating.cuts import Cuts
 from annotation.kinds.rating.measures import Measure, Ratings
 from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign
@@ -51,11 +52,12 @@ class Tables:
         ratings: Ratings | None,
         *,
         is_simulated: bool,
+        cuts: Cuts,
     ) -> None:
         self.systems = {system.pk: system for system in systems}
         self.metrics = self.all_metrics = metrics
         self.ratings, self.criteria = ratings, ratings.measures if ratings else []
-        self.is_simulated = is_simulated
+        self.is_simulated, self.cuts = is_simulated, cuts
 
     def measure(self, key: str = "") -> Measure | None:
         """By default the sum of the ratings, or without any, the first metric."""
@@ -87,6 +89,10 @@ class Tables:
                 note = "Each column is on the chats that all of its systems have a score for."
                 tables.append(self._by_system(f"metrics-{direction}", title, scored, used, note))
         return tables
+
+    @cached_property
+    def cut_table(self) -> Exhibit | None:
+        return self.cuts.table(list(self.systems.values()))
 
     @cached_property
     def warnings(self) -> list[str]:
@@ -127,9 +133,11 @@ class Tables:
         if not (pairs := list(pair_tests.pairs(list(self.systems.values()), measure))):
             return None
         if measure.metric or not self.ratings:
-            return pair_tests.of_metric(pairs, measure)
+            return self._with_cuts(pair_tests.of_metric(pairs, measure), measure.grid.columns)
         table = pair_tests.of_ratings(pairs, measure, self.ratings.by_rater[measure.key].unstack())
-        return replace(table, title=self._marked(table.title))
+        return self._with_cuts(
+            replace(table, title=self._marked(table.title)), measure.grid.columns
+        )
 
     @cached_property
     def correlation_tables(self) -> list[Exhibit]:
@@ -177,7 +185,11 @@ class Tables:
             note = f"On {sizes[0]:,} chats." if sizes[0] else "These systems share no chat."
         labels = ("System", *(one.label for one in used))
         intervals = OF_SCORES if used[0].metric else OF_RATINGS
-        return Exhibit(name, title, labels, rows, f"{note} {intervals}")
+        return self._with_cuts(Exhibit(name, title, labels, rows, f"{note} {intervals}"), systems)
+
+    def _with_cuts(self, table: Exhibit, systems: Container[int]) -> Exhibit:
+        cut = self.cuts.sentence([one for pk, one in self.systems.items() if pk in systems])
+        return replace(table, note=f"{table.note} {cut}") if cut else table
 
     def _marked(self, title: str) -> str:
         """So that a table says so wherever it is pasted."""
@@ -196,6 +208,7 @@ class Comparison(Tables):
             measures.of_metrics(corpus),
             Ratings.of(campaign) if campaign else None,
             is_simulated=bool(campaign and campaign.is_simulated),
+            cuts=Cuts.of(corpus),
         )
         keys = [column for key in only for column in catalog.COLUMNS.get(key, [key])]
         self.metrics = [_named(self.all_metrics, key) for key in keys] or self.all_metrics

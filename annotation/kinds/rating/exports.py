@@ -13,6 +13,7 @@ from annotation.tables import Options, Row, Table
 from generation.models import Output, Score
 
 PLACES = 6
+CUTS = ("source_cut", "summary_cut")
 
 
 def means(judged: votes.Judged) -> dict[str, float | None]:
@@ -22,6 +23,8 @@ def means(judged: votes.Judged) -> dict[str, float | None]:
 
 def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     systems = campaign.system_names()
+    rated = Output.objects.filter(candidates__candidate_set__tasks__campaign=campaign)
+    cuts = {row.pop("candidates"): row for row in rated.values("candidates", *CUTS)}
     for task, judged in votes.by_task(QUESTIONNAIRE, campaign):
         source = task.source
         for one in sorted(judged, key=lambda one: systems[one.candidate.pk]):
@@ -36,6 +39,7 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "source": source,
                 "simulated": campaign.is_simulated,
                 **{f"adjudicated_{field}": one.rulings.get(field) for field in FIELDS},
+                **cuts[one.candidate.pk],
             }
 
 
@@ -53,6 +57,7 @@ def _summary_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
             "summary": output.text,
             "reference": chat.translated_summary if system.writes_hinglish else chat.summary,
             "simulated": campaign.is_simulated,
+            **{name: getattr(output, name) for name in CUTS},
         }
 
 
@@ -63,6 +68,7 @@ def _score_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         "metric": "metric__name",
         "value": "value",
         "signature": "metric__signature",
+        "text_cut": "text_cut",
     }
     scores = Score.objects.filter(metric__corpus=campaign.corpus_id).order_by("metric", "output")
     for row in scores.values_list(*fields.values()).iterator():
@@ -77,16 +83,25 @@ TABLES = {
             **dict.fromkeys(FIELDS, float),
             **{"same_as": int, "source": str, "simulated": bool},
             **{f"adjudicated_{field}": int for field in FIELDS},
+            **dict.fromkeys(CUTS, bool),
         },
         rows=_verdict_rows,
     ),
     "summaries": Table(
         dict.fromkeys(("id", "system", "direction", "summary", "reference"), str)
-        | {"simulated": bool},
+        | dict.fromkeys(("simulated", *CUTS), bool),
         _summary_rows,
     ),
     "scores": Table(
-        {"id": str, "system": str, "metric": str, "value": float, "signature": str}, _score_rows
+        {
+            "id": str,
+            "system": str,
+            "metric": str,
+            "value": float,
+            "signature": str,
+            "text_cut": bool,
+        },
+        _score_rows,
     ),
     "documents": documents.CHATS,
     "guidelines": guidelines.TABLE,

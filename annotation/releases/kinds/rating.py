@@ -9,7 +9,8 @@ import pandas as pd
 from annotation.exhibits.tables import Exhibit
 from annotation.kinds.rating import measures
 from annotation.kinds.rating.comparison import Tables
-from annotation.kinds.rating.exports import TABLES
+from annotation.kinds.rating.cuts import Cuts
+from annotation.kinds.rating.exports import CUTS, TABLES
 from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Campaign
 from annotation.releases.folder import Folder
@@ -25,11 +26,12 @@ def _tables(campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
         for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1):
             signature = redactor.setting(metric.signature)
             rows = Score.objects.filter(metric=metric).order_by("output")
-            fields = (measures.CHAT, "output__system__name", "value", "counts")
-            for chat, system, value, counts in rows.values_list(*fields).iterator():
+            fields = (measures.CHAT, "output__system__name", "value", "counts", "text_cut")
+            for chat, system, value, counts, cut in rows.values_list(*fields).iterator():
                 yield {
                     **{"id": chat, "system": system, "metric": metric.name, "value": value},
                     **{"signature": signature, "metric_number": number, "counts": counts},
+                    "text_cut": cut,
                 }
 
     columns = {**TABLES["scores"].columns, "metric_number": int, "counts": [int]}
@@ -81,6 +83,7 @@ def comparison(release: Folder) -> Tables:
         _metrics(release, ids),
         _ratings(release, ids),
         is_simulated=release.facts["simulated"],
+        cuts=_cuts(release, ids),
     )
 
 
@@ -88,11 +91,20 @@ def _exhibits(release: Folder) -> list[Exhibit]:
     found = comparison(release)
     tests = [(one.key, found.test_table(one)) for one in [*found.criteria, *found.metrics]]
     exhibits = [
-        *(judging.effort(release), found.rating_table, found.agreement_table),
+        *(judging.effort(release), found.rating_table, found.agreement_table, found.cut_table),
         *(*found.metric_tables, *found.correlation_tables),
         *(replace(table, name=f"tests-{key}") for key, table in tests if table),
     ]
     return list(filter(None, exhibits))
+
+
+def _cuts(release: Folder, systems: Mapping[str, int]) -> Cuts:
+    if release.facts["format"] == 1:
+        return Cuts()
+    scores = release.table("scores", "id", "system", "text_cut").dropna()
+    scored = scores.astype({"text_cut": bool}).groupby(["id", "system"], as_index=False).any()
+    marks = release.table("summaries", "id", "system", *CUTS).merge(scored, how="left")
+    return Cuts.of_marks(marks.assign(system=marks["system"].map(systems)))
 
 
 def _ratings(release: Folder, systems: Mapping[str, int]) -> measures.Ratings:
@@ -112,11 +124,19 @@ def _ratings(release: Folder, systems: Mapping[str, int]) -> measures.Ratings:
 def _metrics(release: Folder, systems: Mapping[str, int]) -> list[measures.Measure]:
     scores = release.table("scores", "id", "system", "metric", "metric_number", "value", "counts")
     names = dict(zip(scores["metric_number"], scores["metric"], strict=True))
+    # Format 1 published its METEOR under one label, synonyms or not.
+    signed = release.table("scores", "metric_number", "signature").to_numpy()
+    signatures = dict(map(tuple, signed)) if release.facts["format"] > 1 else {}
     scores = scores.assign(
         chat=scores["id"], system=scores["system"].map(systems), metric=scores["metric_number"]
     )
     metrics = [
-        Metric(pk=number, name=names[number], scoring_id=number * one["computed_by_panch"] or None)
+        Metric(
+            pk=number,
+            name=names[number],
+            signature=signatures.get(number, ""),
+            scoring_id=number * one["computed_by_panch"] or None,
+        )
         for one in release.facts["settings"]["metrics"]
         if (number := one["number"]) in names
     ]
@@ -138,7 +158,11 @@ PUBLICATION = Publication(
         "verdicts": Part("Each rated summary’s mean ratings.", "document", ("source",), ("text",)),
         "votes": judging.VOTES,
         "summaries": Part(
-            "Every system’s summaries, rated or not.", "id", ("reference",), ("summary",)
+            "Every system’s summaries, rated or not. `source_cut` and `summary_cut` mark "
+            "those whose chat or own end was cut at a token limit.",
+            "id",
+            ("reference",),
+            ("summary",),
         ),
         "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
         "documents": Part(

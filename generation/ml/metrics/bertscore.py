@@ -40,7 +40,13 @@ def measure(
             best = max(_f1(embedded[summaries[at]], embedded[text]) for text in references[at])
             values[at] = 100.0 * (best - baseline) / (1 - baseline)
     method = f"mean:f1|idf:no|layer:{layer}|baseline:{baseline or 'none'}"
-    return Measured(values, None, signature_of("bertscore", references, method, scorer.signature))
+    signature = signature_of("bertscore", references, method, scorer.signature)
+    cut = frozenset(
+        at
+        for at in written
+        if any(scorer.is_too_long(f" {text}") for text in (summaries[at], *references[at]))
+    )
+    return Measured(values, None, signature, cut)
 
 
 def _load(name: str, layer: int) -> networks.Scorer:

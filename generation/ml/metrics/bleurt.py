@@ -22,7 +22,12 @@ def measure(
         100.0 * max(rated[text, summary] for text in own) if summary else 0.0
         for summary, own in rows
     ]
-    return Measured(values, None, signature_of("bleurt", references, scorer.signature))
+    cut = frozenset(
+        at
+        for at, (summary, own) in enumerate(rows)
+        if summary and any(scorer.is_too_long(text, summary) for text in own)
+    )
+    return Measured(values, None, signature_of("bleurt", references, scorer.signature), cut)
 
 
 def _load(name: str) -> networks.Scorer:

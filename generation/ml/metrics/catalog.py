@@ -62,6 +62,8 @@ class Measured:
     # For each summary, what `pooling.pooled` sums. None where a corpus scores the values' mean.
     counts: list[list[int]] | None
     signature: str
+    # The places of the summaries where a model read only part of one, or of its references.
+    cut: frozenset[int] = frozenset()
 
 
 def check(metrics: Collection[str], settings: Settings) -> None:

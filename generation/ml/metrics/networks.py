@@ -27,6 +27,11 @@ class Scorer:
     max_tokens: int
     signature: str
 
+    def is_too_long(self, *texts: str) -> bool:
+        """Whether `batches` cuts this text, or this pair."""
+        ids = self.tokenizer(*texts, split_special_tokens=True, verbose=False)["input_ids"]
+        return len(ids) > self.max_tokens
+
     def batches(self, *texts: Sequence[str]) -> Iterator[tuple[list[int], Any]]:
         """Each batch's places among the texts (or pairs), and its inputs."""
         encoded = self.tokenizer(

@@ -56,12 +56,18 @@ class Tokens:
         return self.unknown.isdisjoint(self.plain(text))
 
     def text(self, ids: list[int]) -> str:
-        text = self.tokenizer.decode(
-            [one for one in ids if one not in self.special], clean_up_tokenization_spaces=False
-        )
+        text = self._decoded(ids)
         if self.family is Family.CAUSAL:  # which goes on to invent the next chat
             text = text.strip().partition("\n")[0]
         return " ".join(CONTROL_CHARACTER.sub(" ", text).split())
+
+    def ends_line(self, ids: list[int]) -> bool:
+        """Whether `text` stops at a line break, and so is whole without an end token."""
+        return self.family is Family.CAUSAL and "\n" in self._decoded(ids).lstrip()
+
+    def _decoded(self, ids: list[int]) -> str:
+        plain = [one for one in ids if one not in self.special]
+        return str(self.tokenizer.decode(plain, clean_up_tokenization_spaces=False))
 
     def settle(self, task: str, asked: Decoding) -> Decoding:
         """With every gap but the beam filled, and the lengths held to the model's positions."""

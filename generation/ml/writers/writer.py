@@ -1,7 +1,7 @@
 """Summarise chats and translate texts with any Hugging Face model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -26,7 +26,8 @@ OWN_SETTINGS = Decoding()
 @dataclass(frozen=True)
 class Written:
     text: str
-    was_cut: bool  # the chat was too long, so the model read only its beginning
+    output_cut: bool  # the model reached max_new_tokens before it ended the text
+    source_cut: bool = False  # the input was too long, so the model read only its beginning
 
 
 class Writer:
@@ -46,21 +47,26 @@ class Writer:
         """Each chat is "Speaker: text" lines."""
         if direction not in DIRECTIONS:
             raise ModelError(f"the direction {direction!r} is not one of {', '.join(DIRECTIONS)}")
-        layout = self.layout(direction, decoding)
-        sources = [layout.source(chat) for chat in chats]
-        texts = self._write([ids for ids, _ in sources], layout)
-        return [Written(text, was_cut) for text, (_, was_cut) in zip(texts, sources, strict=True)]
+        return self._write(chats, self.layout(direction, decoding))
 
     def translate(self, texts: Sequence[str], decoding: Decoding = OWN_SETTINGS) -> list[str]:
+        return [one.text for one in self.translations(texts, decoding)]
+
+    def translations(self, texts: Sequence[str], decoding: Decoding) -> list[Written]:
         """English turns or summaries, without their speakers, into romanised Hinglish."""
         layout = self.layout(TO_HINGLISH, decoding)
         parted = [verbatim.part(text, self.tokens.can_spell) for text in texts]
         limit = min(TOKENS_PER_PASSAGE, layout.room)
         passages = [self._passages(one.words, limit) if one.has_letters else [] for one in parted]
-        written = iter(self._write([layout.source(p)[0] for own in passages for p in own], layout))
+        written = iter(self._write([passage for own in passages for passage in own], layout))
+        parts = [list(islice(written, len(own))) for own in passages]
         return [
-            one.around(" ".join(filter(None, islice(written, len(own))))) if own else text.strip()
-            for text, one, own in zip(texts, parted, passages, strict=True)
+            Written(
+                one.around(" ".join(p.text for p in own if p.text)) if own else text.strip(),
+                output_cut=any(part.output_cut for part in own),
+                source_cut=any(part.source_cut for part in own),
+            )
+            for text, one, own in zip(texts, parted, parts, strict=True)
         ]
 
     def layout(self, task: str, decoding: Decoding) -> Layout:
@@ -76,15 +82,16 @@ class Writer:
         halves = parts[: len(parts) // 2], parts[len(parts) // 2 :]
         return [found for half in halves for found in self._passages(" ".join(half), limit)]
 
-    def _write(self, sources: list[list[int]], layout: Layout) -> list[str]:
-        distinct = [list(ids) for ids in dict.fromkeys(map(tuple, sources))]
+    def _write(self, texts: Sequence[str], layout: Layout) -> list[Written]:
+        sources = [layout.source(text) for text in texts]
+        distinct = [list(ids) for ids in dict.fromkeys(tuple(ids) for ids, _ in sources)]
         search = self._search(layout)
         sizes = [(len(ids) + layout.max_new_tokens) * search["num_beams"] for ids in distinct]
-        found: dict[tuple[int, ...], str] = {}
+        found: dict[tuple[int, ...], Written] = {}
         for places in pretrained.by_length(sizes, self.tokens_per_batch):
             batch = [distinct[place] for place in places]
             found |= zip(map(tuple, batch), self._within_memory(batch, search), strict=True)
-        return [found[tuple(ids)] for ids in sources]
+        return [replace(found[tuple(ids)], source_cut=was_cut) for ids, was_cut in sources]
 
     def _search(self, layout: Layout) -> dict[str, Any]:
         beam = layout.decoding.beam or self.network.generation_config.num_beams or 1
@@ -96,7 +103,7 @@ class Writer:
             search |= {"decoder_start_token_id": frame.after[-1], "forced_bos_token_id": None}
         return search
 
-    def _within_memory(self, batch: list[list[int]], search: dict[str, Any]) -> list[str]:
+    def _within_memory(self, batch: list[list[int]], search: dict[str, Any]) -> list[Written]:
         try:
             return self._generate(batch, search)
         except (RuntimeError, MemoryError) as error:
@@ -114,7 +121,7 @@ class Writer:
         return [text for half in halves for text in self._within_memory(half, search)]
 
     @torch.inference_mode()
-    def _generate(self, batch: list[list[int]], search: dict[str, Any]) -> list[str]:
+    def _generate(self, batch: list[list[int]], search: dict[str, Any]) -> list[Written]:
         is_causal = self.tokens.is_causal
         inputs = self.tokens.tokenizer.pad(
             {"input_ids": batch},
@@ -124,7 +131,11 @@ class Writer:
         ).to(self.network.device)
         written = self.network.generate(**inputs, **search)
         start = inputs["input_ids"].shape[1] if is_causal else 1
-        return [self.tokens.text(ids) for ids in written[:, start:].tolist()]
+        ends = set(self.network.generation_config.eos_token_id)
+        return [
+            Written(self.tokens.text(ids), ends.isdisjoint(ids) and not self.tokens.ends_line(ids))
+            for ids in written[:, start:].tolist()
+        ]
 
 
 def loaded(model: str) -> Writer:

@@ -14,6 +14,7 @@ NEEDS = {
     "tests": "two systems with ratings or scores on the same chats",
     **dict.fromkeys(LEVELS, "ratings and scores of the same summaries, by enough systems"),
     "agreement": "two people's ratings of the same chat",
+    "cuts": "a text that was cut at a token limit",
 }
 
 
@@ -53,7 +54,7 @@ class Command(DatabaseCommand):
         tested = found.measure(options["test"])
         every = [
             *(found.rating_table, *found.metric_tables, tested and found.test_table(tested)),
-            *(*found.correlation_tables, found.agreement_table),
+            *(*found.correlation_tables, found.agreement_table, found.cut_table),
         ]
         wanted = [one for one in every if one and one.name.startswith(table)]
         if not wanted:

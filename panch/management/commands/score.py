@@ -15,6 +15,12 @@ from generation.ml.metrics.pooling import pooled
 from panch.management import metrics, reading
 from panch.management.base import PanchCommand
 
+CUTS = {
+    "source_cut": "sources read in part",
+    "summary_cut": "summaries cut short",
+    "text_cut": "summaries that a metric scored in part",
+}
+
 
 class Command(PanchCommand):
     help = (
@@ -57,6 +63,10 @@ class Command(PanchCommand):
         signatures = {name: columns[COLUMNS[name][0]].signature for name in names}
         for note in metrics.wordnet_notes(signatures.values()):
             self.tell(note)
+        cuts = {system: _cuts(records, columns, own) for system, own in places.items()}
+        for system, counts in cuts.items():
+            if found := [f"{CUTS[name]}: {count:,}" for name, count in counts.items() if count]:
+                self.tell(f"{system}, cut at a token limit: {'; '.join(found)}")
         if options["each"]:
             self.write_each(records, columns)
             return
@@ -68,6 +78,7 @@ class Command(PanchCommand):
             reply = {
                 "systems": systems,
                 "summaries": {system: len(own) for system, own in places.items()},
+                "cut": cuts,
                 "signature": " ".join(signatures.values()),
                 "signatures": signatures,
             }
@@ -77,11 +88,13 @@ class Command(PanchCommand):
             self.stdout.write("\n".join(signatures.values()))
 
     def write_each(self, records: Sequence[OutputRecord], columns: Mapping[str, Measured]) -> None:
-        self.stdout.write(csv_line(["id", "system", "metric", "value", "signature"]), ending="")
+        self.stdout.write(
+            csv_line(["id", "system", "metric", "value", "signature", "text_cut"]), ending=""
+        )
         for place, record in enumerate(records):
             for name, column in columns.items():
                 row = [record.id, record.system, name, column.values[place], column.signature]
-                self.stdout.write(csv_line(row), ending="")
+                self.stdout.write(csv_line([*row, place in column.cut]), ending="")
 
     def write_table(self, systems: Mapping[str, Mapping[str, float]], columns: list[str]) -> None:
         width = max(len("system"), *map(len, systems))
@@ -101,6 +114,18 @@ class Command(PanchCommand):
         if lacking := len(test_set.keys() - {record.id for record in records}):
             self.tell(f"{file}: it has no summary for {lacking:,} of the test set's ids")
         return records
+
+
+def _cuts(
+    records: Sequence[OutputRecord], columns: Mapping[str, Measured], places: Sequence[int]
+) -> dict[str, int | None]:
+    """None where the file does not say."""
+    marks = {
+        "source_cut": [records[at].source_cut for at in places],
+        "summary_cut": [records[at].summary_cut for at in places],
+        "text_cut": [any(at in column.cut for column in columns.values()) for at in places],
+    }
+    return {name: None if set(own) == {None} else own.count(True) for name, own in marks.items()}
 
 
 def _system_score(name: str, column: Measured, places: Sequence[int]) -> float:

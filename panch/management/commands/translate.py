@@ -44,11 +44,12 @@ class Command(PanchCommand):
             )
         system = options["system"] or Path(model).name
         for part in in_parts(self, texts):
-            written = writer.translate([text.english for text in part], asked)
-            for text, hinglish in zip(part, written, strict=True):
-                row = {"id": text.id, "system": system, "source": text.english, "output": hinglish}
+            written = writer.translations([text.english for text in part], asked)
+            for text, one in zip(part, written, strict=True):
+                row = {"id": text.id, "system": system, "source": text.english, "output": one.text}
+                marks = {"source_cut": one.source_cut, "output_cut": one.output_cut}
                 reference = {"reference": text.translation} if text.translation else {}
-                self.stdout.write(json_line(row | reference))
+                self.stdout.write(json_line(row | reference | marks))
 
 
 def _texts(record: ChatRecord | PairRecord) -> Iterator[PairRecord]:

@@ -46,11 +46,17 @@ class Command(PanchCommand):
         for part in in_parts(self, records):
             summaries = writer.summarise([record.source for record in part], direction, asked)
             for record, written in zip(part, summaries, strict=True):
-                if written.was_cut:
+                if written.source_cut:
                     self.tell(
                         f"{file}, {record.place} (id {record.id}): "
                         "the model read only its beginning (warning)"
                     )
+                if written.output_cut:
+                    self.tell(
+                        f"{file}, {record.place} (id {record.id}): "
+                        "the summary is cut short at --max-new-tokens (warning)"
+                    )
                 row = {"id": record.id, "system": system, "summary": written.text}
+                marks = {"source_cut": written.source_cut, "summary_cut": written.output_cut}
                 reference = {"reference": record.summary} if record.summary else {}
-                self.stdout.write(json_line(row | reference))
+                self.stdout.write(json_line(row | reference | marks))

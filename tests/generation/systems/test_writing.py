@@ -32,7 +32,7 @@ def test_each_chat_is_summarised_once_and_then_scored(database, tiny_writer, rea
         system = writing.start(corpus, tiny_writer, SHORT)
     work("gpu")
     work()
-    assert (len(read), str(writing.progress(system))) == (10, "10 of 10 chats")
+    assert (len(read), str(writing.progress(system)).partition(";")[0]) == (10, "10 of 10 chats")
     assert Score.objects.filter(metric__name="rougeL").count() == 10
 
     import_chats("chats", [chat("later")])
@@ -80,3 +80,14 @@ def test_a_model_that_does_not_load_fails_with_its_cause(sqlite, tmp_path):
     system = writing.start(corpus_of(), str(tmp_path), SHORT)
     work("gpu")
     assert "failed: cannot load the model" in str(writing.progress(system))
+
+
+def test_cut_chats_and_summaries_are_stored_as_such(sqlite, tiny_writer):
+    corpus = corpus_of(1, dialogue="Asha: Hi")
+    import_chats("chats", [chat("long", "Asha: so much to say\n" * 9)])
+    # Untrained, the model never ends a summary.
+    system = writing.start(corpus, tiny_writer, Decoding(max_new_tokens=2, max_source_tokens=40))
+    work("gpu")
+    marks = system.outputs.order_by("document").values_list("source_cut", "summary_cut")
+    assert list(marks) == [(False, True), (True, True)]
+    assert "cut short at the token limit: 2" in str(writing.progress(system))

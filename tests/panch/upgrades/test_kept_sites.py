@@ -1,6 +1,9 @@
 """What an earlier version stored opens whole, and the study goes on."""
 
+import csv
 import gzip
+import io
+import json
 from zipfile import ZipFile
 
 import pytest
@@ -8,6 +11,7 @@ from django.test import Client
 
 from annotation.models import Campaign, Member, Release
 from annotation.releases.verifying import verify
+from corpora.formats.writing import json_line
 from tests.panch.upgrades import site
 from tests.panch.upgrades.keep import KEPT
 from tests.support import releases, study
@@ -17,11 +21,26 @@ from tests.support.people import PASSWORD
 each_kept = pytest.mark.parametrize("kept", sorted(KEPT.iterdir()), ids=lambda path: path.name)
 
 
+def in_the_columns_of(old, name, text):
+    """A table may have gained columns since, such as the marks of texts that were cut."""
+    if text == old or not name.endswith((".csv", ".jsonl")):
+        return text
+    if name.endswith(".jsonl"):
+        columns = json.loads(old.splitlines()[0])
+        rows = map(json.loads, text.splitlines())
+        return "".join(json_line({k: v for k, v in row.items() if k in columns}) for row in rows)
+    columns = next(csv.reader(io.StringIO(old)))
+    writer = csv.DictWriter(kept := io.StringIO(), columns, extrasaction="ignore")
+    writer.writeheader()
+    writer.writerows(csv.DictReader(io.StringIO(text, newline="")))
+    return kept.getvalue()
+
+
 def check_opened(kept, scratch):
     with ZipFile(kept / "exports.zip") as zipped:
         then = {name: zipped.read(name).decode() for name in zipped.namelist()}
     now = site.exports()
-    assert {name: now[name] for name in then} == then
+    assert {name: in_the_columns_of(then[name], name, now[name]) for name in then} == then
     assert {name.partition("/")[0] for name in then} >= {"admissibility", "translation", "rating"}
 
     verified = {

@@ -50,6 +50,7 @@ def test_a_long_text_is_cut_though_its_tokenizer_declares_no_limit(score):
     measured = score([f"{long} It sank."], [[long]])
     assert measured.values == pytest.approx([100])
     assert f"|tokens:{TINY_MAX_TOKENS}|" in measured.signature
+    assert score(["a", long, "a"], [["b"], ["b"], ["b", long]]).cut == {1, 2}
 
 
 def test_a_baseline_rescales_all_but_an_empty_summary(score):

@@ -52,6 +52,8 @@ def test_a_score_is_the_output_for_reference_then_summary_unclipped(tmp_path):
 def test_a_pair_too_long_for_the_model_and_a_lone_empty_summary_are_scored(tmp_path):
     saved(tmp_path)
     assert len(bleurt(tmp_path, ["ferry " * 99], [["sails " * 99]]).values) == 1
+    # It reads 30 tokens, of which three are its own.
+    assert bleurt(tmp_path, ["ferry " * 13, "ferry " * 12], [["sails " * 15]] * 2).cut == {0}
     assert bleurt(tmp_path, [""], [["sails"]]).values == [0]
 
 

@@ -11,7 +11,7 @@ from generation.ml.options import ModelError
 from generation.ml.writers import verbatim
 from generation.ml.writers.prompts import SAMPLE_TRANSLATIONS
 from generation.ml.writers.settings import TO_HINGLISH, Decoding, Lessons, trained_direction
-from generation.ml.writers.writer import Writer, loaded
+from generation.ml.writers.writer import Writer, Written, loaded
 from tests.support.writers import ARCHITECTURES, CHATS
 
 DIALOGUES = [chat["dialogue"] for chat in CHATS]
@@ -32,7 +32,7 @@ def shouting(tiny_writer, monkeypatch):
     def shout(batch, search):
         texts = [writer.tokens.text(ids).partition(": ")[2] for ids in batch]
         writer.read += texts
-        return [text.upper() for text in texts]
+        return [Written(text.upper(), False) for text in texts]
 
     monkeypatch.setattr(writer, "_generate", shout)
     return writer
@@ -57,7 +57,29 @@ def test_a_chat_too_long_for_the_model_is_cut_and_says_so(writer_of, architectur
     chats = [DIALOGUES[0], "Asha: so much to say\n" * 400]
     asked = Decoding(max_new_tokens=3, max_source_tokens=200 if architecture == "chat" else None)
     written = writer_of(architecture).summarise(chats, "e2e", asked)
-    assert [one.was_cut for one in written] == [False, True]
+    assert [one.source_cut for one in written] == [False, True]
+
+
+@pytest.mark.parametrize("beam", [1, 3])
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_only_a_summary_that_reaches_the_limit_unended_is_marked(tiny_writers, architecture, beam):
+    writer = Writer(tiny_writers(architecture))
+    [letter], end = writer.tokens.plain("a")[-1:], writer.tokens.tokenizer.eos_token_id
+
+    def marks(ending):
+        """The model writes the letter three times, and then the ending."""
+        steps = iter([letter] * 3 + [ending] * 99)
+
+        def steer(module, inputs, logits):
+            return logits.index_fill(-1, torch.tensor(next(steps)), 1e4)
+
+        with writer.network.get_output_embeddings().register_forward_hook(steer):
+            written = writer.summarise(DIALOGUES, "e2e", Decoding(beam, max_new_tokens=6))
+        return {one.output_cut for one in written}
+
+    assert (marks(letter), marks(end)) == ({True}, {False})
+    if architecture in ("gpt2", "chat"):  # only a plain causal model's summary ends with its line
+        assert marks(*writer.tokens.plain("\n")) == {architecture == "chat"}
 
 
 @pytest.mark.parametrize(
