@@ -12,6 +12,8 @@ YES_OR_NO = {
     **dict.fromkeys(("yes", "y", "true", "t", "1"), True),
     **dict.fromkeys(("no", "n", "false", "f", "0"), False),
 }
+# How programs and people write "no answer".
+NO_VOTE = ("na", "n/a", "nan", "none", "null", "-")
 # A comma before three digits may mark thousands, so that is no number here.
 NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:\.\d*|,\d\d?)?|\.\d+)(?:[eE][+-]?\d\d?)?")
 

@@ -37,6 +37,7 @@ OWN_QUESTIONS = (
     {"content", "truthful", "grammatical"},
     {"coherence", "consistency", "fluency", "relevance"},
 )
+RATING_WORDS = {"score", "rating", "star", "grade", "likert", *OWN_QUESTIONS[1]}
 MAX_LABELS = 200
 MAX_MEAN_LENGTH = 40
 
@@ -95,6 +96,12 @@ class VoteColumns(OpenColumns):
         if found.get("criterion") == found["item"] or "label" not in found:
             found.pop("criterion", None)
         return found
+
+
+def names_ratings(heading: str) -> bool:
+    """Whether numbers under it are plainly ratings, as under `Score` or `fluencyRating`."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", heading)
+    return any(word.casefold().removesuffix("s") in RATING_WORDS for word in words)
 
 
 def other_columns(rows: Sequence[Row]) -> list[str]:

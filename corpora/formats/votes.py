@@ -52,9 +52,9 @@ def read_votes(
     file: InputFile,
     layout: Layout | None = None,
     *,
-    check_label: Callable[[str], object] = str,
+    check_label: Callable[[str, str], object] = lambda criterion, label: None,
 ) -> tuple[list[VoteRecord], list[Problem]]:
-    """`check_label` may raise RowError to have a label's row skipped."""
+    """`check_label` gets each criterion and label. It may raise RowError to skip the row."""
     layout = layout or Layout()
     read = list(file.records(layout.columns(), lambda row: row))
     rows = [row for row in read if isinstance(row, Row)]
@@ -72,8 +72,8 @@ def read_votes(
             if has_criterion:  # Fluency and fluency are one question, under its first spelling
                 labels = _renamed(file, labels)
                 labels = {spellings.setdefault(plain(c), c): label for c, label in labels.items()}
-            for label in labels.values():
-                check_label(label)
+            for criterion, label in labels.items():
+                check_label(criterion, label)
             if labels:
                 records.append(_record(row, labels))
         except RowError as error:

@@ -1,26 +1,48 @@
 """What `panch agreement` finds in a votes file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Self
 
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.annotators import Profile, profiles
 from annotation.stats.ballots import Ballots, BallotsError, label_name, pooled
-from annotation.stats.intervals import RESAMPLES, Estimate
+from annotation.stats.intervals import RESAMPLES, UNDEFINED, Estimate
 from corpora.formats import labels
-from panch.management.votes_files import Votes
+from panch.management.votes_files import Question, Votes
 
 MEASURES = ("observed", "fleiss_kappa", "alpha", "ac1", "ac2")
 
 
 @dataclass(frozen=True)
-class Report:
+class Measured:
     level: str
+    found: Agreement
+    if_ordered: Agreement | None = None  # where the labels may be categories or ratings
+
+    @classmethod
+    def of(cls, ballots: Ballots, if_ordered: Ballots | None, seed: int) -> Self:
+        found = agreement(ballots, seed=seed)
+        if if_ordered is None:
+            return cls(ballots.level, found)
+        ordered = agreement(if_ordered, seed=seed)
+        # Good raters seldom give the very same number, so it takes both levels to show chance.
+        said = [one for one in found.remarks if one.code != "chance" or ordered.is_at_chance]
+        return cls(ballots.level, replace(found, ac2=ordered.ac2, remarks=tuple(said)), ordered)
+
+    @property
+    def ordinal_alpha(self) -> Estimate:
+        if self.if_ordered:
+            return self.if_ordered.alpha
+        return self.found.alpha if self.level == "ordinal" else UNDEFINED
+
+
+@dataclass(frozen=True)
+class Report:
     resampled: str  # sources, or items if the file names no sources
-    overall: Agreement  # the only criterion, or all of them pooled
+    overall: Measured  # the only criterion, or all of them pooled
     items: int
-    criteria: dict[str, Agreement]
+    criteria: dict[str, Measured]
     profiles: dict[str, Profile]
     warnings: list[str]
     signature: str
@@ -29,7 +51,6 @@ class Report:
         return {
             **_agreement_json(self.overall),
             "items": self.items,
-            "level": self.level,
             "criteria": {name: _agreement_json(own) for name, own in self.criteria.items()},
             "by_annotator": {name: _profile_json(own) for name, own in self.profiles.items()},
             "warnings": self.warnings,
@@ -37,29 +58,31 @@ class Report:
         }
 
 
-def report(votes: Votes, *, level: str, seed: int) -> Report:
+def report(votes: Votes, *, seed: int) -> Report:
     questions = {name: question.ballots for name, question in votes.questions.items()}
-    criteria = {name: agreement(ballots, seed=seed) for name, ballots in questions.items()}
+    criteria = {n: Measured.of(q.ballots, q.if_ordered, seed) for n, q in votes.questions.items()}
     items = len(set(votes.judged_as.values()))
-    warnings = _remarks(criteria)
+    warnings = _remarks({name: own.found for name, own in criteria.items()})
+    levels = list(dict.fromkeys(own.level for own in criteria.values()))
     overall = next(iter(criteria.values()))
     if len(criteria) > 1:
+        level = levels[0] if len(levels) == 1 else "nominal"
         try:
-            overall = agreement(_pooled(list(questions.values())), seed=seed)
+            overall = _all_pooled(list(votes.questions.values()), level, seed)
         except BallotsError as error:
             warnings.append(f"The criteria are not pooled: {error}.")
-            overall = _counts_only(list(questions.values()), items)
-    if not any(own.paired_items for own in criteria.values()):
+            overall = Measured(level, _counts_only(list(questions.values()), items))
+    if not any(own.found.paired_items for own in criteria.values()):
         warnings.append("No item has votes from two annotators, so agreement is undefined.")
     try:
-        people = profiles(questions, seed=seed)
+        people = _profiles(votes, seed)
     except BallotsError as error:
         people = {}
         warnings.append(f"Annotators are not checked one by one: {error}.")
     sizes = dict.fromkeys(str(len(ballots.scale)) for ballots in questions.values())
     resampled = "sources" if votes.has_sources else "items"
     settings = {
-        "level": level,
+        "level": ",".join(levels),
         "categories": ",".join(sizes),
         "resampled": resampled,
         "resamples": RESAMPLES,
@@ -68,7 +91,31 @@ def report(votes: Votes, *, level: str, seed: int) -> Report:
     }
     signature = "|".join(f"{name}:{value}" for name, value in settings.items())
     warnings += _concerns(people)
-    return Report(level, resampled, overall, items, criteria, people, warnings, signature)
+    return Report(resampled, overall, items, criteria, people, warnings, signature)
+
+
+def _profiles(votes: Votes, seed: int) -> dict[str, Profile]:
+    """Where a level is unclear, someone is at chance only if they are at both."""
+    people = profiles({name: own.ballots for name, own in votes.questions.items()}, seed=seed)
+    if not any(own.if_ordered for own in votes.questions.values()):
+        return people
+    ordered = {name: own.if_ordered or own.ballots for name, own in votes.questions.items()}
+    at_chance = {
+        name
+        for name, profile in profiles(ordered, seed=seed).items()
+        if any(concern.code == "chance" for concern in profile.concerns)
+    }
+    for name in people.keys() - at_chance:
+        others = [concern for concern in people[name].concerns if concern.code != "chance"]
+        people[name] = replace(people[name], concerns=others)
+    return people
+
+
+def _all_pooled(questions: list[Question], level: str, seed: int) -> Measured:
+    ballots = replace(_pooled([own.ballots for own in questions]), level=level)
+    ordered = [own.if_ordered or own.ballots for own in questions]
+    is_unclear = level == "nominal" and all(own.is_ordered for own in ordered)
+    return Measured.of(ballots, _pooled(ordered) if is_unclear else None, seed)
 
 
 def _pooled(questions: list[Ballots]) -> Ballots:
@@ -112,9 +159,12 @@ def _concerns(people: dict[str, Profile]) -> list[str]:
     ]
 
 
-def _agreement_json(found: Agreement) -> dict[str, Any]:
+def _agreement_json(measured: Measured) -> dict[str, Any]:
+    found = measured.found
     estimates: dict[str, Estimate] = {name: getattr(found, name) for name in MEASURES}
+    estimates["ordinal_alpha"] = measured.ordinal_alpha
     return {
+        "level": measured.level,
         "items": found.items,
         "annotators": found.annotators,
         "votes": found.votes,

@@ -15,21 +15,38 @@ CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a name, they would ste
 
 def exhibit(report: Report) -> Exhibit:
     named = list(report.criteria.items())
-    if len(named) > 1 and report.overall.label_shares:
+    if len(named) > 1 and report.overall.found.label_shares:
         named.append(("Pooled", report.overall))
-    has_yes = all(_is_yes_or_no(found) for _, found in named)
-    rows = [_cells(found, report.level, has_yes=has_yes) for _, found in named]
+    each = [own for _, own in named]
+    levels, is_unclear = {own.level for own in each}, any(own.if_ordered for own in each)
+    has_yes = all(_is_yes_or_no(own.found) for own in each)
+    columns: dict[str, Sequence[Cell]] = {
+        "Criterion": [name for name, _ in named],
+        "Level": [own.level for own in each if len(levels) > 1],
+        "Yes rate": [Share(own.found.yes_rate) for own in each if has_yes],
+        "Observed": [Coefficient(own.found.observed) for own in each],
+        "Fleiss' kappa": [Coefficient(own.found.fleiss_kappa) for own in each],
+        "Alpha": [Coefficient(own.found.alpha) for own in each],
+        "Ordinal alpha": [Coefficient(own.ordinal_alpha) for own in each if is_unclear],
+        "AC1": [Coefficient(own.found.ac1) for own in each],
+        "AC2": [Coefficient(own.found.ac2) for own in each if is_unclear or levels != {"nominal"}],
+    }
+    shown = {name: cells for name, cells in columns.items() if cells}
+    note = f"Alpha is {each[0].level if len(levels) == 1 else 'at the level in its row'}."
+    if is_unclear:
+        note += " Where the labels are ratings and not categories, read ordinal alpha and AC2."
     return Exhibit(
         name="agreement",
         title="Agreement between annotators",
-        columns=["Criterion", *rows[0]],
-        rows=[[name, *row.values()] for (name, _), row in zip(named, rows, strict=True)],
-        note=f"Alpha is {report.level}. Brackets hold 95% intervals over {report.resampled}.",
+        columns=list(shown),
+        rows=list(zip(*shown.values(), strict=True)),
+        note=f"{note} Brackets hold 95% intervals over {report.resampled}, with the annotators "
+        "held fixed.",
     )
 
 
 def as_text(report: Report) -> str:
-    table, overall = exhibit(report), report.overall
+    table, overall = exhibit(report), report.overall.found
     rows: list[Sequence[Cell]] = [table.columns]
     for row in table.rows:  # each interval under its value, so that the table fits a terminal
         rows.append([cell.value if isinstance(cell, Coefficient) else cell for cell in row])
@@ -46,17 +63,6 @@ def as_text(report: Report) -> str:
 
 def _is_yes_or_no(found: Agreement) -> bool:
     return [type(label) for label in found.label_shares] == [bool, bool]
-
-
-def _cells(found: Agreement, level: str, *, has_yes: bool) -> dict[str, Cell]:
-    return {
-        **({"Yes rate": Share(found.yes_rate)} if has_yes else {}),
-        "Observed": Coefficient(found.observed),
-        "Fleiss' kappa": Coefficient(found.fleiss_kappa),
-        "Alpha": Coefficient(found.alpha),
-        "AC1": Coefficient(found.ac1),
-        **({} if level == "nominal" else {"AC2": Coefficient(found.ac2)}),
-    }
 
 
 def _annotators(report: Report) -> str:

@@ -4,20 +4,19 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from annotation.stats.ballots import MAX_LABELS, Ballots, BallotsError
 from corpora.errors import Refusal
 from corpora.formats import labels
-from corpora.formats.files import InputFile
 from corpora.formats.labels import Label
-from corpora.formats.rows import FileError, Problem, RowError
-from corpora.formats.votes import Layout, VoteRecord, read_votes
+from corpora.formats.votes import Layout, VoteRecord
 from panch.management import reading
 from panch.management.base import PanchCommand
+from panch.management.vote_levels import Reader, on_scale
 
 NAMED_COLUMNS = {
     "item": "what was judged",
@@ -26,13 +25,14 @@ NAMED_COLUMNS = {
     "criterion": "the question that a row answers",
     "source": "the document that an item comes from",
 }
-NOT_A_NUMBER = "is not a number; to rank words, list them in --scale, lowest first"
 
 
 @dataclass(frozen=True)
 class Question:
     ballots: Ballots
     spellings: dict[Label, str]  # each label as the file most often types it
+    # The same votes at the ordinal level, where nothing says whether they are ratings.
+    if_ordered: Ballots | None = None
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ def scale(text: str) -> tuple[str, ...]:
 
 
 def read(command: PanchCommand, path: Path, options: Mapping[str, Any]) -> Votes:
-    level = options.get("level", "nominal")
+    level = options.get("level", "nominal")  # None leaves it to each criterion's labels and heading
     if options["criteria"] and (options["label"] or options["criterion"]):
         raise Refusal("give either --criteria, or --label and --criterion")
     layout = Layout(**{name: options[name] for name in (*NAMED_COLUMNS, "criteria")})
-    reader = partial(_records, layout=layout, scale=options["scale"], level=level)
+    reader = Reader(layout, options["scale"], level)
     records = reading.read(command, reader, path, options)
     cast: defaultdict[str, dict[tuple[str, str], VoteRecord]] = defaultdict(dict)
     for record in records:
@@ -85,8 +85,14 @@ def read(command: PanchCommand, path: Path, options: Mapping[str, Any]) -> Votes
     questions = {}
     for name, votes in cast.items():
         where = f"{path}: {name}" if len(cast) > 1 else path
+        ask = partial(_question, name, scale=options["scale"], is_rated=is_rated)
+        own_level = reader.levels.get(name)
         try:
-            questions[name] = _question(name, [*votes.values()], options["scale"], level, is_rated)
+            questions[name] = ask([*votes.values()], level=own_level or "nominal")
+            if not own_level:
+                ranked = [one for one in votes.values() if reader.has_rank(one.labels[name])]
+                if_ordered = ask(ranked, level="ordinal").ballots
+                questions[name] = replace(questions[name], if_ordered=if_ordered)
         except BallotsError as error:
             raise Refusal(f"{where}: {error}") from error
         if not options["scale"] and (odd := _odd_labels(questions[name])):
@@ -97,33 +103,6 @@ def read(command: PanchCommand, path: Path, options: Mapping[str, Any]) -> Votes
 
 def _names(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in text.split(",") if name.strip())
-
-
-def _records(
-    file: InputFile, layout: Layout, scale: Sequence[str] | None, level: str
-) -> tuple[list[VoteRecord], list[Problem]]:
-    @cache
-    def check(label: str) -> None:
-        if scale:
-            if _on_scale(label, tuple(scale)) is None:
-                raise RowError(f"the label {label!r:.200} is not on the --scale")
-        elif level != "nominal" and labels.number(label) is labels.yes_or_no(label) is None:
-            raise RowError(f"the label {label!r:.200} {NOT_A_NUMBER}")
-
-    records, problems = read_votes(file, layout, check_label=check)
-    words = [problem for problem in problems if problem.cause.endswith(NOT_A_NUMBER)]
-    if len(words) > len(records) / 3:  # a scale of words, and not a few slips
-        raise FileError(str(words[0]))
-    return records, problems
-
-
-def _on_scale(label: str, scale: tuple[str, ...]) -> Label | None:
-    known = labels.meanings(scale).values()
-    is_yes_or_no = any(isinstance(value, bool) for value in known)
-    meaning: Label | None = labels.yes_or_no(label) if is_yes_or_no else None
-    if meaning is None:
-        meaning = labels.plain(label)
-    return meaning if meaning in known else None
 
 
 def _question(
@@ -140,7 +119,7 @@ def _question(
     categories = labels.in_order(meanings.values())
     spellings: dict[Label, str] = {}
     if scale:
-        meanings = {label: _on_scale(label, scale) for label in meanings}
+        meanings = {label: on_scale(label, scale) for label in meanings}
         spellings = {meaning: label for label, meaning in labels.meanings(scale).items()}
         categories = list(spellings)
     elif all(isinstance(label, bool) for label in categories):
@@ -159,7 +138,7 @@ def _question(
 
 
 def _odd_labels(question: Question) -> str:
-    """A word or two among numbers or yes and no, such as NA, may have meant "no vote"."""
+    """A word or two among numbers or yes and no, such as skip, may have meant "no vote"."""
     scale = question.ballots.scale
     words = [question.spellings[label] for label in scale if isinstance(label, str)]
     return " or ".join(map(repr, words)) if len(words) <= 2 <= len(scale) - len(words) else ""

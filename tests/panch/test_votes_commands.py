@@ -45,6 +45,95 @@ def test_agreement_gives_the_published_values_as_plain_numbers(panch, saved, lev
     assert f"level:{level}|categories:5|resampled:items" in found["signature"]
 
 
+def agreement(panch, *arguments):
+    done = panch("agreement", *arguments, "--json")
+    assert done.code == 0, done.err
+    return json.loads(done.out)
+
+
+def headed(file, heading):
+    file.write_text(file.read_text().replace("label", heading, 1))
+    return file
+
+
+@pytest.mark.parametrize("heading", ["score", "Rating", "fluency", "overallScore", "stars_given"])
+def test_numbers_under_a_heading_of_ratings_are_ordinal(panch, saved, heading):
+    file = headed(example(saved), heading)
+    found = agreement(panch, file)
+    assert (found["level"], found["alpha"]) == ("ordinal", pytest.approx(0.815, abs=0.0005))
+    asked = agreement(panch, file, "--level", "nominal")
+    assert (asked["alpha"], asked["ordinal_alpha"]) == (pytest.approx(0.743, abs=0.0005), None)
+
+
+@pytest.mark.parametrize("heading", ["label", "topic", "start"])
+def test_other_numbers_are_shown_at_both_levels(panch, saved, heading):
+    file = headed(example(saved), heading)
+    found = agreement(panch, file)
+    assert (found["alpha"], found["ordinal_alpha"]) == pytest.approx((0.743, 0.815), abs=0.0005)
+    [row] = csv.DictReader(panch("agreement", file, "--table", "csv").out.splitlines())
+    assert (row["Alpha"], row["Ordinal alpha"][:5]) == ("0.743421", "0.815")
+
+
+def test_words_under_a_heading_of_ratings_are_nominal_until_a_scale_ranks_them(panch, saved):
+    file = headed(example(saved, lambda label: "abcde"[int(label) - 1]), "rating")
+    found, ranked = agreement(panch, file), agreement(panch, file, "--scale", "a,b,c,d,e")
+    assert (found["level"], found["ordinal_alpha"], ranked["level"]) == ("nominal", None, "ordinal")
+
+
+def test_each_criterion_has_its_own_level(panch, saved):
+    votes = ["a,x,yes,4,1", "a,y,no,5,2", "b,x,no,1,3", "b,y,no,1,3"]
+    file = saved("item,rater,true,stars,topic", *votes)
+    text = panch("agreement", file, "--criteria", "true,stars,topic", "--table", "csv").out
+    rows = [(row["Level"], bool(row["Ordinal alpha"])) for row in csv.DictReader(text.splitlines())]
+    assert rows == [("nominal", False), ("ordinal", True), ("nominal", True)]
+    pooled = agreement(panch, file, "--criteria", "stars,topic")
+    for level, field in (("nominal", "alpha"), ("ordinal", "ordinal_alpha")):
+        asked = agreement(panch, file, "--criteria", "stars,topic", "--level", level)
+        assert pooled[field] == asked["alpha"]
+
+
+def test_chance_is_spoken_of_only_if_it_holds_at_both_levels(panch, saved):
+    def warnings(offsets, *arguments):
+        """Simulated: each rater is a fixed distance above the truth, or guesses."""
+        rng = np.random.default_rng(0)
+        rows = [
+            f"{item},r{rater},{rng.integers(12) if offset is None else item % 9 + offset}"
+            for item in range(300)
+            for rater, offset in enumerate(offsets)
+        ]
+        found = agreement(panch, saved("item,annotator,label", *rows), *arguments)
+        return [one.partition(":")[0] for one in found["warnings"] if "chance" in one]
+
+    crowd = ["The annotators as a whole are at chance"]
+    assert warnings([0, 1, 2], "--level", "nominal") == warnings([None] * 3) == crowd
+    assert warnings([0, 0, 0, 1], "--level", "nominal") == ["Annotator r3"]
+    assert warnings([0, 0, 0, None]) == ["Annotator r3"]
+    assert warnings([0, 1, 2]) == warnings([0, 0, 0, 1]) == []
+
+
+def test_a_word_among_ratings_is_a_bad_row_only_in_their_criterion(panch, saved):
+    votes = ["a,x,tone,odd", "a,y,tone,odd", "a,x,score,4", "b,x,score,2", "b,y,score,2"]
+    file = saved("item,annotator,criterion,label", *votes, "a,y,score,odd")
+    done = panch("agreement", file, "--json")
+    assert "line 7: the label 'odd' is not a number" in done.err
+    assert [own["votes"] for own in json.loads(done.out)["criteria"].values()] == [2, 3]
+    assert panch("agreement", file, "--strict").code == 1
+
+
+@pytest.mark.parametrize(("low", "high"), [("1", "2"), ("no", "yes")])
+def test_none_is_a_missing_vote_unless_it_is_among_words_or_on_the_scale(panch, saved, low, high):
+    def file(low, high):
+        votes = [f"a,x,{low}", f"a,y,{low}", "a,z,None", f"b,x,{high}", f"b,y,{high}", "b,z,NA"]
+        return saved("item,annotator,label", *votes)
+
+    done = panch("agreement", file(low, high), "--json", "--strict")
+    assert "labels 'NA' or 'None', taken as missing votes: 2" in done.err
+    assert [json.loads(done.out)[name] for name in ("votes", "alpha")] == [4, 1]
+    listed = agreement(panch, file(low, high), "--scale", f"None,NA,{low},{high}")
+    assert (listed["votes"], listed["ordinal_alpha"]) == (6, None)
+    assert agreement(panch, file("minor", "major"))["votes"] == 6
+
+
 def test_words_are_ranked_only_by_a_scale(panch, saved):
     words = ["awful", "poor", "fair", "good", "best"]
     file = example(saved, lambda label: words[int(label) - 1])
@@ -95,7 +184,8 @@ def test_criteria_with_different_kinds_of_label_are_not_pooled(panch, saved):
 
 def test_the_table_copies_out(panch, saved):
     file = example(saved)
-    assert r"label & 0.818 [" in panch("agreement", file, "--table", "latex").out
+    latex = panch("agreement", file, "--table", "latex", "--level", "nominal").out
+    assert r"label & 0.818 [" in latex
     assert "| label | 0.818 [" in panch("agreement", file, "--table", "markdown").out
     [row] = csv.DictReader(panch("agreement", file, "--table", "csv").out.splitlines())
     assert float(row["Alpha low"]) < float(row["Alpha"]) == 0.743421

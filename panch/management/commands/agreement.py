@@ -19,8 +19,8 @@ class Command(PanchCommand):
         parser.add_argument(
             "--level",
             choices=LEVELS,
-            default="nominal",
-            help="nominal for categories, ordinal for ratings (default: %(default)s)",
+            help="nominal for categories, ordinal for ratings (default: ordinal for numbers under "
+            "a heading such as score or rating, both for other numbers, and else nominal)",
         )
         output = parser.add_mutually_exclusive_group()
         output.add_argument("--json", action="store_true", help="print JSON instead of a table")
@@ -37,7 +37,7 @@ class Command(PanchCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         votes = votes_files.read(self, file, options)
-        found = report(votes, level=options["level"], seed=options["seed"])
+        found = report(votes, seed=options["seed"])
         if options["json"]:
             self.stdout.write(json.dumps(found.as_json(), ensure_ascii=False, indent=2))
         elif options["table"]:

@@ -62,6 +62,23 @@ def test_a_first_format_release_shows_the_corrected_figures_beside_its_own(store
     assert not [line for line in others if line.startswith("tests-rouge1")]  # all ties, as before
 
 
+def test_a_first_format_test_of_a_metric_is_shown_exact_and_with_its_side(stored):
+    def rouge(gap_of):
+        """`one` is ahead of the other systems by `gap_of` the chat's number."""
+        folder = stored("rating")
+        for path in (folder / "data/scores").iterdir():
+            rows = pd.read_parquet(path)
+            own = (rows["metric"] == "rouge1") & (rows["system"] == "one")
+            rows.loc[own, "value"] = [gap_of(int(id)) for id in rows.loc[own, "id"]]
+            rows.to_parquet(path, index=False)
+        return [one for one in verify(folder).corrections if "rouge1 / one − two" in one]
+
+    [few] = rouge(lambda chat: 10.0 * (chat < 4))
+    assert re.search(r"Published: p 0\.046, .*Corrected: p 0\.125, ", few)
+    [turned] = rouge(lambda chat: 90.0 if chat == 0 else -1.0)
+    assert re.search(r"Significant Yes\. Corrected: .*Favours two, .*Significant Yes\.$", turned)
+
+
 def test_a_superseded_figure_is_still_checked(stored):
     path = (folder := stored("rating")) / "statistics.json"
     published = json.loads(path.read_text())
