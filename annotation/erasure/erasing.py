@@ -8,9 +8,11 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.text import slugify
 
-from annotation import admins, audit, credentials, members, people, roles
-from annotation.erasure import mentions
+from annotation import admins, audit, credentials, members, naming, people, roles
+from annotation.erasure import mentions, typed
+from annotation.erasure.fingerprints import Fingerprints
 from annotation.errors import Conflict
 from annotation.models import AuditEntry, Campaign, Member, Participant, Person, Upload
 from generation import jobs
@@ -34,6 +36,13 @@ def describe(person: Person) -> str:
     return person.username
 
 
+def in_addresses(person: Person) -> list[str]:
+    """The slugs that hold their name. They stay, since links and scripts depend on them."""
+    pattern = naming.any_of(map(slugify, mentions.names_of(person)))
+    slugs = mentions.campaigns_of(person).values_list("slug", flat=True)
+    return [slug for slug in slugs if any(naming.telling(slug, naming.found(pattern, slug)))]
+
+
 def led_alone(person: Person) -> list[Campaign]:
     led = person.memberships.filter(roles.IS_LEADING).select_related("campaign").order_by("pk")
     return [member.campaign for member in led if roles.leads(member.campaign).count() == 1]
@@ -53,8 +62,12 @@ def erase(person: Person, *, by: Person | None, keep_mentions: bool = False) -> 
     _discard_uploads(person)
     for member in person.memberships.order_by("pk"):
         members.dismiss(member, by=by)
-    if not keep_mentions:
-        mentions.withhold(person)
+        typed.delete_drafts(member)
+    names, ids = mentions.names_of(person), mentions.ids_of(person)
+    for campaign in mentions.campaigns_of(person):
+        Fingerprints(campaign).keep(person, names)
+        typed.mask_ids(campaign, ids)
+    mentions.withhold(person, ids if keep_mentions else names)
     _close(person)
     label = f"erased-{secrets.token_hex(8)}"
     _rename(person, label)

@@ -4,6 +4,7 @@ from collections.abc import Sequence, Sized
 
 from annotation import audit, kinds
 from annotation.engine import importing
+from annotation.erasure.fingerprints import Fingerprints
 from annotation.imports.running import Importer, Outcome
 from annotation.kinds.judging.vote_matching import Matched, match
 from annotation.models import Assignment, Campaign, Person
@@ -20,8 +21,11 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
         raise Refusal(f"a {campaign.kind} campaign takes no votes")
 
     def store(file: InputFile, records: Sequence[VoteRecord]) -> Outcome:
+        records = Fingerprints(campaign).renamed(records)
         matched = match(campaign, records)
         importing.lock(campaign)
+        if (now := Fingerprints(campaign).renamed(records)) != records:  # an erasure came between
+            records, matched = now, match(campaign, now)
         named = {answer.voter for answer in matched.answers}
         emails = {
             one.annotator: one.email for one in records if one.annotator in named and one.email

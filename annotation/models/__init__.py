@@ -2,6 +2,7 @@ from annotation.models.answers import Flag, Judgment, Rating, Revision
 from annotation.models.campaigns import Campaign, Guideline, Member
 from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging
 from annotation.models.drafts import Edit
+from annotation.models.erasure import ErasedName
 from annotation.models.joining import Consent, Invite
 from annotation.models.people import Credential, Person
 from annotation.models.prolific import Participant, ProlificStudy
@@ -32,6 +33,7 @@ __all__ = [
     "Consent",
     "Credential",
     "Edit",
+    "ErasedName",
     "FittedSelector",
     "Flag",
     "GoldAnswer",

@@ -13,12 +13,13 @@ from django.utils.text import get_text_list
 
 from annotation.kinds.translation import analysis, reviews
 from annotation.models import Campaign
+from annotation.naming import WITHHELD
 from annotation.releases import card, facts, figures, verifying
 from annotation.releases.choices import Choices
 from annotation.releases.copies import Copies
 from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, table_path
 from annotation.releases.kinds import PUBLICATIONS
-from annotation.releases.privacy import WITHHELD, Redactor
+from annotation.releases.privacy import Redactor
 from annotation.releases.publication import Part
 from annotation.snapshots import snapshot
 from annotation.stats.splits import split_of
@@ -57,7 +58,7 @@ def _write_records(campaign: Campaign, name: str, choices: Choices, folder: Path
     if not (folder / "data" / publication.raw).exists():
         raise Refusal(f"the campaign has no {publication.raw} to release")
     for version in campaign.guidelines.all():
-        text = redactor.guidelines(version.text, f"version {version.number} of the guidelines")
+        text = redactor.prose(version.text, f"version {version.number} of the guidelines")
         _write_text(folder / facts.guidelines_path(version.number), f"{text}\n")
     stated = facts.of(campaign, name, choices, redactor)
     _write_json(folder / FACTS, stated)

@@ -31,7 +31,8 @@ def erase(request: HttpRequest, pk: int) -> HttpResponse:
         "name": erasing.describe(person),
         "memberships": person.memberships.select_related("campaign").order_by("pk"),
         "led_alone": erasing.led_alone(person),
-        "mentions": mentions.count(person),
+        "mentions": mentions.count(person, mentions.names_of(person)),
+        "addresses": erasing.in_addresses(person),
     }
     return render(request, "people/erase.html", context)
 

@@ -64,8 +64,11 @@ class Command(DatabaseCommand):
             self.print_reset_link(person)
 
     def erase(self, person: Person, *, yes: bool, keep_mentions: bool, **_: Any) -> None:
-        who, texts = erasing.describe(person), 0 if keep_mentions else mentions.count(person)
-        withheld = f"guidelines, notes and log entries that lose the name: {texts:,}"
+        names = mentions.ids_of(person) if keep_mentions else mentions.names_of(person)
+        who, texts = erasing.describe(person), mentions.count(person, names)
+        withheld = f"titles, guidelines, notes and log entries that lose the name: {texts:,}"
+        if slugs := erasing.in_addresses(person):
+            withheld += f"; it stays in the address of {', '.join(slugs)}"
         if not yes:
             raise Refusal(f"erasing {who} cannot be undone ({withheld}); add --yes to do it")
         erasing.erase(person, by=None, keep_mentions=keep_mentions)
@@ -84,7 +87,7 @@ def _erasing_options(parser: ArgumentParser) -> None:
     parser.add_argument("--id", type=int, help="which one, if several have the name")
     parser.add_argument("--yes", action="store_true", help="confirm it")
     parser.add_argument(
-        "--keep-mentions", action="store_true", help="leave the name in guidelines and notes"
+        "--keep-mentions", action="store_true", help="leave a name that is also a word in texts"
     )
 
 

@@ -1,14 +1,17 @@
+import json
+
 import pytest
 from django.contrib.sessions.models import Session
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from annotation import admins, credentials, engine, guidelines, invites, kinds, members
+from annotation import admins, audit, credentials, engine, guidelines, invites, kinds, members
 from annotation.erasure import erasing
 from annotation.errors import Conflict, NotAllowed
 from annotation.imports import uploads
-from annotation.models import Member, Person
+from annotation.models import Campaign, Edit, Member, Person
 from annotation.prolific import payments
+from annotation.releases.verifying import verify
 from annotation.tables import Table
 from tests.support import prolific, rating, study, translation
 from tests.support.databases import everything_stored
@@ -22,6 +25,7 @@ from tests.support.people import (
     opens_api,
     sign_in,
 )
+from tests.support.releases import everything_in, made, unpacked
 from tests.support.uploads import SENTENCES, confirmed, send
 
 NAME = "Zubeida"
@@ -188,3 +192,124 @@ def test_the_command_asks_which_namesake_and_for_a_yes(sqlite, panch):
     assert panch("admin", "erase", NAME, "--id", person.pk, "--yes").code == 0
     assert erasing.known_as(NAME) == [voter.person]
     assert "nobody is named" in panch("admin", "erase", "nobody", "--yes").err
+
+
+@pytest.mark.parametrize("name", [NAME, "Li", "li", "An", "李"])
+def test_the_name_leaves_titles_file_names_and_the_sites_log(database, name):
+    campaign, root = study.campaign_of(), admin()
+    default = guidelines.current(campaign).text
+    person = members.add(campaign, name).person
+    title = f"{name.title()}’s pilot, an easy one, ".ljust(100, "…")
+    Campaign.objects.update(title=title)
+    campaign.corpus.runs.update(imported_from=f"{name}_run.csv")
+    audit.record("Retried failed jobs", by=root, detail=f"Drafting gold for {title}")
+    guidelines.revise(campaign, f"{default}\nAsk {name.title()} about an odd list.")
+    erasing.erase(person, by=root)
+    campaign.refresh_from_db()
+    assert campaign.title == "[withheld]’s pilot, an easy one, ".ljust(100, "…")
+    assert campaign.corpus.runs.get().imported_from == "[withheld]_run.csv"
+    assert "Drafting gold for [withheld]’s pilot" in client_of(root).get("/site/log/").text
+    texts = list(campaign.guidelines.order_by("number").values_list("text", flat=True))
+    assert texts == [default, f"{default}\nAsk [withheld] about an odd list."]
+
+
+def test_a_namesakes_account_keeps_its_entries_in_the_sites_log(sqlite):
+    voter, root = with_imported_voter(), admin()
+    admins.set_admin(account(NAME), True, by=root)
+    erasing.erase(voter.person, by=root)
+    assert NAME in client_of(root).get("/site/log/").text
+
+
+def test_an_address_that_holds_the_name_is_pointed_out(sqlite, panch):
+    person = members.add(study.campaign_of(slug="zubeida-2"), NAME).person
+    assert "stays in the address of zubeida-2" in panch("admin", "erase", NAME).err
+    assert "<strong>zubeida-2" in client_of(admin()).get(f"/site/people/{person.pk}/erase/").text
+
+
+@pytest.mark.parametrize("name", ["Mary Gold", "Jo"])
+def test_releases_withhold_a_name_before_and_after_its_erasure(sqlite, tmp_path, name):
+    campaign = study.campaign_of(overlap=1)
+    member = members.add(campaign, name)
+    study.answer_everything(member)
+    guidelines.revise(campaign, f"Thanks to {name}.")
+    before = made(campaign)
+    erasing.erase(member.person, by=None, keep_mentions=True)
+    guidelines.revise(campaign, f"Now {name.upper()} has left.")
+    before, after = (
+        unpacked(one, tmp_path) / "guidelines" for one in (before, made(campaign, "v2"))
+    )
+    for folder in (before, after):
+        assert (folder / "version-2.md").read_text() == "Thanks to [withheld].\n"
+    assert (after / "version-3.md").read_text() == "Now [withheld] has left.\n"
+
+
+def test_drafts_go_and_an_id_that_was_typed_into_a_translation_is_masked(database, tmp_path):
+    campaign, pid = translation.campaign_of_chats(["Host: Hello"] * 3), "quokka4711"
+    member, other = study.team(campaign, 2)
+
+    def type_into(assignment, text, **more):
+        edit = {"position": 0, "value": text, "stamp": 0, **more}
+        body = {"writer": "tab", "sequence": 1, "edits": [edit]}
+        reply = study.Caller(assignment.member).post(f"assignments/{assignment.pk}/draft/", body)
+        assert reply.status_code == 200
+
+    type_into(first := engine.claim(member), "mera phone 98765")
+    translation.translate(first, [f"mera id {pid.upper()} hai"], "Namaste")
+    type_into(engine.claim(member), "adhoora raaz")
+    type_into(engine.claim(other), f"uska id {pid}", suggestion=f"mera id {pid} hai")
+    translation.work()
+    Member.objects.filter(pk=member.pk).update(origin="prolific", outside_id=pid)
+    erasing.erase(member.person, by=None)
+    translation.work()
+    assert [one for one in (pid, "phone 98765", "adhoora") if one in everything_stored()] == []
+    assert not member.assignments.filter(has_draft=True).exists()
+    assert Edit.objects.get().value == "uska id xxxxxxxxxx"
+    folder = unpacked(made(campaign), tmp_path)
+    assert ("mera id xxxxxxxxxx hai" in everything_in(folder), verify(folder).faults) == (True, [])
+
+
+def test_a_voters_file_imported_again_counts_once_and_names_nobody(database):
+    voter = with_imported_voter()
+    campaign = voter.campaign
+    members.add(campaign, NAME)  # a namesake, who is someone else
+    erasing.erase(voter.person, by=None)
+    lead = client_of(lead_of(campaign).person)
+    for votes in (VOTES, VOTES.replace("yes,yes", "no,no")):
+        confirmed(lead, send(lead, votes, to="/campaigns/pilot/import/votes/"))
+    assert study.counted(campaign) == {"0": [voter.pseudonym]}
+    assert not Member.objects.filter(outside_id=NAME).exists()
+
+
+@pytest.mark.parametrize("is_excluded", [False, True])
+def test_an_export_from_before_the_erasure_adds_nothing(sqlite, panch, tmp_path, is_excluded):
+    member = members.add(study.campaign_of(), NAME)
+    study.answer_everything(member)
+    panch("export", "pilot", "--table", "votes", "--no-pseudonyms", "--out", tmp_path / "votes.csv")
+    members.remove(member, keep_votes=not is_excluded)
+    erasing.erase(member.person, by=None)
+    done = panch("votes", "import", tmp_path / "votes.csv", "--campaign", "pilot")
+    assert "1 there already. New voters: 0." in done.err
+    assert study.counted(member.campaign) == {"0": [] if is_excluded else [member.pseudonym]}
+    assert "zubeida" not in everything_stored()
+
+
+def test_a_label_studio_voter_is_known_again_by_either_of_their_names(sqlite, panch, tmp_path):
+    campaign, file = study.campaign_of(2, texts=["Short."]), tmp_path / "votes.json"
+
+    def imported(who, *documents):
+        votes = [
+            {"from_name": name, "to_name": "candidate", "value": {"choices": ["yes"]}}
+            for name in ("content", "truthful", "grammatical")
+        ]
+        judged = {"annotations": [{"completed_by": who, "result": votes}]}
+        tasks = [{"id": 1, "data": {"id": id, "candidate": "Short."}} | judged for id in documents]
+        file.write_text(json.dumps(tasks))
+        assert panch("votes", "import", file, "--campaign", "pilot").code == 0
+
+    imported({"email": "z@lab.example"}, "0")
+    voter = campaign.members.get()
+    erasing.erase(voter.person, by=None)
+    imported({"id": 7, "email": "z@lab.example"}, "0")
+    imported(7, "0", "1")
+    assert study.counted(campaign) == {"0": [voter.pseudonym], "1": [voter.pseudonym]}
+    assert "lab.example" not in everything_stored()
