@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from annotation.kinds.translation import reviews
 from annotation.models import Assignment, Campaign, Member, Translation
 from corpora.errors import Refusal
-from corpora.formats.rows import clean_text
+from corpora.formats.rows import storable_text
 
 
 def translations(campaign: Campaign) -> QuerySet[Translation]:
@@ -41,12 +41,12 @@ def decide(
     """`reviews.decide`, for text as it was typed."""
     if strays := comments.keys() - range(len(translation.task.brief.boxes)):
         raise Refusal(f"This chat has no box {min(strays)}.")
-    written = {position: clean_text(text, "comment") for position, text in comments.items()}
+    written = {position: storable_text(text, "comment") for position, text in comments.items()}
     reviews.decide(
         translation,
         reviewer,
-        texts=[clean_text(text, "translation") for text in texts],
+        texts=[storable_text(text, "translation") for text in texts],
         comments={position: text for position, text in written.items() if text},
-        note=clean_text(note, "note"),
+        note=storable_text(note, "note"),
         **decision,
     )

@@ -29,6 +29,8 @@ def read_aligned(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
         try:
             source, summary = own[0].required_text("source"), own[0].text("summary")
             check_count(len(own))
+            for row in own:
+                file.check_encoding(row)
             if lengths and len(own) != len(lengths):
                 raise RowError(f"its source has {len(own)} candidates for {len(lengths)} lengths")
         except RowError as error:

@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,12 +15,13 @@ from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
-from corpora.formats import limits
+from corpora.formats import damage, limits
 from corpora.formats.delimited import read_delimited
 from corpora.formats.json_rows import read_json, read_json_lines
 from corpora.formats.lines import read_beside, read_lines
 from corpora.formats.parquet import read_parquet
 from corpora.formats.rows import (
+    OTHER,
     AnyColumns,
     Columns,
     FileError,
@@ -35,6 +37,7 @@ Record = TypeVar("Record")
 
 # Left free, charset-normalizer guesses wrong code pages.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+AS_CP1252 = "it is read as cp1252; if letters look wrong, name its --encoding"
 TEXT_READERS = {
     "text": read_lines,
     "csv": read_delimited,
@@ -107,9 +110,19 @@ class InputFile:
                 for index, heading in enumerate(headings):
                     self.columns_found.setdefault(heading, fields.get(index, ""))
             try:
+                self.check_encoding(row)
                 yield convert(row)
             except RowError as error:
                 yield Problem(row.place, str(error))
+
+    def check_encoding(self, row: Row) -> None:
+        """One stray byte has a UTF-8 file read as cp1252, which garbles its other letters."""
+        for name, cell in row.cells.items() if AS_CP1252 in self.warnings else ():
+            if not name.startswith(OTHER) and damage.was_utf8(cell):
+                raise RowError(
+                    f"the {name.partition('.')[0]} would be garbled, since it is UTF-8 and other "
+                    "lines are not; to find those, name its --encoding as utf-8"
+                )
 
     def headings(self) -> tuple[str, ...]:
         """As far as they can be made out, in a file whose columns Panch does not know."""
@@ -187,11 +200,15 @@ class InputFile:
     def _text(self) -> str:
         data = self._bytes()
         limits.check_rows(max(data.count(b"\n"), data.count(b"\r")))
-        if self.encoding:
+        # Read as cp1252, a byte-order mark would spoil the first heading.
+        if encoding := self.encoding or ("utf-8" if data.startswith(BOM_UTF8) else None):
             try:
-                return data.decode(self.encoding).removeprefix("\ufeff")
+                return data.decode(encoding).removeprefix("\ufeff")
+            except UnicodeDecodeError as error:
+                line = data.count(b"\n", 0, error.start) + 1
+                raise FileError(f"cannot read it as {encoding}: line {line}: {error}") from error
             except (LookupError, UnicodeError) as error:
-                raise FileError(f"cannot read it as {self.encoding}: {error}") from error
+                raise FileError(f"cannot read it as {encoding}: {error}") from error
         # Given more than one character to judge by, it may prefer cp1252 to valid UTF-8.
         decoded = from_bytes(
             data, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
@@ -199,5 +216,5 @@ class InputFile:
         if decoded is None:
             raise FileError("it is not UTF-8, UTF-16 or cp1252 text; name its --encoding")
         if decoded.encoding == "cp1252":
-            self.warnings.add("it is read as cp1252; if letters look wrong, name its --encoding")
+            self.warnings.add(AS_CP1252)
         return str(decoded)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import count, pairwise
 from typing import ClassVar
 
+from corpora.formats import damage
 from corpora.formats.headings import MISLEADING
 
 MAX_TEXT_LENGTH = 20_000
@@ -188,6 +189,14 @@ def lines_of(text: str, newline: str | None = None) -> Iterator[str]:
 
 
 def clean_text(value: object, name: str) -> str:
+    """For a file's cells, which may have been damaged on their way."""
+    text = storable_text(value, name)
+    if damage.is_error(text):
+        raise RowError(f"the {name} is {text}, a spreadsheet's error")
+    return text
+
+
+def storable_text(value: object, name: str) -> str:
     if value is None:
         return ""
     if not isinstance(value, str):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from corpora.formats import damage
 from corpora.formats.rows import OTHER, OpenColumns, Row, plain_heading
 
 plain = plain_heading
@@ -138,4 +139,5 @@ def criteria_among(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
 
 
 def _short(cell: object) -> str:
-    return str(cell).strip().casefold() if isinstance(cell, str | bool) else ""
+    is_label = isinstance(cell, str | bool) and not damage.is_error(str(cell))
+    return str(cell).strip().casefold() if is_label else ""

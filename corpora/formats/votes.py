@@ -124,9 +124,9 @@ def _record(row: Row, labels: dict[str, str]) -> VoteRecord:
     source, text, system = (_cell(row, name) for name in ("source", "text", "system"))
     # pandas writes whole numbers as 12.0 in a column with gaps.
     same_as = _cell(row, "same_as").removesuffix(".0")
-    how = {name: cell for name in CIRCUMSTANCES if (cell := _cell(row, OTHER + name))}
+    how = {name: cell for name in CIRCUMSTANCES if (cell := _aside(row, name))}
     is_simulated = bool(yes_or_no(_cell(row, OTHER + "simulated")))
-    email = _cell(row, OTHER + "email")
+    email = _aside(row, "email")
     return VoteRecord(
         row.place, item, annotator, labels, source, text, system, same_as, how, is_simulated, email
     )
@@ -147,6 +147,14 @@ def _cell(row: Row, name: str) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return clean_text(value, name.removeprefix(OTHER))
+
+
+def _aside(row: Row, name: str) -> str:
+    """No vote depends on these, so a damaged one does not cost its row."""
+    try:
+        return _cell(row, OTHER + name)
+    except RowError:
+        return ""
 
 
 def _id(text: str) -> str:

@@ -26,7 +26,6 @@ def read(data, **options):
         (datetime(2026, 3, 2, 10, 30), "dd/mm/yyyy hh:mm", "2026-03-02 10:30:00"),
         (True, "General", "TRUE"),
         ("NA", "General", "NA"),
-        ("#N/A", "General", "#N/A"),
         ("हाँ 😂", "General", "हाँ 😂"),
         ("=) see you", "General", "=) see you"),
         ("One_x000D_\nTwo", "General", "One\nTwo"),
