@@ -68,5 +68,6 @@ def rate_everything(campaign, name, by_system=USUAL):
 
 
 def exported(campaign, table, *columns):
-    rows = map(json.loads, kinds.of(campaign).tables[table].lines(campaign, "jsonl"))
+    lines = kinds.of(campaign).tables[table].lines(campaign, "jsonl", pseudonyms=False)
+    rows = map(json.loads, lines)
     return [tuple(row[column] for column in columns) for row in rows]
