@@ -29,6 +29,9 @@ class Fingerprints:
             ignore_conflicts=True,
         )
 
+    def knows(self, name: str) -> bool:
+        return any(row.digest == self._digest(name) for row in self._rows)
+
     def found_in(self, text: str) -> Iterator[Span]:
         digests = {row.digest for row in self._rows}
         for length in {row.length for row in self._rows}:

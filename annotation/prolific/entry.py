@@ -7,6 +7,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from annotation import audit, credentials, kinds
+from annotation.erasure.fingerprints import Fingerprints
 from annotation.models import Campaign, Member, Participant, Person, ProlificStudy, Seat
 from annotation.prolific import signatures
 from annotation.prolific.arrivals import Arrival
@@ -54,6 +55,8 @@ def why_closed_to_newcomers(study: ProlificStudy) -> TurnedAway | None:
 
 @transaction.atomic
 def enrol(campaign: Campaign, participant_id: str, session_id: str, study_id: str = "") -> Member:
+    if Fingerprints(campaign).knows(participant_id):
+        raise TurnedAway("You have already taken part in this study", RETURN_IT)
     # The name is random, so that no id can meet an existing account or show where names do.
     person = Person.objects.create(
         username=f"participant-{secrets.token_hex(8)}", password=make_password(None)

@@ -39,6 +39,8 @@ class Publication:
     # These two read the release alone.
     discrepancies: Callable[[Folder], Iterator[str]]  # of derived rows from raw ones
     exhibits: Callable[[Folder], list[Exhibit]]
+    # What its lead should know of the campaign, both before making a release and afterwards.
+    notes: Callable[[Campaign], list[str]] = lambda campaign: []
 
 
 def differing(table: str, stated: pd.DataFrame, recomputed: pd.DataFrame) -> Iterator[str]:

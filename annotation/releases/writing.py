@@ -133,6 +133,7 @@ def _notes(campaign: Campaign, stated: card.Facts, redactor: Redactor) -> Iterat
         yield f"{what} was taken out of {places}. Look for {WITHHELD}{also}."
     if copies := stated["copies_withheld"]:
         yield f"Texts withheld because they copy a source or a reference: {copies:,}."
+    yield from PUBLICATIONS[campaign.kind].notes(campaign)
     if missing := stated["missing_answers"]:
         yield f"Answers that were still missing: {missing:,}."
     if waiting := reviews.queue(campaign).count():

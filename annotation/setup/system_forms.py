@@ -21,7 +21,9 @@ class RunForm(forms.Form):
     prefix = "run"
     model = forms.ChoiceField(help_text="An admin decides which models are offered.")
     name = forms.CharField(
-        required=False, max_length=MAX_NAME_LENGTH, help_text="By default, the model’s."
+        required=False,
+        max_length=MAX_NAME_LENGTH,
+        help_text="Public in releases. By default, the model’s.",
     )
     direction = forms.ChoiceField(
         required=False,

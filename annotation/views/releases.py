@@ -11,6 +11,7 @@ from annotation import access
 from annotation.models import Release
 from annotation.releases import making
 from annotation.releases.choices import ReleaseForm
+from annotation.releases.kinds import PUBLICATIONS
 from annotation.tables import MEDIA_TYPES
 from annotation.views.acting import actor, as_sentence
 from annotation.views.export import download_headers
@@ -35,6 +36,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
             form.add_error("name", as_sentence(refusal))
     context = {"campaign": campaign, "releases": releases, "form": form}
     context["obstacle"] = making.obstacle(campaign)
+    context["notes"] = PUBLICATIONS[campaign.kind].notes(campaign)
     page = render_live(request, "releases/releases.html", "releases/list.html", context)
     page.status_code = 400 if form.errors else 200
     return page

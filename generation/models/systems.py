@@ -16,6 +16,8 @@ class System(models.Model):
 
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="systems")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
+    # Files and folders are often named after people, so releases leave such a name out.
+    is_named_after_file = models.BooleanField(default=False, db_default=False)
     direction = models.CharField(max_length=3, choices=Direction)
     imported_from = models.TextField(blank=True)
     model = models.TextField(blank=True)
@@ -77,6 +79,7 @@ class Metric(models.Model):
     # Null if the scores were imported.
     scoring = models.ForeignKey(Scoring, models.CASCADE, null=True, related_name="metrics")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
+    is_named_after_file = models.BooleanField(default=False, db_default=False)
     signature = models.TextField()
 
 

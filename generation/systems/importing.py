@@ -57,7 +57,8 @@ def import_summaries(
         "system__name", "document", "text"
     )
     stored = {(system, chat): text for system, chat, text in rows}
-    if name or systems_given == {UNNAMED_SYSTEM}:
+    is_named_after_file = not name and systems_given == {UNNAMED_SYSTEM}
+    if name or is_named_after_file:
         texts = {chats[record.id]: record.summary for record in records if record.id in chats}
         name = name or _system_of_file(file_name, texts, systems, stored)
         records = [replace(record, system=name) for record in records]
@@ -84,6 +85,7 @@ def import_summaries(
                 record.system,
                 direction=way or System.Direction.E2E,
                 imported_from=file_name,
+                is_named_after_file=is_named_after_file,
                 is_finished=True,
             )
         _check_fit(systems[record.system], way)
@@ -149,6 +151,7 @@ def import_scores(
     signature: str = "",
 ) -> Added:
     """`name` is for a file of one metric. `signature` is for scores whose rows give none."""
+    chosen = {name, *(record.metric for record in records)}
     records = _named(records, name, without_endings(file_name))
     corpus.lock()
     own = Output.objects.filter(system__corpus=corpus)
@@ -175,7 +178,9 @@ def import_scores(
                     f"{record.system!r:.200} has no summary of a chat {record.id!r:.200}"
                 )
             key = (record.metric, record.signature or signature or UNSIGNED)
-            metric = metrics[key] = metrics.get(key) or _add_metric(corpus, *key)
+            if key not in metrics:
+                metrics[key] = _add_metric(corpus, *key, after_file=record.metric not in chosen)
+            metric = metrics[key]
             value = stored.get((metric.pk, output))
             if value is not None:
                 # A spreadsheet keeps fewer digits than it was given.
@@ -215,9 +220,9 @@ def _named(records: Sequence[ScoreRecord], name: str, stem: str) -> list[ScoreRe
     return [replace(record, metric=names[record.metric]) for record in records]
 
 
-def _add_metric(corpus: Corpus, name: str, signature: str) -> Metric:
+def _add_metric(corpus: Corpus, name: str, signature: str, *, after_file: bool) -> Metric:
     if not registry.is_name(name):
         raise RowError(f"a metric's name takes up to {MAX_NAME_LENGTH} printable characters")
     if corpus.metrics.count() >= MAX_METRICS:
         raise Refusal(f"a corpus takes up to {MAX_METRICS} metrics, and {name!r} would be one more")
-    return corpus.metrics.create(name=name, signature=signature)
+    return corpus.metrics.create(name=name, signature=signature, is_named_after_file=after_file)

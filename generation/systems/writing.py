@@ -57,11 +57,14 @@ def start(
     corpus.lock()
     direction = direction or trained_direction(model) or System.Direction.E2E
     settings = {"model": model, "direction": direction, "decoding": asdict(decoding)}
+    is_named_after_file = not name.strip() and PurePosixPath(model).is_absolute()
     name = name.strip() or _usual_name(model, direction)
     system = corpus.systems.filter(name=name).first()
     if system and any(getattr(system, field) != value for field, value in settings.items()):
         raise Refusal(f"there is a system {name!r} with other settings; give this one another name")
-    system = system or registry.add(corpus, name, **settings)
+    system = system or registry.add(
+        corpus, name, is_named_after_file=is_named_after_file, **settings
+    )
     if not chats_for(system).exists():
         needed = "chats with a Hinglish translation" if system.reads_hinglish else "chats"
         raise Refusal(f"the corpus {corpus.slug!r} has no {needed} to summarise")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import pandas as pd
@@ -21,7 +22,38 @@ from annotation.tables import Options, Row, Table
 from generation.models import Metric, Score, System
 
 
+def public_names(campaign: Campaign) -> dict[System | Metric, str]:
+    """A name that came from a file gives way to a number."""
+    names: dict[System | Metric, str] = {}
+    for noun, rows in (("system", campaign.corpus.systems), ("metric", campaign.corpus.metrics)):
+        own = list(rows.order_by("pk"))
+        typed = {one.name for one in own if not one.is_named_after_file}
+        free = (name for number in count(1) if (name := f"{noun}-{number}") not in typed)
+        names |= {one: next(free) if one.is_named_after_file else one.name for one in own}
+    return names
+
+
+def _notes(campaign: Campaign) -> list[str]:
+    names = public_names(campaign).items()
+    listed = ", ".join(f"{one.name} as {name}" for one, name in names if one.is_named_after_file)
+    note = (
+        f"Names that came from files are published as numbers: {listed}. To publish a name, "
+        "rename the system or metric before you make a release. You may give it the same name."
+    )
+    return [note] if listed else []
+
+
 def _tables(campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
+    names = public_names(campaign)
+    systems = {one.name: name for one, name in names.items() if isinstance(one, System)}
+
+    def renamed(table: Table) -> Table:
+        def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+            for row in table.rows(campaign, options):
+                yield {**row, "system": systems[str(row["system"])]}
+
+        return Table(table.columns, rows) if "system" in table.columns else table
+
     def scores(campaign: Campaign, options: Options) -> Iterator[Row]:
         for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1):
             signature = redactor.setting(metric.signature)
@@ -29,35 +61,36 @@ def _tables(campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
             fields = (measures.CHAT, "output__system__name", "value", "counts", "text_cut")
             for chat, system, value, counts, cut in rows.values_list(*fields).iterator():
                 yield {
-                    **{"id": chat, "system": system, "metric": metric.name, "value": value},
+                    **{"id": chat, "system": system, "metric": names[metric], "value": value},
                     **{"signature": signature, "metric_number": number, "counts": counts},
                     "text_cut": cut,
                 }
 
     columns = {**TABLES["scores"].columns, "metric_number": int, "counts": [int]}
-    return {**TABLES, "scores": Table(columns, scores)}
+    tables = {**TABLES, "scores": Table(columns, scores)}
+    return {name: renamed(table) for name, table in tables.items()}
 
 
 def _settings(campaign: Campaign) -> dict[str, Any]:
-    lineup = campaign.lineup
+    lineup, names = campaign.lineup, public_names(campaign)
     return {
         "sample": {"size": lineup.sample_size, "seed": lineup.seed, "shown": lineup.shown},
-        "systems": list(map(_system, campaign.corpus.systems.order_by("pk"))),
+        "systems": [_system(one, names[one]) for one in campaign.corpus.systems.order_by("pk")],
         "metrics": [
-            {"number": number, "name": metric.name, "computed_by_panch": bool(metric.scoring_id)}
+            {"number": number, "name": names[metric], "computed_by_panch": bool(metric.scoring_id)}
             for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1)
         ],
     }
 
 
-def _system(system: System) -> dict[str, Any]:
+def _system(system: System, name: str) -> dict[str, Any]:
     made = {
         "model": public_model(system.model),
         "revision": system.revision,
         "decoding": system.decoding,
     }
     origin = made if system.model else {"imported": True}
-    return {"name": system.name, "direction": system.direction, **origin}
+    return {"name": name, "direction": system.direction, **origin}
 
 
 def _discrepancies(release: Folder) -> Iterator[str]:
@@ -174,4 +207,5 @@ PUBLICATION = Publication(
     settings=_settings,
     discrepancies=_discrepancies,
     exhibits=_exhibits,
+    notes=_notes,
 )

@@ -69,7 +69,9 @@ class Command(DatabaseCommand):
             ("import", "its column, or the file's"),
         ):
             add = each[name].add_argument
-            add("--name", default="", help=f"of the system (default: {default})")
+            add(
+                "--name", default="", help=f"of the system, public in releases (default: {default})"
+            )
             add(
                 "--direction",
                 choices=DIRECTIONS,
@@ -87,7 +89,8 @@ class Command(DatabaseCommand):
         each["import-scores"].add_argument(
             "--name",
             default="",
-            help="of the file's one metric (default: its heading; for `score`, the file's name)",
+            help="of the file's one metric, public in releases "
+            "(default: its heading; for `score`, the file's name)",
         )
         each["import-scores"].add_argument(
             "--signature", default="", help="the tool and settings, if the file does not say"

@@ -143,6 +143,7 @@ def test_a_participant_is_found_by_their_prolific_id_and_loses_it(sqlite):
     page = f"/site/people/{member.person_id}/erase/"
     assert page in root.get("/site/people/?q=pid4711").text
     root.post(page, {"confirmed": "on"})
+    assert "already taken part" in prolific.Visitor().arrive(entry, pid="PID4711").text
     assert not any(trace in everything_stored() for trace in ("pid4711", "session4711"))
     assert not is_signed_in(visitor)
     assert f"{member.pseudonym},,study1,1," in "".join(payments.csv_lines(entry.campaign))

@@ -4,14 +4,18 @@ import json
 
 import pytest
 
-from annotation import kinds, members
+from annotation import campaigns, kinds, members
+from annotation.kinds.rating import lineups
 from annotation.models import Campaign
 from annotation.quality import gold
 from annotation.releases import making
 from annotation.releases.folder import Folder
+from annotation.releases.kinds.rating import public_names
 from annotation.releases.verifying import verify
+from generation.ml.writers.settings import Decoding
 from generation.models import Metric
-from tests.support import releases, translation
+from generation.systems import writing
+from tests.support import rating, releases, translation
 from tests.support.people import client_of, lead_of
 from tests.support.rating import exported
 from tests.support.releases import everything_in, made, unpacked
@@ -122,3 +126,42 @@ def test_gold_is_not_among_the_documents_until_it_returns(kind, tmp_path):
     assert {id for (id,) in exported(campaign, "documents", "id")} == others
     gold.withdraw(task, by=None)
     assert {id for (id,) in exported(campaign, "documents", "id")} == everything
+
+
+def test_a_name_that_came_from_a_file_is_published_only_once_it_is_typed(panch, tmp_path):
+    corpus = rating.corpus_of()
+
+    def load(action, file, text, *flags):
+        (tmp_path / file).write_text(text)
+        assert panch("systems", action, tmp_path / file, "--corpus", "chats", *flags).code == 0
+
+    load("import", f"{OUTSIDER}.csv", "id,summary\n0,One comes.\n")
+    load("import", "bart.csv", "id,summary\n0,Two come.\n", "--name", "bart")
+    load("import", "more.csv", "id,system,summary\n0,system-1,Three come.\n")
+    load("import-scores", f"{OUTSIDER}s.csv", "id,system,score\n0,bart,0.5\n")
+    campaign = campaigns.create("pilot", kind="rating", corpus=corpus, overlap=1)
+    lineups.change(campaign)
+    rating.rate_everything(campaign, "asha", {OUTSIDER: 1, "bart": 3, "system-1": 5})
+    said = f"{OUTSIDER} as system-2, {OUTSIDER}s as metric-1."
+    assert said in client_of(lead_of(campaign).person).get("/campaigns/pilot/releases/").text
+
+    def coherence(folder):
+        return dict(Folder(folder).table("verdicts", "system", "coherence").to_numpy())
+
+    folder, text = published(release := made(campaign), tmp_path)
+    assert coherence(folder) == {"system-2": 1, "bart": 3, "system-1": 5}
+    assert (OUTSIDER in text, "metric-1" in text, said in str(release.notes)) == (False, True, True)
+    panch("systems", "rename", OUTSIDER, OUTSIDER, "--corpus", "chats")
+    panch("systems", "rename-metric", f"{OUTSIDER}s", "Judged", "--corpus", "chats")
+    folder, text = published(made(campaign, "v2"), tmp_path)
+    assert (coherence(folder)[OUTSIDER], "judged" in text, "metric-1" in text) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    ("model", "name", "shown"),
+    [("/srv/ottoline", "", "system-1"), ("/srv/ottoline", "Ours", "Ours"), ("lab/t5", "", "t5")],
+)
+def test_a_system_is_not_published_under_the_name_of_its_folder(model, name, shown):
+    campaign = rating.campaign_of()
+    system = writing.start(campaign.corpus, model, Decoding(), name=name, direction="e2e")
+    assert public_names(campaign)[system] == shown

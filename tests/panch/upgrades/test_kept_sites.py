@@ -2,6 +2,8 @@
 
 import csv
 import gzip
+import sqlite3
+from contextlib import closing
 import io
 import json
 from zipfile import ZipFile
@@ -12,6 +14,7 @@ from django.test import Client
 from annotation.models import Campaign, Member, Release
 from annotation.releases.verifying import verify
 from corpora.formats.writing import json_line
+from generation.models import System
 from tests.panch.upgrades import site
 from tests.panch.upgrades.keep import KEPT
 from tests.support import releases, study
@@ -66,6 +69,19 @@ def test_a_database_opens_with_the_same_exports(kept, panch, tmp_path):
     with connected_to(f"sqlite:///{file}"):
         assert panch("migrate").code == 0
         check_opened(kept, tmp_path)
+
+
+def test_what_was_stored_before_releases_were_private_is_known_as_such(panch, tmp_path):
+    file = tmp_path / "panch.sqlite3"
+    file.write_bytes(gzip.decompress((KEPT / "0.1.0/panch.sqlite3.gz").read_bytes()))
+    with closing(sqlite3.connect(file)) as old, old:
+        old.execute("UPDATE generation_system SET imported_from = 'one.v2.csv'")
+    with connected_to(f"sqlite:///{file}"):
+        panch("migrate")
+        assert [one.name for one in System.objects.filter(is_named_after_file=True)] == ["one"]
+        done = panch("release", "rating", "--name", "v1", "--out", tmp_path / "folder")
+    assert "Make a new one to publish without them" in done.err
+    assert verify(tmp_path / "folder").faults == []
 
 
 @pytest.mark.slow
