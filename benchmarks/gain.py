@@ -29,7 +29,12 @@ def rouge_gain(tuned: Rows, untuned: Rows) -> dict[str, list[Estimate]]:
     if [row["id"] for row in tuned] != [row["id"] for row in untuned]:
         raise SystemExit("the two files must hold the same chats in the same order")
     after, before = (
-        np.array([rouge.scores(row["summary"], [row["reference"]]) for row in rows])
+        np.array(
+            [
+                rouge.scores(row["summary"], row.get("references") or [row["reference"]])
+                for row in rows
+            ]
+        )
         for rows in (tuned, untuned)
     )
     return {"Untuned": means(before), "Tuned": means(after), "Gain": means(after - before)}

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from corpora.formats.chats import ChatRecord
 from corpora.formats.rows import Problem
 from corpora.formats.sources import SourceRecord
+from corpora.formats.tokenised import bare
 from corpora.models import Corpus, Document
 
 Record = TypeVar("Record", bound=SourceRecord | ChatRecord)
@@ -19,7 +20,7 @@ class Stored(Generic[Record]):
     matches: list[tuple[Record, Document]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     new: list[Document] = field(default_factory=list)
-    given_a_summary: list[Document] = field(default_factory=list)
+    given_a_summary: list[Document] = field(default_factory=list)  # a first one, or more
     renumbered: int = 0
     translated: int = 0  # chats, new or old, that were given a translation
 
@@ -32,7 +33,9 @@ def store(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
     """The caller holds the corpus's lock."""
     stored = match(corpus, records)
     Document.objects.bulk_create(stored.new, batch_size=1000)
-    Document.objects.bulk_update(stored.given_a_summary, ["summary", "original_summary"], 500)
+    Document.objects.bulk_update(
+        stored.given_a_summary, ["summary", "other_summaries", "original_summary"], 500
+    )
     return stored
 
 
@@ -64,6 +67,7 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
                 external_id=external_id,
                 source=record.source,
                 summary=record.summary,
+                other_summaries=record.other_summaries,
                 is_chat=is_chat,
                 original_source=getattr(record, "original_source", ""),
                 original_summary=getattr(record, "original_summary", ""),
@@ -74,8 +78,11 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
             stored.problems.append(Problem(record.place, cause))
             continue
         elif record.summary and not document.summary:
-            document.summary = record.summary
+            document.summary, document.other_summaries = record.summary, record.other_summaries
             document.original_summary = getattr(record, "original_summary", "")
+            stored.given_a_summary.append(document)
+        elif more := _new_references(document, record):
+            document.other_summaries = document.other_summaries + more
             stored.given_a_summary.append(document)
         stored.matches.append((record, document))
     return stored
@@ -84,6 +91,14 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
 def _spellings(holder: Document | SourceRecord | ChatRecord, name: str) -> set[str]:
     """A text is the same one before and after it is detokenised."""
     return {getattr(holder, name), getattr(holder, f"original_{name}", "")} - {""}
+
+
+def _new_references(document: Document, record: SourceRecord | ChatRecord) -> list[str]:
+    if not record.other_summaries:
+        return []
+    # As with the first, one that differs only by being detokenised is not new.
+    known = set(map(bare, document.references))
+    return [text for text in record.other_summaries if bare(text) not in known]
 
 
 def _take(stacks: Iterable[list[Document]], is_chat: bool, matched: set[int]) -> Document | None:

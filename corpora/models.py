@@ -1,5 +1,6 @@
 from django.db import models
 
+from corpora.formats.references import joined
 from corpora.formats.sources import MAX_ID_LENGTH
 
 
@@ -16,7 +17,8 @@ class Document(models.Model):
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="documents")
     external_id = models.CharField(max_length=MAX_ID_LENGTH)
     source = models.TextField()  # for a chat, its turns as "Speaker: text" lines
-    summary = models.TextField(blank=True)
+    summary = models.TextField(blank=True)  # the first reference, which translators are given
+    other_summaries = models.JSONField(default=list)
     is_chat = models.BooleanField(default=False, db_default=False)
     # An existing translation was imported, and it has one turn for each turn of the chat.
     has_translation = models.BooleanField(default=False, db_default=False)
@@ -29,6 +31,10 @@ class Document(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["corpus", "external_id"], name="one_document_per_id")
         ]
+
+    @property
+    def references(self) -> list[str]:
+        return joined(self.summary, self.other_summaries)
 
 
 class Utterance(models.Model):

@@ -64,7 +64,11 @@ def import_sources(slug: str, records: Sequence[SourceRecord], *, file_name: str
         )
         publish(corpus, list(zip(sets, (record.candidates for record, _ in new), strict=True)))
         selecting.ask(run.sets.all())
-    if stored.given_a_summary:  # so that they get their ROUGE
+    if stored.given_a_summary:  # so that they get their ROUGE, against all that they have now
+        for start in range(0, len(stored.given_a_summary), 1000):
+            documents_given = stored.given_a_summary[start : start + 1000]
+            stale = Candidate.objects.filter(candidate_set__document__in=documents_given)
+            stale.update(**dict.fromkeys(Candidate.ROUGE))
         unscored = Candidate.objects.filter(rouge1=None).values("candidate_set")
         sets_of_corpus = CandidateSet.objects.filter(run__corpus=corpus, pk__in=unscored)
         selecting.ask(sets_of_corpus.exclude(document__summary=""))

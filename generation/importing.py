@@ -24,6 +24,7 @@ def import_records(
     if chats := [record for record in records if isinstance(record, ChatRecord)]:
         stored = import_chats(slug, chats)
         corpus = Corpus.objects.get(slug=slug)
+        scoring.forget(stored.given_a_summary)
         summaries = [
             OutputRecord(record.place, chat.external_id, one.system, one.text, [])
             for record, chat in stored.matches
@@ -42,6 +43,8 @@ def import_records(
 def describe(imported: Imported) -> str:
     stored = imported.documents
     counts = f"added, {len(stored.matches) - stored.added:,} there already"
+    if given := len(stored.given_a_summary):
+        counts += f" ({given:,} with new references)"
     if any(document.is_chat for _, document in stored.matches):
         translations = _counted(stored.translated, "translation")
         done = f"{_counted(stored.added, 'chat')} {counts}, {translations} added."

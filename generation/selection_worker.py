@@ -30,7 +30,7 @@ def select(job: Job) -> None:
     picks = _by_quality(run, batch) + _by_length(run, batch)
     for one, candidates in batch:
         for candidate in candidates if one.document.summary else ():
-            scores = rouge.scores(candidate.text, [one.document.summary])
+            scores = rouge.scores(candidate.text, one.document.references)
             candidate.rouge1, candidate.rouge2, candidate.rouge_l = scores
     with jobs.saving(job):
         run.corpus.lock()

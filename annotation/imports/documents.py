@@ -87,6 +87,7 @@ def _glimpse(record: SourceRecord | ChatRecord) -> dict[str, str]:
     texts = {
         "source": record.source,
         "summary": record.summary,
+        "other_summaries": " / ".join(record.other_summaries),
         "candidate": record.candidates[0].text if record.candidates else "",
         "translation": (getattr(record, "translation", None) or [""])[0],
     }

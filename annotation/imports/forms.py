@@ -45,6 +45,7 @@ MEANINGS: dict[str, dict[str, str]] = {
         "translated_summary": "Translated summary",
         "system": "System",
         "reference": "Reference summary",
+        "references": "List of references",
     },
     Holds.VOTES: {
         "document": "Document’s id",

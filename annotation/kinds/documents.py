@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from annotation.models import Campaign
 from annotation.tables import Options, Row, Table
+from corpora.formats.references import joined
 from corpora.models import Document
 from generation.models import Candidate
 
@@ -32,7 +33,7 @@ def _without_gold(campaign: Campaign) -> QuerySet[Document]:
 
 def _sentences(campaign: Campaign, options: Options) -> Iterator[Row]:
     own = _without_gold(campaign).filter(is_chat=False)
-    remaining = own.values("pk", "external_id", *TEXTS).iterator()
+    remaining = own.values("pk", "external_id", "other_summaries", *TEXTS).iterator()
     while batch := list(islice(remaining, DOCUMENTS_PER_QUERY)):
         tasks = campaign.tasks.filter(variant=0, document__in=[one["pk"] for one in batch])
         judged = Candidate.objects.filter(candidate_set__in=tasks.values("candidate_set"))
@@ -45,6 +46,7 @@ def _sentences(campaign: Campaign, options: Options) -> Iterator[Row]:
                 **{name: one[name] for name in TEXTS},
                 "candidates": candidates[one["pk"]],
                 "simulated": campaign.is_simulated,
+                "references": joined(one["summary"], one["other_summaries"]),
             }
 
 
@@ -60,11 +62,18 @@ def _chats(campaign: Campaign, options: Options) -> Iterator[Row]:
             "translation": translated if chat.has_translation else [],
             "translated_summary": chat.translated_summary,
             "simulated": campaign.is_simulated,
+            "references": chat.references,
         }
 
 
 SENTENCES = Table(
-    {"id": str, **dict.fromkeys(TEXTS, str), "candidates": [CANDIDATE], "simulated": bool},
+    {
+        "id": str,
+        **dict.fromkeys(TEXTS, str),
+        "candidates": [CANDIDATE],
+        "simulated": bool,
+        "references": [str],
+    },
     _sentences,
 )
 _TURNS = [{"speaker": str, "text": str}]
@@ -76,6 +85,7 @@ CHATS = Table(
         "translation": _TURNS,
         "translated_summary": str,
         "simulated": bool,
+        "references": [str],
     },
     _chats,
 )

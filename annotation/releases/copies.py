@@ -28,7 +28,7 @@ class Copies:
         with_translations = campaign.kind != "translation"
         for one in campaign.corpus.documents.prefetch_related("utterances").iterator(500):
             sources = set(_sources(one, with_translations=with_translations))
-            references = {one.summary, one.translated_summary * with_translations}
+            references = {*one.references, one.translated_summary * with_translations}
             self._sources[one.external_id] = sources
             self._letters[one.external_id] = set(map(_letters, sources | references)) - {""}
         self.found: set[tuple[str, str]] = set()

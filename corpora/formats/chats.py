@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
+from corpora.formats import references
 from corpora.formats.candidates import check_count
 from corpora.formats.chat_summaries import (
     SYSTEM_HEADINGS,
@@ -14,7 +15,7 @@ from corpora.formats.chat_summaries import (
 from corpora.formats.files import InputFile
 from corpora.formats.headings import DIALOGUE, GENERATED, REFERENCES
 from corpora.formats.rows import Columns, FileError, Problem, Row, RowError, clean_text
-from corpora.formats.sources import ID_HEADINGS, read_id, read_summary
+from corpora.formats.sources import ID_HEADINGS, read_id
 from corpora.formats.turns import Turn, align, as_turns, dialogue_text, read_entries
 
 __all__ = ["COLUMNS", "ChatRecord", "Turn", "dialogue_text", "read_chats", "read_parallel"]
@@ -32,6 +33,8 @@ class ChatColumns(Columns):
                 found.setdefault("summary", found.pop("reference"))
         elif found.get("summary") == found.get("reference"):
             found.pop("summary", None)
+        elif "summary" in found:  # a system's own summary_1 is no reference
+            found.pop(f"references.{found['summary']}", None)
         return found
 
 
@@ -39,8 +42,8 @@ COLUMNS = ChatColumns(
     headings={
         "id": (*ID_HEADINGS, "fname", "chat_id", "dialogue_id", "dialog_id", "conversation_id"),
         "dialogue": DIALOGUE,
-        "summary": ("summary", "summary1", "summary_1", *REFERENCES, "summaries"),
-        "second_summary": ("summary2", "summary_2"),
+        "summary": ("summary", "summary1", "summary_1", *REFERENCES),
+        "references": references.LISTS,
         "translation": ("translation", "translated_dialogue", "hinglish"),
         "translated_summary": ("translated_summary", "summary_translation", "hinglish_summary"),
         "system": SYSTEM_HEADINGS,
@@ -49,7 +52,7 @@ COLUMNS = ChatColumns(
         "candidate": ("candidate", *GENERATED),
     },
     required=("dialogue",),
-    series={"candidate": ("candidate",)},
+    series={"candidate": ("candidate",), **references.SERIES},
 )
 
 
@@ -63,6 +66,7 @@ class ChatRecord:
     translation: list[str] | None = None  # one text for each turn
     translated_summary: str = ""
     candidates: list[SystemSummary] = field(default_factory=list)
+    other_summaries: list[str] = field(default_factory=list)  # the references after the first
 
     @cached_property
     def source(self) -> str:
@@ -74,6 +78,7 @@ class ChatRecord:
             "id": self.id,
             "turns": [asdict(turn) for turn in self.turns],
             "summary": self.summary,
+            "references": self.other_summaries and [self.summary, *self.other_summaries],
             "translation": [asdict(Turn(turn.speaker, text)) for turn, text in translated],
             "translated_summary": self.translated_summary,
             "candidates": [asdict(candidate) for candidate in self.candidates],
@@ -124,8 +129,6 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
         if file_has_ids and not own_id:
             yield None, Problem(row.place, "it has no id, and other rows have one")
             continue
-        if row.cells.get("second_summary"):
-            file.warnings.add("of a chat's several summaries, the first is kept")
         chat_id, record, problem = own_id or str(number), None, None
         oddities: list[str] = []
         try:
@@ -133,9 +136,16 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
                 _add_another_system(firsts[chat_id], row)
                 continue
             turns, in_chat = _turns(row)
-            summary, candidates = _reference(row), read_system_summaries(row)
+            summary, *others = _references(row) or [""]
+            candidates = read_system_summaries(row)
             record = firsts[chat_id] = ChatRecord(
-                row.place, chat_id, bool(own_id), turns, summary, candidates=candidates
+                row.place,
+                chat_id,
+                bool(own_id),
+                turns,
+                summary,
+                candidates=candidates,
+                other_summaries=others,
             )
             oddities += in_chat
             record, in_translation = _with_translation(record, row)
@@ -148,15 +158,18 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
         yield record, problem
 
 
-def _reference(row: Row) -> str:
+def _references(row: Row) -> list[str]:
     is_systems_own = is_one_a_row(row) and "candidate" not in row.cells
-    return row.text("reference") if is_systems_own else read_summary(row)
+    return references.read_references(row, "reference" if is_systems_own else "summary")
 
 
 def _add_another_system(first: ChatRecord, row: Row) -> None:
     if not is_one_a_row(row):
         raise RowError(f"it repeats the id of {first.place}")
-    if _turns(row)[0] != first.turns or _reference(row) not in ("", first.summary):
+    if _turns(row)[0] != first.turns or _references(row) not in (
+        [],
+        [first.summary, *first.other_summaries],
+    ):
         raise RowError(f"that id has another chat or reference at {first.place}")
     [summary] = read_system_summaries(row)
     if summary.system in (known.system for known in first.candidates):

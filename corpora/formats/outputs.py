@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from corpora.formats import chats
+from corpora.formats import chats, references
 from corpora.formats.files import InputFile
 from corpora.formats.headings import DIALOGUE, GENERATED, SOURCE
-from corpora.formats.json_rows import value_in_cell
 from corpora.formats.labels import yes_or_no
 from corpora.formats.rows import (
     Columns,
@@ -14,13 +13,13 @@ from corpora.formats.rows import (
     Problem,
     Row,
     RowError,
-    clean_text,
     plain_heading,
 )
 
 UNNAMED_SYSTEM = "system"
 _REFERENCE = ("reference", "reference_summary", "target", "gold")
 _NO_SUMMARY = ("", *SOURCE, *DIALOGUE)
+_SUMMARIES = Columns({"reference": ("summary",)}, (), {"reference": ("summary",)})
 
 
 class OutputColumns(Columns):
@@ -28,8 +27,19 @@ class OutputColumns(Columns):
 
     def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
         found, plain = super().fields_among(names), list(map(plain_heading, names))
-        if "summary" in found and plain[found["summary"]] in GENERATED and "summary" in plain:
-            found.setdefault("reference", plain.index("summary"))
+        if "summary" in found and plain[found["summary"]] in GENERATED and "reference" not in found:
+            own = _SUMMARIES.fields_among(names)
+            found |= own | ({"reference": next(iter(own.values()))} if own else {})
+        return found
+
+
+class TestSetColumns(Columns):
+    """Panch's exports have the first reference in `summary`, and all in `references`."""
+
+    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        found, plain = super().fields_among(names), list(map(plain_heading, names))
+        if "references" in found and "summary" in plain:
+            found["first"] = plain.index("summary")
         return found
 
 
@@ -46,7 +56,7 @@ COLUMNS = OutputColumns(
         "summary_cut": ("summary_cut", "output_cut"),
     },
     required=("summary", "reference"),
-    series={"reference": ("reference", "ref")},
+    series={"reference": references.STEMS},
 )
 
 
@@ -81,11 +91,18 @@ def read_summaries(file: InputFile) -> tuple[list[OutputRecord], list[Problem]]:
 
 def read_references(file: InputFile) -> tuple[list[tuple[str, list[str]]], list[Problem]]:
     """(id, references) for each row of a test set."""
-    usual = (*COLUMNS.headings["reference"], "summary", "headline")
+    usual = (*COLUMNS.headings["reference"], "summary", *references.FIRSTS, "summaries", "headline")
     headings = {**COLUMNS.headings, "reference": usual}
     del headings["system"], headings["summary"]
-    columns = Columns(headings, required=("id", "reference"), series=COLUMNS.series)
-    rows = list(file.records(columns, lambda row: (row.required_text("id"), _references(row))))
+    columns = TestSetColumns(headings, required=("id", "reference"), series=references.SERIES)
+
+    def record(row: Row) -> tuple[str, list[str]]:
+        own_id, texts = row.required_text("id"), _references(row)
+        if row.text("first") not in ("", *texts):
+            raise RowError("its summary is not among its references; add it, or drop that column")
+        return own_id, texts
+
+    rows = list(file.records(columns, record))
     problems = [row for row in rows if isinstance(row, Problem)]
     return [row for row in rows if not isinstance(row, Problem)], problems
 
@@ -168,10 +185,7 @@ def _references(row: Row) -> list[str]:
 
 
 def _any_references(row: Row) -> list[str]:
-    found: list[object] = []
-    for name, cell in row.cells.items():
-        if name.startswith("reference"):
-            is_spelt_out = isinstance(cell, str) and cell.lstrip().startswith(('["', "['", "[]"))
-            listed = value_in_cell(str(cell).strip()) if is_spelt_out else cell
-            found += listed if isinstance(listed, list) else [cell]
-    return list(dict.fromkeys(text for one in found if (text := clean_text(one, "reference"))))
+    cells = (cell for name, cell in row.cells.items() if name.startswith("reference"))
+    return references.distinct(
+        (one for cell in cells for one in references.listed(cell)), "reference"
+    )

@@ -1,11 +1,12 @@
-"""Source sentences, each with an optional reference summary and candidates."""
+"""Source sentences, each with optional reference summaries and candidates."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
+from corpora.formats import references
 from corpora.formats.candidates import CandidateRecord, check_count, read_candidates
 from corpora.formats.files import InputFile
 from corpora.formats.headings import SOURCE
-from corpora.formats.rows import Columns, Problem, Row, RowError, clean_text
+from corpora.formats.rows import Columns, Problem, Row, RowError
 
 MAX_ID_LENGTH = 200
 ID_HEADINGS = ("id", "doc_id", "document_id", "source_id", "sentence_id", "uid")
@@ -14,16 +15,17 @@ COLUMNS = Columns(
         "id": ID_HEADINGS,
         "source": SOURCE,
         "summary": (
-            *("summary", "reference", "reference_summary", "target", "headline", "title"),
-            *("summaries", "references"),
+            *("summary", "reference", "reference_summary", *references.LISTS, *references.FIRSTS),
+            *("target", "headline", "title"),
         ),
+        "references": references.LISTS,
         "candidates": ("candidates",),
         "candidate": ("candidate", "candidate_summary"),
         "original_source": ("original_source",),
         "original_summary": ("original_summary",),
     },
     required=("source",),
-    series={"candidate": ("candidate",)},
+    series={"candidate": ("candidate",), **references.SERIES},
 )
 
 
@@ -40,6 +42,7 @@ class SourceRecord:
     # Before they were detokenised, if that changed them.
     original_source: str = ""
     original_summary: str = ""
+    other_summaries: list[str] = field(default_factory=list)  # the references after the first
 
     def as_json(self) -> dict[str, object]:
         if self.original:
@@ -50,6 +53,7 @@ class SourceRecord:
         ]
         optional = {
             "summary": self.summary,
+            "references": self.other_summaries and [self.summary, *self.other_summaries],
             "candidates": candidates,
             "original_source": self.original_source,
             "original_summary": self.original_summary,
@@ -87,7 +91,7 @@ def read_sources(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
 
 
 def read_pairs(file: InputFile) -> tuple[list[tuple[str, str]], list[Problem]]:
-    """(source, summary) for training."""
+    """(source, first reference) for training."""
     rows = list(file.records(replace(COLUMNS, required=("source", "summary")), _pair))
     problems = [row for row in rows if isinstance(row, Problem)]
     return [row for row in rows if not isinstance(row, Problem)], problems
@@ -107,23 +111,16 @@ def read_id(row: Row) -> str:
     return own_id
 
 
-def read_summary(row: Row) -> str:
-    summary = row.cells.get("summary")
-    if isinstance(summary, list):
-        if len(summary) > 1:
-            raise RowError(f"it has {len(summary)} reference summaries, and Panch keeps one")
-        summary = next(iter(summary), None)
-    return clean_text(summary, "summary")
-
-
 def _record(row: Row) -> SourceRecord:
     own_id = read_id(row)
+    summary, *others = references.read_references(row, "summary") or [""]
     return SourceRecord(
         place=row.place,
         id=own_id,
         has_own_id=bool(own_id),
         source=row.required_text("source"),
-        summary=read_summary(row),
+        summary=summary,
+        other_summaries=others,
         candidates=read_candidates(row),
         original_source=row.text("original_source"),
         original_summary=row.text("original_summary"),
@@ -142,6 +139,7 @@ def _merged(earlier: SourceRecord | None, row: SourceRecord) -> SourceRecord:
         row = replace(
             earlier,
             summary=earlier.summary or row.summary,
+            other_summaries=list(dict.fromkeys(earlier.other_summaries + row.other_summaries)),
             candidates=earlier.candidates + row.candidates,
         )
     check_count(len(row.candidates))

@@ -15,6 +15,7 @@ class Summarised:
     id: str
     source: str
     summary: str  # empty if there is no reference
+    other_summaries: list[str]
     chat: ChatRecord | None
 
 
@@ -43,12 +44,15 @@ def read_for_training(file: InputFile, direction: str) -> tuple[list[Summarised]
 
 def _facing(record: SourceRecord | ChatRecord, direction: str) -> Summarised:
     if isinstance(record, SourceRecord):
-        return Summarised(record.place, record.id, record.source, record.summary, None)
+        return Summarised(
+            record.place, record.id, record.source, record.summary, record.other_summaries, None
+        )
     speakers = (turn.speaker for turn in record.turns)
     hinglish = dialogue_text(zip(speakers, record.translation or [], strict=False))
     source = record.source if direction == "e2e" else hinglish
     summary = record.translated_summary if direction == "h2h" else record.summary
-    return Summarised(record.place, record.id, source, summary, record)
+    others = [] if direction == "h2h" else record.other_summaries
+    return Summarised(record.place, record.id, source, summary, others, record)
 
 
 def _skipping(problems: list[Problem], records: list[Summarised], cause: str) -> list[Problem]:

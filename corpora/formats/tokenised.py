@@ -19,8 +19,13 @@ def looks_tokenised(records: Sequence[SourceRecord]) -> bool:
     return 2 * sum(bool(SIGNS.search(record.source)) for record in sample) > len(sample)
 
 
+def bare(text: str) -> str:
+    """Without the spaces, quotes and brackets that detokenising changes, or a last full stop."""
+    return re.sub(r"""-[lr][rsc]b-|[\s"'`()\[\]{}]""", "", text, flags=re.IGNORECASE).rstrip(".")
+
+
 def detokenised(records: Sequence[SourceRecord]) -> list[SourceRecord]:
-    """A text that changes keeps its original beside it."""
+    """A text that changes keeps its original beside it, but for references after the first."""
     from nltk.tokenize.treebank import TreebankWordDetokenizer  # slow to import
 
     detokenizer = TreebankWordDetokenizer()
@@ -39,6 +44,7 @@ def detokenised(records: Sequence[SourceRecord]) -> list[SourceRecord]:
     return [
         replace(
             record,
+            other_summaries=[both("text", one).get("text", one) for one in record.other_summaries],
             candidates=list(map(candidate, record.candidates)),
             **both("source", record.source) | both("summary", record.summary),  # type: ignore[arg-type]
         )

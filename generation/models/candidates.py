@@ -100,7 +100,7 @@ class Candidate(models.Model):
     tokens = models.JSONField(null=True)
     # An overall verdict that came with it. It is never counted with a campaign's votes.
     admissible = models.BooleanField(null=True)
-    # The selection job fills these in. ROUGE is against the document's reference, if it has one.
+    # The selection job fills these in. ROUGE is against the document's references, if it has any.
     features = models.JSONField(null=True)
     rouge1 = models.FloatField(null=True)
     rouge2 = models.FloatField(null=True)

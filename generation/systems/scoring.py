@@ -6,12 +6,12 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import Case, F, Q, QuerySet, When
 
-from corpora.models import Corpus
+from corpora.models import Corpus, Document
 from generation import jobs
 from generation.ml.metrics import catalog
-from generation.models import Job, Metric, Output, Scoring, System
+from generation.models import Job, Metric, Output, Score, Scoring, System
 
 TASK = "generation.score_summaries"
 
@@ -83,8 +83,35 @@ def remove(found: Scoring | Metric) -> None:
     type(found).objects.filter(pk=found.pk).delete()
 
 
+def forget(chats: Sequence[Document]) -> None:
+    """The computed scores that were made before these chats gained English references."""
+    stale = Score.objects.filter(metric__scoring__isnull=False).exclude(
+        output__system__direction=System.Direction.H2H
+    )
+    for start in range(0, len(chats), 1000):
+        stale.filter(output__document__in=chats[start : start + 1000]).delete()
+
+
+def with_references(outputs: QuerySet[Any]) -> dict[int, tuple[str, list[str]]]:
+    """By id, the text of each of some `scorable` outputs, and all its references."""
+    rows = outputs.values_list(
+        "pk", "text", "reference", "system__direction", "document__other_summaries"
+    )
+    return {
+        pk: (text, [first] if direction == System.Direction.H2H else [first, *others])
+        for pk, text, first, direction, others in rows
+    }
+
+
+def numbers_of_references(corpus_id: int) -> set[int]:
+    outputs, in_hinglish = scorable(corpus_id), Q(system__direction=System.Direction.H2H)
+    chats = Document.objects.filter(pk__in=outputs.exclude(in_hinglish).values("document"))
+    numbers = {1 + len(others) for others in chats.values_list("other_summaries", flat=True)}
+    return numbers | {1} if not numbers or outputs.filter(in_hinglish).exists() else numbers
+
+
 def scorable(corpus_id: int) -> QuerySet[Any]:
-    """Outputs. Each has `reference`, which is in the language that its system writes."""
+    """Outputs. Each has its first `reference`, in the language that its system writes."""
     reference = Case(
         When(system__direction=System.Direction.H2H, then=F("document__translated_summary")),
         default=F("document__summary"),

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 from generation import jobs
 from generation.ml.metrics import catalog
 from generation.ml.metrics.measuring import measure
-from generation.models import Job, Metric, Output, Score, Scoring
+from generation.models import Job, Metric, Score, Scoring
 from generation.systems import scoring
 
 # Then it queues another job, so that other work gets its turn.
@@ -20,26 +20,29 @@ def score(job: Job) -> None:
         return
     options = catalog.Settings(**order.settings)
     # Scores under another signature, such as from an older library, are made anew.
-    probed = measure(order.metric, ["a"], [["a"]], options)
+    # It is that of the whole corpus, whose batches may differ in their numbers of references.
+    probes = [["a"] * number for number in scoring.numbers_of_references(order.corpus_id)]
+    probed = measure(order.metric, ["a"] * len(probes), probes, options)
     signature = next(iter(probed.values())).signature
     scored = Score.objects.filter(
         output=OuterRef("pk"), metric__scoring=order, metric__signature=signature
     )
     pending = scoring.scorable(order.corpus_id).filter(~Exists(scored)).order_by("document", "pk")
     size = SUMMARIES_PER_JOB if order.metric in catalog.DEFAULT else WITH_A_MODEL
-    rows = list(pending.values_list("pk", "text", "reference")[:size])
-    ids, texts, references = zip(*rows, strict=True) if rows else ((), (), ())
-    measured = measure(order.metric, texts, [[one] for one in references], options) if rows else {}
+    rows = scoring.with_references(pending[:size])
+    texts, references = [text for text, _ in rows.values()], [own for _, own in rows.values()]
+    measured = measure(order.metric, texts, references, options) if rows else {}
     with jobs.saving(job):
         order.corpus.lock()
         if not Scoring.objects.filter(pk=order.pk, settings=order.settings).exists():
             return  # it was removed or changed meanwhile
-        kept = set(Output.objects.filter(pk__in=ids).values_list("pk", flat=True))
+        # Meanwhile a system may have been removed, or a chat given more references.
+        now = scoring.with_references(scoring.scorable(order.corpus_id).filter(pk__in=rows))
         for name, found in measured.items():
             metric, _ = Metric.objects.get_or_create(
-                corpus=order.corpus, scoring=order, name=name, signature=found.signature
+                corpus=order.corpus, scoring=order, name=name, signature=signature
             )
-            each = zip_longest(ids, found.values, found.counts or [])
+            each = zip_longest(rows, found.values, found.counts or [])
             Score.objects.bulk_create(
                 (
                     Score(
@@ -50,7 +53,7 @@ def score(job: Job) -> None:
                         text_cut=at in found.cut,
                     )
                     for at, (pk, value, counts) in enumerate(each)
-                    if pk in kept
+                    if now.get(pk) == rows[pk]
                 ),
                 batch_size=1000,
                 ignore_conflicts=True,

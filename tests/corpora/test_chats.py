@@ -56,7 +56,7 @@ SAVED = {
     "bare-texts.jsonl": json.dumps(ROW | {"translation": TEXTS}),
     "with-a-source.jsonl": json.dumps(ROW | {"source": "a survey"}),
     "dialogsum.jsonl": json.dumps(
-        {"fname": "007", "dialogue": DIALOGUE, "summary1": "They meet.", "summary2": "Other."}
+        {"fname": "007", "dialogue": DIALOGUE, "summary1": "They meet.", "summary2": ""}
         | {"translation": TRANSLATION}
     ),
 }

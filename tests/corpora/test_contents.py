@@ -40,12 +40,15 @@ def test_samsum_is_read_as_published_and_its_odd_chats_are_reported_by_id():
     ]
 
 
-@pytest.mark.parametrize("summaries", [{"summary": "A."}, {"summary1": "A.", "summary2": "B."}])
-def test_dialogsum_is_read_as_published(summaries):
+@pytest.mark.parametrize(
+    ("summaries", "more"),
+    [({"summary": "A."}, {}), ({"summary1": "A.", "summary2": "B."}, {"references": ["A.", "B."]})],
+)
+def test_dialogsum_is_read_as_published(summaries, more):
     chat = {"fname": "dev_0", "dialogue": "#Person1#: Hello.\n#Person2#: Hi.", "topic": "greeting"}
     said = turns(("#Person1#", "Hello."), ("#Person2#", "Hi."))
     assert inspected(file_of("dev.jsonl", json.dumps(chat | summaries))) == (
-        [{"id": "dev_0", "turns": said, "summary": "A."}],
+        [{"id": "dev_0", "turns": said, "summary": "A."} | more],
         [],
     )
 

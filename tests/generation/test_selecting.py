@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -77,6 +78,14 @@ def test_a_reference_that_is_added_later_gets_its_rouge():
     corpus_of([record(0, summary="d e")])
     work("gpu")
     assert [c.rouge2 for c in Candidate.objects.order_by("position")] == [0, 0, 100]
+
+
+def test_rouge_is_made_anew_against_references_that_are_added_later():
+    first = record(0, candidates=THREE, summary="a b")
+    for one in (first, replace(first, other_summaries=["d e"])):
+        corpus_of([one])
+        work("gpu")
+    assert [c.rouge2 for c in Candidate.objects.order_by("position")] == [100, 0, 100]
 
 
 def test_a_failure_is_reported_and_can_be_made_up(monkeypatch):

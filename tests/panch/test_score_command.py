@@ -110,6 +110,8 @@ def test_flags_that_cannot_work_are_refused_before_the_file_is_read(score, flags
         ("list.json", '{"id": 1, "summary": "a b", "reference": ["c d", "a b"]}'),
         ("cell.csv", "id,summary,references\n1,a b,\"['c d', 'a b']\""),
         ("columns.csv", "id,summary,reference_1,reference_2,reference_3\n1,a b,c d,a b,"),
+        ("second.csv", "id,summary,reference,reference_2\n1,a b,c d,a b"),
+        ("dialogsum.csv", "fname,summary1,summary2,prediction\n1,c d,a b,a b"),
         ("rows.csv", "id,summary,reference\n1,a b,c d\n1,a b,a b"),
     ],
 )

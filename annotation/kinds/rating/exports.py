@@ -10,6 +10,7 @@ from annotation.kinds.judging.exports import votes_table
 from annotation.kinds.rating.questions import FIELDS, QUESTIONNAIRE
 from annotation.models import Campaign
 from annotation.tables import Options, Row, Table
+from corpora.formats.references import joined
 from generation.models import Output, Score
 
 PLACES = 6
@@ -50,14 +51,18 @@ def _summary_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     )
     for output in outputs.select_related("system", "document").iterator():
         system, chat = output.system, output.document
+        references = (
+            joined(chat.translated_summary, []) if system.writes_hinglish else chat.references
+        )
         yield {
             "id": chat.external_id,
             "system": system.name,
             "direction": system.direction,
             "summary": output.text,
-            "reference": chat.translated_summary if system.writes_hinglish else chat.summary,
+            "reference": references[0] if references else "",
             "simulated": campaign.is_simulated,
             **{name: getattr(output, name) for name in CUTS},
+            "references": references,
         }
 
 
@@ -89,7 +94,8 @@ TABLES = {
     ),
     "summaries": Table(
         dict.fromkeys(("id", "system", "direction", "summary", "reference"), str)
-        | dict.fromkeys(("simulated", *CUTS), bool),
+        | dict.fromkeys(("simulated", *CUTS), bool)
+        | {"references": [str]},
         _summary_rows,
     ),
     "scores": Table(

@@ -64,6 +64,7 @@ def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 **_machine_draft(wording),
                 **_timing(wording.translation.assignment),
                 "guideline_version": guideline.get(wording.translation.assignment_id or 0),
+                "references": wording.translation.task.document.references,
             }
 
 
@@ -152,6 +153,7 @@ TABLES: dict[str, Table | Text | Folder] = {
             **{"version": int, "suggestions_used": int, "simulated": bool},
             **DRAFT_COLUMNS,
             **{"seconds": float, "submitted_at": str, "guideline_version": int},
+            "references": [str],
         },
         rows=_rows,
     ),

@@ -116,7 +116,7 @@ PUBLICATION = Publication(
         "documents": Part(
             "The sources, with their candidates as they were generated or imported.",
             "id",
-            ("source", "summary", "original_source", "original_summary"),
+            ("source", "summary", "original_source", "original_summary", "references"),
             ("candidates",),
         ),
     },

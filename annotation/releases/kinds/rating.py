@@ -194,12 +194,14 @@ PUBLICATION = Publication(
             "Every system’s summaries, rated or not. `source_cut` and `summary_cut` mark "
             "those whose chat or own end was cut at a token limit.",
             "id",
-            ("reference",),
+            ("reference", "references"),
             ("summary",),
         ),
         "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
         "documents": Part(
-            "The chats.", "id", ("turns", "summary", "translation", "translated_summary")
+            "The chats.",
+            "id",
+            ("turns", "summary", "translation", "translated_summary", "references"),
         ),
     },
     raw="votes",

@@ -113,7 +113,7 @@ PUBLICATION = Publication(
             "A row for each translation of a chat, with its translator and timing.",
             "document",
             # A model's draft may copy its English word for word.
-            ("dialogue", "summary", "draft_translation", "draft_summary"),
+            ("dialogue", "summary", "draft_translation", "draft_summary", "references"),
         ),
         "turns": Part(
             "The same turn by turn, with tagged tokens. The row without a `turn` is the summary.",
@@ -123,7 +123,7 @@ PUBLICATION = Publication(
         "documents": Part(
             "The chats as they were imported.",
             "id",
-            ("turns", "summary", "translation", "translated_summary"),
+            ("turns", "summary", "translation", "translated_summary", "references"),
         ),
     },
     raw="translations",

@@ -58,5 +58,9 @@ class Command(PanchCommand):
                     )
                 row = {"id": record.id, "system": system, "summary": written.text}
                 marks = {"source_cut": written.source_cut, "summary_cut": written.output_cut}
-                reference = {"reference": record.summary} if record.summary else {}
+                reference: dict[str, object] = (
+                    {"reference": record.summary} if record.summary else {}
+                )
+                if record.other_summaries:
+                    reference["references"] = [record.summary, *record.other_summaries]
                 self.stdout.write(json_line(row | reference | marks))

@@ -35,6 +35,7 @@ def test_a_row_holds_both_sides(database, panch):
             **{"seconds": ANY, "submitted_at": ANY, "guideline_version": 1},
             **{"id": "0", "document": "0", "split": split_of("0"), "dialogue": CHAT},
             "summary": "The guest is coming.",
+            "references": ["The guest is coming."],
             "translation": "Host: Office aao, Guest\nGuest: Theek #done",
             "translated_summary": "Guest aa raha hai.",
             **{"translator": "asha", "status": "submitted", "version": 1},

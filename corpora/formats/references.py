@@ -1,0 +1,41 @@
+"""A text's reference summaries: one, a list, or a series of columns such as reference_2."""
+
+from collections.abc import Iterable
+
+from corpora.formats.json_rows import value_in_cell
+from corpora.formats.rows import Row, RowError, clean_text
+
+MAX_REFERENCES = 100
+LISTS = ("references", "summaries")
+STEMS = ("reference", "reference_summary", "ref", "target", "gold")
+# In a file of systems' outputs, summary_2 may be another output, so it is no stem there.
+SERIES = {"references": ("summary", *STEMS)}
+# A series' first column stands for all of it, where a field is required.
+FIRSTS = tuple(f"{stem}{number}" for stem in SERIES["references"] for number in ("_1", "1"))
+
+
+def read_references(row: Row, first: str) -> list[str]:
+    """Those in the field `first`, and then those in `references` and in its series."""
+    own, others = row.cells.get(first), [c for n, c in row.cells.items() if "references" in n]
+    # Beside a list, as in Panch's exports, it is one text even if it looks like a list.
+    is_text = isinstance(own, str) and "references" in row.cells and own not in others
+    found = distinct(
+        [*([own] if is_text else listed(own)), *(t for c in others for t in listed(c))], first
+    )
+    if len(found) > MAX_REFERENCES:
+        raise RowError(f"it has {len(found):,} references; the limit is {MAX_REFERENCES}")
+    return found
+
+
+def listed(cell: object) -> list[object]:
+    is_spelt_out = isinstance(cell, str) and cell.lstrip().startswith(('["', "['", "[]"))
+    value = value_in_cell(str(cell).strip()) if is_spelt_out else cell
+    return value if isinstance(value, list) else [cell]
+
+
+def distinct(texts: Iterable[object], name: str) -> list[str]:
+    return list(dict.fromkeys(text for one in texts if (text := clean_text(one, name))))
+
+
+def joined(first: str, others: Iterable[str]) -> list[str]:
+    return [first, *others] if first else []
