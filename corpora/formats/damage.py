@@ -14,11 +14,21 @@ def is_error(cell: str) -> bool:
     return bool(SPREADSHEET_ERROR.fullmatch(cell.strip()))
 
 
-def was_utf8(value: object) -> bool:
-    """Of a cell that was read as cp1252. Real cp1252 letters are hardly ever valid UTF-8 too."""
-    if isinstance(value, dict | list):
-        return any(map(was_utf8, value.values() if isinstance(value, dict) else value))
+def was_utf8(text: str) -> bool:
+    """Of a text that was read as cp1252, whose own letters are hardly ever valid UTF-8 too."""
     try:
-        return isinstance(value, str) and value.encode("cp1252").decode() != value
+        return text.encode("cp1252").decode() != text
     except UnicodeError:
         return False
+
+
+def was_another_script(text: str) -> bool:
+    """Likewise. Cyrillic, Greek or Arabic comes out as whole words of accented letters."""
+    return bool(re.search("[À-ÿ]{4}", text))
+
+
+def texts_in(cell: object) -> list[str]:
+    if isinstance(cell, dict | list):
+        inside = cell.values() if isinstance(cell, dict) else cell
+        return [text for one in inside for text in texts_in(one)]
+    return [cell] if isinstance(cell, str) else []

@@ -116,13 +116,17 @@ class InputFile:
                 yield Problem(row.place, str(error))
 
     def check_encoding(self, row: Row) -> None:
-        """One stray byte has a UTF-8 file read as cp1252, which garbles its other letters."""
+        """cp1252 is a guess for whatever is not UTF-8, even if only for one stray byte."""
         for name, cell in row.cells.items() if AS_CP1252 in self.warnings else ():
-            if not name.startswith(OTHER) and damage.was_utf8(cell):
+            texts = [] if name.startswith(OTHER) else damage.texts_in(cell)
+            garbled = f"the {name.partition('.')[0]} would be garbled"
+            if any(map(damage.was_utf8, texts)):
                 raise RowError(
-                    f"the {name.partition('.')[0]} would be garbled, since it is UTF-8 and other "
-                    "lines are not; to find those, name its --encoding as utf-8"
+                    f"{garbled}, since it is UTF-8 and other lines are not; "
+                    "to find those, name its --encoding as utf-8"
                 )
+            if any(map(damage.was_another_script, texts)):
+                raise RowError(f"{garbled}, since the file is not cp1252; name its --encoding")
 
     def headings(self) -> tuple[str, ...]:
         """As far as they can be made out, in a file whose columns Panch does not know."""

@@ -75,6 +75,14 @@ def test_a_stray_byte_garbles_no_listed_turn_or_aligned_candidate():
     assert (record["source"], "garbled" in problem) == ("Two.", True)
 
 
+def test_another_script_is_not_read_as_western_letters():
+    data = "The ferry sailed at noon.\nThe sign says Привет to all.".encode("cp1251")
+    [record], [problem] = inspected(file_of("a.txt", data))
+    assert (record["id"], problem.endswith("name its --encoding")) == ("1", True)
+    records, _ = inspected(file_of("a.txt", data, encoding="cp1251"))
+    assert records[1]["source"] == "The sign says Привет to all."
+
+
 def test_a_file_that_is_all_cp1252_is_read_whole():
     texts = ["The sign says “CAFÉ” in Zürich.", "NÃO É assim que se faz.", "It costs £5 or €6."]
     records, problems = inspected(file_of("a.txt", "\n".join(texts).encode("cp1252")))
