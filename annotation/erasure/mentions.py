@@ -17,11 +17,14 @@ from annotation.models import (
     Guideline,
     Member,
     Person,
+    Release,
     Review,
 )
 from annotation.releases.making import DELETED
-from generation.models import Run, System
+from generation.models import Metric, Run, System
+from generation.models.systems import MAX_NAME_LENGTH
 
+NAME_ROOM = MAX_NAME_LENGTH - 20
 # Each text's model and field, and the way to its campaign.
 PROSE: tuple[tuple[Any, str, str], ...] = (
     (Campaign, "title", "pk"),
@@ -69,20 +72,28 @@ def withhold(person: Person, names: set[str]) -> None:
         row.update(**change)
 
 
-def _rewritten(person: Person, names: set[str]) -> Iterator[tuple[QuerySet[Any], dict[str, str]]]:
-    pattern = naming.any_of(names)
-    for rows, field in _texts(person):
+def _rewritten(person: Person, names: set[str]) -> Iterator[tuple[QuerySet[Any], dict[str, Any]]]:
+    pattern, near = naming.any_of(names), campaigns_of(person)
+
+    def cleaned(text: str) -> str:
+        return naming.without(text, naming.telling(text, naming.found(pattern, text)))
+
+    for rows, field in _texts(near):
         longest = rows.model._meta.get_field(field).max_length
         for pk, text in rows.exclude(**{field: ""}).values_list("pk", field).distinct():
-            if spans := list(naming.telling(text, naming.found(pattern, text))):
-                yield (
-                    rows.model.objects.filter(pk=pk),
-                    {field: naming.without(text, spans)[:longest]},
-                )
+            if (new := cleaned(text)) != text:
+                yield rows.model.objects.filter(pk=pk), {field: new[:longest]}
+    for model in (System, Metric):
+        after_files = model.objects.filter(corpus__campaigns__in=near, is_named_after_file=True)
+        for pk, name in after_files.values_list("pk", "name").distinct():
+            if (new := cleaned(name)) != name:  # the id keeps it apart from others that lose theirs
+                yield model.objects.filter(pk=pk), {"name": f"{new[:NAME_ROOM]} {pk}"}
+    for pk, notes in Release.objects.filter(campaign__in=near).values_list("pk", "notes"):
+        if (kept := list(map(cleaned, notes))) != notes:
+            yield Release.objects.filter(pk=pk), {"notes": kept}
 
 
-def _texts(person: Person) -> Iterator[tuple[QuerySet[Any], str]]:
-    near = campaigns_of(person)
+def _texts(near: QuerySet[Campaign]) -> Iterator[tuple[QuerySet[Any], str]]:
     for model, field, to_campaign in PROSE:
         yield model.objects.filter(**{f"{to_campaign}__in": near}), field
     # A deleted release's name has to stay reserved.

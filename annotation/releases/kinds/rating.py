@@ -26,7 +26,7 @@ def public_names(campaign: Campaign) -> dict[System | Metric, str]:
     """A name that came from a file gives way to a number."""
     names: dict[System | Metric, str] = {}
     for noun, rows in (("system", campaign.corpus.systems), ("metric", campaign.corpus.metrics)):
-        own = list(rows.order_by("pk"))
+        own: list[Any] = list(rows.order_by("pk"))
         typed = {one.name for one in own if not one.is_named_after_file}
         free = (name for number in count(1) if (name := f"{noun}-{number}") not in typed)
         names |= {one: next(free) if one.is_named_after_file else one.name for one in own}

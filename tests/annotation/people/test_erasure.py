@@ -314,3 +314,12 @@ def test_a_label_studio_voter_is_known_again_by_either_of_their_names(sqlite, pa
     imported(7, "0", "1")
     assert study.counted(campaign) == {"0": [voter.pseudonym], "1": [voter.pseudonym]}
     assert "lab.example" not in everything_stored()
+
+
+def test_systems_that_were_named_after_their_files_lose_the_name(sqlite):
+    campaign = rating.campaign_of(texts={NAME: "One.", NAME.lower(): "Two."}, overlap=1)
+    campaign.corpus.systems.update(is_named_after_file=True, imported_from=f"{NAME}.csv")
+    member = rating.rate_everything(campaign, NAME, {NAME: 1, NAME.lower(): 2})
+    assert NAME in str(made(campaign).notes)
+    erasing.erase(member.person, by=None)
+    assert "zubeida" not in everything_stored()

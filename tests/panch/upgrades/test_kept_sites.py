@@ -2,10 +2,10 @@
 
 import csv
 import gzip
-import sqlite3
-from contextlib import closing
 import io
 import json
+import sqlite3
+from contextlib import closing
 from zipfile import ZipFile
 
 import pytest
