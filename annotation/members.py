@@ -1,5 +1,7 @@
 """Add people to a campaign, and remove them without deleting their work."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 
 from annotation import audit, credentials, engine, people, roles
@@ -32,15 +34,20 @@ def add(campaign: Campaign, name: str, *, role: str | None = None) -> Member:
 def remove(member: Member, *, keep_votes: bool, by: Person | None = None, reason: str = "") -> None:
     """Either keep the votes, anonymised, or discard them and offer their seats to others."""
     status = Member.Status.ANONYMISED if keep_votes else Member.Status.EXCLUDED
-    _set_status(member, status, by, reason)
+    _set_status([member], status, by, reason)
+
+
+def exclude_all(members: Sequence[Member], *, by: Person | None, reason: str) -> None:
+    """They are of one campaign. None of their late answers takes a seat that another frees."""
+    _set_status(members, Member.Status.EXCLUDED, by, reason)
 
 
 def restore(member: Member, *, by: Person | None = None) -> None:
     """Undo a removal. Discarded votes count again where their seat has not been refilled."""
     if not Person.objects.filter(pk=member.person_id).exclude(erased_at=None).exists():
-        _set_status(member, Member.Status.ACTIVE, by, "")
+        _set_status([member], Member.Status.ACTIVE, by, "")
     elif member.status == Member.Status.EXCLUDED:
-        _set_status(member, Member.Status.ANONYMISED, by, "")  # their votes return, and they do not
+        _set_status([member], Member.Status.ANONYMISED, by, "")  # only their votes return
     else:
         raise Conflict("this person was erased, and cannot come back")
 
@@ -59,15 +66,23 @@ def reinstate(member: Member, *, by: Person) -> None:
 
 
 @transaction.atomic
-def _set_status(member: Member, status: Member.Status, by: Person | None, reason: str) -> None:
-    if status != Member.Status.ACTIVE and member.is_lead:
-        roles.keep_another_lead(member)
-    member.status = status
-    if not Member.objects.filter(pk=member.pk).exclude(status=status).update(status=status):
+def _set_status(
+    members: Sequence[Member], status: Member.Status, by: Person | None, reason: str
+) -> None:
+    changed = []
+    for member in members:
+        if status != Member.Status.ACTIVE and member.is_lead:
+            roles.keep_another_lead(member)
+        member.status = status
+        if Member.objects.filter(pk=member.pk).exclude(status=status).update(status=status):
+            changed.append(member)
+    if not changed:
         return
-    member.campaign.corpus.lock()
-    if status != Member.Status.ACTIVE:
-        end_lease_of(member)
-    engine.reseat(member.campaign)
+    campaign = changed[0].campaign
+    campaign.corpus.lock()
     action = "Restored" if status == Member.Status.ACTIVE else status.label
-    audit.record(action, by=by, member=member, detail=reason)
+    for member in changed:
+        if status != Member.Status.ACTIVE:
+            end_lease_of(member)
+        audit.record(action, by=by, member=member, detail=reason)
+    engine.reseat(campaign)

@@ -15,6 +15,7 @@ SECTIONS = {
     "Run Panch": ("demo", "serve", "admin", "web", "worker", "sweeper"),
     "Look after a site": ("backup", "restore", "health"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "votes", "export"),
+    "Take participants from Prolific": ("prolific",),
     "Publish a data set, or check one": ("release", "verify"),
     "Compare and improve selectors": ("results", "fit", "trainings"),
     "Compare summarisers of chats": ("systems", "compare"),

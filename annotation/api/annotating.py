@@ -101,10 +101,10 @@ def submit(call: Call, pk: int) -> Response:
     options = dict(form.validated_data)
     options["timing"] = options["timing"] and engine.Timing(**options["timing"])
     options["draft"] = options["draft"] and edits.Seen(**options["draft"])
-    assignment = engine.submit(assignment, dict(call.request.data), **options)
+    assignment = engine.submit(assignment, dict(call.request.data), by_alias=True, **options)
     # A hidden check must get the reply that a real task would.
-    is_gold = bool(assignment.gold_use) and not assignment.member.campaign.is_over
-    counted = assignment.has_seat or is_gold
+    is_in_time = assignment.would_count or not assignment.member.campaign.is_over
+    counted = is_in_time if assignment.gold_use else assignment.has_seat
     return Response({"revision": assignment.revision_number, "counted": counted})
 
 
@@ -144,7 +144,7 @@ def _with_answers(assignment: Assignment) -> Response:
     return Response(
         {
             "assignment": _presented(assignment),
-            "answers": kinds.of(assignment.member.campaign).stored(assignment),
+            "answers": kinds.of(assignment.member.campaign).stored(assignment, by_alias=True),
             "unsubmitted_edits": drafts.never_submitted(assignment),
             "progress": _progress(assignment.member),
         }

@@ -22,7 +22,7 @@ class ConsentShape:
 
 class Membership:
     member: MemberShape
-    consent: ConsentShape | None = about("What they agreed to.")
+    consent: ConsentShape | None = about("What they last agreed to, which may be an earlier text.")
 
 
 class NewRole:

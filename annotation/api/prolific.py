@@ -8,10 +8,11 @@ from django.shortcuts import get_object_or_404
 
 from annotation import access, addresses
 from annotation.api.calls import Call, filled, page_of
+from annotation.api.common import MemberShape
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about, at
 from annotation.models import Campaign, ProlificStudy
-from annotation.prolific import arrivals, entry, payments, studies
+from annotation.prolific import arrivals, entry, payments, studies, submissions
 from annotation.tables import MEDIA_TYPES
 from annotation.views.export import download_headers
 
@@ -38,6 +39,21 @@ class ParticipantShape:
     is_excluded: bool
     joined_at: datetime = at("participant.member.created_at")
     left_at: datetime | None = at("participant.left_at")
+
+
+class SubmissionList:
+    submissions: str = about("The text of Prolific's CSV export, or one participant id a line.")
+    exclude: bool = about("Otherwise nothing changes.", default=False)
+
+
+class UnlistedShape:
+    member: MemberShape
+    has_other_submission: bool = about("Whether their id is listed, with another submission id.")
+
+
+class ListComparison:
+    listed: int = about("How many participants are in the list.")
+    unlisted: list[UnlistedShape] = about("The others, apart from any excluded or erased before.")
 
 
 @routes.get("prolific/", Study)
@@ -76,3 +92,13 @@ def download_participants(call: Call, campaign: Campaign) -> HttpResponse:
     """Download the participants, for approving their payments."""
     headers = download_headers(f"{campaign.slug}-participants.csv", MEDIA_TYPES["csv"])
     return HttpResponse("".join(payments.csv_lines(campaign)), headers=headers)
+
+
+@routes.post("prolific/unlisted/", ListComparison, body=SubmissionList)
+def check_participants(call: Call, campaign: Campaign) -> object:
+    """Find the participants who are not in Prolific's list of submissions, or exclude them all."""
+    listed = submissions.read("submissions", call.body["submissions"].encode())
+    comparison = submissions.compare(campaign, listed)
+    if call.body["exclude"]:
+        submissions.exclude(comparison.members, by=call.person)
+    return comparison

@@ -7,7 +7,7 @@ from annotation.kinds.translation.checks import Finding
 
 
 class ShownCandidate:
-    id: int
+    id: int = about("For submitting. It is not the id that a lead's routes and exports give.")
     text: str
 
 

@@ -4,6 +4,7 @@ The caller holds the member's lock.
 """
 
 import math
+import random
 
 from django.db.models import Exists, OuterRef
 from django.utils.crypto import salted_hmac
@@ -13,6 +14,7 @@ from annotation.models import Assignment, Member, Task
 from annotation.quality import scores
 
 State, Use = Assignment.State, Task.GoldUse
+ALIASES = range(1, 2**31)
 
 
 def next_task(member: Member, use: str) -> int | None:
@@ -36,9 +38,18 @@ def is_check_due(member: Member) -> bool:
     return answered == first + draw % (following - first)
 
 
+def aliases(task: Task, parts: list[int]) -> dict[int, int]:
+    """Ids in no order for a task's candidates. Their own rise from task to task, except in gold."""
+    draw = random.Random(salted_hmac("candidate aliases", str(task.pk)).digest())
+    return dict(zip(parts, draw.sample(ALIASES, len(parts)), strict=True))
+
+
 def mark_quiz(member: Member) -> None:
-    """Admit someone who has no quiz task left, or turn them away. With no quiz, do nothing."""
-    if not member.assignments.filter(gold_use=Use.QUIZ).exists():
+    """Admit someone who has finished the quiz, or turn them away. Otherwise do nothing."""
+    if member.is_admitted or member.hold:
+        return
+    states = set(member.assignments.filter(gold_use=Use.QUIZ).values_list("state", flat=True))
+    if not states or State.LEASED in states or next_task(member, Use.QUIZ):
         return
     score = scores.quiz_score(member)
     if score.is_below(member.campaign.quiz_pass_share):

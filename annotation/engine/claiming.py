@@ -49,6 +49,7 @@ def _try_to_claim(member: Member) -> Assignment | Wait | Done | None:
     if seen.held_assignment:
         held = member.assignments.get(pk=seen.held_assignment)
         return held if leases.renew(held) else None
+    checks.mark_quiz(member)  # the lead may have withdrawn the rest of it
     if barrier := gates.barrier(member):
         return barrier
     if gates.is_at_quota(member):
@@ -56,12 +57,8 @@ def _try_to_claim(member: Member) -> Assignment | Wait | Done | None:
 
     # Gold is given only while there is real work behind it.
     if seen.has_work:
-        if not member.is_admitted:
-            if task := checks.next_task(member, Task.GoldUse.QUIZ):
-                return _lease(member, task, Task.GoldUse.QUIZ)
-            checks.mark_quiz(member)
-            if member.hold:
-                return gates.barrier(member)
+        if not member.is_admitted and (task := checks.next_task(member, Task.GoldUse.QUIZ)):
+            return _lease(member, task, Task.GoldUse.QUIZ)
         if checks.is_check_due(member) and (task := checks.next_task(member, Task.GoldUse.CHECK)):
             return _lease(member, task, Task.GoldUse.CHECK)
     return _claim_a_seat(member, seen)
@@ -97,9 +94,13 @@ def _lease(
     assignment = None if is_new_to_them else member.assignments.filter(task=task).first()
     if assignment is None:
         parts = kinds.of(member.campaign).parts(task)
-        order = random.sample(parts, len(parts))
+        order, aliases = random.sample(parts, len(parts)), checks.aliases(task, parts)
         assignment = Assignment(
-            member=member, task=task, shown_order=order, claimed_at=timezone.now()
+            member=member,
+            task=task,
+            shown_order=order,
+            aliases=[aliases[part] for part in order],
+            claimed_at=timezone.now(),
         )
     elif assignment.state != State.EXPIRED:  # skipped just now, in another tab
         return None

@@ -8,7 +8,13 @@ RETRY_SECONDS = 30
 
 
 def needs_consent(member: Member) -> bool:
-    return bool(member.campaign.consent_text) and member.consented_at is None
+    campaign = member.campaign
+    return bool(campaign.consent_text) and member.consented_at is None and not campaign.is_over
+
+
+def require_consent(member: Member) -> None:
+    if needs_consent(member):
+        raise NeedsConsent("Agree to the campaign's consent page first.")
 
 
 def barrier(member: Member) -> Wait | Done | None:
@@ -17,8 +23,7 @@ def barrier(member: Member) -> Wait | Done | None:
         return Done("failed_quiz")
     if campaign.is_over:
         return Done("closed")
-    if needs_consent(member):
-        raise NeedsConsent("Agree to the campaign's consent page first.")
+    require_consent(member)
     if member.hold:
         return Wait("on_hold", RETRY_SECONDS)
     if campaign.state == Campaign.State.DRAFT:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet, Subquery
+from django.db.models import Count, F, Q, QuerySet, Subquery
 
 from annotation import compiled, kinds
 from annotation.models import Assignment, Campaign, Member, Seat, Task
@@ -40,12 +40,19 @@ def _take_free_seat(task_id: int, assignment_id: int) -> compiled.Change:
 
 def vacate(assignment: Assignment) -> None:
     """Pass its seat to a late answer that lacks one, or reopen it. Needs the task's lock."""
-    waiting = uncounted().filter(task_id=assignment.task_id).first()
+    waiting = next_in_line(uncounted()).filter(task_id=assignment.task_id).first()
     state = Seat.State.TAKEN if waiting else Seat.State.REOPENED
     Seat.objects.filter(assignment=assignment).update(assignment=waiting, state=state)
     assignment.has_seat = False
     if waiting:
         kinds.of(waiting.member.campaign).seats_changed(waiting.member.campaign)
+
+
+def remove(seats: QuerySet[Seat]) -> None:
+    """Delete these seats, and note whose they were. Needs their tasks' locks."""
+    answers = Assignment.objects.filter(seat__in=seats, state=Assignment.State.SUBMITTED)
+    answers.update(would_count=True)
+    seats.delete()
 
 
 def lock_all_tasks(campaign: Campaign) -> None:
@@ -63,7 +70,7 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
 
     # Free seats are made anew. They then lie past every cursor, in the order of the tasks.
     campaign.seats.filter(state__in=Seat.FREE).delete()
-    campaign.seats.filter(assignment__member__status=Member.Status.EXCLUDED).delete()
+    remove(campaign.seats.filter(assignment__member__status=Member.Status.EXCLUDED))
     taken = (
         campaign.study_tasks.annotate(taken=Count("seats") - F("extra_seats"))
         .order_by("pk")
@@ -76,15 +83,24 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
             f"already have up to {campaign.overlap - min(room.values())} answers or open leases"
         )
     _add_seats(campaign, list(room.items()))
-    for answer in uncounted().filter(task__campaign=campaign, task__gold_use=""):
+    waiting = uncounted().filter(task__campaign=campaign, task__gold_use="")
+    answers = list(next_in_line(waiting))
+    waiting.update(would_count=False)  # any that finds its seat refilled is now a late answer
+    for answer in answers:
         take(answer)
     kinds.of(campaign).seats_changed(campaign)
 
 
 def uncounted() -> QuerySet[Assignment]:
-    """Answers that came too late for a seat, earliest first."""
+    """Answers that have no seat, although their authors are not excluded."""
     seatless = Assignment.objects.filter(state=Assignment.State.SUBMITTED, seat=None, gold_use="")
-    return seatless.exclude(member__status=Member.Status.EXCLUDED).order_by("submitted_at", "pk")
+    return seatless.exclude(member__status=Member.Status.EXCLUDED)
+
+
+def next_in_line(answers: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    """Those that may take a free seat: any that had one, then late ones unless it is closed."""
+    may_be_seated = Q(would_count=True) | ~Q(task__campaign__state__in=Campaign.OVER)
+    return answers.filter(may_be_seated).order_by("-would_count", "submitted_at", "pk")
 
 
 def _add_seats(campaign: Campaign, counts: Sequence[tuple[int, int]]) -> None:

@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation import compiled, kinds
-from annotation.engine import checks, edits, leases, seats
+from annotation.engine import checks, edits, gates, leases, seats
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.errors import Conflict
 from annotation.models import Assignment, Member, Seat, Task
@@ -31,14 +31,16 @@ def submit(
     timing: Timing | None = None,
     guideline_version: int | None = None,
     draft: edits.Seen | None = None,
+    by_alias: bool = False,
 ) -> Assignment:
     """Store the answers in `payload`, and return the assignment as it now stands.
 
     Different answers need the next `revision` number, or else the `draft` that the person had in
     view. `guideline_version` is what they had in view; by default, the one in force.
+    With `by_alias`, candidates go by the ids that the annotator was shown.
     """
     kind = kinds.of(assignment.member.campaign)
-    answers = kind.clean(assignment, payload)
+    answers = kind.clean(assignment, payload, by_alias=by_alias)
     with transaction.atomic():
         member = lock_annotator(assignment.member_id)
         task = lock_task(assignment.task_id)
@@ -67,6 +69,7 @@ def submit(
                 )
         else:
             _count_first_answer(assignment, member, timing or _by_the_clock(assignment))
+        gates.require_consent(member)
         in_force = member.campaign.guideline_version
         seen = min(guideline_version or in_force, in_force)
         kind.store(assignment.revisions.create(number=following, guideline_version=seen), answers)
@@ -75,13 +78,17 @@ def submit(
         assignment.save()
         if assignment.gold_use == Task.GoldUse.CHECK:
             checks.apply_gold_rule(member)
+        elif assignment.gold_use == Task.GoldUse.QUIZ:
+            checks.mark_quiz(member)
     return assignment
 
 
 def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) -> None:
     if member.campaign.is_over:
         seats.vacate(assignment)  # it has a seat only if it was claimed as the campaign closed
-    elif assignment.state != State.LEASED and not assignment.gold_use:
+    elif assignment.gold_use:
+        assignment.would_count = True
+    elif assignment.state != State.LEASED:
         # Late. It takes a free seat if there is one, and is otherwise kept without counting.
         leases.expire(leases.overdue().filter(task_id=assignment.task_id))
         seats.take(assignment)

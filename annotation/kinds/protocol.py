@@ -54,13 +54,15 @@ class Kind(Protocol):
     def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         """The same for a lead who tries the task and has typed `texts`. Stores nothing."""
 
-    def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> Any:
+    def clean(
+        self, assignment: Assignment, payload: Mapping[str, object], *, by_alias: bool
+    ) -> Any:
         """Check submitted answers, and return them in a form that compares equal when they are."""
 
     def store(self, revision: Revision, answers: Any) -> None: ...
 
-    def stored(self, assignment: Assignment) -> Any:
-        """The answers last submitted, in the form that `clean` returns."""
+    def stored(self, assignment: Assignment, *, by_alias: bool = False) -> Any:
+        """The answers last submitted. With `by_alias`, as the annotator would send them."""
 
     def is_repeat(self, assignment: Assignment, answers: Any, *, as_correction: bool) -> bool:
         """Whether submitting these answers to an answered task would add nothing."""

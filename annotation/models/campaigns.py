@@ -23,6 +23,8 @@ class Campaign(models.Model):
         CLOSED = "closed"  # no answer changes the results any more
         ARCHIVED = "archived"  # closed, and out of the lists
 
+    OVER = (State.CLOSED, State.ARCHIVED)
+
     slug = models.SlugField(unique=True)
     title = models.CharField(max_length=100, blank=True, db_default="")
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
@@ -65,7 +67,7 @@ class Campaign(models.Model):
 
     @property
     def is_over(self) -> bool:
-        return self.state in (self.State.CLOSED, self.State.ARCHIVED)
+        return self.state in self.OVER
 
     @property
     def study_tasks(self) -> "models.QuerySet[Task]":
@@ -142,6 +144,7 @@ class Member(models.Model):
     origin = models.CharField(max_length=10, choices=Origin, blank=True, default="")
     # What they are called where they came from.
     outside_id = models.CharField(max_length=150, blank=True, default="")
+    # Null again once the consent text has changed, unless the change was minor.
     consented_at = models.DateTimeField(null=True)
     # Set once the entry quiz is behind them, or was not there to take.
     is_admitted = models.BooleanField(default=False)

@@ -35,6 +35,7 @@ class Participant(models.Model):
         FAILED_CHECKS = "failed_checks", "Failed checks"
         NO_CONSENT = "no_consent", "No consent"
         NO_WORK = "no_work", "Did no task"
+        SKIPPED = "skipped", "Skipped too many"
 
     member = models.OneToOneField(Member, models.PROTECT, related_name="participant")
     study_id = models.CharField(max_length=64, blank=True)

@@ -91,6 +91,11 @@ class Assignment(models.Model):
     # What the task was when it was given out. An answer to gold never takes a seat.
     gold_use = models.CharField(max_length=10, choices=Task.GoldUse, blank=True, db_default="")
     shown_order = models.JSONField()
+    # What the annotator routes call those candidates, since their own ids would give gold away.
+    # Null where they go by their own ids, as in a task that Panch 0.1.0 gave out.
+    aliases = models.JSONField(null=True)
+    # Whether the answer lacks a seat only because its author is excluded or its task is gold.
+    would_count = models.BooleanField(default=False, db_default=False)
     # The number of the revision that stands; 0 before the first submit.
     revision_number = models.PositiveIntegerField(default=0)
     skip_reason = models.TextField(blank=True)
@@ -136,6 +141,11 @@ class Assignment(models.Model):
             ),
             models.Index(fields=["member"], condition=Q(has_draft=True), name="drafts_by_member"),
         ]
+
+    @property
+    def shown_ids(self) -> dict[int, int]:
+        """The id that its annotator sees for each candidate's own, in the order shown."""
+        return dict(zip(self.shown_order, self.aliases or self.shown_order, strict=True))
 
     @cached_property
     def has_seat(self) -> bool:

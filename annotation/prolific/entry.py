@@ -1,10 +1,12 @@
 """Let a participant in, or back in. Their account is for this campaign's tasks and no more."""
 
 import secrets
+from collections.abc import Collection
 from hmac import compare_digest
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
+from django.db.models import Q
 
 from annotation import audit, credentials, kinds
 from annotation.erasure.fingerprints import Fingerprints
@@ -17,8 +19,17 @@ from annotation.prolific.refusals import RETURN_IT, TurnedAway, WrongSubmission
 ASK = "If that seems wrong, message the researcher on Prolific."
 
 
-def enter(study: ProlificStudy, arrival: Arrival, *, signed_in: int | None = None) -> Member:
-    """`signed_in` is the id of the person whose login this browser has, if any."""
+def enter(
+    study: ProlificStudy,
+    arrival: Arrival,
+    *,
+    signed_in: int | None = None,
+    entered_as: Collection[str] = (),
+) -> Member:
+    """`signed_in` is the id of the person whose login this browser has, if any.
+
+    `entered_as` has the pseudonyms of the participants who have used this browser.
+    """
     if study.study_id and arrival.study_id != study.study_id:
         raise TurnedAway("This address is for another study", ASK)
     is_signed = _needs_proof(study, arrival, signed_in)
@@ -27,7 +38,10 @@ def enter(study: ProlificStudy, arrival: Arrival, *, signed_in: int | None = Non
     with transaction.atomic():
         # One at a time, so that a double click makes one member and the cap holds.
         study = ProlificStudy.objects.select_for_update(no_key=True).get(pk=study.pk)
-        if known := _known(study, arrival):
+        known = _known(study, arrival)
+        if not (study.requires_signature or is_signed):
+            _refuse_a_second(study, known, Q(person=signed_in) | Q(pseudonym__in=entered_as))
+        if known:
             return _resume(known, arrival, is_signed=is_signed)
         if refusal := why_closed_to_newcomers(study):
             raise refusal
@@ -77,15 +91,21 @@ def farewell(participant: Participant) -> TurnedAway:
 
 
 def _known(study: ProlificStudy, arrival: Arrival) -> Participant | None:
-    return (
-        Participant.objects.select_related("member__person")
-        .filter(
-            member__campaign=study.campaign_id,
-            member__origin=Member.Origin.PROLIFIC,
-            member__outside_id=arrival.participant_id,
-        )
-        .first()
+    same_id = Participant.objects.select_related("member__person").filter(
+        member__campaign=study.campaign_id,
+        member__origin=Member.Origin.PROLIFIC,
+        member__outside_id__iexact=arrival.participant_id,
     )
+    # A database from Panch 0.1.0 may hold the id in several spellings.
+    return same_id.filter(member__outside_id=arrival.participant_id).first() or same_id.first()
+
+
+def _refuse_a_second(study: ProlificStudy, known: Participant | None, in_browser: Q) -> None:
+    """Or one person could take every seat of a task, under ids that they made up."""
+    here = study.campaign.members.filter(in_browser, origin=Member.Origin.PROLIFIC)
+    if here.exists() and not (known and here.filter(pk=known.member_id).exists()):
+        advice = f"Each person may take part once, and from a browser of their own. {ASK}"
+        raise TurnedAway("Another participant has used this browser for this study", advice)
 
 
 def _needs_proof(study: ProlificStudy, arrival: Arrival, signed_in: int | None) -> bool:

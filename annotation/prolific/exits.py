@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 
 from django.utils import timezone
 
+from annotation.engine.gates import is_at_quota
 from annotation.models import Assignment, Member, Participant, ProlificStudy, Task
 
 COMPLETION_URL = "https://app.prolific.com/submissions/complete"
@@ -13,6 +14,7 @@ OUTCOME_OF_HOLD: dict[str, str] = {
     Member.Hold.FAILED_CHECKS: Outcome.FAILED_CHECKS,
     Member.Hold.DECLINED: Outcome.NO_CONSENT,
 }
+WITHOUT_CODE = (Outcome.NO_WORK, Outcome.SKIPPED)
 
 
 def exit_for(member: Member, reason: str) -> dict[str, str] | None:
@@ -25,11 +27,15 @@ def exit_for(member: Member, reason: str) -> dict[str, str] | None:
     if participant is None or not (outcome := _earned(participant, reason)):
         return None
     study = ProlificStudy.objects.get(campaign=member.campaign_id)
-    code = "" if outcome == Outcome.NO_WORK else getattr(study, f"{outcome}_code")
+    code = "" if outcome in WITHOUT_CODE else getattr(study, f"{outcome}_code")
     if (participant.outcome, participant.code) != (outcome, code):
         Participant.objects.filter(pk=participant.pk).update(
             outcome=outcome, code=code, left_at=timezone.now(), waiting_since=None
         )
+    return way_back_with(code)
+
+
+def way_back_with(code: str) -> dict[str, str] | None:
     return {"code": code, "url": f"{COMPLETION_URL}?{urlencode({'cc': code})}"} if code else None
 
 
@@ -45,15 +51,27 @@ def _earned(participant: Participant, reason: str) -> str | None:
         return None
     if participant.outcome == Outcome.COMPLETED:
         return Outcome.COMPLETED
+    # Before the other reasons, or closing the campaign would turn a failure into a completion.
+    if member.hold in OUTCOME_OF_HOLD:
+        failure = OUTCOME_OF_HOLD[member.hold]
+        # A text that changes after their last task must not cost them their pay.
+        is_finished = failure == Outcome.NO_CONSENT and is_at_quota(member)
+        return Outcome.COMPLETED if is_finished else failure
     if reason == "no_consent":
         return Outcome.NO_CONSENT
-    # Before the other reasons, or closing the campaign would turn a failure into a completion.
-    if member.hold:
-        return OUTCOME_OF_HOLD.get(member.hold)
-    if reason not in ("finished", "quota", "closed"):
+    if member.hold or reason not in ("finished", "quota", "closed"):
         return None
-    answered = member.assignments.filter(state=Assignment.State.SUBMITTED)
-    if answered.filter(gold_use__in=["", Task.GoldUse.CHECK]).exists():
-        return Outcome.COMPLETED
+    return _earned_by_work(member)
+
+
+def _earned_by_work(member: Member) -> str:
+    """Running out of tasks is a completion only if they answered most of what they could have."""
+    tasks = member.assignments.exclude(gold_use=Task.GoldUse.QUIZ)
+    answered = tasks.filter(state=Assignment.State.SUBMITTED).count()
+    offered = answered + tasks.filter(state=Assignment.State.SKIPPED).count()
+    if offered:
+        due = min(offered, member.campaign.quota or offered)
+        return Outcome.COMPLETED if 2 * answered > due else Outcome.SKIPPED
     # The quiz took their time, and Prolific pays for that under this code.
-    return Outcome.SCREENED_OUT if answered.exists() else Outcome.NO_WORK
+    took_quiz = member.assignments.filter(state=Assignment.State.SUBMITTED).exists()
+    return Outcome.SCREENED_OUT if took_quiz else Outcome.NO_WORK

@@ -49,7 +49,9 @@ class StudyForm(SharedForm):
     max_participants = _count(
         "Most participants", "Optional. Those who fail, decline or are excluded free their place."
     )
-    completed_code = _text("Completed", "For reaching the quota, or running out of tasks.")
+    completed_code = _text(
+        "Completed", "For reaching the quota, or running out of tasks after answering most of them."
+    )
     screened_out_code = _text("Screened out", "For failing the entry quiz.")
     failed_checks_code = _text("Failed checks", "For being paused by the gold rule.")
     no_consent_code = _text("No consent", "For declining on the consent page.")

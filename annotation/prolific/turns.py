@@ -4,19 +4,22 @@ import math
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from annotation import engine
 from annotation.engine.gates import is_at_quota
 from annotation.models import Assignment, Member, Participant
 from annotation.outcomes import Done, Wait
-from annotation.prolific.exits import Outcome, exit_for, participant_of
+from annotation.prolific import places
+from annotation.prolific.exits import Outcome, exit_for, participant_of, way_back_with
 
 # A task that someone else holds seldom comes free. Other waits usually end in work.
 PATIENCE_WITH_OTHERS = timedelta(minutes=1)
 PATIENCE = timedelta(minutes=10)
 NO_CODE = "There is no completion code for this. Please return your submission on Prolific."
 FAILED_CHECKS = "Too many of your answers to our check tasks differed from ours."
+SKIPPED = "You skipped too many of the tasks to complete the study."
 ASK = "To ask about your payment, message the researcher on Prolific."
 
 
@@ -35,6 +38,16 @@ def next_turn(member: Member) -> Turn:
     if participant.outcome == Outcome.COMPLETED:  # more work would be unpaid
         done = Done("quota") if is_at_quota(member) else Done()
         return Turn(done, exit_for(member, done.reason))
+    if not participant.outcome or member.hold:
+        return _claim(member, participant)
+    with transaction.atomic():  # they freed their place when they left
+        if places.has_room_for(member):
+            return _claim(member, participant)
+    way_back = way_back_with(participant.code)
+    return Turn(Done(), way_back, places.GONE if way_back else f"{places.GONE} {NO_CODE}")
+
+
+def _claim(member: Member, participant: Participant) -> Turn:
     outcome = engine.claim(member)
     if isinstance(outcome, Assignment):
         if participant.outcome or participant.waiting_since:
@@ -50,6 +63,9 @@ def next_turn(member: Member) -> Turn:
             return Turn(Wait(outcome.reason, min(outcome.retry_after, seconds)), note=note)
         outcome = Done()
     way_back = exit_for(member, outcome.reason)
+    participant.refresh_from_db(fields=["outcome"])
+    if participant.outcome == Outcome.SKIPPED:
+        return Turn(outcome, note=f"{SKIPPED} {NO_CODE}")
     return Turn(outcome, way_back, "" if way_back else NO_CODE)
 
 
@@ -63,8 +79,8 @@ def _on_hold(member: Member, outcome: Wait | Done) -> Turn:
 
 def _seconds_left_to_wait(participant: Participant, wait: Wait) -> int:
     now = timezone.now()
-    if participant.outcome in (Outcome.NO_WORK, Outcome.SCREENED_OUT):  # they have waited once
-        return 0
+    if participant.outcome in (Outcome.NO_WORK, Outcome.SKIPPED, Outcome.SCREENED_OUT):
+        return 0  # they have waited once
     if participant.waiting_since is None:
         _update(participant, waiting_since=now)
     patience = PATIENCE_WITH_OTHERS if wait.reason == "leased" else PATIENCE

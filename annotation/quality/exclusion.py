@@ -84,8 +84,7 @@ def _newly_seated(member: Member) -> set[int]:
     others = campaign.seats.exclude(assignment=None).exclude(assignment__member=member)
     taken = dict(others.values_list("task").annotate(Count("pk")).order_by())
     seated = set()
-    in_order = waiting.order_by("submitted_at", "pk")
-    for pk, task, room in in_order.values_list(
+    for pk, task, room in seats.next_in_line(waiting).values_list(
         "pk", "task", F("task__extra_seats") + campaign.overlap
     ):
         if taken.get(task, 0) < room:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from annotation import audit, engine, frames, kinds
-from annotation.engine import leases
+from annotation.engine import leases, seats
 from annotation.engine.locks import lock_task
 from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Task
 from annotation.quality import tallies
@@ -147,7 +147,7 @@ def set_aside(task: Task) -> None:
 
 def _clear_seats(task: Task) -> None:
     leases.expire(task.assignments.filter(state=Assignment.State.LEASED))
-    task.seats.all().delete()
+    seats.remove(task.seats.all())
 
 
 def _set_use(task: Task, use: str) -> None:

@@ -5,13 +5,14 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from annotation import audit, campaigns, kinds, markup
+from annotation import audit, campaigns, consent, kinds, markup
 from annotation.models import Campaign, Person
 from annotation.setup.forms import overlap_field
 from annotation.shared_forms import SharedForm
 from corpora.errors import Refusal
 
 MAX_QUOTA = 1_000_000
+PLAIN = ("title", "lease_minutes", "quota")
 
 
 class SettingsForm(SharedForm):
@@ -35,8 +36,13 @@ class SettingsForm(SharedForm):
     consent_text = forms.CharField(
         required=False,
         widget=forms.Textarea(attrs={"rows": 8}),
-        help_text="Markdown. If there is any, annotators agree to it before their next task. "
-        "Those who have agreed are not asked again when it changes.",
+        help_text="Markdown. If there is any, annotators agree to it before they go on, and "
+        "again whenever it changes.",
+    )
+    consent_change_is_minor = forms.BooleanField(
+        label="This change to the consent text is minor",
+        required=False,
+        help_text="Such as a corrected typo. Those who have agreed are then not asked again.",
     )
 
     def __init__(self, data: Any, *, campaign: Campaign) -> None:
@@ -44,7 +50,7 @@ class SettingsForm(SharedForm):
         self.fields["overlap"] = overlap_field(kinds.of(campaign).max_overlap)
         self.order_fields(["title", "overlap"])
         for name, field in self.fields.items():
-            field.initial = getattr(campaign, name)
+            field.initial = getattr(campaign, name, False)
 
     def clean_title(self) -> str:
         return campaigns.checked_title(self.cleaned_data["title"])
@@ -65,14 +71,15 @@ def change(campaign: Campaign, changes: dict[str, Any], *, by: Person) -> None:
         campaigns.set_overlap(campaign, changes["overlap"], by=by)
     with transaction.atomic():
         before = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
-        for name, field in SettingsForm.base_fields.items():
+        for name in PLAIN:
             old = getattr(before, name)
             if (new := changes.get(name, old)) == old:
                 continue
             setattr(campaign, name, new)
             campaign.save(update_fields=[name])
-            if name == "consent_text":
-                detail = f"Consent text: {'removed' if not new else 'edited' if old else 'added'}"
-            else:
-                detail = f"{field.label or name.title()}: from {old or 'none'} to {new or 'none'}"
+            label = SettingsForm.base_fields[name].label or name.title()
+            detail = f"{label}: from {old or 'none'} to {new or 'none'}"
             audit.record("Changed a setting", by=by, campaign=campaign, detail=detail)
+    if "consent_text" in changes:
+        is_minor = changes.get("consent_change_is_minor", False)
+        consent.change_text(campaign, changes["consent_text"], is_minor=is_minor, by=by)

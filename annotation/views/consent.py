@@ -1,6 +1,7 @@
 """The page on which an annotator agrees to take part, or declines."""
 
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -8,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from annotation import access, consent, prolific
+from annotation.prolific import places
 from annotation.views.accounts import first_page
 from annotation.views.acting import reporting
 
@@ -22,13 +24,19 @@ def consent_page(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(first_page(member))
     is_asked = member.is_annotator and not member.consented_at
     if "agree" in request.POST and member.is_annotator:
-        with reporting(request):
+        with reporting(request), transaction.atomic():
+            places.take_back(member)
             consent.agree(member, request.POST["agree"])
             return redirect("annotate", slug)
         return redirect("consent", slug)
     if "decline" in request.POST and is_asked:
         consent.decline(member)
-        context = {"campaign": campaign, "exit": prolific.exit_for(member, "no_consent")}
+        context = {
+            "campaign": campaign,
+            "member": member,
+            "has_work": consent.has_stored_work(member),
+            "exit": prolific.exit_for(member, "no_consent"),
+        }
         return render(request, "people/declined.html", context)
     given = consent.given_by(member)
     return render(
@@ -37,7 +45,8 @@ def consent_page(request: HttpRequest, slug: str) -> HttpResponse:
         {
             "campaign": campaign,
             "member": member,
-            "text": given.text if given else campaign.consent_text,
+            "given": given,
+            "text": given.text if given and member.consented_at else campaign.consent_text,
             "fingerprint": consent.fingerprint(campaign.consent_text),
         },
     )

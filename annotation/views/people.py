@@ -2,6 +2,7 @@
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -9,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation import access, consent, invites, members, roles
-from annotation.models import Member
+from annotation.models import Consent, Member
 from annotation.views.account_forms import InviteForm
 from annotation.views.acting import actor, reporting
 from annotation.views.handing_over import invite_rows, make_invite
@@ -27,7 +28,8 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         make_invite(request, campaign, form)
         return redirect("people", slug)
-    listed = roles.by_rank(campaign)
+    has_ever_agreed = Exists(Consent.objects.filter(member=OuterRef("pk")))
+    listed = roles.by_rank(campaign).annotate(has_ever_agreed=has_ever_agreed)
     context = {
         "campaign": campaign,
         "form": form,

@@ -16,7 +16,7 @@ from annotation.models import Member, Person, ProlificStudy
 from annotation.prolific import arrivals, entry, payments, studies
 from annotation.prolific.refusals import OPEN_AGAIN, TurnedAway, WrongSubmission
 from annotation.tables import MEDIA_TYPES
-from annotation.views import participant_cookie
+from annotation.views import participant_cookie, prolific_list
 from annotation.views.acting import actor
 from annotation.views.export import download_headers
 
@@ -94,21 +94,23 @@ def _enter(request: HttpRequest, key: str) -> HttpResponse:
     if has_account and request.method == "GET":  # a link alone must not end someone's login
         return render(request, "prolific/signed_in.html")
     # Panch does not make session ids, and cannot count on their being hard to guess.
-    guesses = throttling.Guesses(request, f"{study.pk} {arrival.participant_id}")
+    guesses = throttling.Guesses(request, f"{study.pk} {arrival.participant_id.lower()}")
     if guesses.are_used_up():
         return guesses.refusal()
     try:
-        member = entry.enter(study, arrival, signed_in=request.user.pk)
+        entered_as = participant_cookie.entered_as(request)
+        member = entry.enter(study, arrival, signed_in=request.user.pk, entered_as=entered_as)
     except WrongSubmission:
         guesses.count()
         raise
     login(request, member.person)
-    return participant_cookie.add(redirect("annotate", campaign.slug))
+    return participant_cookie.add(request, redirect("annotate", campaign.slug), member)
 
 
 urlpatterns = [
     path("campaigns/<slug:slug>/prolific/", study_page, name="prolific"),
     path("campaigns/<slug:slug>/prolific/address/", replace_address, name="prolific-address"),
     path("campaigns/<slug:slug>/prolific/participants.csv", participants, name="prolific-csv"),
+    path("campaigns/<slug:slug>/prolific/unlisted/", prolific_list.check, name="prolific-unlisted"),
     path("prolific/<slug:key>/", enter, name="prolific-entry"),
 ]

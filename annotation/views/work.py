@@ -52,7 +52,7 @@ def annotate(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.member_of(request.user, slug)
     if not member.is_annotator:
         return redirect("results", slug)
-    if needs_consent(member) and not member.campaign.is_over:
+    if needs_consent(member):
         return redirect("consent", slug)
     return render_workbench(request, member)
 

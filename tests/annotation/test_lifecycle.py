@@ -1,15 +1,20 @@
 import pytest
 from django.template.loader import render_to_string
 
-from annotation import campaigns, engine, lifecycle, members
+from annotation import campaigns, engine, kinds, lifecycle, members
+from annotation.erasure import erasing
 from annotation.models import Assignment, Campaign
+from annotation.quality import gold
+from annotation.quality.exclusion import preview
 from corpora.chats import import_chats
 from corpora.errors import Refusal
 from generation import runs
-from tests.support.study import answer, campaign_of, corpus_of, counted, record, team
+from tests.support.gold import make_gold
+from tests.support.study import answer, campaign_of, corpus_of, counted, pass_minutes, record, team
 from tests.support.translation import campaign_of_chats, chat, work
 
 pytestmark = pytest.mark.usefixtures("sqlite")
+AT_CLOSING = {"0": ["ann-1"], "1": ["ann-2"], "2": []}
 
 
 def draft():
@@ -73,3 +78,69 @@ def test_closed_campaigns_get_no_tasks_and_catch_up_when_reopened():
         lifecycle.move(campaign, "reopen")
     work()
     assert [campaign.tasks.count() for campaign in both] == [2, 2]
+
+
+@pytest.fixture
+def closed():
+    """One seat a set. Each of the two late ones has an answer that came without a seat."""
+    campaign = campaign_of(3, overlap=1)
+    overtaken, punctual, after_closing, _ = team(campaign, 4)
+    lapsed = engine.claim(overtaken)
+    pass_minutes(60)
+    taken = engine.claim(punctual)
+    answer(lapsed, content=False)
+    answer(taken)
+    answer(engine.claim(after_closing))
+    in_hand = engine.claim(after_closing)
+    lifecycle.move(campaign, "close")
+    answer(in_hand)
+    assert counted(campaign) == AT_CLOSING
+    return campaign
+
+
+def member_of(campaign, number):
+    return campaign.members.get(person__username=f"ann-{number}")
+
+
+def verdicts(campaign):
+    return list(kinds.of(campaign).tables["verdicts"].lines(campaign, "jsonl"))
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda member: members.remove(member, keep_votes=True),
+        lambda member: members.remove(member, keep_votes=False),
+        lambda member: erasing.erase(member.person, by=None),
+    ],
+    ids=["remove", "exclude", "erase"],
+)
+def test_someone_who_leaves_a_closed_campaign_seats_no_late_answer(closed, act):
+    before, idle = verdicts(closed), member_of(closed, 3)
+    assert preview(idle).late_answers == 0
+    act(idle)
+    assert (counted(closed), verdicts(closed)) == (AT_CLOSING, before)
+
+
+def test_an_exclusion_after_closing_takes_only_their_votes_until_it_is_reopened(closed):
+    punctual = member_of(closed, 1)
+    assert (preview(punctual).answers, preview(punctual).late_answers) == (1, 0)
+    members.remove(punctual, keep_votes=False)
+    assert counted(closed) == {"0": [], "1": ["ann-2"], "2": []}
+    lifecycle.move(closed, "reopen")
+    assert counted(closed) == {"0": ["ann-0"], "1": ["ann-2"], "2": ["ann-2"]}
+
+
+@pytest.mark.parametrize("number", [0, 1, 2])
+def test_undoing_an_exclusion_after_closing_gives_the_results_as_they_were(closed, number):
+    member = member_of(closed, number)
+    members.remove(member, keep_votes=False)
+    assert preview(member).answers == [0, 1, 1][number]
+    members.restore(member)
+    assert counted(closed) == AT_CLOSING
+
+
+@pytest.mark.parametrize("document", [0, 2])
+def test_gold_returns_to_a_closed_campaign_with_the_votes_that_it_had(closed, document):
+    gold.withdraw(make_gold(closed, document, "example"), by=None)
+    assert counted(closed) == AT_CLOSING

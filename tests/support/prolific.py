@@ -38,6 +38,9 @@ class Visitor(Client):
     def next(self):
         return self.call("campaigns/pilot/next/").json()
 
+    def skip(self):
+        self.call(f"assignments/{self.next()['assignment']['id']}/skip/")
+
     def answer(self, **votes):
         reply = self.next()
         assert not any(code in str(reply) for code in CODES.values())

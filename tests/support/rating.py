@@ -42,8 +42,11 @@ def campaign_of(chats=1, *, texts=TEXTS, overlap=3, slug="pilot", dialogue=CHAT,
 
 
 def writers(candidate_ids):
-    names = Candidate.objects.filter(pk__in=candidate_ids).values_list("pk", "output__system__name")
-    return dict(names)
+    """They may be the candidates' own ids, or those that an annotator was shown."""
+    shown = {alias: pk for one in Assignment.objects.all() for pk, alias in one.shown_ids.items()}
+    given = {shown.get(one, one): one for one in candidate_ids}
+    names = Candidate.objects.filter(pk__in=given).values_list("pk", "output__system__name")
+    return {given[pk]: name for pk, name in names}
 
 
 def ratings(candidate_ids, by_system=USUAL):

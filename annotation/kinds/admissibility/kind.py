@@ -42,17 +42,19 @@ class Admissibility(Judging):
 
     def present(self, assignment: Assignment) -> dict[str, object]:
         return {
-            "candidates": in_order(assignment.task, assignment.shown_order),
+            "candidates": in_order(assignment.task, assignment.shown_ids),
             "revealed": assignment.revealed_at is not None,
         }
 
     def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         return {"candidates": self.shuffled(task), "revealed": False, "source": task.source}
 
-    def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> Answers:
+    def clean(
+        self, assignment: Assignment, payload: Mapping[str, object], *, by_alias: bool
+    ) -> Answers:
         if assignment.revealed_at is None:
             raise Conflict("Reveal the source before answering.")
-        return super().clean(assignment, payload)
+        return super().clean(assignment, payload, by_alias=by_alias)
 
 
 def reveal(assignment: Assignment) -> str:

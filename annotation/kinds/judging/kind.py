@@ -44,19 +44,22 @@ class Judging:
 
     def shuffled(self, task: Task) -> list[dict[str, object]]:
         parts = self.parts(task)
-        return in_order(task, random.sample(parts, len(parts)))
+        return in_order(task, {pk: pk for pk in random.sample(parts, len(parts))})
 
-    def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> Answers:
+    def clean(
+        self, assignment: Assignment, payload: Mapping[str, object], *, by_alias: bool
+    ) -> Answers:
         form = self._serializer(data=payload)
         form.is_valid(raise_exception=True)
         answers: Answers = form.validated_data["answers"]
         given = Counter(answer["candidate"] for answer in answers)
-        shown = Counter(assignment.shown_order)
+        own_ids = {alias if by_alias else pk: pk for pk, alias in assignment.shown_ids.items()}
+        shown = Counter(own_ids.keys())
         if missing := shown - given:
             raise Refusal(f"These candidates have no answers: {sorted(missing)}.")
         if surplus := given - shown:
             raise Refusal(f"These candidates are repeated or not in this task: {sorted(surplus)}.")
-        return sorted(answers, key=lambda answer: answer["candidate"])
+        return _renamed(answers, own_ids)
 
     def store(self, revision: Revision, answers: Answers) -> None:
         self.answer_rows.bulk_create(
@@ -68,8 +71,9 @@ class Judging:
             for answer in answers
         )
 
-    def stored(self, assignment: Assignment) -> Answers:
-        return self.fields.answers(assignment)
+    def stored(self, assignment: Assignment, *, by_alias: bool = False) -> Answers:
+        answers = self.fields.answers(assignment)
+        return _renamed(answers, assignment.shown_ids) if by_alias else answers
 
     def is_repeat(self, assignment: Assignment, answers: Answers, *, as_correction: bool) -> bool:
         return self.stored(assignment) == answers
@@ -85,8 +89,14 @@ class Judging:
         return type("AnswersSerializer", (serializers.Serializer,), {"answers": answer(many=True)})
 
 
-def in_order(task: Task, candidate_ids: list[int]) -> list[dict[str, object]]:
-    return [{"id": pk, "text": task.candidate_texts[pk]} for pk in candidate_ids]
+def in_order(task: Task, shown_ids: Mapping[int, int]) -> list[dict[str, object]]:
+    return [{"id": shown, "text": task.candidate_texts[pk]} for pk, shown in shown_ids.items()]
+
+
+def _renamed(answers: Answers, ids: Mapping[int, int]) -> Answers:
+    """Sorted by the new ids, since the old order would tell which system wrote which."""
+    renamed = [answer | {"candidate": ids[answer["candidate"]]} for answer in answers]
+    return sorted(renamed, key=lambda answer: answer["candidate"])
 
 
 def _field(question: Question) -> Any:

@@ -27,7 +27,7 @@ class RatingKind(Judging):
 
     def present(self, assignment: Assignment) -> dict[str, object]:
         task = assignment.task
-        return {"turns": _turns(task), "candidates": in_order(task, assignment.shown_order)}
+        return {"turns": _turns(task), "candidates": in_order(task, assignment.shown_ids)}
 
     def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         return {"turns": _turns(task), "candidates": self.shuffled(task)}

@@ -90,7 +90,9 @@ class TranslationKind:
             **boxes.checked(task, [[text] for text in shown]),
         }
 
-    def clean(self, assignment: Assignment, payload: Mapping[str, object]) -> dict[str, Any]:
+    def clean(
+        self, assignment: Assignment, payload: Mapping[str, object], *, by_alias: bool
+    ) -> dict[str, Any]:
         form = AnswerSerializer(data=payload)
         form.is_valid(raise_exception=True)
         turns, summary = form.validated_data["turns"], form.validated_data["summary"]
@@ -110,7 +112,7 @@ class TranslationKind:
         changes.record(assignment, texts)
         self.seats_changed(assignment.member.campaign)
 
-    def stored(self, assignment: Assignment) -> dict[str, Any] | None:
+    def stored(self, assignment: Assignment, *, by_alias: bool = False) -> dict[str, Any] | None:
         submitted = Segment.objects.filter(
             version__revision__assignment=assignment,
             version__revision__number=assignment.revision_number,

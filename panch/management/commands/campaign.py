@@ -1,11 +1,13 @@
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from django.db import transaction
 
-from annotation import campaigns, kinds, lifecycle, progress
+from annotation import campaigns, consent, kinds, lifecycle, markup, progress
 from annotation.kinds.rating import lineups
 from annotation.models import Campaign
+from corpora.errors import Refusal
 from generation.models import READY, UNDER_WAY, CandidateSet
 from panch.management import campaign_options, lookups
 from panch.management.base import DatabaseCommand, add_action
@@ -61,6 +63,17 @@ class Command(DatabaseCommand):
         )
         overlap.add_argument("slug", metavar="SLUG")
         overlap.add_argument("overlap", type=int, metavar="N")
+        asking = add_action(
+            actions,
+            "consent",
+            "Set the consent text. Everyone must agree to a changed text again.",
+            "panch campaign consent pilot consent.md",
+        )
+        asking.add_argument("slug", metavar="SLUG")
+        asking.add_argument("file", type=Path, metavar="FILE", help="Markdown, in UTF-8")
+        asking.add_argument(
+            "--minor", action="store_true", help="do not ask those who have agreed, as for a typo"
+        )
         for name, move in lifecycle.MOVES.items():
             summary = f"{name.capitalize()} a campaign. {move.effect}"
             action = add_action(actions, name, summary, f"panch campaign {name} pilot")
@@ -74,6 +87,8 @@ class Command(DatabaseCommand):
         elif action == "overlap":
             campaigns.set_overlap(lookups.campaign(options["slug"]), options["overlap"])
             self.show(lookups.campaign(options["slug"]))
+        elif action == "consent":
+            self.set_consent(lookups.campaign(options["slug"]), options["file"], options["minor"])
         elif move := lifecycle.MOVES.get(action):
             lifecycle.move(lookups.campaign(options["slug"]), action)
             self.tell(f"{move.done} {options['slug']}. {move.effect}")
@@ -107,6 +122,18 @@ class Command(DatabaseCommand):
                 self.tell(f"Documents without candidates: {lacking:,}.")
                 self.tell(f"Generate them with: panch generate --corpus {corpus}")
         self.tell(f"Add people with: panch member add NAME... --campaign {slug}")
+
+    def set_consent(self, campaign: Campaign, file: Path, is_minor: bool) -> None:
+        try:
+            text = markup.checked(file.read_text(encoding="utf-8-sig"))
+        except UnicodeDecodeError as error:
+            raise Refusal(f"{file}: it is not UTF-8 text") from error
+        except Refusal as refusal:
+            raise Refusal(f"{file}: {refusal}") from refusal
+        if not text:
+            raise Refusal(f"{file}: it is empty; to ask for no consent, clear it under Settings")
+        asked = consent.change_text(campaign, text, is_minor=is_minor, by=None)
+        self.tell(f"The consent text is saved. People who must agree again: {asked:,}.")
 
     def show(self, campaign: Campaign) -> None:
         state = progress.progress(campaign)

@@ -34,7 +34,7 @@ SITE = {
     "sign-in/<slug:secret>/": Rule(EVERYONE, "sign-in link"),
     "reset/<slug:secret>/": Rule(EVERYONE, "reset link"),
     "invite/<slug:secret>/": Rule(EVERYONE - {"participant", "excluded"}, "invite link"),
-    "prolific/<slug:key>/": Rule(EVERYONE, "study"),
+    "prolific/<slug:key>/": Rule(EVERYONE - {"participant"}, "study"),  # as a second one
     "account/": Rule(SIGNED_IN - {"participant"}),
     "account/tokens/<int:pk>/revoke/": Rule(OWNER, "token"),
     "new-campaign/": Rule(CREATORS),
@@ -100,6 +100,7 @@ CAMPAIGN = {
     "people/invites/<int:pk>/revoke/": Rule(LEAD, "invite"),
     "prolific/": Rule(LEAD),
     "prolific/address/": Rule(LEAD),
+    "prolific/unlisted/": Rule(LEAD),
     "prolific/participants.csv": Rule(LEAD),
     "documents/": Rule(LEAD),
     "import/<slug:holds>/": Rule(LEAD, "documents"),

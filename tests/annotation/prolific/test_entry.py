@@ -1,12 +1,16 @@
 import pytest
+from django.conf import settings
 from django.db import IntegrityError
 
-from annotation import members
+from annotation import consent, credentials, members
 from annotation.models import Campaign, Member, Participant, Person, ProlificStudy
+from annotation.prolific import studies
+from annotation.quality import holds
 from tests.support.prolific import CODES, Visitor, ids, inside, path_to, study_of
 from tests.support.study import at_once, campaign_of
 
 SETTINGS = "/campaigns/pilot/prolific/"
+CONSENT = "/campaigns/pilot/consent/"
 
 
 def test_a_lead_sets_it_up_and_gets_the_address_to_paste(sqlite, signed_in):
@@ -86,3 +90,63 @@ def test_someone_with_an_account_is_asked_before_being_signed_out(sqlite, signed
     assert not Participant.objects.exists()
     client.post(path_to(study, ids()))
     assert client.session["_auth_user_id"] == str(Participant.objects.get().member.person_id)
+
+
+def test_an_id_in_capitals_is_the_same_participant(database):
+    study = study_of()
+    task = inside(study, pid="5f3a").next()["assignment"]
+    assert inside(study, pid="5F3A").next()["assignment"] == task
+    assert "already joined" in Visitor().arrive(study, pid="5F3A", session="other").text
+    assert Participant.objects.count() == 1
+
+
+@pytest.mark.parametrize("loses", [None, "login", "cookie"])
+def test_one_browser_brings_one_participant(sqlite, loses):
+    study = study_of()
+    inside(study, pid="known")
+    visitor = inside(study)
+    if loses:
+        del visitor.cookies[settings.SESSION_COOKIE_NAME if loses == "login" else "panch_studies"]
+    for pid in ("invented", "known"):
+        reply = visitor.arrive(study, pid=pid)
+        assert (reply.status_code, "has used this browser" in reply.text) == (403, True)
+    assert (visitor.arrive(study).status_code, Participant.objects.count()) == (302, 2)
+
+
+def test_neither_another_study_nor_a_sign_in_makes_the_browser_forget(sqlite):
+    study = study_of()
+    other = studies.change(campaign_of(slug="other"), by=None, is_on=True, **CODES)
+    visitor = inside(study)
+    assert visitor.arrive(other).url == "/campaigns/other/annotate/"
+    visitor.get(credentials.new_sign_in_path(members.add(study.campaign, "asha").person))
+    assert "has used this browser" in visitor.post(path_to(study, ids("invented"))).text
+
+
+@pytest.mark.parametrize("is_taken", [False, True])
+def test_someone_who_declined_comes_back_only_if_a_place_is_free(database, is_taken):
+    study = study_of(max_participants=1)
+    consent.change_text(study.campaign, "Agreed?", is_minor=False, by=None)
+    first = inside(study)
+    first.post(CONSENT, {"decline": "yes"})
+    if is_taken:
+        inside(study, pid="pid2")
+    page = first.post(CONSENT, {"agree": consent.fingerprint("Agreed?")}, follow=True).text
+    assert ("gone to someone else" in page, "assignment" in first.next()) == (
+        is_taken,
+        not is_taken,
+    )
+    assert "is full" in Visitor().arrive(study, pid="pid3").text
+
+
+def test_someone_who_left_for_another_reason_waits_for_a_place_too(database):
+    study = study_of(max_participants=1)
+    first = inside(study)
+    first.answer()
+    Member.objects.update(hold="failed_checks")
+    first.next()
+    inside(study, pid="pid2")
+    holds.resume(Member.objects.get(outside_id="pid1"), by=None)
+    reply = first.next()
+    assert (reply["state"], reply["exit"]["code"]) == ("done", "CH3CKS")
+    ProlificStudy.objects.update(max_participants=2)
+    assert first.next()["state"] == "assigned"

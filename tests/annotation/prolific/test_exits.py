@@ -4,8 +4,9 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from annotation import members, prolific
+from annotation import engine, members, prolific
 from annotation.models import Campaign, Member, Participant
+from tests.support.gold import answer_well, make_gold
 from tests.support.prolific import inside, study_of
 
 pytestmark = pytest.mark.usefixtures("sqlite")
@@ -55,10 +56,43 @@ def test_each_way_out_has_its_code(hold, state, code):
 
 def test_someone_who_only_skipped_gets_no_code_and_is_told_to_return_the_submission():
     visitor = inside(study_of(1))
-    visitor.call(f"assignments/{visitor.next()['assignment']['id']}/skip/")
+    visitor.skip()
     reply = visitor.next()
     assert (reply["state"], "exit" in reply) == ("done", False)
     assert "return your submission" in reply["note"]
+
+
+@pytest.mark.parametrize("state", ["open", "closed"])
+@pytest.mark.parametrize(
+    ("answered", "skipped", "quota", "is_paid"),
+    [
+        (1, 5, None, False),
+        (1, 5, 4, False),
+        (2, 2, 10, False),
+        (3, 2, 10, True),
+        (1, 0, 10, True),
+        (3, 4, 4, True),
+        (2, 4, 2, True),
+    ],
+)
+def test_running_out_of_tasks_by_skipping_earns_no_code(answered, skipped, quota, is_paid, state):
+    visitor = inside(study_of(answered + skipped, quota=quota))
+    for act in [visitor.skip] * skipped + [visitor.answer] * answered:
+        act()
+    Campaign.objects.update(state=state)
+    for reply in (visitor.next(), visitor.next()):
+        assert reply.get("exit") == (COMPLETED if is_paid else None)
+        assert ("skipped too many" in reply.get("note", "")) != is_paid
+    assert Participant.objects.get().outcome == ("completed" if is_paid else "skipped")
+
+
+def test_passing_the_quiz_and_skipping_the_rest_earns_no_code():
+    study = study_of(2)
+    make_gold(study.campaign, 1, "quiz")
+    visitor = inside(study)
+    answer_well(engine.claim(Member.objects.get()))
+    visitor.skip()
+    assert "exit" not in visitor.next()
 
 
 def test_a_participant_waits_only_a_minute_for_tasks_that_others_hold():

@@ -105,3 +105,10 @@ def test_a_broken_key_server_gives_a_clear_page_and_is_left_alone_a_while(key, k
         reply = Visitor().get(signed(study, key))
         assert (reply.status_code, "cannot be checked just now" in reply.text) == (503, True)
     assert key_server.requests == 1
+
+
+def test_two_people_with_signed_addresses_may_share_a_browser(key):
+    study, visitor = study_of(requires_signature=True), Visitor()
+    for pid in ("pid1", "pid2"):
+        assert visitor.get(signed(study, key, ids(pid))).status_code == 302
+    assert Participant.objects.count() == 2

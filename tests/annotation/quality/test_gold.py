@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation import engine, kinds, members
+from annotation import engine, kinds, lifecycle, members
 from annotation.engine.checks import is_check_due
 from annotation.kinds.admissibility import methods
 from annotation.kinds.admissibility.questions import FIELDS
@@ -47,6 +47,32 @@ def test_newcomers_take_the_quiz_first_and_only_those_who_pass_go_on(database):
     assert counted(campaign) == {"0": ["ann-0"], "1": ["ann-0"], "2": [], "3": []}
     holds.resume(careless, by=None)
     assert [done.gold_use for done in answer_everything(careless)] == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("work", "standing"), [(answer, "Failed the quiz"), (answer_well, "Active")]
+)
+def test_the_quiz_is_marked_with_its_last_answer_even_if_no_work_remains(sqlite, work, standing):
+    campaign = campaign_of(2, overlap=1)
+    make_gold(campaign, 1, "quiz")
+    slow, quick = team(campaign, 2)
+    held = engine.claim(slow)
+    work_well(quick)
+    work(held)
+    slow.refresh_from_db()
+    assert (slow.standing, slow.is_admitted) == (standing, work is answer_well)
+    assert engine.claim(slow).reason == ("failed_quiz" if work is answer else "finished")
+
+
+def test_half_a_quiz_is_marked_only_once_the_rest_is_withdrawn(sqlite):
+    campaign = campaign_of(3, overlap=1)
+    quiz = [make_gold(campaign, document, "quiz") for document in (1, 2)]
+    slow, quick = team(campaign, 2)
+    quiz.remove(answer(engine.claim(slow)).task)
+    work_well(quick)
+    assert engine.claim(slow).reason == "finished"
+    gold.withdraw(quiz[0], by=None)
+    assert engine.claim(slow).reason == "failed_quiz"
 
 
 def test_a_quiz_task_cannot_be_skipped_or_corrected_and_comes_back_after_idling(sqlite):
@@ -129,6 +155,9 @@ def test_a_hidden_check_gets_the_very_replies_of_a_real_task(sqlite):
             ]
         )
         assert member.assignments.get().gold_use == ["", "check"][rate]
+        lifecycle.move(campaign, "close")
+        replies[-1].append(caller.post(f"{path}/submit/", answers(ids, content=False)).json())
+        lifecycle.move(campaign, "reopen")
     assert replies[0] == replies[1]
 
 

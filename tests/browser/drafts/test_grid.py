@@ -259,6 +259,7 @@ def test_what_a_page_of_the_first_release_left_in_the_browser_is_taken_up(page, 
     page.goto(url.split("/campaigns/")[0] + "/account/")
     answer(first)
     second = engine.claim(member)
+    Assignment.objects.update(aliases=None)  # as that release gave them out
     begun = answers(second.shown_order[:1], content=False, grammatical=None)
     left = {
         f"outbox:{first.pk}": {**answers(first.shown_order, truthful=False), "revision": 2},
