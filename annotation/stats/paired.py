@@ -34,6 +34,11 @@ def wilcoxon(differences: Floats) -> Wilcoxon:
     return Wilcoxon(min(above, below), p, int(np.sign(above - below)))
 
 
+def least_p(differences: Floats) -> float:
+    """The chance that all which are not zero fall to one side. No test of them can show more."""
+    return min(2 * 0.5 ** int(np.count_nonzero(differences.round(PLACES))), 1.0)
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """Adjusted so that the chance of any false finding among them is at most the level used.
 

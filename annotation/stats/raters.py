@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annotation.stats.ballots import Codes, Floats
+from annotation.stats.ballots import Codes, Floats, sum_by
 from annotation.stats.intervals import MIN_SOURCES, Estimate
-from annotation.stats.paired import PLACES
+from annotation.stats.paired import least_p
 
 LEVEL = 0.05
 
@@ -38,15 +38,13 @@ def over_raters(
     mean = round(float(weights @ differences), 12)
     if people < 2:
         return RatedDifference(Estimate(mean), None, people)
-    # If few sources differ, all by one step, the variance is tiny and t far too sure. So p is at
-    # least the chance that they all fall to one side.
-    differing = int(np.count_nonzero(np.bincount(sources, differences).round(PLACES)))
-    least_p = min(2 * 0.5**differing, 1)
+    # If few sources differ, all by one step, the variance is tiny and t far too sure.
+    floor = least_p(sum_by(sources, differences, len(panels)))
     if len(panels) < 2:
-        return RatedDifference(Estimate(mean), least_p, people)
+        return RatedDifference(Estimate(mean), floor, people)
     error, freedom = _standard_error(weights * (differences - mean), weights, sources, raters)
     t = abs(mean) / error if error else np.inf if mean else 0
-    p = max(2 * float(special.stdtr(freedom, -t)), least_p)
+    p = max(2 * float(special.stdtr(freedom, -t)), floor)
     if len(panels) < MIN_SOURCES:
         return RatedDifference(Estimate(mean), p, people)
     half = error * float(special.stdtrit(freedom, 1 - LEVEL / 2))

@@ -13,7 +13,7 @@ from annotation.kinds.rating.measures import SUM, Measure
 from annotation.kinds.rating.questions import QUESTIONS
 from annotation.stats import paired
 from annotation.stats.ballots import Floats
-from annotation.stats.intervals import means
+from annotation.stats.intervals import Estimate, means
 from annotation.stats.raters import LEVEL, RatedDifference, over_raters
 from generation.models import System
 
@@ -45,7 +45,7 @@ def of_metric(tested: Sequence[Pair], measure: Measure) -> Exhibit:
     adjusted = paired.holm([test.p for test in tests])
     rows: list[list[Cell]] = [
         [
-            *(pair.name, Difference(means(pair.gaps[:, None])[0], measure.places), len(pair.gaps)),
+            *(pair.name, Difference(_mean(pair.gaps), measure.places), len(pair.gaps)),
             *_wilcoxon_cells(pair, test),
             *(Probability(p), "Yes" if p < LEVEL else "No"),
         ]
@@ -53,8 +53,8 @@ def of_metric(tested: Sequence[Pair], measure: Measure) -> Exhibit:
     ]
     title = f"Paired Wilcoxon tests of {measure.label}"
     note = (
-        "Two-sided, on each chat’s own score. The test goes by ranks, so the system that it "
-        "favours may not be the one with the higher mean, which is named first. "
+        "Two-sided, on each chat’s own score. The test favours the system whose scores rank "
+        "higher, which may not be the one with the higher mean, named first. "
         f"{_on_holm(len(rows))} Brackets hold 95% intervals, bootstrapped over chats with the "
         "systems held fixed, and not corrected."
     )
@@ -93,6 +93,14 @@ def of_ratings(tested: Sequence[Pair], measure: Measure, by_rater: pd.DataFrame)
     columns = ("Systems", "Mean difference", "Chats", "Raters", "W", "p", "Favours")
     decided = ("p over raters", "Holm’s p", "Significant")
     return Exhibit("tests", f"Paired tests of {subject}", (*columns, *decided), rows, note)
+
+
+def _mean(gaps: Floats) -> Estimate:
+    """A bootstrap of a few differences is far too sure, so then the interval also reaches 0."""
+    [found] = means(gaps[:, None])
+    if found.low is None or found.high is None or paired.least_p(gaps) < LEVEL:
+        return found
+    return Estimate(found.value, min(found.low, 0), max(found.high, 0))
 
 
 def _rating_row(pair: Pair, rated: RatedDifference, adjusted: float | None) -> list[Cell]:

@@ -87,6 +87,7 @@ def test_an_interval_ends_where_the_scale_does(panch):
 def test_four_differing_chats_among_many_equal_ones_are_not_significant(panch):
     row = only_row(panch, *scored([0.5] * 4 + [0] * 16))
     assert (float(row["p"]), row["Significant"]) == (2 / 16, "No")
+    assert float(row["Mean difference low"]) == 0
 
 
 def test_a_system_that_loses_eleven_of_twelve_chats_is_not_the_one_favoured(panch):

@@ -74,7 +74,7 @@ def test_a_first_format_test_of_a_metric_is_shown_exact_and_with_its_side(stored
         return [one for one in verify(folder).corrections if "rouge1 / one − two" in one]
 
     [few] = rouge(lambda chat: 10.0 * (chat < 4))
-    assert re.search(r"Published: p 0\.046, .*Corrected: p 0\.125, ", few)
+    assert re.search(r"Published: .* p 0\.046, .*Corrected: .* p 0\.125, ", few)
     [turned] = rouge(lambda chat: 90.0 if chat == 0 else -1.0)
     assert re.search(r"Significant Yes\. Corrected: .*Favours two, .*Significant Yes\.$", turned)
 
