@@ -247,7 +247,7 @@ def test_the_last_answer_can_be_corrected_without_losing_the_current_one(page, c
     ready(page)
     expect_answered(page, 1)
     press(page, "Enter")
-    expect(page.get_by_text("correcting your last answer")).to_be_hidden()
+    expect(page.get_by_text("You are correcting")).to_be_hidden()
     ready(page)
     assert (stored(campaign), shown_answers(page)[:7]) == (ONE_NO, "n-- ---")
 
