@@ -89,7 +89,8 @@ def unfinished(member: Member) -> list[Unfinished]:
         is_expired = assignment.state == Assignment.State.EXPIRED
         free = Seat.objects.filter(task=assignment.task_id, state__in=Seat.FREE)
         if not (is_expired and (assignment.gold_use or free.exists())):
-            found.append(Unfinished(assignment.pk, assignment.draft_version, is_expired))
+            is_answered = assignment.state == Assignment.State.SUBMITTED
+            found.append(Unfinished(assignment.pk, assignment.draft_version, not is_answered))
     return sorted(found, key=lambda one: one.assignment)
 
 
@@ -133,5 +134,4 @@ def _listed(edit: Edit) -> dict[str, object]:
 @compiled.rows
 def _with_drafts(member_id: int) -> QuerySet[Assignment]:
     drafted = Assignment.objects.filter(member=member_id, has_draft=True)
-    in_hand_or_given_up = (Assignment.State.LEASED, Assignment.State.SKIPPED)
-    return drafted.exclude(state__in=in_hand_or_given_up).exclude(gold_use=Task.GoldUse.QUIZ)
+    return drafted.exclude(state=Assignment.State.LEASED).exclude(gold_use=Task.GoldUse.QUIZ)

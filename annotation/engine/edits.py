@@ -17,7 +17,13 @@ from annotation.models import Assignment, Edit
 from corpora.errors import Refusal
 
 Origin, State = Edit.Origin, Edit.State
-DRAFT_COLUMNS = ["draft_version", "draft_resets", "draft_timing", "has_draft"]
+DRAFT_COLUMNS = [
+    "draft_version",
+    "draft_resets",
+    "draft_notice_version",
+    "draft_timing",
+    "has_draft",
+]
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ def save(
 ) -> None:
     """Edits that name an outdated `revision` are kept behind the stored answer."""
     _lock(assignment)
-    stored = fields.stored(assignment)
+    stored, before = fields.stored(assignment), assignment.draft_version
     edits = list(assignment.edits.filter(position__in=[c.position for c in changes]).order_by("pk"))
     for change in changes:
         if change.position >= len(stored):
@@ -72,7 +78,8 @@ def save(
             edits += box.added
     for phase, seconds in (timing or {}).items():
         assignment.draft_timing[phase] = max(seconds, assignment.draft_timing.get(phase, 0))
-    _note_changes(assignment, fields, stored)
+    if assignment.draft_version > before:
+        _note_changes(assignment, fields, stored)
 
 
 @transaction.atomic
@@ -104,8 +111,25 @@ def follow_reviewer(assignment: Assignment, fields: Fields, positions: Sequence[
     _note_changes(assignment, fields, stored)
 
 
+def demand_attention(assignment: Assignment) -> None:
+    """Something that is no edit, such as a reviewer's comments, must be seen before a submit."""
+    _lock(assignment)
+    assignment.draft_version += 1
+    assignment.draft_notice_version = assignment.draft_version
+    assignment.save(update_fields=DRAFT_COLUMNS)
+
+
 def is_repeat(assignment: Assignment, seen: Seen) -> bool:
-    return _is_past(assignment, seen.writer, seen.sequence)
+    """One that has seen its writer's last reset is a new request, whatever its number."""
+    later = (one for one in assignment.draft_resets if one["version"] > seen.version)
+    return any(
+        seen.writer == one["writer"] != "" and seen.sequence <= one["sequence"] for one in later
+    )
+
+
+def is_latest(assignment: Assignment, seen: Seen) -> bool:
+    last = assignment.draft_resets[-1]
+    return bool(last["writer"] == seen.writer and last["sequence"] == seen.sequence)
 
 
 class Submission:
@@ -118,6 +142,13 @@ class Submission:
         self.edits = drafts.open_edits(assignment)
         values = fields.of_answers(assignment, answers)
         self.left_out = [e for e in self.edits if fields.as_stored(e.value) != values[e.position]]
+        # A client that saves as it goes and then submits the whole text has lost nothing.
+        self.typed_on = [
+            edit
+            for edit in self.left_out
+            if isinstance(edit.value, str)
+            and values[edit.position].startswith(fields.as_stored(edit.value))
+        ]
 
     def check_seen(self) -> None:
         if self.seen:
@@ -130,7 +161,12 @@ class Submission:
         for edit in self.edits:
             if edit not in self.left_out:
                 _close(edit, State.SUBMITTED)
-            elif self.seen or edit.origin != Origin.TYPED or edit.value in BLANK:
+            elif (
+                self.seen
+                or edit.origin != Origin.TYPED
+                or edit in self.typed_on
+                or edit.value is None
+            ):
                 _close(edit, State.REPLACED)
             else:
                 self.assignment.has_draft = True
@@ -222,6 +258,7 @@ def _check_seen(assignment: Assignment, edits: Sequence[Edit], seen: Seen) -> No
     """Refuse to act on a draft with a reset, or one of these edits, that was not in view."""
     marks = [(edit.version, edit.writer, edit.sequence) for edit in edits]
     marks += [(r["version"], r["writer"], r["sequence"]) for r in assignment.draft_resets]
+    marks.append((assignment.draft_notice_version, "", 0))
     if not all(seen.includes(*mark) for mark in marks):
         raise Conflict(
             f"This task has changed since version {seen.version} of its draft. "

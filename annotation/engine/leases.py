@@ -30,8 +30,8 @@ def skip(assignment: Assignment, *, reason: str = "") -> None:
         raise Conflict("A quiz task cannot be skipped.")
     if assignment.state != State.SKIPPED:
         assignment.state, assignment.lease_ends_at = State.SKIPPED, None
-        assignment.skip_reason = reason
-        assignment.save(update_fields=["state", "lease_ends_at", "skip_reason"])
+        assignment.skip_reason, assignment.has_draft = reason, False
+        assignment.save(update_fields=["state", "lease_ends_at", "skip_reason", "has_draft"])
         seats.vacate(assignment)
 
 

@@ -48,6 +48,8 @@ def submit(
         assignment.member, assignment.task = member, task
         following = assignment.revision_number + 1
         if draft and edits.is_repeat(assignment, draft):
+            if edits.is_latest(assignment, draft) and not _stands(assignment, answers):
+                raise Conflict("This writer has used that sequence number. Send a higher one.")
             return assignment
         submission = edits.Submission(assignment, kind.fields, answers, draft)
         submission.check_seen()
@@ -81,6 +83,13 @@ def submit(
         elif assignment.gold_use == Task.GoldUse.QUIZ:
             checks.mark_quiz(member)
     return assignment
+
+
+def _stands(assignment: Assignment, answers: object) -> bool:
+    kind = kinds.of(assignment.member.campaign)
+    return assignment.state == State.SUBMITTED and any(
+        kind.is_repeat(assignment, answers, as_correction=choice) for choice in (False, True)
+    )
 
 
 def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) -> None:

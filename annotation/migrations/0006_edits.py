@@ -18,6 +18,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="assignment",
+            name="draft_notice_version",
+            field=models.PositiveIntegerField(db_default=0, default=0),
+        ),
+        migrations.AddField(
+            model_name="assignment",
             name="draft_timing",
             field=models.JSONField(db_default={}, default=dict),
         ),

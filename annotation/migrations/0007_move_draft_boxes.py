@@ -35,7 +35,8 @@ def move_draft_boxes(apps: Any, schema_editor: Any) -> None:
             edits.append(latest)
         Edit.objects.using(database).bulk_create(edits)
         drafted = Assignment.objects.using(database).filter(pk=assignment)
-        drafted.update(draft_version=version, has_draft=True)
+        drafted.update(draft_version=version)
+        drafted.exclude(state="skipped").update(has_draft=True)
 
 
 class Migration(migrations.Migration):

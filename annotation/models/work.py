@@ -112,9 +112,11 @@ class Assignment(models.Model):
     draft_version = models.PositiveIntegerField(default=0, db_default=0)
     # Each submit and discard, as {"version", "writer", "sequence"}.
     draft_resets = models.JSONField(default=list, db_default=[])
+    # The version from which a submit must have seen that the work was sent back.
+    draft_notice_version = models.PositiveIntegerField(default=0, db_default=0)
     # Seconds spent so far by phase, for whichever device carries on.
     draft_timing = models.JSONField(default=dict, db_default={})
-    # Whether an open edit differs from what is stored.
+    # Whether an open edit differs from what is stored, and no skip has given it up since.
     has_draft = models.BooleanField(default=False, db_default=False)
 
     class Meta:

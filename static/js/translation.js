@@ -29,7 +29,7 @@ class Sheet {
   show(state, fields) {
     const findings = dueFindings(state);
     const findingsAt = (position) => findings.filter((finding) => finding.position === position);
-    for (const field of fields) this.boxes[field.position].show(state, field, findingsAt(field.position));
+    for (const field of fields) this.boxes[field.position].show(state, field, field.isOvertaken ? [] : findingsAt(field.position));
     setText(element("batch"), state.task.batch);
     element("feedback").hidden = !isSentBack(state);
     setText(element("feedback-note"), state.task.feedback?.note ?? "");
@@ -38,7 +38,7 @@ class Sheet {
   }
 
   focus({ cursor }) {
-    (this.boxes[cursor]?.input ?? element("submit")).focus();
+    (this.boxes[cursor] ?? element("submit")).focus();
   }
 
   #onKey(event) {
@@ -50,7 +50,7 @@ class Sheet {
     const { suggestions } = box;
     if (event.key === "Enter") {
       const to = shown[shown.indexOf(box) + (event.shiftKey ? -1 : 1)];
-      if (to) to.input.focus();
+      if (to) to.focus();
       else if (!event.shiftKey) element("submit").focus();
     } else if (event.key === "F2") {
       box.act("useEnglish");

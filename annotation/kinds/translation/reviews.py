@@ -130,6 +130,8 @@ def decide(
         changed = [s.position for s, new in zip(standing, checked, strict=True) if new != s.text]
         if translation.assignment:
             edits.follow_reviewer(translation.assignment, Boxes(), changed)
+    if send_back and translation.assignment:
+        edits.demand_attention(translation.assignment)
     translation.status = Status.RETURNED if send_back else Status.ACCEPTED
     translation.save()
     accepted = Decision.EDITED if is_edited else Decision.ACCEPTED

@@ -31,7 +31,7 @@ export async function start(rules, makeSheet) {
   const tab = new Tab({
     ...{ rules, campaign, guidelineVersion: Number(guidelines), hasReview: review !== undefined },
     writer: crypto.getRandomValues(new Uint32Array(2)).join("-"),
-    timings: thisTab.get("timings") ?? {},
+    ...thisTab.get("before-reload"),
     server: rehearsal === undefined ? api : new Preview(api, campaign, rules),
     store: new LocalStore(owner, "queue"),
     clock: browserClock(),
@@ -49,7 +49,8 @@ function connectWindow(tab, thisTab) {
   const look = () => document.hidden || tab.look();
   const away = (isVisible) => {
     tab.dispatch({ type: "away", isVisible });
-    thisTab.put("timings", tab.state.timings);
+    const { timings, task, lastOpen } = tab.state;
+    thisTab.put("before-reload", { timings, lastOpen: task?.id ?? lastOpen });
   };
   addEventListener("focus", look);
   addEventListener("online", () => tab.look({ isVisible: !document.hidden }));

@@ -97,6 +97,31 @@ def test_a_submit_that_names_no_draft_leaves_other_text_on_offer(chat):
     assert [one.assignment for one in drafts.unfinished(fresh(chat).member)] == [chat.pk]
 
 
+def test_a_half_typed_text_that_such_a_submit_completes_is_not_left_on_offer(chat):
+    save(chat, 1, "haan j")
+    translate(chat, ["Aaoge?", "haan ji"])
+    assert (shown(chat)[1], drafts.unfinished(fresh(chat).member)) == (["haan ji"], [])
+
+
+def test_a_submit_that_reuses_a_sequence_number_is_stored_or_refused_but_never_dropped(chat):
+    save(chat, 1, "haan")
+    discard(chat, Seen(1, "tab", 1))
+    with pytest.raises(Conflict, match="higher"):
+        submit(chat, ["Aaoge?", "haan"], Seen(1, "tab", 1))
+    for revision, text in enumerate(["haan", "haan ji"], start=1):
+        stored = submit(chat, ["Aaoge?", text], Seen(version_of(chat), "tab", 1))
+        assert stored.revision_number == revision
+
+
+def test_only_work_done_after_a_skip_is_offered_again(grid):
+    save(grid, 0, False)
+    engine.skip(fresh(grid))
+    save(grid, 0, False)  # a repeat
+    assert drafts.unfinished(fresh(grid).member) == []
+    save(grid, 1, False, writer="phone")
+    assert drafts.unfinished(fresh(grid).member) == [drafts.Unfinished(grid.pk, 2, True)]
+
+
 def test_a_tabs_save_that_arrives_after_its_own_submit_changes_nothing(chat):
     submit(chat, ["kal milte hain", "haan"], Seen(0, "tab", 2))
     assert save(chat, 0, "kal milte", writer="tab", sequence=1) == ["kal milte hain"]

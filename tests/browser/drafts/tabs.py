@@ -91,7 +91,13 @@ class Tabs:
 
     def act_at_random(self):
         weights = {
-            **{self.type: 10, self.fill_and_submit: 5, self.choose: 2, self.move: 3},
+            **{
+                self.type: 10,
+                self.fill_and_submit: 4,
+                self.insist: 2,
+                self.choose: 2,
+                self.move: 3,
+            },
             **{self.get_through: 12, self.fault: 6, self.wait: 4, self.look: 2, self.reload: 1},
             **{self.arrive_late: 1, self.change_device: 1, self.get_reviewed: 1},
         }
@@ -120,6 +126,15 @@ class Tabs:
             if field["value"] in (None, ""):
                 self.type(writer, field["position"])
         self.step("dispatch", writer, {"type": "submit"})
+
+    def insist(self, writer):
+        """Submit on a good connection, again and again if the page stops it."""
+        task = self.shown[writer]["task"]
+        for _ in range(self.random.randint(1, 4)):
+            if self.shown[writer]["task"] == task:
+                self.fill_and_submit(writer)
+                for _ in range(4):
+                    self.step("network", writer, "answered")
 
     def choose(self, writer):
         tab = self.shown[writer]

@@ -19,6 +19,7 @@ from tests.browser.pages import (
     press,
     type_turns,
 )
+from tests.support import drafts
 from tests.support.translation import campaign_of_chats, review, translate
 
 TEXTS = ["Aaoge?", "Haan", "Theek hai", "Guest aa raha hai."]
@@ -131,6 +132,64 @@ def test_a_translators_submit_does_not_revert_a_reviewers_edit(sent_back, lead):
     click(page, "Submit")
     expect_status(page, "✓ Saved.")
     assert submitted()[:2] == ["Aa rahe ho?", "Haan ji"]
+
+
+def test_a_submit_stops_at_each_of_a_reviewers_edits_and_a_double_press_passes_none(
+    sent_back, lead
+):
+    page = sent_back
+    retype(page, 0, "Aaoge na?")
+    retype(page, 2, "Achha")
+    review(Translation.objects.get(), lead, texts=["Aa rahe ho?", "Haan", "Chalo", TEXTS[3]])
+    click(page, "Submit")
+    expect_status(page, "two versions, here and in 1 more")
+    page.get_by_role("button", name="Submit").dispatch_event("click", {"detail": 2})
+    expect_status(page, "two versions, here and in 1 more")
+    click(page, "Submit")
+    expect(box(page, 2)).to_be_focused()
+    assert submitted()[2] == "Chalo"
+    click(page, "Submit")
+    expect_status(page, "✓ Saved.")
+    assert submitted()[:3] == ["Aaoge na?", "Haan", "Achha"]
+
+
+def test_a_correction_is_not_submitted_over_comments_that_were_never_shown(page, lead):
+    click(page, "Submit")
+    click(page, "Correct last")
+    expect(box(page, 1)).to_have_value("Haan")
+    retype(page, 1, "Haan ji")
+    review(Translation.objects.get(), lead, send_back=True, comments={2: "Too stiff"})
+    click(page, "Submit")
+    expect_status(page, "a reviewer has just sent this chat back")
+    expect(page.get_by_text("Reviewer: Too stiff")).to_be_visible()
+    assert Translation.objects.get().status == "returned"
+
+
+def test_typing_on_while_a_submit_waits_for_its_checks_says_that_it_is_off(page):
+    page.route("**/draft/", lambda route: None)
+    box(page, 1).fill("Haan j")
+    press(page, "Control+Enter", "i")
+    expect_status(page, "Not submitted, since you typed on.")
+
+
+def test_the_checks_on_another_devices_text_are_not_shown_under_ones_own(page):
+    drafts.save(Assignment.objects.get(), 1, "हाँ", writer="phone")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator(".rivals q")).to_have_text("हाँ")
+    expect(page.locator("[data-check=devanagari]")).to_have_count(0)
+
+
+def test_on_a_short_screen_no_message_covers_the_box_in_use(on_phone, sqlite):
+    long = campaign_of_chats(["\n".join(f"A: Line {n}" for n in range(8))], slug="long")
+    phone = opened(on_phone(members.add(long, "translator")))
+    phone.set_viewport_size({"width": 360, "height": 400})
+    is_on_top = """(box) => {
+        const { left, bottom } = box.getBoundingClientRect();
+        return document.elementFromPoint(left + 20, bottom - 5) === box;
+    }"""
+    for position in range(1, 8):
+        type_turns(phone, "Baat")
+        assert box(phone, position).evaluate(is_on_top)
 
 
 def test_rework_of_a_sent_back_chat_cannot_be_discarded_by_leaving_a_correction(sent_back):

@@ -61,6 +61,11 @@ def stored():
     return " ".join(marks[at : at + 3] for at in range(0, len(marks), 3))
 
 
+def look_away(page):
+    page.evaluate("dispatchEvent(new Event('blur'))")
+    expect_status(page, "Draft saved.")
+
+
 def expect_count(page, count):
     expect(page.locator(".answer :checked")).to_have_count(count)
 
@@ -71,11 +76,11 @@ def test_a_clean_set_costs_one_request_each_to_reveal_submit_and_get_the_next(
     page, sent = new_page(), []
     page.clock.install(time="2030-01-01T00:00")
     expect(sign_in(member, page).locator("#reveal")).to_be_focused()
-    page.clock.pause_at("2030-01-01T00:00:20")
+    page.clock.pause_at("2030-01-01T00:00:10")
     page.on("request", lambda request: sent.append(request.url.split("/")[-2]))
     reveal(page)
-    for key in (*"aaaaaaa", "Enter"):
-        page.clock.run_for(1000)
+    for key, seconds in zip([*"aaaaaaa", "Enter"], [6, 1, 1, 4, 1, 1, 1, 1], strict=True):
+        page.clock.run_for(1000 * seconds)
         press(page, key)
     expect_answered(page, 1)
     assert sent == ["reveal", "submit", "next"]
@@ -83,7 +88,7 @@ def test_a_clean_set_costs_one_request_each_to_reveal_submit_and_get_the_next(
 
 def test_a_half_answered_set_goes_on_on_another_device(page, on_phone, member):
     press(page, *"nyyaa")
-    expect_status(page, "Draft saved.")
+    look_away(page)
     phone = on_phone(member)
     ready(phone)
     assert shown_answers(phone).startswith("nyy yyy yyy --- ")
@@ -97,6 +102,27 @@ def test_a_half_answered_set_goes_on_on_another_device(page, on_phone, member):
     page.reload()
     expect(page.locator("#reveal")).to_be_focused()
     expect(page.get_by_text("went to others")).to_be_hidden()
+
+
+def test_every_long_pause_saves_the_draft(sign_in, new_page, member):
+    page = new_page()
+    page.clock.install()
+    reveal(sign_in(member, page))
+    for rows in (1, 2):
+        press(page, "a")
+        page.clock.run_for(10_000)
+        expect_status(page, "Draft saved.")
+        assert drafts.shown(Assignment.objects.get()).count([True]) == 3 * rows
+
+
+def test_a_reload_stays_with_the_task_in_hand_after_a_correction_was_put_off(correcting):
+    page = correcting
+    press(page, "n", "Escape")
+    reveal(page)
+    press(page, "y")
+    page.reload()
+    expect(page.get_by_text("changes to an earlier answer")).to_be_visible()
+    assert shown_answers(page).startswith("y-- ---")
 
 
 def test_closing_a_stale_tab_takes_no_answers_from_another(page, second_tab):
@@ -116,7 +142,7 @@ def test_a_submit_stops_at_an_answer_that_another_device_changed(page, sign_in, 
     other = sign_in(member)
     ready(other)
     press(other, "n")
-    expect_status(other, "Draft saved.")
+    look_away(other)
     press(page, *"aaaaaaa", "Enter")
     expect_status(page, "there are two versions")
     expect(page.locator(".rivals li")).to_contain_text("In another tab or device: No")
@@ -207,7 +233,7 @@ def test_work_on_a_task_that_went_to_others_can_be_opened_or_dismissed(page, cam
     expect_count(page, 1)
     press(page, "Escape")
     with page.expect_response("**/discard/"):
-        click(page, "Dismiss")
+        click(page, "Discard it")
     page.reload()
     expect(page.locator("#reveal")).to_be_focused()
     expect(page.get_by_text("others")).to_be_hidden()
@@ -237,7 +263,9 @@ def test_letter_keys_work_by_their_place_under_other_layouts(page, letters):
 
 @pytest.mark.parametrize("key", ["ArrowDown", "PageDown", "End"])
 def test_the_guidelines_scroll_by_keyboard_once_opened(page, key):
-    press(page, "g", key)
+    press(page, "g")
+    page.locator("#guidelines").hover()  # which waits until it is drawn
+    press(page, key)
     page.wait_for_function("() => document.getElementById('guidelines').scrollTop > 0")
     press(page, "n")
     assert shown_answers(page).startswith("n-- ")

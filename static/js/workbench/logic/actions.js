@@ -15,7 +15,7 @@ export function input(state, event) {
 
 export function submit(state, event) {
   if (state.phase === "revealing") state.keptInput = [...state.keptInput, event];
-  else beginSubmit(state);
+  else beginSubmit(state, event);
 }
 
 // The focus has moved there by itself.
@@ -34,7 +34,9 @@ export function choose(state, { position, rival, isTaken }) {
   const { value, suggestion } = isTaken ? rival : field;
   if (isTaken) state.rules.beforeReplacing?.(state, field);
   edit(state, position, value, { suggestion, settled: [rival.value] });
-  moveCursor(state, position);
+  // Someone who chooses at all means to see each of the others.
+  state.pointedOut = [];
+  moveCursor(state, fieldsOf(state).find((other) => other.rivals.length > 0)?.position ?? position);
 }
 
 export function correctLast(state) {
@@ -95,6 +97,8 @@ export function activity(state) {
 // The person may be on their way to another device.
 export function away(state, { isVisible }) {
   Object.assign(state, { isVisible, saveAt: state.now });
+  // The tab may be closing, and only a submit in the queue outlives it.
+  if (!isVisible && state.phase === "checking") finishSubmit(state);
 }
 
 // The person is back, or another tab has been busy. `entries` are all that the browser has kept.

@@ -7,13 +7,15 @@ export const isBlank = (value) => value === null || plain(value) === "";
 export const areSame = (one, other) => plain(one) === plain(other);
 
 // A field's `rivals` are its other values, kept until the person chooses.
-// It `isChecked` if the server's findings are about the value that it shows.
+// It `isChecked` if the server's findings are about the value that it shows, and `isOvertaken` if
+// they are about a rival.
 export function fieldsOf(state) {
   const edits = new Map(ownEntries(state, "edit").map((edit) => [edit.position, edit]));
   return state.task.draft.fields.map((saved, position) => {
     const edit = edits.get(position);
     // What was typed here stays in its place, even if another tab wrote later.
-    const shown = edit ?? saved.find((one) => one.writer === state.writer) ?? saved[0];
+    const own = saved.find((one) => one.writer === state.writer) ?? saved[0];
+    const shown = edit ?? own;
     const others = saved.filter((one) => !isBlank(one.value) && !areSame(one.value, shown.value));
     return {
       position,
@@ -23,6 +25,7 @@ export function fieldsOf(state) {
       origin: shown.origin ?? "typed",
       rivals: others.filter((one) => !(edit && replaces(edit, one))),
       isChecked: shown === saved[0],
+      isOvertaken: own !== saved[0],
     };
   });
 }
@@ -45,8 +48,8 @@ export function edit(state, position, value, { suggestion = "", settled = [] } =
   state.saveAt = state.rules.saveAt(state);
   state.unseen = state.unseen.filter((other) => other !== position);
   state.isAnswering = true;
-  if (state.phase === "checking") state.phase = "working";
   if (state.phase === "working") state.status = state.rules.whileUnsaved;
+  if (state.phase === "checking") Object.assign(state, { phase: "working", status: "Not submitted, since you typed on." });
 }
 
 // As the server will decide when the edit arrives.

@@ -17,6 +17,7 @@ export function dueFindings(state) {
 export const editorRules = {
   keys: [],
   hasChecks: true,
+  stopsAtEachRival: true, // a chat may be many screens long
   whileUnsaved: "Saving…",
   // Not put off by each key, so that checks also appear during a long run of typing.
   saveAt: ({ now, saveAt }) => (saveAt > now ? saveAt : now + PAUSE_MS),

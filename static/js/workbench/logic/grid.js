@@ -3,9 +3,8 @@
 import { edit, fieldsOf, valuesOf } from "./draft.js";
 import { moveCursor } from "./task.js";
 
-// Long enough for a set that is answered in one go to need no save.
-const PAUSE_MS = 3000;
-const BETWEEN_SAVES_MS = 30000;
+// Longer than it takes to think about a row, so a set that is answered in one go needs no save.
+const PAUSE_MS = 10000;
 
 // `questions` are the names of a row's fields. `answerKeys` gives each key's value.
 // With `hidesSource`, answering starts once the person has asked for the source.
@@ -48,7 +47,7 @@ export function gridRules({ questions, answerKeys, hidesSource = false }) {
     keys: [...Object.keys({ ...moves, ...answerKeys }), "Backspace", ...(hidesSource ? [" ", "a"] : [])],
     hasChecks: false,
     whileUnsaved: "",
-    saveAt: ({ now, savedAt }) => Math.max(now + PAUSE_MS, savedAt + BETWEEN_SAVES_MS),
+    saveAt: ({ now }) => now + PAUSE_MS,
     follow,
 
     open(state) {

@@ -16,9 +16,10 @@ import * as actions from "./actions.js";
 import * as replies from "./replies.js";
 import { NEXT, runStopwatch } from "./task.js";
 
-export function initialState({ rules, campaign, writer, now, guidelineVersion = 0, hasReview = false, timings = {} }) {
+// `timings`, by assignment, and the assignment `lastOpen` are what the tab had before a reload.
+export function initialState({ rules, campaign, writer, now, guidelineVersion, hasReview, timings = {}, lastOpen }) {
   return {
-    ...{ rules, campaign, writer, now, guidelineVersion, hasReview, timings },
+    ...{ rules, campaign, writer, now, guidelineVersion, hasReview, timings, lastOpen },
     phase: "loading",
     wanted: { ...NEXT, isFirst: true },
     task: null,

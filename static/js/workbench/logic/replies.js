@@ -41,7 +41,7 @@ const ANSWERED = {
 
   save(state, request, reply) {
     if (!isOpen(state, request)) return;
-    if (isOwn(state, request)) Object.assign(state, { savedAt: state.now, renewedAt: state.now, saveAt: null });
+    if (isOwn(state, request)) Object.assign(state, { renewedAt: state.now, saveAt: null });
     const isSaved = ownEntries(state, "edit").length === 0;
     if (!isSaved) state.saveAt ??= state.phase === "checking" ? state.now : state.rules.saveAt(state);
     const isAwaited = isOwn(state, request) && state.status === state.rules.whileUnsaved;
@@ -59,9 +59,8 @@ const ANSWERED = {
 
   submit(state, request, { revision, counted }) {
     const [submit] = request.entries;
-    state.status = counted
-      ? "✓ Saved."
-      : "✓ Saved, but not counted: that task was finished or closed while you were away.";
+    const saved = state.task && !isOwn(state, request) ? "Your answer from another tab was saved" : "✓ Saved";
+    state.status = counted ? `${saved}.` : `${saved}, but not counted: that task was finished or closed while you were away.`;
     const isHere = isOpen(state, request) && isOwn(state, request);
     const goesOn = state.queue.some((one) => areRelated(one, submit) && one.type !== "flag" && one.sequence > submit.sequence);
     if (isHere && goesOn) {
@@ -160,9 +159,11 @@ function tookNext(state, reply, { isFirst }) {
   state.unfinished = reply.unfinished.filter((one) => one.assignment !== task?.id);
   if (reply.guideline_version > state.guidelineVersion) return Object.assign(state, { phase: "leaving", exit: "guidelines" });
   if (state.isInQuiz && task && !task.quiz) return Object.assign(state, { phase: "leaving", exit: "quiz" });
-  const correction = isFirst && state.unfinished.findLast((one) => !one.went_to_others);
+  // A reloaded tab goes back to what it had open. A new one puts a begun task before a correction.
+  const wasOpen = (one) => (state.lastOpen ? one.assignment === state.lastOpen : !task?.draft.has_changes);
+  const correction = isFirst && state.unfinished.findLast((one) => !one.went_to_others && wasOpen(one));
   if (correction) return switchTo(state, byId(correction.assignment));
-  if (isFirst && state.unfinished.length) state.status ||= "The task that you had begun went to others while you were away.";
+  if (isFirst && state.unfinished.some((one) => one.went_to_others)) state.status ||= "The task that you had begun went to others while you were away.";
   if (task) return open(state, task, NEXT);
   Object.assign(state, { phase: "idle", idle: reply });
   if (reply.state === "done" && !state.hasReview) return;

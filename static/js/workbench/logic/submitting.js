@@ -2,19 +2,22 @@
 
 import { areSame, fieldsOf, valuesOf } from "./draft.js";
 import { enqueue, laterEdits, ownEntries } from "./queue.js";
-import { moveCursor, takesInput } from "./task.js";
+import { isSentBack, moveCursor, takesInput } from "./task.js";
 
 const LONGEST_CHECK_MS = 2000;
-export const CHANGED_ELSEWHERE = "Not submitted yet: this task changed elsewhere. Look it over, and submit again.";
+const STOPPED = "Not submitted yet:";
+export const CHANGED_ELSEWHERE = `${STOPPED} this task changed elsewhere. Look it over, and submit again.`;
 
-export function beginSubmit(state) {
+export function beginSubmit(state, { isDoubled = false }) {
   if (!takesInput(state) || state.phase === "checking") return;
+  // The second half of a double press has not seen what the first half stopped for.
+  if (isDoubled && state.status.startsWith(STOPPED)) return;
   state.retryAt = 0;
   const isEdited = laterEdits(state).length > 0;
   if (state.phase === "submitting" && !isEdited) return;
   Object.assign(state, { inView: { values: valuesOf(state), findings: state.task.findings }, unseen: [] });
   if (state.rules.hasChecks && isEdited && state.phase === "working" && !state.trouble) {
-    Object.assign(state, { phase: "checking", saveAt: state.now, checkUntil: state.now + LONGEST_CHECK_MS });
+    Object.assign(state, { phase: "checking", status: "Checking…", saveAt: state.now, checkUntil: state.now + LONGEST_CHECK_MS });
   } else {
     finishSubmit(state);
   }
@@ -39,6 +42,12 @@ export function finishSubmit(state) {
 
 // Returns whether there was anything.
 export function pointOutUnseen(state) {
+  if (isSentBack(state) && state.seenFeedback !== JSON.stringify(state.task.feedback)) {
+    state.seenFeedback = JSON.stringify(state.task.feedback);
+    state.status = `${STOPPED} a reviewer has just sent this chat back. Read their comments, and submit again.`;
+    moveCursor(state, state.task.feedback.comments[0]?.position ?? 0);
+    return true;
+  }
   const fields = fieldsOf(state);
   const marksOf = (field) => field.rivals.map(({ value }) => JSON.stringify([field.position, value]));
   const disputed = fields.filter((field) => marksOf(field).some((mark) => !state.pointedOut.includes(mark)));
@@ -47,10 +56,12 @@ export function pointOutUnseen(state) {
     ({ position, value }) => !typedSince.includes(position) && !areSame(value, state.inView.values[position]),
   );
   if (disputed.length + changed.length === 0) return false;
-  state.pointedOut = fields.flatMap(marksOf);
+  const pointed = state.rules.stopsAtEachRival ? disputed.slice(0, 1) : disputed;
+  const further = disputed.length > 1 ? `, here and in ${disputed.length - 1} more` : "";
+  state.pointedOut = [...state.pointedOut, ...pointed.flatMap(marksOf)];
   state.unseen = changed.map((field) => field.position);
   state.status = disputed.length
-    ? "Not submitted yet: there are two versions. Choose, or submit again to keep what is shown."
+    ? `${STOPPED} there are two versions${further}. Choose, or submit again to keep what is shown.`
     : CHANGED_ELSEWHERE;
   moveCursor(state, (disputed[0] ?? changed[0]).position);
   return true;

@@ -38,11 +38,11 @@ export function open(state, task, wanted) {
     isAnswering: timing.answering_seconds > 0,
     isInQuiz: Boolean(task.quiz),
     renewedAt: state.now,
-    savedAt: -Infinity,
     wantsRenewal: false,
     inView: null, // what the page showed when the person last submitted
     unseen: [], // the fields that turned out to have changed since
     pointedOut: [], // the rivals that a submit has stopped for
+    seenFeedback: JSON.stringify(task.feedback),
     replaced: {}, // typed text that a button replaced, by field
   });
   if (wanted.restores) restoreDiscarded(state);
@@ -65,7 +65,7 @@ export function follow(state, latest) {
   if (draft.is_skipped && !before.is_skipped && !hasOwn) {
     state.status = "You skipped that task in another tab or device.";
     leaveFor(state, NEXT);
-  } else if (draft.revision > state.opening.revision && !hasChanges(state) && !hasRivals(state)) {
+  } else if (draft.revision > state.opening.revision && (state.task.quiz || !(hasChanges(state) || hasRivals(state)))) {
     state.status = "You finished that task in another tab or device.";
     leaveFor(state, NEXT);
   } else {

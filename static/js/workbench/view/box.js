@@ -30,6 +30,12 @@ export class Box {
     this.row.addEventListener("focusin", () => dispatch({ type: "point", position }));
   }
 
+  // Focusing alone would leave it under the bar at the bottom of the screen.
+  focus() {
+    this.input.focus({ preventScroll: true });
+    this.input.scrollIntoView({ block: "nearest" });
+  }
+
   act(name, text) {
     // With the focus here first, Ctrl+Z can undo what a button writes.
     this.input.focus();

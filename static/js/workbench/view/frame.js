@@ -16,9 +16,19 @@ const REASONS = {
   flag: { title: "Flag this task", label: "Tell the lead what is wrong with it.", confirm: "Flag", required: true },
 };
 
+const DOUBLE_PRESS_MS = 400;
+// These are said all the time, and on a phone would cover the text being typed.
+const ROUTINE = ["Saving…", "Draft saved."];
+
 export function connectButtons(tab) {
+  let submittedAt = -Infinity;
+  function submit({ detail: clicks, timeStamp }) {
+    const isDoubled = clicks > 1 || (clicks === 0 && timeStamp - submittedAt < DOUBLE_PRESS_MS);
+    submittedAt = timeStamp;
+    tab.dispatch({ type: "submit", isDoubled });
+  }
+  element("submit").onclick = submit;
   const events = {
-    submit: () => ({ type: "submit" }),
     back: () => ({ type: "correctLast" }),
     "finish-later": () => ({ type: "finishLater" }),
     "stop-correcting": () => ({ type: "discard" }),
@@ -43,6 +53,7 @@ export function connectButtons(tab) {
 export function showFrame(state, fields) {
   const { phase, trouble, progress, isQueueKept } = state;
   setText(element("status"), state.status);
+  element("status").parentElement.classList.toggle("routine", ROUTINE.includes(state.status));
   for (const id of ["offline", "signed-out", "consent"]) element(id).hidden = id !== trouble;
   for (const note of document.querySelectorAll(".kept")) note.hidden = !isQueueKept;
   for (const note of document.querySelectorAll(".unkept")) note.hidden = isQueueKept;

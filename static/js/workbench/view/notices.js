@@ -8,7 +8,7 @@ export function noticeFor(state, fields) {
   const { revision, is_skipped: isSkipped } = task.draft;
   const isNext = opening.as === "next";
   if (revision === 0) {
-    if (isSkipped) return "You skipped this task in another tab or device. You can still submit it.";
+    if (isSkipped) return "You have skipped this task. You can submit it, but it counts only if a place is free.";
     return isNext ? "" : "This task went to others. You can submit it, but it counts only if a place has come free.";
   }
   if (isSentBack(state)) return isNext ? "" : "You are reworking a chat that was sent back.";
