@@ -47,6 +47,7 @@ const ANSWERED = {
     const isAwaited = isOwn(state, request) && state.status === state.rules.whileUnsaved;
     if (isSaved && isAwaited && state.phase !== "submitting") state.status = "Draft saved.";
     follow(state, reply);
+    explainRefusal(state);
     if (isSaved && state.phase === "checking") finishSubmit(state);
   },
 
@@ -54,7 +55,8 @@ const ANSWERED = {
     if (!isOpen(state, request)) return;
     Object.assign(state, { progress, prompts: Math.max(state.prompts - request.prompts, 0) });
     follow(state, assignment);
-    if (state.phase === "working" && state.status === CHANGED_ELSEWHERE) pointOutUnseen(state);
+    explainRefusal(state);
+    state.isRefusalUnexplained = false;
   },
 
   submit(state, request, { revision, counted }) {
@@ -129,6 +131,7 @@ const REFUSED = {
     dequeue(state, (entry) => entry.type === "submit" && areRelated(entry, request.entries[0]));
     if (isOpen(state, request) && isOwn(state, request)) {
       Object.assign(state, { phase: "working", saveAt: state.now, prompts: state.prompts + 1 });
+      state.isRefusalUnexplained = status === CONFLICT;
     } else if (state.phase !== "loading") {
       return; // the tab that submitted says so, or else the draft is offered as unfinished
     }
@@ -168,6 +171,11 @@ function tookNext(state, reply, { isFirst }) {
   Object.assign(state, { phase: "idle", idle: reply });
   if (reply.state === "done" && !state.hasReview) return;
   state.pollAt = state.now + 1000 * Math.min(reply.retry_after ?? Infinity, LONGEST_POLL_SECONDS);
+}
+
+// With the first reply that shows the change, and only then, or the cursor would jump twice.
+function explainRefusal(state) {
+  if (state.phase === "working" && state.isRefusalUnexplained && pointOutUnseen(state)) state.isRefusalUnexplained = false;
 }
 
 function stay(state, status) {

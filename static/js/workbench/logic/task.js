@@ -40,6 +40,7 @@ export function open(state, task, wanted) {
     renewedAt: state.now,
     wantsRenewal: false,
     inView: null, // what the page showed when the person last submitted
+    isRefusalUnexplained: false,
     unseen: [], // the fields that turned out to have changed since
     pointedOut: [], // the rivals that a submit has stopped for
     seenFeedback: JSON.stringify(task.feedback),
