@@ -49,6 +49,8 @@ def _by_quality(run: Run, batch: Batch) -> list[Selection]:
             candidate.features = features
     known = [[candidate.features or {} for candidate in candidates] for _, candidates in batch]
     selectors = {By.QUALITY: None} | ({By.OWN: run.own_selector} if run.own_selector else {})
+    for (one, _), read in zip(batch, texts(batch), strict=True):
+        one.source_cut = any(quality.reads_in_part(each, *read) for each in selectors.values())
     return [
         Selection(candidate_set=one, by=by, candidate=candidates[pick])
         for by, selector in selectors.items()
@@ -87,7 +89,9 @@ def _save(batch: Batch, picks: list[Selection]) -> None:
         one.pk
         for one, _ in batch
         if CandidateSet.objects.filter(pk=one.pk, selection_asked_at=one.selection_asked_at).update(
-            selection_asked_at=None, predicted_length=one.predicted_length
+            selection_asked_at=None,
+            predicted_length=one.predicted_length,
+            source_cut=one.source_cut,
         )
     }
     measured = [

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
@@ -115,6 +116,20 @@ def by_length(sizes: list[int], tokens: int) -> Iterator[list[int]]:
         batch.append(place)
     if batch:
         yield batch
+
+
+def is_too_long(model: str, *texts: str, max_length: int) -> bool:
+    """Whether `padded_batches` cuts this text, or this pair. It needs no weights."""
+    tokenizer = _tokenizer(model)
+    cleaned = (plain(tokenizer, text) for text in texts)
+    encoded = tokenizer(*cleaned, split_special_tokens=True, verbose=False)
+    return len(encoded["input_ids"]) > max_length
+
+
+@cache
+def _tokenizer(model: str) -> Any:
+    with loading("model", model):
+        return load_tokenizer(model)
 
 
 def padded_batches(

@@ -65,6 +65,8 @@ class CandidateSet(models.Model):
     error = models.TextField(blank=True)
     seconds = models.FloatField(null=True)
     predicted_length = models.PositiveSmallIntegerField(null=True)
+    # A selector read only the source's beginning. Null until the selectors have recorded it.
+    source_cut = models.BooleanField(null=True)
     # Set while it waits for the selectors. A worker clears it only if it has not changed.
     selection_asked_at = models.DateTimeField(null=True)
 

@@ -125,6 +125,23 @@ class Picker:
 
     def picks(self, records: Sequence[SourceRecord]) -> list[dict[str, int]]:
         """For each record, the fields to add to it."""
+        return [
+            picked | ({"source_cut": True} if self._reads_in_part(record) else {})
+            for record, picked in zip(records, self._picks(records), strict=True)
+        ]
+
+    def _reads_in_part(self, record: SourceRecord) -> bool:
+        if self.rule == "normalised" or self.predicted:
+            return False
+        from generation.ml.selectors import quality, summariser
+
+        if self.rule == "length":
+            model = self.options["length_model"]
+            return summariser.reads_in_part(model, record.source, summariser.HEADLINE_PROMPT)
+        texts = [one.text for one in record.candidates]
+        return quality.reads_in_part(self.selector, record.source, texts)
+
+    def _picks(self, records: Sequence[SourceRecord]) -> list[dict[str, int]]:
         if self.rule == "quality":
             from generation.ml.selectors import quality  # slow, so after the checks
 

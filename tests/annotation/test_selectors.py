@@ -1,6 +1,7 @@
 """The paper's tables, fitting a selector to verdicts, and the test set of references."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -12,9 +13,12 @@ from annotation.models import Assignment
 from annotation.setup.forms import GeneratorForm
 from corpora.errors import Refusal
 from generation import runs
+from generation.candidates import import_sources
 from generation.models import Candidate
+from tests.support import releases
 from tests.support.gold import make_gold
 from tests.support.people import client_of, lead_of
+from tests.support.rating import exported
 from tests.support.selectors import candidate
 from tests.support.study import campaign_of, corpus_of, record, team
 from tests.support.translation import work
@@ -136,8 +140,39 @@ def test_one_button_fits_a_selector_that_the_next_run_can_use(panch):
 
     assert panch("runs", "select", 1, "--selector", "campaign:pilot").code == 0
     work("gpu")
-    table = json.loads(panch("results", "pilot", "--format", "json").out)["outside"]
-    assert table["Best quality, by pilot fit 1"]["Admissible"]["value"] == 1
+    [table] = Comparison.of_campaign(campaign).verdict_tables
+    assert "Best quality, by pilot fit 1" not in table.plain()
+    assert "is not scored on sources that it was fitted to: 30" in table.note
+
+
+def test_a_fitted_selector_is_scored_only_on_sources_that_it_never_saw(panch, tmp_path):
+    fitting.fit(taught_campaign(), by=None)
+    seen = record(0, candidates=["x +", "ctg ????"])
+    unseen = [record(n, candidates=["x +", text]) for n, text in ((90, "ctg ????"), (91, "y ????"))]
+    corpus = import_sources("later", [seen, *unseen], file_name="later.csv").corpus
+    campaign = campaigns.create("later", kind="admissibility", corpus=corpus, overlap=1)
+    assert panch("runs", "select", corpus.runs.get().pk, "--selector", "campaign:pilot").code == 0
+    work("gpu")
+    vote_by_text(campaign)
+    [table] = Comparison.of_campaign(campaign).verdict_tables
+    assert values(table)["Best quality, by pilot fit 1"][-2:] == [0.5, 2]
+    folder = releases.unpacked(releases.made(campaign), tmp_path)
+    published = json.loads(next(folder.rglob("statistics.json")).read_text())["selectors"]["rows"]
+    assert published["The run’s own selector"]["Sources"] == 2
+
+
+def test_a_source_that_the_selectors_read_in_part_is_marked(panch, tmp_path):
+    short = record(0, candidates=["ctg", "x +"], summary="x")
+    campaign = campaign_over([short, replace(short, id="1", source="word " * 600)])
+    vote_by_text(campaign)
+    assert set(exported(campaign, "verdicts", "document", "source_cut")) == {
+        ("0", False),
+        ("1", True),
+    }
+    found = Comparison.of_campaign(campaign)
+    card = next(releases.unpacked(releases.made(campaign), tmp_path).rglob("README.md"))
+    for text in (found.verdict_tables[0].note, found.rouge_table.note, card.read_text()):
+        assert "read only in part, at its token limit: 1." in text
 
 
 def test_too_few_verdicts_are_refused():

@@ -38,6 +38,15 @@ def test_select_gives_back_fields_that_it_does_not_know(panch, file, selectors):
     assert rows(panch("select", file("in.jsonl", given))) == [given | {"selected": 0}]
 
 
+@pytest.mark.parametrize("rule", ["quality", "length"])
+def test_select_marks_a_source_that_its_model_read_in_part(panch, file, selectors, rule):
+    path = file("in.jsonl", *({"source": "word " * n, "candidates": SCORED} for n in (400, 600)))
+    assert [row.get("source_cut") for row in rows(panch("select", path, "--by", rule))] == [
+        None,
+        True,
+    ]
+
+
 def test_select_takes_a_rankers_file_as_its_model(panch, file, selectors):
     path = file("in.jsonl", {"source": "S", "candidates": ["a +", "b ?"]})
     model = file("mine.json", {"weights": {"novelty": 1}})

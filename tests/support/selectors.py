@@ -14,6 +14,7 @@ def candidate(text, length, score=None, admissible=None):
 
 @pytest.fixture
 def selectors(monkeypatch):
+    from generation.ml import pretrained
     from generation.ml.selectors import features, quality, summariser
 
     def stand_in(sets):
@@ -26,6 +27,12 @@ def selectors(monkeypatch):
     monkeypatch.setattr(quality, "features", stand_in)
     monkeypatch.setattr(
         summariser, "predicted_lengths", lambda *given: [PREDICTED_LENGTH] * len(given[-1])
+    )
+    # And a word is a token.
+    monkeypatch.setattr(
+        pretrained,
+        "is_too_long",
+        lambda model, *texts, max_length: len(" ".join(texts).split()) > max_length,
     )
     with override_settings(RUN_SELECTORS=True):
         yield

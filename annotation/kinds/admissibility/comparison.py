@@ -8,6 +8,7 @@ from django.db.models import Avg, Max, QuerySet
 
 from annotation.exhibits.lines import LineChart, Series
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit
+from annotation.kinds.admissibility import fitted_sets
 from annotation.kinds.admissibility.opinions import Opinions
 from annotation.kinds.admissibility.picks import Picks
 from annotation.kinds.admissibility.results import SEED
@@ -27,11 +28,14 @@ class Comparison(Picks):
         self.sets = sets
         columns = ["pk", "candidate_set", "position", "length", "admissible", *ROUGE]
         rows = Candidate.objects.filter(candidate_set__in=sets).values_list(
-            *columns, "candidate_set__document__external_id"
+            *columns, "candidate_set__document__external_id", "candidate_set__source_cut"
         )
-        found = pd.DataFrame(list(rows), columns=[*columns, "document"])
+        found = pd.DataFrame(list(rows), columns=[*columns, "document", "source_cut"])
+        found["own_was_fitted_to_it"] = found["candidate_set"].isin(fitted_sets.among(sets))
         found = found.astype(dict.fromkeys(columns, float)).sort_values(columns[1:3])
-        super().__init__(found.set_index(found["pk"].astype(int)), self._picks(), opinions)
+        names = sorted({run.selector_name for run in self._runs if run.selector})
+        own = f"Best quality, by {', '.join(names)}"
+        super().__init__(found.set_index(found["pk"].astype(int)), self._picks(own), opinions, own)
 
     @classmethod
     def of_campaign(cls, campaign: Campaign, opinions: Opinions | None = None) -> "Comparison":
@@ -51,15 +55,12 @@ class Comparison(Picks):
             return self.beam_chart.table if self.beam_chart else None
         return next((one for one in self.verdict_tables if name in ("selectors", one.name)), None)
 
-    def _picks(self) -> dict[str, list[int]]:
+    def _picks(self, own: str) -> dict[str, list[int]]:
         rows = Selection.objects.filter(candidate_set__in=self.sets)
         by: defaultdict[str, list[int]] = defaultdict(list)
         for selector, candidate in rows.values_list("by", "candidate"):
             by[selector].append(candidate)
-        names = dict(Selection.By.choices)
-        if Selection.By.OWN in by:
-            own = {run.selector_name for run in self._runs if run.selector}
-            names[Selection.By.OWN] = f"Best quality, by {', '.join(sorted(own))}"
+        names = {**dict(Selection.By.choices), Selection.By.OWN: own}
         return {str(name): by[selector] for selector, name in names.items() if selector in by}
 
     @cached_property
@@ -82,8 +83,8 @@ class Comparison(Picks):
             if len(own)
         ]
         note = (
-            f"F1 against the reference, with stemming, by rouge-score. {INTERVALS} "
-            "The oracle takes each source's best score in each column."
+            f"F1 against each source’s best reference, with stemming, by rouge-score. {INTERVALS} "
+            f"The oracle takes each source's best score in each column.{self.note_on_cuts}"
         )
         columns = ("Summary", *ROUGE.values(), "Sources")
         return Exhibit("rouge", "ROUGE by length and by selector", columns, rows, note)

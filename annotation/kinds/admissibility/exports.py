@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from annotation import guidelines
 from annotation.kinds import documents
-from annotation.kinds.admissibility import verdicts
+from annotation.kinds.admissibility import fitted_sets, verdicts
 from annotation.kinds.admissibility.questions import FIELDS, QUESTIONNAIRE
 from annotation.kinds.judging.exports import votes_table
 from annotation.models import Campaign
 from annotation.tables import Options, Row, Table
-from generation.models import Selection
+from generation.models import CandidateSet, Selection
 
 
 def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
@@ -18,6 +18,7 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     made = Selection.objects.filter(candidate_set__tasks__campaign=campaign)
     for candidate, selector in made.values_list("candidate", "by"):
         picks[candidate].append(selector)
+    fitted = fitted_sets.among(CandidateSet.objects.filter(tasks__campaign=campaign))
     for task, judged in verdicts.by_task(campaign):
         for verdict in judged:
             yield {
@@ -39,6 +40,8 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "adjudicated_admissible": verdict.adjudicated,
                 "outside_admissible": verdict.candidate.admissible,
                 "selected_by": " ".join(sorted(picks[verdict.candidate.pk])),
+                "source_cut": task.candidate_set and task.candidate_set.source_cut,
+                "own_was_fitted_to_it": task.candidate_set_id in fitted,
             }
 
 
@@ -70,6 +73,7 @@ TABLES = {
             **{"source": str, "simulated": bool},
             **{f"adjudicated_{field}": bool for field in (*FIELDS, "admissible")},
             **{"outside_admissible": bool, "selected_by": str},
+            **{"source_cut": bool, "own_was_fitted_to_it": bool},
         },
         rows=_verdict_rows,
     ),

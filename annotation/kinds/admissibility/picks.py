@@ -16,16 +16,32 @@ PAPERS_ORDER = ("content", "truthful", "grammatical", "admissible")
 
 class Picks:
     def __init__(
-        self, candidates: pd.DataFrame, picks: dict[str, list[int]], opinions: Tallied | None
+        self,
+        candidates: pd.DataFrame,
+        picks: dict[str, list[int]],
+        opinions: Tallied | None,
+        own_selector: str,
     ) -> None:
         """`candidates` are by id, with `document`, `position`, `length` and outside `admissible`.
 
-        `picks` has the candidates that each selector picked, by its name.
+        They also have the verdicts table's `source_cut` and `own_was_fitted_to_it`. `picks` has the
+        candidates that each selector picked, by its name. `own_selector` names the runs' own.
         """
         # The length in tokens, or if any lacks one, the place in its set.
         in_tokens = candidates["length"].notna().all()
         size = candidates["length"] if in_tokens else candidates["position"] + 1
         self.candidates, self.picks, self.opinions = candidates.assign(size=size), picks, opinions
+        self.own_selector = own_selector
+
+    def sources_marked(self, column: str) -> int:
+        return int(self.candidates.loc[self.candidates[column].eq(True), "document"].nunique())
+
+    @property
+    def note_on_cuts(self) -> str:
+        cut = self.sources_marked("source_cut")
+        return f" Sources that a selector read only in part, at its token limit: {cut:,}." * bool(
+            cut
+        )
 
     def size_name(self, size: float) -> str:
         in_tokens = self.candidates["length"].notna().all()
@@ -58,6 +74,13 @@ class Picks:
             **{label: verdicts.loc[verdicts.index.isin(ids)] for label, ids in self.picks.items()},
             f"Best fixed length ({self.size_name(best_size)})": verdicts[size == best_size],
         }
+        # On the sources that a selector was fitted to, its row would flatter it.
+        if fitted := self.own_selector in groups and self.sources_marked("own_was_fitted_to_it"):
+            unseen = self.candidates.index[~self.candidates["own_was_fitted_to_it"].eq(True)]
+            own = groups[self.own_selector]
+            groups[self.own_selector] = own[own.index.isin(unseen)]
+            if groups[self.own_selector].empty:
+                del groups[self.own_selector]
         tallies = {label: rows.groupby(source) for label, rows in groups.items()}
         tallies["Oracle"] = verdicts.groupby(source).max().groupby(level=0)
         rows: list[list[Cell]] = []
@@ -70,8 +93,13 @@ class Picks:
             f"{INTERVALS} The best fixed length is chosen on these same verdicts, which favours "
             "it. The oracle takes a yes wherever a source has one."
         )
+        if fitted:
+            note += (
+                f" “{self.own_selector}” is not scored on sources that it was fitted to: "
+                f"{fitted:,}."
+            )
         columns = ("Selector", *(LABELS[outcome] for outcome in verdicts.columns), "Sources")
-        return Exhibit(name, title, columns, rows, note)
+        return Exhibit(name, title, columns, rows, note + self.note_on_cuts)
 
 
 def best_fixed(sizes: pd.Series, admissible: pd.Series) -> float:

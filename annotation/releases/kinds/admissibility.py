@@ -77,7 +77,10 @@ def _discrepancies(release: Folder) -> Iterator[str]:
 
 
 def _exhibits(release: Folder) -> list[Exhibit]:
-    verdicts = _verdicts(release, "selected_by", "outside_admissible")
+    marks, are_published = ("source_cut", "own_was_fitted_to_it"), release.facts["format"] > 1
+    verdicts = _verdicts(release, "selected_by", "outside_admissible", *marks * are_published)
+    if not are_published:
+        verdicts = verdicts.assign(**dict.fromkeys(marks, False))
     tallied = _tallied(release, verdicts, judging.votes_of(release, FIELDS))
     found = results.of_opinions(tallied)
     if found is None:
@@ -97,7 +100,8 @@ def _picks(verdicts: pd.DataFrame, tallied: Tallied) -> Picks:
     by = verdicts["selected_by"].str.split().explode()
     picks = {str(name): by.index[by == key].tolist() for key, name in Selection.By.choices}
     candidates = verdicts.assign(admissible=verdicts["outside_admissible"].astype(float))
-    return Picks(candidates, {name: own for name, own in picks.items() if own}, tallied)
+    made = {name: own for name, own in picks.items() if own}
+    return Picks(candidates, made, tallied, str(Selection.By.OWN.label))
 
 
 PUBLICATION = Publication(

@@ -25,17 +25,17 @@ class PairClassifier(nn.Module):
     def __init__(self, checkpoint: checkpoints.Checkpoint, *, joined: bool) -> None:
         super().__init__()
         self.encoder, self.vocabulary = checkpoint.network.roberta, checkpoint.vocabulary
-        self.max_tokens, self.joined = checkpoint.max_tokens, joined
+        self.joined = joined
+        self.summary_room = min(MAX_SUMMARY_TOKENS, checkpoint.max_tokens // 3)
+        self.source_room = min(MAX_SOURCE_TOKENS, checkpoint.max_tokens - self.summary_room - 1)
         size = self.encoder.config.hidden_size
         width = (4 + joined) * size
         self.head = nn.Sequential(nn.Linear(width, size), nn.Tanh(), nn.Linear(size, 1))
 
     def forward(self, sets: Sequence[tuple[str, Sequence[str]]]) -> Tensor:
         """The logit of each candidate of each (source, candidates), in one flat row."""
-        summary_room = min(MAX_SUMMARY_TOKENS, self.max_tokens // 3)
-        source_room = min(MAX_SOURCE_TOKENS, self.max_tokens - summary_room - 1)
-        sources = [self._ids(source, source_room) for source, _ in sets]
-        summaries = [self._ids(text, summary_room) for _, texts in sets for text in texts]
+        sources = [self._ids(source, self.source_room) for source, _ in sets]
+        summaries = [self._ids(text, self.summary_room) for _, texts in sets for text in texts]
         owners = [place for place, (_, texts) in enumerate(sets) for _ in texts]
         x, y = self._encode(sources)[owners], self._encode(summaries)
         parts = [x, y, (x - y).abs(), x * y]
@@ -49,6 +49,9 @@ class PairClassifier(nn.Module):
     def picks(self, sets: Sequence[tuple[str, Sequence[str]]]) -> list[int]:
         logits = self(sets).split([len(texts) for _, texts in sets])
         return [int(own.argmax()) for own in logits]
+
+    def reads_in_part(self, source: str) -> bool:
+        return len(self.vocabulary.source_ids(source)) > self.source_room
 
     def _ids(self, text: str, room: int) -> list[int]:
         *ids, end = self.vocabulary.source_ids(text)

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from generation.ml.options import ENTAILMENT_MODEL, SELECTOR_FILE, SUMMARISER
-from generation.ml.selectors import classifier, files, summariser
+from generation.ml.selectors import classifier, entailment, files, summariser
 from generation.ml.selectors.entailment import Entailment
 from generation.ml.selectors.features import Features, features_of
 from generation.ml.selectors.ranker import Ranker, matrix
@@ -33,13 +33,27 @@ def picks(
     selector: files.Selector | None, sets: Sets, known: list[list[Features]] | None = None
 ) -> list[int]:
     """Each set's best candidate, by the default selector if none is given."""
-    if selector and selector.weights is None:
-        file = Path(selector.name) / SELECTOR_FILE
-        model = _classifier(file, file.stat().st_mtime if file.exists() else 0)
+    if model := _classifier_of(selector):
         starts = range(0, len(sets), SETS_PER_PASS)
         return [pick for at in starts for pick in model.picks(sets[at : at + SETS_PER_PASS])]
     ranker = Ranker(selector.weights) if selector and selector.weights else Ranker.default()
     return [ranker.pick(matrix(own)) for own in known or features(sets)]
+
+
+def reads_in_part(selector: files.Selector | None, source: str, texts: Sequence[str]) -> bool:
+    """Whether the source is over a token limit, so that the pick rests on its beginning."""
+    if model := _classifier_of(selector):
+        return model.reads_in_part(source)
+    return summariser.reads_in_part(SUMMARISER, source) or entailment.reads_in_part(
+        ENTAILMENT_MODEL, source, texts
+    )
+
+
+def _classifier_of(selector: files.Selector | None) -> classifier.PairClassifier | None:
+    if not selector or selector.weights is not None:
+        return None
+    file = Path(selector.name) / SELECTOR_FILE
+    return _classifier(file, file.stat().st_mtime if file.exists() else 0)
 
 
 @cache

@@ -68,3 +68,7 @@ def predicted_lengths(model: str, generator: str, sources: Sequence[str]) -> lis
     """The lengths of the model's headlines in the generator's tokens, with the full stop."""
     vocabulary = _vocabulary(generator)
     return [len(vocabulary.summary_ids(text)) for text in loaded(model).headlines(sources)]
+
+
+def reads_in_part(model: str, source: str, prompt: str = SUMMARY_PROMPT) -> bool:
+    return pretrained.is_too_long(model, prompt + source, max_length=MAX_SOURCE_TOKENS)

@@ -120,7 +120,7 @@ def _cuts(
     records: Sequence[OutputRecord], columns: Mapping[str, Measured], places: Sequence[int]
 ) -> dict[str, int | None]:
     """None where the file does not say."""
-    marks = {
+    marks: dict[str, list[bool | None]] = {
         "source_cut": [records[at].source_cut for at in places],
         "summary_cut": [records[at].summary_cut for at in places],
         "text_cut": [any(at in column.cut for column in columns.values()) for at in places],

@@ -79,6 +79,10 @@ def test_the_default_passes_over_wrong_and_broken_summaries(selector_models):
         "Ferry loses power Coast guard rescues 52 passengers after.",
     ]
     assert quality.picks(None, [(source, [*bad, good, good]), (source, [good, *bad])]) == [3, 0]
+    assert [quality.reads_in_part(None, f"{source} " * n, [good]) for n in (20, 40)] == [
+        False,
+        True,
+    ]
     assert 5 <= summariser.predicted_lengths(SUMMARISER, STARTER, [source])[0] <= 20
 
 
@@ -91,6 +95,8 @@ def test_a_trained_classifier_prefers_the_reference(
     train(PAIRS, tmp_path, recipe=recipe, base=tiny_model, steps=40, watcher=Watcher())
     sets = [(source, ["In Pune.", summary, "x " * 500]) for source, summary in PAIRS]
     assert 0 not in quality.picks(files.read(tmp_path), sets)
+    marks = [quality.reads_in_part(files.read(tmp_path), "ferry " * n, ["a"]) for n in (5, 300)]
+    assert marks == [False, True]
     assert (
         json.loads((tmp_path / "training.json").read_text())["accuracy"]["all kinds"]["pairs"] == 2
     )
