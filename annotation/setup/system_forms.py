@@ -78,13 +78,12 @@ class LineupForm(SharedForm):
     )
     shown = forms.ChoiceField(label="Raters read the chat in", required=False, choices=Lineup.Shown)
 
-    def __init__(self, data: Any, lineup: Lineup) -> None:
+    def __init__(self, data: Any, lineup: Lineup, *, has_every_field: bool = False) -> None:
         initial = {name: getattr(lineup, name) for name in self.base_fields}
         initial["chosen"] = list(lineup.chosen.all())
         super().__init__(data, initial=initial, label_suffix="")
         chosen: Any = self.fields["chosen"]
         chosen.queryset = lineup.campaign.corpus.systems.order_by("pk")
         chosen.label_from_instance = lambda system: system.name
-        # A page from before work began sends every field, and a change to one must be refused.
-        if lineups.has_begun(lineup.campaign) and "seed" not in self.data:
+        if lineups.has_begun(lineup.campaign) and not has_every_field:
             self.fields = {"sample_size": self.fields["sample_size"]}

@@ -57,7 +57,9 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
 def change_lineup(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_of_kind_led_by(request.user, slug, "rating")
     with reporting(request, "What is rated is saved."):
-        form = system_forms.LineupForm(request.POST, Lineup.objects.get(campaign=campaign))
+        lineup = Lineup.objects.get(campaign=campaign)
+        # A page from before work began sends every field, and a change to one must be refused.
+        form = system_forms.LineupForm(request.POST, lineup, has_every_field="seed" in request.POST)
         lineups.change(campaign, by=actor(request), **_cleaned(form))
     return redirect("systems", slug)
 
