@@ -9,8 +9,9 @@ from annotation import access, engine, kinds
 from annotation.api import task_shapes
 from annotation.api.calls import Call
 from annotation.api.routing import Routes
-from annotation.engine import drafts, edits
+from annotation.engine import drafts, edits, gates
 from annotation.kinds.translation.boxes import box_field
+from annotation.models import Member
 
 MAX_SECONDS = 10**7
 MAX_SEQUENCE = 2**53
@@ -65,6 +66,8 @@ class DiscardSerializer(serializers.Serializer[Any]):
 def draft(call: Call, pk: int) -> Response:
     """Save edits, and extend the lease."""
     assignment = access.own_assignment(call.person, pk)
+    if assignment.member.hold == Member.Hold.DECLINED:
+        gates.require_consent(assignment.member)  # their page may still be open, with edits to send
     fields, sent = kinds.of(assignment.member.campaign).fields, call.body
     sequence = sent.pop("sequence")
     changes = [edits.Change(**{"sequence": sequence, **edit}) for edit in sent.pop("edits")]

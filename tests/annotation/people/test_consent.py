@@ -129,6 +129,16 @@ def test_someone_who_declines_is_told_of_the_work_that_is_stored(agreed, work):
     assert not agreed.assignments.filter(state="leased").exists()
 
 
+def test_a_page_left_open_stores_nothing_more_for_someone_who_declined(agreed):
+    caller = Caller(agreed)
+    path, _ = caller.take()
+    consent.change_text(agreed.campaign, NEW, is_minor=False, by=None)
+    assert "no work of yours" in client_of(agreed.person).post(PAGE, {"decline": "yes"}).text
+    body = {"writer": "tab", "sequence": 1, "edits": [{"position": 0, "value": True}]}
+    assert caller.post(f"{path}/draft/", body).json()["code"] == "consent"
+    assert not agreed.assignments.get().edits.exists()
+
+
 @pytest.mark.parametrize(("quota", "code"), [(1, "C0MPLETE"), (2, "N0CONSENT")])
 def test_declining_a_new_text_keeps_the_code_for_a_quota_that_is_met(quota, code):
     study = study_of(quota=quota)
