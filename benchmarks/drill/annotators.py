@@ -73,7 +73,9 @@ class Annotator(threading.Thread):
                 {"candidate": shown["id"], **{field: self.draw.random() < 0.7 for field in FIELDS}}
                 for shown in task["candidates"]
             ]
-            return {"answers": answers}, tuple(sorted(tuple(one.values()) for one in answers))
+            text_of = {shown["id"]: shown["text"] for shown in task["candidates"]}
+            rows = ((text_of[one["candidate"]], *(one[f] for f in FIELDS)) for one in answers)
+            return {"answers": answers}, tuple(sorted(rows))
         boxes = range(len(task["turns"]) + 1)
         texts = [f"haan, {self.draw.randrange(10**6)} tak" for _ in boxes]
         return {"turns": texts[:-1], "summary": texts[-1]}, tuple(enumerate(texts))

@@ -57,7 +57,7 @@ def offences(acknowledged: Iterable[Answer], lengths: Sequence[int]) -> dict[str
 def stored_answers() -> list[Answer]:
     content = defaultdict(list)
     for revision, *row in (
-        *Judgment.objects.values_list("revision", "candidate", *FIELDS),
+        *Judgment.objects.values_list("revision", "candidate__text", *FIELDS),
         *Segment.objects.values_list("version__revision", "position", "text"),
     ):
         content[revision].append(tuple(row))

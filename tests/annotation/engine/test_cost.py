@@ -16,9 +16,9 @@ ROWS_READ = """
 """
 # Plain SQL, since the ORM would need a minute for this many rows.
 GROWTH = """
-    INSERT INTO corpora_document (id, corpus_id, external_id, source, summary)
+    INSERT INTO corpora_document (id, corpus_id, external_id, source, summary, other_summaries)
     WITH RECURSIVE n(i) AS (SELECT 1001 UNION ALL SELECT i + 1 FROM n WHERE i < 1000 + {extra})
-    SELECT i, {corpus}, 'd' || i, 'Source.', '' FROM n;
+    SELECT i, {corpus}, 'd' || i, 'Source.', '', '[]' FROM n;
 
     INSERT INTO annotation_task (id, campaign_id, document_id, candidate_set_id)
     SELECT id, {campaign}, id, (SELECT min(id) FROM generation_candidateset)

@@ -18,7 +18,7 @@ def acknowledged(sqlite):
     told = []
     for member in team(campaign_of(1, overlap=2), 2):
         assignment = answer(engine.claim(member))
-        rows = tuple((candidate, True, True, True) for candidate in sorted(assignment.shown_order))
+        rows = tuple((text, True, True, True) for text in ("Rather longer.", "Short."))
         told.append(Answer(member.name, assignment.pk, 1, rows))
     return told
 
