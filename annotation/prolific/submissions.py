@@ -45,7 +45,8 @@ def read(name: str, content: bytes) -> Listed:
         raise Refusal(f"{name}: it is larger than {MAX_BYTES // 2**20} MiB")
     # Ids are ASCII, so a stray byte in another column does no harm.
     text = content.decode("utf-8-sig", errors="replace")
-    reader = csv.reader(io.StringIO(text, newline=""), strict=True)
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
     try:
         rows = [(reader.line_num, [cell.strip().lower() for cell in row]) for row in reader]
     except csv.Error as error:

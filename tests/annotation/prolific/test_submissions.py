@@ -71,6 +71,12 @@ def test_someone_who_was_erased_is_not_taken_for_an_intruder(study):
     assert [member.name for member in found.members] == ["borrowed", "invented"]
 
 
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_list_may_have_been_saved_by_a_spreadsheet(delimiter):
+    content = "Submission id,Participant id\nS1,p1\n".replace(",", delimiter).encode()
+    assert submissions.read("list", content) == {("p1", "s1")}
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
