@@ -12,6 +12,7 @@ Flat = tuple[str, object]  # a place, and what should be a record
 # What annotators were shown beside the source, so no reference unless there are candidates too.
 JUDGED = ("summary", "headline", "output", *GENERATED)
 CANDIDATE = re.compile(r"candidate(s|_?\d+|_summary)?")
+NUMBERED = re.compile(r"summary_?(\d+)")
 
 
 def is_export(records: Sequence[object]) -> bool:
@@ -83,7 +84,19 @@ def _with_candidate(data: dict[str, Any], judged: list[str], columns: Columns) -
         return data
     if len(judged) > 1:
         raise FileError(either(judged[0], judged[1], "candidate"))
+    if set(map(plain_heading, judged)) <= {"summary"}:
+        data = _numbered_as_candidates(data, columns)
     return {"candidate" if heading in judged else heading: v for heading, v in data.items()}
+
+
+def _numbered_as_candidates(data: dict[str, Any], columns: Columns) -> dict[str, Any]:
+    """Here summary_1 and summary_2 were put before annotators, so they are no references."""
+    if any(CANDIDATE.fullmatch(plain_heading(name)) for name in columns.as_read(tuple(data))):
+        return data
+    chosen = set(map(plain_heading, columns.renamed))
+    free = {heading: name for heading in data if (name := plain_heading(heading)) not in chosen}
+    numbered = {h: found for h, name in free.items() if (found := NUMBERED.fullmatch(name))}
+    return {f"candidate_{numbered[h][1]}" if h in numbered else h: v for h, v in data.items()}
 
 
 def _answers(task: object) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:

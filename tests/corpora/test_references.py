@@ -86,3 +86,14 @@ def test_a_list_that_cannot_be_kept_is_a_problem_row(file_of, listed, cause):
 def test_a_test_set_whose_summary_is_none_of_its_references_is_not_guessed_at(file_of):
     rows, [problem] = read_references(file_of({"id": "t", "summary": A, "references": [B, C]}))
     assert (rows, "not among its references" in problem.cause) == ([], True)
+
+
+@pytest.mark.parametrize("first", ["summary", "summary_1"])
+@pytest.mark.parametrize("text", TEXTS, ids=" ".join)
+def test_summaries_that_label_studio_showed_for_judging_are_no_references(tmp_path, text, first):
+    task = {"id": 1, "data": text | {first: A, "summary_2": B}, "annotations": []}
+    (path := tmp_path / "project.json").write_text(json.dumps([task]))
+    for renamed, expected in (({}, ("", [A, B])), ({first: "reference"}, (A, [B]))):
+        [record], _ = read_contents(InputFile(path, renamed=renamed))
+        assert (record.summary, [one.text for one in record.candidates]) == expected
+        assert record.other_summaries == []
