@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from django.shortcuts import get_object_or_404
+
 from annotation.api.calls import Call, filled, page_of
 from annotation.api.common import Done
 from annotation.api.routing import Routes, lead_of
@@ -105,7 +107,8 @@ def carry_on_system(call: Call, campaign: Campaign, pk: int) -> object:
 @routes.post("systems/<int:pk>/rename/", Done, body=NewName)
 def rename_system(call: Call, campaign: Campaign, pk: int) -> object:
     """Rename a system. It keeps its ratings and scores."""
-    return {"message": systems.rename(campaign, call.person, pk, call.body["name"])}
+    system = get_object_or_404(campaign.corpus.systems, pk=pk)
+    return {"message": systems.rename(campaign, call.person, system, call.body["name"])}
 
 
 @routes.delete("systems/<int:pk>/")
@@ -167,7 +170,8 @@ def list_imported_metrics(call: Call, campaign: Campaign) -> object:
 @routes.post("metrics/imported/<int:pk>/rename/", Done, body=NewName)
 def rename_imported_metric(call: Call, campaign: Campaign, pk: int) -> object:
     """Rename an imported metric."""
-    return {"message": systems.rename_imported(campaign, call.person, pk, call.body["name"])}
+    metric = get_object_or_404(campaign.corpus.metrics, pk=pk, scoring=None)
+    return {"message": systems.rename(campaign, call.person, metric, call.body["name"])}
 
 
 @routes.delete("metrics/imported/<int:pk>/")

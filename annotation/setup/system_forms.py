@@ -43,10 +43,6 @@ class RunForm(forms.Form):
         return self.offered[self.cleaned_data["model"]].model
 
 
-class NameForm(forms.Form):
-    name = forms.CharField(max_length=MAX_NAME_LENGTH)
-
-
 class MetricForm(forms.Form):
     prefix = "compute"
 

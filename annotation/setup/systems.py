@@ -15,6 +15,7 @@ from annotation.setup.system_forms import METRIC_LABELS
 from corpora.models import Corpus
 from generation.ml.metrics import catalog
 from generation.ml.writers.settings import Decoding
+from generation.models import Metric, System
 from generation.systems import registry, scoring, writing
 
 
@@ -52,8 +53,8 @@ def cancel(corpus: Corpus, pk: int) -> str:
 
 
 @_for_a_lead
-def rename(corpus: Corpus, pk: int, name: str) -> str:
-    return registry.rename(get_object_or_404(corpus.systems, pk=pk), name)
+def rename(corpus: Corpus, named: System | Metric, name: str) -> str:
+    return registry.rename(named, name)
 
 
 @_for_a_lead
@@ -76,11 +77,6 @@ def compute(corpus: Corpus, metric: str) -> str:
 def remove_computed(corpus: Corpus, pk: int) -> str:
     scoring.remove(found := get_object_or_404(corpus.scorings, pk=pk))
     return f"{METRIC_LABELS[found.metric]} is removed."
-
-
-@_for_a_lead
-def rename_imported(corpus: Corpus, pk: int, name: str) -> str:
-    return registry.rename(get_object_or_404(corpus.metrics, pk=pk, scoring=None), name)
 
 
 @_for_a_lead

@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
@@ -96,8 +96,8 @@ def cancel(request: HttpRequest, campaign: Campaign, pk: int) -> str:
 
 @_changes_corpus
 def rename(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    name = _cleaned(system_forms.NameForm(request.POST))["name"]
-    return systems.rename(campaign, actor(request), pk, name)
+    system = get_object_or_404(campaign.corpus.systems, pk=pk)
+    return systems.rename(campaign, actor(request), system, request.POST.get("name", ""))
 
 
 @_changes_corpus
@@ -118,8 +118,8 @@ def remove_computed(request: HttpRequest, campaign: Campaign, pk: int) -> str:
 
 @_changes_corpus
 def rename_imported(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    name = _cleaned(system_forms.NameForm(request.POST))["name"]
-    return systems.rename_imported(campaign, actor(request), pk, name)
+    metric = get_object_or_404(campaign.corpus.metrics, pk=pk, scoring=None)
+    return systems.rename(campaign, actor(request), metric, request.POST.get("name", ""))
 
 
 @_changes_corpus

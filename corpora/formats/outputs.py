@@ -127,7 +127,8 @@ def check_not_references(file: InputFile, is_reference: Sequence[bool]) -> None:
     found = file.columns_found
     read = next((heading for heading, name in found.items() if name == "summary"), "")
     others = [h for h, name in found.items() if not name and plain_heading(h) not in _NO_SUMMARY]
-    if others and is_reference and all(is_reference) and not file.renamed:
+    is_meant = file.renamed or any(name.startswith("reference") for name in found.values())
+    if others and is_reference and all(is_reference) and not is_meant:
         raise FileError(
             f"the column {read!r:.80} holds the references, and it also has "
             f"{', '.join(map(repr, others)):.300}; to say which is the system's, "

@@ -86,7 +86,8 @@ def test_references_are_not_taken_for_a_systems_summaries(table):
         read_outputs_for(test_set, table(**row, bart="Tea."))
     [record], _ = read_outputs_for(test_set, table({"bart": "summary"}, **row, bart="Tea."))
     assert record.summary == "Tea."
-    assert len(read_outputs_for(test_set, table(**row, dialogue=CHAT))[0]) == 1
+    for more in ({"dialogue": CHAT}, {"reference": "They have tea.", "simulated": "false"}):
+        assert len(read_outputs_for(test_set, table(**row, **more))[0]) == 1
     _, [problem] = inspected(table(dialogue=CHAT, system="t5", reference="They have tea."))
     assert problem.endswith("it names a system, and has no summary")
 

@@ -29,11 +29,11 @@ PIECES = [
     *("हाँ", "😂", "é", "e\u0301", "’", " ", "\t", "\n", "\r", "\x0b", "\x1b", "\x85", "\u2028"),
     *("\ufeff", "\uffff", "_x000D_", "_x005F_", "x005F_", "<b>&amp;", "<file_gif>", "word"),
 ]
-# As stored: a reader trims a text, and makes one line end of CRLF.
+# As stored: a reader trims a text, and makes one line end of CRLF, and skips a bare #N/A.
 TEXT = (
     st.lists(st.sampled_from(PIECES), min_size=1, max_size=4)
     .map(lambda pieces: "".join(pieces).strip())
-    .filter(lambda text: text and "\r\n" not in text)
+    .filter(lambda text: text not in ("", "#N/A") and "\r\n" not in text)
 )
 LINE = TEXT.filter(lambda text: "\n" not in text and "\r" not in text)
 NAME = st.sampled_from(["007", "7", "NA", "=sum", "-1", "@desk", "'+x", "हाँ", "1.0", "a/b"])

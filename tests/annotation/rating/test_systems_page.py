@@ -59,7 +59,7 @@ def test_a_lead_renames_a_system_and_an_imported_metric(lead):
     uploaded(lead, "summaries", "id,summary\n0,First.\n")
     uploaded(lead, "scores", "id,system,score\n0,mine,0.5\n")
     system, metric = System.objects.get().pk, Score.objects.get().metric_id
-    assert "Nothing was changed" in post(lead, f"{system}/rename", {"name": " "})
+    assert "1 to 100 printable" in post(lead, f"{system}/rename", {"name": " "})
     post(lead, f"{system}/rename", {"name": "<b>T5</b>"})
     page = post(lead, f"metrics/imported/{metric}/rename", {"name": "COMET"})
     assert "<strong>&lt;b&gt;T5&lt;/b&gt;</strong>" in page
