@@ -67,7 +67,8 @@ def note_on_meteor(corpus: Corpus) -> str:
     orders = {one.metric: one.settings for one in corpus.scorings.all()}
     is_wanted = "meteor" in orders or (orders and "meteor" in settings.DEFAULT_METRICS)
     if is_wanted and not can_run("meteor", catalog.Settings(**orders.get("meteor", {}))):
-        return catalog.METEOR_LEFT_OUT
+        stopped = f"New summaries get no METEOR: {catalog.NEEDS_WORDNET}."
+        return stopped if "meteor" in orders else catalog.METEOR_LEFT_OUT
     return ""
 
 

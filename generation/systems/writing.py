@@ -43,10 +43,9 @@ class Progress:
             text += f", about {duration(self.seconds_left)} left"
         elif self.job and self.job.state != Job.State.DONE:
             text += f", {self.job.state}"
-        text += f"; {self.cut:,} were too long and read only in part" * bool(self.cut)
-        return text + f"; summaries cut short at the token limit: {self.cut_short:,}" * bool(
-            self.cut_short
-        )
+        cuts = {"chats read only in part": self.cut, "summaries cut short": self.cut_short}
+        counted = ", ".join(f"{name}: {count:,}" for name, count in cuts.items() if count)
+        return f"{text}; at a token limit, {counted}" if counted else text
 
 
 @transaction.atomic

@@ -70,3 +70,4 @@ def test_stored_scores_without_synonyms_stay_under_a_name_of_their_own(sqlite, b
     assert set(Job.objects.values_list("state", flat=True)) == {"done"}
     [table] = Comparison(corpus).metric_tables
     assert table.columns == ("System", "METEOR without synonyms")
+    assert scoring.note_on_meteor(corpus).startswith("New summaries get no METEOR")

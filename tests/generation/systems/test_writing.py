@@ -90,4 +90,4 @@ def test_cut_chats_and_summaries_are_stored_as_such(sqlite, tiny_writer):
     work("gpu")
     marks = system.outputs.order_by("document").values_list("source_cut", "summary_cut")
     assert list(marks) == [(False, True), (True, True)]
-    assert "cut short at the token limit: 2" in str(writing.progress(system))
+    assert "chats read only in part: 1, summaries cut short: 2" in str(writing.progress(system))
