@@ -2,6 +2,8 @@
 
 import re
 
+from ftfy.badness import is_bad
+
 # In English, and as Excel writes the commonest into a German, French or Spanish CSV file.
 SPREADSHEET_ERROR = re.compile(
     r"#(N/A|NAME\?|GETTING_DATA|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY"
@@ -12,6 +14,14 @@ SPREADSHEET_ERROR = re.compile(
 
 def is_error(cell: str) -> bool:
     return bool(SPREADSHEET_ERROR.fullmatch(cell.strip()))
+
+
+def garbled_part(text: str) -> str:
+    """Where it has the likes of cafÃ©, or nothing if it is sound."""
+    # ftfy takes any C1 control for damage, but U+0085 is also a line end.
+    if text.isascii() or not is_bad(text.replace("\x85", " ")):
+        return ""
+    return next(filter(is_bad, text.split()), text)
 
 
 def was_utf8(text: str) -> bool:

@@ -188,11 +188,13 @@ def lines_of(text: str, newline: str | None = None) -> Iterator[str]:
     return io.TextIOWrapper(data, "utf-8", "surrogatepass", newline)
 
 
-def clean_text(value: object, name: str) -> str:
+def clean_text(value: object, name: str, *, may_be_garbled: bool = False) -> str:
     """For a file's cells, which may have been damaged on their way."""
     text = storable_text(value, name)
     if damage.is_error(text):
         raise RowError(f"the {name} is {text}, a spreadsheet's error")
+    if not may_be_garbled and (part := damage.garbled_part(text)):
+        raise RowError(f"the {name} has letters that a wrong encoding garbled, in {part!r:.60}")
     return text
 
 

@@ -146,7 +146,8 @@ def _cell(row: Row, name: str) -> str:
         return ""
     if isinstance(value, bool):
         return str(value).lower()
-    return clean_text(value, name.removeprefix(OTHER))
+    # These only say what was judged, and a vote on a garbled text is still a vote.
+    return clean_text(value, name.removeprefix(OTHER), may_be_garbled=name in ("source", "text"))
 
 
 def _aside(row: Row, name: str) -> str:

@@ -87,3 +87,43 @@ def test_a_file_that_is_all_cp1252_is_read_whole():
     texts = ["The sign says “CAFÉ” in Zürich.", "NÃO É assim que se faz.", "It costs £5 or €6."]
     records, problems = inspected(file_of("a.txt", "\n".join(texts).encode("cp1252")))
     assert ([record["source"] for record in records], problems) == (texts, [])
+
+
+@pytest.mark.parametrize("word", ["café", "£450", "It’s", "😂"])
+def test_a_text_that_was_garbled_earlier_is_a_problem_row(word):
+    garbled = word.encode().decode("cp1252")
+    chat = {"turns": [{"speaker": "Asha", "text": f"So {garbled} then"}]}
+    for record in (
+        {"source": f"So {garbled} then"},
+        {"source": "A", "candidates": [garbled]},
+        chat,
+    ):
+        records, [problem] = inspected(file_of("a.jsonl", json.dumps(record)))
+        assert records == []
+        assert problem.endswith(f"a wrong encoding garbled, in {garbled!r}")
+
+
+def test_a_stray_byte_does_not_garble_its_own_row():
+    data = "The ferry sailed.\nThe café is shut. ".encode() + STRAY
+    [record], [problem] = inspected(file_of("a.txt", data))
+    assert (record["id"], "cafÃ©" in problem) == ("1", True)
+
+
+def test_sound_text_in_any_script_is_kept():
+    texts = [
+        "NÃO É ASSIM",
+        "«Déjà vu\xa0!»",
+        "नमस्ते 😀",
+        "ĐÃ đi",
+        "¯\\_(ツ)_/¯",
+        "20 °C ± 2°",
+        "a\x85b",
+    ]
+    records, problems = inspected(file_of("a.txt", "\n".join(texts)))
+    assert ([record["source"] for record in records], problems) == (texts, [])
+
+
+def test_a_vote_on_a_garbled_text_counts_and_a_garbled_voter_does_not():
+    text = "item,text,rater,label\n1,Â£450,José,yes\n1,Â£450,JosÃ©,yes"
+    [vote], [problem] = read_votes(file_of("a.csv", text))
+    assert (vote.annotator, problem.place) == ("José", "line 3")
