@@ -98,7 +98,9 @@ def holds_chats(file: InputFile, columns: Columns, text: str) -> bool:
     # One named `source` may only say where the chats come from.
     if any(len(str(row.cells[text]).split()) > MAX_NAME_WORDS for row in both):
         raise FileError(either(plain, chat, text, "dialogue"))
-    file.warnings.add(passed_over(chat, plain, "dialogue", text))
+    # Panch's own exports have the chat's id under `document`.
+    if not all(str(row.cells.get("id", "")).startswith(str(row.cells[text])) for row in both):
+        file.warnings.add(passed_over(chat, plain, "dialogue", text))
     return True
 
 

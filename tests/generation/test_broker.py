@@ -31,7 +31,9 @@ def test_asking_the_embedded_broker_again_and_again_never_runs_out_of_connection
         gc.enable()
 
 
-def test_a_redis_that_hangs_is_given_up_on_and_used_again_once_it_answers(redis_server, caplog):
+def test_a_redis_that_hangs_is_given_up_on_and_used_again_once_it_answers(
+    sqlite, redis_server, caplog
+):
     job = Job(pk=1, task="any", queue="gpu")
     with redis_server.frozen():
         broker.send([job])

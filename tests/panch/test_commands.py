@@ -50,9 +50,9 @@ def test_a_bad_row_is_skipped_and_named_or_refused_under_strict(panch, file):
     assert (strict.code, strict.out, "line 3" in strict.err) == (1, "", True)
 
 
-def test_two_columns_that_could_be_the_source_get_a_warning(panch, file):
+def test_two_columns_that_could_be_the_source_are_refused(panch, file):
     outcome = panch("inspect", file("a.csv", "source,text\nReuters,Rain fell.\n"))
-    assert "read from the column 'source', not 'text'" in outcome.err
+    assert (outcome.code, "both 'source' and 'text' could be" in outcome.err) == (1, True)
 
 
 def test_commands_on_files_need_no_data_folder_and_run_through_manage_py(site, file):
