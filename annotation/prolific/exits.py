@@ -4,7 +4,6 @@ from urllib.parse import urlencode
 
 from django.utils import timezone
 
-from annotation.engine.gates import is_at_quota
 from annotation.models import Assignment, Member, Participant, ProlificStudy, Task
 
 COMPLETION_URL = "https://app.prolific.com/submissions/complete"
@@ -12,7 +11,6 @@ Outcome = Participant.Outcome
 OUTCOME_OF_HOLD: dict[str, str] = {
     Member.Hold.FAILED_QUIZ: Outcome.SCREENED_OUT,
     Member.Hold.FAILED_CHECKS: Outcome.FAILED_CHECKS,
-    Member.Hold.DECLINED: Outcome.NO_CONSENT,
 }
 WITHOUT_CODE = (Outcome.NO_WORK, Outcome.SKIPPED)
 
@@ -45,6 +43,11 @@ def participant_of(member: Member) -> Participant | None:
     return Participant.objects.select_related("member").filter(member=member).first()
 
 
+def has_completed(member: Member) -> bool:
+    participant = participant_of(member)
+    return bool(participant and participant.outcome == Outcome.COMPLETED)
+
+
 def _earned(participant: Participant, reason: str) -> str | None:
     member = participant.member
     if member.status != Member.Status.ACTIVE:
@@ -53,10 +56,11 @@ def _earned(participant: Participant, reason: str) -> str | None:
         return Outcome.COMPLETED
     # Before the other reasons, or closing the campaign would turn a failure into a completion.
     if member.hold in OUTCOME_OF_HOLD:
-        failure = OUTCOME_OF_HOLD[member.hold]
-        # A text that changes after their last task must not cost them their pay.
-        is_finished = failure == Outcome.NO_CONSENT and is_at_quota(member)
-        return Outcome.COMPLETED if is_finished else failure
+        return OUTCOME_OF_HOLD[member.hold]
+    if member.hold == Member.Hold.DECLINED:
+        # A text that changes after they began must not cost them their pay, as closing does not.
+        earned = _earned_by_work(member)
+        return Outcome.NO_CONSENT if earned in WITHOUT_CODE else earned
     if reason == "no_consent":
         return Outcome.NO_CONSENT
     if member.hold or reason not in ("finished", "quota", "closed"):

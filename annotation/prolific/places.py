@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from annotation.errors import Conflict
 from annotation.models import Campaign, Member, Participant, ProlificStudy
@@ -32,7 +32,10 @@ def has_room_for(member: Member) -> bool:
 
 def take_back(member: Member) -> None:
     """Give a participant who declined their place again. Other members need none."""
-    declined = Participant.objects.filter(member=member, outcome=Outcome.NO_CONSENT)
+    left = Q(outcome=Outcome.NO_CONSENT) | Q(
+        outcome=Outcome.SCREENED_OUT, member__hold=Member.Hold.DECLINED
+    )
+    declined = Participant.objects.filter(left, member=member)
     if declined.exists():
         if not has_room_for(member):
             raise Conflict(f"{GONE} It is full, so you cannot take part.")

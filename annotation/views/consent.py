@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotation import access, consent, prolific
 from annotation.prolific import places
+from annotation.prolific.exits import has_completed
 from annotation.views.accounts import first_page
 from annotation.views.acting import reporting
 
@@ -36,6 +37,7 @@ def consent_page(request: HttpRequest, slug: str) -> HttpResponse:
             "member": member,
             "has_work": consent.has_stored_work(member),
             "exit": prolific.exit_for(member, "no_consent"),
+            "has_completed": has_completed(member),
         }
         return render(request, "people/declined.html", context)
     given = consent.given_by(member)

@@ -4,6 +4,7 @@ from annotation import consent, engine, members
 from annotation.models import Campaign, Consent, Participant
 from annotation.progress import progress
 from tests.annotation.api.calling import as_lead
+from tests.support.gold import answer_well, make_gold
 from tests.support.people import client_of, lead_of
 from tests.support.prolific import inside, study_of
 from tests.support.study import Caller, answer, answers, campaign_of, counted
@@ -139,13 +140,35 @@ def test_a_page_left_open_stores_nothing_more_for_someone_who_declined(agreed):
     assert not agreed.assignments.get().edits.exists()
 
 
-@pytest.mark.parametrize(("quota", "code"), [(1, "C0MPLETE"), (2, "N0CONSENT")])
-def test_declining_a_new_text_keeps_the_code_for_a_quota_that_is_met(quota, code):
+@pytest.mark.parametrize(
+    ("quota", "acts", "code"),
+    [
+        (1, ["answer"], "C0MPLETE"),
+        (3, ["answer"], "C0MPLETE"),
+        (3, ["skip", "skip", "answer"], "N0CONSENT"),
+    ],
+)
+def test_declining_a_new_text_keeps_the_code_that_the_work_had_earned(quota, acts, code):
     study = study_of(quota=quota)
     visitor = inside(study)
-    visitor.answer()
+    for act in acts:
+        getattr(visitor, act)()
     consent.change_text(study.campaign, NEW, is_minor=False, by=None)
-    assert f"complete?cc={code}" in visitor.post(PAGE, {"decline": "yes"}).text
+    page = visitor.post(PAGE, {"decline": "yes"}).text
+    assert f"complete?cc={code}" in page
+    assert ("change your mind" in page) == (code == "N0CONSENT")
+
+
+def test_declining_after_the_quiz_is_paid_as_screening_and_agreeing_needs_a_place():
+    study = study_of(max_participants=1)
+    make_gold(study.campaign, 2, "quiz")
+    visitor = inside(study)
+    answer_well(engine.claim(Participant.objects.get().member))
+    consent.change_text(study.campaign, NEW, is_minor=False, by=None)
+    assert "complete?cc=SCR33NED" in visitor.post(PAGE, {"decline": "yes"}).text
+    inside(study, pid="pid2")
+    page = visitor.post(PAGE, {"agree": consent.fingerprint(NEW)}, follow=True)
+    assert ("gone to someone else" in page.text, Consent.objects.exists()) == (True, False)
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b" \n", "is empty"), (b"caf\xe9", "not UTF-8")])
