@@ -8,12 +8,12 @@ RETRY_SECONDS = 30
 
 
 def needs_consent(member: Member) -> bool:
-    campaign = member.campaign
-    return bool(campaign.consent_text) and member.consented_at is None and not campaign.is_over
+    return _lacks_consent(member) and not member.campaign.is_over
 
 
 def require_consent(member: Member) -> None:
-    if needs_consent(member):
+    """Even in a closed campaign, since an answer that is stored then counts after reopening."""
+    if _lacks_consent(member):
         raise NeedsConsent("Agree to the campaign's consent page first.")
 
 
@@ -36,3 +36,7 @@ def barrier(member: Member) -> Wait | Done | None:
 def is_at_quota(member: Member) -> bool:
     quota = member.campaign.quota
     return quota is not None and member.answered_count >= quota
+
+
+def _lacks_consent(member: Member) -> bool:
+    return bool(member.campaign.consent_text) and member.consented_at is None

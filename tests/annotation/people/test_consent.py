@@ -130,13 +130,17 @@ def test_someone_who_declines_is_told_of_the_work_that_is_stored(agreed, work):
     assert not agreed.assignments.filter(state="leased").exists()
 
 
-def test_a_page_left_open_stores_nothing_more_for_someone_who_declined(agreed):
+@pytest.mark.parametrize("state", ["open", "closed"])
+def test_a_page_left_open_stores_nothing_more_for_someone_who_declined(agreed, state):
     caller = Caller(agreed)
-    path, _ = caller.take()
+    path, shown = caller.take()
     consent.change_text(agreed.campaign, NEW, is_minor=False, by=None)
     assert "no work of yours" in client_of(agreed.person).post(PAGE, {"decline": "yes"}).text
     body = {"writer": "tab", "sequence": 1, "edits": [{"position": 0, "value": True}]}
+    Campaign.objects.update(state=state)
     assert caller.post(f"{path}/draft/", body).json()["code"] == "consent"
+    assert caller.post(f"{path}/submit/", answers(shown)).json()["code"] == "consent"
+    assert not consent.has_stored_work(agreed)
     assert not agreed.assignments.get().edits.exists()
 
 
