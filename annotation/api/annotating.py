@@ -103,8 +103,7 @@ def submit(call: Call, pk: int) -> Response:
     options["draft"] = options["draft"] and edits.Seen(**options["draft"])
     assignment = engine.submit(assignment, dict(call.request.data), by_alias=True, **options)
     # A hidden check must get the reply that a real task would.
-    is_in_time = assignment.would_count or not assignment.member.campaign.is_over
-    counted = is_in_time if assignment.gold_use else assignment.has_seat
+    counted = assignment.would_count if assignment.gold_use else assignment.has_seat
     return Response({"revision": assignment.revision_number, "counted": counted})
 
 

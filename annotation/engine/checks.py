@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.crypto import salted_hmac
 
 from annotation import audit
+from annotation.engine import outlook
 from annotation.models import Assignment, Member, Task
 from annotation.quality import scores
 
@@ -36,6 +37,13 @@ def is_check_due(member: Member) -> bool:
     first, following = (math.floor(n / rate + 1e-9) for n in (stretch, stretch + 1))
     draw = int.from_bytes(salted_hmac("hidden check", f"{member.pk} {stretch}").digest())
     return answered == first + draw % (following - first)
+
+
+def comes_again(check: Assignment) -> bool:
+    """Whether an expired check is still theirs. If not, it must seem to have gone to others."""
+    member = check.member
+    is_check = check.task.gold_use == Use.CHECK
+    return is_check and is_check_due(member) and outlook.of(member).has_work
 
 
 def aliases(task: Task, parts: list[int]) -> dict[int, int]:

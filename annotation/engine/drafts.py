@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from django.db.models import Q, QuerySet
 
 from annotation import compiled
+from annotation.engine import checks
 from annotation.models import Assignment, Edit, Member, Seat, Task
 
 Origin, State = Edit.Origin, Edit.State
@@ -86,9 +87,7 @@ def unfinished(member: Member) -> list[Unfinished]:
         return []
     found = []
     for assignment in _with_drafts(member.pk):
-        is_expired = assignment.state == Assignment.State.EXPIRED
-        free = Seat.objects.filter(task=assignment.task_id, state__in=Seat.FREE)
-        if not (is_expired and (assignment.gold_use or free.exists())):
+        if not _comes_again(assignment):
             is_answered = assignment.state == Assignment.State.SUBMITTED
             found.append(Unfinished(assignment.pk, assignment.draft_version, not is_answered))
     return sorted(found, key=lambda one: one.assignment)
@@ -100,6 +99,13 @@ def last_reset(assignment: Assignment) -> int:
 
 def open_edits(assignment: Assignment) -> list[Edit]:
     return _edits(assignment, Q(state=State.OPEN))
+
+
+def _comes_again(assignment: Assignment) -> bool:
+    if assignment.state != Assignment.State.EXPIRED:
+        return False
+    free = Seat.objects.filter(task=assignment.task_id, state__in=Seat.FREE)
+    return free.exists() or (bool(assignment.gold_use) and checks.comes_again(assignment))
 
 
 def _edits(assignment: Assignment, which: Q) -> list[Edit]:

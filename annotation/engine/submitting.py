@@ -96,7 +96,8 @@ def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) 
     if member.campaign.is_over:
         seats.vacate(assignment)  # it has a seat only if it was claimed as the campaign closed
     elif assignment.gold_use:
-        assignment.would_count = True
+        is_prompt = assignment.state == State.LEASED or assignment.gold_use == Task.GoldUse.QUIZ
+        assignment.would_count = is_prompt or checks.comes_again(assignment)
     elif assignment.state != State.LEASED:
         # Late. It takes a free seat if there is one, and is otherwise kept without counting.
         leases.expire(leases.overdue().filter(task_id=assignment.task_id))

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation import engine, kinds, lifecycle, members
+from annotation.engine import drafts
 from annotation.engine.checks import is_check_due
 from annotation.kinds.admissibility import methods
 from annotation.kinds.admissibility.questions import FIELDS
@@ -10,6 +11,7 @@ from annotation.kinds.admissibility.results import results
 from annotation.models import Campaign, Judgment, Member
 from annotation.quality import gold, holds, rules
 from corpora.errors import Refusal
+from tests.support.drafts import save
 from tests.support.gold import answer_well, configure, make_gold, right_answers, work_well
 from tests.support.study import (
     Caller,
@@ -206,6 +208,26 @@ def test_nobody_gets_gold_or_waits_for_it_when_no_real_work_is_left(sqlite):
     assert engine.claim(holder).gold_use == "check"
     work_well(worker)
     assert engine.claim(idle) == engine.Done()
+
+
+@pytest.mark.parametrize("is_work_left", [True, False])
+@pytest.mark.parametrize("check_rate", [0, 1])
+def test_an_expired_check_with_a_draft_fares_as_a_real_task_does(sqlite, check_rate, is_work_left):
+    campaign = with_checks(2, 1, check_rate=check_rate, overlap=1)
+    engine.reseat(campaign)
+    idle, worker = team(campaign, 2)
+    held, caller = engine.claim(idle), Caller(idle)
+    assert held.gold_use == "check" * check_rate
+    path = f"assignments/{held.pk}"
+    caller.post(f"{path}/reveal/")
+    save(held, 0, True)
+    pass_minutes(11)
+    engine.expire_leases()
+    if not is_work_left:
+        work_well(worker)
+    lost = [] if is_work_left else [drafts.Unfinished(held.pk, 1, went_to_others=True)]
+    assert drafts.unfinished(Member.objects.get(pk=idle.pk)) == lost
+    assert caller.post(f"{path}/submit/", answers(held.aliases)).json()["counted"] == is_work_left
 
 
 def test_the_rule_pauses_someone_below_the_mark_and_starts_afresh_when_they_resume(sqlite):
