@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from annotation import naming
 from annotation.models import Campaign, ErasedName, Member, Person
 from annotation.naming import WORD_END, WORD_START, Span
 from corpora.formats.votes import VoteRecord
@@ -38,6 +39,9 @@ class Fingerprints:
             for match in re.finditer(f"{WORD_START}(?=(.{{{length}}}){WORD_END})", text):
                 if self._digest(match[1]) in digests:
                     yield match.span(1)
+
+    def withheld_from(self, text: str) -> str:
+        return naming.without(text, naming.telling(text, self.found_in(text)))
 
     def renamed(self, records: Sequence[VoteRecord]) -> Sequence[VoteRecord]:
         """The votes of an erased person go to their stand-in name, so they count once."""

@@ -96,6 +96,7 @@ def _rewritten(person: Person, names: set[str]) -> Iterator[tuple[QuerySet[Any],
 def _texts(near: QuerySet[Campaign]) -> Iterator[tuple[QuerySet[Any], str]]:
     for model, field, to_campaign in PROSE:
         yield model.objects.filter(**{f"{to_campaign}__in": near}), field
+    yield Metric.objects.filter(corpus__campaigns__in=near, scoring=None), "signature"
     # A deleted release's name has to stay reserved.
     yield AuditEntry.objects.filter(campaign__in=near).exclude(action=DELETED), "detail"
     # An entry that is just an account's name is about that account, which may be a namesake's.

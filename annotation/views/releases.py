@@ -8,6 +8,7 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation import access
+from annotation.erasure.fingerprints import Fingerprints
 from annotation.models import Release
 from annotation.releases import making
 from annotation.releases.choices import ReleaseForm
@@ -28,6 +29,10 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     if releases:
         last = releases[0].choices
         form.initial = last | {"split": "/".join(f"{one:g}" for one in last["shares"])}
+        # These are published as typed, and may credit someone who has been erased since.
+        erased = Fingerprints(campaign)
+        for name in ("title", "description"):
+            form.initial[name] = erased.withheld_from(last.get(name, ""))
     if form.is_valid():
         try:
             making.ask(campaign, form.cleaned_data["name"], form.choices(), by=actor(request))

@@ -323,3 +323,22 @@ def test_systems_that_were_named_after_their_files_lose_the_name(sqlite):
     assert NAME in str(made(campaign).notes)
     erasing.erase(member.person, by=None)
     assert "zubeida" not in everything_stored()
+
+
+def test_the_signature_of_an_imported_metric_loses_the_name(sqlite):
+    campaign = rating.campaign_of()
+    metric = campaign.corpus.metrics.create(name="mine", signature=f"{NAME}’s script, v2")
+    erasing.erase(members.add(campaign, NAME).person, by=None)
+    metric.refresh_from_db()
+    assert metric.signature == "[withheld]’s script, v2"
+
+
+def test_the_next_release_does_not_start_from_a_credit_to_someone_erased(sqlite):
+    campaign = study.campaign_of(overlap=1)
+    member = members.add(campaign, NAME)
+    study.answer_everything(member)
+    made(campaign, title=f"{NAME}’s set", description=f"Thanks to {NAME} and Omar.")
+    erasing.erase(member.person, by=None)
+    form = client_of(lead_of(campaign).person).get("/campaigns/pilot/releases/").context["form"]
+    assert form["title"].value() == "[withheld]’s set"
+    assert form["description"].value() == "Thanks to [withheld] and Omar."
