@@ -166,6 +166,9 @@ def test_redis_over_tls_is_trusted_only_with_a_good_certificate_for_its_host(sit
     with Server(command, trusted, redis.Redis.from_url(trusted).ping, cwd=tmp_path):
         assert complaint(trusted) == ""
         assert "certificate verify failed" in complaint(f"rediss://localhost:{port}/0")
+        assert "mismatch" in complaint(trusted.replace("localhost", "127.0.0.1"))
+        other_option = f"rediss://localhost:{port}/0?ssl_check_hostname=true"
+        assert "certificate verify failed" in complaint(other_option)
         system = {"SSL_CERT_FILE": str(certificate)}
         assert complaint(f"rediss://localhost:{port}/0", **system) == ""
         assert "mismatch" in complaint(f"rediss://127.0.0.1:{port}/0", **system)
