@@ -13,7 +13,7 @@ from annotation import access, kinds
 from annotation.api.annotating import MAX_REASON_LENGTH
 from annotation.engine.gates import needs_consent
 from annotation.models import Member, Participant
-from annotation.prolific import entry
+from annotation.prolific import entry, exits
 from annotation.views import comparison, findings, translation
 from annotation.views.acting import actor
 
@@ -52,7 +52,7 @@ def annotate(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.member_of(request.user, slug)
     if not member.is_annotator:
         return redirect("results", slug)
-    if needs_consent(member):
+    if needs_consent(member) and not exits.has_completed(member):  # they have come for their code
         return redirect("consent", slug)
     return render_workbench(request, member)
 

@@ -161,6 +161,8 @@ def test_declining_a_new_text_keeps_the_code_that_the_work_had_earned(quota, act
     page = visitor.post(PAGE, {"decline": "yes"}).text
     assert f"complete?cc={code}" in page
     assert ("change your mind" in page) == (code == "N0CONSENT")
+    if code == "C0MPLETE":
+        assert (visitor.get(WORK).status_code, visitor.next()["exit"]["code"]) == (200, code)
 
 
 def test_declining_after_the_quiz_is_paid_as_screening_and_agreeing_needs_a_place():
