@@ -100,5 +100,5 @@ def check_participants(call: Call, campaign: Campaign) -> object:
     listed = submissions.read("submissions", call.body["submissions"].encode())
     comparison = submissions.compare(campaign, listed)
     if call.body["exclude"]:
-        submissions.exclude(comparison.members, by=call.person)
+        submissions.exclude_unseen(comparison, by=call.person)
     return comparison

@@ -74,6 +74,16 @@ def exclude(unlisted: Sequence[Member], *, by: Person | None) -> None:
     members.exclude_all(unlisted, by=by, reason=REASON)
 
 
+def exclude_unseen(comparison: Comparison, *, by: Person | None) -> None:
+    """For callers who have not been shown who would go."""
+    if comparison.unlisted and not comparison.listed:
+        raise Refusal(
+            "none of the participants is in this list, so it may be another study’s; "
+            "to exclude them all, use the campaign’s Prolific page"
+        )
+    exclude(comparison.members, by=by)
+
+
 def comparable(campaign: Campaign) -> QuerySet[Participant]:
     """Those who are not excluded, nor erased, which leaves no id to look for."""
     own = Participant.objects.filter(member__campaign=campaign, member__person__erased_at=None)

@@ -34,6 +34,6 @@ class Command(DatabaseCommand):
             self.stdout.write(f"{one.member.name}\t{one.reason}")
         self.tell(f"In the list: {comparison.listed:,}. Not in it: {len(comparison.unlisted):,}.")
         if exclude:
-            submissions.exclude(comparison.members, by=None)
+            submissions.exclude_unseen(comparison, by=None)
         if comparison.unlisted:
             self.tell("They are excluded." if exclude else "Add --exclude to exclude them.")

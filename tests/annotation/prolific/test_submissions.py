@@ -65,6 +65,16 @@ def test_the_command_takes_several_lists_and_plain_ids(study, panch, tmp_path):
     assert counted(study.campaign) == {"0": ["asha", "borrowed", "real"]}
 
 
+def test_another_studys_list_excludes_nobody_by_command_or_api(study, panch, tmp_path, signed_in):
+    (tmp_path / "other.txt").write_text("stranger\n")
+    done = panch("prolific", tmp_path / "other.txt", "--campaign", "pilot", "--exclude")
+    assert (done.code, "another study" in done.err) == (1, True)
+    lead = signed_in(members.add(study.campaign, "lead", role="lead"))
+    body = {"submissions": "stranger", "exclude": True}
+    assert lead.post(f"/api/v1{PAGE}", body, "application/json").status_code == 400
+    assert counted(study.campaign) == EVERYONE
+
+
 def test_someone_who_was_erased_is_not_taken_for_an_intruder(study):
     erasing.erase(Member.objects.get(outside_id="real").person, by=None)
     found = submissions.compare(study.campaign, submissions.read("list", EXPORT.encode()))
