@@ -8,6 +8,8 @@ from corpora.formats.json_rows import value_in_cell
 from corpora.formats.rows import RowError, clean_text
 
 MAX_SPEAKER_LENGTH = 60
+# Best first. Label Studio's paragraphs have `author`.
+SPEAKER_KEYS = ("speaker", "author", "name", "from", "role")
 LINE_BREAK = re.compile(r"\r\n?|\n")
 # A first colon that is part of an emoticon, an address or a time does not end a speaker's name.
 COLON_OF_THE_TEXT = re.compile(r"(?<!\S):[-']?[()DPpOo*/|]+(?!\w)|://|(?:(?<=\b\d)|(?<=\b\d\d)):\d")
@@ -112,7 +114,8 @@ def _entry(item: object, name: str) -> str | Turn:
     fields = {str(key).strip().casefold(): value for key, value in item.items()}
     if "text" not in fields:
         raise RowError(f'a turn of the {name} is not like {{"speaker": "Asha", "text": "Hi"}}')
-    speaker = _one_line(clean_text(fields.get("speaker"), "speaker"))
+    named = next((fields[key] for key in SPEAKER_KEYS if key in fields), None)
+    speaker = _one_line(clean_text(named, "speaker"))
     if ":" in speaker or len(speaker) > MAX_SPEAKER_LENGTH:
         raise RowError(
             f"the speaker {speaker[:80]!r} holds a colon or over {MAX_SPEAKER_LENGTH} characters"

@@ -96,6 +96,14 @@ def test_an_odd_line_is_kept_and_reported_by_id(file, line, turn, warning):
 
 
 @pytest.mark.parametrize(
+    "named", [{"author": "Asha"}, {"From": "Asha"}, {"role": "user", "name": "Asha"}]
+)
+def test_a_turn_may_name_its_speaker_as_other_tools_do(file, named):
+    [chat], _ = read_chats(file({"dialogue": [named | {"text": "Lunch at one?"}]}))
+    assert chat.turns == [Turn("Asha", "Lunch at one?")]
+
+
+@pytest.mark.parametrize(
     ("fields", "cause"),
     [
         ({"dialogue": " \r\n"}, "empty"),
