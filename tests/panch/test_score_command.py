@@ -25,7 +25,7 @@ def score(panch, tmp_path):
 
 
 def test_systems_get_means_and_corpus_scores_that_count_an_empty_summary(score):
-    outcome = score("--json")
+    outcome = score("--json", text=ROWS + "2,=other,kal milte hain,kal milte hain\n")
     reply = json.loads(outcome.out)
     summaries, references = [SUMMARY, ""], [[REFERENCE, "kal milte hain"]]
     expected = {
@@ -42,7 +42,26 @@ def test_systems_get_means_and_corpus_scores_that_count_an_empty_summary(score):
     assert list(reply["signatures"]) == ["rouge", "bleu", "chrf", "meteor"]
     assert reply["signature"] == " ".join(reply["signatures"].values())
     assert "METEOR ran without WordNet" in outcome.err
-    assert "the systems cover different ids" in outcome.err
+    assert "scored on" not in outcome.err
+
+
+@pytest.mark.parametrize("first", ["id", "note"])
+def test_a_system_gains_nothing_by_leaving_out_a_hard_text(score, first):
+    text = f"{first},system,summary,reference\n1,all,a b,a b\n1,some,a x,a b\n2,all,x,c d\n"
+    outcome = score("--json", "--metrics", "rouge", text=text)
+    reply = json.loads(outcome.out)
+    assert {name: own["rouge1"] for name, own in reply["systems"].items()} == {
+        "all": 100,
+        "some": 50,
+    }
+    assert reply["summaries"] == {"all": 1, "some": 1}
+    assert "all systems have, 1 (all has 2, some has 1)" in outcome.err
+
+
+def test_systems_that_share_no_id_get_no_table(score):
+    outcome = score(text="id,system,summary,reference\n1,a,x,x\n2,b,y,z\n")
+    assert (outcome.code, outcome.out) == (1, "")
+    assert "no id has a summary by every system" in outcome.err
 
 
 def test_without_wordnet_meteor_is_left_out_or_refused_and_never_lower(

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from corpora.errors import Refusal
 from corpora.formats.outputs import OutputRecord, read_outputs, read_outputs_for, read_references
 from corpora.formats.writing import csv_line
 from generation.ml.metrics.catalog import COLUMNS, Measured
@@ -51,11 +52,11 @@ class Command(PanchCommand):
     def handle(self, *, file: Path, **options: Any) -> None:
         names, settings = metrics.from_options(options, self.tell)
         records = self.read(file, options)
+        if not options["each"]:
+            records = self.shared(file, records)
         places: defaultdict[str, list[int]] = defaultdict(list)
         for place, record in enumerate(records):
             places[record.system].append(place)
-        if len({frozenset(records[at].id for at in own) for own in places.values()}) > 1:
-            self.tell(f"{file}: the systems cover different ids, so their means do not compare")
         summaries, references = [r.summary for r in records], [r.references for r in records]
         columns: dict[str, Measured] = {}
         for name in names:
@@ -87,6 +88,23 @@ class Command(PanchCommand):
             self.write_table(systems, list(columns))
             self.stdout.write("\n".join(signatures.values()))
 
+    def shared(self, file: Path, records: list[OutputRecord]) -> list[OutputRecord]:
+        """A system that left out the hard texts must not gain by it."""
+        covered: defaultdict[str, set[object]] = defaultdict(set)
+        for record in records:
+            covered[record.system].add(_text_of(record))
+        common = set.intersection(*covered.values())
+        if not common:
+            raise Refusal(
+                f"{file}: no id has a summary by every system, so their scores do not compare; "
+                "score the systems in separate files, or give --each"
+            )
+        kept = [record for record in records if _text_of(record) in common]
+        if len(kept) < len(records):
+            sizes = ", ".join(f"{system} has {len(own):,}" for system, own in covered.items())
+            self.tell(f"{file}: scored on the ids that all systems have, {len(common):,} ({sizes})")
+        return kept
+
     def write_each(self, records: Sequence[OutputRecord], columns: Mapping[str, Measured]) -> None:
         self.stdout.write(
             csv_line(["id", "system", "metric", "value", "signature", "text_cut"]), ending=""
@@ -114,6 +132,10 @@ class Command(PanchCommand):
         if lacking := len(test_set.keys() - {record.id for record in records}):
             self.tell(f"{file}: it has no summary for {lacking:,} of the test set's ids")
         return records
+
+
+def _text_of(record: OutputRecord) -> object:
+    return record.id or frozenset(record.references)
 
 
 def _cuts(
