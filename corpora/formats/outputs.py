@@ -34,11 +34,11 @@ class OutputColumns(Columns):
 
 
 class TestSetColumns(Columns):
-    """Panch's exports have the first reference in `summary`, and all in `references`."""
+    """Beside `references`, `summary` is the first of them, unless that is in `reference`."""
 
     def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
         found, plain = super().fields_among(names), list(map(plain_heading, names))
-        if "references" in found and "summary" in plain:
+        if "references" in found and "summary" in plain and "reference" not in plain:
             found["first"] = plain.index("summary")
         return found
 

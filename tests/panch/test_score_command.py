@@ -138,3 +138,12 @@ def test_the_best_of_several_references_counts(score, name, text):
     reply = json.loads(score("--json", text=text, name=name).out)
     assert (reply["systems"]["system"]["rouge2"], reply["summaries"]) == (100, {"system": 1})
     assert "nrefs:2" in reply["signature"]
+
+
+def test_an_export_of_summaries_serves_as_a_test_set(score, tmp_path):
+    row = {"id": "1", "reference": "c d", "references": ["c d", "a b"]}
+    rows = [row | {"system": name, "summary": f"By {name}."} for name in ("bart", "t5")]
+    (file := tmp_path / "summaries.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    reply = json.loads(score("--json", "--references", file, text="id,summary\n1,a b\n").out)
+    assert reply["systems"]["system"]["rouge2"] == 100
+    assert "|nrefs:2|" in reply["signatures"]["rouge"]

@@ -127,7 +127,7 @@ class Command(PanchCommand):
         for own_id, texts in reading.read(
             self, read_references, path, {name: options[name] for name in ("encoding", "strict")}
         ):
-            test_set[own_id] += texts
+            test_set[own_id] += [text for text in texts if text not in test_set[own_id]]
         records = reading.read(self, partial(read_outputs_for, test_set), file, options)
         if lacking := len(test_set.keys() - {record.id for record in records}):
             self.tell(f"{file}: it has no summary for {lacking:,} of the test set's ids")
