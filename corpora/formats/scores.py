@@ -40,6 +40,7 @@ class ScoreRecord:
     value: float  # on whatever scale the file has
     signature: str  # empty if the file gives none
     text_cut: bool | None = None  # the metric read only part of the summary or a reference
+    is_heading: bool = False  # the metric is a column's heading, and not a cell
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,9 @@ def _scores(row: Row, columns: Sequence[str], mark: str) -> tuple[list[ScoreReco
             cause = f"the {metric!r:.200} score {cell!r:.60} {error}"
             problems.append(Problem(row.place, cause, "score skipped"))
         else:
-            scores.append(ScoreRecord(row.place, own_id, system, metric, value, signature, cut))
+            scores.append(
+                ScoreRecord(row.place, own_id, system, metric, value, signature, cut, not named)
+            )
     return scores, problems
 
 

@@ -152,8 +152,8 @@ def import_scores(
 ) -> Added:
     """`name` is for a file of one metric. `signature` is for scores whose rows give none."""
     chosen = {name, *(record.metric for record in records)}
-    records = _named(records, name, without_endings(file_name))
     corpus.lock()
+    records = _named(corpus, records, name, without_endings(file_name), signature)
     own = Output.objects.filter(system__corpus=corpus)
     rows = own.values_list("document__external_id", "system__name", "pk")
     outputs = {(chat, system): pk for chat, system, pk in rows}
@@ -209,15 +209,31 @@ def import_scores(
     return added
 
 
-def _named(records: Sequence[ScoreRecord], name: str, stem: str) -> list[ScoreRecord]:
+def _named(
+    corpus: Corpus, records: Sequence[ScoreRecord], name: str, stem: str, signature: str
+) -> list[ScoreRecord]:
     given = {record.metric for record in records}
     if name and len(given) > 1:
         raise Refusal(f"the file has {len(given)} metrics, so it cannot take one name")
     names = {one: name or one for one in given}
-    nameless = [one for one in given if plain_heading(one) in NAMELESS]
-    if stem and not name:
-        names |= {one: stem if len(given) == 1 else f"{stem}-{one}" for one in nameless}
+    headings = {record.metric for record in records if record.is_heading and stem and not name}
+    for heading in (one for one in headings if plain_heading(one) in NAMELESS):
+        own = [record for record in records if record.metric == heading]
+        of_file = stem if len(given) == 1 else f"{stem}-{heading}"
+        holders = _holding(corpus, own, own[0].signature or signature or UNSIGNED)
+        names[heading] = holders[0] if holders and of_file not in holders else of_file
     return [replace(record, metric=names[record.metric]) for record in records]
+
+
+def _holding(corpus: Corpus, records: Sequence[ScoreRecord], signature: str) -> list[str]:
+    """The imported metrics that have just these scores, as one does that was renamed since."""
+    given = {(record.id, record.system, record.value) for record in records}
+    fields = ("output__document__external_id", "output__system__name", "value")
+    return [
+        metric.name
+        for metric in corpus.metrics.filter(scoring=None, signature=signature).order_by("pk")
+        if (stored := set(metric.scores.values_list(*fields))) and stored <= given
+    ]
 
 
 def _add_metric(corpus: Corpus, name: str, signature: str, *, after_file: bool) -> Metric:

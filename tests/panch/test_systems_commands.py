@@ -84,6 +84,21 @@ def test_a_column_named_score_is_the_metric_of_its_file(systems):
     assert "2 metrics" in systems("import-scores", "id,system,a,b\n0,mine,1,2\n", "--name", "c").err
 
 
+def test_a_renamed_metric_is_still_known_by_its_scores(systems):
+    systems("import", "id,summary\n0,One.\n1,Two.\n")
+    scores = "id,system,score\n0,mine,0.1\n1,mine,0.2\n"
+    systems("import-scores", scores, file="out.csv")
+    systems("rename-metric", "out", "COMET")
+    assert "2 there already (COMET)" in systems("import-scores", scores, file="out.csv").err
+    assert Metric.objects.get().name == "COMET"
+
+
+def test_a_metric_that_rows_call_score_keeps_that_name(systems):
+    systems("import", "id,summary\n0,One.\n")
+    systems("import-scores", "id,system,metric,value\n0,mine,score,0.1\n", file="export.csv")
+    assert Metric.objects.get().name == "score"
+
+
 def test_another_metric_of_the_same_heading_does_not_complete_the_first(systems):
     systems("import", "id,summary\n0,One.\n1,Two.\n")
     systems("import-scores", "id,system,f1\n0,mine,0.1\n")
