@@ -1,5 +1,6 @@
 """Systems' summaries that come in a chat's row: as a list, by system, in columns, or one a row."""
 
+import re
 from dataclasses import dataclass
 
 from corpora.formats.candidates import check_count
@@ -7,6 +8,7 @@ from corpora.formats.json_rows import value_in_cell
 from corpora.formats.rows import Row, RowError, clean_text
 
 SYSTEM_HEADINGS = ("system", "model", "system_id", "model_id", "system_name", "model_name")
+BY_PLACE = re.compile(r"system-\d+")  # the name of one that its file does not name
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """Store summaries and scores that were made elsewhere. Storing them again adds nothing."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import isclose
 
 from django.db import transaction
 
 from corpora.errors import Refusal
+from corpora.formats.chat_summaries import BY_PLACE
 from corpora.formats.files import without_endings
 from corpora.formats.outputs import UNNAMED_SYSTEM, OutputRecord
 from corpora.formats.rows import Problem, RowError, plain_heading
@@ -62,6 +63,8 @@ def import_summaries(
         texts = {chats[record.id]: record.summary for record in records if record.id in chats}
         name = name or _system_of_file(file_name, texts, systems, stored)
         records = [replace(record, system=name) for record in records]
+    else:
+        records = _as_stored(records, file_name, chats, systems, stored)
     added, new = Added("summaries"), []
     example = f"; its ids are like {next(iter(chats))!r}" if chats else ""
     for record in records:
@@ -113,20 +116,58 @@ def _system_of_file(
     stored: Mapping[tuple[str, int], str],
 ) -> str:
     """The file's name, unless its summaries were imported before and go by another."""
-
-    def agreement(name: str) -> list[bool]:
-        return [
-            stored[name, chat] == text for chat, text in texts.items() if (name, chat) in stored
-        ]
-
-    for name, system in systems.items():
-        if system.imported_from == file_name and (same := agreement(name)) and all(same):
-            return name
-    if _is_another(agreement(name := without_endings(file_name))):
+    if known := _imported_as(file_name, texts, systems.values(), stored):
+        return known
+    if _is_another(_agreement(name := without_endings(file_name), texts, stored)):
         raise Refusal(
             f"a system named {name!r} has other summaries of these chats; give these another --name"
         )
     return name
+
+
+def _as_stored(
+    records: Sequence[OutputRecord],
+    file_name: str,
+    chats: Mapping[str, int],
+    systems: Mapping[str, System],
+    stored: Mapping[tuple[str, int], str],
+) -> list[OutputRecord]:
+    """With the names that the file's systems were given since it was imported."""
+    written: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for record in (one for one in records if one.id in chats):
+        written[record.system][chats[record.id]] = record.summary
+    others = {name: system for name, system in systems.items() if name not in written}
+    names = {}
+    for name, texts in written.items():
+        is_taken = _is_another(_agreement(name, texts, stored))
+        if name in systems and not is_taken:
+            continue
+        if known := _imported_as(file_name, texts, others.values(), stored):
+            names[name] = others.pop(known).name
+        elif is_taken and BY_PLACE.fullmatch(name):
+            raise Refusal(
+                f"it does not name its systems, and {name!r} has other summaries of these chats; "
+                "rename that system first, or give the file a system column"
+            )
+    return [replace(record, system=names.get(record.system, record.system)) for record in records]
+
+
+def _imported_as(
+    file_name: str,
+    texts: Mapping[int, str],
+    systems: Iterable[System],
+    stored: Mapping[tuple[str, int], str],
+) -> str:
+    for system in (one for one in systems if one.imported_from == file_name):
+        if (same := _agreement(system.name, texts, stored)) and all(same):
+            return system.name
+    return ""
+
+
+def _agreement(
+    name: str, texts: Mapping[int, str], stored: Mapping[tuple[str, int], str]
+) -> list[bool]:
+    return [stored[name, chat] == text for chat, text in texts.items() if (name, chat) in stored]
 
 
 def _is_another(is_same: Sequence[bool]) -> bool:

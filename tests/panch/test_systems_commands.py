@@ -68,6 +68,29 @@ def test_another_systems_file_of_the_same_name_does_not_complete_the_first(syste
     assert summaries() == [("bart", "One."), ("mine", "Dos."), ("mine", "Uno.")]
 
 
+def test_a_file_that_names_its_systems_adds_none_after_a_rename(systems):
+    both = "id,system,summary\n0,a,One.\n0,b,Uno.\n"
+    systems("import", both)
+    systems("rename", "b", "bart")
+    assert "0 summaries added, 2 there already (a, bart)" in systems("import", both).err
+    systems("import", both + "0,copy,One.\n")
+    assert summaries() == [("a", "One."), ("bart", "Uno."), ("copy", "One.")]
+
+
+def test_two_files_of_chats_with_predictions_do_not_become_one_system(sqlite, panch, tmp_path):
+    def load(name, *predictions):
+        rows = "".join(f"{at},Asha: Gate {at}?,{text}\n" for at, text in enumerate(predictions))
+        (tmp_path / name).write_text(f"id,dialogue,prediction\n{rows}")
+        return panch("import", tmp_path / name, "--corpus", "chats")
+
+    load("t5-v1.0.csv", "Old.")
+    assert "rename that system first" in load("t5-v1.1.csv", "New.", "Newer.").err
+    panch("systems", "rename", "system-1", "old", "--corpus", "chats")
+    load("t5-v1.1.csv", "New.", "Newer.")
+    assert "1 there already (old)" in load("t5-v1.0.csv", "Old.").err
+    assert summaries() == [("old", "Old."), ("system-1", "New."), ("system-1", "Newer.")]
+
+
 def test_a_column_named_score_is_the_metric_of_its_file(systems):
     systems("import", "id,summary\n0,One.\n1,Two.\n")
     systems("import-scores", "id,system,score\n0,mine,0.1\n", file="bleurt-20.1.csv")
