@@ -66,6 +66,7 @@ def import_summaries(
     else:
         records = _as_stored(records, file_name, chats, systems, stored)
     added, new = Added("summaries"), []
+    marked: defaultdict[tuple[str, str, bool], list[int]] = defaultdict(list)
     example = f"; its ids are like {next(iter(chats))!r}" if chats else ""
     for record in records:
         try:
@@ -81,6 +82,9 @@ def import_summaries(
         added.names[record.system] = None
         if text is not None:
             added.known += 1
+            for mark in ("source_cut", "summary_cut"):
+                if (is_cut := getattr(record, mark)) is not None:
+                    marked[record.system, mark, is_cut].append(chat)
             continue
         if record.system not in systems:
             systems[record.system] = registry.add(
@@ -103,6 +107,10 @@ def import_summaries(
             )
         )
     added.new = len(Output.objects.bulk_create(new, batch_size=1000))
+    for (system, mark, is_cut), own in marked.items():
+        unrecorded = Output.objects.filter(system=systems[system], **{mark: None})
+        for start in range(0, len(own), 1000):
+            unrecorded.filter(document__in=own[start : start + 1000]).update(**{mark: is_cut})
     if new:
         scoring.catch_up(corpus)
         systems_changed.send(None, corpus=corpus)

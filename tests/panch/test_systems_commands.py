@@ -45,6 +45,13 @@ def test_importing_again_adds_nothing_and_never_changes_a_summary(systems):
     assert "mine (e2e, imported from mine.csv): 2 of 2 chats" in systems("list").out
 
 
+def test_importing_again_fills_in_the_cut_marks_that_were_not_recorded(systems):
+    systems("import", "id,summary,source_cut\n0,One.,\n1,Two.,true\n")
+    systems("import", "id,summary,source_cut,summary_cut\n0,One.,true,false\n1,Two.,false,\n")
+    marks = Output.objects.order_by("pk").values_list("source_cut", "summary_cut")
+    assert list(marks) == [(True, False), (True, None)]
+
+
 def summaries():
     return sorted(Output.objects.values_list("system__name", "text"))
 
