@@ -281,7 +281,9 @@ def _holding(corpus: Corpus, records: Sequence[ScoreRecord], signature: str) -> 
     return [
         metric.name
         for metric in corpus.metrics.filter(scoring=None, signature=signature).order_by("pk")
-        if (stored := set(metric.scores.values_list(*fields))) and stored <= given
+        # A few of the file's rows may have been skipped then.
+        if (stored := set(metric.scores.values_list(*fields))) <= given
+        and 2 * len(stored) > len(given)
     ]
 
 
