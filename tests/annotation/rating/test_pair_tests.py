@@ -12,6 +12,7 @@ from annotation.kinds.rating.measures import Measure
 from corpora.formats.scores import ScoreRecord
 from generation.models import System
 from generation.systems.importing import import_scores
+from tests.support.people import client_of, lead_of
 from tests.support.rating import add_systems, campaign_of, corpus_of, rate_everything
 from tests.support.translation import work
 
@@ -104,8 +105,10 @@ def test_a_significant_difference_is_never_rounded_to_zero(panch, gap, shown):
 
 
 def test_a_title_says_when_sentence_scores_stand_in_for_corpus_scores(panch):
-    campaign_of(2)
+    lead = client_of(lead_of(campaign_of(2)).person)
     work()
+    page = lead.get("/campaigns/pilot/results/?test=chrf").text
+    assert "<h3>Paired Wilcoxon tests of chrF sentence scores</h3>" in page
     for key, title in (
         ("chrf", "of chrF sentence scores**"),
         ("bleu", "of BLEU sentence scores**"),
