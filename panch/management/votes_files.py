@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from annotation.kinds.rating import questions as rating
 from annotation.stats.ballots import MAX_LABELS, Ballots, BallotsError
 from corpora.errors import Refusal
 from corpora.formats import labels
@@ -82,10 +83,11 @@ def read(command: PanchCommand, path: Path, options: Mapping[str, Any]) -> Votes
             cast[name].setdefault((record.same_as or record.item, record.annotator), record)
     typed = {label for record in records for label in record.labels.values()}
     is_rated = any(labels.number(label) not in (None, 0, 1) for label in typed)
+    given = options["scale"] or _scale_of_own_export(records, typed)
     questions = {}
     for name, votes in cast.items():
         where = f"{path}: {name}" if len(cast) > 1 else path
-        ask = partial(_question, name, scale=options["scale"], is_rated=is_rated)
+        ask = partial(_question, name, scale=given, is_rated=is_rated)
         own_level = reader.levels.get(name)
         try:
             questions[name] = ask([*votes.values()], level=own_level or "nominal")
@@ -99,6 +101,13 @@ def read(command: PanchCommand, path: Path, options: Mapping[str, Any]) -> Votes
             command.tell(f"{where}: {odd} counts as a label; a missing vote is an empty cell")
     judged_as = {record.item: record.same_as or record.item for record in records}
     return Votes(questions, judged_as, any(record.source for record in records))
+
+
+def _scale_of_own_export(records: Sequence[VoteRecord], typed: set[str]) -> tuple[str, ...] | None:
+    """A rating campaign's votes are from 1 to 5, even where nobody gave a 1."""
+    points = tuple(name for _, name in rating.ONE_TO_FIVE)
+    criteria = {name for record in records for name in record.labels}
+    return points if criteria == set(rating.FIELDS) and typed <= set(points) else None
 
 
 def _names(text: str) -> tuple[str, ...]:

@@ -177,3 +177,15 @@ def test_systems_that_tie_are_named_in_the_order_of_their_names(compare):
     work()
     found = compare("--corpus", corpus.slug, "--table", "tests", "--test", "rougeL")
     assert "earlier − later" in json.dumps(found, ensure_ascii=False)
+
+
+def test_agreement_on_the_export_takes_the_scale_of_one_to_five(sqlite, panch, tmp_path):
+    campaign = campaign_of(6, overlap=2)
+    rate_everything(campaign, "one", {"good": 5, "fair": 4, "poor": 4})
+    rate_everything(campaign, "two", {"good": 5, "fair": 5, "poor": 4})
+    panch("export", "pilot", "--table", "votes", "--out", votes := tmp_path / "votes.csv")
+    by_default, told, as_used = (
+        panch("agreement", votes, "--json", *scale).out
+        for scale in ([], ["--scale", "1-5"], ["--scale", "4-5"])
+    )
+    assert by_default == told != as_used
