@@ -92,8 +92,8 @@ def test_checks_appear_while_typing_and_only_some_block(page):
 def test_a_warning_that_appears_only_on_submitting_stops_it_once(sign_in, new_page, member):
     page = new_page()
     page.clock.install(time="2030-01-01T00:00")
-    opened(sign_in(member, page))
     page.clock.pause_at("2030-01-01T01:00")  # so that nothing is saved before the submit
+    opened(sign_in(member, page))
     type_turns(page, "Aaoge?", "Shukriya", "Guest aa raha hai.")
     press(page, "Enter")
     expect(page.get_by_role("status")).to_contain_text("new reminder")

@@ -75,8 +75,8 @@ def test_a_clean_set_costs_one_request_each_to_reveal_submit_and_get_the_next(
 ):
     page, sent = new_page(), []
     page.clock.install(time="2030-01-01T00:00")
+    page.clock.pause_at("2030-01-01T01:00")
     expect(sign_in(member, page).locator("#reveal")).to_be_focused()
-    page.clock.pause_at("2030-01-01T00:00:10")
     page.on("request", lambda request: sent.append(request.url.split("/")[-2]))
     reveal(page)
     for key, seconds in zip([*"aaaaaaa", "Enter"], [6, 1, 1, 4, 1, 1, 1, 1], strict=True):
