@@ -37,6 +37,7 @@ PROSE: tuple[tuple[Any, str, str], ...] = (
     (Comment, "text", "review__reviewer__campaign"),
     (Run, "imported_from", "corpus__campaigns"),
     (System, "imported_from", "corpus__campaigns"),
+    (System, "first_name", "corpus__campaigns"),
 )
 
 

@@ -18,6 +18,8 @@ class System(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     # Files and folders are often named after people, so releases leave such a name out.
     is_named_after_file = models.BooleanField(default=False, db_default=False)
+    # What it was called before it was renamed, by which its file is known when it comes again.
+    first_name = models.TextField(blank=True, db_default="")
     direction = models.CharField(max_length=3, choices=Direction)
     imported_from = models.TextField(blank=True)
     model = models.TextField(blank=True)

@@ -150,7 +150,8 @@ def _as_stored(
         is_taken = _is_another(_agreement(name, texts, stored))
         if name in systems and not is_taken:
             continue
-        if known := _imported_as(file_name, texts, others.values(), stored):
+        renamed = [system for system in others.values() if system.first_name == name]
+        if known := _imported_as(file_name, texts, renamed, stored):
             names[name] = others.pop(known).name
         elif is_taken and BY_PLACE.fullmatch(name):
             raise Refusal(

@@ -29,6 +29,8 @@ def rename(named: System | Metric, name: str) -> str:
     siblings = type(named).objects.filter(corpus=named.corpus)
     if name != named.name and siblings.filter(name=name).exists():
         raise Refusal(f"another {noun} is named {name!r}")
+    if isinstance(named, System):
+        System.objects.filter(pk=named.pk, first_name="").update(first_name=named.name)
     if not siblings.filter(pk=named.pk).update(name=name, is_named_after_file=False):
         raise Refusal(f"the {noun} {named.name!r} has been removed")
     return f"The {noun} {named.name} is now named {name}."
