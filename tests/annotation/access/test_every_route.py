@@ -10,7 +10,6 @@ from django.urls import get_resolver
 from tests.annotation.access import world
 from tests.annotation.access.rules import EVERYONE, IN_CAMPAIGN, KINDS, TRANSLATED
 from tests.annotation.access.walking import RULES, address, methods, routes, visit
-from tests.support.slow import slow_except
 
 
 def gets_in(client, cookies, path):
@@ -38,7 +37,8 @@ def test_every_route_has_a_rule():
     assert sorted(routes(get_resolver().url_patterns)) == sorted(RULES)
 
 
-@pytest.mark.parametrize("kind", slow_except(KINDS, TRANSLATED))  # the kind with every role
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
 def test_each_route_lets_in_those_whom_its_rule_names_and_nobody_else(sqlite, kind):
     site, client = world.build(kind), Client()
     assert set(site.cookies) == EVERYONE - (set() if kind == TRANSLATED else {"reviewer"})
