@@ -84,6 +84,7 @@ def test_people_answer_during_a_backup_and_it_holds_one_moment(
         assert everything() == before
 
 
+@pytest.mark.slow
 def test_models_and_the_secret_key_move_to_a_new_home(sqlite, panch, tmp_path, move_home):
     (model := tmp_path / "old/models/mine").mkdir(parents=True)
     (model / "config.json").write_text("{}")

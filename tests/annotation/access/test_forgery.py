@@ -6,6 +6,7 @@ from django.test import Client
 from tests.annotation.access import world
 from tests.annotation.access.rules import KINDS
 from tests.annotation.access.walking import methods, open_routes, visit
+from tests.support.slow import slow_except
 
 TOKEN = "a" * 32
 FORGED = {
@@ -24,7 +25,7 @@ def someone_of(roles):
     )
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", slow_except(KINDS, "translation"))
 def test_no_route_acts_on_a_request_without_the_pages_token(sqlite, kind):
     site, client, accepted = world.build(kind), Client(enforce_csrf_checks=True), []
     for path, roles in open_routes(site, kind):
@@ -48,7 +49,7 @@ def is_forgery_refusal(path, reply):
     return reply.status_code == 403 and reply.templates[0].name == "403_csrf.html"
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", slow_except(KINDS, "translation"))
 def test_opening_an_address_changes_nothing(sqlite, kind):
     site, client = world.build(kind), Client()
     changed = {

@@ -107,7 +107,7 @@ def awkward_world(kind):
 
 
 # An admissibility campaign's jobs load the real starter model.
-@pytest.mark.parametrize("kind", slow_except(KINDS, TRANSLATED, RATED))
+@pytest.mark.parametrize("kind", slow_except(KINDS, TRANSLATED))
 def test_every_reply_has_the_policy_and_keeps_peoples_text_as_text(sqlite, kind):
     (site, campaign), client, held = awkward_world(kind), Client(), set()
     visits = [

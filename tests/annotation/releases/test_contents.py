@@ -70,6 +70,7 @@ def test_admissibility_figures_are_those_of_the_results_page(tmp_path):
     assert published["effort"]["Votes"] == {"Count": 3 * (3 * 24 - 1)}
 
 
+@pytest.mark.slow
 def test_rating_figures_are_those_of_the_comparison_page(tmp_path):
     campaign = releases.rated()
     published = statistics(unpacked(made(campaign), tmp_path))
@@ -81,6 +82,7 @@ def test_rating_figures_are_those_of_the_comparison_page(tmp_path):
     assert published["metrics-e2e"]["one"]["chrF"]["value"] > 0
 
 
+@pytest.mark.slow
 def test_mixing_figures_are_those_of_the_statistics_page(tmp_path):
     campaign = releases.translated()
     folder = unpacked(made(campaign), tmp_path)

@@ -20,7 +20,7 @@ from tests.support.people import client_of, lead_of
 from tests.support.rating import exported
 from tests.support.releases import everything_in, made, unpacked
 
-pytestmark = pytest.mark.usefixtures("sqlite")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("sqlite")]
 OUTSIDER = "ottoline"  # no member has this name, so nothing could know to scrub it
 
 

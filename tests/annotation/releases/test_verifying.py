@@ -12,6 +12,8 @@ from tests.support.releases import CAMPAIGNS, made, sum_again
 
 STORED = Path(__file__).parent / "format-1"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def stored(tmp_path):

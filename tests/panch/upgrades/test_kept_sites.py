@@ -62,6 +62,7 @@ def check_opened(kept, scratch):
     assert len(study.answer_everything(midway)) == 6
 
 
+@pytest.mark.slow
 @each_kept
 def test_a_database_opens_with_the_same_exports(kept, panch, tmp_path):
     file = tmp_path / "panch.sqlite3"
