@@ -10,7 +10,7 @@ from annotation.engine import edits
 from tests.browser.drafts.tabs import Tabs
 from tests.support import rating, translation
 
-SEEDS = range(int(os.environ.get("PANCH_TEST_SEEDS", "6")))
+SEEDS = range(int(os.environ.get("DRAFT_SEEDS", "6")))
 ACTIONS = 120
 CAMPAIGNS = {
     "rating": lambda slug: rating.campaign_of(3, texts={"only": "Hello."}, overlap=1, slug=slug),
