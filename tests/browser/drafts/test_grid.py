@@ -18,7 +18,7 @@ from tests.browser.pages import (
     reveal,
     shown_answers,
 )
-from tests.support import drafts
+from tests.support import drafts, gold
 from tests.support.study import answer, answers, corpus_of, pass_minutes, record, team
 
 TEXTS = [f"The bridge will close for {n} years." for n in range(7)]
@@ -269,6 +269,32 @@ def test_the_guidelines_scroll_by_keyboard_once_opened(page, key):
     page.wait_for_function("() => document.getElementById('guidelines').scrollTop > 0")
     press(page, "n")
     assert shown_answers(page).startswith("n-- ")
+
+
+def test_a_quiz_task_that_was_answered_on_another_device_is_left(campaign, member, sign_in):
+    for document in ("0", "1"):
+        gold.make_gold(campaign, document, "quiz")
+    page = sign_in(member)
+    reveal(page)
+    answer(Assignment.objects.get())
+    press(page, *"nyyaaaaaa", "Enter")
+    expect(page.locator("#quiz")).to_contain_text("2 of 2")
+    expect_status(page, "You finished that task in another tab or device.")
+
+
+def test_a_tab_that_sends_a_closed_tabs_submit_does_not_call_its_own_answers_saved(
+    page, second_tab
+):
+    other = second_tab(page)
+    ready(other)
+    page.context.set_offline(True)
+    press(page, *"aaaaaaa", "Enter")
+    page.close()
+    press(other, "n")
+    other.context.set_offline(False)
+    expect(other.get_by_text("answered this differently")).to_be_visible()
+    expect(other.get_by_role("status")).not_to_contain_text("✓")
+    assert (shown_answers(other), stored()) == (ONE_NO, ALL_YES)
 
 
 def test_a_consent_text_added_midway_is_linked_and_nothing_is_lost(page):
