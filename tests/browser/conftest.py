@@ -3,6 +3,7 @@ import threading
 import pytest
 from django.core.wsgi import get_wsgi_application
 from playwright.sync_api import expect
+from waitress import wasyncore
 from waitress.server import create_server
 
 from annotation import credentials
@@ -14,13 +15,21 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture
 def address(sqlite):
-    server = create_server(get_wsgi_application(), host="127.0.0.1", port=0)
-    thread = threading.Thread(target=server.run, daemon=True)
+    sockets, stopped = {}, threading.Event()
+    server = create_server(get_wsgi_application(), map=sockets, host="127.0.0.1", port=0)
+
+    # Its own loop stops only by closing its sockets, which races with a request that is ending.
+    def serve():
+        while not stopped.is_set():
+            wasyncore.loop(timeout=0.05, map=sockets, count=1)
+
+    thread = threading.Thread(target=serve, daemon=True)
     thread.start()
     yield f"http://127.0.0.1:{server.effective_port}"
     server.task_dispatcher.shutdown()
-    server.trigger.pull_trigger(lambda: server.asyncore.close_all(server._map))
+    stopped.set()
     thread.join()
+    wasyncore.close_all(sockets)
 
 
 @pytest.fixture
