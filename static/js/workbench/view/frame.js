@@ -28,6 +28,9 @@ export function connectButtons(tab) {
     tab.dispatch({ type: "submit", isDoubled });
   }
   element("submit").onclick = submit;
+  addEventListener("keydown", ({ key }) => {
+    if (!["Enter", "Control", "Meta"].includes(key)) submittedAt = -Infinity;
+  });
   const events = {
     back: () => ({ type: "correctLast" }),
     "finish-later": () => ({ type: "finishLater" }),
