@@ -121,10 +121,7 @@ def demand_attention(assignment: Assignment) -> None:
 
 def is_repeat(assignment: Assignment, seen: Seen) -> bool:
     """One that has seen its writer's last reset is a new request, whatever its number."""
-    later = (one for one in assignment.draft_resets if one["version"] > seen.version)
-    return any(
-        seen.writer == one["writer"] != "" and seen.sequence <= one["sequence"] for one in later
-    )
+    return _is_past(assignment, seen.writer, seen.sequence, after_version=seen.version)
 
 
 def is_latest(assignment: Assignment, seen: Seen) -> bool:
@@ -266,10 +263,10 @@ def _check_seen(assignment: Assignment, edits: Sequence[Edit], seen: Seen) -> No
         )
 
 
-def _is_past(assignment: Assignment, writer: str, sequence: int) -> bool:
+def _is_past(assignment: Assignment, writer: str, sequence: int, after_version: int = 0) -> bool:
     """Whether this writer has since submitted or discarded, with this in view."""
     own = (one for one in assignment.draft_resets if writer and one["writer"] == writer)
-    return any(sequence <= one["sequence"] for one in own)
+    return any(sequence <= one["sequence"] and one["version"] > after_version for one in own)
 
 
 def _reset(assignment: Assignment, seen: Seen | None) -> None:

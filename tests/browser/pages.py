@@ -8,6 +8,9 @@ ANSWERS = """() => [...document.querySelectorAll('.candidate')].map((row) =>
     [...row.querySelectorAll('.answer')].map((cell) =>
         cell.querySelector(':checked + span')?.textContent[0].toLowerCase() ?? '-'
     ).join('')).join(' ')"""
+# A set of seven, as `shown_answers` writes it.
+ALL_YES = " ".join(["yyy"] * 7)
+ONE_NO = "nyy" + ALL_YES[3:]
 
 
 def press(page, *keys):

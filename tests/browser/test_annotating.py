@@ -5,6 +5,8 @@ from annotation import campaigns, engine, members
 from annotation.kinds.admissibility import verdicts
 from annotation.models import Assignment, Flag, Revision
 from tests.browser.pages import (
+    ALL_YES,
+    ONE_NO,
     PHONE,
     assert_accessible,
     expect_answered,
@@ -49,10 +51,6 @@ def stored(campaign):
     votes = [(v.answer.shown_order.index(j.judged_as), v) for j in judged for v in j.votes]
     marks = [vote.answers.values() for _, vote in sorted(votes)]
     return " ".join("".join("ny"[mark] for mark in row) for row in marks)
-
-
-ALL_YES = " ".join(["yyy"] * 7)
-ONE_NO = "nyy" + ALL_YES[3:]
 
 
 def test_the_source_is_not_sent_and_nothing_can_be_answered_until_it_is_asked_for(

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from annotation import campaigns, engine, members
 from annotation.models import Assignment, Campaign, Flag, Revision
 from tests.browser.pages import (
+    ALL_YES,
+    ONE_NO,
     assert_accessible,
     click,
     expect_answered,
@@ -22,8 +24,6 @@ from tests.support import drafts, gold
 from tests.support.study import answer, answers, corpus_of, pass_minutes, record, team
 
 TEXTS = [f"The bridge will close for {n} years." for n in range(7)]
-ALL_YES = " ".join(["yyy"] * 7)
-ONE_NO = "nyy" + ALL_YES[3:]
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ const PAUSE_MS = 10000;
 
 // `questions` are the names of a row's fields. `answerKeys` gives each key's value.
 // With `hidesSource`, answering starts once the person has asked for the source.
-export function gridRules({ questions, answerKeys, hidesSource = false }) {
+function gridRules({ questions, answerKeys, hidesSource = false }) {
   const width = questions.length;
   const rowOf = (position) => questions.map((_, column) => position - (position % width) + column);
   const isHidden = (state) => hidesSource && state.source === null;
