@@ -1,4 +1,4 @@
-# Panch on PostgreSQL and Redis. See docs/deployment.md.
+# Panch on PostgreSQL and Redis. See docs/admins/deployment.md.
 x-panch: &panch
   build: .
   restart: unless-stopped

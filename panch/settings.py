@@ -1,4 +1,4 @@
-"""Settings, all fed by the environment. See docs/configuration.md."""
+"""Settings, all fed by the environment. See docs/admins/configuration.md."""
 
 import os
 import ssl

@@ -1,4 +1,4 @@
-"""How far annotators agree on one question. docs/methods.md gives the formulas."""
+"""How far annotators agree on one question. docs/reference/methods.md gives the formulas."""
 
 from dataclasses import dataclass, replace
 from functools import partial

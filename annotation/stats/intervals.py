@@ -1,4 +1,4 @@
-"""95% intervals by a bootstrap over sources. docs/methods.md gives the method and its coverage.
+"""95% intervals by a bootstrap over sources. See docs/reference/methods.md.
 
 Every statistic here is a function of sums, so a resample is a weighted sum of per-source rows,
 and all resamples together are one matrix product.

@@ -1,7 +1,7 @@
 """Whether one system is rated above another, when other raters could have been asked.
 
 People differ in which system they like, so a test over sources alone takes the taste of a few
-raters for a property of the systems. docs/comparison.md gives the formula and its error rates.
+raters for a property of the systems. See docs/reference/comparison.md.
 """
 
 from dataclasses import dataclass

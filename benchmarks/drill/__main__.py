@@ -3,7 +3,7 @@
     python -m benchmarks.drill [--rounds 3] [--seed 0]
 
 It starts its own PostgreSQL and Redis on loopback, and needs the packages of the tests. The exit
-status is 1 if a rule is broken. See docs/performance.md.
+status is 1 if a rule is broken. See docs/reference/performance.md.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Every statistic of a tally, as plain JSON. docs/code-mixing.md explains the keys."""
+"""Every statistic of a tally, as plain JSON. docs/reference/code-mixing.md explains the keys."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping

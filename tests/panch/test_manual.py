@@ -7,7 +7,7 @@ import pytest
 from django.core.management import get_commands
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -32,5 +32,5 @@ def test_commands_exist():
 
 def test_every_setting_is_listed():
     source = "\n".join(file.read_text() for file in ROOT.glob("panch/**/*.py"))
-    listed = re.findall(r"`(PANCH_\w+)`", (ROOT / "docs/configuration.md").read_text())
+    listed = re.findall(r"`(PANCH_\w+)`", (ROOT / "docs/admins/configuration.md").read_text())
     assert set(re.findall(r'"(PANCH_\w+)"', source)) == set(listed)

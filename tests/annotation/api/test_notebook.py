@@ -1,4 +1,4 @@
-"""The script in docs/api.md, run as it stands against a real server."""
+"""The script in docs/reference/api.md, run as it stands against a real server."""
 
 import csv
 import re
@@ -13,7 +13,7 @@ from tests.support.services import eventually
 from tests.support.study import Script
 from tests.support.uploads import WITH_CANDIDATES
 
-DOC = Path(__file__).parents[3] / "docs" / "api.md"
+DOC = Path(__file__).parents[3] / "docs" / "reference" / "api.md"
 
 
 def token_of_newcomer(link, name):
