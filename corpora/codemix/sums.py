@@ -1,24 +1,19 @@
-"""report.py's measures as functions of plain sums, so that many resamples are measured at once."""
+"""Reduce a tally to the flat sums from which `measures.of_sums` computes every measure."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import lru_cache
 
-import numpy as np
-from numpy.typing import NDArray
-
 from corpora.codemix.measures import Shape
-from corpora.codemix.report import C_U_STEP
 from corpora.codemix.tally import BILLION, Tally, numbered
 
-Floats = NDArray[np.float64]
+C_U_STEP = 5  # the width of a bar in the histogram of C_u
 LONGEST_CHARTED = 30  # chats with more turns or speakers share one count
 
 
 def of_tally(tally: Tally) -> dict[str, float]:
-    """A name such as `classes:mixed` is one count of a family, whose shares add up to 1."""
+    """A name with a colon, such as `classes:mixed`, is one bar of the chart before the colon."""
     sums: defaultdict[str, float] = defaultdict(float)
-    for key, count in tally.get("shapes", {}).items():
+    for key, count in numbered(tally, "shapes").items():
         for name, value in _of_shape(key):
             sums[name] += count * value
     for length, count in tally.get("spans", {}).items():
@@ -49,57 +44,9 @@ def of_tally(tally: Tally) -> dict[str, float]:
     }
 
 
-def measures(given: Mapping[str, Floats]) -> dict[str, Floats]:
-    """From sums that each have a value for every resample. What is undefined is not finite."""
-    zero = np.zeros_like(given["chats"])
-    sums = defaultdict(lambda: zero, given)
-    utterances, hindi, english = sums["utterances"], sums["tokens:hi"], sums["tokens:en"]
-    c_avg, between = sums["c_u"] / utterances, 50 * sums["changes"] / utterances
-    mixed_share = 100 * 5 / 6 * sums["classes:mixed"] / utterances
-    return {
-        "cmi": sums["cmi"] / utterances,
-        "cmi_mixed": sums["cmi"] / sums["classes:mixed"],
-        "c_avg": c_avg,
-        "c_c": c_avg + between + mixed_share,
-        "within_turns": c_avg,
-        "between_turns": between,
-        "mixed_share": mixed_share,
-        "c_c_native": sums["c_u_native"] / utterances + between + mixed_share,
-        "i_index_within_utterances": sums["switches"] / sums["neighbours"],
-        "i_index_dialogue_mean": sums["switch_rates"] / sums["chats"],
-        "m_index": 2 * hindi * english / (hindi**2 + english**2),
-        "language_entropy": _entropy([hindi, english]),
-        "source_words": sums["source_words"] / utterances,
-        "translated_words": sums["translated_words"] / utterances,
-        **_of_spans(sums, zero),
-    }
-
-
-def _of_spans(sums: Mapping[str, Floats], zero: Floats) -> dict[str, Floats]:
-    counts = {int(name[6:]): sums[name] for name in list(sums) if name.startswith("spans:")}
-    spans, tokens, squares = (
-        sum((length**power * count for length, count in counts.items()), start=zero)
-        for power in range(3)
-    )
-    deviation = np.sqrt(np.maximum(spans * squares - tokens**2, 0))
-    pairs, x, y = sums["span_pairs"], sums["x"], sums["y"]
-    spread = (pairs * sums["xx"] - x**2) * (pairs * sums["yy"] - y**2)
-    return {
-        "i_index": pairs / (pairs + tokens - spans),
-        "span_entropy": _entropy([zero, *counts.values()]),
-        "burstiness": np.where(spans > 1, (deviation - tokens) / (deviation + tokens), np.nan),
-        "memory": (pairs * sums["xy"] - x * y) / np.sqrt(spread),
-    }
-
-
-def _entropy(counts: list[Floats]) -> Floats:
-    shares = np.array(counts) / np.sum(counts, axis=0)
-    return np.asarray(-(shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=0))
-
-
 @lru_cache(maxsize=10_000)
-def _of_shape(key: str) -> tuple[tuple[str, float], ...]:
-    shape = Shape(*map(int, key.split()))
+def _of_shape(key: tuple[int, ...]) -> tuple[tuple[str, float], ...]:
+    shape = Shape(*key)
     only = {"hi": "hindi", "en": "english", "": "none"}[shape.majority]
     values = {
         "utterances": 1,

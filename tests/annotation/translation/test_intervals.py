@@ -1,6 +1,5 @@
 import random
 
-import numpy as np
 import pytest
 
 from annotation import members
@@ -34,13 +33,6 @@ def chats():
 
 def rows_of(chats):
     return list(enumerate(map(sums.of_tally, chats)))
-
-
-def test_the_resampled_measures_are_those_of_the_report(chats):
-    whole = tally.total(chats)
-    measured = sums.measures({name: np.array([n]) for name, n in sums.of_tally(whole).items()})
-    for key, measure in figures.measures(describe(whole), "turn").items():
-        assert measured[key][0] == pytest.approx(measure.value.estimate.value), key
 
 
 def test_every_measure_and_every_bar_lies_in_its_interval(chats):

@@ -1,10 +1,11 @@
 import json
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from corpora.codemix import taggers, tally
-from corpora.codemix.measures import Shape, c_c_terms, c_u, languages
+from corpora.codemix.measures import Shape, c_u, languages, of_sums
 from corpora.codemix.report import describe
 from corpora.codemix.tags import Entity
 from tests.corpora.codemix.cases import CASES
@@ -49,8 +50,9 @@ def test_each_corpus_has_its_worked_values(case):
 def test_c_c_without_its_middle_term_gives_table_1_of_gamback_and_das(
     utterances, mixed, c_avg, c_c
 ):
-    terms = c_c_terms(c_avg, changes=0, mixed=mixed, utterances=utterances)
-    assert sum(terms.values()) == pytest.approx(c_c, abs=0.02)
+    sums = {"chats": 1, "utterances": utterances, "classes:mixed": mixed, "c_u": c_avg * utterances}
+    measured = of_sums({name: np.array([value], dtype=float) for name, value in sums.items()})
+    assert measured["c_c"] == pytest.approx([c_c], abs=0.02)
 
 
 @pytest.mark.parametrize("counts", [{}, tally.total([]), tally.of_conversation([])])

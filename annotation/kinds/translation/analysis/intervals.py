@@ -7,7 +7,7 @@ import pandas as pd
 
 from annotation.stats.ballots import Floats
 from annotation.stats.intervals import Estimate, bootstrap, bundles, shares
-from corpora.codemix import sums
+from corpora.codemix.measures import of_sums
 
 # A chat's id, and the sums of one translation of it.
 Rows = Sequence[tuple[str, Mapping[str, float]]]
@@ -18,9 +18,9 @@ NO_WIDTH = 1e-5
 
 
 def of_chats(rows: Rows) -> Intervals:
-    """For each of `sums.measures`, and for each count as a share of its family."""
+    """For each of the measures, and for each count as a share of its family."""
     table = by_chat(rows)
-    found = of_measures(sums.measures, table)
+    found = of_measures(of_sums, table)
     families = {name.partition(":")[0] for name in table.columns if ":" in name} - {UNCHARTED}
     for family in sorted(families):
         counts = table.filter(regex=f"^{family}:")
