@@ -6,7 +6,6 @@ from base64 import b64encode
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -20,26 +19,25 @@ from corpora.errors import Refusal
 from corpora.formats.writing import encoded
 from panch import home
 from panch.backups import archive
+from panch.replacing import replacing
 
 ROWS_AT_ONCE = 2000
 
 
 def save(path: Path, *, with_models: bool) -> dict[str, Any]:
     """The file appears only when it is whole, and only its owner can read it."""
-    with NamedTemporaryFile(dir=path.parent, prefix=".panch-") as file:
-        with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zipped:
-            with snapshot():
-                manifest = _write_tables(zipped)
-            manifest["files"] = 0
-            for own in _home_files(with_models):
-                name = archive.HOME + own.relative_to(home.location()).as_posix()
-                zipped.write(own, name, ZIP_STORED)  # weights do not shrink
-                manifest["files"] += 1
-            zipped.writestr(archive.MANIFEST, json.dumps(manifest, indent=1))
-        file.flush()
-        os.fsync(file.fileno())
-        os.link(file.name, whole := f"{file.name}.whole")
-        Path(whole).replace(path)
+    with (
+        replacing(path, mode=0o600) as file,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zipped,
+    ):
+        with snapshot():
+            manifest = _write_tables(zipped)
+        manifest["files"] = 0
+        for own in _home_files(with_models):
+            name = archive.HOME + own.relative_to(home.location()).as_posix()
+            zipped.write(own, name, ZIP_STORED)  # weights do not shrink
+            manifest["files"] += 1
+        zipped.writestr(archive.MANIFEST, json.dumps(manifest, indent=1))
     return manifest
 
 

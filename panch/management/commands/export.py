@@ -17,7 +17,7 @@ from corpora.formats.writing import MAX_SHEET_ROWS
 from panch.management import lookups
 from panch.management.arguments import whole_number
 from panch.management.base import DatabaseCommand
-from panch.management.replacing import replacing
+from panch.replacing import replacing
 
 
 def shares(text: str) -> splits.Shares:

@@ -6,7 +6,7 @@ from annotation.kinds.admissibility import fitting
 from generation.ml.selectors import files
 from panch.management import lookups, selectors
 from panch.management.base import DatabaseCommand
-from panch.management.replacing import replacing
+from panch.replacing import replacing
 
 
 class Command(DatabaseCommand):

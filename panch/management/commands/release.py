@@ -2,7 +2,6 @@ import shutil
 from argparse import ArgumentParser
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from annotation.models import Release
@@ -12,6 +11,7 @@ from corpora.errors import Refusal
 from generation import jobs
 from panch.management import lookups
 from panch.management.base import DatabaseCommand
+from panch.replacing import replacing, staged
 
 CHOICES = ("title", "ids_only", "license", "description", "split", "seed")
 
@@ -76,12 +76,12 @@ class Command(DatabaseCommand):
 
 
 def _save(release: Release, out: Path) -> None:
-    """Whole or not at all."""
-    with TemporaryDirectory(dir=out.parent, prefix=".panch-") as scratch:
-        made = Path(scratch, "release.zip")
-        with made.open("wb") as file:
+    if out.suffix.lower() == ".zip":
+        with replacing(out) as file:
             file.writelines(making.chunks(release))
-        if out.suffix.lower() != ".zip":
-            shutil.unpack_archive(made, scratch)
-            [made] = (one for one in Path(scratch).iterdir() if one.is_dir())
-        made.replace(out)
+        return
+    with staged(out) as new:
+        _save(release, zipped := new.with_name("release.zip"))
+        shutil.unpack_archive(zipped, new.parent)
+        [folder] = (one for one in new.parent.iterdir() if one.is_dir())
+        folder.rename(new)

@@ -1,4 +1,4 @@
-"""Write a command's output so that a failure leaves the file that was there."""
+"""Write a file or a folder whole or not at all, so that a failure leaves what was there."""
 
 import os
 import shutil
@@ -10,8 +10,16 @@ from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """The new file takes the place and the permissions of the old one as the block ends."""
+def staged(target: Path) -> Iterator[Path]:
+    """A temporary path beside `target`. What is made there replaces `target` as the block ends."""
+    with TemporaryDirectory(dir=target.parent, prefix=".panch-") as scratch:
+        yield (new := Path(scratch, "new"))
+        new.replace(target)
+
+
+@contextmanager
+def replacing(path: Path, *, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """An existing file keeps its permissions. A new one gets `mode`, less the umask."""
     if path.exists() and not path.is_file():  # a pipe or a device, with nothing to lose
         with path.open("wb") as stream:
             yield stream
@@ -22,11 +30,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()
     if not was_there:
         target.unlink()
-    with TemporaryDirectory(dir=target.parent, prefix=".panch-") as scratch:
-        with (new := Path(scratch, target.name)).open("wb") as file:
+    with staged(target) as new:
+        new.touch(mode)
+        with new.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         if was_there:
             shutil.copymode(target, new)
-        new.replace(target)
