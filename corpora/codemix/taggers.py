@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
-from corpora.codemix.lexicon import Lexicon
+from corpora.codemix.lexicon import STARTER, Lexicon
 from corpora.codemix.model import ModelTagger
 from corpora.codemix.paper import PaperTagger
 from corpora.codemix.tags import Entity, Tagger
@@ -16,8 +17,12 @@ def get(name: str) -> Tagger:
     if name == "paper":
         return PaperTagger()
     if name == "model":
-        return ModelTagger(Lexicon.load())
+        return load(STARTER)
     raise ValueError(f"no tagger {name!r}; choose from {', '.join(NAMES)}")
+
+
+def load(folder: Path) -> Tagger:
+    return ModelTagger(Lexicon.load(folder))
 
 
 def speaker_entities(speakers: Iterable[str]) -> list[Entity]:

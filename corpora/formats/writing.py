@@ -11,6 +11,7 @@ from typing import Any
 
 from corpora.errors import Refusal
 from corpora.formats.grids import GUARDED_STARTS, NEEDS_GUARD
+from corpora.formats.labels import number
 
 Row = Mapping[str, object]
 # Each column's type: str, int, float or bool, [type] for a list, or such a mapping for an object.
@@ -24,7 +25,7 @@ NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})"
 # Valid in JSON, but readers that use `str.splitlines` would break the line there.
 LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-_HANDED_BACK = SimpleNamespace(write=str)  # as a file, it makes `writerow` return the line
+_RETURN_LINE = SimpleNamespace(write=str)  # as a file, it makes `writerow` return the line
 
 
 def json_line(record: object) -> str:
@@ -34,15 +35,20 @@ def json_line(record: object) -> str:
     return line + "\n"
 
 
-def csv_line(values: Iterable[object]) -> str:
-    return str(csv.writer(_HANDED_BACK).writerow(map(_csv_cell, values)))
+def csv_line(values: Iterable[object], *, guard_numbers: bool = True, end: str = "\r\n") -> str:
+    """Text that a spreadsheet would run gets a ' before it. "-1" does only with `guard_numbers`."""
+    cells = (
+        value if not guard_numbers and number(str(value)) is not None else _csv_cell(value)
+        for value in values
+    )
+    return str(csv.writer(_RETURN_LINE).writerow(cells)).removesuffix("\r\n") + end
 
 
 def csv_lines(columns: Types, rows: Iterable[Row], *, for_excel: bool) -> Iterator[str]:
     # Without a byte-order mark Excel garbles UTF-8. In a pipe, it would be in the way.
     yield ("\ufeff" if for_excel else "") + csv_line(columns)
-    line = csv.writer(_HANDED_BACK).writerow
-    # By the declared types, since asking each cell for its own would take most of the time.
+    line = csv.writer(_RETURN_LINE).writerow
+    # Convert by each column's declared type. Testing every cell's type would take most of the time.
     texts = [at for at, type in enumerate(columns.values()) if type is str]
     answers = [at for at, type in enumerate(columns.values()) if type is bool]
     lists = [at for at, type in enumerate(columns.values()) if isinstance(type, list)]
@@ -67,7 +73,7 @@ def workbook(columns: Types, rows: Iterable[Row], max_rows: int) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    # All are read first, since that is quick beside writing them, and so a refusal is quick too.
+    # Read all rows first: that is quick beside writing them, so too large a table fails early.
     values = [[_sheet_value(row[name]) for name in columns] for row in islice(rows, max_rows + 1)]
     if len(values) > max_rows:
         raise Refusal(f"the table has over {max_rows:,} rows; export it as CSV or Parquet")
@@ -95,7 +101,7 @@ def workbook(columns: Types, rows: Iterable[Row], max_rows: int) -> bytes:
 
 
 def parquet(columns: Types, rows: Iterator[Row]) -> Iterator[bytes]:
-    writer = ParquetWriter(columns, sink := _Drain())
+    writer = ParquetWriter(columns, sink := _StreamBuffer())
     while batch := list(islice(rows, PARQUET_GROUP_ROWS)):
         writer.write(batch)
         yield sink.take()
@@ -126,8 +132,8 @@ class ParquetWriter:
         return self.arrow.type_for_alias(names[described])
 
 
-class _Drain(io.BytesIO):
-    """Gives up what has been written so far. Arrow counts the file's offsets itself."""
+class _StreamBuffer(io.BytesIO):
+    """A buffer that `take` empties. That is safe, since Arrow counts the file's offsets itself."""
 
     def take(self) -> bytes:
         written = self.getvalue()

@@ -1,16 +1,15 @@
 """The tables that `panch agreement` prints."""
 
-import re
 from collections.abc import Sequence
 
 from annotation.exhibits.cells import text_of
 from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
 from annotation.stats.agreement import Agreement
+from panch.management import terminal
 from panch.management.agreement_report import Report
 
 MAX_ANNOTATORS_SHOWN = 20  # in a larger crowd, only those with a concern
 CONCERNS = {"same_answer": "same answer", "chance": "at chance", "copying": "copying"}
-CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a name, they would steer the terminal
 
 
 def exhibit(report: Report) -> Exhibit:
@@ -86,6 +85,4 @@ def _annotators(report: Report) -> str:
 
 
 def _aligned(rows: Sequence[Sequence[Cell]]) -> str:
-    texts = [[CONTROL_CODES.sub(" ", text_of(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in texts)
+    return terminal.table((map(text_of, row) for row in rows), align="left")

@@ -198,6 +198,11 @@ def test_aggregate_keeps_labels_as_typed_and_leaves_ties_empty(panch, saved, met
     assert outcome.out == "item,label\n007,-1\n7,NA\n'=tie,\n"
 
 
+def test_aggregate_quotes_a_carriage_return_which_would_start_a_row(panch, saved):
+    outcome = panch("aggregate", saved("item,annotator,label", '"a\r=1+1",x,fine'))
+    assert outcome.out == 'item,label\n"a\r=1+1",fine\n'
+
+
 @pytest.mark.parametrize("format", ["csv", "jsonl"])
 def test_panchs_own_export_reads_as_it_is(sqlite, panch, saved, format):
     candidates = [CandidateRecord(text, n) for n, text in enumerate(["A.", "B.", "A."], start=7)]

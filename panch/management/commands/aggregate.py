@@ -1,4 +1,3 @@
-import csv
 from argparse import ArgumentParser
 from collections.abc import Callable
 from functools import partial
@@ -8,8 +7,7 @@ from typing import Any
 from annotation.stats.ballots import Ballots, BallotsError
 from annotation.stats.dawid_skene import MAX_ROUNDS, Labels, dawid_skene, plurality
 from corpora.errors import Refusal
-from corpora.formats.grids import NEEDS_GUARD
-from corpora.formats.labels import number
+from corpora.formats.writing import csv_line
 from panch.management import votes_files
 from panch.management.arguments import whole_number
 from panch.management.base import PanchCommand
@@ -51,19 +49,13 @@ class Command(PanchCommand):
             raise Refusal(f"{file}: {error}") from error
         columns = ["item", "criterion", "label"] if len(found) > 1 else ["item", "label"]
         columns += ["probability"] if options["probability"] else []
-        writer = csv.DictWriter(self.stdout, columns, extrasaction="ignore", lineterminator="\n")
-        writer.writeheader()
+        self.stdout.write(csv_line(columns, end="\n"))
         for item, judged in votes.judged_as.items():
             for name in (name for name in found if judged in found[name]):
                 label, probability = found[name][judged]
                 typed = questions[name].spellings.get(label, "")
                 cells = {"item": item, "criterion": name, "label": typed}
-                inert = {column: _inert(cell) for column, cell in cells.items()}
-                writer.writerow(inert | {"probability": f"{probability:.4f}"})
+                cells["probability"] = f"{probability:.4f}"
+                self.stdout.write(csv_line(map(cells.get, columns), guard_numbers=False, end="\n"))
         if ties := sum(label is None for own in found.values() for label, _ in own.values()):
             self.tell(f"{file}: labels left empty by a tie: {ties:,}")
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet would run =A1 as a formula, whereas -1 is only a number."""
-    return f"'{cell}" if NEEDS_GUARD.match(cell) and number(cell) is None else cell

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from corpora.codemix import draft_groups, table, taggers, tally
-from corpora.codemix.lexicon import Lexicon
-from corpora.codemix.model import ModelTagger
+from corpora.codemix import draft_groups, taggers, tally
 from corpora.codemix.report import describe
 from corpora.codemix.tags import Entity
 from corpora.formats.chats import ChatRecord, read_parallel
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Problem
-from panch.management import reading
+from panch.management import codemix_tables, reading
 from panch.management.base import PanchCommand
 
 CHATS_PER_NER_STEP = 100
@@ -39,14 +37,14 @@ class Command(PanchCommand):
         groups_of: dict[str, tuple[str, ...]] = {}
 
         def read_with_groups(opened: InputFile) -> tuple[list[ChatRecord], list[Problem]]:
-            """From the same opening, since a pipe can be read only once."""
+            """Read the chats and their groups together, since a pipe can be read only once."""
             parallel = read_parallel(opened)
             groups_of.update(draft_groups.read(opened))
             return parallel
 
         chats = reading.read(self, read_with_groups, file, options)
         name = options["tagger"] or "paper"
-        tagger = ModelTagger(Lexicon.load(model)) if model else taggers.get(name)
+        tagger = taggers.load(model) if model else taggers.get(name)
         origin, found = self.find_entities(chats) if ner else ("speaker names", {})
 
         def tagged(speaker: str, source: str, text: str, names: list[Entity]) -> tally.Turn:
@@ -83,10 +81,10 @@ class Command(PanchCommand):
             self.stdout.write(json.dumps(reply, ensure_ascii=False, indent=2))
         else:
             self.stdout.write(f"Tagger: {tagger.name}. Entities: {origin}.\n\n")
-            self.stdout.write(table.as_text(whole, whole["summaries"]))
+            self.stdout.write(codemix_tables.as_text(whole, whole["summaries"]))
             if split:
                 self.stdout.write("\nTurns, by whether they began as a machine draft\n")
-                self.stdout.write("\n".join(table.side_by_side(split)))
+                self.stdout.write(codemix_tables.side_by_side(split))
 
     def find_entities(self, chats: Sequence[ChatRecord]) -> tuple[str, dict[str, list[Entity]]]:
         """Where the entities come from, and those of each English text."""

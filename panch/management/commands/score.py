@@ -13,7 +13,7 @@ from corpora.formats.writing import csv_line
 from generation.ml.metrics.catalog import COLUMNS, Measured
 from generation.ml.metrics.measuring import measure
 from generation.ml.metrics.pooling import pooled
-from panch.management import metrics, reading
+from panch.management import metrics, reading, terminal
 from panch.management.base import PanchCommand
 
 CUTS = {
@@ -85,11 +85,12 @@ class Command(PanchCommand):
             }
             self.stdout.write(json.dumps(reply, ensure_ascii=False, indent=2))
         else:
-            self.write_table(systems, list(columns))
+            rows = ([name, *(f"{s:.2f}" for s in own.values())] for name, own in systems.items())
+            self.stdout.write(terminal.table([["system", *columns], *rows]))
             self.stdout.write("\n".join(signatures.values()))
 
     def shared(self, file: Path, records: list[OutputRecord]) -> list[OutputRecord]:
-        """A system that left out the hard texts must not gain by it."""
+        """Keep only the texts that every system summarised, so that none gains by skipping any."""
         covered: defaultdict[str, set[object]] = defaultdict(set)
         for record in records:
             covered[record.system].add(_text_of(record))
@@ -106,19 +107,11 @@ class Command(PanchCommand):
         return kept
 
     def write_each(self, records: Sequence[OutputRecord], columns: Mapping[str, Measured]) -> None:
-        self.stdout.write(
-            csv_line(["id", "system", "metric", "value", "signature", "text_cut"]), ending=""
-        )
+        self.stdout.write(csv_line(["id", "system", "metric", "value", "signature", "text_cut"]))
         for place, record in enumerate(records):
             for name, column in columns.items():
                 row = [record.id, record.system, name, column.values[place], column.signature]
-                self.stdout.write(csv_line([*row, place in column.cut]), ending="")
-
-    def write_table(self, systems: Mapping[str, Mapping[str, float]], columns: list[str]) -> None:
-        width = max(len("system"), *map(len, systems))
-        self.stdout.write(f"{'system':<{width}}" + "".join(f"{name:>10}" for name in columns))
-        for name, scores in systems.items():
-            self.stdout.write(f"{name:<{width}}" + "".join(f"{s:10.2f}" for s in scores.values()))
+                self.stdout.write(csv_line([*row, place in column.cut]))
 
     def read(self, file: Path, options: dict[str, Any]) -> list[OutputRecord]:
         if not (path := options["references"]):

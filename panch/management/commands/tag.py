@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpora.codemix import taggers
-from corpora.codemix.lexicon import Lexicon
-from corpora.codemix.model import ModelTagger
 from corpora.errors import Refusal
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Columns, Problem, Row
@@ -60,7 +58,7 @@ class Command(PanchCommand):
                 f"{file}, {bare.place}: it has no English source, so the paper tagger would call "
                 "every word Hindi; add a source column, or use --tagger model"
             )
-        tagger = ModelTagger(Lexicon.load(model)) if model else taggers.get(name)
+        tagger = taggers.load(model) if model else taggers.get(name)
         for place, text, source in utterances:
             tokens = [asdict(token) for token in tagger.tag(text, source)]
             reply = {"place": place, "text": text, "tagger": tagger.name, "tokens": tokens}

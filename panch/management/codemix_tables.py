@@ -1,9 +1,11 @@
-"""A report as text for a terminal."""
+"""The tables that `panch codemix` prints."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from operator import getitem
 from typing import Any
+
+from panch.management import terminal
 
 Report = Mapping[str, Any]
 
@@ -58,10 +60,10 @@ VARIANTS_SHOWN = 10
 
 def as_text(turns: Report, summaries: Report | None) -> str:
     reports = {"turns": turns} | ({"summaries": summaries} if summaries else {})
-    lines = side_by_side(reports)
-    for kind in sorted({kind for report in reports.values() for kind in report["entity_types"]}):
-        counts = [report["entity_types"].get(kind, 0) for report in reports.values()]
-        lines.append(_row(f"Entities, {kind}", *counts))
+    entities = [report["entity_types"] for report in reports.values()]
+    kinds = sorted({kind for counts in entities for kind in counts})
+    rows = [[f"Entities, {kind}", *(counts.get(kind, 0) for counts in entities)] for kind in kinds]
+    lines = [side_by_side(reports, rows)]
     if variants := turns["spelling_variants"][:VARIANTS_SHOWN]:
         lines += ["", "Spelling variants in turns"]
         for group in variants:
@@ -69,18 +71,13 @@ def as_text(turns: Report, summaries: Report | None) -> str:
     return "\n".join(lines).rstrip()
 
 
-def side_by_side(reports: Mapping[str, Report]) -> list[str]:
-    lines = [_row("", *reports)]
+def side_by_side(reports: Mapping[str, Report], last_rows: Iterable[list[object]] = ()) -> str:
+    rows: list[list[object]] = [["", *reports]]
     for section in SECTIONS:
         for label, path in section.items():
-            values = [reduce(getitem, path.split("."), report) for report in reports.values()]
-            lines.append(_row(label, *values))
-        lines.append("")
-    return lines
-
-
-def _row(label: str, *values: object) -> str:
-    return f"{label:<28}" + "".join(f"{_cell(value):>12}" for value in values)
+            rows.append([label, *(reduce(getitem, path.split("."), r) for r in reports.values())])
+        rows.append([""])
+    return terminal.table(map(_cell, row) for row in (*rows, *last_rows))
 
 
 def _cell(value: object) -> str:
