@@ -11,7 +11,7 @@ import numpy as np
 
 from annotation.stats.paired import wilcoxon
 from annotation.stats.raters import LEVEL, over_raters
-from annotation.stats.simulation import RatedPair
+from benchmarks.simulated_votes import RatedPair
 
 STUDIES = [
     RatedPair(100, 2, 2),

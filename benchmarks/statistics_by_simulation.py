@@ -17,7 +17,7 @@ from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.annotators import profiles
 from annotation.stats.ballots import Ballots
 from annotation.stats.intervals import Estimate, means, shares
-from annotation.stats.simulation import Answers, Study, ballots_of, rated_systems
+from benchmarks.simulated_votes import Answers, Study, ballots_of, rated_systems
 
 Habit = Callable[[Answers, np.random.Generator], None]  # rewrites the answers in the first seats
 BALANCED, USUAL, SKEWED = Study(50, 0.5, 0.05), Study(10, 0.8, 0.05), Study(50, 0.965, 0.02)

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from corpora.formats.chats import ChatRecord
 from corpora.formats.rows import Problem
 from corpora.formats.sources import SourceRecord
-from corpora.formats.tokenised import bare
+from corpora.formats.tokenised import without_tokenisation
 from corpora.models import Corpus, Document
 
 Record = TypeVar("Record", bound=SourceRecord | ChatRecord)
@@ -20,7 +20,9 @@ class Stored(Generic[Record]):
     matches: list[tuple[Record, Document]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     new: list[Document] = field(default_factory=list)
-    given_a_summary: list[Document] = field(default_factory=list)  # a first one, or more
+    given_a_summary: list[Document] = field(
+        default_factory=list
+    )  # stored ones that gained a reference
     renumbered: int = 0
     translated: int = 0  # chats, new or old, that were given a translation
 
@@ -45,7 +47,7 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
     by_source: defaultdict[str, list[Document]] = defaultdict(list)  # the oldest is last
     if not all(record.has_own_id for record in records):
         for known in reversed(by_id.values()):
-            for text in _spellings(known, "source"):
+            for text in _versions(known, "source"):
                 by_source[text].append(known)
     matched: set[int] = set()
     unused_ids = (str(number) for number in count(1) if str(number) not in by_id)
@@ -56,9 +58,9 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
         if record.has_own_id:
             document = by_id.get(record.id)
         else:
-            # A record's number means nothing in another file, so it is known by its text.
-            alike = (by_source.get(text, []) for text in _spellings(record, "source"))
-            document = _take(alike, is_chat, matched)
+            # A generated id is only a position in the file, so match such a record by its text.
+            alike = (by_source.get(text, []) for text in _versions(record, "source"))
+            document = _pop_unmatched(alike, is_chat, matched)
         if document is None:
             external_id = next(unused_ids) if record.id in by_id else record.id
             stored.renumbered += external_id != record.id
@@ -88,21 +90,23 @@ def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
     return stored
 
 
-def _spellings(holder: Document | SourceRecord | ChatRecord, name: str) -> set[str]:
-    """A text is the same one before and after it is detokenised."""
+def _versions(holder: Document | SourceRecord | ChatRecord, name: str) -> set[str]:
+    """A text and its original before detokenising. Either one identifies it."""
     return {getattr(holder, name), getattr(holder, f"original_{name}", "")} - {""}
 
 
 def _new_references(document: Document, record: SourceRecord | ChatRecord) -> list[str]:
     if not record.other_summaries:
         return []
-    # As with the first, one that differs only by being detokenised is not new.
-    known = set(map(bare, document.references))
-    return [text for text in record.other_summaries if bare(text) not in known]
+    # A reference that differs from a stored one only by tokenisation is not new.
+    known = set(map(without_tokenisation, document.references))
+    return [text for text in record.other_summaries if without_tokenisation(text) not in known]
 
 
-def _take(stacks: Iterable[list[Document]], is_chat: bool, matched: set[int]) -> Document | None:
-    """A file's records are all chats or all sentences, so one of the other kind can be dropped."""
+def _pop_unmatched(
+    stacks: Iterable[list[Document]], is_chat: bool, matched: set[int]
+) -> Document | None:
+    """The oldest unmatched document. Ones of the other kind are dropped: no record can match."""
     for stack in stacks:
         while stack:
             if (document := stack.pop()).is_chat == is_chat and document.pk not in matched:
@@ -114,9 +118,9 @@ def _take(stacks: Iterable[list[Document]], is_chat: bool, matched: set[int]) ->
 def _differing_text(document: Document, record: SourceRecord | ChatRecord) -> str | None:
     if document.is_chat != isinstance(record, ChatRecord):
         return "kind of text, a chat" if document.is_chat else "kind of text, a sentence"
-    if _spellings(document, "source").isdisjoint(_spellings(record, "source")):
+    if _versions(document, "source").isdisjoint(_versions(record, "source")):
         return "dialogue" if document.is_chat else "source"
-    ours, theirs = _spellings(document, "summary"), _spellings(record, "summary")
+    ours, theirs = _versions(document, "summary"), _versions(record, "summary")
     if ours and theirs and ours.isdisjoint(theirs):
         return "summary"
     return None

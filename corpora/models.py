@@ -9,7 +9,7 @@ class Corpus(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     def lock(self) -> None:
-        """Take turns, until commit, with all else that adds documents, candidates or seats."""
+        """Lock until commit, against all else that adds documents, candidates or seats."""
         Corpus.objects.select_for_update(no_key=True).get(pk=self.pk)
 
 

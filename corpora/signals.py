@@ -1,5 +1,5 @@
 from django.dispatch import Signal
 
-# Sent with `corpus` inside the transaction that added chats or their translations, so that the
-# work which follows from them is recorded with them or not at all.
+# Sent with `corpus` inside the transaction that adds chats or their translations, so that the
+# receivers' follow-up jobs commit or roll back with them.
 chats_stored = Signal()

@@ -11,8 +11,8 @@ from annotation.stats.ballots import Ballots, Codes, Floats, sum_by, sum_by_both
 from annotation.stats.intervals import UNDEFINED, Estimate, bootstrap, bundles, shares
 from annotation.stats.remarks import Remark
 
-# By the rule of three, a sample that holds no item of some kind may well have missed three.
-# Items of a rare category come in clusters, so it may have missed a whole source of those.
+# The rule of three: a sample with no item of some kind is consistent with having missed three.
+# Intervals are widened to allow for that many, or for a whole source of a rare category.
 UNSEEN_ITEMS = 3
 
 
@@ -63,19 +63,23 @@ def agreement(ballots: Ballots, *, seed: int = 0) -> Agreement:
         return found
     places = _alpha_places(ballots)
     sums = _sums(ballots, rows, places)
-    telling = int((sums[:, 0] > 0).sum())
+    informative = int((sums[:, 0] > 0).sum())
     extremes = _extreme_items(ballots)
     cluster = 0 if ballots.is_ordered else found.paired_items / found.sources
     missed = np.array([[max(UNSEEN_ITEMS, cluster)], [UNSEEN_ITEMS]])
     observed, kappa, alpha, ac1, ac2 = bootstrap(
         partial(_coefficients, ballots, places),
         sums,
-        sources=telling,
+        sources=informative,
         unseen=_sums(extremes, extremes.items, places) * missed,
         seed=seed,
     )
     said = remarks.on_agreement(
-        found.label_shares, alpha, ac2 if ballots.is_ordered else ac1, ballots.is_ordered, telling
+        found.label_shares,
+        alpha,
+        ac2 if ballots.is_ordered else ac1,
+        ballots.is_ordered,
+        informative,
     )
     return replace(
         found, observed=observed, fleiss_kappa=kappa, alpha=alpha, ac1=ac1, ac2=ac2, remarks=said
@@ -86,11 +90,11 @@ def squared_distances(ballots: Ballots, places: Floats) -> Floats:
     """For each vote, the sum of its squared distances to the other votes on its item."""
     own = places[ballots.labels]
     total = ballots.panel * own**2 - 2 * own * ballots.item_total(own) + ballots.item_total(own**2)
-    return np.where(ballots.alike == ballots.panel, 0, total)  # exactly, despite rounding
+    return np.where(ballots.matching == ballots.panel, 0, total)  # exactly 0 if unanimous
 
 
 def _alpha_places(ballots: Ballots) -> Floats:
-    """Ordinal alpha is interval alpha on the labels' mid-ranks, which resamples keep."""
+    """Label positions for alpha. Ordinal alpha uses mid-ranks, held fixed across resamples."""
     if ballots.level != "ordinal":
         return ballots.positions
     counts = sum_by(ballots.labels, ballots.panel > 1, len(ballots.scale))
@@ -101,7 +105,7 @@ def _sums(ballots: Ballots, rows: Codes, places: Floats) -> Floats:
     """For each row of sources, the sums that `_coefficients` unpacks."""
     shape = (int(rows.max()) + 1, len(ballots.scale))
     panel, others = ballots.panel, np.maximum(ballots.panel - 1, 1)
-    differing = for_alpha = for_ac2 = (panel - ballots.alike) / others
+    differing = for_alpha = for_ac2 = (panel - ballots.matching) / others
     if ballots.is_ordered:
         for_alpha = squared_distances(ballots, places) / others
         for_ac2 = squared_distances(ballots, ballots.positions) / others
@@ -117,7 +121,7 @@ def _sums(ballots: Ballots, rows: Codes, places: Floats) -> Floats:
 
 
 def _coefficients(ballots: Ballots, places: Floats, sums: Floats) -> Floats:
-    """Observed agreement; then kappa, alpha, AC1 and AC2 as 1 - disagreement / that by chance."""
+    """Observed agreement, then kappa, alpha, AC1 and AC2: 1 - observed / chance disagreement."""
     paired, split, alpha_split, ac2_split = sums[:, :4].T
     prevalence, pooled = np.split(sums[:, 4:], 2, axis=1)
     prevalence = prevalence / prevalence.sum(axis=1, keepdims=True)
@@ -139,7 +143,7 @@ def _coefficients(ballots: Ballots, places: Floats, sums: Floats) -> Floats:
 
 
 def _extreme_items(ballots: Ballots) -> Ballots:
-    """Two items of the usual size: all agree on the rarest label, and an even split."""
+    """Two made-up items to widen intervals: one unanimous for the rarest label, one split."""
     votes = np.bincount(ballots.items)
     size = round(votes[votes > 1].mean())
     counts = np.bincount(ballots.labels, minlength=len(ballots.scale))

@@ -1,4 +1,4 @@
-"""Each annotator beside the others, and the patterns that a lead should look into."""
+"""Each annotator's agreement with the others, and warnings for a lead to look into."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -18,14 +18,14 @@ from annotation.stats.ballots import (
     sum_by,
     sum_by_both,
 )
-from annotation.stats.intervals import MIN_SOURCES, Estimate, bundles, shares, student
+from annotation.stats.intervals import MIN_SOURCES, Estimate, bundles, shares, t_quantile
 
 MIN_VOTES = 30
-# Same answer: hardly any other answer, though the rest often chose one.
+# `same_answer`: they almost never vary their answer, though the others often disagree with it.
 MOST_VARIED = 0.02
 MIN_OVERRULED = 10
 VARIED_PER_OVERRULED = 0.1
-# Chance: a low kappa, and clearly more disagreement than the rest have among themselves.
+# `chance`: a low kappa, and clearly more disagreement than the others have among themselves.
 CHANCE_KAPPA = 0.15
 MIN_EXCESS = 0.05
 EXCESS_Z = 3.0
@@ -54,7 +54,7 @@ class Profile:
 
 
 def profiles(questions: Mapping[str, Ballots], *, seed: int = 0) -> dict[Any, Profile]:
-    """Pooled over the questions, which share a scale. Chance is reckoned within each."""
+    """Pooled over the questions, which share a scale. Chance agreement is computed per question."""
     every = [ballots for ballots in questions.values() if len(ballots)]
     if not every:
         return {}
@@ -72,7 +72,7 @@ def profiles(questions: Mapping[str, Ballots], *, seed: int = 0) -> dict[Any, Pr
     totals = {name: table.sum(axis=0) for name, table in sums.items()}
     agreements = shares(sums["agreeing"], sums["compared"], seed=seed)
     yes_rates = shares(sums["yes"], sums["votes"], seed=seed)
-    is_same, is_apart = _is_same_answer(sums, totals), _stands_apart(sums, totals)
+    is_same, is_outlier = _is_same_answer(sums, totals), _disagrees_unusually(sums, totals)
     found = {}
     for index, annotator in enumerate(ids):
         own = {name: float(total[index]) for name, total in totals.items()}
@@ -80,7 +80,7 @@ def profiles(questions: Mapping[str, Ballots], *, seed: int = 0) -> dict[Any, Pr
         concerns = []
         if is_same[index]:
             concerns.append(_same_answer(own))
-        elif is_apart[index] and kappa is not None and kappa < CHANCE_KAPPA:
+        elif is_outlier[index] and kappa is not None and kappa < CHANCE_KAPPA:
             concerns.append(_chance(own, kappa))
         mean_place = own["place"] / own["votes"]
         found[annotator] = Profile(
@@ -94,17 +94,18 @@ def profiles(questions: Mapping[str, Ballots], *, seed: int = 0) -> dict[Any, Pr
 
 
 def _per_vote(ballots: Ballots, people: Codes, size: int) -> dict[str, Any]:
-    labels, panel, alike = ballots.labels, ballots.panel, ballots.alike
+    labels, panel, matching = ballots.labels, ballots.panel, ballots.matching
     compared, others = panel > 1, np.maximum(panel - 1, 1)
-    differing = (panel - alike) / others
-    # With one other voter there is no "among the rest", so the whole crowd stands in.
+    differing = (panel - matching) / others
+    # Disagreement among the other voters. With only one other, use the mean over all votes.
     among_rest = np.where(
         panel > 2,
-        (ballots.item_total(panel - alike) - 2 * (panel - alike)) / (others * (others - 1) + 1e-12),
+        (ballots.item_total(panel - matching) - 2 * (panel - matching))
+        / (others * (others - 1) + 1e-12),
         differing.sum() / max(compared.sum(), 1),
     )
-    habits = sum_by_both(people, labels, None, (size, len(ballots.scale)))
-    varied = labels != habits.argmax(axis=1)[people]
+    label_counts = sum_by_both(people, labels, None, (size, len(ballots.scale)))
+    varied = labels != label_counts.argmax(axis=1)[people]
     distance = differing
     if ballots.is_ordered:
         distance = squared_distances(ballots, ballots.positions) / others
@@ -113,7 +114,7 @@ def _per_vote(ballots: Ballots, people: Codes, size: int) -> dict[str, Any]:
         "yes": labels == len(ballots.scale) - 1,
         "place": labels,
         "compared": compared,
-        "agreeing": (alike - 1) / others,
+        "agreeing": (matching - 1) / others,
         "excess": (differing - among_rest) * compared,
         "varied": varied,
         "overruled": ~varied & (differing > 0.5),
@@ -144,13 +145,13 @@ def _is_same_answer(sums: dict[str, Floats], totals: dict[str, Floats]) -> Any:
     )
 
 
-def _stands_apart(sums: dict[str, Floats], totals: dict[str, Floats]) -> Any:
-    """A t-test over sources that someone differs from the rest more than those do themselves."""
+def _disagrees_unusually(sums: dict[str, Floats], totals: dict[str, Floats]) -> Any:
+    """A t-test over sources: does someone disagree with the rest more than the rest do?"""
     votes, sources = np.maximum(totals["compared"], 1), (sums["compared"] > 0).sum(axis=0)
     excess = totals["excess"] / votes
     squares = ((sums["excess"] - excess * sums["compared"]) ** 2).sum(axis=0)
     error = np.sqrt(squares * sources / np.maximum(sources - 1, 1)) / votes
-    needed = np.maximum(MIN_EXCESS, student(sources - 1, EXCESS_Z) * error)
+    needed = np.maximum(MIN_EXCESS, t_quantile(sources - 1, EXCESS_Z) * error)
     return (votes >= MIN_VOTES) & (sources >= MIN_SOURCES) & (excess >= needed)
 
 

@@ -87,14 +87,14 @@ class Ballots:
         return np.bincount(self.items)[self.items]
 
     @cached_property
-    def alike(self) -> Codes:
+    def matching(self) -> Codes:
         """For each vote, how many on its item gave its label, itself included."""
         cells, _ = pd.factorize(self.items * len(self.scale) + self.labels)
         return np.bincount(cells)[cells]
 
     @cached_property
     def positions(self) -> Floats:
-        """Where each category lies from 0 to 1: by its value if a number, else by its rank."""
+        """Each category's position from 0 to 1: by its value if numeric, else by its rank."""
         is_numeric = all(isinstance(label, Real) for label in self.scale)
         values = np.array(self.scale if is_numeric else range(len(self.scale)), dtype=float)
         return np.asarray(
@@ -128,7 +128,7 @@ def encode(values: Iterable[Any], *, sort: bool = False) -> tuple[Codes, Ids]:
 
 
 def pooled(questions: Sequence[Ballots], scale: Iterable[Any]) -> Ballots:
-    """As one question, in which an item counts once for each question asked about it."""
+    """Merge the questions into one, in which each (item, question) is an item."""
     step = len(questions)
     return Ballots.of(
         items=np.concatenate([own.items * step + index for index, own in enumerate(questions)]),

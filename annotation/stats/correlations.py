@@ -13,12 +13,12 @@ from annotation.stats.ballots import Floats
 from annotation.stats.intervals import UNDEFINED, Estimate, of_sums
 from annotation.stats.paired import PLACES
 
-# Two systems can only agree or disagree.
+# With two systems the correlation can only be 1 or -1.
 MIN_SYSTEMS = 3
 
 
 def over_summaries(metric: Floats, ratings: Floats) -> list[Estimate]:
-    """All summaries in one pool. Resamples keep the ranks, so they are sums like any other."""
+    """Pool all summaries. Ranks are fixed before resampling, so that sums are enough."""
 
     def ranked(grid: Floats) -> Floats:
         return (_ranks(grid.reshape(1, -1)) / grid.size).reshape(grid.shape)
@@ -34,7 +34,7 @@ def over_summaries(metric: Floats, ratings: Floats) -> list[Estimate]:
 
 
 def within_chats(metric: Floats, ratings: Floats) -> list[Estimate]:
-    """The mean of each chat's correlation over systems. A chat with either side level has none."""
+    """The mean of each chat's correlation over systems, skipping chats where a side all ties."""
     if metric.shape[1] < MIN_SYSTEMS:
         return [UNDEFINED] * len(ratings)
     each = np.column_stack([_spearman(metric, grid) for grid in ratings])
@@ -48,7 +48,7 @@ def untied_chats(metric: Floats, ratings: Floats) -> list[int]:
 
 
 def over_systems(metric: Floats, ratings: Floats) -> list[Estimate]:
-    """Of the systems' means."""
+    """The correlation between the systems' mean scores and their mean ratings."""
     if metric.shape[1] < MIN_SYSTEMS:
         return [UNDEFINED] * len(ratings)
 
@@ -58,7 +58,7 @@ def over_systems(metric: Floats, ratings: Floats) -> list[Estimate]:
 
     return [
         replace(one, low=one.low and max(one.low, -1), high=one.high and min(one.high, 1))
-        for one in of_sums(spearman, np.hstack([metric, *ratings]), in_steps=True)
+        for one in of_sums(spearman, np.hstack([metric, *ratings]), discrete=True)
     ]
 
 
@@ -69,7 +69,7 @@ def _spearman(one: Floats, other: Floats) -> Floats:
 
 
 def _ranks(rows: Floats) -> Floats:
-    """Within each row, around 0. Ties share their mean rank."""
+    """Ranks within each row, centred on 0. Ties share their mean rank."""
     ranks = pd.DataFrame(rows.round(PLACES)).rank(axis=1).to_numpy()
     return np.asarray(ranks - (rows.shape[1] + 1) / 2)
 

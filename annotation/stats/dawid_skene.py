@@ -7,7 +7,7 @@ import numpy as np
 
 from annotation.stats.ballots import Ballots, BallotsError, Floats, Ids, sum_by, sum_by_both
 
-MAX_LABELS = 30  # each annotator gets a table of labels by labels
+MAX_LABELS = 30  # each annotator has a confusion matrix of this size squared
 MAX_ROUNDS = 100
 TOLERANCE = 1e-6  # on the gain in log-likelihood per vote
 PSEUDO_COUNT = 0.01  # so that no vote is ever impossible
@@ -15,7 +15,7 @@ PSEUDO_COUNT = 0.01  # so that no vote is ever impossible
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Three sequences in step. An item's label is None on a tie."""
+    """Three parallel sequences. An item's label is None on a tie."""
 
     item_ids: Ids
     labels: list[Any]
@@ -30,8 +30,8 @@ def plurality(ballots: Ballots) -> Labels:
     """The label with the most votes, which for two labels is the majority."""
     size = len(ballots.item_ids)
     most = np.zeros(size, dtype=np.intp)
-    np.maximum.at(most, ballots.items, ballots.alike)
-    leads = ballots.alike == most[ballots.items]
+    np.maximum.at(most, ballots.items, ballots.matching)
+    leads = ballots.matching == most[ballots.items]
     best = np.zeros(size, dtype=np.intp)
     best[ballots.items[leads]] = ballots.labels[leads]
     is_tie = sum_by(ballots.items, leads, size) > most

@@ -16,8 +16,8 @@ from annotation.stats.ballots import Codes, Floats, sum_by_both
 
 RESAMPLES = 2000
 MIN_SOURCES = 5
-# More sources than this are dealt at random into this many bundles, which are resampled instead.
-# Bundles are as independent as their sources, and they bound time and memory.
+# To bound time and memory, more sources than this are merged at random into this many bundles,
+# which are resampled instead. Bundles are as independent as their sources.
 MAX_BUNDLES = 1000
 NORMAL = NormalDist()
 Z = NORMAL.inv_cdf(0.975)
@@ -36,7 +36,7 @@ UNDEFINED = Estimate()
 
 
 def bundles(sources: int, seed: int = 0) -> Codes:
-    """For each source, the row that it adds to: its own, unless there are very many."""
+    """The bundle of each source. Up to MAX_BUNDLES sources, each is its own bundle."""
     if sources <= MAX_BUNDLES:
         return np.arange(sources)
     return np.random.default_rng(seed).permutation(sources) % MAX_BUNDLES
@@ -65,11 +65,11 @@ def shares(numerators: ArrayLike, denominators: ArrayLike, *, seed: int = 0) -> 
         deviations = np.where(drawn > 0, resampled(hits, seed) / drawn - share, 0)
         variance = (deviations**2).mean(axis=0) * sources / (sources - 1)
         measured = np.nan_to_num(variance / (share * (1 - share)), posinf=0)
-        # Few sources with the rarer outcome say little of how it clusters. Lean then towards the
-        # worst case, in which a whole source is one observation.
-        telling = np.minimum((hits > 0).sum(axis=0), (hits < totals).sum(axis=0))
-        effective = (telling + 1) / (telling * measured + 1 / sources)
-        low, high = _wilson(share, effective, student(sources - 1))
+        # If few sources have the rarer outcome, its clustering is poorly measured. So shrink
+        # towards the worst case, in which a whole source is one observation.
+        informative = np.minimum((hits > 0).sum(axis=0), (hits < totals).sum(axis=0))
+        effective = (informative + 1) / (informative * measured + 1 / sources)
+        low, high = _wilson(share, effective, t_quantile(sources - 1))
     return [
         _estimate(*row) if enough else _estimate(row[0])
         for *row, enough in zip(share, low, high, sources >= MIN_SOURCES, strict=True)
@@ -83,19 +83,19 @@ def means(values: Floats, *, seed: int = 0) -> list[Estimate]:
 
 
 def of_sums(
-    statistics: Callable[[Floats], Floats], rows: Floats, *, seed: int = 0, in_steps: bool = False
+    statistics: Callable[[Floats], Floats], rows: Floats, *, seed: int = 0, discrete: bool = False
 ) -> list[Estimate]:
-    """`bootstrap`, for a row from each source."""
+    """`bootstrap` of `rows`, which has one row of sums for each source."""
     bundled = _bundled(rows, seed)
     return bootstrap(
-        statistics, bundled, sources=len(rows), unseen=rows[:0], seed=seed, in_steps=in_steps
+        statistics, bundled, sources=len(rows), unseen=rows[:0], seed=seed, discrete=discrete
     )
 
 
 def paired_gain(wins: int, losses: int, sources: int) -> Estimate:
     """The difference of two shares of the same sources, with Bonett and Price's interval.
 
-    The two seldom disagree, and a bootstrap of a few disagreements is far too sure of itself.
+    The two seldom disagree, and a bootstrap of a few disagreements gives too narrow an interval.
     """
     won, lost = (wins + 1) / (sources + 2), (losses + 1) / (sources + 2)
     half = Z * ((won + lost - (won - lost) ** 2) / (sources + 2)) ** 0.5
@@ -111,15 +111,15 @@ def bootstrap(
     sources: int,
     unseen: Floats,
     seed: int = 0,
-    in_steps: bool = False,
+    discrete: bool = False,
 ) -> list[Estimate]:
     """BCa intervals for `statistics`, which maps (n, sums) to (n, values), NaN where undefined.
 
-    No resample holds what the sample lacks. So each interval also reaches the values that adding
-    any one row of `unseen` would give. `sources` counts those that tell anything.
+    A resample cannot contain a case that the sample lacks, so each interval is widened to the
+    value that adding any one row of `unseen` gives. `sources` counts the sources that have data.
 
-    BCa is too narrow for a statistic that moves `in_steps`, such as one of a few ranks. Then the
-    interval also reaches the plain percentiles, and their mirror image about the value.
+    BCa is too narrow for a `discrete` statistic, such as a correlation of a few ranks. Its
+    interval is widened to cover the percentile interval and the basic (reflected) one.
     """
     totals = rows.sum(axis=0, keepdims=True)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -135,15 +135,18 @@ def bootstrap(
             continue
         bounds = _bca(value, _finite(draws[:, index]), _finite(left_out[:, index]), sources)
         ends = np.concatenate([[value], bounds, _finite(reaches[:, index])])
-        if in_steps:
+        if discrete:
             plain = np.quantile(_finite(draws[:, index]), [0.025, 0.975])
             ends = np.concatenate([ends, plain, 2 * value - plain])
         estimates.append(_estimate(value, ends.min(), ends.max()))
     return estimates
 
 
-def student(freedom: ArrayLike, z: float = Z) -> Floats:
-    """The quantile of Student's t that matches the normal quantile z (Cornish-Fisher series)."""
+def t_quantile(freedom: ArrayLike, z: float = Z) -> Floats:
+    """The quantile of Student's t that matches the normal quantile z (Cornish-Fisher series).
+
+    SciPy's exact quantile differs by up to 0.007, so published releases would no longer verify.
+    """
     n = np.maximum(freedom, 1).astype(float)
     first, second = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
     third = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
@@ -167,7 +170,7 @@ def _bca(value: float, draws: Floats, left_out: Floats, sources: int) -> Floats:
     influence = left_out.mean() - left_out
     spread = (influence**2).sum()
     acceleration = (influence**3).sum() / (6 * spread**1.5) if spread > 1e-18 else 0
-    z = bias + np.array([-1, 1]) * student(sources - 1) * np.sqrt(sources / (sources - 1))
+    z = bias + np.array([-1, 1]) * t_quantile(sources - 1) * np.sqrt(sources / (sources - 1))
     return np.quantile(draws, [NORMAL.cdf(end) for end in bias + z / (1 - acceleration * z)])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from annotation.stats.ballots import Floats
 
-# Differences of means that are equal on paper can differ in their last bits, which breaks ties.
+# Round to this many places, or floating-point error would break ties between equal differences.
 PLACES = 9
 MOST_EXACT = 50  # above this many differences, SciPy too takes the normal approximation
 
@@ -35,12 +35,12 @@ def wilcoxon(differences: Floats) -> Wilcoxon:
 
 
 def least_p(differences: Floats) -> float:
-    """The chance that all which are not zero fall to one side. No test of them can show more."""
+    """The smallest p that a paired test can give: the chance that all non-zero signs agree."""
     return min(2 * 0.5 ** int(np.count_nonzero(differences.round(PLACES))), 1.0)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted so that the chance of any false finding among them is at most the level used.
+    """Holm's adjustment, which bounds the chance of any false finding among the tests.
 
     0.01, 0.04 and 0.03 become 0.03, 0.06 and 0.06.
     """
@@ -51,7 +51,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _exact_p(ranks: Floats, statistic: float) -> float:
-    """Over every way to give the ranks signs. SciPy's exact method does not allow tied ranks."""
+    """The exact p over all assignments of signs. SciPy's exact method does not allow ties."""
     chances = np.zeros(round(2 * ranks.sum()) + 1)  # of each sum, doubled as ties give half ranks
     chances[0] = 1
     for rank in ranks:

@@ -1,45 +1,22 @@
-"""Annotators two by two: how often they agree, and whether one copies the other."""
+"""Detect pairs of annotators of whom one copies the other."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from annotation.stats.ballots import (
-    Ballots,
-    BallotsError,
-    Codes,
-    Floats,
-    Ids,
-    common_annotators,
-    sum_by,
-)
-
-Questions = Ballots | Mapping[str, Ballots] | Iterable[Ballots]
+from annotation.stats.ballots import Ballots, BallotsError, Codes, Floats, common_annotators, sum_by
 
 MAX_ANNOTATORS = 2000
-FALSE_ALARMS = 0.01  # for all pairs together
-# Of the items on which two independent people either differ, or side together against the rest,
-# the most that are of the second kind. With one other voter, that voter may simply be sloppy.
+FALSE_ALARMS = 0.01  # the chance of any false alarm, over all pairs
+# A pair "sides" on an item when both give an answer that the other voters reject. This is the
+# highest sided / (sided + differed) of an independent pair. A single other voter may be careless.
 HONEST_SIDING = {1: 0.95, 2: 0.6, 3: 0.33}  # by the number of other voters
-MIN_SIDING = 0.75  # however long the study, since two people may share a stricter standard
-LEAST_SLIPS = 0.005  # no two people are taken to differ on fewer items than this
-NEAR_IDENTICAL = 0.15  # their differences, as a share of those expected by chance
-CREDIBLE_REST = 0.8  # the same for the others, among themselves or against the pair
-
-
-@dataclass(frozen=True, eq=False)
-class Pairwise:
-    """Symmetric tables of annotators by annotators, with 0 on the diagonal."""
-
-    annotator_ids: Ids
-    shared: Codes  # items that both voted on
-    agreed: Codes
-
-    def observed(self, row: int, column: int) -> float | None:
-        shared = self.shared[row, column]
-        return float(self.agreed[row, column] / shared) if shared else None
+MIN_SIDING = 0.75  # needed at any sample size, since two people may share a stricter standard
+MIN_DIFFERING = 0.005  # a floor on the share of items on which a pair differs
+NEAR_IDENTICAL = 0.15  # a pair's disagreement, as a share of that expected by chance
+CREDIBLE_REST = 0.8  # the others' disagreement must be below this share of chance
 
 
 @dataclass(frozen=True)
@@ -62,31 +39,20 @@ class Copy:
         )
 
 
-def pairwise(questions: Questions) -> Pairwise:
-    every = list(_named(questions).values())
-    people, ids = common_annotators(every)
-    shared, agreed, *_ = sum(
-        (_tally(*both, len(ids)) for both in zip(every, people, strict=True)),
-        start=_no_tally(len(ids)),
-    )
-    return Pairwise(ids, shared + shared.T, agreed + agreed.T)
+def copies(questions: Mapping[str, Ballots]) -> list[Copy]:
+    """Find pairs who share nearly all their mistakes. Careful people share only right answers.
 
-
-def copies(questions: Questions) -> list[Copy]:
-    """Careful people share right answers; only copies also share nearly all their mistakes.
-
-    A mistake is an answer that the rest reject, so it takes a third voter to find a copy.
+    A mistake is an answer that the other voters reject, so an item needs a third voter.
     """
-    named = _named(questions)
-    people, ids = common_annotators(list(named.values()))
-    coded = dict(zip(named, zip(named.values(), people, strict=True), strict=True))
+    people, ids = common_annotators(list(questions.values()))
+    coded = dict(zip(questions, zip(questions.values(), people, strict=True), strict=True))
 
     def found_in(names: tuple[str, ...], tally: Codes) -> Iterator[tuple[tuple[int, int], Codes]]:
-        for a, b in _suspects(tally, int(np.count_nonzero(tally[0])) * (len(named) + 1)):
-            if _has_no_excuse([coded[name] for name in names], a, b):
+        for a, b in _suspects(tally, int(np.count_nonzero(tally[0])) * (len(questions) + 1)):
+            if _is_unexplained([coded[name] for name in names], a, b):
                 yield (a, b), tally[:3, a, b].copy()
 
-    pooled = _no_tally(len(ids))
+    pooled = _empty_tally(len(ids))
     found: dict[tuple[int, int], tuple[tuple[str, ...], Codes | int]] = {}
     for name, both in coded.items():
         tally = _tally(*both, len(ids))
@@ -94,21 +60,14 @@ def copies(questions: Questions) -> list[Copy]:
         for pair, counts in found_in((name,), tally):
             names, earlier = found.get(pair, ((), 0))
             found[pair] = (*names, name), earlier + counts
-    found |= {pair: ((), counts) for pair, counts in found_in(tuple(named), pooled)}
+    found |= {pair: ((), counts) for pair, counts in found_in(tuple(questions), pooled)}
     return [
         Copy(ids[a], ids[b], names, *np.asarray(counts).tolist())
         for (a, b), (names, counts) in sorted(found.items())
     ]
 
 
-def _named(questions: Questions) -> dict[str, Ballots]:
-    if isinstance(questions, Mapping):
-        return dict(questions)
-    every = [questions] if isinstance(questions, Ballots) else questions
-    return {f"question {number}": ballots for number, ballots in enumerate(every, start=1)}
-
-
-def _no_tally(size: int) -> Codes:
+def _empty_tally(size: int) -> Codes:
     if size > MAX_ANNOTATORS:
         raise BallotsError(f"pairs are compared for up to {MAX_ANNOTATORS:,} people, not {size:,}")
     return np.zeros((4, size, size), dtype=np.intp)
@@ -116,10 +75,10 @@ def _no_tally(size: int) -> Codes:
 
 def _tally(ballots: Ballots, people: Codes, size: int) -> Codes:
     """For each pair, lower code first: items shared, agreed and sided on, and other voters."""
-    tally = _no_tally(size)
+    tally = _empty_tally(size)
     shared, agreed, sided, others = tally.reshape(4, -1)
     rest = ballots.panel - 2
-    is_rejected = 3 * (ballots.alike - 2) < rest  # under a third of the rest go along
+    is_rejected = 3 * (ballots.matching - 2) < rest  # under a third of the rest go along
     for one, other in _pairs_of_votes(ballots):
         a, b = people[one], people[other]
         cells = np.minimum(a, b) * size + np.maximum(a, b)
@@ -145,7 +104,7 @@ def _suspects(tally: Codes, tests: int) -> list[tuple[int, int]]:
     first, second = np.nonzero(tally[2])
     shared, agreed, sided, others = tally[:, first, second]
     honest = np.interp(others / shared, list(HONEST_SIDING), list(HONEST_SIDING.values()))
-    differed = np.maximum(shared - agreed, LEAST_SLIPS * shared)
+    differed = np.maximum(shared - agreed, MIN_DIFFERING * shared)
     siding = sided / (sided + differed)
     surprise = sided * np.log(siding / honest) + differed * np.log((1 - siding) / (1 - honest))
     is_surprising = surprise > np.log(max(tests, 1) / FALSE_ALARMS)
@@ -153,8 +112,8 @@ def _suspects(tally: Codes, tests: int) -> list[tuple[int, int]]:
     return list(zip(first[is_suspect].tolist(), second[is_suspect].tolist(), strict=True))
 
 
-def _has_no_excuse(voted: list[tuple[Ballots, Codes]], first: int, second: int) -> bool:
-    """People also side together if both always give one answer, or if the rest are careless."""
+def _is_unexplained(voted: list[tuple[Ballots, Codes]], first: int, second: int) -> bool:
+    """Rule out two other causes of siding: both always give one answer, or the rest guess."""
     seen, by_chance = sum(
         (_disagreements(ballots, people, first, second) for ballots, people in voted),
         start=np.zeros((2, 3)),
@@ -164,7 +123,7 @@ def _has_no_excuse(voted: list[tuple[Ballots, Codes]], first: int, second: int) 
 
 
 def _disagreements(ballots: Ballots, people: Codes, first: int, second: int) -> Floats:
-    """Seen and by chance: within the pair, between the pair and the rest, within the rest."""
+    """Observed and chance disagreement: in the pair, pair against the rest, and in the rest."""
     in_pair = (people == first) | (people == second)
     is_shared = ballots.item_total(in_pair) == 2
     _, items = np.unique(ballots.items[is_shared], return_inverse=True)

@@ -1,6 +1,6 @@
-"""Whether one system is rated above another, when other raters could have been asked.
+"""Whether one system is rated above another, treating the raters as a sample too.
 
-People differ in which system they like, so a test over sources alone takes the taste of a few
+People differ in which system they like, so a test over sources alone mistakes the taste of a few
 raters for a property of the systems. See docs/reference/comparison.md.
 """
 
@@ -33,12 +33,12 @@ def over_raters(
 
     sources, raters = (np.unique(ids, return_inverse=True)[1] for ids in (sources, raters))
     panels, people = np.bincount(sources), int(raters.max()) + 1
-    # Every source counts alike, however many rated it, as in the table of mean ratings.
+    # Every source has equal weight, however many rated it, as in the table of mean ratings.
     weights = 1 / (len(panels) * panels[sources])
     mean = round(float(weights @ differences), 12)
     if people < 2:
         return RatedDifference(Estimate(mean), None, people)
-    # If few sources differ, all by one step, the variance is tiny and t far too sure.
+    # If few sources differ, all by one step, the variance is tiny and the t-test overconfident.
     floor = least_p(sum_by(sources, differences, len(panels)))
     if len(panels) < 2:
         return RatedDifference(Estimate(mean), floor, people)
@@ -60,8 +60,8 @@ def _standard_error(
     by_source, source_freedom = _clustered(residuals, weights, sources)
     by_rater, rater_freedom = _clustered(residuals, weights, raters)
     unclustered, _ = _clustered(residuals, weights, np.arange(len(weights)))
-    # Raters who happen to be alike show less variance than noise alone gives. That is luck, and
-    # must neither shrink the error nor add degrees of freedom.
+    # By chance, raters can vary less than noise alone predicts. That must neither shrink the
+    # error nor add degrees of freedom.
     by_rater = max(by_rater, unclustered)
     variance = by_source + by_rater - unclustered
     if not variance:
@@ -74,7 +74,7 @@ def _clustered(residuals: Floats, weights: Floats, clusters: Codes) -> tuple[flo
     """The mean's variance and its degrees of freedom.
 
     For G equal clusters these are the usual G / (G - 1) times the sum of squares, and G - 1.
-    Going by shares keeps the level when a few raters do most of the work.
+    Using each cluster's share keeps the error rate right when a few raters do most of the work.
     """
     shares = np.bincount(clusters, weights)
     variance = (np.bincount(clusters, residuals) ** 2 / (1 - shares)).sum()

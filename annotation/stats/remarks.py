@@ -35,7 +35,7 @@ def on_agreement(
 
 
 def grouped(by_question: Mapping[str, Sequence[Remark]]) -> list[tuple[str, str, bool]]:
-    """The questions that each is about, its sentence, and whether it is a warning."""
+    """Merge equal remarks into (the questions concerned, the sentence, whether it warns)."""
     about: dict[tuple[str, bool], list[str]] = {}
     for label, own in by_question.items():
         for remark in own:
@@ -82,7 +82,7 @@ def _on_coefficients(
 
 
 def _is_at_chance(alpha: Estimate) -> bool:
-    """It takes evidence: a wide interval around 0 only means too few votes."""
+    """Alpha must be low and its interval narrow. A wide one around 0 only means too few votes."""
     if alpha.value is None or alpha.low is None or alpha.high is None:
         return False
     ceiling = SLIGHT_ALPHA if alpha.low <= 0 else NEGLIGIBLE_ALPHA

@@ -10,7 +10,7 @@ DEFAULT_SHARES: Shares = (5831, 500, 500)  # GupShup's
 
 
 def split_of(chat_id: str, *, seed: int = 0, shares: Shares = DEFAULT_SHARES) -> str:
-    """A draw that depends on nothing but this chat's id, so the shares are met only on average."""
+    """Chosen by a hash of the chat's id and the seed, so the shares are met only on average."""
     digest = hashlib.blake2b(f"{seed} {chat_id}".encode(), digest_size=6).digest()
     draw = int.from_bytes(digest) / 256 ** len(digest) * sum(shares)
     train, validation, _ = shares

@@ -1,9 +1,9 @@
-"""What the training data cannot teach: it holds commands to a voice assistant, lyrics, and no chat.
+"""Chat words that the tagger cannot learn, since it is trained on voice commands and lyrics.
 
 These lists are model-written. Each number is the log odds that the word is English.
 """
 
-# Everyday words of both languages. Neighbours decide, and being in the source proves little.
+# Words of both languages. Context decides these, and being in the source is weak evidence.
 HOMOGRAPHS = {
     word: odds
     for odds, words in (
@@ -16,7 +16,7 @@ HOMOGRAPHS = {
     )
     for word in words.split()
 }
-# Hindi's readings of the first never open a clause, and English's of the second never close one.
+# Homographs that cannot open a clause as Hindi, and ones that cannot close a clause as English.
 ENGLISH_WHEN_FIRST = frozenset(("hi", "he", "the", "k"))
 HINDI_WHEN_LAST = frozenset(("the", "a", "or"))
 

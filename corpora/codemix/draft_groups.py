@@ -1,10 +1,10 @@
-"""Translations that began as a machine draft, and those that were written freely."""
+"""Group translations by whether they began as a machine translation (`drafted`) or not."""
 
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Columns, Problem, Row
 
 DRAFTED, FREE, CONTROL = GROUPS = ("drafted", "free", "control")
-# The groups that a translation counts in, by its own. The control group is part of the free.
+# The groups that each value of `draft_group` counts in. The control group is part of `free`.
 COUNTS_IN = {DRAFTED: (DRAFTED,), FREE: (FREE,), CONTROL: (FREE, CONTROL)}
 COLUMNS = Columns({"draft_group": ("draft_group",)}, required=())
 

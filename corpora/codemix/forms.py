@@ -34,7 +34,7 @@ class Source:
         self.stems = set(map(stem, self.words))
 
     def match(self, word: str) -> str:
-        """The step that finds a plain word here: exact, lemma or stem. Empty if none does."""
+        """How a case-folded word matches the source: exact, lemma or stem. Empty if it does not."""
         if word in self.words:
             return "exact"
         if len(word) < MIN_LETTERS or not self.words:

@@ -1,4 +1,4 @@
-"""What the model tagger knows of a word on its own: a character n-gram regression, and counts."""
+"""The model tagger's odds for a word out of context, from character n-grams and counts."""
 
 import re
 import zlib
@@ -19,7 +19,7 @@ FILE_NAME = "tagger.npz"
 BUCKETS = 2**18
 LONGEST_NGRAM = 5
 LONGEST_WORD = 40
-SPELLING_LIMIT = 5.0  # spelling alone is never so sure that the source cannot overrule it
+SPELLING_LIMIT = 5.0  # caps the log odds from spelling, so that the source can overrule them
 IN_DICTIONARY, NOT_IN_DICTIONARY = 3.0, -0.5
 USUALLY_KEPT = 0.6
 STRETCHED = re.compile(r"(.)\1{2,}")
@@ -39,14 +39,14 @@ def ngrams(word: str) -> list[int]:
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     weights: NDArray[np.float32]
-    # For words that training met: log odds to add to their spelling's.
+    # For words seen in training: log odds to add to those from spelling.
     evidence: Mapping[str, float]
     # For English words: how often translators keep them. Nouns nearly always, "the" hardly ever.
     kept: Mapping[str, float]
 
     def odds(self, word: str) -> float:
         """The log odds that a plain word is English."""
-        if STRETCHED.search(word):  # sooo, yaaaar, coool: the reading that is surer wins
+        if STRETCHED.search(word):  # sooo, yaaaar, coool: take the more confident shortening
             return max((self.odds(STRETCHED.sub(to, word)) for to in (r"\1", r"\1\1")), key=abs)
         if word in HOMOGRAPHS or word in SHORTHAND:
             return HOMOGRAPHS.get(word, SHORTHAND.get(word, 0.0))

@@ -73,7 +73,7 @@ def c_u(tokens: Iterable[Token]) -> float:
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def of_sums(given: Mapping[str, Floats]) -> dict[str, Floats]:
+def from_sums(given: Mapping[str, Floats]) -> dict[str, Floats]:
     """Every corpus measure, from the sums of `sums.of_tally`. An undefined one is not finite.
 
     Each sum is an array, with one entry for a report or one for each resample of a bootstrap.

@@ -18,9 +18,9 @@ from corpora.codemix.forms import CACHED_WORDS, Source
 from corpora.codemix.lexicon import USUALLY_KEPT, Lexicon
 from corpora.codemix.names import entity_types
 from corpora.codemix.tags import Entity, Language, Token
-from corpora.codemix.tokens import Piece, cut
+from corpora.codemix.tokens import RawToken, tokenise
 
-# Log odds that the source adds.
+# Log odds of English to add, by whether and how the source has the word.
 IN_SOURCE, NOT_IN_SOURCE = 7.0, -2.0
 HOMOGRAPH_IN_PHRASE, HOMOGRAPH_ALONE = 4.0, 0.0
 AT_EDGE = 4.0  # log odds that opening or closing a clause adds, for a few words
@@ -33,11 +33,11 @@ PAUSE = regex.compile(r"[.,;:!?…।\p{Extended_Pictographic}]")
 LATIN = regex.compile(r"\p{Latin}")
 
 
-class Reading(NamedTuple):
-    """One word, before its neighbours are heard."""
+class Observation(NamedTuple):
+    """What the hidden Markov model knows of one word, apart from its neighbours."""
 
     english: float  # how many times likelier English makes this word than Hindi does
-    kept: float
+    kept: float  # how often translators leave this word in English
     change: float  # the chance that a clause in the other language begins here
 
     def in_hindi_clause(self) -> tuple[float, float]:
@@ -56,7 +56,7 @@ class ModelTagger:
         self._odds = lru_cache(maxsize=CACHED_WORDS)(lexicon.odds)
 
     def tag(self, text: str, source: str = "", entities: Sequence[Entity] = ()) -> list[Token]:
-        pieces = cut(text)
+        pieces = tokenise(text)
         types = entity_types(pieces, source, entities)
         places = [
             at
@@ -64,36 +64,36 @@ class ModelTagger:
             if not types[at] and (LATIN.match(piece.word) or DEVANAGARI.match(piece.word))
         ]
         own = [pieces[at].word for at in places]
-        readings = [
-            self._read(pieces, at, evidence)
-            for at, evidence in zip(places, _evidence(own, source), strict=True)
+        observations = [
+            self._observe(pieces, at, evidence)
+            for at, evidence in zip(places, _source_evidence(own, source), strict=True)
         ]
-        found = dict(zip(places, _decide(readings), strict=True))
+        found = dict(zip(places, _decode(observations), strict=True))
         return [
             Token(piece.text, piece.start, piece.end, found.get(at, "other"), types[at])
             for at, piece in enumerate(pieces)
         ]
 
-    def _read(self, pieces: Sequence[Piece], at: int, evidence: float) -> Reading:
+    def _observe(self, pieces: Sequence[RawToken], at: int, evidence: float) -> Observation:
         word = pieces[at].word
-        opens = at == 0 or _parts_clauses(pieces[at - 1])
-        closes = at + 1 == len(pieces) or _parts_clauses(pieces[at + 1])
+        opens = at == 0 or _is_clause_boundary(pieces[at - 1])
+        closes = at + 1 == len(pieces) or _is_clause_boundary(pieces[at + 1])
         if opens and word in ENGLISH_WHEN_FIRST:
             evidence += AT_EDGE
         elif closes and word in HINDI_WHEN_LAST:
             evidence -= AT_EDGE
-        return Reading(
+        return Observation(
             0.0 if DEVANAGARI.match(word) else exp(self._odds(word) + evidence),
             self._kept.get(word, USUALLY_KEPT),
             CHANGE_AT_PUNCTUATION if opens else CHANGE,
         )
 
 
-def _parts_clauses(piece: Piece) -> bool:
+def _is_clause_boundary(piece: RawToken) -> bool:
     return not piece.word and PAUSE.match(piece.text) is not None
 
 
-def _evidence(own: Sequence[str], source: str) -> list[float]:
+def _source_evidence(own: Sequence[str], source: str) -> list[float]:
     english = Source(source)
     if not english.words:
         return [0.0] * len(own)
@@ -104,38 +104,38 @@ def _evidence(own: Sequence[str], source: str) -> list[float]:
             evidence.append(NOT_IN_SOURCE)
         elif word not in HOMOGRAPHS:
             evidence.append(IN_SOURCE)
-        else:  # most sources hold "to" or "is" somewhere; it counts if a neighbour came with it
+        else:  # most sources hold "to" or "is" somewhere, so require a neighbour to match too
             copied = (before, word) in phrases or (word, after) in phrases
             evidence.append(HOMOGRAPH_IN_PHRASE if copied else HOMOGRAPH_ALONE)
     return evidence
 
 
-def _decide(readings: Sequence[Reading]) -> list[Language]:
+def _decode(observations: Sequence[Observation]) -> list[Language]:
     """Forward-backward. Each belief is the chance that the clause is English."""
     before = []
     belief = 0.5
-    for reading in readings:
-        belief = _drift(belief, reading.change)
+    for seen in observations:
+        belief = _transition(belief, seen.change)
         before.append(belief)
-        belief = _hear(belief, reading)
+        belief = _update(belief, seen)
 
     found: list[Language] = []
     after = 0.5
-    for reading, prior in zip(reversed(readings), reversed(before), strict=True):
-        in_hindi, in_english = reading.in_hindi_clause(), reading.in_english_clause()
+    for seen, prior in zip(reversed(observations), reversed(before), strict=True):
+        in_hindi, in_english = seen.in_hindi_clause(), seen.in_english_clause()
         hindi, english = (
             (1 - prior) * (1 - after) * in_hindi[side] + prior * after * in_english[side]
             for side in (0, 1)
         )
         found.append("en" if english > hindi else "hi")
-        after = _drift(_hear(after, reading), reading.change)
+        after = _transition(_update(after, seen), seen.change)
     return found[::-1]
 
 
-def _hear(belief: float, reading: Reading) -> float:
-    english = belief * sum(reading.in_english_clause())
-    return english / (english + (1 - belief) * sum(reading.in_hindi_clause()))
+def _update(belief: float, seen: Observation) -> float:
+    english = belief * sum(seen.in_english_clause())
+    return english / (english + (1 - belief) * sum(seen.in_hindi_clause()))
 
 
-def _drift(belief: float, change: float) -> float:
+def _transition(belief: float, change: float) -> float:
     return belief * (1 - change) + (1 - belief) * change

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from corpora.codemix.forms import Source
 from corpora.codemix.names import entity_types
 from corpora.codemix.tags import Entity, Language, Token
-from corpora.codemix.tokens import cut
+from corpora.codemix.tokens import tokenise
 
 
 class PaperTagger:
     name = "paper"
 
     def tag(self, text: str, source: str = "", entities: Sequence[Entity] = ()) -> list[Token]:
-        pieces = cut(text)
+        pieces = tokenise(text)
         english = Source(source)
         tokens = []
         for piece, entity in zip(pieces, entity_types(pieces, source, entities), strict=True):

@@ -1,4 +1,4 @@
-"""Every statistic of a tally, as plain JSON. The manual's code-mixing page explains the keys."""
+"""Every statistic of a tally, as plain JSON. See docs/reference/code-mixing.md."""
 
 from collections import Counter
 from math import isfinite
@@ -17,7 +17,7 @@ C_U_LIMIT = 75  # with two languages C_u stays below this
 def describe(tally: Tally) -> dict[str, Any]:
     """A measure that is undefined is None."""
     totals = sums.of_tally(tally)
-    measured = measures.of_sums({name: np.array(n, dtype=float) for name, n in totals.items()})
+    measured = measures.from_sums({name: np.array(n, dtype=float) for name, n in totals.items()})
     values = {name: float(value) if isfinite(value) else None for name, value in measured.items()}
     c_c_terms = {name: values.pop(name) for name in measures.C_C_TERMS}
     words = {"source": values.pop("source_words"), "translation": values.pop("translated_words")}

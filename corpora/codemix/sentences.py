@@ -9,6 +9,7 @@ from corpora.codemix.measures import languages
 from corpora.codemix.tags import Token
 
 Rule = Literal["majority", "verb", "bigram", "none"]
+Kind = Literal["insertion", "alternation"]
 RULES: tuple[Rule, ...] = ("majority", "verb", "bigram", "none")
 ALTERNATION_RUN = 3
 SENTENCE_ENDS = frozenset(".!?…।॥")
@@ -36,37 +37,28 @@ class MixedSentence:
     start: int
     end: int
     matrix: Literal["hi", "en"]
-    rule: Rule  # the first that made it Hindi; with none, it is English
-    kind: Literal["insertion", "alternation"]
+    rule: Rule  # the first rule that makes the matrix Hindi; with `none`, it is English
+    kind: Kind
 
 
-def mixed_sentences(
-    text: str, tokens: Sequence[Token], verbs: frozenset[str] = HINDI_VERBS
-) -> list[MixedSentence]:
+def mixed_sentences(text: str, tokens: Sequence[Token]) -> list[MixedSentence]:
     found = []
     for sentence in _sentences(text, tokens):
         stream = languages(sentence)
         if len(set(stream)) < 2:
             continue
-        rule = _rule(sentence, stream, verbs)
+        rule = _rule(sentence, stream)
         matrix: Literal["hi", "en"] = "en" if rule == "none" else "hi"
         longest = max(len(list(run)) for language, run in groupby(stream) if language != matrix)
-        found.append(
-            MixedSentence(
-                sentence[0].start,
-                sentence[-1].end,
-                matrix,
-                rule,
-                "alternation" if longest >= ALTERNATION_RUN else "insertion",
-            )
-        )
+        kind: Kind = "alternation" if longest >= ALTERNATION_RUN else "insertion"
+        found.append(MixedSentence(sentence[0].start, sentence[-1].end, matrix, rule, kind))
     return found
 
 
-def _rule(sentence: Sequence[Token], stream: Sequence[str], verbs: frozenset[str]) -> Rule:
+def _rule(sentence: Sequence[Token], stream: Sequence[str]) -> Rule:
     if stream.count("hi") > stream.count("en"):
         return "majority"
-    if any(token.language == "hi" and token.text.casefold() in verbs for token in sentence):
+    if any(token.language == "hi" and token.text.casefold() in HINDI_VERBS for token in sentence):
         return "verb"
     return "bigram" if ("hi", "hi") in pairwise(stream) else "none"
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from heapq import nsmallest
 from typing import Any
 
-WORDS_COMPARED = 3000
+WORDS_COMPARED, WORDS_LISTED = 3000, 20
 _SAME_SOUND = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -27,13 +27,13 @@ _SAME_SOUND = [
 
 
 def skeleton(word: str) -> str:
-    """What a word's spellings share. Endings are kept, since raha and rahi are different words."""
+    """A key shared by a word's spellings. Endings stay, since raha and rahi are different words."""
     for pattern, replacement in _SAME_SOUND:
         word = pattern.sub(replacement, word)
     return word
 
 
-def variants(counts: Mapping[str, int], limit: int = 20) -> list[dict[str, Any]]:
+def variants(counts: Mapping[str, int]) -> list[dict[str, Any]]:
     """The most frequent words that have several spellings, each with its commonest first."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for word in nsmallest(WORDS_COMPARED, counts, key=lambda word: (-counts[word], word)):
@@ -47,4 +47,4 @@ def variants(counts: Mapping[str, int], limit: int = 20) -> list[dict[str, Any]]
         for group in groups.values()
         if len(group) > 1
     ]
-    return sorted(found, key=lambda group: -group["count"])[:limit]
+    return sorted(found, key=lambda group: -group["count"])[:WORDS_LISTED]

@@ -1,4 +1,4 @@
-"""Reduce a tally to the flat sums from which `measures.of_sums` computes every measure."""
+"""Reduce a tally to the flat sums from which `measures.from_sums` computes every measure."""
 
 from collections import defaultdict
 from functools import lru_cache

@@ -66,7 +66,7 @@ def total(tallies: Iterable[Tally]) -> Tally:
 
 
 def numbered(tally: Tally, name: str) -> dict[tuple[int, ...], int]:
-    """A table whose keys are numbers, in their order."""
+    """One table of a tally, with its keys parsed as tuples of numbers and sorted."""
     table = tally.get(name, {})
     return dict(sorted((tuple(map(int, key.split())), count) for key, count in table.items()))
 

@@ -1,4 +1,4 @@
-"""Cut chat text into tokens, never inside an emoji, link, emoticon or Devanagari cluster."""
+"""Split chat text into tokens, never inside an emoji, link, emoticon or Devanagari cluster."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ _TOKEN = regex.compile(
 )
 
 
-class Piece(NamedTuple):
+class RawToken(NamedTuple):
     """A token that has no language yet."""
 
     text: str
@@ -33,9 +33,9 @@ class Piece(NamedTuple):
     word: str  # its plain form; empty for punctuation, emoji, numbers and the like
 
 
-def cut(text: str) -> list[Piece]:
+def tokenise(text: str) -> list[RawToken]:
     return [
-        Piece(found[0], *found.span(), plain(found[0]) if found.lastgroup else "")
+        RawToken(found[0], *found.span(), plain(found[0]) if found.lastgroup else "")
         for found in _TOKEN.finditer(text)
     ]
 

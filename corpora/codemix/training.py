@@ -1,10 +1,8 @@
-"""Train the model tagger. No token is labelled by anyone: the parallel source gives the labels."""
+"""Train the model tagger without labelled tokens: a word in the English source is English."""
 
 import csv
-import gzip
 import random
 import re
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import log1p
@@ -18,6 +16,8 @@ from corpora.codemix.forms import Source
 from corpora.codemix.lexicon import BUCKETS, USUALLY_KEPT, Lexicon, ngrams
 from corpora.codemix.tokens import words
 from corpora.errors import Refusal
+from corpora.formats.files import InputFile
+from corpora.formats.rows import FileError
 
 # Only these are read, because their licences let the weights be shared. top_dev.tsv is held out.
 PAIR_FILES = ("top_train.tsv", "top_test.tsv.gz")
@@ -25,7 +25,7 @@ HINDI_FILE = "hindi_words.txt"
 DICTIONARY_SAMPLE = 60_000
 STEPS, LEARNING_RATE, PENALTY = 120, 0.25, 2.0
 STRAY_USES = 2
-KEPT_PRIOR = 3  # sightings that the usual rate is worth
+KEPT_PRIOR = 3  # the weight of USUALLY_KEPT as a prior, in occurrences
 # Chat respells words, so each training word also appears with some of these changes.
 RESPELLINGS = {
     "hi": (("aa", "a"), ("ee|ii", "i"), ("oo|uu", "u"), ("v", "w"), (r"(?<=\w)a(?=\w)", "")),
@@ -59,18 +59,18 @@ def train(folder: Path, *, seed: int = 0, report: Callable[[str], None] = print)
         {w: n for w, n in hindi.items() if n > in_source[w] + STRAY_USES * (w in only_english)}
     )
     english = Counter({word: n for word, n in in_source.items() if word not in hindi})
-    # Lyrics hold English words and the dictionary holds Hindi ones, so neither speaks for those.
-    disputed = listed & dictionary
-    chance = random.Random(seed)
-    rare_hindi = sorted(listed - disputed - set(english))
-    rare_english = sorted(dictionary - disputed - set(hindi))
-    chance.shuffle(rare_english)
+    # The Hindi list (lyrics) has English words and the dictionary Hindi ones: skip the overlap.
+    in_both = listed & dictionary
+    rng = random.Random(seed)
+    rare_hindi = sorted(listed - in_both - set(english))
+    rare_english = sorted(dictionary - in_both - set(hindi))
+    rng.shuffle(rare_english)
     rare_english = rare_english[: min(DICTIONARY_SAMPLE, 3 * len(rare_hindi))]
     examples = [
-        *_examples(dict.fromkeys(rare_hindi, 1.0) | _weigh(hindi), "hi", chance),
-        *_examples(dict.fromkeys(rare_english, 0.4) | _weigh(english), "en", chance),
+        *_examples(dict.fromkeys(rare_hindi, 1.0) | _weigh(hindi), "hi", rng),
+        *_examples(dict.fromkeys(rare_english, 0.4) | _weigh(english), "en", rng),
     ]
-    evidence = dict.fromkeys(sorted(disputed), 0.0)
+    evidence = dict.fromkeys(sorted(in_both), 0.0)
     evidence |= {word: 1 + log1p(n) for word, n in english.items()}
     evidence |= {word: -log1p(n) for word, n in hindi.items()}
     rates = {
@@ -81,12 +81,10 @@ def train(folder: Path, *, seed: int = 0, report: Callable[[str], None] = print)
 
 
 def _lines(path: Path) -> list[str]:
-    opener = gzip.open if path.suffix == ".gz" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as stream:
-            return list(stream)
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise Refusal(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+        return InputFile(path, encoding="utf-8").lines()
+    except FileError as error:
+        raise Refusal(f"{path}: {error}") from error
 
 
 def _count(pairs: Sequence[Pair]) -> tuple[Counter[str], Counter[str], Counter[str]]:
@@ -104,14 +102,12 @@ def _weigh(counts: Mapping[str, int]) -> dict[str, float]:
     return {word: 1 + log1p(count) for word, count in counts.items()}
 
 
-def _examples(
-    weights: Mapping[str, float], language: str, chance: random.Random
-) -> Iterator[Example]:
+def _examples(weights: Mapping[str, float], language: str, rng: random.Random) -> Iterator[Example]:
     for word, weight in weights.items():
         yield word, language == "en", weight
         respelt = word
         for pattern, replacement in RESPELLINGS[language]:
-            if chance.random() < 0.5:
+            if rng.random() < 0.5:
                 respelt = re.sub(pattern, replacement, respelt)
         if respelt != word and len(respelt) > 2:
             yield respelt, language == "en", weight / 2
@@ -119,16 +115,18 @@ def _examples(
 
 def _regress(examples: Sequence[Example]) -> NDArray[np.float32]:
     """Logistic regression with an L2 penalty, by full-batch AdaGrad."""
-    features = [np.array(ngrams(word), dtype=np.intp) for word, _, _ in examples]
-    sizes = np.array([len(row) for row in features])
-    columns, starts = np.concatenate(features), np.cumsum(sizes) - sizes
-    targets = np.array([is_english for _, is_english, _ in examples])
-    importance = np.array([weight for _, _, weight in examples])
+    from scipy import sparse, special  # here, since it would slow the start of `panch train`
+
+    runs = [ngrams(word) for word, _, _ in examples]
+    rows = np.repeat(np.arange(len(runs)), list(map(len, runs)))
+    features = sparse.csr_array(
+        (np.ones(len(rows)), (rows, np.concatenate(runs))), shape=(len(runs), BUCKETS)
+    )
+    targets, importance = np.array([example[1:] for example in examples]).T
     weights, squares = np.zeros(BUCKETS), np.ones(BUCKETS)
     for _ in range(STEPS):
-        chances = (1 + np.tanh(np.add.reduceat(weights[columns], starts) / 2)) / 2
-        errors = np.repeat((chances - targets) * importance, sizes)
-        gradient = np.bincount(columns, errors, BUCKETS) + PENALTY * weights
+        errors = (special.expit(features @ weights) - targets) * importance
+        gradient = errors @ features + PENALTY * weights
         squares += gradient**2
         weights -= LEARNING_RATE * gradient / np.sqrt(squares)
     return weights.astype(np.float32)

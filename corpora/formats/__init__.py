@@ -1,1 +1,1 @@
-"""Files to records. Free of Django, so that the commands on files need no database."""
+"""Read and write the file formats. Free of Django, so that file commands need no database."""

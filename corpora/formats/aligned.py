@@ -1,4 +1,4 @@
-"""Files whose lines belong together by their number, as in the first paper's repository."""
+"""Line-aligned files of sources, candidates and verdicts, as the first paper published them."""
 
 from itertools import groupby, zip_longest
 
@@ -7,13 +7,13 @@ from corpora.formats.files import InputFile
 from corpora.formats.rows import MAX_TEXT_LENGTH, FileError, Problem, Row, RowError
 from corpora.formats.sources import SourceRecord
 
-# The cell that each file's line is.
+# The field that each file's lines fill.
 ROLES = {"summaries": "summary", "candidates": "candidate", "verdicts": "verdict"}
 PAPERS_SOURCES, PAPERS_FILES = "input.txt", {"candidates": "output.txt", "verdicts": "label.txt"}
 
 
 def read_aligned(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
-    """For sources with candidates beside them. A run of lines with one source is one record."""
+    """Read sources with their candidates. Consecutive lines with one source make one record."""
     columns, lengths = file.aligned_lines(), file.lengths
     names = [ROLES.get(role, "source") for role in columns]
     rows = [

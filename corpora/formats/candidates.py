@@ -13,7 +13,7 @@ MAX_CANDIDATES = 100
 
 @dataclass(frozen=True, slots=True)
 class CandidateRecord:
-    """`length` to `tokens` are what `panch summarize` writes."""
+    """The fields from `length` to `tokens` are those that `panch summarize` writes."""
 
     text: str
     length: int | None = None

@@ -1,29 +1,29 @@
-"""Systems' summaries that come in a chat's row: as a list, by system, in columns, or one a row."""
+"""Read systems' summaries from a chat's row: a list, a mapping, columns, or a row for each."""
 
 import re
 from dataclasses import dataclass
 
 from corpora.formats.candidates import check_count
+from corpora.formats.headings import SYSTEM
 from corpora.formats.json_rows import value_in_cell
 from corpora.formats.rows import Row, RowError, clean_text
 
-SYSTEM_HEADINGS = ("system", "model", "system_id", "model_id", "system_name", "model_name")
-BY_PLACE = re.compile(r"system-\d+")  # the name of one that its file does not name
+BY_PLACE = re.compile(r"system-\d+")  # the name given to a system that the file leaves unnamed
 
 
 @dataclass(frozen=True)
 class SystemSummary:
-    text: str  # an empty one is kept, since leaving it out would flatter its system
+    text: str  # kept even if empty, since dropping it would raise its system's score
     system: str
 
 
-def is_one_a_row(row: Row) -> bool:
+def names_system(row: Row) -> bool:
     return bool(row.text("system"))
 
 
 def read_system_summaries(row: Row) -> list[SystemSummary]:
-    """Those that are not named are known by their place: system-1, system-2 and so on."""
-    if is_one_a_row(row):
+    """Unnamed systems are called system-1, system-2 and so on, by position."""
+    if names_system(row):
         column = "candidate" if "candidate" in row.cells else "summary"
         if column not in row.cells:
             raise RowError("it names a system, and has no summary")
@@ -51,7 +51,7 @@ def _summary(item: object, number: int) -> SystemSummary:
         raise RowError("a candidate has no text")
     if fields.keys() >= {"text", "summary"} and fields["text"] != fields["summary"]:
         raise RowError("a candidate has both a 'text' and a 'summary'; keep one")
-    system = next((fields[name] for name in SYSTEM_HEADINGS if name in fields), None)
+    system = next((fields[name] for name in SYSTEM if name in fields), None)
     return SystemSummary(
         clean_text(fields.get("text", fields.get("summary")), "candidate"),
         clean_text(system, "system") or f"system-{number}",

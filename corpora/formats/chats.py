@@ -6,25 +6,18 @@ from functools import cached_property
 
 from corpora.formats import references
 from corpora.formats.candidates import check_count
-from corpora.formats.chat_summaries import (
-    SYSTEM_HEADINGS,
-    SystemSummary,
-    is_one_a_row,
-    read_system_summaries,
-)
+from corpora.formats.chat_summaries import SystemSummary, names_system, read_system_summaries
 from corpora.formats.files import InputFile
-from corpora.formats.headings import DIALOGUE, GENERATED, REFERENCES
+from corpora.formats.headings import DIALOGUE, GENERATED, ID_OR_CHAT_ID, REFERENCES, SYSTEM
 from corpora.formats.rows import Columns, FileError, Problem, Row, RowError, clean_text
-from corpora.formats.sources import ID_HEADINGS, read_id
+from corpora.formats.sources import read_id
 from corpora.formats.turns import Turn, align, as_turns, dialogue_text, read_entries
-
-__all__ = ["COLUMNS", "ChatRecord", "Turn", "dialogue_text", "read_chats", "read_parallel"]
 
 MAX_TURNS = 500
 
 
 class ChatColumns(Columns):
-    """Beside `system` and no candidate, `summary` is that system's. Otherwise it is a reference."""
+    """`summary` is a reference, unless the row has `system` and no candidate column."""
 
     def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
         found = super().fields_among(names)
@@ -33,20 +26,20 @@ class ChatColumns(Columns):
                 found.setdefault("summary", found.pop("reference"))
         elif found.get("summary") == found.get("reference"):
             found.pop("summary", None)
-        elif "summary" in found:  # a system's own summary_1 is no reference
+        elif "summary" in found:  # a system's output is not also a reference
             found.pop(f"references.{found['summary']}", None)
         return found
 
 
 COLUMNS = ChatColumns(
     headings={
-        "id": (*ID_HEADINGS, "fname", "chat_id", "dialogue_id", "dialog_id", "conversation_id"),
+        "id": ID_OR_CHAT_ID,
         "dialogue": DIALOGUE,
         "summary": ("summary", "summary1", "summary_1", *REFERENCES),
         "references": references.LISTS,
         "translation": ("translation", "translated_dialogue", "hinglish"),
         "translated_summary": ("translated_summary", "summary_translation", "hinglish_summary"),
-        "system": SYSTEM_HEADINGS,
+        "system": SYSTEM,
         "reference": REFERENCES,
         "candidates": ("candidates",),
         "candidate": ("candidate", *GENERATED),
@@ -87,7 +80,7 @@ class ChatRecord:
 
 
 def read_chats(file: InputFile) -> tuple[list[ChatRecord], list[Problem]]:
-    """The usable chats in file order. One whose translation is unusable comes without it."""
+    """The usable chats in file order. An unusable translation is dropped, and its chat kept."""
     records, problems = [], []
     for record, problem in _read(file):
         if record:
@@ -111,16 +104,16 @@ def read_parallel(file: InputFile) -> tuple[list[ChatRecord], list[Problem]]:
         elif record and record.translation:
             records.append(record)
         elif record:
-            problems.append(_about(record.place, record.id, "it has no translation"))
+            problems.append(_problem(record.place, record.id, "it has no translation"))
     return records, problems
 
 
 def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]:
-    """For each row, the chat if there is one, and what was left out if anything was."""
+    """For each row: its chat if usable, and a problem if any part of it was dropped."""
     rows = list(file.records(COLUMNS, lambda row: (row, read_id(row))))
     file_has_ids = any(row[1] for row in rows if not isinstance(row, Problem))
     firsts: dict[str, ChatRecord] = {}
-    # A bad row keeps its number, so that mending it renumbers no other.
+    # A bad row is numbered too, so that fixing it does not change the others' ids.
     for number, item in enumerate(rows, start=1):
         if isinstance(item, Problem):
             yield None, item
@@ -130,7 +123,7 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
             yield None, Problem(row.place, "it has no id, and other rows have one")
             continue
         chat_id, record, problem = own_id or str(number), None, None
-        oddities: list[str] = []
+        warnings: list[str] = []
         try:
             if chat_id in firsts:
                 _add_another_system(firsts[chat_id], row)
@@ -147,24 +140,24 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
                 candidates=candidates,
                 other_summaries=others,
             )
-            oddities += in_chat
+            warnings += in_chat
             record, in_translation = _with_translation(record, row)
-            oddities += in_translation
+            warnings += in_translation
         except RowError as error:
-            problem = _about(row.place, chat_id, str(error))
-        if oddities:
-            more = [f"and {len(oddities) - 3} more"] if len(oddities) > 3 else []
-            file.row_warnings.append(_about(row.place, chat_id, "; ".join(oddities[:3] + more)))
+            problem = _problem(row.place, chat_id, str(error))
+        if warnings:
+            more = [f"and {len(warnings) - 3} more"] if len(warnings) > 3 else []
+            file.row_warnings.append(_problem(row.place, chat_id, "; ".join(warnings[:3] + more)))
         yield record, problem
 
 
 def _references(row: Row) -> list[str]:
-    is_systems_own = is_one_a_row(row) and "candidate" not in row.cells
+    is_systems_own = names_system(row) and "candidate" not in row.cells
     return references.read_references(row, "reference" if is_systems_own else "summary")
 
 
 def _add_another_system(first: ChatRecord, row: Row) -> None:
-    if not is_one_a_row(row):
+    if not names_system(row):
         raise RowError(f"it repeats the id of {first.place}")
     if _turns(row)[0] != first.turns or _references(row) not in (
         [],
@@ -179,14 +172,14 @@ def _add_another_system(first: ChatRecord, row: Row) -> None:
 
 
 def _turns(row: Row) -> tuple[list[Turn], list[str]]:
-    turns, oddities = as_turns(read_entries(row.cells.get("dialogue"), "dialogue"))
+    turns, warnings = as_turns(read_entries(row.cells.get("dialogue"), "dialogue"))
     if not any(turn.text for turn in turns):
         raise RowError("the chat is empty")
     if len(turns) > MAX_TURNS:
         raise RowError(f"the chat has {len(turns):,} turns; the limit is {MAX_TURNS}")
-    # Turns that came as a list are held to the limit of those that came as one text.
+    # Apply the length limit to the whole chat, also when its turns came as a list.
     clean_text("".join(turn.text for turn in turns), "dialogue")
-    return turns, oddities
+    return turns, warnings
 
 
 def _with_translation(record: ChatRecord, row: Row) -> tuple[ChatRecord, list[str]]:
@@ -200,16 +193,16 @@ def _with_translation(record: ChatRecord, row: Row) -> tuple[ChatRecord, list[st
             f"the numbers of turns differ: {len(record.turns)} in the chat, "
             f"{len(entries)} in its translation"
         )
-    texts, oddities = align(record.turns, entries)
+    texts, warnings = align(record.turns, entries)
     if not any(texts):
         raise RowError("the translation has speakers but no text")
-    oddities += [
+    warnings += [
         f"turn {number} of the translation has no text"
         for number, (turn, text) in enumerate(zip(record.turns, texts, strict=True), start=1)
         if turn.text and not text
     ]
-    return replace(record, translation=texts), oddities
+    return replace(record, translation=texts), warnings
 
 
-def _about(place: str, chat_id: str, cause: str) -> Problem:
+def _problem(place: str, chat_id: str, cause: str) -> Problem:
     return Problem(f"{place} (id {chat_id})", cause)

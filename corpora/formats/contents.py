@@ -9,15 +9,22 @@ from corpora.formats import chats, sources, tokenised
 from corpora.formats.aligned import read_aligned
 from corpora.formats.chats import ChatRecord
 from corpora.formats.files import InputFile
-from corpora.formats.headings import DIALOGUE, SOURCE
-from corpora.formats.rows import Columns, FileError, Problem, Row, either, passed_over
+from corpora.formats.headings import DIALOGUE, ID_OR_CHAT_ID, SOURCE
+from corpora.formats.rows import (
+    Columns,
+    FileError,
+    Problem,
+    Row,
+    ambiguous_columns,
+    unused_column_warning,
+)
 from corpora.formats.sources import SourceRecord
 
 ROWS_TO_LOOK_AT = 30
 MAX_NAME_WORDS = 3
-EITHER = Columns(
+SOURCE_OR_CHAT = Columns(
     headings={
-        "id": chats.COLUMNS.headings["id"],
+        "id": ID_OR_CHAT_ID,
         "source or dialogue": (*SOURCE, *DIALOGUE),
         "source": SOURCE,
         "dialogue": DIALOGUE,
@@ -25,31 +32,31 @@ EITHER = Columns(
     required=("source or dialogue",),
 )
 # In Panch's verdicts table, `candidate` is a number and `text` is what was judged.
-OWN_TABLE = {"document", "candidate", "text", "same_as"}
+VERDICTS_TABLE = {"document", "candidate", "text", "same_as"}
 AS_DOCUMENTS = {"document": "id", "text": "candidate", "candidate": ""}
 
 
 def read_contents(file: InputFile) -> tuple[list[SourceRecord | ChatRecord], list[Problem]]:
-    """All sentences or all chats."""
+    """Read a file as sentences or as chats, whichever it holds."""
     if "candidates" in file.beside:
-        return _as_asked(file, *read_aligned(file))
-    rows = _first_rows(file, EITHER)
-    if not rows:  # neither, so the problems name the columns of both
-        return [], [row for row in file.rows(EITHER) if isinstance(row, Problem)]
-    if OWN_TABLE.issubset(headings := rows[0].headings) and not file.renamed:
+        return _detokenised_if_asked(file, *read_aligned(file))
+    rows = _first_rows(file, SOURCE_OR_CHAT)
+    if not rows:  # it holds neither, so the problems name the columns of both
+        return [], [row for row in file.rows(SOURCE_OR_CHAT) if isinstance(row, Problem)]
+    if VERDICTS_TABLE.issubset(headings := rows[0].headings) and not file.renamed:
         if "source" not in headings:
             raise FileError("it holds votes, which are imported into a campaign and not a corpus")
         chat = {"source": "dialogue"} if "system" in headings else {}
         return read_contents(replace(file, renamed=AS_DOCUMENTS | chat))
-    if not holds_chats(file, EITHER, "source"):
-        return _as_asked(file, *sources.read_sources(file))
+    if not holds_chats(file, SOURCE_OR_CHAT, "source"):
+        return _detokenised_if_asked(file, *sources.read_sources(file))
     if file.detokenize:
         raise FileError("it holds chats, and --detokenize is for sentences")
     records, problems = chats.read_chats(file)
     return list(records), problems
 
 
-def _as_asked(
+def _detokenised_if_asked(
     file: InputFile, records: list[SourceRecord], problems: list[Problem]
 ) -> tuple[list[SourceRecord | ChatRecord], list[Problem]]:
     if file.detokenize:
@@ -62,7 +69,7 @@ def _as_asked(
 def read_sentences(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
     if "candidates" in file.beside:
         return read_aligned(file)
-    if holds_chats(file, EITHER, "source"):
+    if holds_chats(file, SOURCE_OR_CHAT, "source"):
         raise FileError("it holds chats, and this command takes sentences")
     return sources.read_sources(file)
 
@@ -82,7 +89,7 @@ def read_with_originals(file: InputFile) -> tuple[list[SourceRecord], list[Probl
 
 
 def holds_chats(file: InputFile, columns: Columns, text: str) -> bool:
-    """`columns` has the fields `dialogue` and `text`. Where a file has both, their cells decide."""
+    """Whether to read the field `dialogue`, not `text`. With both present, their cells decide."""
     rows = [row for row in _first_rows(file, columns) if "dialogue" in row.cells]
     both = [row for row in rows if text in row.cells]
     if not both:
@@ -93,14 +100,14 @@ def holds_chats(file: InputFile, columns: Columns, text: str) -> bool:
         return "dialogue" in given
     # A column named `conversation` or `turns` may hold only a number.
     if not any(_has_turns(row.cells["dialogue"]) for row in rows):
-        file.warnings.add(passed_over(plain, chat, text, "dialogue"))
+        file.warnings.add(unused_column_warning(plain, chat, text, "dialogue"))
         return False
-    # One named `source` may only say where the chats come from.
+    # A column named `source` may only name the data set that the chats come from.
     if any(len(str(row.cells[text]).split()) > MAX_NAME_WORDS for row in both):
-        raise FileError(either(plain, chat, text, "dialogue"))
+        raise FileError(ambiguous_columns(plain, chat, text, "dialogue"))
     # Panch's own exports have the chat's id under `document`.
     if not all(str(row.cells.get("id", "")).startswith(str(row.cells[text])) for row in both):
-        file.warnings.add(passed_over(chat, plain, "dialogue", text))
+        file.warnings.add(unused_column_warning(chat, plain, "dialogue", text))
     return True
 
 

@@ -1,4 +1,4 @@
-"""What spreadsheets and wrong encodings leave in the place of a text."""
+"""Detect texts that a spreadsheet or a wrong encoding has damaged."""
 
 import re
 
@@ -17,7 +17,7 @@ def is_error(cell: str) -> bool:
 
 
 def garbled_part(text: str) -> str:
-    """Where it has the likes of cafÃ©, or nothing if it is sound."""
+    """The first word with mojibake, such as cafÃ©, or an empty string if there is none."""
     # ftfy takes any C1 control for damage, but U+0085 is also a line end.
     if text.isascii() or not is_bad(text.replace("\x85", " ")):
         return ""
@@ -25,7 +25,7 @@ def garbled_part(text: str) -> str:
 
 
 def was_utf8(text: str) -> bool:
-    """Of a text that was read as cp1252, whose own letters are hardly ever valid UTF-8 too."""
+    """Whether text decoded as cp1252 is really UTF-8. Real cp1252 is hardly ever valid UTF-8."""
     try:
         return text.encode("cp1252").decode() != text
     except UnicodeError:
@@ -33,7 +33,7 @@ def was_utf8(text: str) -> bool:
 
 
 def was_another_script(text: str) -> bool:
-    """Likewise. Cyrillic, Greek or Arabic comes out as whole words of accented letters."""
+    """Whether text decoded as cp1252 is Cyrillic, Greek or Arabic: runs of accented letters."""
     return bool(re.search("[À-ÿ]{4}", text))
 
 

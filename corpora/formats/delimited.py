@@ -7,11 +7,11 @@ from itertools import islice
 from corpora.formats.grids import HEADER_SEARCH_ROWS, best_header, rows_under, unguarded
 from corpora.formats.rows import Columns, FileError, Problem, Row, lines_of, plain_heading
 
-# Tabs come first: a lone column then keeps its commas, quoted or not.
+# Tab is tried first, so that a file of one column keeps its commas, quoted or not.
 DELIMITERS = "\t,;|"
-# Each table that Panch exports has one. In any other file, a leading ' is part of the text.
+# These mark Panch's own exports, the only files whose leading ' is a formula guard to remove.
 OWN_COLUMNS = {"simulated", "signature"}
-# Beyond any text that Panch takes, so that a long cell fails its own row and not the whole file.
+# Far above Panch's own limit, so that a long cell fails its row and not the whole file.
 csv.field_size_limit(2**31 - 1)
 
 
@@ -43,7 +43,7 @@ def _checked(
 
 
 def read_without_header(lines: list[str], names: tuple[str, ...]) -> Iterator[Row | Problem]:
-    """Tab-separated cells that are known by their order alone."""
+    """Read tab-separated lines whose columns are `names`, in that order."""
     for index, split in _split([f"{line}\n" for line in lines], "\t", len(names)):
         cells, place = split or [], f"line {index + 1}"
         if any(cell.strip() for cell in cells[len(names) :]):
@@ -53,7 +53,7 @@ def read_without_header(lines: list[str], names: tuple[str, ...]) -> Iterator[Ro
 
 
 def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
-    """Its line number, delimiter and cells."""
+    """The header's line number, delimiter and cells."""
     readings = [
         (number, delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
         for number, line in enumerate(islice(lines, HEADER_SEARCH_ROWS), start=1)

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
@@ -26,16 +25,16 @@ from corpora.formats.rows import (
     Columns,
     FileError,
     Problem,
+    Record,
     Row,
     RowError,
     lines_of,
     plain_heading,
+    split_problems,
 )
 from corpora.formats.workbooks import Workbook
 
-Record = TypeVar("Record")
-
-# Left free, charset-normalizer guesses wrong code pages.
+# Without this list, charset-normalizer guesses wrong code pages.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 AS_CP1252 = "it is read as cp1252; if letters look wrong, name its --encoding"
 TEXT_READERS = {
@@ -71,8 +70,8 @@ class InputFile:
     detokenize: bool = False
     # Files whose lines go with this one's: `summaries`, `candidates` and `verdicts`.
     beside: Mapping[str, "InputFile"] = field(default_factory=dict)
-    lengths: Sequence[int] | None = None  # of each source's candidates in those
-    data: bytes | None = field(default=None, repr=False)  # an upload's, whose path is only a name
+    lengths: Sequence[int] | None = None  # of each source's line-aligned candidates
+    data: bytes | None = field(default=None, repr=False)  # an upload; `path` is only its name
     max_bytes: int = limits.UNPACKED_BYTES
 
     # Reading fills these.
@@ -105,7 +104,7 @@ class InputFile:
             self.warnings.update(row.warnings)
             if row.headings != headings:
                 headings = row.headings
-                self.warnings.update(named.rivals(headings))
+                self.warnings.update(named.ambiguities(headings))
                 fields = {index: name for name, index in named.match(headings).items()}
                 for index, heading in enumerate(headings):
                     self.columns_found.setdefault(heading, fields.get(index, ""))
@@ -115,8 +114,12 @@ class InputFile:
             except RowError as error:
                 yield Problem(row.place, str(error))
 
+    def table(self, columns: Columns) -> tuple[list[Row], list[Problem]]:
+        """Every row at once, for a reader that must see whole columns before it converts any."""
+        return split_problems(self.records(columns, lambda row: row))
+
     def check_encoding(self, row: Row) -> None:
-        """cp1252 is a guess for whatever is not UTF-8, even if only for one stray byte."""
+        """Reject a row that the fallback to cp1252 garbled. One stray byte causes that fallback."""
         for name, cell in row.cells.items() if AS_CP1252 in self.warnings else ():
             texts = [] if name.startswith(OTHER) else damage.texts_in(cell)
             garbled = f"the {name.partition('.')[0]} would be garbled"
@@ -129,7 +132,7 @@ class InputFile:
                 raise RowError(f"{garbled}, since the file is not cp1252; name its --encoding")
 
     def headings(self) -> tuple[str, ...]:
-        """As far as they can be made out, in a file whose columns Panch does not know."""
+        """A best guess at the headings of a file whose columns Panch does not recognise."""
         with suppress(FileError):
             if self.read_as != "text" or "\t" in self._text[:1000]:
                 for row in islice(replace(self, renamed={}).rows(AnyColumns({}, ())), 30):
@@ -138,7 +141,7 @@ class InputFile:
         return ()
 
     def is_within(self, size: int, rows: int) -> bool:
-        """Whether it is quick to read, or quick to refuse."""
+        """Whether the file is small enough to read quickly, or fails before that matters."""
         try:
             read = replace(self, max_bytes=size).rows(AnyColumns({}, ()))
             return next(islice(read, rows, None), None) is None
@@ -146,7 +149,7 @@ class InputFile:
             return not isinstance(error, limits.TooLarge)
 
     def check_renamed(self) -> None:
-        """After reading. A slip in naming a column must not pass for a file without it."""
+        """Call after reading. A mistyped --column is an error, not a column that is absent."""
         found = {plain_heading(heading): name for heading, name in self.columns_found.items()}
         for heading, name in self.renamed.items():
             if plain_heading(heading) not in found:
@@ -156,11 +159,11 @@ class InputFile:
                 raise FileError(f"{heading!r:.80} cannot be read as {name!r:.80} in this file")
 
     def lines(self) -> list[str]:
-        """Blank ones too, up to the last that is not, for files that align by line."""
+        """Every line up to the last with text. Blank ones are kept, since files align by line."""
         return [line.rstrip("\n") for line in lines_of(self._text.rstrip())]
 
     def aligned_lines(self) -> dict[str, list[str]]:
-        """Its own, as `sources`, and those of each file beside it."""
+        """The lines of this file, under `sources`, and of each file in `beside`."""
         columns = {"sources": self.lines()}
         for role, other in self.beside.items():
             try:
@@ -213,7 +216,7 @@ class InputFile:
                 raise FileError(f"cannot read it as {encoding}: line {line}: {error}") from error
             except (LookupError, UnicodeError) as error:
                 raise FileError(f"cannot read it as {encoding}: {error}") from error
-        # Given more than one character to judge by, it may prefer cp1252 to valid UTF-8.
+        # On a sample longer than one character, charset-normalizer may prefer cp1252 to UTF-8.
         decoded = from_bytes(
             data, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
         ).best()

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from corpora.formats.rows import AnyColumns, Columns, FileError, Problem, Row
 
 HEADER_SEARCH_ROWS = 30
-# A spreadsheet would run such a text, so Panch's CSV files put a ' before it. One that starts
-# with its own ' gets another, so that taking one off always gives the text back.
+# A spreadsheet would run such a text as a formula, so Panch's CSV files put a ' before it. A text
+# with a ' there already gets another, so that removing one always restores the text.
 NEEDS_GUARD = re.compile(r"'*[=+\-@\t\r]")
 GUARDED_STARTS = "'=+-@\t\r"
 # A number, a sentence's end or many words, also in a line that was split at the wrong delimiter.
-NO_HEADING = re.compile(r"\d+([.,;|]|$)|(\S+ \S+ |[a-z]+ ).*[.!]($|[,;|])|(\S+ ){12}")
+LOOKS_LIKE_DATA = re.compile(r"\d+([.,;|]|$)|(\S+ \S+ |[a-z]+ ).*[.!]($|[,;|])|(\S+ ){12}")
 
 
 def best_header(readings: Sequence[Sequence[str]], columns: Columns) -> int:
-    """The index of the first that names the most fields. Titles may stand above the header."""
+    """The index of the first row that names the most fields. Titles may precede the header."""
     if isinstance(columns, AnyColumns):
         return _likely_header(readings)
     matches = [columns.match(cells) for cells in readings]
@@ -26,11 +26,11 @@ def best_header(readings: Sequence[Sequence[str]], columns: Columns) -> int:
 
 
 def _likely_header(readings: Sequence[Sequence[str]]) -> int:
-    """With no names to go by, the fullest of those above the data."""
+    """When no heading is known: the row with the most filled cells above the data."""
     best, most = 0, 0
     for at, cells in enumerate(readings):
         filled = [cell.strip()[:500] for cell in cells if cell.strip()]
-        if any(map(NO_HEADING.match, filled)):
+        if any(map(LOOKS_LIKE_DATA.match, filled)):
             if most > 1:
                 break
         elif len(filled) > most:
@@ -45,7 +45,7 @@ def rows_under(
     *,
     warnings: tuple[str, ...] = (),
 ) -> Iterator[Row | Problem]:
-    """`rows` are places with their cells. Empty rows and repeats of the header are passed over."""
+    """Name the cells of each (place, cells) row. Skip empty rows and repeats of the header."""
     found, headings = columns.match(header), tuple(header)
     for row in rows:
         if isinstance(row, Problem):

@@ -1,5 +1,8 @@
 """Headings that several readers know, best first."""
 
+ID = ("id", "doc_id", "document_id", "source_id", "sentence_id", "uid")
+ID_OR_CHAT_ID = (*ID, "fname", "chat_id", "dialogue_id", "dialog_id", "conversation_id")
+SYSTEM = ("system", "model", "system_id", "model_id", "system_name", "model_name")
 SOURCE = ("source", "source_text", "text", "sentence", "document", "article", "input")
 DIALOGUE = ("dialogue", "dialog", "conversation", "chat", "turns")
 # These can only be what a system wrote. Beside one, a column named `summary` is the reference.
@@ -8,6 +11,6 @@ GENERATED = (
     *("model_summary", "candidate_summary", "system_output", "model_output", "generated"),
 )
 REFERENCES = ("reference", "reference_summary")
-# Beside these, a field's own name may mean something else: the publisher, a system's summary, or
-# the English.
+# A heading that may mean something else when one of these is present too: `source` may be the
+# publisher, `summary` a system's output, and `text` the English side.
 MISLEADING = {"source": SOURCE, "summary": REFERENCES, "text": ("hinglish", "translation")}

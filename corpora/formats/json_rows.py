@@ -50,7 +50,7 @@ def read_json(text: str, columns: Columns) -> Iterator[Row | Problem]:
 
 
 def value_in_cell(cell: str) -> object:
-    """The list or object that a table's cell spells out, or None if it spells none."""
+    """Parse a table's cell as JSON or as a Python literal. None if it is neither."""
     with suppress(json.JSONDecodeError, RecursionError):
         return DECODER.decode(cell)
     with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from corpora.formats.headings import DIALOGUE, GENERATED, SOURCE
-from corpora.formats.rows import AnyColumns, Columns, FileError, either, plain_heading
+from corpora.formats.rows import AnyColumns, Columns, FileError, ambiguous_columns, plain_heading
 
 Flat = tuple[str, object]  # a place, and what should be a record
 
-# What annotators were shown beside the source, so no reference unless there are candidates too.
+# Headings of the text that was judged. It is a reference only if there are candidates too.
 JUDGED = ("summary", "headline", "output", *GENERATED)
 CANDIDATE = re.compile(r"candidate(s|_?\d+|_summary)?")
 NUMBERED = re.compile(r"summary_?(\d+)")
@@ -40,7 +40,7 @@ def flattened(tasks: Sequence[Any], columns: Columns) -> Iterator[Flat]:
 
 
 def _give_ids(tasks: Sequence[Any], documents: Sequence[dict[str, Any]]) -> None:
-    """Each task has its own annotators, so two with one id stay two documents.
+    """Make the documents' ids unique. Tasks that share an id have separate votes, so stay apart.
 
     The older one keeps the id, so that a later export of the project renames nothing.
     """
@@ -65,7 +65,7 @@ def _data(task: object) -> dict[str, Any]:
 
 
 def _judged(data: dict[str, Any], shown: set[str], columns: Columns) -> list[str]:
-    """The headings that may be of the judged text. Those that the votes are `shown` beside win."""
+    """Headings that may hold the judged text, preferring those that votes point at (`shown`)."""
     read = dict(zip(data, map(plain_heading, columns.as_read(tuple(data))), strict=True))
     if candidates := [heading for heading, name in read.items() if CANDIDATE.fullmatch(name)]:
         return [heading for heading in candidates if heading == "candidate"]
@@ -83,14 +83,14 @@ def _with_candidate(data: dict[str, Any], judged: list[str], columns: Columns) -
     if is_known or isinstance(columns, AnyColumns):
         return data
     if len(judged) > 1:
-        raise FileError(either(judged[0], judged[1], "candidate"))
+        raise FileError(ambiguous_columns(judged[0], judged[1], "candidate"))
     if set(map(plain_heading, judged)) <= {"summary"}:
         data = _numbered_as_candidates(data, columns)
     return {"candidate" if heading in judged else heading: v for heading, v in data.items()}
 
 
 def _numbered_as_candidates(data: dict[str, Any], columns: Columns) -> dict[str, Any]:
-    """Here summary_1 and summary_2 were put before annotators, so they are no references."""
+    """Annotators judged summary_1 and summary_2, so read them as candidates, not references."""
     if any(CANDIDATE.fullmatch(plain_heading(name)) for name in columns.as_read(tuple(data))):
         return data
     chosen = set(map(plain_heading, columns.renamed))
@@ -100,7 +100,7 @@ def _numbered_as_candidates(data: dict[str, Any], columns: Columns) -> dict[str,
 
 
 def _answers(task: object) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """Each result that is a vote, after its annotation. A cancelled annotation is a skip."""
+    """(annotation, result) for each vote in a task. A cancelled annotation is a skip."""
     for annotation in _objects(task.get("annotations") if isinstance(task, dict) else None):
         for result in [] if annotation.get("was_cancelled") else _objects(annotation.get("result")):
             if _label(result.get("value")) is not None:
@@ -118,7 +118,7 @@ def _vote(
         "document": document["id"],
         "text": document[judged[0]] if len(judged) == 1 else None,
         "system": document.get("system") or document.get("model"),
-        # Some exports give only the id, so nothing else names a voter alike in all of them.
+        # Prefer the id: it is the only name for a voter that every export has.
         "annotator": account.get("id") or account.get("email"),
         "email": account.get("email"),
         "label": _label(result["value"]),

@@ -14,7 +14,7 @@ YES_OR_NO = {
 }
 # How programs and people write "no answer".
 NO_VOTE = ("na", "n/a", "nan", "none", "null", "-")
-# A comma before three digits may mark thousands, so that is no number here.
+# A comma before three digits may be a thousands separator, so 1,234 is not read as a number.
 NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:\.\d*|,\d\d?)?|\.\d+)(?:[eE][+-]?\d\d?)?")
 
 
@@ -32,7 +32,7 @@ def number(label: str) -> int | float | None:
 
 
 def meanings(labels: Iterable[str]) -> dict[str, Label]:
-    """For each spelling among one question's labels, a value that its other spellings share.
+    """Map each spelling of one question's labels to a value, so that Yes and y are one label.
 
     1 and 0 are yes and no unless there are other numbers. So are y, n, t and f, unless they are
     a few among other words.

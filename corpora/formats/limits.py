@@ -1,4 +1,4 @@
-"""How large a file may be. The limits on a text, an id and a chat stand beside their readers."""
+"""Limits on a whole file. Those on a text, an id and a chat are in their readers."""
 
 from corpora.formats.rows import FileError
 

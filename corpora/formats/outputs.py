@@ -1,11 +1,11 @@
 """Systems' summaries and their references, for scoring."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from corpora.formats import chats, references
+from corpora.formats import references
 from corpora.formats.files import InputFile
-from corpora.formats.headings import DIALOGUE, GENERATED, SOURCE
+from corpora.formats.headings import DIALOGUE, GENERATED, ID_OR_CHAT_ID, SOURCE, SYSTEM
 from corpora.formats.labels import yes_or_no
 from corpora.formats.rows import (
     Columns,
@@ -14,6 +14,7 @@ from corpora.formats.rows import (
     Row,
     RowError,
     plain_heading,
+    split_problems,
 )
 
 UNNAMED_SYSTEM = "system"
@@ -23,7 +24,7 @@ _SUMMARIES = Columns({"reference": ("summary",)}, (), {"reference": ("summary",)
 
 
 class OutputColumns(Columns):
-    """Beside a prediction, a data set's `summary` is its reference, unless that has a column."""
+    """With a prediction column and no reference column, `summary` is the reference."""
 
     def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
         found, plain = super().fields_among(names), list(map(plain_heading, names))
@@ -34,7 +35,7 @@ class OutputColumns(Columns):
 
 
 class TestSetColumns(Columns):
-    """Beside `references`, `summary` is the first of them, unless that is in `reference`."""
+    """With `references` and no `reference`, `summary` is read as `first`, and must be in them."""
 
     def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
         found, plain = super().fields_among(names), list(map(plain_heading, names))
@@ -45,10 +46,10 @@ class TestSetColumns(Columns):
 
 COLUMNS = OutputColumns(
     headings={
-        "id": chats.COLUMNS.headings["id"],
-        "system": ("system", "model", "system_id", "model_id", "system_name", "model_name"),
+        "id": ID_OR_CHAT_ID,
+        "system": SYSTEM,
         "summary": (*GENERATED, "summary", "candidate", "output"),
-        # The first of a series stands for all of it.
+        # reference_1 counts as this required field; `series` reads the others.
         "reference": (*_REFERENCE, "references", "reference_1", "reference1", "ref_1", "ref1"),
         "references": ("references",),
         "direction": ("direction",),
@@ -68,25 +69,25 @@ class OutputRecord:
     summary: str
     references: list[str]
     direction: str = ""
-    # At a token limit. None where the file does not say.
+    # Whether it was truncated at a token limit. None where the file does not say.
     source_cut: bool | None = None
     summary_cut: bool | None = None
 
 
 def read_outputs(file: InputFile) -> tuple[list[OutputRecord], list[Problem]]:
     """Rows that differ only in their reference are one summary with several references."""
-    return _merged(list(file.records(COLUMNS, lambda row: _record(row, _references(row)))))
+    return _merged(file.records(COLUMNS, lambda row: _record(row, _references(row))))
 
 
 def read_summaries(file: InputFile) -> tuple[list[OutputRecord], list[Problem]]:
-    """For documents that are stored already, so each needs its id and none a reference."""
+    """Read outputs for stored documents, so each row needs an id and no reference."""
 
     def record(row: Row) -> OutputRecord:
         row.required_text("id")
-        # Read all the same, so that a summary with a row for each reference is not a repeat.
+        # Still read the references, so that a row for each reference is not taken for a repeat.
         return _record(row, _any_references(row))
 
-    return _merged(list(file.records(replace(COLUMNS, required=("id", "summary")), record)))
+    return _merged(file.records(replace(COLUMNS, required=("id", "summary")), record))
 
 
 def read_references(file: InputFile) -> tuple[list[tuple[str, list[str]]], list[Problem]]:
@@ -102,28 +103,26 @@ def read_references(file: InputFile) -> tuple[list[tuple[str, list[str]]], list[
             raise RowError("its summary is not among its references; add it, or drop that column")
         return own_id, texts
 
-    rows = list(file.records(columns, record))
-    problems = [row for row in rows if isinstance(row, Problem)]
-    return [row for row in rows if not isinstance(row, Problem)], problems
+    return split_problems(file.records(columns, record))
 
 
 def read_outputs_for(
     test_set: dict[str, list[str]], file: InputFile
 ) -> tuple[list[OutputRecord], list[Problem]]:
-    """With the test set's references, in the place of any that the file has."""
+    """Read outputs, with the test set's references in place of any in the file."""
 
     def record(row: Row) -> OutputRecord:
         if (own_id := row.required_text("id")) not in test_set:
             raise RowError(f"the references have no id {own_id!r:.200}")
         return _record(row, test_set[own_id])
 
-    read = _merged(list(file.records(replace(COLUMNS, required=("id", "summary")), record)))
+    read = _merged(file.records(replace(COLUMNS, required=("id", "summary")), record))
     check_not_references(file, [record.summary in record.references for record in read[0]])
     return read
 
 
 def check_not_references(file: InputFile, is_reference: Sequence[bool]) -> None:
-    """After reading. Whoever gives a whole column of references has likely meant another column."""
+    """Call after reading. If every output equals its reference, the wrong column was read."""
     found = file.columns_found
     read = next((heading for heading, name in found.items() if name == "summary"), "")
     others = [h for h, name in found.items() if not name and plain_heading(h) not in _NO_SUMMARY]
@@ -136,7 +135,7 @@ def check_not_references(file: InputFile, is_reference: Sequence[bool]) -> None:
         )
 
 
-def _merged(rows: list[OutputRecord | Problem]) -> tuple[list[OutputRecord], list[Problem]]:
+def _merged(rows: Iterable[OutputRecord | Problem]) -> tuple[list[OutputRecord], list[Problem]]:
     records: dict[object, OutputRecord] = {}
     problems = []
     for row in rows:
@@ -161,7 +160,7 @@ def _record(row: Row, references: list[str]) -> OutputRecord:
         place=row.place,
         id=row.text("id"),
         system=row.required_text("system") if "system" in row.cells else UNNAMED_SYSTEM,
-        # An empty summary scores 0. Leaving it out would flatter its system.
+        # An empty summary scores 0. Dropping it would raise its system's score.
         summary=row.text("summary"),
         references=references,
         direction=row.text("direction").lower(),

@@ -8,24 +8,20 @@ from corpora.formats.chats import ChatRecord
 from corpora.formats.contents import ROWS_TO_LOOK_AT, holds_chats
 from corpora.formats.delimited import read_without_header
 from corpora.formats.files import InputFile
-from corpora.formats.headings import DIALOGUE
+from corpora.formats.headings import DIALOGUE, ID
 from corpora.formats.rows import Columns, FileError, Problem, Row, RowError
-from corpora.formats.sources import ID_HEADINGS, read_id
+from corpora.formats.sources import read_id
 
 SIDES = ("english", "translation")
 _HEADINGS = {
-    "id": ID_HEADINGS,
+    "id": ID,
     "english": ("english", "en_query", "en", "source", "source_text", "src", "text", "sentence"),
     "translation": ("hinglish", "cs_query", "translation", "hi_en", "target", "tgt", "reference"),
 }
 PAIRS = Columns(_HEADINGS, required=SIDES)
 ENGLISH = Columns(_HEADINGS, required=("english",))
-_EITHER = Columns(
-    {
-        **_HEADINGS,
-        "english or dialogue": (*_HEADINGS["english"], *DIALOGUE),
-        "dialogue": DIALOGUE,
-    },
+_PAIR_OR_CHAT = Columns(
+    {**_HEADINGS, "english or dialogue": (*_HEADINGS["english"], *DIALOGUE), "dialogue": DIALOGUE},
     required=("english or dialogue",),
 )
 
@@ -38,13 +34,13 @@ class PairRecord:
 
 
 def read_translated(file: InputFile) -> tuple[list[ChatRecord | PairRecord], list[Problem]]:
-    """Only what has a translation."""
+    """Read only the chats or pairs that have a translation."""
     records, problems = chats.read_parallel(file) if _holds_chats(file) else _pairs(file, PAIRS)
     return list(records), problems
 
 
 def read_english(file: InputFile) -> tuple[list[ChatRecord | PairRecord], list[Problem]]:
-    """Also chats and lines that have no translation."""
+    """Read chats or lines, with or without a translation."""
     records, problems = chats.read_chats(file) if _holds_chats(file) else _pairs(file, ENGLISH)
     return list(records), problems
 
@@ -58,7 +54,7 @@ def pairs_of(record: ChatRecord | PairRecord) -> list[tuple[str, str]]:
 
 
 def _holds_chats(file: InputFile) -> bool:
-    return not _lacks_header(file) and holds_chats(file, _EITHER, "english")
+    return not _lacks_header(file) and holds_chats(file, _PAIR_OR_CHAT, "english")
 
 
 def _lacks_header(file: InputFile) -> bool:
@@ -67,15 +63,15 @@ def _lacks_header(file: InputFile) -> bool:
         return False
     rows = [line.rstrip().split("\t") for line in file.lines() if line.strip()]
     top = [cells for cells in rows[:ROWS_TO_LOOK_AT] if len(cells) > 1]
-    is_named = any(len(_names(cells)) > (at > 0) for at, cells in enumerate(top))
+    is_named = any(len(_heading_places(cells)) > (at > 0) for at, cells in enumerate(top))
     return not is_named and sum(len(cells) == len(SIDES) for cells in rows) > len(rows) / 2
 
 
-def _names(cells: list[str]) -> set[int]:
-    """The places of the cells that are headings."""
+def _heading_places(cells: list[str]) -> set[int]:
+    """The indexes of the cells that are known headings."""
     try:
-        return set(_EITHER.match(cell.strip('" ') for cell in cells).values())
-    except FileError:  # one word twice, so a text that is its own translation
+        return set(_PAIR_OR_CHAT.match(cell.strip('" ') for cell in cells).values())
+    except FileError:  # the same word twice: a text that is its own translation, not a header
         return set()
 
 

@@ -8,16 +8,16 @@ from corpora.formats.rows import Row, RowError, clean_text
 MAX_REFERENCES = 100
 LISTS = ("references", "summaries")
 STEMS = ("reference", "reference_summary", "ref", "target", "gold")
-# In a file of systems' outputs, summary_2 may be another output, so it is no stem there.
+# In a file of systems' outputs summary_2 may be another output, so that reader uses only STEMS.
 SERIES = {"references": ("summary", *STEMS)}
-# A series' first column stands for all of it, where a field is required.
+# Where a reference is required, the first column of a series satisfies that.
 FIRSTS = tuple(f"{stem}{number}" for stem in SERIES["references"] for number in ("_1", "1"))
 
 
 def read_references(row: Row, first: str) -> list[str]:
-    """Those in the field `first`, and then those in `references` and in its series."""
+    """The references in the field `first`, then those in `references` and its numbered columns."""
     own, others = row.cells.get(first), [c for n, c in row.cells.items() if "references" in n]
-    # Beside a list, as in Panch's exports, it is one text even if it looks like a list.
+    # If there is also a `references` list, `first` is one text even if it looks like a list.
     is_text = isinstance(own, str) and "references" in row.cells and own not in others
     found = distinct(
         [*([own] if is_text else listed(own)), *(t for c in others for t in listed(c))], first

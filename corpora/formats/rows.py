@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count, pairwise
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from corpora.formats import damage
 from corpora.formats.headings import MISLEADING
 
+Record = TypeVar("Record")
+
 MAX_TEXT_LENGTH = 20_000
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
-OTHER = "other:"  # before the heading of a column that is no known field
+OTHER = "other:"  # prefixes the heading of a column that is not a known field
 LEFT_OUT = "unnamed"  # a heading that no reader uses
 
 
@@ -33,6 +35,12 @@ class Problem:
 
     def __str__(self) -> str:
         return f"{self.place}: {self.cause}"
+
+
+def split_problems(read: Iterable[Record | Problem]) -> tuple[list[Record], list[Problem]]:
+    every = list(read)
+    problems = [one for one in every if isinstance(one, Problem)]
+    return [one for one in every if not isinstance(one, Problem)], problems
 
 
 def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
@@ -66,9 +74,9 @@ class Columns:
     # Whether JSON's NaN and Infinity are empty cells, as pandas means the first, or words.
     nan_is_gap: bool = True
     renamed: Mapping[str, str] = field(default_factory=dict)  # as in InputFile
-    # Fields that tables often give twice over, as an id and a name, where the best heading will do.
+    # Fields often given in two columns, such as an id and a name. The better heading wins.
     ranked: tuple[str, ...] = ("id", "system")
-    # Every JSON record brings its own headings, nearly always the same ones.
+    # A cache: every JSON record has its own headings, but nearly always the same ones.
     _matches: dict[tuple[str, ...], dict[str, int]] = field(default_factory=dict, init=False)
 
     def match(self, names: Iterable[str]) -> dict[str, int]:
@@ -78,7 +86,7 @@ class Columns:
         return self._matches[names]
 
     def as_read(self, names: tuple[str, ...]) -> tuple[str, ...]:
-        """With the user's headings. A column gives way to one that was given its heading."""
+        """The headings after --column. A column is ignored if another is renamed to its heading."""
         chosen = {plain_heading(old): new for old, new in self.renamed.items()}
         given = [chosen.get(plain_heading(name)) for name in names]
         numbers = count(1)
@@ -107,8 +115,8 @@ class Columns:
             found |= {f"{name}.{index}": index for _, index in sorted(numbered)}
         return found
 
-    def rivals(self, names: tuple[str, ...]) -> Iterator[str]:
-        """A warning for each column that is passed over for another. FileError if it is a guess."""
+    def ambiguities(self, names: tuple[str, ...]) -> Iterator[str]:
+        """Warn of unread columns that could be a field. Raise if the choice is unclear."""
         found, plain = self.match(names), list(map(plain_heading, self.as_read(names)))
         read = {at for name, at in found.items() if name in self.headings or OTHER not in name}
         for name, headings in self.headings.items():
@@ -116,12 +124,12 @@ class Columns:
                 continue
             for at in (at for at, h in enumerate(plain) if h in headings and at not in read):
                 first, second = names[found[name]].strip(), names[at].strip()
-                if not self._settles(name, heading, plain[at]):
-                    raise FileError(either(first, second, name))
-                yield passed_over(first, second, name)
+                if not self._is_clear_choice(name, heading, plain[at]):
+                    raise FileError(ambiguous_columns(first, second, name))
+                yield unused_column_warning(first, second, name)
 
-    def _settles(self, name: str, heading: str, rival: str) -> bool:
-        is_own_name = heading == self.headings[name][0] and rival not in MISLEADING.get(heading, ())
+    def _is_clear_choice(self, name: str, heading: str, other: str) -> bool:
+        is_own_name = heading == self.headings[name][0] and other not in MISLEADING.get(heading, ())
         return is_own_name or name in self.ranked
 
     def missing(self, found: Mapping[str, int]) -> str:
@@ -136,7 +144,7 @@ class Columns:
 
 @dataclass(frozen=True)
 class OpenColumns(Columns):
-    """Keeps the unknown columns too, each as OTHER and its heading."""
+    """Also reads the unknown columns, each as the field OTHER + its heading."""
 
     # The headings of columns that are never read, and so may come twice.
     unread: ClassVar[re.Pattern[str]]
@@ -163,14 +171,14 @@ class AnyColumns(Columns):
         return {name: index for index, name in enumerate(names) if 0 < len(name.strip()) < 60}
 
 
-def either(first: str, second: str, name: str, other_name: str = "") -> str:
+def ambiguous_columns(first: str, second: str, name: str, other_name: str = "") -> str:
     return (
         f"both {first!r:.80} and {second!r:.80} could be the {name}; to say which, give "
         f"--column {first:.80}={name} or --column {second:.80}={other_name or name}"
     )
 
 
-def passed_over(first: str, second: str, name: str, other_name: str = "") -> str:
+def unused_column_warning(first: str, second: str, name: str, other_name: str = "") -> str:
     return (
         f"the {name} is read from the column {first!r:.80}, not {second!r:.80}; "
         f"if that is wrong, give --column {second:.80}={other_name or name}"
@@ -183,13 +191,13 @@ def plain_heading(heading: str) -> str:
 
 
 def lines_of(text: str, newline: str | None = None) -> Iterator[str]:
-    """As `open` gives them. StringIO would copy the text at four bytes a character."""
+    """Split lines as `open` does. StringIO would copy the text at four bytes a character."""
     data = io.BytesIO(text.encode(errors="surrogatepass"))
     return io.TextIOWrapper(data, "utf-8", "surrogatepass", newline)
 
 
 def clean_text(value: object, name: str, *, may_be_garbled: bool = False) -> str:
-    """For a file's cells, which may have been damaged on their way."""
+    """`storable_text`, which also rejects spreadsheet errors and mojibake."""
     text = storable_text(value, name)
     if damage.is_error(text):
         raise RowError(f"the {name} is {text}, a spreadsheet's error")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from corpora.formats import outputs
 from corpora.formats.files import InputFile
+from corpora.formats.headings import ID_OR_CHAT_ID, SYSTEM
 from corpora.formats.rows import (
     OTHER,
     FileError,
@@ -14,12 +15,13 @@ from corpora.formats.rows import (
     Problem,
     Row,
     RowError,
+    in_file_order,
     plain_heading,
 )
 
 HEADINGS = {
-    "id": outputs.COLUMNS.headings["id"],
-    "system": outputs.COLUMNS.headings["system"],
+    "id": ID_OR_CHAT_ID,
+    "system": SYSTEM,
     "metric": ("metric", "metric_name", "measure"),
     "value": ("value", "score"),
     "signature": ("signature",),
@@ -27,7 +29,7 @@ HEADINGS = {
 }
 NEVER_SCORES = re.compile(r"|unnamed.*|index|row|(.*_)?id|summary|references?|source|dialogue|text")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|[+-]?(nan|inf|infinity)", re.I)
-# Its mark is a decimal one in one country, and parts thousands in the next.
+# 1.234 and 1,234: the mark is a decimal point in one country and marks thousands in another.
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -57,18 +59,13 @@ class ScoreColumns(OpenColumns):
 
 
 def read_scores(file: InputFile) -> tuple[list[ScoreRecord], list[Problem]]:
-    """A bad score costs only itself, and not the others in its row."""
-    wanted = ScoreColumns(HEADINGS, ("id", "system"), nan_is_gap=False)
-    read = list(file.records(wanted, lambda row: row))
-    rows = [row for row in read if isinstance(row, Row)]
+    """A bad score is skipped, and the other scores in its row are kept."""
+    rows, problems = file.table(ScoreColumns(HEADINGS, ("id", "system"), nan_is_gap=False))
     columns = _score_columns(file, rows) if rows else []
     mark = _decimal_mark(_cell(row, name) for row in rows for name in columns)
     records: dict[tuple[str, str, str], ScoreRecord] = {}
-    problems, blanks = [], 0
-    for row in read:
-        if isinstance(row, Problem):
-            problems.append(row)
-            continue
+    blanks = 0
+    for row in rows:
         try:
             scores, bad_cells = _scores(row, columns, mark)
         except RowError as error:
@@ -79,7 +76,7 @@ def read_scores(file: InputFile) -> tuple[list[ScoreRecord], list[Problem]]:
         problems += bad_cells + _repeats(row, firsts)
     if blanks:
         file.warnings.add(f"empty cells, taken as no score: {blanks:,}")
-    return list(records.values()), problems
+    return list(records.values()), in_file_order(problems)
 
 
 def _score_columns(file: InputFile, rows: Sequence[Row]) -> list[str]:
@@ -97,7 +94,7 @@ def _score_columns(file: InputFile, rows: Sequence[Row]) -> list[str]:
 
 
 def _holds_scores(name: str, rows: Sequence[Row]) -> bool:
-    """A metric that failed says the same few words again and again, where free text varies."""
+    """Whether a column is mostly numbers. A repeated word, such as `error`, counts only once."""
     if NEVER_SCORES.fullmatch(plain_heading(name.removeprefix(OTHER))):
         return False
     cells = [cell for row in rows if (cell := _cell(row, name))]
@@ -106,7 +103,7 @@ def _holds_scores(name: str, rows: Sequence[Row]) -> bool:
 
 
 def _decimal_mark(cells: Iterable[str]) -> str:
-    """A comma only if the file's unmistakable numbers have one, and none of them a point."""
+    """A comma if the unambiguous numbers use commas and never points; otherwise a point."""
     clear = "".join(c for c in cells if NUMBER.fullmatch(c) and not AMBIGUOUS.fullmatch(c))
     return "," if "," in clear and "." not in clear else "."
 

@@ -5,14 +5,13 @@ from dataclasses import asdict, dataclass, field, replace
 from corpora.formats import references
 from corpora.formats.candidates import CandidateRecord, check_count, read_candidates
 from corpora.formats.files import InputFile
-from corpora.formats.headings import SOURCE
-from corpora.formats.rows import Columns, Problem, Row, RowError
+from corpora.formats.headings import ID, SOURCE
+from corpora.formats.rows import Columns, Problem, Row, RowError, split_problems
 
 MAX_ID_LENGTH = 200
-ID_HEADINGS = ("id", "doc_id", "document_id", "source_id", "sentence_id", "uid")
 COLUMNS = Columns(
     headings={
-        "id": ID_HEADINGS,
+        "id": ID,
         "source": SOURCE,
         "summary": (
             *("summary", "reference", "reference_summary", *references.LISTS, *references.FIRSTS),
@@ -37,9 +36,9 @@ class SourceRecord:
     source: str
     summary: str
     candidates: list[CandidateRecord]
-    # Its line of a JSON Lines file, for a command that writes it back with nothing left out.
+    # The whole JSON Lines record, for a command that writes it back with every field.
     original: dict[str, object] | None = None
-    # Before they were detokenised, if that changed them.
+    # The texts before detokenising, if that changed them.
     original_source: str = ""
     original_summary: str = ""
     other_summaries: list[str] = field(default_factory=list)  # the references after the first
@@ -74,7 +73,7 @@ def read_sources(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
     number = 0
     for row in rows:
         if isinstance(row, Problem):
-            # It keeps its number, so that mending the row renumbers no other.
+            # A bad row is numbered too, so that fixing it does not change the others' ids.
             number += 1
             problems.append(row)
             continue
@@ -92,9 +91,7 @@ def read_sources(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
 
 def read_pairs(file: InputFile) -> tuple[list[tuple[str, str]], list[Problem]]:
     """(source, first reference) for training."""
-    rows = list(file.records(replace(COLUMNS, required=("source", "summary")), _pair))
-    problems = [row for row in rows if isinstance(row, Problem)]
-    return [row for row in rows if not isinstance(row, Problem)], problems
+    return split_problems(file.records(replace(COLUMNS, required=("source", "summary")), _pair))
 
 
 def _pair(row: Row) -> tuple[str, str]:

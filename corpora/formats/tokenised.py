@@ -1,4 +1,4 @@
-"""Text with spaces around its punctuation, such as Gigaword's, as people would write it."""
+"""Detect and undo Treebank tokenisation, such as Gigaword's spaces around punctuation."""
 
 import re
 from collections.abc import Sequence
@@ -19,34 +19,34 @@ def looks_tokenised(records: Sequence[SourceRecord]) -> bool:
     return 2 * sum(bool(SIGNS.search(record.source)) for record in sample) > len(sample)
 
 
-def bare(text: str) -> str:
+def without_tokenisation(text: str) -> str:
     """Without the spaces, quotes and brackets that detokenising changes, or a last full stop."""
     return re.sub(r"""-[lr][rsc]b-|[\s"'`()\[\]{}]""", "", text, flags=re.IGNORECASE).rstrip(".")
 
 
 def detokenised(records: Sequence[SourceRecord]) -> list[SourceRecord]:
-    """A text that changes keeps its original beside it, but for references after the first."""
+    """A changed text keeps its original in `original_*`, except references after the first."""
     from nltk.tokenize.treebank import TreebankWordDetokenizer  # slow to import
 
     detokenizer = TreebankWordDetokenizer()
 
-    def both(name: str, text: str) -> dict[str, str]:
+    def changes(name: str, text: str) -> dict[str, str]:
         if not LOOSE.search(text):  # NLTK would move the quotes of an ordinary text
             return {}
-        # It would also take Gigaword's masked digits for a pound sign. No text holds a NUL.
+        # NLTK would take Gigaword's masked digit # for a pound sign, so hide it as NUL.
         tokens = _as_in_the_treebank(text.replace("#", "\0"))
         joined = detokenizer.detokenize(tokens, convert_parentheses=True).replace("\0", "#")
         return {} if joined in (text, "") else {name: joined, f"original_{name}": text}
 
     def candidate(one: CandidateRecord) -> CandidateRecord:
-        return replace(one, **both("text", one.text))  # type: ignore[arg-type]
+        return replace(one, **changes("text", one.text))  # type: ignore[arg-type]
 
     return [
         replace(
             record,
-            other_summaries=[both("text", one).get("text", one) for one in record.other_summaries],
+            other_summaries=[changes("text", t).get("text", t) for t in record.other_summaries],
             candidates=list(map(candidate, record.candidates)),
-            **both("source", record.source) | both("summary", record.summary),  # type: ignore[arg-type]
+            **changes("source", record.source) | changes("summary", record.summary),  # type: ignore[arg-type]
         )
         for record in records
     ]

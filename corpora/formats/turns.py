@@ -1,4 +1,4 @@
-"""A chat's turns, to and from "Speaker: text" lines, and a translation laid beside them."""
+"""Convert a chat's turns to and from "Speaker: text" lines, and align their translation."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -24,13 +24,13 @@ class Turn:
 def dialogue_text(turns: Iterable[tuple[str, str]]) -> str:
     """One line for each (speaker, text), so a line break inside a text becomes a space.
 
-    A turn without a speaker still gets its colon, or one in its text would be taken for it.
+    A turn without a speaker still starts with a colon, or one in its text would mark a speaker.
     """
     return "\n".join(f"{speaker}: {_one_line(text)}".rstrip() for speaker, text in turns)
 
 
 def read_entries(cell: object, name: str) -> list[str | Turn]:
-    """One entry a turn: a line that is yet to be split, or a turn that came with its speaker."""
+    """One entry for each turn: an unsplit line, or a Turn if the file gave its speaker apart."""
     if isinstance(cell, str) and re.match(r"""\s*\[\s*[{"'\]]""", cell):
         listed = value_in_cell(cell.strip())
         cell = listed if isinstance(listed, list) else cell
@@ -53,51 +53,51 @@ def as_turn(entry: str | Turn) -> Turn:
 
 
 def as_turns(entries: Sequence[str | Turn]) -> tuple[list[Turn], list[str]]:
-    """A chat's turns, and what was odd."""
+    """A chat's turns, and warnings about them."""
     turns = [as_turn(entry) for entry in entries]
     speakers = {turn.speaker for turn in turns} - {""}
-    oddities = []
+    warnings = []
     for index, entry in enumerate(entries):
         if isinstance(entry, str) and not turns[index].speaker:
             # "Ravi :)" and "Ravi; hi" are Ravi's. "Ravi, hi" may as well be said to him.
             found = re.fullmatch(r"([^:;]+)(?:;|(?<=\s)(?=:))(.*)", entry)
             if found and (speaker := found[1].strip()) in speakers:
                 turns[index] = Turn(speaker, found[2].strip())
-                oddities.append(f"turn {index + 1} has no colon after {speaker!r}")
+                warnings.append(f"turn {index + 1} has no colon after {speaker!r}")
         if lacking := [part for part in ("speaker", "text") if not getattr(turns[index], part)]:
-            oddities.append(f"turn {index + 1} has no {' and no '.join(lacking)}")
+            warnings.append(f"turn {index + 1} has no {' and no '.join(lacking)}")
     if len(turns) == 1 and ": " in turns[0].text.partition("\\n")[2]:
-        oddities.append("it is one turn with \\n written in it; use real line breaks between turns")
-    return turns, oddities
+        warnings.append("it is one turn with \\n written in it; use real line breaks between turns")
+    return turns, warnings
 
 
 def align(turns: Sequence[Turn], entries: Sequence[str | Turn]) -> tuple[list[str], list[str]]:
-    """The text of each translated turn, and what was odd. There is one entry for each turn."""
+    """The text of each translated turn, and warnings. `entries` is as long as `turns`."""
     read = [as_turn(entry) for entry in entries]
     is_named = [
         own.speaker == turn.speaker for turn, own in zip(turns, read, strict=True) if own.speaker
     ]
     if not any(is_named) and len(is_named) <= len(turns) / 2:
-        # Texts alone, where a colon is only a colon.
+        # The translation names no speakers, so any colon is part of the text.
         kept = [e if isinstance(e, str) else e.text for e in entries]
         if not any(_after_mistyped_colon(t.speaker, e) for t, e in zip(turns, kept, strict=True)):
             return [text.removeprefix(": ") if text != ":" else "" for text in kept], []
 
-    texts, oddities = [], []
+    texts, warnings = [], []
     for number, (turn, entry, own) in enumerate(zip(turns, entries, read, strict=True), start=1):
         text, where = own.text, f"turn {number} of the translation"
         if own.speaker == turn.speaker:
             pass
         elif isinstance(entry, str) and (rest := _after_mistyped_colon(turn.speaker, entry)):
             text = rest
-            oddities.append(f"{where} has no colon after {turn.speaker!r}")
+            warnings.append(f"{where} has no colon after {turn.speaker!r}")
         elif own.speaker and turn.speaker:
-            oddities.append(f"{where} is by {own.speaker!r}, not {turn.speaker!r}")
+            warnings.append(f"{where} is by {own.speaker!r}, not {turn.speaker!r}")
         else:
             text = entry if own.speaker and isinstance(entry, str) else text
-            oddities.append(f"{where} does not name the chat's speaker")
+            warnings.append(f"{where} does not name the chat's speaker")
         texts.append(text)
-    return texts, oddities
+    return texts, warnings
 
 
 def _after_mistyped_colon(speaker: str, line: str) -> str:

@@ -1,4 +1,4 @@
-"""Which columns of a votes file are which."""
+"""Find the item, annotator and label columns of a votes file."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,8 +6,6 @@ from dataclasses import dataclass
 
 from corpora.formats import damage
 from corpora.formats.rows import OTHER, OpenColumns, Row, plain_heading
-
-plain = plain_heading
 
 
 def _with_ids(*nouns: str) -> tuple[str, ...]:
@@ -33,7 +31,7 @@ NEVER_VOTES = re.compile(
     r"|unnamed.*|index|row|revision|simulated|imported|comments?|notes?|reference|dialogue|"
     r"(.*_)?(id|at|seconds|ms|time|timestamp|date|duration|position|version|name|email)"
 )
-# In Panch's exports, beside same_as.
+# The question columns of Panch's own exports, which their `same_as` column identifies.
 OWN_QUESTIONS = (
     {"content", "truthful", "grammatical"},
     {"coherence", "consistency", "fluency", "relevance"},
@@ -45,7 +43,7 @@ MAX_MEAN_LENGTH = 40
 
 @dataclass(frozen=True)
 class Layout:
-    """Columns named by hand. Those left out are found by their headings."""
+    """Columns that the user named. The others are found by their headings."""
 
     item: str | None = None
     annotator: str | None = None
@@ -56,11 +54,11 @@ class Layout:
 
     def columns(self) -> "VoteColumns":
         given = {
-            name: (plain(heading),)
+            name: (plain_heading(heading),)
             for name in HEADINGS
             if (heading := getattr(self, name, None)) is not None
         }
-        given |= {OTHER + heading: (plain(heading),) for heading in self.criteria}
+        given |= {OTHER + heading: (plain_heading(heading),) for heading in self.criteria}
         # The source may be the item's own column.
         taken = {heading for name, [heading] in given.items() if name != "source"}
         usual = {
@@ -100,7 +98,7 @@ class VoteColumns(OpenColumns):
 
 
 def names_ratings(heading: str) -> bool:
-    """Whether numbers under it are plainly ratings, as under `Score` or `fluencyRating`."""
+    """Whether a heading, such as `Score` or `fluencyRating`, says that its numbers are ratings."""
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", heading)
     return any(word.casefold().removesuffix("s") in RATING_WORDS for word in words)
 
@@ -110,15 +108,15 @@ def other_columns(rows: Sequence[Row]) -> list[str]:
     names = dict.fromkeys(name for row in rows for name in row.cells)
     others = [name.removeprefix(OTHER) for name in names if name.startswith(OTHER)]
     for questions in OWN_QUESTIONS:
-        own = [name for name in others if plain(name) in questions]
+        own = [name for name in others if plain_heading(name) in questions]
         if "same_as" in names and len(own) == len(questions):
             return own
-    return [name for name in others if not NEVER_VOTES.fullmatch(plain(name))]
+    return [name for name in others if not NEVER_VOTES.fullmatch(plain_heading(name))]
 
 
 def criteria_among(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
-    """Those that hold votes, rather than free text or facts about the item or the annotator."""
-    if set(map(plain, names)) in OWN_QUESTIONS:
+    """The columns that hold votes, rather than free text or facts about the item or annotator."""
+    if set(map(plain_heading, names)) in OWN_QUESTIONS:
         return list(names)
     cells = {name: [_short(row.cells.get(OTHER + name)) for row in rows] for name in names}
     labels = {name: set(column) - {""} for name, column in cells.items()}

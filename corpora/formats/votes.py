@@ -19,12 +19,10 @@ from corpora.formats.rows import (
 )
 from corpora.formats.vote_columns import Layout, criteria_among, other_columns
 
-__all__ = ["ONLY_CRITERION", "SEVERAL_SYSTEMS", "Layout", "VoteRecord", "read_votes", "yes_or_no"]
-
 ONLY_CRITERION = "label"  # what the question is called in a file that names none
 MAX_CRITERIA = 50
 # How and when a vote was given, by their names in Panch's export.
-CIRCUMSTANCES = (
+IMPORT_METADATA = (
     *("shown_position", "revision", "reading_seconds", "answering_seconds"),
     *("submitted_at", "guideline_version"),
 )
@@ -43,7 +41,7 @@ class VoteRecord:
     text: str = ""
     system: str = ""
     same_as: str = ""  # the item that was judged, if this one only repeats its text
-    circumstances: dict[str, str] = field(default_factory=dict)
+    import_metadata: dict[str, str] = field(default_factory=dict)
     is_simulated: bool = False
     email: str = ""  # the annotator's
 
@@ -56,16 +54,12 @@ def read_votes(
 ) -> tuple[list[VoteRecord], list[Problem]]:
     """`check_label` gets each criterion and label. It may raise RowError to skip the row."""
     layout = layout or Layout()
-    read = list(file.records(layout.columns(), lambda row: row))
-    rows = [row for row in read if isinstance(row, Row)]
+    rows, problems = file.table(layout.columns())
     criteria = list(layout.criteria) or _criteria(file, rows)
     has_criterion = any("criterion" in row.cells for row in rows)
-    records, problems, blanks = [], [], 0
+    records, blanks = [], 0
     spellings: dict[object, str] = {}
-    for row in read:
-        if isinstance(row, Problem):
-            problems.append(row)
-            continue
+    for row in rows:
         try:
             labels = _labels(row, criteria, has_criterion)
             blanks += (len(criteria) or 1) - len(labels)
@@ -89,7 +83,7 @@ def read_votes(
     _warn_of_look_alikes(file, "criteria", names)
     _warn_of_look_alikes(file, "annotators", {record.annotator for record in records})
     _warn_of_look_alikes(file, "items", {record.item for record in records})
-    merged, repeats = _merged(_told_apart(file, records))
+    merged, repeats = _merged(_with_unique_items(file, records))
     return merged, in_file_order(problems + repeats)
 
 
@@ -124,16 +118,16 @@ def _record(row: Row, labels: dict[str, str]) -> VoteRecord:
     source, text, system = (_cell(row, name) for name in ("source", "text", "system"))
     # pandas writes whole numbers as 12.0 in a column with gaps.
     same_as = _cell(row, "same_as").removesuffix(".0")
-    how = {name: cell for name in CIRCUMSTANCES if (cell := _aside(row, name))}
+    meta = {name: cell for name in IMPORT_METADATA if (cell := _optional_cell(row, name))}
     is_simulated = bool(yes_or_no(_cell(row, OTHER + "simulated")))
-    email = _aside(row, "email")
+    email = _optional_cell(row, "email")
     return VoteRecord(
-        row.place, item, annotator, labels, source, text, system, same_as, how, is_simulated, email
+        row.place, item, annotator, labels, source, text, system, same_as, meta, is_simulated, email
     )
 
 
 def _renamed(file: InputFile, labels: dict[str, str]) -> dict[str, str]:
-    """A question that rows name is renamed, or left out, like one that has a column."""
+    """Apply --column to criteria that are named in cells, as it applies to headings."""
     chosen = {plain_heading(old): new for old, new in file.renamed.items()}
     names = {name: chosen.get(plain_heading(name), name) for name in labels}
     if len(file.columns_found) < 2 * MAX_CRITERIA:
@@ -146,12 +140,12 @@ def _cell(row: Row, name: str) -> str:
         return ""
     if isinstance(value, bool):
         return str(value).lower()
-    # These only say what was judged, and a vote on a garbled text is still a vote.
+    # Source and text only identify what was judged, so mojibake there does not void the vote.
     return clean_text(value, name.removeprefix(OTHER), may_be_garbled=name in ("source", "text"))
 
 
-def _aside(row: Row, name: str) -> str:
-    """No vote depends on these, so a damaged one does not cost its row."""
+def _optional_cell(row: Row, name: str) -> str:
+    """Read metadata. No vote depends on it, so a damaged cell is ignored and its row kept."""
     try:
         return _cell(row, OTHER + name)
     except RowError:
@@ -159,11 +153,11 @@ def _aside(row: Row, name: str) -> str:
 
 
 def _id(text: str) -> str:
-    return unicodedata.normalize("NFC", text)  # é is one letter or two, by keyboard
+    return unicodedata.normalize("NFC", text)  # keyboards type é as one code point or as two
 
 
 def _warn_of_look_alikes(file: InputFile, noun: str, names: set[str]) -> None:
-    """Asha and asha stay apart, since ids may differ only so, but it is more often a slip."""
+    """Warn of ids such as Asha and asha. They stay distinct, but are often a typing mistake."""
     first: dict[str, str] = {}
     for name in sorted(names):
         bare = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
@@ -172,8 +166,8 @@ def _warn_of_look_alikes(file: InputFile, noun: str, names: set[str]) -> None:
             return
 
 
-def _told_apart(file: InputFile, records: list[VoteRecord]) -> list[VoteRecord]:
-    """An id may name an item only together with its source or its system."""
+def _with_unique_items(file: InputFile, records: list[VoteRecord]) -> list[VoteRecord]:
+    """Add the source or the system to an item's id where the id alone is not unique."""
     sources, systems = defaultdict(set), defaultdict(set)
     for record in records:
         sources[record.item].add(record.source)

@@ -17,14 +17,14 @@ from corpora.formats.grids import HEADER_SEARCH_ROWS, best_header, rows_under
 from corpora.formats.rows import Columns, FileError, Problem, Row
 
 # SyntaxError is the base of both XML parsers' errors.
-DAMAGE = (BadZipFile, zlib.error, SyntaxError, LookupError, ValueError, TypeError, OSError)
+READ_ERRORS = (BadZipFile, zlib.error, SyntaxError, LookupError, ValueError, TypeError, OSError)
 # How a workbook spells a control character, or an underscore before what looks like one.
 ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 
 
 @dataclass
 class Workbook:
-    """Opening one reads all its strings, so that is done once, and for formulas only if needed."""
+    """Opening a workbook reads all its strings, so it is cached, and formulas load on demand."""
 
     data: bytes
     max_bytes: int
@@ -32,7 +32,7 @@ class Workbook:
     def rows(self, columns: Columns, sheet: str | None) -> Iterator[Row | Problem]:
         try:
             yield from _read(self, columns, sheet)
-        except DAMAGE as error:
+        except READ_ERRORS as error:
             raise FileError(
                 "it is not a whole xlsx workbook, or it has a password; save it again without one"
             ) from error
@@ -51,7 +51,7 @@ class Workbook:
 def _open(data: bytes, *, data_only: bool) -> Any:
     from openpyxl import load_workbook
 
-    # About styles and validation rules that it would drop on saving, which Panch never does.
+    # openpyxl warns of styles that it would drop on saving, which Panch never does.
     warnings.filterwarnings("ignore", module="openpyxl")
     book = load_workbook(io.BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
     for sheet in book.worksheets:
@@ -87,7 +87,7 @@ def _cells(book: Workbook, sheet: str) -> Iterator[tuple[int, list[str]]]:
     def typed_rows() -> Iterator[Any]:
         yield from book.formulas[sheet].iter_rows(values_only=True)
 
-    # Scripts store a text that starts with = as a formula with no value. Then it is what was typed.
+    # Scripts store a text that starts with = as a formula with no value. Read the formula's text.
     as_typed, passed = typed_rows(), 0
     for number, row in enumerate(book.values[sheet].iter_rows(), start=1):
         limits.check_rows(number)

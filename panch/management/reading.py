@@ -3,18 +3,17 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from annotation.imports import running
 from annotation.imports.reports import KEPT, printable
 from corpora.errors import Refusal
 from corpora.formats.aligned import PAPERS_FILES, PAPERS_SOURCES, ROLES
 from corpora.formats.files import FORMATS, InputFile
-from corpora.formats.rows import FileError, Problem, plain_heading
+from corpora.formats.rows import FileError, Problem, Record, plain_heading
 from panch.management import arguments
 from panch.management.base import PanchCommand
 
-Record = TypeVar("Record")
 Reader = Callable[[InputFile], tuple[list[Record], list[Problem]]]
 STRICT = "refused under --strict, for the rows above"
 

@@ -9,7 +9,7 @@ from annotation.models import TranslationSetup
 from corpora.errors import Refusal
 from corpora.formats.chats import ChatRecord
 from corpora.formats.parallel import PairRecord, pairs_of, read_translated
-from corpora.formats.summarising import Summarised, read_for_training
+from corpora.formats.summarising import SummaryExample, read_for_training
 from generation.ml.writers import examples
 from generation.ml.writers.examples import Example, Unit
 from generation.ml.writers.settings import TO_ENGLISH, TO_HINGLISH
@@ -22,7 +22,7 @@ Options = Mapping[str, Any]
 def for_summariser(command: PanchCommand, options: Options) -> list[Example]:
     direction, is_multi_task = options["direction"], options["multi_task"]
 
-    def unit(record: Summarised) -> Unit:
+    def unit(record: SummaryExample) -> Unit:
         pairs = pairs_of(record.chat) if is_multi_task and record.chat else []
         # Each teaches what its direction lacks: to read Hinglish, or to write it.
         translations = [

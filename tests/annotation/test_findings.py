@@ -17,7 +17,6 @@ from annotation.kinds.admissibility.opinions import OUTCOMES, Opinions
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.admissibility.results import results
 from annotation.models import Assignment, Judgment, Member
-from annotation.stats.pairs import pairwise
 from benchmarks.simulated_campaign import build
 from tests.support.study import answer, answer_everything, campaign_of, pass_minutes, team
 
@@ -101,10 +100,20 @@ def test_a_filled_page_shows_every_part(sqlite, signed_in, monkeypatch):
     campaign.overlap = 4
     campaign.save(update_fields=["overlap"])
     opinions, found = Opinions(campaign), results(campaign)
-    table = pairwise(opinions.ballots)
-    assert found.pairs.members == list(table.annotator_ids)
+    given = {
+        (question, item, ballots.annotator_ids[who]): label
+        for question, ballots in opinions.ballots.items()
+        for item, who, label in zip(ballots.items, ballots.annotators, ballots.labels, strict=True)
+    }
+    assert found.pairs.members == sorted({who for *_, who in given})
     for pair in found.pairs.pairs:
-        assert pair.observed.value == pytest.approx(table.observed(pair.first, pair.second))
+        first, second = (found.pairs.members[at] for at in (pair.first, pair.second))
+        same = [
+            label == given[question, item, second]
+            for (question, item, who), label in given.items()
+            if who == first and (question, item, second) in given
+        ]
+        assert pair.observed.value == pytest.approx(sum(same) / len(same))
     assert found.dawid_skene.settled["admissible"] > 0  # ties of two against two
 
     said = methods.paragraph(campaign, found)

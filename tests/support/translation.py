@@ -10,7 +10,8 @@ from annotation.kinds.translation import machine_drafts, reviews, setup, version
 from annotation.kinds.translation.machine_drafts import writing
 from annotation.models import Assignment
 from corpora.chats import import_chats
-from corpora.formats.chats import ChatRecord, Turn
+from corpora.formats.chats import ChatRecord
+from corpora.formats.turns import Turn
 from corpora.models import Corpus
 from generation import jobs
 from generation.models import Job

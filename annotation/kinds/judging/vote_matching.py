@@ -10,10 +10,9 @@ from annotation.engine.importing import OutsideAnswer
 from annotation.kinds.judging import circumstances
 from annotation.models import Campaign, Member
 from annotation.questions import Question
-from corpora.formats.labels import number
-from corpora.formats.rows import FileError, Problem, RowError
-from corpora.formats.vote_columns import plain
-from corpora.formats.votes import VoteRecord, yes_or_no
+from corpora.formats.labels import number, yes_or_no
+from corpora.formats.rows import FileError, Problem, RowError, plain_heading
+from corpora.formats.votes import VoteRecord
 from generation.models import Candidate
 
 MAX_NAME_LENGTH = Member._meta.get_field("outside_id").max_length or 0
@@ -111,7 +110,7 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
             continue
         key = (voter, target.task)
         answer = gathered.setdefault(key, OutsideAnswer(record.place, *key, {}))
-        circumstances.note(answer.circumstances, target.judged_as, record.circumstances)
+        circumstances.note(answer.circumstances, target.judged_as, record.import_metadata)
         if answer.values.setdefault(target.judged_as, values) != values:
             cause = f"{voter!r} gave other answers on the same text earlier, and those are kept"
             matched.problems.append(Problem(record.place, cause))
@@ -142,7 +141,8 @@ def _columns(questions: Sequence[Question], criteria: Sequence[str]) -> dict[str
     """A question goes by its name in the exports, or by its label on the pages."""
     found = {}
     for question in questions:
-        names = [one for one in criteria if plain(one) in (question.field, plain(question.label))]
+        headings = (question.field, plain_heading(question.label))
+        names = [one for one in criteria if plain_heading(one) in headings]
         if len(names) > 1:
             raise FileError(f"{names[0]!r} and {names[1]!r} are the same question; keep one name")
         if names:

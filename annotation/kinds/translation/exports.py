@@ -14,8 +14,8 @@ from annotation.models import Assignment, Campaign, Revision, TranslationSetup
 from annotation.models.translations import Start
 from annotation.stats import splits
 from annotation.tables import Folder, Options, Row, Table, Text
-from corpora.formats.chats import dialogue_text
 from corpora.formats.lines import TURN_SEPARATOR
+from corpora.formats.turns import dialogue_text
 
 DIRECTIONS = ("e2e", "h2e", "h2h")
 DRAFT_COLUMNS = {

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from corpora.codemix import taggers
 from corpora.errors import Refusal
 from corpora.formats.files import InputFile
-from corpora.formats.rows import Columns, Problem, Row
+from corpora.formats.rows import Columns, Problem, Row, split_problems
 from panch.management import reading
 from panch.management.base import PanchCommand
 
@@ -30,11 +30,7 @@ def read_utterances(file: InputFile) -> tuple[list[Utterance], list[Problem]]:
     def convert(row: Row) -> Utterance:
         return Utterance(row.place, row.required_text("text"), row.text("source"))
 
-    rows = list(file.records(COLUMNS, convert))
-    return (
-        [row for row in rows if isinstance(row, Utterance)],
-        [row for row in rows if isinstance(row, Problem)],
-    )
+    return split_problems(file.records(COLUMNS, convert))
 
 
 class Command(PanchCommand):

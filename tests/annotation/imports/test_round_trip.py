@@ -14,10 +14,11 @@ from annotation.imports import documents, running, systems, votes
 from annotation.tables import Table
 from corpora.chats import import_chats
 from corpora.formats.candidates import CandidateRecord
-from corpora.formats.chats import ChatRecord, Turn
+from corpora.formats.chats import ChatRecord
 from corpora.formats.outputs import read_references
 from corpora.formats.rows import AnyColumns
 from corpora.formats.scores import ScoreRecord
+from corpora.formats.turns import Turn
 from corpora.models import Corpus
 from generation.systems.importing import import_scores
 from tests.support import rating, study, translation

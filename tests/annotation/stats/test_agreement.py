@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from annotation.stats.agreement import agreement
 from annotation.stats.ballots import Ballots, BallotsError
-from annotation.stats.simulation import Study, ballots_of
 from annotation.stats.votes import all_hold, majority
+from benchmarks.simulated_votes import Study, ballots_of
 
 # Each item's votes by category, then observed agreement, kappa, alpha and AC1. The first three
 # tables are the published examples of Krippendorff (2011), of Fleiss' kappa, and of Gwet.

@@ -3,8 +3,8 @@ import pytest
 
 from annotation.stats.annotators import profiles
 from annotation.stats.ballots import Ballots
-from annotation.stats.pairs import copies, pairwise
-from annotation.stats.simulation import Study, ballots_of
+from annotation.stats.pairs import copies
+from benchmarks.simulated_votes import Study, ballots_of
 
 QUESTIONS = ("content", "truthful", "grammatical")
 SMALL = Ballots.of(items="aaabbbcc", annotators="xyzxyzzy", labels=[1, 1, 0, 0, 0, 0, 1, 1])
@@ -29,13 +29,6 @@ def test_agreement_with_the_others_leaves_ones_own_vote_out():
     z = profiles({"only": SMALL})["z"]
     assert (z.votes, z.agreement.value, z.yes_rate.value) == (3, 2 / 3, 1 / 3)
     assert z.kappa == pytest.approx(1 - (1 / 3) / (5 / 9))
-
-
-def test_pairs_count_the_items_that_both_judged_over_all_questions():
-    found = pairwise([SMALL, Ballots.of(items="dd", annotators="zw", labels=[0, 1])])
-    assert list(found.annotator_ids) == list("wxyz")
-    assert found.shared.tolist() == [[0, 0, 0, 1], [0, 0, 2, 2], [0, 2, 0, 3], [1, 2, 3, 0]]
-    assert [found.observed(3, other) for other in range(4)] == [0, 1 / 2, 2 / 3, None]
 
 
 @pytest.mark.parametrize("seats", [3, 5])
@@ -74,15 +67,15 @@ def test_someone_who_copies_another_with_their_mistakes_is_caught(rng):
 )
 def test_two_careful_people_are_no_copies_however_sloppy_the_rest(rng, slips):
     study = Study(500, yes=0.8, slip=0, seats=len(slips))
-    assert copies(ballots_of(study.answers(rng, slips))) == []
+    assert copies({"only": ballots_of(study.answers(rng, slips))}) == []
 
 
 def test_always_yes_is_no_copying_and_makes_no_copies_of_the_careful(rng):
     answers = Study(500, yes=0.8, slip=0.002).answers(rng)
     answers[..., :2] = True
-    assert copies(ballots_of(answers)) == []
+    assert copies({"only": ballots_of(answers)}) == []
     answers[..., :3] = True
-    assert copies(ballots_of(answers)) == []
+    assert copies({"only": ballots_of(answers)}) == []
 
 
 @pytest.mark.parametrize("level", ["nominal", "interval"])

@@ -4,7 +4,7 @@ from scipy.stats import spearmanr
 
 from annotation.stats.correlations import over_summaries, over_systems, within_chats
 from annotation.stats.intervals import UNDEFINED
-from annotation.stats.simulation import rated_systems
+from benchmarks.simulated_votes import rated_systems
 
 LEVELS = [over_summaries, within_chats, over_systems]
 

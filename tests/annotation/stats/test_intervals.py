@@ -7,7 +7,7 @@ import pytest
 from annotation.stats.agreement import agreement
 from annotation.stats.ballots import Ballots
 from annotation.stats.intervals import Estimate, paired_gain, shares
-from annotation.stats.simulation import Study, ballots_of
+from benchmarks.simulated_votes import Study, ballots_of
 
 RUNS = 200  # so a true 95% comes out within three points or so
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom
 
 from annotation.stats.agreement import agreement
-from annotation.stats.simulation import ballots_of
+from benchmarks.simulated_votes import ballots_of
 
 ITEMS, SEATS = 3500, 5
 

@@ -4,7 +4,7 @@ from scipy import stats
 
 from annotation.stats.paired import wilcoxon
 from annotation.stats.raters import over_raters
-from annotation.stats.simulation import RatedPair
+from benchmarks.simulated_votes import RatedPair
 
 
 def of_grid(grid):

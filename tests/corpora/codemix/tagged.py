@@ -2,7 +2,7 @@
 
 from corpora.codemix import tally
 from corpora.codemix.tags import Token
-from corpora.codemix.tokens import cut
+from corpora.codemix.tokens import tokenise
 
 LANGUAGES = {"H": "hi", "E": "en", "O": "other"}
 
@@ -11,7 +11,7 @@ def turn(tags, text=None, speaker="Asha", source=""):
     text = " ".join(tags) if text is None else text
     tokens = [
         Token(piece.text, piece.start, piece.end, LANGUAGES[tag])
-        for piece, tag in zip(cut(text), tags, strict=True)
+        for piece, tag in zip(tokenise(text), tags, strict=True)
     ]
     return tally.Turn(speaker, source, text, tokens)
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from corpora.codemix import taggers, tally
-from corpora.codemix.measures import Shape, c_u, languages, of_sums
+from corpora.codemix.measures import Shape, c_u, from_sums, languages
 from corpora.codemix.report import describe
 from corpora.codemix.tags import Entity
 from tests.corpora.codemix.cases import CASES
@@ -51,7 +51,7 @@ def test_c_c_without_its_middle_term_gives_table_1_of_gamback_and_das(
     utterances, mixed, c_avg, c_c
 ):
     sums = {"chats": 1, "utterances": utterances, "classes:mixed": mixed, "c_u": c_avg * utterances}
-    measured = of_sums({name: np.array([value], dtype=float) for name, value in sums.items()})
+    measured = from_sums({name: np.array([value], dtype=float) for name, value in sums.items()})
     assert measured["c_c"] == pytest.approx([c_c], abs=0.02)
 
 

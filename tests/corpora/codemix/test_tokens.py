@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.codemix.tokens import cut, words
+from corpora.codemix.tokens import tokenise, words
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from corpora.codemix.tokens import cut, words
 )
 def test_what_has_no_language_is_one_token_and_no_word(whole):
     text = f"dekho {whole} abhi"
-    assert [piece.text for piece in cut(text)] == ["dekho", whole, "abhi"]
+    assert [piece.text for piece in tokenise(text)] == ["dekho", whole, "abhi"]
     assert words(text) == ["dekho", "abhi"]
 
 
@@ -31,16 +31,16 @@ def test_what_has_no_language_is_one_token_and_no_word(whole):
     ],
 )
 def test_words_are_parted_from_what_touches_them(text, expected):
-    assert [piece.text for piece in cut(text)] == expected
+    assert [piece.text for piece in tokenise(text)] == expected
 
 
 def test_offsets_count_code_points():
-    assert [(p.start, p.end) for p in cut("😂 kal office")] == [(0, 1), (2, 5), (6, 12)]
+    assert [(p.start, p.end) for p in tokenise("😂 kal office")] == [(0, 1), (2, 5), (6, 12)]
 
 
 @settings(deadline=None, max_examples=100)
 @given(st.text())
 def test_every_visible_character_is_in_exactly_one_token(text):
-    pieces = cut(text)
+    pieces = tokenise(text)
     assert all(text[piece.start : piece.end] == piece.text for piece in pieces)
     assert "".join("".join(piece.text for piece in pieces).split()) == "".join(text.split())

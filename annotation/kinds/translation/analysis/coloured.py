@@ -10,7 +10,7 @@ from annotation.models import TagCorrection
 from corpora.codemix.measures import c_u
 from corpora.codemix.sentences import mixed_sentences
 from corpora.codemix.tags import Token
-from corpora.codemix.tokens import cut
+from corpora.codemix.tokens import tokenise
 
 NEXT_LANGUAGE = {"hi": "en", "en": "other", "other": "hi"}
 
@@ -50,7 +50,7 @@ def lines(tagged: Tagged) -> list[Line]:
     laid_out = []
     for position, box in enumerate(tagged.wording.boxes):
         tokens, corrections = tagged.tokens[position], tagged.corrections[position]
-        starts = {piece.start for piece in cut(box.text) if piece.word}
+        starts = {piece.start for piece in tokenise(box.text) if piece.word}
         words = [Word(t, t.start in starts, corrections.get(at)) for at, t in enumerate(tokens)]
         sentences = [
             Sentence(box.text[s.start : s.end], LANGUAGES[s.matrix], RULES[s.rule], s.kind)

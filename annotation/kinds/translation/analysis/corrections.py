@@ -13,7 +13,7 @@ from annotation.kinds.translation import versions
 from annotation.kinds.translation.analysis import request_refresh
 from annotation.models import Member, TagCorrection, Translation
 from corpora.codemix.tags import Language, Token
-from corpora.codemix.tokens import cut, plain
+from corpora.codemix.tokens import plain, tokenise
 from corpora.errors import Refusal
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -36,7 +36,7 @@ def correct(
         raise Conflict("This translation has changed since you opened it. Reload the page.")
     texts = {segment.position: segment.text for segment in versions.standing(translation)}
     text = texts.get(position, "")
-    if not any(piece.start == start and piece.word for piece in cut(text)):
+    if not any(piece.start == start and piece.word for piece in tokenise(text)):
         raise Refusal("There is no word at that place.")
     if language not in LANGUAGES:
         raise Refusal(f"A tag is one of {', '.join(LANGUAGES)}.")
@@ -70,7 +70,7 @@ def applied(tokens: Sequence[Token], corrections: dict[int, TagCorrection]) -> l
 
 def _index(tokens: Sequence[Token], correction: TagCorrection) -> int | None:
     """Where the corrected word now is, if it is still there."""
-    pieces = cut(correction.text)
+    pieces = tokenise(correction.text)
     was = next((at for at, piece in enumerate(pieces) if piece.start == correction.start), None)
     if was is None:
         return None

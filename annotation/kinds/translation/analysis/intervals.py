@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from annotation.stats.ballots import Floats
-from annotation.stats.intervals import Estimate, bootstrap, bundles, shares
-from corpora.codemix.measures import of_sums
+from annotation.stats.intervals import Estimate, of_sums, shares
+from corpora.codemix.measures import from_sums
 
 # A chat's id, and the sums of one translation of it.
 Rows = Sequence[tuple[str, Mapping[str, float]]]
@@ -20,7 +20,7 @@ NO_WIDTH = 1e-5
 def of_chats(rows: Rows) -> Intervals:
     """For each of the measures, and for each count as a share of its family."""
     table = by_chat(rows)
-    found = of_measures(of_sums, table)
+    found = of_measures(from_sums, table)
     families = {name.partition(":")[0] for name in table.columns if ":" in name} - {UNCHARTED}
     for family in sorted(families):
         counts = table.filter(regex=f"^{family}:")
@@ -40,8 +40,7 @@ def of_measures(
         names[:] = measured
         return np.column_stack(list(measured.values()))
 
-    bundled = table.groupby(bundles(len(table))).sum().to_numpy()
-    return _ends(names, bootstrap(statistics, bundled, sources=len(table), unseen=bundled[:0]))
+    return _ends(names, of_sums(statistics, table.to_numpy()))
 
 
 def by_chat(rows: Rows) -> pd.DataFrame:

@@ -1,9 +1,10 @@
 import pytest
 
 from corpora.formats.files import InputFile
-from corpora.formats.labels import meanings
+from corpora.formats.labels import meanings, yes_or_no
 from corpora.formats.rows import FileError
-from corpora.formats.votes import Layout, read_votes, yes_or_no
+from corpora.formats.vote_columns import Layout
+from corpora.formats.votes import read_votes
 
 
 @pytest.fixture
