@@ -10,7 +10,7 @@ CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a name, they could mov
 
 def table(rows: Iterable[Iterable[str]], *, align: str = "right") -> str:
     """The first column names the rows and is set to the left. `align` is for the others."""
-    return tabulate(
+    text: str = tabulate(
         [[CONTROL_CODES.sub(" ", cell) for cell in row] for row in rows],
         tablefmt="plain",
         colglobalalign=align,
@@ -18,3 +18,4 @@ def table(rows: Iterable[Iterable[str]], *, align: str = "right") -> str:
         disable_numparse=True,
         preserve_whitespace=True,
     )
+    return text
