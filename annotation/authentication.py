@@ -12,7 +12,8 @@ from rest_framework.authentication import SessionAuthentication, TokenAuthentica
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from annotation import compiled, credentials, people
+from annotation import compiled
+from annotation.accounts import credentials, people
 from annotation.models import Credential, Person
 
 OPENING_TOKEN = "opening_token"

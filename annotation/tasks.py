@@ -4,14 +4,13 @@ from typing import Any
 from celery import shared_task
 
 from annotation.imports import uploads
-from annotation.kinds.admissibility import tryouts
-from annotation.kinds.translation import analysis, machine_drafts, preparation
+from annotation.kinds.admissibility import gold_proposals, tryouts
+from annotation.kinds.translation import analysis, machine_translation, preparation
 from annotation.kinds.translation.analysis.refresh import refresh
-from annotation.kinds.translation.machine_drafts import writing
-from annotation.quality import drafts
+from annotation.kinds.translation.machine_translation import writing
 from annotation.releases import making
-from generation import jobs
 from generation.models import Job
+from generation.queue import jobs
 
 
 @shared_task(bind=True, name=preparation.TASK)
@@ -24,15 +23,17 @@ def analyse_translations(task: Any, job_id: int) -> None:
     jobs.run(job_id, lambda job: refresh(job, _find_entities), worker=task.request.hostname or "")
 
 
-@shared_task(bind=True, name=machine_drafts.TASK)
+@shared_task(bind=True, name=machine_translation.TASK)
 def write_machine_drafts(task: Any, job_id: int) -> None:
     jobs.run(job_id, lambda job: writing.write(job, _writer), worker=task.request.hostname or "")
 
 
-@shared_task(bind=True, name=drafts.TASK)
+@shared_task(bind=True, name=gold_proposals.TASK)
 def draft_gold(task: Any, job_id: int) -> None:
     jobs.run(
-        job_id, lambda job: drafts.make(job, _find_entities), worker=task.request.hostname or ""
+        job_id,
+        lambda job: gold_proposals.make(job, _find_entities),
+        worker=task.request.hostname or "",
     )
 
 
@@ -52,13 +53,13 @@ def make_release(task: Any, job_id: int) -> None:
 
 
 def _try_generator(job: Job) -> None:
-    from generation import worker
+    from generation.overgeneration import generation_worker
 
-    tryouts.generate(job, worker.loaded)
+    tryouts.generate(job, generation_worker.loaded)
 
 
 def _writer(model: str) -> writing.Translator:
-    from generation.ml.writers import writer
+    from generation.ml.text_models import writer
 
     return writer.loaded(model)
 

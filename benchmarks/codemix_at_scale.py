@@ -44,7 +44,7 @@ def write_repeated(source: Path, count: int, target: Path) -> None:
 
 def measure(file: Path) -> None:
     # These need Django, which needs the temporary folder first.
-    from annotation import credentials, members
+    from annotation.accounts import credentials, members
     from annotation.kinds.translation import analysis, preparation, setup
     from annotation.models import Campaign, Snapshot
     from corpora.codemix import taggers

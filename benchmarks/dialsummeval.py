@@ -163,7 +163,7 @@ def check(campaign: str, ratings: pd.DataFrame, scores: pd.DataFrame) -> bool:
 
 
 def time_page(campaign: str) -> None:
-    from annotation import members
+    from annotation.accounts import members
     from annotation.models import Campaign
 
     client = Client(headers={"host": "localhost"})

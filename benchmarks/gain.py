@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from annotation.exhibits.cells import Coefficient
+from annotation.reports.cells import Coefficient
 from annotation.stats.intervals import Estimate, means, of_sums
 from generation.ml.metrics import chrf, rouge
 

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from annotation.exhibits.cells import Coefficient
+from annotation.reports.cells import Coefficient
 from annotation.stats.intervals import means
 from corpora.formats.files import InputFile
 from corpora.formats.sources import read_pairs

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from annotation.exhibits.cells import Share
+from annotation.reports.cells import Share
 from annotation.stats.intervals import shares
 from corpora.formats.aligned import PAPERS_FILES, PAPERS_SOURCES, read_aligned
 from corpora.formats.files import InputFile

@@ -10,7 +10,8 @@ from itertools import product
 from django.db import transaction
 from django.utils import timezone
 
-from annotation import audit, campaigns, members
+from annotation import audit
+from annotation.accounts import members
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import (
     Adjudication,
@@ -27,10 +28,11 @@ from annotation.models import (
     Seat,
     Task,
 )
+from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
 from corpora.formats.sources import SourceRecord
-from generation.candidates import import_sources
 from generation.models import Candidate
+from generation.overgeneration.candidates import import_sources
 
 LENGTHS = range(7, 14)
 VOTES = 5

@@ -10,7 +10,7 @@ from corpora.formats.chats import ChatRecord
 from corpora.formats.outputs import OutputRecord
 from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus
-from generation.candidates import Imported, import_sources
+from generation.overgeneration.candidates import Imported, import_sources
 from generation.signals import systems_changed
 from generation.systems import scoring
 from generation.systems.importing import import_summaries

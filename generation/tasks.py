@@ -6,8 +6,10 @@ from typing import Any
 
 from celery import shared_task
 
-from generation import jobs, selecting, trainings
+from generation import trainings
 from generation.models import Job, Training
+from generation.overgeneration import selecting
+from generation.queue import jobs
 
 MAX_TRAINING_SECONDS = 60 * 24 * 3600
 
@@ -50,13 +52,13 @@ def _score_summaries(job: Job) -> None:
 
 
 def _generate(job: Job) -> None:
-    from generation import worker
+    from generation.overgeneration import generation_worker
 
-    worker.generate(job)
+    generation_worker.generate(job)
 
 
 def _select(job: Job) -> None:
-    from generation import selection_worker
+    from generation.overgeneration import selection_worker
 
     selection_worker.select(job)
 

@@ -9,9 +9,10 @@ from typing import Any
 from django.db import transaction
 
 from corpora.errors import Refusal
-from generation import jobs, runs
 from generation.ml.curves import Curve
 from generation.models import Job, Training
+from generation.overgeneration import runs
+from generation.queue import jobs
 
 TASK = "generation.train"
 # In the model's folder until it is trained, since a corpus of pairs is too big for a job's row.

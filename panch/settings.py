@@ -61,7 +61,7 @@ if SECURE_SSL_REDIRECT:
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # How many proxies in front of Panch add to X-Forwarded-For. With none, anyone could write it.
 PROXIES = max(0, environ.Env().int("PANCH_PROXIES", default=0))
-SESSION_ENGINE = "annotation.sessions"
+SESSION_ENGINE = "annotation.accounts.sessions"
 SESSION_COOKIE_NAME = "panch_session"
 CSRF_COOKIE_NAME = "panch_csrf"
 CONTENT_SECURITY_POLICY = {
@@ -142,7 +142,7 @@ CSRF_FAILURE_VIEW = "annotation.views.accounts.csrf_failure"
 # By name and address together: a classroom shares one address, and anyone can type a name.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "annotation.authentication.guessed_name"
-AXES_CLIENT_IP_CALLABLE = "annotation.throttling.client_address"
+AXES_CLIENT_IP_CALLABLE = "annotation.accounts.throttling.client_address"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False

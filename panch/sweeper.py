@@ -9,7 +9,7 @@ from django.db import close_old_connections
 
 from annotation import engine
 from annotation.imports import uploads
-from generation import heartbeats, jobs
+from generation.queue import heartbeats, jobs
 
 log = logging.getLogger(__name__)
 

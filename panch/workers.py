@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db import connection
 from filelock import FileLock, Timeout
 
-from generation import broker, devices, heartbeats, jobs
+from generation.queue import broker, devices, heartbeats, jobs
 from panch import home
 from panch.celery import app
 

@@ -7,7 +7,8 @@ from django.http import Http404
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from annotation import access, engine, kinds
+from annotation import engine, kinds
+from annotation.accounts import access
 from annotation.api import task_shapes
 from annotation.api.calls import Call
 from annotation.api.common import CandidateAnswers
@@ -15,7 +16,7 @@ from annotation.api.drafts import SeenSerializer, TimingSerializer
 from annotation.api.routing import Routes
 from annotation.api.shapes import serializer_of
 from annotation.engine import drafts, edits
-from annotation.engine.checks import quiz_place
+from annotation.engine.gold_scheduling import quiz_place
 from annotation.kinds.admissibility.kind import reveal as reveal_source
 from annotation.kinds.translation.boxes import box_field
 from annotation.models import Assignment, Member, Task

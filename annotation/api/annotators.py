@@ -3,14 +3,14 @@
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from annotation import access, members
+from annotation.accounts import access, members
 from annotation.api.calls import Call, page_of
 from annotation.api.common import MemberShape
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.models import Campaign
 from annotation.quality import exclusion, holds, records
-from annotation.quality.sheets import MAX_NOTE_LENGTH
+from annotation.quality.answer_forms import MAX_NOTE_LENGTH
 from annotation.stats.intervals import Estimate
 
 ONE = "annotators/<int:pk>/"

@@ -12,7 +12,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
-from annotation import addresses
+from annotation.accounts import addresses
 from annotation.api.shapes import about, serializer_of
 from annotation.models import Person
 

@@ -3,17 +3,18 @@
 from datetime import datetime
 from enum import StrEnum
 
-from annotation import access, audit, kinds, lifecycle, progress
+from annotation import audit, kinds
+from annotation.accounts import access
 from annotation.api.calls import Call, page_of
 from annotation.api.common import JobShape, Named, Table, table
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.kinds.translation import preparation
-from annotation.kinds.translation.machine_drafts.backlog import backlog_of
+from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Campaign, Member
-from annotation.monitoring import activity
+from annotation.monitoring import activity, progress
 from annotation.monitoring.forecast import Forecast, forecast
-from annotation.setup import checklist
+from annotation.setup import checklist, lifecycle
 
 MoveName = StrEnum("MoveName", list(lifecycle.MOVES))  # type: ignore[misc]
 routes = Routes("Campaigns")

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from annotation.api.shapes import about, at, optional
-from annotation.exhibits.tables import Exhibit
 from annotation.models import Member
+from annotation.reports.tables import ReportTable
 from generation.models import Job
 
 
@@ -62,7 +62,7 @@ class Table:
     csv: str
 
 
-def table(exhibit: Exhibit) -> dict[str, Any]:
+def table(exhibit: ReportTable) -> dict[str, Any]:
     # Row by row, since `plain` goes by the first cell, and two rows may share theirs.
     rows = [
         {exhibit.columns[0]: name, **cells}

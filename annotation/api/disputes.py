@@ -4,14 +4,14 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 
-from annotation import access
+from annotation.accounts import access
 from annotation.api.calls import Call, PageQuery, checked, page_of
 from annotation.api.common import CandidateAnswers
 from annotation.api.routing import Routes
 from annotation.api.sets import SetInFull, read_set, sheet_data
 from annotation.api.shapes import about
 from annotation.models import Campaign
-from annotation.quality import disputes, sheets
+from annotation.quality import answer_forms, disputes
 
 routes = Routes("Sets and disputes", access.judged_campaign_led_by)
 
@@ -55,6 +55,6 @@ def adjudicate(call: Call, campaign: Campaign, pk: int) -> object:
     """
     task = get_object_or_404(campaign.tasks, pk=pk)
     sent = sheet_data(call.body["rulings"]) | {"note": call.body["note"]}
-    form = checked(sheets.AdjudicationSheet(sent, task, {}), sent)
+    form = checked(answer_forms.AdjudicationSheet(sent, task, {}), sent)
     disputes.adjudicate(task, form.answers(), note=form.cleaned_data["note"], by=call.person)
     return read_set(call, campaign, pk)

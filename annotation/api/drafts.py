@@ -5,7 +5,8 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from annotation import access, engine, kinds
+from annotation import engine, kinds
+from annotation.accounts import access
 from annotation.api import task_shapes
 from annotation.api.calls import Call
 from annotation.api.routing import Routes

@@ -4,11 +4,12 @@ from datetime import datetime
 
 from django.shortcuts import get_object_or_404
 
-from annotation import access, guidelines
+from annotation.accounts import access
 from annotation.api.calls import Call, page_of
 from annotation.api.routing import Routes
 from annotation.api.shapes import about
 from annotation.models import Campaign
+from annotation.setup import guidelines
 
 routes = Routes("Settings", access.campaign_led_by)
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.shortcuts import get_object_or_404
 
-from annotation import access, addresses, consent, invites, members, roles
+from annotation.accounts import access, addresses, consent, invites, members, roles
 from annotation.api.calls import Call, page_of
 from annotation.api.common import MemberShape
 from annotation.api.routing import Routes

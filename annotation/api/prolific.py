@@ -6,14 +6,14 @@ from functools import partial
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from annotation import access, addresses
+from annotation.accounts import access, addresses
 from annotation.api.calls import Call, filled, page_of
 from annotation.api.common import MemberShape
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about, at
+from annotation.exports.tables import MEDIA_TYPES
 from annotation.models import Campaign, ProlificStudy
 from annotation.prolific import arrivals, entry, payments, studies, submissions
-from annotation.tables import MEDIA_TYPES
 from annotation.views.export import download_headers
 
 routes = Routes("Prolific", access.campaign_led_by)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from django.shortcuts import get_object_or_404
 
-from annotation import access
+from annotation.accounts import access
 from annotation.api.calls import Call, filled, page_of
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about

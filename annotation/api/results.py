@@ -5,19 +5,19 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 
-from annotation import access
+from annotation.accounts import access
 from annotation.api.calls import Call
 from annotation.api.common import Table, table
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about
-from annotation.exhibits.tables import Exhibit
-from annotation.kinds.admissibility import comparison, methods, result_exhibits
-from annotation.kinds.admissibility.opinions import Opinions
-from annotation.kinds.admissibility.results import of_opinions
+from annotation.exports.tables import Options
+from annotation.kinds.admissibility import comparison, methods, reports
+from annotation.kinds.admissibility.results import of_verdicts
+from annotation.kinds.admissibility.verdict_table import VerdictTable
 from annotation.kinds.rating.comparison import Comparison
 from annotation.models import Campaign
+from annotation.reports.tables import ReportTable
 from annotation.stats import remarks
-from annotation.tables import Options
 from annotation.views import export
 
 routes = Routes("Results", access.campaign_led_by)
@@ -53,20 +53,20 @@ def export_table(call: Call, campaign: Campaign, name: str, ending: str) -> Stre
 
 
 def _of_admissibility(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
-    opinions = Opinions(campaign)
+    opinions = VerdictTable(campaign)
     picks = comparison.Comparison.of_campaign(campaign, opinions)
     tables = [*picks.verdict_tables, picks.exhibit("rouge"), picks.exhibit("beams")]
-    if not (found := of_opinions(opinions)):
+    if not (found := of_verdicts(opinions)):
         return _reply(tables, [])
     lengths = {"tokens": found.by_tokens, "words": found.by_words}
     of_votes = [
-        result_exhibits.opinions(found),
-        *(result_exhibits.by_length(own, unit)[1] for unit, own in lengths.items() if own),
-        result_exhibits.agreement(found),
-        result_exhibits.differences(found),
-        result_exhibits.heat_map(found, Options(query["pseudonyms"]).names(campaign)).table,
+        reports.opinions(found),
+        *(reports.by_length(own, unit)[1] for unit, own in lengths.items() if own),
+        reports.agreement(found),
+        reports.differences(found),
+        reports.heat_map(found, Options(query["pseudonyms"]).names(campaign)).table,
     ]
-    reply = _reply([*of_votes, *tables], result_exhibits.remarks(found))
+    reply = _reply([*of_votes, *tables], reports.remarks(found))
     return reply | {"methods": methods.paragraph(campaign, found)}
 
 
@@ -83,7 +83,9 @@ def _of_rating(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
     return reply | {"signatures": {m.label: m.metric.signature for m in found.metrics if m.metric}}
 
 
-def _reply(tables: Iterable[Exhibit | None], said: list[tuple[str, str, bool]]) -> dict[str, Any]:
+def _reply(
+    tables: Iterable[ReportTable | None], said: list[tuple[str, str, bool]]
+) -> dict[str, Any]:
     return {
         "tables": {one.name: table(one) for one in tables if one},
         "remarks": [f"{questions}: {sentence}" for questions, sentence, _ in said],

@@ -18,7 +18,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation import access
+from annotation.accounts import access
 from annotation.api.calls import Call, Page, PageQuery
 from annotation.api.errors import Error
 from annotation.api.shapes import serializer_of

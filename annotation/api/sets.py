@@ -6,17 +6,18 @@ from typing import Any, Literal
 
 from django.shortcuts import get_object_or_404
 
-from annotation import access, judged_sets
+from annotation.accounts import access
 from annotation.api.calls import Call, PageQuery, page_of
 from annotation.api.common import Answers, Named
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at, optional
+from annotation.exports.tables import Options
 from annotation.kinds.admissibility.verdicts import Verdict
-from annotation.kinds.judging.votes import Judged
 from annotation.kinds.rating.exports import means
 from annotation.models import Assignment, Campaign
 from annotation.quality import gold
-from annotation.tables import Options
+from annotation.questions import sets
+from annotation.questions.votes import Judged
 from generation.models import Selection
 
 routes = Routes("Sets and disputes", access.judged_campaign_led_by)
@@ -91,7 +92,7 @@ class SetInFull(SetShape):
 def list_sets(call: Call, campaign: Campaign) -> object:
     """List the sets, with their votes."""
     by = get_object_or_404(campaign.members, pk=call.query["by"]) if "by" in call.query else None
-    ids = judged_sets.ids(campaign, for_gold=call.query["order"] == "gold", by=by)
+    ids = sets.ids(campaign, for_gold=call.query["order"] == "gold", by=by)
     return call.page(ids, lambda some: _shown(campaign, some))
 
 
@@ -126,7 +127,7 @@ def _shown(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
     names = Options(pseudonyms=False).names(campaign)
     return [
         {"task": task, "candidates": [_candidate(one, names) for one in judged]}
-        for task, judged in judged_sets.listed(campaign, ids)
+        for task, judged in sets.listed(campaign, ids)
     ]
 
 

@@ -3,14 +3,15 @@
 from functools import partial
 from typing import Any
 
-from annotation import access
+from annotation.accounts import access
 from annotation.api.calls import Call, filled, values_of
 from annotation.api.routing import Routes, lead_of
 from annotation.api.shapes import about, optional
+from annotation.kinds.rating.forms import MetricForm
 from annotation.kinds.translation import setup
 from annotation.models import Campaign, Member
-from annotation.setup import generators, settings
-from annotation.setup.system_forms import MetricForm
+from annotation.setup import model_choices as generators
+from annotation.setup import settings
 
 routes = Routes("Settings")
 LEAD, TRANSLATION = access.campaign_led_by, lead_of("translation")

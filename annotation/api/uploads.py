@@ -11,7 +11,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.serializers import FileField
 
-from annotation import access
+from annotation.accounts import access
 from annotation.api.calls import Call, checked, filled, page_of
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about, at, optional
@@ -20,7 +20,7 @@ from annotation.imports import uploads
 from annotation.imports.forms import MEANINGS, OptionsForm
 from annotation.imports.reports import Report
 from annotation.models import Campaign, Upload
-from annotation.setup import drafting
+from annotation.setup import from_upload
 from annotation.setup.forms import CampaignForm
 from annotation.views.imports import problems_file
 from corpora.errors import Refusal
@@ -196,7 +196,7 @@ def _shown(upload: Upload) -> dict[str, Any]:
     return {
         "upload": upload,
         "report": report,
-        "campaign": upload.campaign or drafting.made_with(upload.pk, upload.person),
+        "campaign": upload.campaign or from_upload.made_with(upload.pk, upload.person),
         # While a job is at it, the report is still that of the one before.
         "error": "" if upload.is_busy else upload.failure or report.error,
         "problems": len(report.problems),

@@ -3,31 +3,27 @@ from annotation.api import (
     annotators,
     campaigns,
     disputes,
-    documents,
     drafts,
     gold,
-    gold_drafts,
     guidelines,
     people,
+    preview,
     prolific,
-    rehearsal,
     releases,
     results,
     schema,
-    selectors,
     sets,
     settings,
-    statistics,
-    systems,
-    translations,
-    tryouts,
     uploads,
 )
+from annotation.kinds.admissibility.api import generation, gold_proposals, selectors, tryouts
+from annotation.kinds.rating.api import systems
+from annotation.kinds.translation.api import statistics, translations
 
 # In the order of a study, which the docs page keeps.
 MODULES = (
-    *(uploads, campaigns, settings, documents, tryouts, systems, guidelines, gold, gold_drafts),
-    *(rehearsal, people, prolific, annotating, drafts, annotators, sets, disputes),
+    *(uploads, campaigns, settings, generation, tryouts, systems, guidelines, gold, gold_proposals),
+    *(preview, people, prolific, annotating, drafts, annotators, sets, disputes),
     *(translations, statistics, selectors, results, releases),
 )
 urlpatterns = [

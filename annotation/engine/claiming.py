@@ -7,11 +7,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation import compiled, kinds
-from annotation.engine import checks, gates, leases, outlook, seats
+from annotation.engine import available_work, gates, gold_scheduling, leases, seats
+from annotation.engine.available_work import AvailableWork
 from annotation.engine.locks import lock_annotator, lock_task
-from annotation.engine.outlook import Outlook
+from annotation.engine.outcomes import Done, Wait
 from annotation.models import Assignment, Member, Task
-from annotation.outcomes import Done, Wait
 
 State = Assignment.State
 PREPARING_RETRY_SECONDS = 2
@@ -43,13 +43,13 @@ def _claim(member: Member) -> Assignment | Wait | Done:
 
 def _try_to_claim(member: Member) -> Assignment | Wait | Done | None:
     """None means that someone else was quicker, or that others' leases must be ended first."""
-    seen = outlook.of(member)
+    seen = available_work.of(member)
     if seen.are_others_overdue:
         return None
     if seen.held_assignment:
         held = member.assignments.get(pk=seen.held_assignment)
         return held if leases.renew(held) else None
-    checks.mark_quiz(member)  # the lead may have withdrawn the rest of it
+    gold_scheduling.mark_quiz(member)  # the lead may have withdrawn the rest of it
     if barrier := gates.barrier(member):
         return barrier
     if gates.is_at_quota(member):
@@ -57,14 +57,18 @@ def _try_to_claim(member: Member) -> Assignment | Wait | Done | None:
 
     # Gold is given only while there is real work behind it.
     if seen.has_work:
-        if not member.is_admitted and (task := checks.next_task(member, Task.GoldUse.QUIZ)):
+        if not member.is_admitted and (
+            task := gold_scheduling.next_task(member, Task.GoldUse.QUIZ)
+        ):
             return _lease(member, task, Task.GoldUse.QUIZ)
-        if checks.is_check_due(member) and (task := checks.next_task(member, Task.GoldUse.CHECK)):
+        if gold_scheduling.is_check_due(member) and (
+            task := gold_scheduling.next_task(member, Task.GoldUse.CHECK)
+        ):
             return _lease(member, task, Task.GoldUse.CHECK)
     return _claim_a_seat(member, seen)
 
 
-def _claim_a_seat(member: Member, seen: Outlook) -> Assignment | Wait | Done | None:
+def _claim_a_seat(member: Member, seen: AvailableWork) -> Assignment | Wait | Done | None:
     if begun := seen.own_expired_task or seen.reopened_task:
         return _lease(member, begun)
     if seen.next_task:
@@ -94,7 +98,7 @@ def _lease(
     assignment = None if is_new_to_them else member.assignments.filter(task=task).first()
     if assignment is None:
         parts = kinds.of(member.campaign).parts(task)
-        order, aliases = random.sample(parts, len(parts)), checks.aliases(task, parts)
+        order, aliases = random.sample(parts, len(parts)), gold_scheduling.aliases(task, parts)
         assignment = Assignment(
             member=member,
             task=task,

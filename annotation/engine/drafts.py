@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from django.db.models import Q, QuerySet
 
 from annotation import compiled
-from annotation.engine import checks
+from annotation.engine import gold_scheduling
 from annotation.models import Assignment, Edit, Member, Seat, Task
 
 Origin, State = Edit.Origin, Edit.State
@@ -105,7 +105,7 @@ def _comes_again(assignment: Assignment) -> bool:
     if assignment.state != Assignment.State.EXPIRED:
         return False
     free = Seat.objects.filter(task=assignment.task_id, state__in=Seat.FREE)
-    return free.exists() or (bool(assignment.gold_use) and checks.comes_again(assignment))
+    return free.exists() or (bool(assignment.gold_use) and gold_scheduling.comes_again(assignment))
 
 
 def _edits(assignment: Assignment, which: Q) -> list[Edit]:

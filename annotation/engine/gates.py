@@ -1,8 +1,8 @@
 """What keeps someone from new tasks, however many are left."""
 
+from annotation.engine.outcomes import Done, Wait
 from annotation.errors import NeedsConsent
 from annotation.models import Campaign, Member
-from annotation.outcomes import Done, Wait
 
 RETRY_SECONDS = 30
 

@@ -11,11 +11,12 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotation import frames, kinds
+from annotation import kinds
 from annotation.engine import seats
 from annotation.errors import Conflict
 from annotation.models import Assignment, Campaign, Member, Person, Revision, Seat
 from annotation.models.campaigns import PSEUDONYM, new_pseudonym
+from annotation.questions import answer_tables
 from corpora.errors import Refusal
 
 MAX_VOTERS = 1000
@@ -170,7 +171,7 @@ def _imported(campaign: Campaign) -> dict[str, Member]:
 def _stored(campaign: Campaign) -> dict[tuple[int, int], Values]:
     """The answers that stand, by member and task."""
     fields = [question.field for question in kinds.of(campaign).questions]
-    rows = frames.answers(campaign)[["member", "task", "candidate", *fields]]
+    rows = answer_tables.answers(campaign)[["member", "task", "candidate", *fields]]
     stored: defaultdict[tuple[int, int], Values] = defaultdict(dict)
     for member, task, candidate, *values in rows.to_numpy().tolist():
         stored[member, task][candidate] = tuple(values)

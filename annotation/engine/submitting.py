@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation import compiled, kinds
-from annotation.engine import checks, edits, gates, leases, seats
+from annotation.engine import edits, gates, gold_scheduling, leases, seats
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.errors import Conflict
 from annotation.models import Assignment, Member, Seat, Task
@@ -79,9 +79,9 @@ def submit(
         assignment.revision_number = following
         assignment.save()
         if assignment.gold_use == Task.GoldUse.CHECK:
-            checks.apply_gold_rule(member)
+            gold_scheduling.apply_gold_rule(member)
         elif assignment.gold_use == Task.GoldUse.QUIZ:
-            checks.mark_quiz(member)
+            gold_scheduling.mark_quiz(member)
     return assignment
 
 
@@ -97,7 +97,7 @@ def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) 
         seats.vacate(assignment)  # it has a seat only if it was claimed as the campaign closed
     elif assignment.gold_use:
         is_prompt = assignment.state == State.LEASED or assignment.gold_use == Task.GoldUse.QUIZ
-        assignment.would_count = is_prompt or checks.comes_again(assignment)
+        assignment.would_count = is_prompt or gold_scheduling.comes_again(assignment)
     elif assignment.state != State.LEASED:
         # Late. It takes a free seat if there is one, and is otherwise kept without counting.
         leases.expire(leases.overdue().filter(task_id=assignment.task_id))

@@ -9,15 +9,16 @@ from annotation import audit
 from annotation.imports.reports import Report
 from annotation.imports.running import Importer, Outcome
 from annotation.models import Campaign, Person
-from annotation.setup import documents, drafting
+from annotation.setup import documents, from_upload
 from corpora.errors import Refusal
 from corpora.formats.chats import ChatRecord
 from corpora.formats.contents import read_contents
 from corpora.formats.files import InputFile
 from corpora.formats.sources import SourceRecord
-from generation import importing, runs
-from generation.candidates import Imported
+from generation import importing
 from generation.models import Candidate
+from generation.overgeneration import runs
+from generation.overgeneration.candidates import Imported
 
 Records = Sequence[SourceRecord | ChatRecord]
 FIRST_ROWS = 5
@@ -59,13 +60,13 @@ def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
     return Importer(read_contents, store, describe)
 
 
-def into_new_campaign(plan: drafting.Plan | None, *, by: Person) -> Importer:
+def into_new_campaign(plan: from_upload.Plan | None, *, by: Person) -> Importer:
     """Until there is a plan, the file is only read."""
 
     def store(file: InputFile, records: Records) -> Outcome:
         if plan is None:
             return Outcome("")
-        return _outcome(drafting.from_records(records, file.path.name, plan, by=by))
+        return _outcome(from_upload.from_records(records, file.path.name, plan, by=by))
 
     return Importer(read_contents, store, describe)
 

@@ -16,15 +16,16 @@ from django.utils import timezone
 
 from annotation import kinds
 from annotation.errors import Conflict
-from annotation.imports import documents, running, systems, votes
+from annotation.imports import documents, running, votes
 from annotation.imports.reports import Report, printable
+from annotation.kinds.rating import imports
 from annotation.models import Campaign, Person, Upload, UploadFile
-from annotation.setup.drafting import Plan
+from annotation.setup.from_upload import Plan
 from corpora.errors import Refusal
 from corpora.formats.aligned import ROLES
 from corpora.formats.files import InputFile
-from generation import jobs
 from generation.models import Job
+from generation.queue import jobs
 
 TASK = "annotation.import_upload"
 MAX_BYTES = 100 * 2**20
@@ -171,11 +172,11 @@ def _importer(upload: Upload) -> running.Importer:
         return votes.into_campaign(campaign, by=by)
     if upload.holds == Holds.SCORES:
         named = {name: options.get(name, "") for name in ("name", "signature")}
-        importer = systems.scores(campaign.corpus, **named)
+        importer = imports.scores(campaign.corpus, **named)
     else:
         named = {name: options.get(name, "") for name in ("name", "direction")}
-        importer = systems.summaries(campaign.corpus, **named)
-    return systems.through(campaign, importer, by=by)
+        importer = imports.summaries(campaign.corpus, **named)
+    return imports.through(campaign, importer, by=by)
 
 
 def _file(upload: Upload) -> InputFile:

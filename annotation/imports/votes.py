@@ -3,10 +3,10 @@
 from collections.abc import Sequence, Sized
 
 from annotation import audit, kinds
+from annotation.accounts.erasure.fingerprints import Fingerprints
 from annotation.engine import importing
-from annotation.erasure.fingerprints import Fingerprints
 from annotation.imports.running import Importer, Outcome
-from annotation.kinds.judging.vote_matching import Matched, match
+from annotation.imports.vote_matching import Matched, match
 from annotation.models import Assignment, Campaign, Person
 from corpora.errors import Refusal
 from corpora.formats.files import InputFile

@@ -1,17 +1,40 @@
-"""Task kinds: what differs between them, and nothing else."""
+"""The registry of task kinds. Code outside a kind's folder reaches it only through here.
 
-from annotation.kinds.admissibility.kind import Admissibility
-from annotation.kinds.protocol import Kind
-from annotation.kinds.rating.kind import RatingKind
-from annotation.kinds.translation.kind import TranslationKind
+A kind is a folder in this package. Its `kind.py` holds its rules, and the optional `pages`, `api`,
+`release` and `tasks` modules are each loaded by the part of Panch that needs them.
+"""
+
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+from annotation.kinds.base import Kind
 from annotation.models import Campaign
 
-KINDS: dict[str, Kind] = {
-    "admissibility": Admissibility(),
-    "translation": TranslationKind(),
-    "rating": RatingKind(),
-}
+# Campaigns and releases store these names, so a rename needs a migration.
+NAMES = (
+    "admissibility",
+    "translation",
+    "rating",
+)
+
+
+@cache
+def named(name: str) -> Kind:
+    kind: Kind = import_module(f"{__name__}.{name}.kind").KIND
+    return kind
 
 
 def of(campaign: Campaign) -> Kind:
-    return KINDS[campaign.kind]
+    return named(campaign.kind)
+
+
+def every() -> list[Kind]:
+    return [named(name) for name in NAMES]
+
+
+def modules(part: str) -> dict[str, ModuleType]:
+    """The module called `part` of each kind that has one, by the kind's name."""
+    paths = {name: f"{__name__}.{name}.{part}" for name in NAMES}
+    return {name: import_module(path) for name, path in paths.items() if find_spec(path)}

@@ -7,16 +7,16 @@ from annotation.models.joining import Consent, Invite
 from annotation.models.people import Credential, Person
 from annotation.models.prolific import Participant, ProlificStudy
 from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, GoldReason, Ruling
-from annotation.models.ratings import Lineup
+from annotation.models.rating_setup import RatingSetup
 from annotation.models.releases import Release, ReleasePart
-from annotation.models.selectors import FittedSelector, GoldDraft, Tryout
+from annotation.models.selectors import FittedSelector, GoldProposal, Tryout
 from annotation.models.translations import (
-    Brief,
     Comment,
     Review,
     Segment,
     Translation,
     TranslationSetup,
+    TranslationSource,
     Version,
 )
 from annotation.models.uploads import Upload, UploadFile
@@ -26,7 +26,6 @@ __all__ = [
     "Adjudication",
     "Assignment",
     "AuditEntry",
-    "Brief",
     "Campaign",
     "ChatEntities",
     "Comment",
@@ -37,17 +36,17 @@ __all__ = [
     "FittedSelector",
     "Flag",
     "GoldAnswer",
-    "GoldDraft",
+    "GoldProposal",
     "GoldReason",
     "Guideline",
     "Invite",
     "Judgment",
-    "Lineup",
     "Member",
     "Participant",
     "Person",
     "ProlificStudy",
     "Rating",
+    "RatingSetup",
     "Release",
     "ReleasePart",
     "Review",
@@ -61,6 +60,7 @@ __all__ = [
     "Task",
     "Translation",
     "TranslationSetup",
+    "TranslationSource",
     "Tryout",
     "Upload",
     "UploadFile",

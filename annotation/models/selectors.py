@@ -21,10 +21,10 @@ class FittedSelector(models.Model):
         return Selector(f"{self.campaign.slug} fit {self.number}", self.weights)
 
 
-class GoldDraft(models.Model):
+class GoldProposal(models.Model):
     """Corruptions of one summary of a task's source, which wait for a lead to approve them."""
 
-    task = models.OneToOneField(Task, models.PROTECT, related_name="gold_draft")
+    task = models.OneToOneField(Task, models.PROTECT, related_name="gold_proposal")
     original = models.TextField()
     # Whether the original is the reference or was judged admissible.
     is_vouched = models.BooleanField()

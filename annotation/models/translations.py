@@ -26,18 +26,20 @@ class TranslationSetup(models.Model):
         return without_path(self.draft_model)
 
 
-class Brief(models.Model):
+class TranslationSource(models.Model):
     """A chat as a translation task. Its boxes are the turns, and then the summary."""
 
-    task = models.OneToOneField(Task, models.PROTECT, related_name="brief")
+    task = models.OneToOneField(Task, models.PROTECT, related_name="translation_source")
     # Each is {"speaker", "text", "keep"}. The last is the summary's, even where that is empty.
     boxes = models.JSONField()
 
 
-class MachineDraft(models.Model):
+class MachineTranslation(models.Model):
     """A model's translation of a chat. It is never changed."""
 
-    task = models.ForeignKey(Task, models.PROTECT, related_name="machine_drafts", db_index=False)
+    task = models.ForeignKey(
+        Task, models.PROTECT, related_name="machine_translations", db_index=False
+    )
     model = models.TextField()
     revision = models.TextField()
     texts = models.JSONField()  # one for each box
@@ -54,7 +56,7 @@ class MachineDraft(models.Model):
         return without_path(self.model)
 
 
-class Start(models.Model):
+class InitialText(models.Model):
     """What a translator's boxes held when they were first shown a chat."""
 
     class Group(models.TextChoices):
@@ -62,10 +64,10 @@ class Start(models.Model):
         CONTROL = "control"  # free by the draw alone, so comparable with the drafted
         FREE = "free"  # for any other reason, such as a trial
 
-    assignment = models.OneToOneField(Assignment, models.PROTECT, related_name="start")
+    assignment = models.OneToOneField(Assignment, models.PROTECT, related_name="initial_text")
     group = models.CharField(max_length=10, choices=Group)
-    machine_draft = models.ForeignKey(
-        MachineDraft, models.PROTECT, null=True, related_name="starts"
+    machine_translation = models.ForeignKey(
+        MachineTranslation, models.PROTECT, null=True, related_name="initial_texts"
     )
     # For each box, the edit distance from the draft to the translator's latest submit, and the
     # length of the longer text.
@@ -74,8 +76,8 @@ class Start(models.Model):
     class Meta:
         constraints = [
             models.CheckConstraint(
-                condition=models.Q(group="drafted", machine_draft__isnull=False)
-                | (~models.Q(group="drafted") & models.Q(machine_draft__isnull=True)),
+                condition=models.Q(group="drafted", machine_translation__isnull=False)
+                | (~models.Q(group="drafted") & models.Q(machine_translation__isnull=True)),
                 name="drafted_starts_have_a_draft",
             )
         ]

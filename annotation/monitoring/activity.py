@@ -8,9 +8,9 @@ from django.db.models import CharField, Count, Max, Q, QuerySet
 from django.db.models.functions import Cast, Left
 from django.utils import timezone
 
-from annotation.exhibits.charts import Bar, Chart
 from annotation.models import Assignment, Campaign, Member
-from annotation.progress import study_answers
+from annotation.monitoring.progress import study_answers
+from annotation.reports.charts import Bar, Chart
 
 ACTIVE_WITHIN = timedelta(minutes=5)
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotation.models import Campaign
 from annotation.monitoring.activity import DAY, HOUR, answers_given_here
-from annotation.progress import Progress
+from annotation.monitoring.progress import Progress
 
 FEWEST_ANSWERS = 10
 SHORTEST_SPAN = timedelta(minutes=3)

@@ -8,13 +8,13 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.template.defaultfilters import pluralize
 
-from annotation import audit, progress
+from annotation import audit
 from annotation.engine.leases import end_lease_of
 from annotation.models import Assignment, Campaign, Member, Person
-from annotation.monitoring import work
+from annotation.monitoring import progress, work
 from corpora.errors import Refusal
-from generation import broker, heartbeats
 from generation.models import Heartbeat, Job
+from generation.queue import broker, heartbeats
 
 STATE_ORDER = ["open", "paused", "draft", "closed", "archived"]
 

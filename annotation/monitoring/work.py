@@ -7,18 +7,20 @@ from datetime import datetime
 from django.db.models import Count, Min, Q
 
 from annotation import audit
-from annotation.kinds.translation import analysis, machine_drafts, preparation
+from annotation.kinds.admissibility import gold_proposals
+from annotation.kinds.translation import analysis, machine_translation, preparation
 from annotation.models import Campaign, Person
-from annotation.quality import drafts
-from generation import failures, jobs, selecting, trainings
+from generation import trainings
 from generation.models import CandidateSet, Heartbeat, Job
+from generation.overgeneration import selecting
+from generation.queue import failures, jobs
 
 # The tasks whose subject is a campaign.
 PURPOSES = {
     preparation.TASK: "Preparing the tasks of {}",
     analysis.TASK: "Tagging and measuring the translations of {}",
-    machine_drafts.TASK: "Writing machine drafts for {}",
-    drafts.TASK: "Drafting gold for {}",
+    machine_translation.TASK: "Writing machine drafts for {}",
+    gold_proposals.TASK: "Drafting gold for {}",
 }
 NUMBERED = {
     selecting.TASK: "Running the selectors on run {}",

@@ -8,8 +8,9 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import Q
 
-from annotation import audit, credentials, kinds
-from annotation.erasure.fingerprints import Fingerprints
+from annotation import audit, kinds
+from annotation.accounts import credentials
+from annotation.accounts.erasure.fingerprints import Fingerprints
 from annotation.models import Campaign, Member, Participant, Person, ProlificStudy, Seat
 from annotation.prolific import signatures
 from annotation.prolific.arrivals import Arrival

@@ -9,7 +9,7 @@ from django.db import transaction
 from annotation import audit
 from annotation.models import Campaign, Person, ProlificStudy
 from annotation.models.prolific import new_key
-from annotation.shared_forms import SharedForm
+from annotation.setup.shared_forms import SharedForm
 
 MAX_COUNT = 1_000_000
 CODES = ("completed_code", "screened_out_code", "failed_checks_code", "no_consent_code")

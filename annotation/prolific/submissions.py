@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from annotation import members
+from annotation.accounts import members
 from annotation.models import Campaign, Member, Participant, Person
 from annotation.prolific.arrivals import ID
 from corpora.errors import Refusal

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from annotation import engine
 from annotation.engine.gates import is_at_quota
+from annotation.engine.outcomes import Done, Wait
 from annotation.models import Assignment, Member, Participant
-from annotation.outcomes import Done, Wait
 from annotation.prolific import places
 from annotation.prolific.exits import Outcome, exit_for, participant_of, way_back_with
 

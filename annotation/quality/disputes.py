@@ -6,11 +6,11 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, Max
 
-from annotation import audit, frames
+from annotation import audit
 from annotation.engine.locks import lock_task
 from annotation.models import Adjudication, Assignment, Campaign, Flag, Person, Ruling, Task
-from annotation.quality import tallies
 from annotation.quality.gold import Answers
+from annotation.questions import answer_tables, tallies
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def queue(campaign: Campaign) -> list[Dispute]:
         votes = tallies.of(campaign, counts)
         return {"dissent": votes.dissent, "close": votes.is_close}
 
-    answers = frames.answers(campaign)
+    answers = answer_tables.answers(campaign)
     counts = tallies.tally(campaign, answers[answers["counted"]])
     complete = counts[counts.sum(axis=1) >= campaign.overlap]
     by_task = tallies.measured(complete, discord).groupby("task").sum()

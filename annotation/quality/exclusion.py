@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 from django.db.models import Count, F
 
-from annotation import frames, kinds
+from annotation import kinds
 from annotation.engine import seats
 from annotation.models import Assignment, Campaign, Member
-from annotation.quality import tallies
+from annotation.questions import answer_tables, tallies
 from generation.models import Candidate
 
 MAX_LISTED = 100
@@ -55,7 +55,7 @@ def preview(member: Member) -> Preview:
     if not (moved and kinds.of(campaign).questions):
         return Preview(*counts)
 
-    answers = frames.answers(campaign)
+    answers = answer_tables.answers(campaign)
     answers = answers[answers["task"].isin(answers["task"][answers["assignment"].isin(moved)])]
     was, will = (
         tallies.tally(campaign, answers[answers["assignment"].isin(s)]) for s in (before, after)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotation import audit, engine, frames, kinds
+from annotation import audit, engine, kinds
 from annotation.engine import leases, seats
 from annotation.engine.locks import lock_task
 from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Task
-from annotation.quality import tallies
-from annotation.questions import Question
+from annotation.questions import answer_tables, tallies
+from annotation.questions.types import Question
 from corpora.errors import Refusal
 from generation.models import Candidate
 
@@ -80,7 +80,7 @@ def best_first(campaign: Campaign) -> list[int]:
         is_clear_fault = sum(counts) >= campaign.overlap and votes.is_clear_fault
         return {"merit": is_clear_fault - (votes.dissent > 0)}
 
-    answers = frames.answers(campaign)
+    answers = answer_tables.answers(campaign)
     merits = tallies.measured(tallies.tally(campaign, answers[answers["counted"]]), merit_of)
     merit = merits["merit"].groupby("task").sum().to_dict()
     ids = campaign.study_tasks.order_by("document").values_list("pk", flat=True)

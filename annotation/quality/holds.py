@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation import audit
-from annotation.engine import checks
+from annotation.engine import gold_scheduling
 from annotation.engine.leases import end_lease_of
 from annotation.engine.locks import lock_member
 from annotation.models import Campaign, Member, Person, Task
@@ -41,6 +41,6 @@ def apply_gold_rule(campaign: Campaign) -> None:
     )
     for pk in list(checked.values_list("pk", flat=True).distinct()):
         with transaction.atomic():
-            checks.apply_gold_rule(member := lock_member(pk))
+            gold_scheduling.apply_gold_rule(member := lock_member(pk))
             if member.hold:
                 end_lease_of(member)

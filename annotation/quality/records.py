@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 from django.db.models import Count, Exists, OuterRef, Q
 
-from annotation import frames, kinds
+from annotation import kinds
 from annotation.models import Assignment, Campaign, Member, Task
 from annotation.quality import scores
 from annotation.quality.pace import Pace, paces
+from annotation.questions import answer_tables
 from annotation.stats.annotators import Profile, profiles
 from annotation.stats.ballots import Ballots
 from annotation.stats.intervals import UNDEFINED, Estimate, shares
@@ -87,7 +88,7 @@ def _accuracies(marks: pd.DataFrame) -> dict[Any, Estimate]:
 
 def _profiles(campaign: Campaign, members: list[int]) -> dict[int, Profile]:
     """Late answers are included: they do not count, but they say as much about a person."""
-    answers = frames.answers(campaign, gold_use="", task__gold_use="")
+    answers = answer_tables.answers(campaign, gold_use="", task__gold_use="")
     answers = answers[answers["member"].isin(members)]
     return profiles(
         {

@@ -9,7 +9,7 @@ from django.db.models import Count
 from annotation import audit, kinds
 from annotation.models import Campaign, GoldAnswer, Person, Task
 from annotation.quality import holds
-from annotation.shared_forms import SharedForm
+from annotation.setup.shared_forms import SharedForm
 
 Use = Task.GoldUse
 CHANGED = "Changed the gold rules"

@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from annotation import frames, kinds
+from annotation import kinds
 from annotation.models import Campaign, GoldAnswer, Member, Task
+from annotation.questions import answer_tables
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
     keys = ["task", "candidate", "question"]
     gold = GoldAnswer.objects.filter(task__campaign=campaign, task__gold_use__in=Task.GoldUse)
     expected = pd.DataFrame(list(gold.values_list(*keys, "value")), columns=[*keys, "value"])
-    given = frames.answers(campaign, gold_use__in=uses, **only).melt(
+    given = answer_tables.answers(campaign, gold_use__in=uses, **only).melt(
         ["member", "task", "candidate"], list(tolerances), var_name="question", value_name="given"
     )
     both = given.merge(expected, on=keys)

@@ -6,12 +6,12 @@ from typing import Any
 
 import yaml
 
-from annotation.exhibits.escaping import markdown
-from annotation.exhibits.tables import Exhibit
 from annotation.releases.choices import LICENSES
 from annotation.releases.figures import SPLIT_NAMES
 from annotation.releases.folder import FACTS, STATISTICS, SUMS, Folder, table_path
 from annotation.releases.kinds import PUBLICATIONS
+from annotation.reports.escaping import markdown
+from annotation.reports.tables import ReportTable
 
 MAX_ROWS = 30
 SIZES = (("n<1K", 10**3), ("1K<n<10K", 10**4), ("10K<n<100K", 10**5), ("100K<n<1M", 10**6))
@@ -25,7 +25,7 @@ CAPITALS = {"prolific": "Prolific", "panch": "Panch", "ner": "NER"}
 Facts = Mapping[str, Any]
 
 
-def shown(exhibits: Sequence[Exhibit]) -> list[Exhibit]:
+def shown(exhibits: Sequence[ReportTable]) -> list[ReportTable]:
     """Long tables and the many tests are in statistics.json alone."""
     return [
         one
@@ -34,7 +34,7 @@ def shown(exhibits: Sequence[Exhibit]) -> list[Exhibit]:
     ]
 
 
-def write(release: Folder, exhibits: Sequence[Exhibit]) -> str:
+def write(release: Folder, exhibits: Sequence[ReportTable]) -> str:
     facts = release.facts
     blocks = [
         f"---\n{yaml.safe_dump(_metadata(release, exhibits[0]), sort_keys=False)}---",
@@ -79,7 +79,7 @@ def warnings(release: Folder) -> Iterator[str]:
         yield f"**Texts that copy a source or a reference read {mask}.** There are {copies:,}."
 
 
-def _metadata(release: Folder, sizes: Exhibit) -> dict[str, Any]:
+def _metadata(release: Folder, sizes: ReportTable) -> dict[str, Any]:
     facts, publication = release.facts, PUBLICATIONS[release.facts["kind"]]
     configs = [
         {

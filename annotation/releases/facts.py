@@ -7,13 +7,14 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from annotation import guidelines, kinds
+from annotation import kinds
 from annotation.models import Assignment, Campaign, Member, Task
-from annotation.progress import progress
+from annotation.monitoring.progress import progress
 from annotation.releases.choices import Choices
 from annotation.releases.folder import FORMAT
 from annotation.releases.kinds import PUBLICATIONS
 from annotation.releases.privacy import Redactor
+from annotation.setup import guidelines
 from annotation.stats import intervals
 
 LIBRARIES = ("numpy", "scipy", "pandas", "sacrebleu")

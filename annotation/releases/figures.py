@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from annotation.exhibits.tables import Exhibit
 from annotation.releases.folder import Folder
 from annotation.releases.kinds import PUBLICATIONS
+from annotation.reports.tables import ReportTable
 from annotation.stats import splits
 
 SPLIT_NAMES = dict(zip(splits.NAMES, ("train", "validation", "test"), strict=True))
 
 
-def exhibits(release: Folder) -> list[Exhibit]:
+def exhibits(release: Folder) -> list[ReportTable]:
     publication = PUBLICATIONS[release.facts["kind"]]
     rows = [
         [
@@ -23,9 +23,9 @@ def exhibits(release: Folder) -> list[Exhibit]:
         for table, part in publication.parts.items()
         if (present := release.tables.get(table))
     ]
-    sizes = Exhibit("sizes", "Rows", ("Table", *SPLIT_NAMES.values()), rows)  # type: ignore[arg-type]
+    sizes = ReportTable("sizes", "Rows", ("Table", *SPLIT_NAMES.values()), rows)  # type: ignore[arg-type]
     return [sizes, *publication.exhibits(release)]
 
 
-def as_json(found: list[Exhibit]) -> dict[str, Any]:
+def as_json(found: list[ReportTable]) -> dict[str, Any]:
     return {one.name: {"title": one.title, "note": one.note, "rows": one.plain()} for one in found}

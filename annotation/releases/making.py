@@ -20,8 +20,8 @@ from annotation.releases import writing
 from annotation.releases.choices import Choices
 from annotation.releases.folder import Folder
 from corpora.errors import Refusal
-from generation import jobs
 from generation.models import Job
+from generation.queue import jobs
 
 TASK = "annotation.make_release"
 # The log is what remembers the names of deleted releases, so these words must not change.

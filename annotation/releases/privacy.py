@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db.models import Q
 
-from annotation import naming
-from annotation.erasure.fingerprints import Fingerprints
+from annotation.accounts import redaction
+from annotation.accounts.erasure.fingerprints import Fingerprints
 from annotation.models import Campaign, Member, Person
 from annotation.releases.copies import Copies
 
@@ -34,17 +34,17 @@ class Redactor:
             *(one for row in people.values_list("username", "email") for one in row),
         }
         prolific = {one.outside_id for one in members if one.origin == Member.Origin.PROLIFIC}
-        self._names, self._erased = naming.any_of(known), Fingerprints(campaign)
-        self._ids = naming.any_of(prolific | {one for one in known if "@" in one})
+        self._names, self._erased = redaction.any_of(known), Fingerprints(campaign)
+        self._ids = redaction.any_of(prolific | {one for one in known if "@" in one})
         self.withheld: set[str] = set()  # the places that lost something
 
     def prose(self, text: str, place: str) -> str:
         """For what leads write, such as guidelines, whose words enter no figure."""
-        names = [*naming.found(self._names, text), *self._erased.found_in(text)]
-        spans = [*naming.telling(text, names), *naming.found(ANYONES, text)]
+        names = [*redaction.found(self._names, text), *self._erased.found_in(text)]
+        spans = [*redaction.telling(text, names), *redaction.found(ANYONES, text)]
         spans += self.copies.quoted_in(text) if self.copies else []
         self.withheld |= {place} if spans else set()
-        return naming.without(text, spans)
+        return redaction.without(text, spans)
 
     def is_copy(self, document: str, text: str) -> bool:
         return bool(self.copies and self.copies.is_copy(document, text))
@@ -59,7 +59,7 @@ class Redactor:
 
     def typed(self, text: str, place: str) -> str:
         """For what annotators type. Names stay, since the people in a chat have names too."""
-        kept = naming.masked(self._ids, text)
+        kept = redaction.masked(self._ids, text)
         self.withheld |= {place} if kept != text else set()
         return kept
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annotation.exhibits.tables import Exhibit
+from annotation.exports.tables import Table
 from annotation.models import Campaign
 from annotation.releases.folder import Folder
 from annotation.releases.privacy import Redactor
-from annotation.tables import Table
+from annotation.reports.tables import ReportTable
 
 PLACES_COMPARED = 1e-6
 
@@ -38,7 +38,7 @@ class Publication:
     settings: Callable[[Campaign], dict[str, Any]]
     # These two read the release alone.
     discrepancies: Callable[[Folder], Iterator[str]]  # of derived rows from raw ones
-    exhibits: Callable[[Folder], list[Exhibit]]
+    exhibits: Callable[[Folder], list[ReportTable]]
     # What its lead should know of the campaign, both before making a release and afterwards.
     notes: Callable[[Campaign], list[str]] = lambda campaign: []
 

@@ -8,10 +8,11 @@ from math import isclose
 from pathlib import Path
 from zipfile import BadZipFile
 
-from annotation.exhibits.tables import Exhibit
-from annotation.releases import card, figures, format_1
+from annotation.kinds.rating import release_format_1
+from annotation.releases import card, figures
 from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, of_zip
 from annotation.releases.kinds import PUBLICATIONS
+from annotation.reports.tables import ReportTable
 from annotation.stats.splits import split_of
 from corpora.errors import Refusal
 
@@ -122,14 +123,14 @@ def _recompute(release: Folder, outcome: Outcome) -> None:
         outcome.remarks.append(f"it was made with other versions than yours: {', '.join(others)}")
 
 
-def _as_published(release: Folder, outcome: Outcome) -> list[Exhibit]:
+def _as_published(release: Folder, outcome: Outcome) -> list[ReportTable]:
     """Computed again by the methods of the release's own format."""
-    current, then = figures.exhibits(release), format_1.superseded(release)
+    current, then = figures.exhibits(release), release_format_1.superseded(release)
     found = [
         correction
         for one in current
         if one.name in then
-        for correction in format_1.corrections(then[one.name], one)
+        for correction in release_format_1.corrections(then[one.name], one)
     ]
     outcome.corrections = [line for _, line in sorted(found, key=lambda one: not one[0])]
     outcome.changed_findings = sum(is_changed for is_changed, _ in found)

@@ -11,9 +11,11 @@ from typing import Any
 
 from django.utils.text import get_text_list
 
+from annotation.accounts.redaction import WITHHELD
+from annotation.exports.snapshots import snapshot
+from annotation.exports.tables import Options, Row, Table
 from annotation.kinds.translation import analysis, reviews
 from annotation.models import Campaign
-from annotation.naming import WITHHELD
 from annotation.releases import card, facts, figures, verifying
 from annotation.releases.choices import Choices
 from annotation.releases.copies import Copies
@@ -21,9 +23,7 @@ from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, ta
 from annotation.releases.kinds import PUBLICATIONS
 from annotation.releases.privacy import Redactor
 from annotation.releases.publication import Part
-from annotation.snapshots import snapshot
 from annotation.stats.splits import split_of
-from annotation.tables import Options, Row, Table
 from corpora.errors import Refusal
 from corpora.formats.turns import dialogue_text
 from corpora.formats.writing import PARQUET_GROUP_ROWS, ParquetWriter

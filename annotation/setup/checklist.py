@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from django.template.defaultfilters import capfirst, pluralize
 
-from annotation import guidelines, kinds
-from annotation.kinds.rating import lineups
+from annotation import kinds
+from annotation.kinds.rating import setup
 from annotation.models import Campaign, Member, Task
+from annotation.setup import guidelines
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,8 @@ def _documents(campaign: Campaign) -> Step:
 
 
 def _systems(campaign: Campaign) -> Step:
-    obstacle = lineups.obstacle(campaign)
-    state = capfirst(obstacle or lineups.describe(campaign))
+    obstacle = setup.obstacle(campaign)
+    state = capfirst(obstacle or setup.describe(campaign))
     return Step("Systems", "systems", f"{state}.", not obstacle)
 
 

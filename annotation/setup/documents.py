@@ -6,15 +6,18 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
-from annotation import access, audit, campaigns
+from annotation import audit
+from annotation.accounts import access
 from annotation.errors import Conflict, NotAllowed
 from annotation.kinds.translation import preparation
 from annotation.models import Campaign, Member, Person
-from annotation.setup.generators import Generator
+from annotation.setup import campaigns
+from annotation.setup.model_choices import Generator
 from corpora.errors import Refusal
 from corpora.models import Document
-from generation import jobs, runs
 from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, Job, Run
+from generation.overgeneration import runs
+from generation.queue import jobs
 
 
 def takes_chats(campaign: Campaign) -> bool:

@@ -6,10 +6,10 @@ from uuid import UUID
 from django import forms
 from django.utils.text import capfirst
 
-from annotation import campaigns, kinds
+from annotation import kinds
 from annotation.models import Person, Upload
-from annotation.setup import generators
-from annotation.setup.drafting import Plan
+from annotation.setup import campaigns, model_choices
+from annotation.setup.from_upload import Plan
 from corpora.formats.files import without_endings
 from generation.ml import options
 
@@ -52,10 +52,10 @@ class GeneratorForm(forms.Form):
     ) -> None:
         """`own_label` offers the candidates that are there already, as the first choice."""
         super().__init__(data, label_suffix="", **more)
-        self.offered = generators.offered()
+        self.offered = model_choices.offered()
         choices = [(name, offer.label) for name, offer in self.offered.items()]
         _offer(self.fields["generator"], [(OWN, own_label), *choices] if own_label else choices)
-        self.selectors = generators.selectors_for(person) if person else {}
+        self.selectors = model_choices.selectors_for(person) if person else {}
         choices = [(name, label) for name, (label, _) in self.selectors.items()]
         _offer(self.fields["selector"], [("", "Only the default"), *choices])
         if not choices:
@@ -75,7 +75,7 @@ class GeneratorForm(forms.Form):
             self.add_error("lengths", f"{capfirst(str(error))}.")
             return
         beam, fast = self.cleaned_data.get("beam"), self.cleaned_data["fast"]
-        self.cleaned_data["generator"] = generators.Generator(
+        self.cleaned_data["generator"] = model_choices.Generator(
             self.offered[model].model, lengths, beam, fast, selector
         )
 
@@ -98,12 +98,12 @@ class CampaignForm(GeneratorForm):
         if has_candidates:
             offered.reverse()
         title = without_endings(upload.name)[: campaigns.MAX_TITLE_LENGTH]
-        overlap = None if has_chats else kinds.KINDS["admissibility"].default_overlap
+        overlap = None if has_chats else kinds.named("admissibility").default_overlap
         initial = {"title": title, "overlap": overlap}
         super().__init__(data, person=person, own_label=own_label, initial=initial)
         _offer(self.fields["kind"], [(kind, KIND_LABELS[kind]) for kind in offered])
         chosen = self.data.get("kind")
-        rules = kinds.KINDS[chosen if chosen in offered else "admissibility"]
+        rules = kinds.named(chosen if chosen in offered else "admissibility")
         self.fields["overlap"] = overlap_field(rules.max_overlap)
         if has_chats:
             self.fields["overlap"].required = False

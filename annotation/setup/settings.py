@@ -5,10 +5,12 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from annotation import audit, campaigns, consent, kinds, markup
+from annotation import audit, kinds
+from annotation.accounts import consent
 from annotation.models import Campaign, Person
+from annotation.setup import campaigns, markup
 from annotation.setup.forms import overlap_field
-from annotation.shared_forms import SharedForm
+from annotation.setup.shared_forms import SharedForm
 from corpora.errors import Refusal
 
 MAX_QUOTA = 1_000_000

@@ -3,7 +3,7 @@
 from django import template
 
 from generation.ml.options import format_lengths
-from generation.runs import duration
+from generation.overgeneration.runs import duration
 
 register = template.Library()
 register.filter("lengths", format_lengths)

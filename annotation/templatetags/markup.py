@@ -1,6 +1,6 @@
 from django import template
 
-from annotation import markup
+from annotation.setup import markup
 
 register = template.Library()
 register.filter("markdown", markup.render)

@@ -1,6 +1,7 @@
 from django import template
 
-from annotation import access, audit, kinds
+from annotation import audit, kinds
+from annotation.accounts import access
 from annotation.models import Campaign, Member, Person
 
 register = template.Library()

@@ -1,7 +1,6 @@
 from django import template
 
-from annotation import guidelines, lifecycle
-from annotation.setup import checklist
+from annotation.setup import checklist, guidelines, lifecycle
 
 register = template.Library()
 register.filter("current_guidelines", guidelines.current)

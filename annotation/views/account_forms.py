@@ -7,7 +7,7 @@ from django.contrib.auth import authenticate
 from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UsernameField
 from django.http import HttpRequest
 
-from annotation import invites, people, roles
+from annotation.accounts import invites, people, roles
 from annotation.models import Campaign, Person
 from annotation.views.acting import as_sentence
 from corpora.errors import Refusal

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods
 
-from annotation import access, admins, credentials, throttling
+from annotation.accounts import access, admins, credentials, throttling
 from annotation.authentication import start_session
 from annotation.models import Campaign, Credential, Member, Person, ProlificStudy
 from annotation.views import participant_cookie

@@ -8,15 +8,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation import access, kinds, members
-from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Link, Share
+from annotation import kinds
+from annotation.accounts import access, members
 from annotation.models import Campaign, Member
 from annotation.quality import exclusion, holds
+from annotation.quality.answer_forms import MAX_NOTE_LENGTH
 from annotation.quality.records import Record, record_of, records
-from annotation.quality.sheets import MAX_NOTE_LENGTH
-from annotation.questions import Question
+from annotation.questions.types import Question
+from annotation.reports.tables import Cell, Coefficient, Link, ReportTable, Share
 from annotation.views.acting import actor, reporting
-from generation.runs import duration
+from generation.overgeneration.runs import duration
 
 ENTRIES_SHOWN = 20
 
@@ -130,13 +131,13 @@ def _preview(request: HttpRequest, member: Member, form: forms.Form | None = Non
     return render(request, "quality/exclusion.html", context)
 
 
-def _table(campaign: Campaign, everyone: list[Record]) -> Exhibit | None:
+def _table(campaign: Campaign, everyone: list[Record]) -> ReportTable | None:
     rows = [_figures(campaign, record) for record in everyone]
     if not rows:
         return None
     note = "Brackets hold 95% intervals over tasks, with the people held fixed."
     cells = [list(row.values()) for row in rows]
-    return Exhibit("annotators", "Annotators", list(rows[0]), cells, note)
+    return ReportTable("annotators", "Annotators", list(rows[0]), cells, note)
 
 
 def _figures(campaign: Campaign, record: Record) -> dict[str, Cell]:

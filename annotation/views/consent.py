@@ -8,7 +8,8 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import access, consent, prolific
+from annotation import prolific
+from annotation.accounts import access, consent
 from annotation.prolific import places
 from annotation.prolific.exits import has_completed
 from annotation.views.accounts import first_page
@@ -39,11 +40,11 @@ def consent_page(request: HttpRequest, slug: str) -> HttpResponse:
             "exit": prolific.exit_for(member, "no_consent"),
             "has_completed": has_completed(member),
         }
-        return render(request, "people/declined.html", context)
+        return render(request, "accounts/declined.html", context)
     given = consent.given_by(member)
     return render(
         request,
-        "people/consent.html",
+        "accounts/consent.html",
         {
             "campaign": campaign,
             "member": member,

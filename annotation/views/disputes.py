@@ -8,9 +8,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
-from annotation import access
+from annotation.accounts import access
 from annotation.models import Assignment, Flag, Ruling
-from annotation.quality import disputes, sheets
+from annotation.quality import answer_forms, disputes
 from annotation.views.acting import actor
 
 PER_PAGE = 25
@@ -42,7 +42,9 @@ def adjudicate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     task = get_object_or_404(campaign.tasks, pk=pk)
     history = list(task.adjudications.select_related("author").order_by("-pk"))
     note = history[0].note if history else ""
-    form = sheets.AdjudicationSheet(request.POST or None, task, Ruling.standing([task]), note=note)
+    form = answer_forms.AdjudicationSheet(
+        request.POST or None, task, Ruling.standing([task]), note=note
+    )
     if form.is_valid():
         disputes.adjudicate(task, form.answers(), note=form.cleaned_data["note"], by=actor(request))
         messages.success(request, f"Document {task.document.external_id} is adjudicated.")
@@ -56,7 +58,7 @@ def adjudicate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "campaign": campaign,
         "task": task,
         "form": form,
-        "rows": form.rows(sheets.votes_on(task)),
+        "rows": form.rows(answer_forms.votes_on(task)),
         "flags": flags.order_by("pk"),
         "skips": skipped.select_related("member__person"),
         "history": history,

@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import access
+from annotation.accounts import access
 from annotation.imports.reports import printable
 from annotation.models import Campaign
 from annotation.setup import documents

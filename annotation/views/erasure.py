@@ -7,8 +7,8 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import access
-from annotation.erasure import erasing, mentions
+from annotation.accounts import access
+from annotation.accounts.erasure import erasing, mentions
 from annotation.models import Person
 from annotation.views.acting import reporting
 from corpora.errors import Refusal
@@ -34,7 +34,7 @@ def erase(request: HttpRequest, pk: int) -> HttpResponse:
         "mentions": mentions.count(person, mentions.names_of(person)),
         "addresses": erasing.in_addresses(person),
     }
-    return render(request, "people/erase.html", context)
+    return render(request, "accounts/erase.html", context)
 
 
 urlpatterns = [path("site/people/<int:pk>/erase/", erase, name="erase-person")]

@@ -11,10 +11,11 @@ from django.http import (
 )
 from django.utils.http import content_disposition_header
 
-from annotation import access, kinds
+from annotation import kinds
+from annotation.accounts import access
+from annotation.exports.tables import MEDIA_TYPES
 from annotation.models import Campaign
 from annotation.stats import splits
-from annotation.tables import MEDIA_TYPES
 from annotation.views.acting import as_sentence
 from corpora.errors import Refusal
 

@@ -6,12 +6,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from annotation import access
+from annotation.accounts import access
 from annotation.kinds.translation import preparation
 from annotation.models import Campaign
 from annotation.setup import documents
 from annotation.views.acting import reporting
-from generation import runs
+from generation.overgeneration import runs
 
 
 def runs_context(campaign: Campaign) -> dict[str, object]:

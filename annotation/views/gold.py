@@ -8,9 +8,10 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation import access, kinds
+from annotation import kinds
+from annotation.accounts import access
 from annotation.models import Assignment, Ruling, Task
-from annotation.quality import gold, gold_usage, rules, scores, sheets
+from annotation.quality import answer_forms, gold, gold_usage, rules, scores
 from annotation.views.acting import actor, as_sentence
 from corpora.errors import Refusal
 
@@ -42,12 +43,12 @@ def gold_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     task = get_object_or_404(campaign.tasks, pk=pk)
     if task.gold_use == Task.SET_ASIDE:
         return redirect("set", slug, pk)
-    votes = sheets.votes_on(task)
+    votes = answer_forms.votes_on(task)
     own = {
         (answer.candidate_id, answer.question): answer.value for answer in task.gold_answers.all()
     }
-    draft = own or sheets.leading_answers(votes) | Ruling.standing([task])
-    form = sheets.GoldSheet(request.POST or None, task, draft)
+    draft = own or answer_forms.leading_answers(votes) | Ruling.standing([task])
+    form = answer_forms.GoldSheet(request.POST or None, task, draft)
     if form.is_valid():
         try:
             use, reasons = form.cleaned_data["use"], form.reasons()

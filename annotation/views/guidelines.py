@@ -8,8 +8,9 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import access, diffs, guidelines, markup
+from annotation.accounts import access
 from annotation.errors import Conflict
+from annotation.setup import diffs, guidelines, markup
 from annotation.views import kept_forms
 from annotation.views.acting import actor, as_sentence
 from corpora.errors import Refusal

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest
 
-from annotation import addresses, invites
+from annotation.accounts import addresses, invites
 from annotation.models import Campaign
 from annotation.views.account_forms import InviteForm
 from annotation.views.acting import actor, reporting

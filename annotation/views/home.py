@@ -8,7 +8,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation import access
+from annotation.accounts import access
 from annotation.models import Assignment, Campaign, Member, Seat
 from annotation.views.accounts import first_page
 

@@ -10,12 +10,12 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotation import access
+from annotation.accounts import access
+from annotation.exports.tables import MEDIA_TYPES
 from annotation.imports import uploads
 from annotation.imports.forms import ReadingForm
 from annotation.imports.reports import Report
 from annotation.models import Campaign, Upload
-from annotation.tables import MEDIA_TYPES
 from annotation.views.acting import actor, reporting
 from annotation.views.export import download_headers
 from corpora.errors import Refusal

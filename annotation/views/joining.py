@@ -7,7 +7,7 @@ from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import access, credentials, invites, people, throttling
+from annotation.accounts import access, credentials, invites, people, throttling
 from annotation.authentication import start_session
 from annotation.errors import Conflict, NotAllowed
 from annotation.models import Credential, Invite, Person

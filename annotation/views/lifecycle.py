@@ -6,7 +6,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from annotation import access, lifecycle
+from annotation.accounts import access
+from annotation.setup import lifecycle
 from annotation.views.acting import actor, reporting
 
 

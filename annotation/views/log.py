@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation import access
+from annotation.accounts import access
 from annotation.models import AuditEntry
 
 PER_PAGE = 50

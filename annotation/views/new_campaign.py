@@ -8,10 +8,10 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
-from annotation import access
+from annotation.accounts import access
 from annotation.imports import uploads
 from annotation.models import Upload
-from annotation.setup import drafting
+from annotation.setup import from_upload
 from annotation.setup.forms import CampaignForm
 from annotation.views import imports
 
@@ -31,7 +31,7 @@ def start(request: HttpRequest) -> HttpResponse:
 def choose(request: HttpRequest, key: UUID) -> HttpResponse:
     person = access.creator(request.user)
     upload = imports.own_upload(request, key)
-    if made := drafting.made_with(key, person):
+    if made := from_upload.made_with(key, person):
         return redirect("overview", made.slug)
     if upload is None:
         return imports.gone(request, "new-campaign")
@@ -44,7 +44,7 @@ def choose(request: HttpRequest, key: UUID) -> HttpResponse:
     form = CampaignForm(request.POST if is_chosen else None, upload=upload, person=person)
     if form.is_valid() and upload.state != Upload.State.CHECKING and not shown["report"].error:
         uploads.confirm(upload, plan=form.plan(key))
-        made = drafting.made_with(key, person)
+        made = from_upload.made_with(key, person)
         return redirect("overview", made.slug) if made else redirect(request.path)
     status = 400 if request.method == "POST" else 200
     return render(request, "setup/new_preview.html", shown | {"form": form}, status=status)

@@ -6,10 +6,11 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotation import access, kinds, progress
-from annotation.kinds.translation.machine_drafts.backlog import backlog_of
+from annotation import kinds
+from annotation.accounts import access
+from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Campaign, Member
-from annotation.monitoring import activity
+from annotation.monitoring import activity, progress
 from annotation.monitoring.forecast import forecast
 from annotation.views.generation import runs_context
 from annotation.views.live import render_live

@@ -10,7 +10,8 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation import audit, credentials, people
+from annotation import audit
+from annotation.accounts import credentials, people
 from annotation.models import Person
 from annotation.views.account_forms import ChangePasswordForm, NewPasswordForm, TokenForm
 from annotation.views.acting import actor

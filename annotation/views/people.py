@@ -9,7 +9,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation import access, consent, invites, members, roles
+from annotation.accounts import access, consent, invites, members, roles
 from annotation.models import Consent, Member
 from annotation.views.account_forms import InviteForm
 from annotation.views.acting import actor, reporting
@@ -38,7 +38,7 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
         "page": Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page")),
         "has_annotators": listed.filter(role=Role.ANNOTATOR).exists(),
     }
-    return render(request, "people/people.html", context, status=400 if form.errors else 200)
+    return render(request, "accounts/people.html", context, status=400 if form.errors else 200)
 
 
 @login_required
@@ -67,7 +67,7 @@ def membership(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "must_confirm": must_confirm,
         "consent": consent.given_by(member),
     }
-    return render(request, "people/member.html", context)
+    return render(request, "accounts/member.html", context)
 
 
 @login_required

@@ -11,11 +11,11 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotation import access, addresses, throttling
+from annotation.accounts import access, addresses, throttling
+from annotation.exports.tables import MEDIA_TYPES
 from annotation.models import Member, Person, ProlificStudy
 from annotation.prolific import arrivals, entry, payments, studies
 from annotation.prolific.refusals import OPEN_AGAIN, TurnedAway, WrongSubmission
-from annotation.tables import MEDIA_TYPES
 from annotation.views import participant_cookie, prolific_list
 from annotation.views.acting import actor
 from annotation.views.export import download_headers

@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import access
+from annotation.accounts import access
 from annotation.prolific import submissions
 from annotation.views.acting import actor
 from corpora.errors import Refusal

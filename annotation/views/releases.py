@@ -7,13 +7,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotation import access
-from annotation.erasure.fingerprints import Fingerprints
+from annotation.accounts import access
+from annotation.accounts.erasure.fingerprints import Fingerprints
+from annotation.exports.tables import MEDIA_TYPES
 from annotation.models import Release
 from annotation.releases import making
 from annotation.releases.choices import ReleaseForm
 from annotation.releases.kinds import PUBLICATIONS
-from annotation.tables import MEDIA_TYPES
 from annotation.views.acting import actor, as_sentence
 from annotation.views.export import download_headers
 from annotation.views.live import render_live

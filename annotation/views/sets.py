@@ -8,10 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
-from annotation import access, judged_sets, kinds
+from annotation import kinds
+from annotation.accounts import access
 from annotation.kinds.admissibility.generation_order import words_with_steps
 from annotation.kinds.rating.exports import means
 from annotation.models import Assignment, Campaign, Member, Task
+from annotation.questions import sets
 from generation.models import Selection
 
 PER_PAGE = 25
@@ -21,24 +23,24 @@ PER_PAGE = 25
 def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.judged_campaign_led_by(request.user, slug)
     for_gold, by = request.GET.get("for") == "gold", _followed(request, campaign)
-    ids = judged_sets.ids(campaign, for_gold=for_gold, by=by)
+    ids = sets.ids(campaign, for_gold=for_gold, by=by)
     page = Paginator(ids, PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "campaign": campaign,
         "page": page,
-        "sets": judged_sets.listed(campaign, list(page)),
+        "sets": sets.listed(campaign, list(page)),
         "is_rating": campaign.kind == "rating",
         "for_gold": for_gold,
         "by": by,
     }
-    return render(request, "judging/sets.html", context)
+    return render(request, "questionnaire/sets.html", context)
 
 
 @login_required
 def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign = access.judged_campaign_led_by(request.user, slug)
     task = get_object_or_404(campaign.tasks.select_related("document", "candidate_set__run"), pk=pk)
-    [(_, judged)] = judged_sets.with_votes(campaign, [task])
+    [(_, judged)] = sets.with_votes(campaign, [task])
     assignments = task.assignments.select_related("member__person", "seat").order_by("member")
     names = {assignment.member_id: assignment.member.name for assignment in assignments}
     in_order, by = campaign.tasks.order_by("document"), _followed(request, campaign)

@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
-from annotation import access
+from annotation.accounts import access
 from annotation.kinds.translation import setup as translation
-from annotation.kinds.translation.machine_drafts.backlog import backlog_of
+from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.setup import settings
 from annotation.views.acting import actor, as_sentence
 from corpora.errors import Refusal

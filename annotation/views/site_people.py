@@ -10,8 +10,8 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation import access, admins, credentials, invites, people
-from annotation.erasure import erasing
+from annotation.accounts import access, admins, credentials, invites, people
+from annotation.accounts.erasure import erasing
 from annotation.models import Member
 from annotation.views.account_forms import InviteForm
 from annotation.views.acting import reporting
@@ -53,7 +53,7 @@ def site_people(request: HttpRequest) -> HttpResponse:
         },
         "page": Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page")),
     }
-    return render(request, "people/site_people.html", context, status=400 if form.errors else 200)
+    return render(request, "accounts/site_people.html", context, status=400 if form.errors else 200)
 
 
 @login_required
@@ -78,7 +78,7 @@ def site_person(request: HttpRequest, pk: int) -> HttpResponse:
             "led_alone": erasing.led_alone(person),
             "reset_days": credentials.RESET_LINK_DAYS,
         }
-        return render(request, "people/site_person.html", context)
+        return render(request, "accounts/site_person.html", context)
     act = request.POST.get("act", "")
     if act in ACTS:
         change, value, outcome = ACTS[act]

@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import access
+from annotation.accounts import access
 from annotation.models import Campaign
 from annotation.monitoring import site, work
 from annotation.views.acting import reporting

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import access
-from annotation.exhibits.lines import loss_chart
+from annotation.accounts import access
+from annotation.reports.lines import loss_chart
 from annotation.views.live import render_live
 from generation import trainings
 from generation.models import Training
@@ -22,7 +22,7 @@ def listing(request: HttpRequest) -> HttpResponse:
     latest = Training.objects.select_related("job").order_by("-pk")[:SHOWN]
     context = {"rows": [(one, trainings.state(one), loss_chart(one.curve)) for one in latest]}
     return render_live(
-        request, "generation/trainings.html", "generation/training_list.html", context
+        request, "monitoring/trainings.html", "monitoring/training_list.html", context
     )
 
 

@@ -9,19 +9,22 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from annotation import access, kinds
+from annotation import kinds
+from annotation.accounts import access
 from annotation.api.annotating import MAX_REASON_LENGTH
 from annotation.engine.gates import needs_consent
+from annotation.kinds.admissibility.pages import results as findings
+from annotation.kinds.rating.pages import results
+from annotation.kinds.translation.pages import translations
 from annotation.models import Member, Participant
 from annotation.prolific import entry, exits
-from annotation.views import comparison, findings, translation
 from annotation.views.acting import actor
 
 LETTER_KEYS = {"submit": "Enter", "guidelines": "g", "back": "b", "flag": "f", "skip": "s"}
 RESULTS_PAGES = {
     "admissibility": findings.page,
-    "translation": translation.overview,
-    "rating": comparison.page,
+    "translation": translations.overview,
+    "rating": results.page,
 }
 
 
@@ -32,7 +35,7 @@ def _judging_context(member: Member) -> dict[str, Any]:
 EDITOR_CONTEXTS: dict[str, Callable[[Member], dict[str, Any]]] = {
     "admissibility": _judging_context,
     "rating": _judging_context,
-    "translation": translation.editor_context,
+    "translation": translations.editor_context,
 }
 
 
@@ -58,10 +61,10 @@ def annotate(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def render_workbench(
-    request: HttpRequest, member: Member, *, is_rehearsal: bool = False
+    request: HttpRequest, member: Member, *, is_preview: bool = False
 ) -> HttpResponse:
     context = {
-        "is_rehearsal": is_rehearsal,
+        "is_preview": is_preview,
         "member": member,
         "campaign": member.campaign,
         **EDITOR_CONTEXTS[member.campaign.kind](member),

@@ -2,12 +2,13 @@
 
 from itertools import count
 
-from annotation import campaigns, credentials, members
+from annotation.accounts import credentials, members
 from annotation.kinds.translation import setup
 from annotation.models import Campaign
+from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.models import Corpus
-from generation import runs
+from generation.overgeneration import runs
 from tests.support.models import SENTENCES
 from tests.support.study import corpus_of, record
 from tests.support.translation import chat

@@ -5,10 +5,11 @@ from itertools import islice
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotation import campaigns, members
+from annotation.accounts import members
 from annotation.models import Assignment, Campaign, Member, Seat
+from annotation.setup import campaigns
 from benchmarks.simulated_campaign import VOTES, record
-from generation.candidates import import_sources
+from generation.overgeneration.candidates import import_sources
 
 
 def open_campaign(slug: str, tasks: int) -> Campaign:

@@ -16,7 +16,7 @@ from django.db import connection
 from django.urls import reverse
 from playwright.sync_api import sync_playwright
 
-from annotation import members
+from annotation.accounts import members
 from annotation.models import Campaign, Member, Revision
 from benchmarks.load.annotators import Annotator, InThisProcess
 from benchmarks.load.campaigns import open_campaign, settle, someone_ahead

@@ -8,9 +8,9 @@ from generation.ml import training
 from generation.ml.curves import Curve, Watcher
 from generation.ml.options import Recipe, SelectorRecipe
 from generation.ml.selectors import training as selector_training
-from generation.ml.writers import tuning
-from generation.ml.writers.examples import Example
-from generation.ml.writers.settings import WRITERS, Decoding, Tuning
+from generation.ml.text_models import tuning
+from generation.ml.text_models.examples import Example
+from generation.ml.text_models.settings import WRITERS, Decoding, Tuning
 
 
 def train(

@@ -9,9 +9,9 @@ from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, When
 
 from corpora.models import Corpus, Document
-from generation import jobs
 from generation.ml.metrics import catalog
 from generation.models import Job, Metric, Output, Score, Scoring, System
+from generation.queue import jobs
 
 TASK = "generation.score_summaries"
 

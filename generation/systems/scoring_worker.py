@@ -4,10 +4,10 @@ from itertools import zip_longest
 
 from django.db.models import Exists, OuterRef
 
-from generation import jobs
 from generation.ml.metrics import catalog
 from generation.ml.metrics.measuring import measure
 from generation.models import Job, Metric, Score, Scoring
+from generation.queue import jobs
 from generation.systems import scoring
 
 # Then it queues another job, so that other work gets its turn.

@@ -8,10 +8,10 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from corpora.errors import Refusal
 from corpora.models import Corpus, Document
-from generation import jobs
-from generation.ml.writers.settings import Decoding, trained_direction
+from generation.ml.text_models.settings import Decoding, trained_direction
 from generation.models import Job, Output, System
-from generation.runs import duration
+from generation.overgeneration.runs import duration
+from generation.queue import jobs
 from generation.signals import systems_changed
 from generation.systems import registry
 

@@ -8,11 +8,11 @@ from django.db.models import F, Q
 
 from corpora.formats.turns import dialogue_text
 from corpora.models import Document, Utterance
-from generation import jobs
 from generation.ml.options import ModelError
-from generation.ml.writers import writer as writers
-from generation.ml.writers.settings import Decoding
+from generation.ml.text_models import writer as writers
+from generation.ml.text_models.settings import Decoding
 from generation.models import Job, Output, System
+from generation.queue import jobs
 from generation.signals import systems_changed
 from generation.systems import scoring, writing
 

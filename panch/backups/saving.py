@@ -14,7 +14,7 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from annotation.snapshots import snapshot
+from annotation.exports.snapshots import snapshot
 from corpora.errors import Refusal
 from corpora.formats.writing import encoded
 from panch import home

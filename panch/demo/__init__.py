@@ -4,18 +4,21 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotation import admins, campaigns, members, tasks
+from annotation import tasks
+from annotation.accounts import admins, members
 from annotation.kinds.translation import setup
 from annotation.models import Campaign, Member, Person
+from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.errors import Refusal
 from corpora.formats.chats import read_chats
 from corpora.formats.files import InputFile
 from corpora.formats.sources import read_sources
 from corpora.models import Corpus
-from generation import jobs, runs
-from generation.candidates import import_sources
 from generation.models import Scoring
+from generation.overgeneration import runs
+from generation.overgeneration.candidates import import_sources
+from generation.queue import jobs
 from generation.systems import scoring
 from generation.tasks import score_summaries
 from panch.demo import ratings, simulation

@@ -3,7 +3,8 @@
 import random
 from pathlib import Path
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Assignment, Campaign, Task
 from annotation.prolific import entry, studies

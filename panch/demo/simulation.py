@@ -6,13 +6,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment, Campaign, Member, Person, Task
 from annotation.prolific import entry, studies
 from annotation.prolific.turns import next_turn
 from annotation.quality import disputes, gold, rules
-from annotation.quality.sheets import votes_on
+from annotation.quality.answer_forms import votes_on
 
 CAREFUL = [f"simulated-{number}" for number in range(1, 6)]
 # The first passes the quiz and then says yes to everything. The second guesses, and fails it.

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from annotation.exhibits.cells import text_of
-from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
+from annotation.reports.cells import text_of
+from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
 from annotation.stats.agreement import Agreement
 from panch.management import terminal
 from panch.management.agreement_report import Report
@@ -12,7 +12,7 @@ MAX_ANNOTATORS_SHOWN = 20  # in a larger crowd, only those with a concern
 CONCERNS = {"same_answer": "same answer", "chance": "at chance", "copying": "copying"}
 
 
-def exhibit(report: Report) -> Exhibit:
+def exhibit(report: Report) -> ReportTable:
     named = list(report.criteria.items())
     if len(named) > 1 and report.overall.found.label_shares:
         named.append(("Pooled", report.overall))
@@ -34,7 +34,7 @@ def exhibit(report: Report) -> Exhibit:
     note = f"Alpha is {each[0].level if len(levels) == 1 else 'at the level in its row'}."
     if is_unclear:
         note += " Where the labels are ratings and not categories, read ordinal alpha and AC2."
-    return Exhibit(
+    return ReportTable(
         name="agreement",
         title="Agreement between annotators",
         columns=list(shown),

@@ -13,8 +13,8 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from corpora.errors import Refusal
-from generation import broker, jobs
 from generation.ml.options import ModelError
+from generation.queue import broker, jobs
 from panch import home
 
 INTERRUPTED = 130

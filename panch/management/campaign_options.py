@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
-from annotation.kinds.rating import lineups
+from annotation.kinds.rating import setup as lineups
 from annotation.kinds.translation import setup
 from annotation.models import Campaign
 from corpora.codemix import taggers

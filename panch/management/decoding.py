@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from generation.ml.options import MAX_BEAM
-from generation.ml.writers.settings import Decoding
+from generation.ml.text_models.settings import Decoding
 from panch.management.arguments import whole_number
 
 

@@ -4,18 +4,18 @@ import json
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from annotation.exhibits.tables import Exhibit
+from annotation.reports.tables import ReportTable
 from corpora.errors import Refusal
 from panch.management.base import PanchCommand
 
-WRITERS = {"markdown": Exhibit.markdown, "latex": Exhibit.latex, "csv": Exhibit.csv}
+WRITERS = {"markdown": ReportTable.markdown, "latex": ReportTable.latex, "csv": ReportTable.csv}
 
 
 def add_format(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=[*WRITERS, "json"], default="markdown")
 
 
-def write(command: PanchCommand, tables: Sequence[Exhibit], format: str) -> None:
+def write(command: PanchCommand, tables: Sequence[ReportTable], format: str) -> None:
     if format == "csv" and len(tables) > 1:
         names = ", ".join(table.name for table in tables)
         raise Refusal(f"a CSV file holds one table; choose --table from {names}")

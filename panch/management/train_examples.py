@@ -10,9 +10,9 @@ from corpora.errors import Refusal
 from corpora.formats.chats import ChatRecord
 from corpora.formats.parallel import PairRecord, pairs_of, read_translated
 from corpora.formats.summarising import SummaryExample, read_for_training
-from generation.ml.writers import examples
-from generation.ml.writers.examples import Example, Unit
-from generation.ml.writers.settings import TO_ENGLISH, TO_HINGLISH
+from generation.ml.text_models import examples
+from generation.ml.text_models.examples import Example, Unit
+from generation.ml.text_models.settings import TO_ENGLISH, TO_HINGLISH
 from panch.management import lookups, reading
 from panch.management.base import PanchCommand, prepare_database
 

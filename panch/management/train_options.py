@@ -8,7 +8,13 @@ from typing import Any
 
 from corpora.codemix import training as tagger_training
 from generation.ml.options import ARCHITECTURES, BASE_MODEL, MAX_LENGTH, RECIPES, SelectorRecipe
-from generation.ml.writers.settings import DEFAULT_BASE, DIRECTIONS, TO_HINGLISH, WRITERS, Tuning
+from generation.ml.text_models.settings import (
+    DEFAULT_BASE,
+    DIRECTIONS,
+    TO_HINGLISH,
+    WRITERS,
+    Tuning,
+)
 from panch.management import arguments, decoding, reading
 from panch.management.arguments import whole_number
 from panch.management.base import add_action

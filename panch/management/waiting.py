@@ -7,8 +7,9 @@ from django.db.models import QuerySet
 
 from corpora.errors import Refusal
 from corpora.models import Corpus
-from generation import jobs, selecting
 from generation.models import CandidateSet, System
+from generation.overgeneration import selecting
+from generation.queue import jobs
 from generation.systems import scoring, writing
 from panch import workers
 from panch.management import metrics

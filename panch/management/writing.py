@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from generation import runs
+from generation.overgeneration import runs
 from panch.management.base import PanchCommand
 
 Record = TypeVar("Record")

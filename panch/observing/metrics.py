@@ -9,11 +9,10 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from annotation import progress
 from annotation.models import Campaign
-from annotation.monitoring import work
-from generation import broker, failures, heartbeats
+from annotation.monitoring import progress, work
 from generation.models import Heartbeat
+from generation.queue import broker, failures, heartbeats
 from panch.observing import requests
 
 OF_CAMPAIGNS = {

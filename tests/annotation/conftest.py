@@ -2,7 +2,7 @@ import pytest
 from django.core.cache import cache
 from django.test import Client
 
-from annotation import credentials
+from annotation.accounts import credentials
 
 
 @pytest.fixture(autouse=True)

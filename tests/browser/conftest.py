@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from waitress import wasyncore
 from waitress.server import create_server
 
-from annotation import credentials
+from annotation.accounts import credentials
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 

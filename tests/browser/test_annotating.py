@@ -1,9 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation import campaigns, engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.kinds.admissibility import verdicts
 from annotation.models import Assignment, Flag, Revision
+from annotation.setup import campaigns
 from tests.browser.pages import (
     ALL_YES,
     ONE_NO,

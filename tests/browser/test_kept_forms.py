@@ -7,9 +7,11 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from annotation import engine, guidelines, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.kinds.translation import versions
 from annotation.models import Campaign, Review, Translation
+from annotation.setup import guidelines
 from tests.browser.pages import PHONE, assert_accessible
 from tests.support.study import team
 from tests.support.translation import campaign_of_chats, review, translate

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Member, Task
-from generation import runs
 from generation.models import Job, Run
+from generation.overgeneration import runs
 from panch import demo
 from tests.browser.pages import PHONE, assert_accessible
 from tests.support.translation import work

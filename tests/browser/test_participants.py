@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from annotation import consent, members
+from annotation.accounts import consent, members
 from tests.browser.pages import PHONE, assert_accessible, click, expect_answered, press, reveal
 from tests.support.prolific import ids, inside, path_to, study_of
 from tests.support.study import counted

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from annotation import members
+from annotation.accounts import members
 from tests.browser.pages import (
     PHONE,
     assert_accessible,

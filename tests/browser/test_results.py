@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
-from annotation import members
+from annotation.accounts import members
 from benchmarks.simulated_campaign import build
 from tests.browser.pages import PHONE, assert_accessible, press
 from tests.support.study import campaign_of, counted

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from django.apps import apps
 from playwright.sync_api import expect
 
-from annotation import members
+from annotation.accounts import members
 from annotation.imports.uploads import MAX_BYTES
 from tests.browser import pages
 from tests.support import translation

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from tests.browser.pages import PHONE, assert_accessible, press
 from tests.support.translation import campaign_of_chats, translate, work
 

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.kinds.translation import versions
 from annotation.models import Assignment, Translation
 from tests.browser.pages import (

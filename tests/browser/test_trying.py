@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from annotation.kinds.admissibility import tryouts
 from annotation.models import Tryout
-from annotation.setup import generators
-from annotation.setup.generators import Generator, Offer
+from annotation.setup import model_choices
+from annotation.setup.model_choices import Generator, Offer
 from tests.browser.pages import PHONE, assert_accessible
 from tests.support.people import client_of, lead_of
 from tests.support.study import campaign_of, with_own_connection
@@ -13,7 +13,7 @@ from tests.support.translation import work
 
 @pytest.fixture
 def lead(sqlite, tiny_model, monkeypatch):
-    monkeypatch.setattr(generators, "offered", lambda: {"starter": Offer("Tiny", tiny_model)})
+    monkeypatch.setattr(model_choices, "offered", lambda: {"starter": Offer("Tiny", tiny_model)})
     return lead_of(campaign_of())
 
 

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.models import AuditEntry, Campaign, Ruling
 from annotation.prolific import studies
 from tests.browser.pages import PHONE, assert_accessible

@@ -6,8 +6,8 @@ from corpora.formats.chats import ChatRecord
 from corpora.formats.turns import Turn
 from corpora.models import Corpus, Document, Utterance
 from corpora.signals import chats_stored
-from generation import runs
-from generation.candidates import import_sources
+from generation.overgeneration import runs
+from generation.overgeneration.candidates import import_sources
 from tests.support.study import at_once, record
 
 pytestmark = pytest.mark.usefixtures("database")

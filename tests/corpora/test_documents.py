@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from corpora.models import Document
-from generation.candidates import import_sources
 from generation.models import CandidateSet
+from generation.overgeneration.candidates import import_sources
 from tests.support.study import at_once, record
 
 pytestmark = pytest.mark.usefixtures("database")

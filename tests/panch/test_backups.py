@@ -8,7 +8,8 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 
-from annotation import credentials, engine
+from annotation import engine
+from annotation.accounts import credentials
 from annotation.models import Assignment, Campaign, TranslationSetup
 from panch.backups import archive, saving
 from tests.support import releases, study

@@ -11,10 +11,11 @@ from collections import Counter
 import psutil
 import pytest
 
-from annotation import campaigns, credentials
+from annotation.accounts import credentials
 from annotation.models import Campaign, Revision
-from generation import runs
+from annotation.setup import campaigns
 from generation.models import Candidate, Heartbeat, Job
+from generation.overgeneration import runs
 from tests.support.models import SENTENCES, SENTENCES_FILE
 from tests.support.services import eventually, free_port, has_ended
 from tests.support.study import Script, at_once, campaign_of, corpus_of, counted, record, team

@@ -4,8 +4,9 @@ import json
 import numpy as np
 import pytest
 
-from annotation import campaigns, engine
+from annotation import engine
 from annotation.kinds.admissibility.exports import TABLES
+from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
 from tests.support.study import answer, corpus_of, record, team
 

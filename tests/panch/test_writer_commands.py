@@ -3,11 +3,12 @@ import shutil
 
 import pytest
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.models import Translation
 from generation import trainings
-from generation.ml.writers import progress
-from generation.ml.writers.settings import Lessons
+from generation.ml.text_models import progress
+from generation.ml.text_models.settings import Lessons
 from generation.models import Training
 from tests.support.translation import campaign_of_chats, review, translate, work
 from tests.support.writers import CHATS

@@ -4,7 +4,7 @@ import re
 
 from django.test import Client
 
-from annotation import admins, members, people
+from annotation.accounts import admins, members, people
 from annotation.models import AuditEntry
 
 PASSWORD, NEW_PASSWORD = "monsoon in june", "winter in march"

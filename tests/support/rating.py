@@ -2,10 +2,12 @@
 
 import json
 
-from annotation import campaigns, engine, kinds, members
-from annotation.kinds.rating import lineups
+from annotation import engine, kinds
+from annotation.accounts import members
+from annotation.kinds.rating import setup
 from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Assignment
+from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.formats.outputs import OutputRecord
 from corpora.models import Corpus
@@ -36,7 +38,7 @@ def campaign_of(chats=1, *, texts=TEXTS, overlap=3, slug="pilot", dialogue=CHAT,
     corpus = corpus_of(chats, slug=slug, dialogue=dialogue)
     add_systems(corpus, texts)
     campaign = campaigns.create(slug, kind="rating", corpus=corpus, overlap=overlap)
-    lineups.change(campaign, **lineup)
+    setup.change(campaign, **lineup)
     campaign.refresh_from_db()
     return campaign
 

@@ -7,14 +7,15 @@ from zipfile import ZipFile
 
 import pandas as pd
 
-from annotation import campaigns, engine
+from annotation import engine
 from annotation.kinds.admissibility.kind import reveal
 from annotation.kinds.admissibility.questions import FIELDS
-from annotation.kinds.rating import lineups, questions
+from annotation.kinds.rating import questions, setup
 from annotation.models import Assignment
 from annotation.releases import making
 from annotation.releases.choices import Choices
 from annotation.releases.folder import SUMS, Folder
+from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
 from generation.ml.metrics import catalog
 from generation.models import Selection
@@ -59,7 +60,7 @@ def rated(documents=24):
         texts = {name: " ".join(draw.choices(words, k=5)) for name in ("one", "two", "three")}
         rating.add_systems(corpus, texts | {"twin": texts["one"]}, ids=[str(number)])
     campaign = campaigns.create("pilot", kind="rating", corpus=corpus, overlap=2)
-    lineups.change(campaign)
+    setup.change(campaign)
     scoring.order(corpus, ["rouge", "chrf"], catalog.Settings())
     for queue in ("default", "gpu"):
         translation.work(queue)

@@ -10,12 +10,14 @@ from django.db import connection
 from django.db.models import F
 from django.test import Client
 
-from annotation import campaigns, credentials, engine, members
+from annotation import engine
+from annotation.accounts import credentials, members
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment
+from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
 from corpora.formats.sources import SourceRecord
-from generation.candidates import import_sources
+from generation.overgeneration.candidates import import_sources
 
 
 def record(id, source=None, candidates=(), summary=""):

@@ -5,16 +5,17 @@ from types import SimpleNamespace
 
 from celery import current_app
 
-from annotation import campaigns, engine
-from annotation.kinds.translation import machine_drafts, reviews, setup, versions
-from annotation.kinds.translation.machine_drafts import writing
+from annotation import engine
+from annotation.kinds.translation import machine_translation, reviews, setup, versions
+from annotation.kinds.translation.machine_translation import writing
 from annotation.models import Assignment
+from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.formats.chats import ChatRecord
 from corpora.formats.turns import Turn
 from corpora.models import Corpus
-from generation import jobs
 from generation.models import Job
+from generation.queue import jobs
 
 CHAT = "Host: Are you coming at 5? 😂\nGuest: Yes, see you soon"
 SUMMARY = "The guest is coming."
@@ -39,7 +40,7 @@ def drafted(source):
 def write_drafts(*, revision="first", jobs_at_most=None, by=drafted):
     """Run the jobs that draft, with a translator whose output a test can foresee."""
     translator = SimpleNamespace(revision=revision, translate=lambda texts: map(by, texts))
-    queued = Job.objects.filter(state="queued", task=machine_drafts.TASK).order_by("pk")
+    queued = Job.objects.filter(state="queued", task=machine_translation.TASK).order_by("pk")
     for job in islice(iter(queued.first, None), jobs_at_most):
         jobs.run(job.pk, lambda job: writing.write(job, lambda _: translator), worker="test")
 
@@ -57,7 +58,7 @@ def campaign_of_chats(chats=1, *, slug="chats", **changes):
 
 def translate(assignment, turns=None, summary=None, revision=None):
     assignment = Assignment.objects.get(pk=assignment.pk)  # as a new request would
-    *sources, _ = assignment.task.brief.boxes
+    *sources, _ = assignment.task.translation_source.boxes
     payload = {
         "turns": turns or [f"haan {box['text']}" for box in sources],
         "summary": "Guest aa raha hai." if summary is None else summary,

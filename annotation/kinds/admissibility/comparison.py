@@ -6,13 +6,13 @@ from functools import cached_property
 import pandas as pd
 from django.db.models import Avg, Max, QuerySet
 
-from annotation.exhibits.lines import LineChart, Series
-from annotation.exhibits.tables import Cell, Coefficient, Exhibit
 from annotation.kinds.admissibility import fitted_sets
-from annotation.kinds.admissibility.opinions import Opinions
 from annotation.kinds.admissibility.picks import Picks
 from annotation.kinds.admissibility.results import SEED
+from annotation.kinds.admissibility.verdict_table import VerdictTable
 from annotation.models import Campaign
+from annotation.reports.lines import LineChart, Series
+from annotation.reports.tables import Cell, Coefficient, ReportTable
 from annotation.stats.intervals import means
 from corpora.models import Corpus
 from generation.models import READY, Candidate, CandidateSet, Run, Selection
@@ -24,7 +24,7 @@ INTERVALS = "Brackets hold 95% intervals, bootstrapped over sources with the mod
 class Comparison(Picks):
     """Over some candidate sets, with a campaign's verdicts if it is given its opinions."""
 
-    def __init__(self, sets: QuerySet[CandidateSet], opinions: Opinions | None = None) -> None:
+    def __init__(self, sets: QuerySet[CandidateSet], opinions: VerdictTable | None = None) -> None:
         self.sets = sets
         columns = ["pk", "candidate_set", "position", "length", "admissible", *ROUGE]
         rows = Candidate.objects.filter(candidate_set__in=sets).values_list(
@@ -38,8 +38,8 @@ class Comparison(Picks):
         super().__init__(found.set_index(found["pk"].astype(int)), self._picks(own), opinions, own)
 
     @classmethod
-    def of_campaign(cls, campaign: Campaign, opinions: Opinions | None = None) -> "Comparison":
-        return cls(sets_of(campaign), opinions or Opinions(campaign))
+    def of_campaign(cls, campaign: Campaign, opinions: VerdictTable | None = None) -> "Comparison":
+        return cls(sets_of(campaign), opinions or VerdictTable(campaign))
 
     @classmethod
     def of_corpus(cls, corpus: Corpus) -> "Comparison":
@@ -47,7 +47,7 @@ class Comparison(Picks):
         newest = by_document.annotate(newest=Max("pk")).values("newest")
         return cls(CandidateSet.objects.filter(pk__in=newest))
 
-    def exhibit(self, name: str) -> Exhibit | None:
+    def exhibit(self, name: str) -> ReportTable | None:
         """If there is data for it. Without votes, "selectors" is the same as "outside"."""
         if name == "rouge":
             return self.rouge_table
@@ -64,7 +64,7 @@ class Comparison(Picks):
         return {str(name): by[selector] for selector, name in names.items() if selector in by}
 
     @cached_property
-    def rouge_table(self) -> Exhibit | None:
+    def rouge_table(self) -> ReportTable | None:
         scored = self.candidates.dropna(subset=list(ROUGE))
         if scored.empty:
             return None
@@ -87,7 +87,7 @@ class Comparison(Picks):
             f"The oracle takes each source's best score in each column.{self.note_on_cuts}"
         )
         columns = ("Summary", *ROUGE.values(), "Sources")
-        return Exhibit("rouge", "ROUGE by length and by selector", columns, rows, note)
+        return ReportTable("rouge", "ROUGE by length and by selector", columns, rows, note)
 
     @cached_property
     def beam_chart(self) -> LineChart | None:

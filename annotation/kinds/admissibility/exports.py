@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from annotation import guidelines
-from annotation.kinds import documents
+from annotation.exports import documents
+from annotation.exports.tables import Options, Row, Table
+from annotation.exports.votes import votes_table
 from annotation.kinds.admissibility import fitted_sets, verdicts
 from annotation.kinds.admissibility.questions import FIELDS, QUESTIONNAIRE
-from annotation.kinds.judging.exports import votes_table
 from annotation.models import Campaign
-from annotation.tables import Options, Row, Table
+from annotation.setup import guidelines
 from generation.models import CandidateSet, Selection
 
 

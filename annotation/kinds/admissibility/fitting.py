@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 
 from annotation import audit
-from annotation.exhibits.cells import Difference
-from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
 from annotation.kinds.admissibility.comparison import Comparison
 from annotation.kinds.admissibility.picks import best_fixed
 from annotation.kinds.admissibility.results import SEED
 from annotation.models import Campaign, FittedSelector, Person
+from annotation.reports.cells import Difference
+from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
 from annotation.stats.intervals import Estimate, paired_gain, shares
 from corpora.errors import Refusal
-from generation import selecting
 from generation.ml.selectors import features, ranker
 from generation.models import Candidate
+from generation.overgeneration import selecting
 
 MIN_SOURCES = ranker.FOLDS
 # So that a small campaign moves the default's weights, and does not replace them.
@@ -60,7 +60,7 @@ def fit(campaign: Campaign, *, by: Person | None) -> FittedSelector:
     return campaign.selectors.create(number=number, weights=weights, report=report)
 
 
-def gains(fitted: FittedSelector) -> Exhibit:
+def gains(fitted: FittedSelector) -> ReportTable:
     found, gained = fitted.report["shares"], fitted.report["gains"]
     rows: list[list[Cell]] = [
         [
@@ -76,7 +76,7 @@ def gains(fitted: FittedSelector) -> Exhibit:
         "scored on. Brackets hold 95% intervals over sources, with the annotators held fixed."
     )
     columns = ("Selector", "Admissible picks", "The fitted one’s gain, in points")
-    return Exhibit("fit", "A selector fitted to the verdicts", columns, rows, note)
+    return ReportTable("fit", "A selector fitted to the verdicts", columns, rows, note)
 
 
 def reading(fitted: FittedSelector) -> str:
@@ -89,13 +89,13 @@ def reading(fitted: FittedSelector) -> str:
     return f"It {verb('default')} the default, and {verb('fixed')} the best fixed length."
 
 
-def weights(fitted: FittedSelector) -> Exhibit:
+def weights(fitted: FittedSelector) -> ReportTable:
     both = (fitted.weights, ranker.Ranker.default().weights)
     rows: list[list[Cell]] = [
         [meaning, *(Coefficient(own.get(name, 0.0), 2) for own in both)]
         for name, meaning in features.MEANINGS.items()
     ]
-    return Exhibit("weights", "The selector’s weights", ("Feature", "Fitted", "Default"), rows)
+    return ReportTable("weights", "The selector’s weights", ("Feature", "Fitted", "Default"), rows)
 
 
 def _judged(comparison: Comparison) -> pd.DataFrame:

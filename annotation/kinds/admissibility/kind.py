@@ -9,14 +9,14 @@ from annotation import compiled
 from annotation.errors import Conflict
 from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.questions import QUESTIONNAIRE
-from annotation.kinds.judging.grid import Answers
-from annotation.kinds.judging.kind import Judging, in_order
+from annotation.kinds.questionnaire.grid import Answers
+from annotation.kinds.questionnaire.kind import QuestionnaireKind, in_order
 from annotation.models import Assignment, Campaign, Task
 from corpora.errors import Refusal
 from generation.models import READY, UNDER_WAY, CandidateSet
 
 
-class Admissibility(Judging):
+class Admissibility(QuestionnaireKind):
     default_overlap = 5
     default_lease_minutes = 10
     tables = TABLES
@@ -46,7 +46,7 @@ class Admissibility(Judging):
             "revealed": assignment.revealed_at is not None,
         }
 
-    def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
+    def preview(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         return {"candidates": self.shuffled(task), "revealed": False, "source": task.source}
 
     def clean(
@@ -72,3 +72,6 @@ def _note_reveal(pk: int, now: datetime, lease_end: datetime) -> compiled.Change
         "revealed_at": Coalesce("revealed_at", now),
         "lease_ends_at": Case(When(state=Assignment.State.LEASED, then=lease_end)),
     }
+
+
+KIND = Admissibility()

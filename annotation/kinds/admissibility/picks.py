@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from annotation.exhibits.tables import Cell, Exhibit, Share
-from annotation.kinds.admissibility.opinions import Tallied
-from annotation.kinds.admissibility.result_exhibits import INTERVALS, LABELS
+from annotation.kinds.admissibility.reports import INTERVALS, LABELS
 from annotation.kinds.admissibility.results import SEED
+from annotation.kinds.admissibility.verdict_table import Tallied
+from annotation.reports.tables import Cell, ReportTable, Share
 from annotation.stats.intervals import shares
 
 PAPERS_ORDER = ("content", "truthful", "grammatical", "admissible")
@@ -55,7 +55,7 @@ class Picks:
         return self.opinions.majority[list(PAPERS_ORDER)].reindex(self.candidates.index)
 
     @cached_property
-    def verdict_tables(self) -> list[Exhibit]:
+    def verdict_tables(self) -> list[ReportTable]:
         kinds = (
             ("selectors", "Picks judged yes", self.votes),
             ("outside", "Picks admissible by outside verdicts", self.candidates[["admissible"]]),
@@ -66,7 +66,7 @@ class Picks:
             if verdicts is not None and verdicts["admissible"].notna().any()
         ]
 
-    def _verdict_table(self, name: str, title: str, verdicts: pd.DataFrame) -> Exhibit:
+    def _verdict_table(self, name: str, title: str, verdicts: pd.DataFrame) -> ReportTable:
         source, size = self.candidates["document"], self.candidates["size"]
         best_size = best_fixed(size, verdicts["admissible"])
         groups = {
@@ -99,7 +99,7 @@ class Picks:
                 f"{fitted:,}."
             )
         columns = ("Selector", *(LABELS[outcome] for outcome in verdicts.columns), "Sources")
-        return Exhibit(name, title, columns, rows, note + self.note_on_cuts)
+        return ReportTable(name, title, columns, rows, note + self.note_on_cuts)
 
 
 def best_fixed(sizes: pd.Series, admissible: pd.Series) -> float:

@@ -1,6 +1,6 @@
-from annotation.kinds.judging.votes import Questionnaire
 from annotation.models import Judgment
-from annotation.questions import Question
+from annotation.questions.types import Question
+from annotation.questions.votes import Questionnaire
 
 QUESTIONS = (
     Question("content", "Main idea", "Does it contain the main idea?"),

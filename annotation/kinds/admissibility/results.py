@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from annotation.kinds.admissibility.annotator_pairs import Pairs, pairs_of
-from annotation.kinds.admissibility.opinions import OUTCOMES, Opinions, Tallied
 from annotation.kinds.admissibility.questions import FIELDS
+from annotation.kinds.admissibility.verdict_table import OUTCOMES, Tallied, VerdictTable
 from annotation.models import Campaign
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.ballots import sum_by_both
@@ -65,10 +65,10 @@ class Results:
 
 
 def results(campaign: Campaign) -> Results | None:
-    return of_opinions(Opinions(campaign))
+    return of_verdicts(VerdictTable(campaign))
 
 
-def of_opinions(opinions: Tallied) -> Results | None:
+def of_verdicts(opinions: Tallied) -> Results | None:
     """None until a vote counts."""
     votes, candidates = opinions.votes, opinions.candidates
     if votes.empty:

@@ -6,9 +6,9 @@ from typing import Any
 from django.db import transaction
 
 from annotation.models import Campaign, Person, Tryout
-from annotation.setup.generators import Generator
-from generation import jobs
+from annotation.setup.model_choices import Generator
 from generation.models import Job
+from generation.queue import jobs
 
 TASK = "annotation.try_generator"
 KEPT = 20

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from annotation.kinds.admissibility.questions import FIELDS, QUESTIONNAIRE
-from annotation.kinds.judging import votes
 from annotation.models import Campaign, Task
+from annotation.questions import votes
 from annotation.stats.votes import all_hold, majority
 
 

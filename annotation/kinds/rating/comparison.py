@@ -7,12 +7,12 @@ from itertools import product
 
 import numpy as np
 
-from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Share
-from annotation.kinds.rating import lineups, measures, pair_tests
+from annotation.kinds.rating import measures, pair_tests, setup
 from annotation.kinds.rating.cuts import Cuts
 from annotation.kinds.rating.measures import Measure, Ratings
 from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign
+from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
 from annotation.stats import correlations
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.ballots import Floats
@@ -66,7 +66,7 @@ class Tables:
         return next(iter([*self.criteria[-1:], *self.metrics]), None)
 
     @cached_property
-    def rating_table(self) -> Exhibit | None:
+    def rating_table(self) -> ReportTable | None:
         if not (self.ratings and self.criteria):
             return None
         raters = self.ratings.raters_by_task
@@ -78,7 +78,7 @@ class Tables:
         return self._by_system("ratings", title, rated, self.criteria, note)
 
     @cached_property
-    def metric_tables(self) -> list[Exhibit]:
+    def metric_tables(self) -> list[ReportTable]:
         """One for each direction, as in the paper."""
         tables = []
         for direction in System.Direction:
@@ -91,7 +91,7 @@ class Tables:
         return tables
 
     @cached_property
-    def cut_table(self) -> Exhibit | None:
+    def cut_table(self) -> ReportTable | None:
         return self.cuts.table(list(self.systems.values()))
 
     @cached_property
@@ -103,7 +103,7 @@ class Tables:
                 s for s in self.systems.values() if s.direction == direction and s.pk in metric.grid
             ]
             sizes = {system.name: int(metric.grid[system.pk].count()) for system in own}
-            found[lineups.uneven(sizes, "a metric’s column is on the chats that all have")] = None
+            found[setup.uneven(sizes, "a metric’s column is on the chats that all have")] = None
         if at_chance := [name for name, one in self.agreements.items() if one.is_at_chance]:
             found[f"raters may agree no more than chance on {', '.join(at_chance).lower()}"] = None
         return list(filter(None, found))
@@ -115,7 +115,7 @@ class Tables:
         return {q.label: agreement(self.ratings.ballots(q.field)) for q in QUESTIONS}
 
     @cached_property
-    def agreement_table(self) -> Exhibit | None:
+    def agreement_table(self) -> ReportTable | None:
         each = self.agreements.values()
         if not any(one.paired_items for one in each):
             return None
@@ -126,9 +126,9 @@ class Tables:
             ["Summaries", *(one.paired_items for one in each)],
         ]
         title = self._marked("Agreement between raters")
-        return Exhibit("agreement", title, ("Statistic", *self.agreements), rows, OF_RATINGS)
+        return ReportTable("agreement", title, ("Statistic", *self.agreements), rows, OF_RATINGS)
 
-    def test_table(self, measure: Measure) -> Exhibit | None:
+    def test_table(self, measure: Measure) -> ReportTable | None:
         """All its pairs are one family for Holm's correction."""
         if not (pairs := list(pair_tests.pairs(list(self.systems.values()), measure))):
             return None
@@ -140,7 +140,7 @@ class Tables:
         )
 
     @cached_property
-    def correlation_tables(self) -> list[Exhibit]:
+    def correlation_tables(self) -> list[ReportTable]:
         grids = [(one, both) for one in self.metrics if (both := self._beside_ratings(one))]
         tables = []
         for name, (title, sense, correlate) in LEVELS.items():
@@ -157,7 +157,7 @@ class Tables:
             note = f"Spearman’s ρ of each metric with the mean rating, {sense}. {OF_RATINGS}"
             if pooled_ones := [one.label for one, _ in grids if one.is_pooled]:
                 note += f" Sentence scores are used for {' and '.join(pooled_ones)}."
-            tables += [Exhibit(name, self._marked(title), columns, rows, note)] if rows else []
+            tables += [ReportTable(name, self._marked(title), columns, rows, note)] if rows else []
         return tables
 
     def _beside_ratings(self, metric: Measure) -> tuple[Floats, Floats] | None:
@@ -173,7 +173,7 @@ class Tables:
 
     def _by_system(
         self, name: str, title: str, systems: list[int], used: Sequence[Measure], note: str
-    ) -> Exhibit:
+    ) -> ReportTable:
         columns = [_scores(one, systems) for one in used]
         rows: list[list[Cell]] = [
             [self.systems[pk].name, *(column.get(pk) for column in columns)] for pk in systems
@@ -185,9 +185,11 @@ class Tables:
             note = f"On {sizes[0]:,} chats." if sizes[0] else "These systems share no chat."
         labels = ("System", *(one.label for one in used))
         intervals = OF_SCORES if used[0].metric else OF_RATINGS
-        return self._with_cuts(Exhibit(name, title, labels, rows, f"{note} {intervals}"), systems)
+        return self._with_cuts(
+            ReportTable(name, title, labels, rows, f"{note} {intervals}"), systems
+        )
 
-    def _with_cuts(self, table: Exhibit, systems: Container[int]) -> Exhibit:
+    def _with_cuts(self, table: ReportTable, systems: Container[int]) -> ReportTable:
         cut = self.cuts.sentence([one for pk, one in self.systems.items() if pk in systems])
         return replace(table, note=f"{table.note} {cut}") if cut else table
 

@@ -7,7 +7,7 @@ from typing import Self
 import pandas as pd
 from django.db.models import Count, Q
 
-from annotation.exhibits.tables import Cell, Exhibit
+from annotation.reports.tables import Cell, ReportTable
 from corpora.models import Corpus
 from generation.models import Output, Score, System
 
@@ -58,7 +58,7 @@ class Cuts:
         ]
         return f"Cut at a token limit: {'; '.join(parts)}." if parts else ""
 
-    def table(self, systems: Sequence[System]) -> Exhibit | None:
+    def table(self, systems: Sequence[System]) -> ReportTable | None:
         if not self.sentence(systems):
             return None
         rows: list[list[Cell]] = [
@@ -67,4 +67,4 @@ class Cuts:
             if (own := self.counts.get(system.pk))
         ]
         columns = ("System", "Summaries", *COLUMNS.values())
-        return Exhibit("cuts", "Cut at a token limit", columns, rows, NOTE)
+        return ReportTable("cuts", "Cut at a token limit", columns, rows, NOTE)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from annotation import guidelines
-from annotation.kinds import documents
-from annotation.kinds.judging import votes
-from annotation.kinds.judging.exports import votes_table
+from annotation.exports import documents
+from annotation.exports.tables import Options, Row, Table
+from annotation.exports.votes import votes_table
 from annotation.kinds.rating.questions import FIELDS, QUESTIONNAIRE
 from annotation.models import Campaign
-from annotation.tables import Options, Row, Table
+from annotation.questions import votes
+from annotation.setup import guidelines
 from corpora.formats.references import joined
 from generation.models import Output, Score
 

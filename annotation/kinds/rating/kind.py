@@ -1,13 +1,13 @@
 from collections.abc import Sequence
 
-from annotation.kinds.judging.kind import Judging, in_order
+from annotation.kinds.questionnaire.kind import QuestionnaireKind, in_order
 from annotation.kinds.rating.exports import TABLES
 from annotation.kinds.rating.questions import QUESTIONNAIRE
-from annotation.models import Assignment, Campaign, Lineup, Task
+from annotation.models import Assignment, Campaign, RatingSetup, Task
 from corpora.errors import Refusal
 
 
-class RatingKind(Judging):
+class RatingKind(QuestionnaireKind):
     default_overlap = 3
     default_lease_minutes = 20
     tables = TABLES
@@ -19,7 +19,7 @@ class RatingKind(Judging):
             raise Refusal(
                 f"the corpus {campaign.corpus.slug!r} has no chats, and rating needs them"
             )
-        Lineup.objects.create(campaign=campaign)
+        RatingSetup.objects.create(campaign=campaign)
         return []
 
     def is_preparing(self, campaign: Campaign) -> bool:
@@ -29,9 +29,12 @@ class RatingKind(Judging):
         task = assignment.task
         return {"turns": _turns(task), "candidates": in_order(task, assignment.shown_ids)}
 
-    def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
+    def preview(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         return {"turns": _turns(task), "candidates": self.shuffled(task)}
 
 
 def _turns(task: Task) -> list[dict[str, str]]:
     return [{"speaker": speaker, "text": text} for speaker, text in task.turns]
+
+
+KIND = RatingKind()

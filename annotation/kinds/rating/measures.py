@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from annotation import frames
 from annotation.kinds.rating.questions import FIELDS, QUESTIONS
 from annotation.models import Campaign
+from annotation.questions import answer_tables
 from annotation.stats.ballots import Ballots, Floats
 from corpora.models import Corpus
 from generation.ml.metrics import catalog
@@ -64,7 +64,7 @@ class Ratings:
 
     @classmethod
     def of(cls, campaign: Campaign) -> Self:
-        given = frames.answers(campaign, seat__isnull=False)
+        given = answer_tables.answers(campaign, seat__isnull=False)
         rows = Candidate.objects.filter(candidate_set__tasks__campaign=campaign).values_list(
             "pk", CHAT, "output__system", "text"
         )

@@ -7,10 +7,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from annotation.exhibits.cells import Difference, Probability
-from annotation.exhibits.tables import Cell, Coefficient, Exhibit
 from annotation.kinds.rating.measures import SUM, Measure
 from annotation.kinds.rating.questions import QUESTIONS
+from annotation.reports.cells import Difference, Probability
+from annotation.reports.tables import Cell, Coefficient, ReportTable
 from annotation.stats import paired
 from annotation.stats.ballots import Floats
 from annotation.stats.intervals import Estimate, means
@@ -40,7 +40,7 @@ def pairs(systems: Sequence[System], measure: Measure) -> Iterator[Pair]:
             yield Pair(one, other, gaps) if is_ahead else Pair(other, one, -gaps)
 
 
-def of_metric(tested: Sequence[Pair], measure: Measure) -> Exhibit:
+def of_metric(tested: Sequence[Pair], measure: Measure) -> ReportTable:
     tests = [paired.wilcoxon(pair.gaps) for pair in tested]
     adjusted = paired.holm([test.p for test in tests])
     rows: list[list[Cell]] = [
@@ -62,10 +62,10 @@ def of_metric(tested: Sequence[Pair], measure: Measure) -> Exhibit:
         title += " sentence scores"
         note += " The table of metrics has corpus scores, which can order two systems differently."
     columns = ("Systems", "Mean difference", "Chats", "W", "p", "Favours", "Holm’s p")
-    return Exhibit("tests", title, (*columns, "Significant"), rows, note)
+    return ReportTable("tests", title, (*columns, "Significant"), rows, note)
 
 
-def of_ratings(tested: Sequence[Pair], measure: Measure, by_rater: pd.DataFrame) -> Exhibit:
+def of_ratings(tested: Sequence[Pair], measure: Measure, by_rater: pd.DataFrame) -> ReportTable:
     """`by_rater` has a row for each chat and rater, and a column for each system."""
     chats, raters = (pd.factorize(by_rater.index.get_level_values(at))[0] for at in (0, 1))
     scale = QUESTIONS[0].scale
@@ -92,7 +92,7 @@ def of_ratings(tested: Sequence[Pair], measure: Measure, by_rater: pd.DataFrame)
     subject = "the four ratings’ sum" if measure.key == SUM else measure.label
     columns = ("Systems", "Mean difference", "Chats", "Raters", "W", "p", "Favours")
     decided = ("p over raters", "Holm’s p", "Significant")
-    return Exhibit("tests", f"Paired tests of {subject}", (*columns, *decided), rows, note)
+    return ReportTable("tests", f"Paired tests of {subject}", (*columns, *decided), rows, note)
 
 
 def _mean(gaps: Floats) -> Estimate:

@@ -1,6 +1,6 @@
-from annotation.kinds.judging.votes import Questionnaire
 from annotation.models import Rating
-from annotation.questions import Question
+from annotation.questions.types import Question
+from annotation.questions.votes import Questionnaire
 
 ONE_TO_FIVE = tuple((value, str(value)) for value in range(1, 6))
 DEFINITIONS = {

@@ -8,7 +8,7 @@ from rest_framework import serializers
 
 from annotation.engine.drafts import FieldValue
 from annotation.kinds.translation import versions
-from annotation.kinds.translation.machine_drafts import starts
+from annotation.kinds.translation.machine_translation import initial_texts
 from annotation.models import Assignment, Review, Task, Translation
 from corpora.errors import Refusal
 from corpora.formats.rows import MAX_TEXT_LENGTH
@@ -23,8 +23,8 @@ class Boxes:
         """The text that stands, or else the machine's."""
         if translation := Translation.objects.filter(assignment=assignment).first():
             return [FieldValue(s.text, s.suggestion) for s in versions.standing(translation)]
-        machine_draft = starts.shown_to(assignment)
-        return with_texts(assignment.task, machine_draft.texts if machine_draft else [])
+        machine_translation = initial_texts.shown_to(assignment)
+        return with_texts(assignment.task, machine_translation.texts if machine_translation else [])
 
     def of_answers(self, assignment: Assignment, answers: dict[str, Any]) -> list[str]:
         return [*answers["turns"], answers["summary"]]
@@ -44,7 +44,7 @@ class Boxes:
 
 def with_texts(task: Task, texts: Sequence[str]) -> list[FieldValue]:
     """With no texts, every box is empty."""
-    count = len(task.brief.boxes)
+    count = len(task.translation_source.boxes)
     if len(texts) not in (0, count):
         raise Refusal(f"This chat has {count} boxes, not {len(texts)}.")
     return [FieldValue(text) for text in texts or [""] * count]

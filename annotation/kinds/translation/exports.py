@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from annotation import guidelines
-from annotation.kinds import documents
+from annotation.exports import documents
+from annotation.exports.tables import Folder, Options, Row, Table, Text
 from annotation.kinds.translation.analysis import tagging, wordings
 from annotation.kinds.translation.analysis.wordings import Wording
-from annotation.kinds.translation.machine_drafts.changes import Change
+from annotation.kinds.translation.machine_translation.changes import Change
 from annotation.kinds.translation.versions import one_line
 from annotation.models import Assignment, Campaign, Revision, TranslationSetup
-from annotation.models.translations import Start
+from annotation.models.translations import InitialText
+from annotation.setup import guidelines
 from annotation.stats import splits
-from annotation.tables import Folder, Options, Row, Table, Text
 from corpora.formats.lines import TURN_SEPARATOR
 from corpora.formats.turns import dialogue_text
 
@@ -61,7 +61,7 @@ def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "version": wording.translation.version_number,
                 "suggestions_used": sum(box.is_suggested for box in wording.boxes),
                 "simulated": campaign.is_simulated,
-                **_machine_draft(wording),
+                **_machine_translation(wording),
                 **_timing(wording.translation.assignment),
                 "guideline_version": guideline.get(wording.translation.assignment_id or 0),
                 "references": wording.translation.task.document.references,
@@ -77,11 +77,11 @@ def _timing(work: Assignment | None) -> Row:
     return {"seconds": round(seconds, 2), "submitted_at": at}
 
 
-def _machine_draft(wording: Wording) -> Row:
+def _machine_translation(wording: Wording) -> Row:
     start = wording.start
-    group = start.group if start else Start.Group.FREE.value
+    group = start.group if start else InitialText.Group.FREE.value
     row = dict.fromkeys(DRAFT_COLUMNS) | {"draft_group": group if wording.translator_id else None}
-    if not (start and (draft := start.machine_draft)):
+    if not (start and (draft := start.machine_translation)):
         return row
     *turns, summary = draft.texts
     speakers, change = (box.speaker for box in wording.turns), Change(start.edits)

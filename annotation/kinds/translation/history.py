@@ -21,7 +21,7 @@ class Entry:
 
 
 def box_labels(translation: Translation) -> list[str]:
-    *turns, _ = translation.task.brief.boxes
+    *turns, _ = translation.task.translation_source.boxes
     return [f"{n}. {turn['speaker']}".strip() for n, turn in enumerate(turns, 1)] + ["Summary"]
 
 

@@ -5,10 +5,11 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from annotation.engine import drafts
+from annotation.engine.outcomes import Wait
 from annotation.kinds.translation import boxes, preparation, reviews, suggestions, versions
 from annotation.kinds.translation.boxes import box_field
 from annotation.kinds.translation.exports import TABLES
-from annotation.kinds.translation.machine_drafts import changes, starts
+from annotation.kinds.translation.machine_translation import changes, initial_texts
 from annotation.models import (
     Assignment,
     Campaign,
@@ -20,8 +21,7 @@ from annotation.models import (
     Translation,
     TranslationSetup,
 )
-from annotation.models.translations import MachineDraft
-from annotation.outcomes import Wait
+from annotation.models.translations import MachineTranslation
 from corpora.errors import Refusal
 
 REVIEW_RETRY_SECONDS = 30
@@ -67,7 +67,7 @@ class TranslationKind:
         return None
 
     def after_claim(self, assignment: Assignment) -> Assignment | Wait:
-        if starts.settle(assignment, is_trial=reviews.trial_of(assignment.member).is_open):
+        if initial_texts.settle(assignment, is_trial=reviews.trial_of(assignment.member).is_open):
             return assignment
         return Wait("preparing", MACHINE_DRAFT_RETRY_SECONDS)
 
@@ -76,15 +76,17 @@ class TranslationKind:
 
     def present(self, assignment: Assignment) -> dict[str, object]:
         return {
-            **_chat(assignment.task, starts.shown_to(assignment)),
+            **_chat(assignment.task, initial_texts.shown_to(assignment)),
             "batch": reviews.batch_of(assignment),
         }
 
-    def rehearse(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
-        machine_draft, why_none = starts.preview(task)
-        shown = boxes.with_texts(task, texts or (machine_draft.texts if machine_draft else []))
+    def preview(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
+        machine_translation, why_none = initial_texts.preview(task)
+        shown = boxes.with_texts(
+            task, texts or (machine_translation.texts if machine_translation else [])
+        )
         return {
-            **_chat(task, machine_draft),
+            **_chat(task, machine_translation),
             "feedback": None,
             "batch": why_none,
             **boxes.checked(task, [[text] for text in shown]),
@@ -135,16 +137,19 @@ class TranslationKind:
         versions.translations_changed.send(None, campaign=campaign)
 
 
-def _chat(task: Task, machine_draft: MachineDraft | None) -> dict[str, object]:
-    *turns, summary = task.brief.boxes
+def _chat(task: Task, machine_translation: MachineTranslation | None) -> dict[str, object]:
+    *turns, summary = task.translation_source.boxes
     return {
         "turns": [{"speaker": turn["speaker"], "text": turn["text"]} for turn in turns],
         "summary": summary["text"],
-        "keep": [box["keep"] for box in task.brief.boxes],
-        "suggestions": suggestions.for_task(task, is_drafted=machine_draft is not None),
-        "machine_draft": machine_draft.texts if machine_draft else None,
+        "keep": [box["keep"] for box in task.translation_source.boxes],
+        "suggestions": suggestions.for_task(task, is_drafted=machine_translation is not None),
+        "machine_draft": machine_translation.texts if machine_translation else None,
     }
 
 
 def _answer(texts: list[str]) -> dict[str, Any]:
     return {"turns": texts[:-1], "summary": texts[-1]}
+
+
+KIND = TranslationKind()

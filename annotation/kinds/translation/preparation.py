@@ -8,12 +8,12 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.engine import seats
-from annotation.kinds.translation import machine_drafts, versions
+from annotation.kinds.translation import machine_translation, versions
 from annotation.kinds.translation.keep import must_survive
-from annotation.models import Brief, Campaign, Seat, Segment, Task, Translation, Version
+from annotation.models import Campaign, Seat, Segment, Task, Translation, TranslationSource, Version
 from corpora.models import Corpus, Document
-from generation import jobs
 from generation.models import Job
+from generation.queue import jobs
 
 TASK = "annotation.prepare_translation_tasks"
 CHATS_PER_CHUNK = 200
@@ -57,7 +57,7 @@ def prepare(job: Job) -> None:
             chats = due.prefetch_related("utterances").in_bulk(chunk)
             _add(campaign, [chats[pk] for pk in chunk if pk in chats])
     with jobs.saving(job):
-        machine_drafts.request(campaign)
+        machine_translation.request(campaign)
 
 
 @transaction.atomic
@@ -97,7 +97,9 @@ def _add(campaign: Campaign, chats: Sequence[Document]) -> None:
         for rank, chat in enumerate(untasked, start=campaign.task_count)
     ]
     seats.add_tasks(campaign, new)
-    Brief.objects.bulk_create(Brief(task=task, boxes=_boxes(task.document)) for task in new)
+    TranslationSource.objects.bulk_create(
+        TranslationSource(task=task, boxes=_boxes(task.document)) for task in new
+    )
     tasks |= {task.document_id: task for task in new}
 
     translated = [chat for chat in chats if chat.has_translation]

@@ -7,10 +7,10 @@ from django.db import transaction
 from django.forms.utils import pretty_name
 
 from annotation import audit
-from annotation.kinds.translation import machine_drafts, preparation, versions
-from annotation.kinds.translation.machine_drafts.fields import PRESENT, DraftModelField
+from annotation.kinds.translation import machine_translation, preparation, versions
+from annotation.kinds.translation.machine_translation.fields import PRESENT, DraftModelField
 from annotation.models import Campaign, Person, TranslationSetup
-from annotation.shared_forms import SharedForm
+from annotation.setup.shared_forms import SharedForm
 from corpora.codemix import taggers
 from corpora.errors import Refusal
 from generation.models.candidates import without_path
@@ -123,7 +123,7 @@ def save(campaign: Campaign, values: dict[str, Any], *, by: Person | None = None
         preparation.follow_twice_share(campaign)
     if preparation.unfinished_job(campaign):  # which also retries one that failed
         preparation.request(campaign)
-    machine_drafts.request(campaign)
+    machine_translation.request(campaign)
     versions.translations_changed.send(None, campaign=campaign)
 
 

@@ -6,7 +6,7 @@ from django.db.models import Count, Exists, F, OuterRef
 
 from annotation.kinds.translation.versions import source_key
 from annotation.models import Segment, Task, Translation
-from annotation.models.translations import COUNTED, Start
+from annotation.models.translations import COUNTED, InitialText
 
 PER_BOX = 3
 
@@ -17,12 +17,12 @@ def for_task(task: Task, *, is_drafted: bool = False) -> list[list[str]]:
     The same chat is left out, so that its two translations are independent. Someone who writes
     freely is offered nothing that began as a machine draft.
     """
-    sources = [box["text"] for box in task.brief.boxes]
+    sources = [box["text"] for box in task.translation_source.boxes]
     finished = Translation.objects.filter(
         COUNTED, pk=OuterRef("version__translation"), status__in=Translation.FINAL
     )
     if not is_drafted:
-        finished = finished.exclude(assignment__start__group=Start.Group.DRAFTED)
+        finished = finished.exclude(assignment__initial_text__group=InitialText.Group.DRAFTED)
     same_english = Segment.objects.filter(
         Exists(finished.filter(task__campaign=task.campaign_id).exclude(task=task)),
         source_key__in={source_key(source) for source in sources if source},

@@ -25,13 +25,13 @@ def one_line(text: str) -> str:
 
 
 def findings(task: Task, texts: Sequence[str]) -> list[checks.Finding]:
-    pairs = zip(task.brief.boxes, texts, strict=True)
+    pairs = zip(task.translation_source.boxes, texts, strict=True)
     return checks.run([checks.Box(box["text"], text, box["keep"]) for box, text in pairs])
 
 
 def checked(task: Task, texts: Sequence[str], before: Sequence[str] = ()) -> list[str]:
     """The texts as they are stored, or a refusal. Those that are as `before` are let through."""
-    turns = len(task.brief.boxes) - 1
+    turns = len(task.translation_source.boxes) - 1
     if len(texts) - 1 != turns:
         raise Refusal(f"This chat has {turns} turns, and the translation has {len(texts) - 1}.")
     texts = [one_line(text) for text in texts]
@@ -59,7 +59,7 @@ def add(
     version = translation.versions.create(
         number=translation.version_number, author=author, revision=revision
     )
-    sources = [box["text"] for box in translation.task.brief.boxes]
+    sources = [box["text"] for box in translation.task.translation_source.boxes]
     Segment.objects.bulk_create(segments(version, sources, texts, suggestions))
     return version
 

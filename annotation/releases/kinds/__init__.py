@@ -1,8 +1,10 @@
-from annotation.releases.kinds import admissibility, rating, translation
+from annotation.kinds.admissibility import release
+from annotation.kinds.rating import release as rating
+from annotation.kinds.translation import release as translation
 from annotation.releases.publication import Publication
 
 PUBLICATIONS: dict[str, Publication] = {
-    "admissibility": admissibility.PUBLICATION,
+    "admissibility": release.PUBLICATION,
     "rating": rating.PUBLICATION,
     "translation": translation.PUBLICATION,
 }

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation import admins, credentials, invites, people
-from annotation.erasure import erasing, mentions
+from annotation.accounts import admins, credentials, invites, people
+from annotation.accounts.erasure import erasing, mentions
 from annotation.models import Person
 from corpora.errors import Refusal
 from panch import home

@@ -4,9 +4,12 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation import campaigns, consent, kinds, lifecycle, markup, progress
-from annotation.kinds.rating import lineups
+from annotation import kinds
+from annotation.accounts import consent
+from annotation.kinds.rating import setup
 from annotation.models import Campaign
+from annotation.monitoring import progress
+from annotation.setup import campaigns, lifecycle, markup
 from corpora.errors import Refusal
 from generation.models import READY, UNDER_WAY, CandidateSet
 from panch.management import campaign_options, lookups
@@ -23,7 +26,7 @@ class Command(DatabaseCommand):
         actions = parser.add_subparsers(dest="action", required=True)
         create = add_action(actions, "create", "Open a campaign over a corpus.", EXAMPLE)
         create.add_argument("slug", metavar="SLUG")
-        create.add_argument("--kind", required=True, choices=list(kinds.KINDS))
+        create.add_argument("--kind", required=True, choices=kinds.NAMES)
         create.add_argument("--corpus", required=True, metavar="SLUG")
         create.add_argument(
             "--title", default="", help="what the pages call it (default: its slug)"
@@ -109,9 +112,7 @@ class Command(DatabaseCommand):
         if campaign.kind == "translation":
             self.tell(f"Campaign {slug}: a worker (`panch serve`) is to prepare its tasks.")
         elif campaign.kind == "rating":
-            self.tell(
-                f"Campaign {slug}: {lineups.obstacle(campaign) or lineups.describe(campaign)}."
-            )
+            self.tell(f"Campaign {slug}: {setup.obstacle(campaign) or setup.describe(campaign)}.")
             if not campaign.corpus.systems.exists():
                 self.tell(f"Add some with: panch systems run --corpus {corpus}")
         else:

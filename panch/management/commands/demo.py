@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation import credentials
+from annotation.accounts import credentials
 from panch import demo, home
 from panch.management import arguments
 from panch.management.base import DatabaseCommand

@@ -9,9 +9,9 @@ from typing import Any
 from django.utils.text import get_text_list
 
 from annotation import kinds
+from annotation.exports.tables import MEDIA_TYPES, Folder, Options, zipped
 from annotation.kinds.translation import reviews
 from annotation.stats import splits
-from annotation.tables import MEDIA_TYPES, Folder, Options, zipped
 from corpora.errors import Refusal
 from corpora.formats.writing import MAX_SHEET_ROWS
 from panch.management import lookups

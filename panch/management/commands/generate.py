@@ -4,7 +4,7 @@ from typing import Any
 from django.db import transaction
 
 from corpora.errors import Refusal
-from generation import runs, selecting
+from generation.overgeneration import runs, selecting
 from panch import workers
 from panch.management import arguments, lookups, selectors, waiting
 from panch.management.base import DatabaseCommand

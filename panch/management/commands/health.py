@@ -3,8 +3,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from corpora.errors import Refusal
-from generation import heartbeats
 from generation.models import Heartbeat
+from generation.queue import heartbeats
 from panch.management.base import PanchCommand
 
 

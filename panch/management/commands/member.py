@@ -3,7 +3,8 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation import audit, credentials, members, people
+from annotation import audit
+from annotation.accounts import credentials, members, people
 from annotation.models import Member
 from panch import home
 from panch.management import lookups

@@ -8,7 +8,7 @@ from annotation.models import Release
 from annotation.releases import making
 from annotation.releases.choices import LICENSES, ReleaseForm
 from corpora.errors import Refusal
-from generation import jobs
+from generation.queue import jobs
 from panch.management import lookups
 from panch.management.base import DatabaseCommand
 from panch.replacing import replacing, staged

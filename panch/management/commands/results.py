@@ -5,7 +5,7 @@ from django.conf import settings
 
 from annotation.kinds.admissibility.comparison import Comparison
 from corpora.errors import Refusal
-from generation import selecting
+from generation.overgeneration import selecting
 from panch import workers
 from panch.management import exhibits, lookups, waiting
 from panch.management.base import DatabaseCommand

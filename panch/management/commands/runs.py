@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.setup import documents
-from generation import runs, selecting
 from generation.ml.options import format_lengths
 from generation.models import Run
+from generation.overgeneration import runs, selecting
 from panch.management import lookups, selectors
 from panch.management.base import DatabaseCommand, add_action
 

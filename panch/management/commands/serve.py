@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation import admins, invites
+from annotation.accounts import admins, invites
 from panch import home
 from panch.management import arguments
 from panch.management.base import DatabaseCommand

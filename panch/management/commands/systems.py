@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.imports import systems
+from annotation.kinds.rating import imports
 from corpora.errors import Refusal
 from corpora.models import Corpus
-from generation.ml.writers.settings import DEFAULT_SUMMARISER, DIRECTIONS
+from generation.ml.text_models.settings import DEFAULT_SUMMARISER, DIRECTIONS
 from generation.models import System
 from generation.systems import registry, scoring, writing
 from panch import workers
@@ -120,7 +120,7 @@ class Command(DatabaseCommand):
         named = {name: options[name] for name in ("name", "direction")}
         system = writing.start(corpus, model, decoding.from_options(options), **named)
         self.tell(f"System {system.name}: {writing.pending(system).count():,} chats queued.")
-        for note in systems.left_out(corpus, [system.name]):
+        for note in imports.left_out(corpus, [system.name]):
             self.tell(f"Note: {note}.")
         self.follow(corpus, system, wait=wait)
         if note := scoring.note_on_meteor(corpus):
@@ -137,11 +137,11 @@ class Command(DatabaseCommand):
 
     def do_import(self, corpus: Corpus, *, file: Path, **options: Any) -> None:
         named = {name: options[name] for name in ("name", "direction")}
-        reading.store(self, systems.summaries(corpus, **named), file, options)
+        reading.store(self, imports.summaries(corpus, **named), file, options)
 
     def do_import_scores(self, corpus: Corpus, *, file: Path, **options: Any) -> None:
         named = {name: options[name] for name in ("name", "signature")}
-        reading.store(self, systems.scores(corpus, **named), file, options)
+        reading.store(self, imports.scores(corpus, **named), file, options)
 
     def do_cancel(self, corpus: Corpus, *, name: str, **options: Any) -> None:
         writing.cancel(system := lookups.system(corpus, name))

@@ -5,12 +5,13 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from annotation.exhibits.lines import loss_chart
+from annotation.reports.lines import loss_chart
 from corpora.codemix import training as tagger_training
 from corpora.errors import Refusal
 from corpora.formats.sources import read_pairs
-from generation import runs, trainings
+from generation import trainings
 from generation.ml import curves
+from generation.overgeneration import runs
 from panch.management import reading, train_examples, train_options
 from panch.management.base import PanchCommand, prepare_database
 

@@ -34,7 +34,7 @@ class Command(PanchCommand):
     def handle(self, *, file: Path, model: str, **options: Any) -> None:
         records = reading.read(self, read_english, file, options)
         texts = [text for record in records for text in _texts(record) if text.english]
-        from generation.ml.writers.writer import Writer  # slow, so after the checks
+        from generation.ml.text_models.writer import Writer  # slow, so after the checks
 
         writer, asked = Writer(model), decoding.from_options(options)
         self.tell(f"Model {model} ({writer.revision}).")

@@ -1,7 +1,7 @@
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from generation.jobs import QUEUES
+from generation.queue.jobs import QUEUES
 from panch import workers
 from panch.management.base import DatabaseCommand
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from corpora.formats.summarising import read_for_writing
 from corpora.formats.writing import json_line
-from generation.ml.writers.settings import DEFAULT_SUMMARISER, DIRECTIONS, trained_direction
+from generation.ml.text_models.settings import DEFAULT_SUMMARISER, DIRECTIONS, trained_direction
 from panch.management import arguments, decoding, reading
 from panch.management.base import PanchCommand
 from panch.management.writing import in_parts
@@ -38,7 +38,7 @@ class Command(PanchCommand):
         if trained and trained != direction:
             self.tell(f"{model} was trained for {trained}, not {direction} (warning)")
         records = reading.read(self, lambda f: read_for_writing(f, direction), file, options)
-        from generation.ml.writers.writer import Writer  # slow, so after the checks
+        from generation.ml.text_models.writer import Writer  # slow, so after the checks
 
         writer, asked = Writer(model), decoding.from_options(options)
         self.tell(f"Model {model} ({writer.revision}), {direction}.")

@@ -11,7 +11,8 @@ import pytest
 from django.test import Client
 from openpyxl import load_workbook
 
-from annotation import credentials, engine, kinds, members
+from annotation import engine, kinds
+from annotation.accounts import credentials, members
 from annotation.models import Campaign, Member, Person
 from annotation.views.export import download_headers
 from corpora.models import Document

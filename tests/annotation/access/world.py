@@ -6,16 +6,18 @@ from http.cookies import SimpleCookie
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.timezone import now
 
-from annotation import admins, credentials, engine, guidelines, invites, members, people
+from annotation import engine
+from annotation.accounts import admins, credentials, invites, members, people
 from annotation.imports import uploads
 from annotation.kinds.admissibility import fitting, tryouts
 from annotation.kinds.translation import analysis
-from annotation.models import GoldDraft
+from annotation.models import GoldProposal
 from annotation.prolific import studies
 from annotation.releases.choices import Choices
-from annotation.setup.generators import Generator
-from generation import runs
+from annotation.setup import guidelines
+from annotation.setup.model_choices import Generator
 from generation.models import Job, Training
+from generation.overgeneration import runs
 from tests.annotation.access.rules import JUDGED, RATED, TRANSLATED
 from tests.support import prolific, rating, study, translation
 from tests.support.people import client_of, lead_of
@@ -98,7 +100,7 @@ def build(kind, word=PRIVATE):
         rows["run"] = runs.start(campaign.corpus, model="starter", lengths=[7], beam=None)[0]
         rows["tryout"] = tryouts.start(campaign, word, Generator("starter", [7], 1), by=lead)
         rows["selector"] = campaign.selectors.create(number=1, weights={"length": 1}, report=REPORT)
-        rows["gold draft"] = GoldDraft.objects.create(
+        rows["gold draft"] = GoldProposal.objects.create(
             task=assignment.task, original=word, is_vouched=True, corruptions={}
         )
     elif kind == RATED:

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from jsonschema import Draft202012Validator
 
-from annotation import credentials
+from annotation.accounts import credentials
 from annotation.api import schema
 from tests.support.people import lead_of
 

@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from annotation import members
+from annotation.accounts import members
 from annotation.models import Assignment, Flag, Judgment
 from tests.support.study import Caller, answers, campaign_of, team
 

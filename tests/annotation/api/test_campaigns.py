@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from annotation import members
+from annotation.accounts import members
 from annotation.models import ProlificStudy
 from tests.annotation.api.calling import as_lead
 from tests.support import prolific

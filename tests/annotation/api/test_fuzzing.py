@@ -11,7 +11,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from annotation import credentials
+from annotation.accounts import credentials
 from annotation.api import schema
 from annotation.models import Person
 from tests.annotation.access import world

@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from annotation import campaigns, tasks
+from annotation import tasks
 from annotation.models import Tryout
+from annotation.setup import campaigns
 from tests.annotation.api.calling import as_lead
-from tests.annotation.test_selectors import taught_campaign
+from tests.annotation.kinds.admissibility.test_selectors import taught_campaign
 from tests.generation.ml.selectors.test_corruptions import PAIRS
 from tests.support.models import capitalised_names
 from tests.support.people import lead_of

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
-from annotation import members
+from annotation.accounts import members
 from annotation.api import schema
 from tests.annotation.api.calling import Api, as_lead
 from tests.support import rating, study, translation

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import campaigns
+from annotation.setup import campaigns
 from tests.annotation.api.calling import as_lead
 from tests.support.rating import campaign_of, rate_everything
 from tests.support.translation import work

@@ -1,6 +1,7 @@
 import pytest
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from tests.annotation.api.calling import Api, as_lead
 from tests.support.translation import campaign_of_chats, translate, work
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from annotation import admins, people, roles
+from annotation.accounts import admins, people, roles
 from annotation.imports import uploads
 from annotation.models import Campaign, Upload
 from tests.annotation.api.calling import Api, as_lead

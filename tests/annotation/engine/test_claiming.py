@@ -2,10 +2,12 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from annotation import campaigns, engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.errors import NotAllowed
 from annotation.models import Assignment, Seat
-from generation import runs
+from annotation.setup import campaigns
+from generation.overgeneration import runs
 from tests.support.study import (
     answer,
     answer_everything,

@@ -11,9 +11,11 @@ from itertools import count
 import pytest
 from django.db import connection
 
-from annotation import campaigns, engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.errors import Conflict, NotAllowed
 from annotation.models import Assignment, Campaign
+from annotation.setup import campaigns
 from corpora.errors import Refusal
 from tests.support.services import eventually
 from tests.support.study import (

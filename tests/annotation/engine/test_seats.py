@@ -1,10 +1,12 @@
 import pytest
 from django.db.models import ProtectedError
 
-from annotation import campaigns, engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.errors import NotAllowed
 from annotation.models import Judgment
-from annotation.progress import progress
+from annotation.monitoring.progress import progress
+from annotation.setup import campaigns
 from corpora.errors import Refusal
 from tests.support.study import answer, answer_everything, campaign_of, counted, pass_minutes, team
 

@@ -18,9 +18,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from annotation import campaigns, engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.errors import Conflict, NotAllowed
 from annotation.models import Assignment, Campaign, Judgment, Member, Seat, Task
+from annotation.setup import campaigns
 from corpora.errors import Refusal
 from tests.support.engine_rules import Refused, Rules
 from tests.support.study import answer, campaign_of, corpus_of, record, team

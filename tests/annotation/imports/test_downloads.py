@@ -7,8 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from openpyxl import load_workbook
 
-from annotation import members
-from annotation.kinds.judging import votes
+from annotation.accounts import members
+from annotation.questions import votes
 from annotation.views import export
 from corpora.formats import writing
 from tests.support.study import answer_everything, campaign_of, team

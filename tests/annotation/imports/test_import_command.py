@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from annotation import campaigns
+from annotation.setup import campaigns
 from corpora.models import Corpus, Document
 from generation.models import Candidate
 from tests.support.files import workbook

@@ -4,10 +4,12 @@ import json
 
 import pytest
 
-from annotation import campaigns, engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.rating.questions import FIELDS as CRITERIA
 from annotation.models import Campaign
+from annotation.setup import campaigns
 from corpora.models import Corpus
 from tests.support.files import annotation, label_studio
 from tests.support.rating import exported

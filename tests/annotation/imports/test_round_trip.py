@@ -9,9 +9,11 @@ from django.db import transaction
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from annotation import campaigns, kinds
-from annotation.imports import documents, running, systems, votes
-from annotation.tables import Table
+from annotation import kinds
+from annotation.exports.tables import Table
+from annotation.imports import documents, running, votes
+from annotation.kinds.rating import imports
+from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.formats.candidates import CandidateRecord
 from corpora.formats.chats import ChatRecord
@@ -179,8 +181,8 @@ def test_a_rating_campaign(sqlite, ids, turns, summary, written, score, signatur
         rating.rate_everything(first, "ann", {name: n for n, name in enumerate(written, start=1)})
         for format in Table.formats:
             copy = corpus_from(saved(first, "documents", format), format)
-            load(systems.summaries(copy), saved(first, "summaries", format))
-            load(systems.scores(copy), saved(first, "scores", format))
+            load(imports.summaries(copy), saved(first, "summaries", format))
+            load(imports.scores(copy), saved(first, "scores", format))
             load(votes.into_campaign(second := campaign_on(copy)), saved(first, "votes", format))
             for table in ("documents", "summaries", "scores"):
                 assert rows(second, table) == rows(first, table)

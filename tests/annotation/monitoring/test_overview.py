@@ -2,15 +2,17 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from annotation import campaigns, engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.models import Assignment, Campaign, Member
 from annotation.monitoring import activity
 from annotation.monitoring.forecast import forecast
-from annotation.progress import progress
+from annotation.monitoring.progress import progress
+from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.models import Corpus
-from generation import jobs
 from generation.models import Job
+from generation.queue import jobs
 from tests.support.study import answer, campaign_of, team
 from tests.support.translation import chat
 

@@ -5,11 +5,12 @@ import pytest
 from django.test import Client, override_settings
 from django.utils import timezone
 
-from annotation import members
+from annotation.accounts import members
 from annotation.models import AuditEntry, Person
 from annotation.monitoring import site
-from generation import broker, failures, heartbeats, jobs, runs
 from generation.models import CandidateSet, Heartbeat, Job
+from generation.overgeneration import runs
+from generation.queue import broker, failures, heartbeats, jobs
 from tests.support.services import eventually
 from tests.support.study import at_once, campaign_of, corpus_of, record, team
 

@@ -2,9 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.models import Campaign, Member, Person
-from annotation.progress import of_each, progress
+from annotation.monitoring.progress import of_each, progress
 from annotation.prolific import entry, studies
 from tests.support.study import answer, campaign_of, team
 

@@ -2,7 +2,7 @@ import pytest
 from django.conf import settings
 from django.db import IntegrityError
 
-from annotation import consent, credentials, members
+from annotation.accounts import consent, credentials, members
 from annotation.models import Campaign, Member, Participant, Person, ProlificStudy
 from annotation.prolific import studies
 from annotation.quality import holds

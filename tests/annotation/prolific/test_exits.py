@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from annotation import engine, members, prolific
+from annotation import engine, prolific
+from annotation.accounts import members
 from annotation.models import Campaign, Member, Participant
 from tests.support.gold import answer_well, make_gold
 from tests.support.prolific import inside, study_of

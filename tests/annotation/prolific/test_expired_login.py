@@ -3,7 +3,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
-from annotation import credentials, members
+from annotation.accounts import credentials, members
 from annotation.models import Participant
 from tests.support.prolific import inside, study_of
 from tests.support.study import campaign_of

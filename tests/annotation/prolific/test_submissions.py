@@ -1,8 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation import members
-from annotation.erasure import erasing
+from annotation.accounts import members
+from annotation.accounts.erasure import erasing
 from annotation.models import Member
 from annotation.prolific import submissions
 from corpora.errors import Refusal

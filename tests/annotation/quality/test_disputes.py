@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from annotation import engine, kinds, members
+from annotation import engine, kinds
+from annotation.accounts import members
 from annotation.quality import disputes
 from tests.support.study import answer, campaign_of, team
 

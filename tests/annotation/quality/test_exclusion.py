@@ -1,6 +1,7 @@
 import pytest
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.models import Judgment
 from annotation.quality.exclusion import preview
 from tests.support.study import answer, answer_everything, campaign_of, counted, pass_minutes, team

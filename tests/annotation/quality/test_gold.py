@@ -2,14 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation import engine, kinds, lifecycle, members
+from annotation import engine, kinds
+from annotation.accounts import members
 from annotation.engine import drafts
-from annotation.engine.checks import is_check_due
+from annotation.engine.gold_scheduling import is_check_due
 from annotation.kinds.admissibility import methods
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.admissibility.results import results
 from annotation.models import Campaign, Judgment, Member
 from annotation.quality import gold, holds, rules
+from annotation.setup import lifecycle
 from corpora.errors import Refusal
 from tests.support.drafts import save
 from tests.support.gold import answer_well, configure, make_gold, right_answers, work_well

@@ -1,6 +1,7 @@
 import pytest
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.models import Assignment
 from annotation.quality.records import records
 from tests.support.gold import configure, make_gold, work_well

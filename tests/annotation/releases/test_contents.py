@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 import yaml
 
-from annotation import engine, guidelines, members
-from annotation.kinds.admissibility import result_exhibits
+from annotation import engine
+from annotation.accounts import members
+from annotation.kinds.admissibility import reports
 from annotation.kinds.admissibility.comparison import Comparison
 from annotation.kinds.admissibility.results import results
 from annotation.kinds.rating import comparison
@@ -15,6 +16,7 @@ from annotation.kinds.translation.analysis import tables
 from annotation.models import Campaign, Member, Person, Snapshot
 from annotation.releases.folder import Folder
 from annotation.releases.verifying import verify
+from annotation.setup import guidelines
 from tests.support import releases, study, translation
 from tests.support.releases import CAMPAIGNS, SOURCE_WORD, everything_in, made, statistics, unpacked
 from tests.support.slow import slow_except
@@ -58,8 +60,8 @@ def test_admissibility_figures_are_those_of_the_results_page(tmp_path):
     campaign = releases.judged()
     published, found = statistics(unpacked(made(campaign), tmp_path)), results(campaign)
     on_the_page = [
-        *(result_exhibits.opinions(found), result_exhibits.agreement(found)),
-        result_exhibits.by_length(found.by_tokens, "tokens")[1],
+        *(reports.opinions(found), reports.agreement(found)),
+        reports.by_length(found.by_tokens, "tokens")[1],
         *Comparison.of_campaign(campaign).verdict_tables,
     ]
     assert {one.name: published[one.name] for one in on_the_page} == {

@@ -2,10 +2,12 @@
 
 import pytest
 
-from annotation import campaigns, engine, guidelines, members
-from annotation.kinds.rating import lineups
+from annotation import engine
+from annotation.accounts import members
+from annotation.kinds.rating import setup
 from annotation.releases.folder import Folder
 from annotation.releases.verifying import verify
+from annotation.setup import campaigns, guidelines
 from corpora.formats.candidates import CandidateRecord
 from tests.support import rating, study, translation
 from tests.support.releases import everything_in, made, statistics, unpacked
@@ -56,7 +58,7 @@ def test_summaries_that_copy_a_chat_or_its_reference_are_withheld(tmp_path):
     unspoken = "Is the zanzibar ferry running today? No, the pilots are on strike."
     rating.add_systems(corpus, {"all": CHAT, "said": unspoken, "human": REFERENCE, "own": OWN})
     campaign = campaigns.create("pilot", kind="rating", corpus=corpus, overlap=1)
-    lineups.change(campaign)
+    setup.change(campaign)
     rating.rate_everything(campaign, "asha", {"all": 1, "said": 2, "human": 5, "own": 4})
     whole, bare = both(campaign, tmp_path)
     assert statistics(bare) == statistics(whole)

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from zipfile import ZipFile
 
-from annotation import engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.models import Release, ReleasePart
 from annotation.releases import making, writing
 from annotation.releases.choices import Choices

@@ -4,15 +4,17 @@ import json
 
 import pytest
 
-from annotation import campaigns, kinds, members
-from annotation.kinds.rating import lineups
+from annotation import kinds
+from annotation.accounts import members
+from annotation.kinds.rating import setup
+from annotation.kinds.rating.release import public_names
 from annotation.models import Campaign
 from annotation.quality import gold
 from annotation.releases import making
 from annotation.releases.folder import Folder
-from annotation.releases.kinds.rating import public_names
 from annotation.releases.verifying import verify
-from generation.ml.writers.settings import Decoding
+from annotation.setup import campaigns
+from generation.ml.text_models.settings import Decoding
 from generation.models import Metric
 from generation.systems import writing
 from tests.support import rating, releases, translation
@@ -140,7 +142,7 @@ def test_a_name_that_came_from_a_file_is_published_only_once_it_is_typed(panch, 
     load("import", "more.csv", "id,system,summary\n0,system-1,Three come.\n")
     load("import-scores", f"{OUTSIDER}s.csv", "id,system,score\n0,bart,0.5\n")
     campaign = campaigns.create("pilot", kind="rating", corpus=corpus, overlap=1)
-    lineups.change(campaign)
+    setup.change(campaign)
     rating.rate_everything(campaign, "asha", {OUTSIDER: 1, "bart": 3, "system-1": 5})
     said = f"{OUTSIDER} as system-2, {OUTSIDER}s as metric-1."
     assert said in client_of(lead_of(campaign).person).get("/campaigns/pilot/releases/").text

@@ -1,7 +1,7 @@
 import pytest
 
-from annotation import campaigns, lifecycle
 from annotation.models import AuditEntry
+from annotation.setup import campaigns, lifecycle
 from generation.models import Job
 from tests.support import translation
 from tests.support.uploads import (

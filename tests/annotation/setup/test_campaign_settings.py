@@ -1,7 +1,7 @@
 import pytest
 
-from annotation import lifecycle
 from annotation.models import AuditEntry, Campaign
+from annotation.setup import lifecycle
 from tests.support import study
 from tests.support.uploads import CHATS, TRANSLATED, creator, draft
 

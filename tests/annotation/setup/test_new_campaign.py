@@ -65,7 +65,7 @@ def test_a_file_of_chats_becomes_translation_tasks(lead):
     assert list(lead.post(address, CHOICES).context["form"].errors) == ["kind"]
     campaign = draft(lead, CHATS, **TRANSLATED)
     translation.work()
-    assert campaign.tasks.get().brief.boxes[0]["text"] == "Coming at 5?"
+    assert campaign.tasks.get().translation_source.boxes[0]["text"] == "Coming at 5?"
 
 
 def test_only_the_sites_models_can_be_chosen(lead, tmp_path):

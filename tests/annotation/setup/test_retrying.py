@@ -2,12 +2,12 @@
 
 import pytest
 
-from annotation import campaigns, lifecycle
-from annotation.setup import documents
-from annotation.setup.generators import Generator
+from annotation.setup import campaigns, documents, lifecycle
+from annotation.setup.model_choices import Generator
 from corpora.models import Document
-from generation import failures, runs
 from generation.models import UNDER_WAY, CandidateSet, Job
+from generation.overgeneration import runs
+from generation.queue import failures
 from tests.support.people import client_of, lead_of
 from tests.support.study import corpus_of, record
 from tests.support.uploads import confirmed, send

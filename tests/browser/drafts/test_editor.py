@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from annotation import members
+from annotation.accounts import members
 from annotation.kinds.translation import versions
 from annotation.models import Assignment, Revision, Translation
 from tests.browser.pages import (

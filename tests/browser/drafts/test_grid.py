@@ -5,8 +5,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from annotation import campaigns, engine, members
+from annotation import engine
+from annotation.accounts import members
 from annotation.models import Assignment, Campaign, Flag, Revision
+from annotation.setup import campaigns
 from tests.browser.pages import (
     ALL_YES,
     ONE_NO,

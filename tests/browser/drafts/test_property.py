@@ -5,7 +5,7 @@ from pprint import pformat
 
 import pytest
 
-from annotation import members
+from annotation.accounts import members
 from annotation.engine import edits
 from tests.browser.drafts.tabs import Tabs
 from tests.support import rating, translation

@@ -7,7 +7,7 @@ from safetensors.torch import load_file, save_file
 from generation.ml import checkpoints
 from generation.ml.options import ModelError
 from generation.ml.selectors.summariser import Summariser
-from generation.ml.writers import networks
+from generation.ml.text_models import networks
 from tests.support.writers import ARCHITECTURES
 
 

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 import sacrebleu
 
-from annotation import campaigns
 from annotation.kinds.rating.comparison import Comparison
+from annotation.setup import campaigns
 from corpora.models import Corpus, Document
 from generation.models import Metric, Score
 from generation.systems import scoring_worker

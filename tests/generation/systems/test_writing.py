@@ -4,8 +4,8 @@ import pytest
 
 from corpora.chats import import_chats
 from corpora.errors import Refusal
-from generation.ml.writers.settings import Decoding
-from generation.ml.writers.writer import Writer
+from generation.ml.text_models.settings import Decoding
+from generation.ml.text_models.writer import Writer
 from generation.models import Job, Output, Score, System
 from generation.systems import registry, writing, writing_worker
 from tests.support.rating import corpus_of

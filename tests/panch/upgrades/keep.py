@@ -16,7 +16,7 @@ def keep(folder, scratch):
     from django.core.management import call_command
     from django.db import connection
 
-    from annotation.tables import zipped
+    from annotation.exports.tables import zipped
     from panch.backups.saving import save
     from tests.panch.upgrades import site
 

@@ -3,10 +3,12 @@
 import json
 from dataclasses import asdict
 
-from annotation import credentials, engine, guidelines, kinds, members
+from annotation import engine, kinds
+from annotation.accounts import credentials, members
+from annotation.exports.tables import Folder, Options
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment, Campaign
-from annotation.tables import Folder, Options
+from annotation.setup import guidelines
 from tests.support import people, releases, study, translation
 
 LEAD = "lead"

@@ -6,8 +6,10 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from annotation import consent, engine, lifecycle, members
+from annotation import engine
+from annotation.accounts import consent, members
 from annotation.models import Assignment, Campaign
+from annotation.setup import lifecycle
 from tests.support.study import Caller, answer, campaign_of, counted, team
 
 pytestmark = pytest.mark.usefixtures("database")

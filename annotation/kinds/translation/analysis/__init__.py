@@ -3,8 +3,8 @@
 from typing import Any
 
 from annotation.models import Campaign
-from generation import jobs
 from generation.models import Job
+from generation.queue import jobs
 
 TASK = "annotation.analyse_translations"
 

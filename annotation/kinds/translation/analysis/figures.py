@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from annotation.exhibits.cells import Coefficient
-from annotation.exhibits.charts import Bar, Chart
+from annotation.reports.cells import Coefficient
+from annotation.reports.charts import Bar, Chart
 from annotation.stats.intervals import Estimate
 from corpora.codemix.sums import LONGEST_CHARTED
 

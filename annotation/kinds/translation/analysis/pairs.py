@@ -21,7 +21,7 @@ class Side(NamedTuple):
     translation: int
     version_number: int
     c_u: list[float]
-    machine_draft: int | None
+    machine_translation: int | None
 
 
 def agreement(
@@ -33,14 +33,16 @@ def agreement(
     rows = taggings.filter(translation__task__in=doubled).values_list(
         *("translation__task", "translation__task__document__external_id"),
         *("translation", "version_number", "c_u"),
-        "translation__assignment__start__machine_draft",
+        "translation__assignment__initial_text__machine_translation",
     )
     sides = [Side(*row) for row in rows.order_by("translation__task", "translation")]
     pairs: list[dict[str, Any]] = []
     scores = {}
     for _, own in groupby(sides, key=lambda side: side.task):
         for a, b in combinations(own, 2):
-            if a.machine_draft and b.machine_draft:  # as after a late submit; not independent
+            if (
+                a.machine_translation and b.machine_translation
+            ):  # as after a late submit; not independent
                 continue
             key = f"{a.translation}.{a.version_number} {b.translation}.{b.version_number}"
             scores[key] = known[key] if key in known else _chrf(a, b)

@@ -16,8 +16,8 @@ from annotation.models import (
     Translation,
     TranslationSetup,
 )
-from generation import jobs
 from generation.models import Job
+from generation.queue import jobs
 
 EntityFinder = Callable[[Sequence[str]], list[list[tuple[str, str]]]]
 

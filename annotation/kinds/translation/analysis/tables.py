@@ -3,21 +3,23 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from annotation.exhibits.tables import Cell, Coefficient, Exhibit, Link, Share
 from annotation.kinds.translation.analysis import figures
 from annotation.kinds.translation.analysis.figures import INTERVALS, Described, estimate
+from annotation.reports.tables import Cell, Coefficient, Link, ReportTable, Share
 from corpora.codemix.draft_groups import CONTROL, DRAFTED, FREE
 from corpora.codemix.report import describe
 
 BY_TRANSLATOR = ("cmi", "c_avg", "c_c", "i_index", "m_index")
 
 
-def measures(described: Described, part: str, unit: str) -> Exhibit:
+def measures(described: Described, part: str, unit: str) -> ReportTable:
     rows = [(one.name, one.value) for one in figures.measures(described, unit).values()]
-    return Exhibit("code-mixing", f"Code-mixing of {part}", ("Measure", "Value"), rows, INTERVALS)
+    return ReportTable(
+        "code-mixing", f"Code-mixing of {part}", ("Measure", "Value"), rows, INTERVALS
+    )
 
 
-def words(described: Described, unit: str) -> Exhibit:
+def words(described: Described, unit: str) -> ReportTable:
     rows = [
         (
             name,
@@ -29,10 +31,12 @@ def words(described: Described, unit: str) -> Exhibit:
             ("Translation", "translation", "translated_words"),
         )
     ]
-    return Exhibit("words", "Words", ("Side", f"Words per {unit}", "Vocabulary"), rows, INTERVALS)
+    return ReportTable(
+        "words", "Words", ("Side", f"Words per {unit}", "Vocabulary"), rows, INTERVALS
+    )
 
 
-def spellings(described: Described) -> Exhibit:
+def spellings(described: Described) -> ReportTable:
     rows = [
         (
             variant["word"],
@@ -41,10 +45,10 @@ def spellings(described: Described) -> Exhibit:
         )
         for variant in described["spelling_variants"]
     ]
-    return Exhibit("spellings", "Spelling variants", ("Word", "Uses", "Spellings"), rows)
+    return ReportTable("spellings", "Spelling variants", ("Word", "Uses", "Spellings"), rows)
 
 
-def by_translator(translators: Iterable[tuple[Link | str, Described]], part: str) -> Exhibit:
+def by_translator(translators: Iterable[tuple[Link | str, Described]], part: str) -> ReportTable:
     rows: list[list[Cell]] = []
     for name, described in translators:
         size, share = described["utterances"], _mixed_share(described)
@@ -52,10 +56,12 @@ def by_translator(translators: Iterable[tuple[Link | str, Described]], part: str
         rows.append([name, size, share, *(measured[key].value for key in BY_TRANSLATOR)])
     names = [name for key, name, *_ in figures.MEASURES if key in BY_TRANSLATOR]
     columns = ("Translator", part.capitalize(), "Mixed", *names)
-    return Exhibit("translators", f"Code-mixing of {part} by translator", columns, rows, INTERVALS)
+    return ReportTable(
+        "translators", f"Code-mixing of {part} by translator", columns, rows, INTERVALS
+    )
 
 
-def drafted_against_free(groups: Mapping[str, Described], part: str) -> Exhibit:
+def drafted_against_free(groups: Mapping[str, Described], part: str) -> ReportTable:
     """`groups` has those of `draft_groups` that have any translation."""
     shown = {DRAFTED: groups[DRAFTED], FREE: groups.get(FREE) or describe({})}
     if CONTROL in groups and groups[CONTROL]["conversations"] < shown[FREE]["conversations"]:
@@ -68,7 +74,7 @@ def drafted_against_free(groups: Mapping[str, Described], part: str) -> Exhibit:
     rows.append(["Mixed", *map(_mixed_share, columns)])
     rows += [[row[0].name, *(one.value for one in row)] for row in zip(*measured, strict=True)]
     title = f"Code-mixing of {part}, drafted by a model and written freely"
-    return Exhibit("drafted", title, ("Measure", *map(str.capitalize, shown)), rows, INTERVALS)
+    return ReportTable("drafted", title, ("Measure", *map(str.capitalize, shown)), rows, INTERVALS)
 
 
 def _mixed_share(described: Described) -> Share:
@@ -85,5 +91,5 @@ def translated_twice(agreement: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "chrf": Coefficient(estimate(agreement, "chrf", agreement["chrf"]), 1),
         "c_u_gap": Coefficient(estimate(agreement, "c_u_gap", agreement["c_u_gap"]), 2),
-        "furthest": Exhibit("furthest-apart", title, ("Chat", "chrF", "Gap in C_u"), rows),
+        "furthest": ReportTable("furthest-apart", title, ("Chat", "chrF", "Gap in C_u"), rows),
     }

@@ -9,7 +9,7 @@ from django.db.models import Case, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 
 from annotation.models import Campaign, Segment, TagCorrection, Translation, Version
-from annotation.models.translations import COUNTED, Start
+from annotation.models.translations import COUNTED, InitialText
 
 PER_CHUNK = 200
 
@@ -42,8 +42,8 @@ class Wording:
         return assignment.member_id if assignment else None
 
     @property
-    def start(self) -> Start | None:
-        return getattr(self.translation.assignment, "start", None)
+    def start(self) -> InitialText | None:
+        return getattr(self.translation.assignment, "initial_text", None)
 
 
 def counted(campaign: Campaign, *, include_unreviewed: bool) -> QuerySet[Translation]:
@@ -57,7 +57,7 @@ def counted(campaign: Campaign, *, include_unreviewed: bool) -> QuerySet[Transla
 def with_draft_group(translations: QuerySet[Translation]) -> QuerySet[Any]:
     """Adds `draft_group`, which is None for an imported translation."""
     # Work from before starts were recorded has none.
-    own = Coalesce("assignment__start__group", Value(Start.Group.FREE.value))
+    own = Coalesce("assignment__initial_text__group", Value(InitialText.Group.FREE.value))
     return translations.annotate(draft_group=Case(When(assignment__isnull=False, then=own)))
 
 
@@ -70,7 +70,9 @@ def in_chunks(translations: QuerySet[Translation]) -> Iterator[list[Wording]]:
 
 def load(chosen: QuerySet[Translation]) -> list[Wording]:
     related = chosen.select_related(
-        "assignment__start__machine_draft", "task__brief", "task__document"
+        "assignment__initial_text__machine_translation",
+        "task__translation_source",
+        "task__document",
     )
     translations = list(related.order_by("task__document", "pk"))
     written = segments([(t.pk, t.version_number) for t in translations])
@@ -79,7 +81,7 @@ def load(chosen: QuerySet[Translation]) -> list[Wording]:
         corrections[correction.translation_id].append(correction)
     wordings = []
     for translation in translations:
-        pairs = zip(translation.task.brief.boxes, written[translation.pk], strict=True)
+        pairs = zip(translation.task.translation_source.boxes, written[translation.pk], strict=True)
         boxes = [Box(box["speaker"], box["text"], text, bool(used)) for box, (text, used) in pairs]
         wordings.append(Wording(translation, boxes, corrections[translation.pk]))
     return wordings

@@ -1,0 +1,1 @@
+"""People, their credentials and roles, and what each may see."""

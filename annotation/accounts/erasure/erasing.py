@@ -1,0 +1,110 @@
+"""The person's row stays, closed and without a name, since their work hangs on it."""
+
+import secrets
+
+from axes.utils import reset as forget_failed_sign_ins
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.text import slugify
+
+from annotation import audit
+from annotation.accounts import admins, credentials, members, people, roles
+from annotation.accounts import redaction as naming
+from annotation.accounts.erasure import mentions, typed
+from annotation.accounts.erasure.fingerprints import Fingerprints
+from annotation.errors import Conflict
+from annotation.models import AuditEntry, Campaign, Member, Participant, Person, Upload
+from generation.models import Job
+from generation.queue import jobs
+
+
+def known_as(name: str) -> list[Person]:
+    """The account of that name, and whoever has it as a Prolific id or in a votes file."""
+    if not (name and name.isprintable()):
+        return []
+    account = people.named(name)
+    found = Q(memberships__outside_id=name) | Q(pk=account.pk if account else 0)
+    return list(Person.objects.filter(found, erased_at=None).distinct().order_by("pk"))
+
+
+def describe(person: Person) -> str:
+    """Enough to tell namesakes apart."""
+    if guest := person.memberships.exclude(origin="").first():
+        came = "from Prolific" if guest.origin == Member.Origin.PROLIFIC else "from a votes file"
+        return f"{guest.outside_id} ({came}, in {guest.campaign.slug})"
+    return person.username
+
+
+def in_addresses(person: Person) -> list[str]:
+    """The slugs that hold their name. They stay, since links and scripts depend on them."""
+    pattern = naming.any_of(map(slugify, mentions.names_of(person)))
+    slugs = mentions.campaigns_of(person).values_list("slug", flat=True)
+    return [slug for slug in slugs if any(naming.telling(slug, naming.found(pattern, slug)))]
+
+
+def led_alone(person: Person) -> list[Campaign]:
+    led = person.memberships.filter(roles.IS_LEADING).select_related("campaign").order_by("pk")
+    return [member.campaign for member in led if roles.leads(member.campaign).count() == 1]
+
+
+@transaction.atomic
+def erase(person: Person, *, by: Person | None, keep_mentions: bool = False) -> None:
+    """It cannot be undone. `keep_mentions` is for a name that is also an ordinary word."""
+    if person == by:
+        raise Conflict("you cannot erase yourself; another admin can")
+    admins.step_down(person)
+    person = Person.objects.select_for_update(no_key=True).get(pk=person.pk)
+    if person.erased_at:
+        return
+    if slugs := ", ".join(campaign.slug for campaign in led_alone(person)):
+        raise Conflict(f"they are the only lead of {slugs}, so make someone else one first")
+    _discard_uploads(person)
+    for member in person.memberships.order_by("pk"):
+        members.dismiss(member, by=by)
+        typed.delete_drafts(member)
+    names, ids = mentions.names_of(person), mentions.ids_of(person)
+    for campaign in mentions.campaigns_of(person):
+        Fingerprints(campaign).keep(person, names)
+        typed.mask_ids(campaign, ids)
+    mentions.withhold(person, ids if keep_mentions else names)
+    _close(person)
+    label = f"erased-{secrets.token_hex(8)}"
+    _rename(person, label)
+    audit.record("Erased a person", by=by, detail=label)
+
+
+def _discard_uploads(person: Person) -> None:
+    """Their own files, and those of votes that may name them."""
+    voted_in = person.memberships.filter(origin=Member.Origin.IMPORTED).values("campaign")
+    naming = Q(campaign__in=voted_in, holds=Upload.Holds.VOTES)
+    uploads = Upload.objects.filter(Q(person=person) | naming)
+    jobs.cancel(Job.objects.filter(pk__in=uploads.values("job")))
+    uploads.delete()
+
+
+def _close(person: Person) -> None:
+    credentials.revoke_all(person)
+    forget_failed_sign_ins(username=people.folded(person.username))
+    # Django keeps whose a session is only inside its data.
+    own = [
+        session.pk
+        for session in Session.objects.iterator()
+        if session.get_decoded().get(SESSION_KEY) == str(person.pk)
+    ]
+    Session.objects.filter(pk__in=own).delete()
+    Person.objects.filter(pk=person.pk).update(
+        is_active=False, is_superuser=False, may_create_campaigns=False, erased_at=timezone.now()
+    )
+
+
+def _rename(person: Person, label: str) -> None:
+    # The site's log names the account that an admin acted on. Of an invite it names the role.
+    on_accounts = AuditEntry.objects.filter(campaign=None, detail=person.username)
+    on_accounts.exclude(action__endswith="invite link").update(detail=label)
+    person.memberships.exclude(origin="").update(outside_id=label)
+    Participant.objects.filter(member__person=person).update(session_id="")
+    blank = dict.fromkeys(("folded_name", "first_name", "last_name", "email"), "")
+    Person.objects.filter(pk=person.pk).update(username=label, last_login=None, **blank)

@@ -1,0 +1,75 @@
+"""Recognise an erased name without keeping it, so that no release or import brings it back."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from annotation.accounts import redaction
+from annotation.accounts.redaction import WORD_END, WORD_START, Span
+from annotation.models import Campaign, ErasedName, Member, Person
+from corpora.formats.votes import VoteRecord
+
+
+class Fingerprints:
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._rows = list(campaign.erased_names.select_related("person").order_by("pk"))
+
+    def keep(self, person: Person, names: Iterable[str]) -> None:
+        ErasedName.objects.bulk_create(
+            (
+                ErasedName(
+                    campaign=self._campaign,
+                    person=person,
+                    digest=self._digest(name),
+                    length=len(name),
+                )
+                for name in filter(None, names)
+            ),
+            ignore_conflicts=True,
+        )
+
+    def knows(self, name: str) -> bool:
+        return any(row.digest == self._digest(name) for row in self._rows)
+
+    def found_in(self, text: str) -> Iterator[Span]:
+        digests = {row.digest for row in self._rows}
+        for length in {row.length for row in self._rows}:
+            for match in re.finditer(f"{WORD_START}(?=(.{{{length}}}){WORD_END})", text):
+                if self._digest(match[1]) in digests:
+                    yield match.span(1)
+
+    def withheld_from(self, text: str) -> str:
+        return redaction.without(text, redaction.telling(text, self.found_in(text)))
+
+    def renamed(self, records: Sequence[VoteRecord]) -> Sequence[VoteRecord]:
+        """The votes of an erased person go to their stand-in name, so they count once."""
+        if not self._rows:
+            return records
+        members = self._campaign.members.select_related("person")
+        voters = {one.person_id for one in members if one.origin == Member.Origin.IMPORTED}
+        # Of namesakes, the voter from a file is the one that a file means.
+        rows = sorted(self._rows, key=lambda row: row.person_id in voters)
+        erased = {row.digest: row.person for row in rows}
+        living = {one.outside_id or one.person.username: one.person_id for one in members}
+        labels = {}
+        for name, email in {(record.annotator, record.email) for record in records}:
+            person = erased.get(self._digest(name)) or erased.get(self._digest(email))
+            if person and (
+                name not in living or (person.pk in voters and living[name] not in voters)
+            ):
+                labels[name] = person.username
+                # Another of Label Studio's exports may give this id without the e-mail address.
+                self.keep(person, [name])
+        return [
+            replace(one, annotator=labels[one.annotator], email="")
+            if one.annotator in labels
+            else one
+            for one in records
+        ]
+
+    def _digest(self, name: str) -> str:
+        """Salted by campaign. The secret key cannot be used, since workers may have another."""
+        salt = self._campaign.created_at.timestamp()
+        return hashlib.sha256(f"{int(salt)} {name.casefold()}".encode()).hexdigest()

@@ -1,0 +1,105 @@
+"""A person's name in the titles, guidelines, notes and logs that others wrote."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from annotation.accounts import redaction
+from annotation.models import (
+    Adjudication,
+    Assignment,
+    AuditEntry,
+    Campaign,
+    Comment,
+    Flag,
+    GoldReason,
+    Guideline,
+    Member,
+    Person,
+    Release,
+    Review,
+)
+from annotation.releases.making import DELETED
+from generation.models import Metric, Run, System
+from generation.models.systems import MAX_NAME_LENGTH
+
+NAME_ROOM = MAX_NAME_LENGTH - 20
+# Each text's model and field, and the way to its campaign.
+PROSE: tuple[tuple[Any, str, str], ...] = (
+    (Campaign, "title", "pk"),
+    (Guideline, "text", "campaign"),
+    (Adjudication, "note", "task__campaign"),
+    (GoldReason, "text", "task__campaign"),
+    (Assignment, "skip_reason", "member__campaign"),
+    (Flag, "reason", "assignment__member__campaign"),
+    (Review, "note", "reviewer__campaign"),
+    (Comment, "text", "review__reviewer__campaign"),
+    (Run, "imported_from", "corpus__campaigns"),
+    (System, "imported_from", "corpus__campaigns"),
+    (System, "first_name", "corpus__campaigns"),
+)
+
+
+def campaigns_of(person: Person) -> QuerySet[Campaign]:
+    joined, wrote_for = (
+        Q(pk__in=rows.values("campaign"))
+        for rows in (person.memberships.all(), Guideline.objects.filter(author=person))
+    )
+    return Campaign.objects.filter(joined | wrote_for).order_by("pk")
+
+
+def names_of(person: Person) -> set[str]:
+    outside = person.memberships.values_list("outside_id", flat=True)
+    return {person.username, person.get_full_name(), *outside, *ids_of(person)} - {""}
+
+
+def ids_of(person: Person) -> set[str]:
+    """Their e-mail addresses and Prolific ids, which are never ordinary words."""
+    prolific = person.memberships.filter(origin=Member.Origin.PROLIFIC)
+    ids = {
+        one for row in prolific.values_list("outside_id", "participant__session_id") for one in row
+    }
+    names = (person.username, *person.memberships.values_list("outside_id", flat=True))
+    return set(filter(None, {*ids, person.email, *(name for name in names if "@" in name)}))
+
+
+def count(person: Person, names: set[str]) -> int:
+    return sum(1 for _ in _rewritten(person, names))
+
+
+def withhold(person: Person, names: set[str]) -> None:
+    for row, change in list(_rewritten(person, names)):
+        row.update(**change)
+
+
+def _rewritten(person: Person, names: set[str]) -> Iterator[tuple[QuerySet[Any], dict[str, Any]]]:
+    pattern, near = redaction.any_of(names), campaigns_of(person)
+
+    def cleaned(text: str) -> str:
+        return redaction.without(text, redaction.telling(text, redaction.found(pattern, text)))
+
+    for rows, field in _texts(near):
+        longest = rows.model._meta.get_field(field).max_length
+        for pk, text in rows.exclude(**{field: ""}).values_list("pk", field).distinct():
+            if (new := cleaned(text)) != text:
+                yield rows.model.objects.filter(pk=pk), {field: new[:longest]}
+    for model in (System, Metric):
+        after_files = model.objects.filter(corpus__campaigns__in=near, is_named_after_file=True)
+        for pk, name in after_files.values_list("pk", "name").distinct():
+            if (new := cleaned(name)) != name:  # the id keeps it apart from others that lose theirs
+                yield model.objects.filter(pk=pk), {"name": f"{new[:NAME_ROOM]} {pk}"}
+    for pk, notes in Release.objects.filter(campaign__in=near).values_list("pk", "notes"):
+        if (kept := list(map(cleaned, notes))) != notes:
+            yield Release.objects.filter(pk=pk), {"notes": kept}
+
+
+def _texts(near: QuerySet[Campaign]) -> Iterator[tuple[QuerySet[Any], str]]:
+    for model, field, to_campaign in PROSE:
+        yield model.objects.filter(**{f"{to_campaign}__in": near}), field
+    yield Metric.objects.filter(corpus__campaigns__in=near, scoring=None), "signature"
+    # A deleted release's name has to stay reserved.
+    yield AuditEntry.objects.filter(campaign__in=near).exclude(action=DELETED), "detail"
+    # An entry that is just an account's name is about that account, which may be a namesake's.
+    accounts = Person.objects.values("username")
+    yield AuditEntry.objects.filter(campaign=None).exclude(detail__in=accounts), "detail"

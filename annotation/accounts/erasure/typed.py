@@ -1,0 +1,45 @@
+"""What an erased person typed: drafts go, and translations lose their ids."""
+
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.db.models import Q
+
+from annotation.accounts import redaction
+from annotation.engine import seats
+from annotation.kinds.translation import analysis
+from annotation.models import Campaign, Edit, Member, Segment, TagCorrection, Tagging
+
+IN_TRANSLATIONS: tuple[tuple[Any, tuple[str, ...], str], ...] = (
+    (Segment, ("text", "suggestion"), "version__translation__task__campaign"),
+    (TagCorrection, ("text",), "translation__task__campaign"),
+    # Other people's drafts can begin from a suggestion of theirs.
+    (Edit, ("value", "suggestion"), "assignment__task__campaign"),
+)
+
+
+def delete_drafts(member: Member) -> None:
+    """Nobody can submit them now, and what was submitted is stored as the answer."""
+    member.campaign.corpus.lock()
+    seats.lock_all_tasks(member.campaign)  # which waits for a save that is under way
+    Edit.objects.filter(assignment__member=member).delete()
+    member.assignments.update(has_draft=False, draft_resets=[], draft_timing={})
+
+
+def mask_ids(campaign: Campaign, ids: set[str]) -> None:
+    """Releases mask the ids that Panch knows, and it is about to forget these."""
+    if not ids or campaign.kind != "translation":
+        return
+    pattern, changed = redaction.any_of(ids), []
+    for model, fields, to_campaign in IN_TRANSLATIONS:
+        for field in fields:
+            holds_one = reduce(or_, (Q(**{f"{field}__icontains": one}) for one in ids))
+            rows = model.objects.filter(holds_one, **{to_campaign: campaign})
+            for pk, text in list(rows.values_list("pk", field)):
+                model.objects.filter(pk=pk).update(**{field: redaction.masked(pattern, text)})
+                changed += [pk] if model is Segment else []
+    if changed:
+        # Tags and statistics keep the words that they counted.
+        Tagging.objects.filter(translation__versions__segments__in=changed).delete()
+        analysis.request_refresh(campaign)

@@ -1,0 +1,89 @@
+"""Gold in the flow of work: the entry quiz, hidden checks, and the rule that pauses people.
+
+The caller holds the member's lock.
+"""
+
+import math
+import random
+
+from django.db.models import Exists, OuterRef
+from django.utils.crypto import salted_hmac
+
+from annotation import audit
+from annotation.engine import available_work
+from annotation.models import Assignment, Member, Task
+from annotation.quality import scores
+
+State, Use = Assignment.State, Task.GoldUse
+ALIASES = range(1, 2**31)
+
+
+def next_task(member: Member, use: str) -> int | None:
+    """One that they left unfinished, or else any whose source they have not met."""
+    own = member.assignments.filter(task=OuterRef("pk"))
+    same_source = member.campaign.tasks.filter(document=OuterRef(OuterRef("document")))
+    met = member.assignments.filter(task__in=same_source).exclude(state=State.EXPIRED)
+    open_to_them = member.campaign.tasks.filter(~Exists(met), gold_use=use)
+    in_order = open_to_them.annotate(is_begun=Exists(own)).order_by("-is_begun", "?")
+    return in_order.values_list("pk", flat=True).first()
+
+
+def is_check_due(member: Member) -> bool:
+    """Each stretch of 1/rate tasks holds one check, at a place that only the server can tell."""
+    rate, answered = member.campaign.check_rate, member.answered_count
+    if not rate:
+        return False
+    stretch = math.floor((answered + 1) * rate - 1e-9)
+    first, following = (math.floor(n / rate + 1e-9) for n in (stretch, stretch + 1))
+    draw = int.from_bytes(salted_hmac("hidden check", f"{member.pk} {stretch}").digest())
+    return answered == first + draw % (following - first)
+
+
+def comes_again(check: Assignment) -> bool:
+    """Whether an expired check is still theirs. If not, it must seem to have gone to others."""
+    member = check.member
+    is_check = check.task.gold_use == Use.CHECK
+    return is_check and is_check_due(member) and available_work.of(member).has_work
+
+
+def aliases(task: Task, parts: list[int]) -> dict[int, int]:
+    """Ids in no order for a task's candidates. Their own rise from task to task, except in gold."""
+    draw = random.Random(salted_hmac("candidate aliases", str(task.pk)).digest())
+    return dict(zip(parts, draw.sample(ALIASES, len(parts)), strict=True))
+
+
+def mark_quiz(member: Member) -> None:
+    """Admit someone who has finished the quiz, or turn them away. Otherwise do nothing."""
+    if member.is_admitted or member.hold:
+        return
+    states = set(member.assignments.filter(gold_use=Use.QUIZ).values_list("state", flat=True))
+    if not states or State.LEASED in states or next_task(member, Use.QUIZ):
+        return
+    score = scores.quiz_score(member)
+    if score.is_below(member.campaign.quiz_pass_share):
+        member.hold = Member.Hold.FAILED_QUIZ
+        audit.record("The quiz turned away", by=None, member=member, detail=_described(score))
+    else:
+        member.is_admitted = True
+    member.save(update_fields=["hold", "is_admitted"])
+
+
+def apply_gold_rule(member: Member) -> None:
+    campaign = member.campaign
+    if campaign.pause_below is None or member.hold:
+        return
+    score = scores.recent_check_score(member)
+    if score.tasks >= campaign.pause_after and score.is_below(campaign.pause_below):
+        member.hold = Member.Hold.FAILED_CHECKS
+        member.save(update_fields=["hold"])
+        audit.record("The gold rule paused", by=None, member=member, detail=_described(score))
+
+
+def quiz_place(assignment: Assignment) -> dict[str, int]:
+    quiz = assignment.member.campaign.tasks.filter(gold_use=Use.QUIZ).exclude(pk=assignment.task_id)
+    done = assignment.member.assignments.filter(task__in=quiz, state=State.SUBMITTED)
+    return {"number": done.count() + 1, "of": quiz.count() + 1}
+
+
+def _described(score: scores.Score) -> str:
+    return f"{score.right} of {score.answers} gold answers were right."

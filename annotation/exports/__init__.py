@@ -1,0 +1,1 @@
+"""A campaign's data as tables, for downloads, commands and releases."""

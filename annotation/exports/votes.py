@@ -1,0 +1,76 @@
+"""The table with one row for each candidate and counted vote."""
+
+from collections.abc import Iterator
+
+from annotation.exports.tables import Options, Row, Table
+from annotation.imports import metadata
+from annotation.models import Campaign, Member
+from annotation.questions import votes
+
+AFTER_THE_ANSWERS = {
+    "same_as": int,
+    "shown_position": int,
+    "revision": int,
+    "reading_seconds": float,
+    "answering_seconds": float,
+    "submitted_at": str,
+    "simulated": bool,
+    "guideline_version": int,
+    "imported": bool,
+}
+
+
+def votes_table(asked: votes.Questionnaire, *, with_systems: bool = False) -> Table:
+    def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+        names = options.names(campaign)
+        imported = {one.pk for one in campaign.members.filter(origin=Member.Origin.IMPORTED)}
+        systems = campaign.system_names() if with_systems else {}
+        for task, judged in votes.by_task(asked, campaign):
+            about: dict[int, tuple[dict[int, int], Row]] = {}
+            for one in judged:
+                pk = one.candidate.pk
+                named = {"document": task.document.external_id, "candidate": pk}
+                named |= {"system": systems[pk]} if with_systems else {}
+                for answers, answer in one.votes:
+                    if (member := answer.member_id) not in about:
+                        about[member] = _circumstances(campaign, answer, member in imported)
+                    positions, given = about[member]
+                    shown = pk if pk in answer.shown_order else one.judged_as
+                    yield {
+                        **named,
+                        "text": one.candidate.text,
+                        "annotator": names[member],
+                        **answers,
+                        "same_as": None if shown == pk else shown,
+                        "shown_position": positions.get(shown),
+                        **given,
+                    }
+
+    columns = {"document": str, "candidate": int, **({"system": str} if with_systems else {})}
+    answers = {q.field: bool if q.is_yes_or_no else int for q in asked.questions}
+    return Table({**columns, "text": str, "annotator": str, **answers, **AFTER_THE_ANSWERS}, rows)
+
+
+def _circumstances(
+    campaign: Campaign, answer: votes.Answer, is_imported: bool
+) -> tuple[dict[int, int], Row]:
+    """Where each candidate was shown, and the rest. Of an imported answer, what its file said."""
+    positions = {pk: place for place, pk in enumerate(answer.shown_order, start=1)}
+    given = {
+        "revision": answer.revision,
+        "reading_seconds": _rounded(answer.reading_seconds),
+        "answering_seconds": _rounded(answer.answering_seconds),
+        "submitted_at": None if is_imported else answer.submitted_at.isoformat(timespec="seconds"),
+        "simulated": campaign.is_simulated,
+        "guideline_version": answer.guideline_version,
+        "imported": is_imported,
+    }
+    if is_imported:
+        said = dict(answer.as_imported or {})
+        positions = {int(pk): at for pk, at in said.pop(metadata.POSITIONS, {}).items()}
+        given |= said
+    return positions, given
+
+
+def _rounded(seconds: float | None) -> float | None:
+    return None if seconds is None else round(seconds, 2)

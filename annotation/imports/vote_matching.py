@@ -1,0 +1,175 @@
+"""Find the candidates that a votes file speaks of, and gather each voter's whole sets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from annotation import kinds
+from annotation.engine.importing import OutsideAnswer
+from annotation.imports import metadata
+from annotation.models import Campaign, Member
+from annotation.questions.types import Question
+from corpora.formats.labels import number, yes_or_no
+from corpora.formats.rows import FileError, Problem, RowError, plain_heading
+from corpora.formats.votes import VoteRecord
+from generation.models import Candidate
+
+MAX_NAME_LENGTH = Member._meta.get_field("outside_id").max_length or 0
+
+
+class Target(NamedTuple):
+    task: int
+    judged_as: int  # the set's first candidate with this text, or a system's own
+    text: str
+
+
+class Catalogue:
+    """A campaign's candidates, by each way in which a file can name them."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        own = campaign.tasks.filter(variant=0)
+        rows = own.values_list("pk", "document__external_id", "document__source")
+        self.documents = {task: name for task, name, _ in rows}
+        sources = Counter(source for _, _, source in rows)
+        self.tasks = {source: task for task, _, source in rows if sources[source] == 1}
+        self.tasks |= {name: task for task, name in self.documents.items()}
+        self.sets: defaultdict[int, dict[str, Target]] = defaultdict(dict)
+        self.by_id, self.by_system = {}, {}
+        candidates = Candidate.objects.filter(candidate_set__tasks__in=own)
+        self.detokenised: dict[str, str] = {}
+        columns = ("candidate_set__tasks", "pk", "text", "original_text", "output__system__name")
+        for task, pk, text, typed, system in candidates.order_by("position").values_list(*columns):
+            if typed:
+                self.detokenised[typed] = text
+            self.by_id[str(pk)] = self.sets[task].setdefault(text, Target(task, pk, text))
+            if system:
+                self.by_system[task, system] = Target(task, pk, text)
+
+    def find(self, record: VoteRecord) -> Target:
+        """Text goes first: ids differ between sites."""
+        if record.system and self.by_system:
+            return self._of_system(record)
+        task = self.tasks.get(record.source)
+        if record.source and task is None:
+            raise RowError(f"the campaign has no document {record.source!r:.80}")
+        # The reader puts the document before an item that is found under several.
+        item = record.item.removeprefix(f"{record.source}/")
+        text, own = record.text or item, self.sets[task or 0]
+        if target := own.get(text) or own.get(self.detokenised.get(text, "")):
+            return target
+        target = self.by_id.get(item)
+        if target and task in (None, target.task) and record.text in ("", target.text):
+            return target
+        if task:
+            named = record.text or item
+            raise RowError(f"the document {record.source!r:.80} has no candidate {named!r:.200}")
+        raise RowError(
+            f"{item!r:.80} is not the id of {'that' if record.text else 'a'} candidate in this "
+            "campaign, and no column named document says where to look for its text"
+        )
+
+    def _of_system(self, record: VoteRecord) -> Target:
+        document = record.source or record.item
+        if (task := self.tasks.get(document)) is None:
+            raise RowError(f"the campaign has no task for a document {document!r:.80}")
+        if (target := self.by_system.get((task, record.system))) is None:
+            raise RowError(f"the campaign does not rate a system {record.system!r:.120}")
+        if record.text not in ("", target.text):
+            raise RowError(
+                f"{record.system!r} has another summary of the document {document!r:.80}"
+            )
+        return self.sets[task][target.text] if record.same_as else target
+
+
+@dataclass
+class Matched:
+    unread: list[str]  # the file's other criteria
+    documents: dict[int, str]  # their ids, by task
+    answers: list[OutsideAnswer] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
+    catalogue, questions = Catalogue(campaign), kinds.of(campaign).questions
+    criteria = list(dict.fromkeys(name for record in records for name in record.labels))
+    columns = _columns(questions, criteria)
+    unread = [name for name in criteria if name not in columns.values()]
+    matched = Matched(unread, catalogue.documents)
+    gathered: dict[tuple[str, int], OutsideAnswer] = {}
+    refused: defaultdict[tuple[str, int], set[Target]] = defaultdict(set)
+    for record in records:
+        try:
+            target = catalogue.find(record)
+            voter = _voter(record)
+            refused[voter, target.task].add(target)
+            values = tuple(_value(record, q, columns[q.field]) for q in questions)
+            refused[voter, target.task].remove(target)
+        except RowError as error:
+            matched.problems.append(Problem(record.place, str(error)))
+            continue
+        key = (voter, target.task)
+        answer = gathered.setdefault(key, OutsideAnswer(record.place, *key, {}))
+        metadata.note(answer.circumstances, target.judged_as, record.import_metadata)
+        if answer.values.setdefault(target.judged_as, values) != values:
+            cause = f"{voter!r} gave other answers on the same text earlier, and those are kept"
+            matched.problems.append(Problem(record.place, cause))
+    for key, answer in gathered.items():
+        # Votes that cannot be read are not made up for by those on another system's equal text.
+        missing = [one.text for one in refused[key] if one.judged_as not in answer.values]
+        _cover_repeats(catalogue, answer)
+        shown = catalogue.sets[answer.task_id].values()
+        if missing := missing or [one.text for one in shown if one.judged_as not in answer.values]:
+            cause = (
+                f"{answer.voter!r} has no usable vote on {min(missing)!r:.200}, one of the "
+                f"candidates of the document {catalogue.documents[answer.task_id]!r}"
+            )
+            matched.problems.append(Problem(answer.place, cause, "their set is skipped"))
+        else:
+            matched.answers.append(answer)
+    return matched
+
+
+def _cover_repeats(catalogue: Catalogue, answer: OutsideAnswer) -> None:
+    """A text that was rated under only one of the systems that wrote it is rated for them all."""
+    for pk in list(answer.values):
+        if (first := catalogue.by_id[str(pk)].judged_as) not in answer.values:
+            answer.values[first] = answer.values.pop(pk)
+
+
+def _columns(questions: Sequence[Question], criteria: Sequence[str]) -> dict[str, str]:
+    """A question goes by its name in the exports, or by its label on the pages."""
+    found = {}
+    for question in questions:
+        headings = (question.field, plain_heading(question.label))
+        names = [one for one in criteria if plain_heading(one) in headings]
+        if len(names) > 1:
+            raise FileError(f"{names[0]!r} and {names[1]!r} are the same question; keep one name")
+        if names:
+            found[question.field] = names[0]
+    fields = [question.field for question in questions]
+    if missing := [name for name in fields if name not in found]:
+        raise FileError(
+            f"it has no votes on {' or '.join(missing)}, and has "
+            f"{', '.join(f'{name!r:.40}' for name in criteria)} "
+            f"(name its questions {', '.join(fields)}; or give --column HEADING={missing[0]}). "
+            "`panch agreement` reads votes on any questions"
+        )
+    return found
+
+
+def _voter(record: VoteRecord) -> str:
+    if len(record.annotator) > MAX_NAME_LENGTH or not record.annotator.isprintable():
+        raise RowError(f"an annotator's name takes up to {MAX_NAME_LENGTH} printable characters")
+    return record.annotator
+
+
+def _value(record: VoteRecord, question: Question, column: str) -> int:
+    if (label := record.labels.get(column)) is None:
+        raise RowError(f"there is no vote on {column}")
+    value = yes_or_no(label) if question.is_yes_or_no else number(label)
+    if value is None or value not in question.scale:
+        allowed = f"a whole number from {question.scale[0]} to {question.scale[-1]}"
+        allowed = "yes or no" if question.is_yes_or_no else allowed
+        raise RowError(f"the vote on {column} is {label!r:.40}, not {allowed}")
+    return int(value)

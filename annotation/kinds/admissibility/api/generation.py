@@ -1,0 +1,114 @@
+"""A campaign's documents, and the work that makes tasks of them."""
+
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+
+from annotation.accounts import access
+from annotation.api.calls import Call, PageQuery, filled, page_of
+from annotation.api.routing import Routes, lead_of
+from annotation.api.shapes import about, at
+from annotation.errors import Conflict
+from annotation.models import Campaign
+from annotation.setup import documents
+from annotation.setup.forms import GeneratorForm
+from generation.models import Run
+from generation.overgeneration import runs
+
+routes = Routes("Documents", lead_of("admissibility"))
+
+
+class Search(PageQuery):
+    q: str = about("An id, or some words of a source.", default="", max_length=200)
+
+
+class DocumentShape:
+    id: str = at("external_id", "As imported.")
+    source: str
+    summary: str
+    has_task: bool
+    is_queued: bool
+    failure: str | None = about("Why it got no candidates.")
+
+
+class GeneratorChoice:
+    """Only until a generator has made tasks. After that, send nothing."""
+
+    form = GeneratorForm
+
+
+class Queued:
+    queued: int
+
+
+class RunShape:
+    id: int = at("run.pk")
+    model: str = at("run.model_name")
+    lengths: list[int] = at("run.lengths")
+    beam: int | None = at("run.beam")
+    fast: bool = at("run.fast")
+    created_at: datetime = at("run.created_at")
+    total: int = at("progress.total")
+    ready: int = at("progress.ready")
+    under_way: int = at("progress.under_way")
+    cancelled: int = at("progress.cancelled")
+    failed: int = at("progress.failed")
+    seconds_left: int | None = at("progress.seconds_left")
+    failures: dict[str, list[str]] = about("Documents' ids, by cause.")
+
+
+@routes.get("documents/", page_of(DocumentShape), gate=access.campaign_led_by, query=Search)
+def list_documents(call: Call, campaign: Campaign) -> object:
+    """List or search the documents."""
+    found = documents.matching(campaign, call.query["q"].strip())
+    return call.page(found, partial(documents.with_standing, campaign))
+
+
+@routes.post("documents/generate/", Queued, body=GeneratorChoice)
+def generate(call: Call, campaign: Campaign) -> object:
+    """Queue the sources that lack candidates."""
+    generator = None
+    if call.body and not documents.may_choose_generator(campaign):
+        raise Conflict("The campaign keeps the generator that made its tasks. Send no choices.")
+    if call.body or not documents.generating_run(campaign):
+        form = filled(partial(GeneratorForm, person=call.person), call.body)
+        generator = form.cleaned_data["generator"]
+    return {"queued": documents.generate(campaign, generator, by=call.person)}
+
+
+@routes.get("runs/", page_of(RunShape))
+def list_runs(call: Call, campaign: Campaign) -> object:
+    """List the generator's runs, newest first."""
+    return call.page(documents.runs_of(campaign), partial(map, _shown))
+
+
+@routes.post("runs/<int:pk>/cancel/", RunShape)
+def cancel_run(call: Call, campaign: Campaign, pk: int) -> object:
+    """Stop a run. It keeps what is ready."""
+    runs.cancel(run := get_object_or_404(documents.runs_of(campaign), pk=pk))
+    return _shown(run)
+
+
+@routes.post("runs/<int:pk>/retry/", RunShape)
+def retry_run(call: Call, campaign: Campaign, pk: int) -> object:
+    """Queue again what was cancelled, or what its job gave up on."""
+    documents.retry(run := get_object_or_404(documents.runs_of(campaign), pk=pk))
+    return _shown(run)
+
+
+@routes.post("preparation/cancel/", gate=lead_of("translation"))
+def cancel_preparation(call: Call, campaign: Campaign) -> None:
+    """Stop making translation tasks."""
+    documents.cancel_preparation(campaign)
+
+
+@routes.post("preparation/retry/", gate=lead_of("translation"))
+def retry_preparation(call: Call, campaign: Campaign) -> None:
+    """Carry on making translation tasks."""
+    documents.retry_preparation(campaign)
+
+
+def _shown(run: Run) -> dict[str, Any]:
+    return {"run": run, "progress": runs.progress(run), "failures": runs.failures(run)}

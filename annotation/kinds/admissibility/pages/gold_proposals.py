@@ -1,0 +1,74 @@
+"""Gold that is drafted from corruptions, as a lead asks for it and approves it."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods
+
+from annotation.accounts import access
+from annotation.kinds.admissibility import gold_proposals
+from annotation.kinds.admissibility.forms.gold_proposals import DraftForm
+from annotation.models import GoldProposal
+from annotation.views.acting import actor, as_sentence, reporting
+from annotation.views.live import render_live
+from corpora.errors import Refusal
+from generation.queue import jobs
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def listing(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
+    if request.method == "POST":
+        with reporting(request):
+            gold_proposals.request(campaign)
+        return redirect("gold-drafts", slug)
+    context = {
+        "campaign": campaign,
+        "job": jobs.latest(task=gold_proposals.TASK, subject=campaign.pk),
+        "drafts": gold_proposals.waiting(campaign),
+    }
+    return render_live(
+        request,
+        "admissibility/gold_proposals.html",
+        "admissibility/gold_proposal_list.html",
+        context,
+    )
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
+    draft = get_object_or_404(GoldProposal, task__campaign=campaign, pk=pk)
+    if "dismiss" in request.POST:
+        gold_proposals.dismiss(draft)
+        return redirect("gold-drafts", slug)
+    if not gold_proposals.waiting(campaign).filter(pk=pk).exists():
+        messages.info(request, "That draft has been dealt with.")
+        return redirect("gold-drafts", slug)
+    form = DraftForm(request.POST if request.method == "POST" else None, draft)
+    if form.is_valid():
+        chosen = {name: form.cleaned_data[name] for name in ("is_sound", "use")}
+        try:
+            gold_proposals.approve(draft, texts=form.texts(), by=actor(request), **chosen)
+        except Refusal as refusal:
+            form.add_error(None, as_sentence(refusal))
+        else:
+            messages.success(
+                request, f"Document {draft.task.document.external_id} is saved as gold."
+            )
+            return redirect("gold-drafts", slug)
+    context = {"campaign": campaign, "draft": draft, "form": form}
+    context["votes"] = draft.task.seats.filter(assignment__state="submitted").count()
+    return render(
+        request, "admissibility/gold_proposal.html", context, status=400 if form.errors else 200
+    )
+
+
+urlpatterns = [
+    path("gold/drafts/", listing, name="gold-drafts"),
+    path("gold/drafts/<int:pk>/", review, name="gold-draft"),
+]

@@ -1,0 +1,69 @@
+"""The results page of an admissibility campaign."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation import kinds
+from annotation.accounts import access
+from annotation.exports.tables import Options
+from annotation.kinds.admissibility import fitting, methods, reports
+from annotation.kinds.admissibility.comparison import Comparison
+from annotation.kinds.admissibility.results import Results, of_verdicts
+from annotation.kinds.admissibility.verdict_table import VerdictTable
+from annotation.models import Campaign
+from annotation.reports import escaping
+from annotation.reports.tables import Share
+from annotation.views.export import wants_pseudonyms
+from generation.overgeneration import selecting
+
+LINKED_SETS = 8
+
+
+def page(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    opinions = VerdictTable(campaign)
+    context = {
+        "campaign": campaign,
+        "tables": list(kinds.of(campaign).tables),
+        **_of_selectors(campaign, Comparison.of_campaign(campaign, opinions)),
+    }
+    if found := of_verdicts(opinions):
+        context |= _shown(campaign, found, pseudonyms=wants_pseudonyms(request.GET))
+    return render(request, "admissibility/results.html", context)
+
+
+def _of_selectors(campaign: Campaign, comparison: Comparison) -> dict[str, Any]:
+    shown: dict[str, Any] = {
+        "comparison": comparison,
+        "backlog": selecting.backlog(comparison.sets),
+    }
+    if row := campaign.selectors.order_by("pk").last():
+        parts = {"reading": fitting.reading, "gains": fitting.gains, "weights": fitting.weights}
+        shown["fitted"] = {"row": row} | {name: part(row) for name, part in parts.items()}
+    return shown
+
+
+def _shown(campaign: Campaign, found: Results, *, pseudonyms: bool) -> dict[str, Any]:
+    linked = found.dawid_skene.tasks[:LINKED_SETS]
+    tasks = campaign.tasks.select_related("document").in_bulk(linked)
+    paragraph = methods.paragraph(campaign, found)
+    return {
+        "results": found,
+        "headlines": [
+            (label, count, Share(count.share))
+            for outcome, label in reports.LABELS.items()
+            for count in [found.majority.counts[outcome]]
+        ],
+        "by_tokens": found.by_tokens and reports.by_length(found.by_tokens, "tokens"),
+        "by_words": reports.by_length(found.by_words, "words"),
+        "agreement": reports.agreement(found),
+        "remarks": reports.remarks(found),
+        "opinions": reports.opinions(found),
+        "differences": reports.differences(found),
+        "differing_sets": [tasks[pk] for pk in linked],
+        "pseudonyms": pseudonyms,
+        "heat_map": reports.heat_map(found, Options(pseudonyms).names(campaign)),
+        "methods": {"text": paragraph, "LaTeX": escaping.latex(paragraph)},
+    }

@@ -1,0 +1,119 @@
+"""All of a campaign's verdicts at once: the majority's, Dawid-Skene's and the adjudicated.
+
+The majority is that of verdicts.py, which reads a few sets at a time and keeps every vote.
+"""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from annotation.kinds.admissibility.questions import FIELDS
+from annotation.models import Campaign, Ruling
+from annotation.questions import answer_tables
+from annotation.stats.ballots import Ballots
+from annotation.stats.dawid_skene import dawid_skene
+from generation.models import Candidate
+
+OUTCOMES = (*FIELDS, "admissible")
+CANDIDATE_COLUMNS = ["candidate", "task", "document", "position", "tokens", "text"]
+
+
+class Tallied:
+    """Each opinion has the rows of `candidates`, and for each outcome 1, 0 or NaN if undecided.
+
+    Rows are in the order of their documents' ids, so that one seed draws the same resamples on
+    the page, in `panch agreement` and from a release.
+    """
+
+    def __init__(
+        self, candidates: pd.DataFrame, votes: pd.DataFrame, ruled: pd.DataFrame, overlap: int
+    ) -> None:
+        """`ruled` has the leads' own answers, by candidate. `votes` are as `frames.answers`."""
+        self.candidates, self.ruled, self.overlap = _described(candidates), ruled, overlap
+        # A set may have been added, or have become gold, between the looks at the two.
+        places = self.candidates.index.get_indexer(pd.Index(votes["candidate"]))
+        self.votes = votes[places >= 0].iloc[np.argsort(places[places >= 0], kind="stable")]
+
+    @cached_property
+    def ballots(self) -> dict[str, Ballots]:
+        """A repeated text was judged once, so it is one item here."""
+        sources = pd.factorize(self.votes["task"])[0]
+        return {
+            field: Ballots.of(
+                items=self.votes["candidate"],
+                annotators=self.votes["member"],
+                labels=self.votes[field].astype(bool),
+                sources=sources,
+                scale=(False, True),
+            )
+            for field in FIELDS
+        }
+
+    @cached_property
+    def majority(self) -> pd.DataFrame:
+        yes = self.votes.groupby("candidate")[list(FIELDS)].mean().loc[self._complete]
+        return self._for_every_candidate(yes.round().mask(yes == 0.5))
+
+    @cached_property
+    def dawid_skene(self) -> pd.DataFrame:
+        """It learns from all counted votes but, like the majority, waits for a candidate's last."""
+        found = {field: dawid_skene(ballots) for field, ballots in self.ballots.items()}
+        labels = {field: np.array(one.labels, dtype=float) for field, one in found.items()}
+        judged = found[FIELDS[0]].item_ids.astype(np.int64)
+        return self._for_every_candidate(pd.DataFrame(labels, index=judged).loc[self._complete])
+
+    @cached_property
+    def rulings(self) -> pd.DataFrame:
+        """The leads' own answers, which are NaN where they gave none."""
+        return self._for_every_candidate(self.ruled.reindex(columns=FIELDS))[list(FIELDS)]
+
+    @cached_property
+    def adjudicated(self) -> pd.DataFrame:
+        return _with_admissible(self.rulings.fillna(self.majority[list(FIELDS)]))
+
+    @cached_property
+    def _complete(self) -> pd.Index:
+        counts = self.votes["candidate"].value_counts(sort=False)
+        return counts.index[counts >= self.overlap]
+
+    def _for_every_candidate(self, judged: pd.DataFrame) -> pd.DataFrame:
+        spread = judged.astype(float).reindex(self.candidates["judged_as"])
+        return _with_admissible(spread.set_axis(self.candidates.index))
+
+
+class VerdictTable(Tallied):
+    def __init__(self, campaign: Campaign) -> None:
+        in_study = Candidate.objects.filter(
+            candidate_set__tasks__campaign=campaign, candidate_set__tasks__gold_use=""
+        )
+        rows = in_study.values_list(
+            *("pk", "candidate_set__tasks", "candidate_set__document__external_id"),
+            *("position", "length", "text"),
+        )
+        latest = Ruling.objects.filter(
+            adjudication__task__campaign=campaign, adjudication__is_latest=True
+        )
+        columns = ["candidate", "question", "value"]
+        given = pd.DataFrame(list(latest.values_list(*columns)), columns=columns)
+        super().__init__(
+            pd.DataFrame(list(rows), columns=CANDIDATE_COLUMNS),
+            answer_tables.answers(campaign, seat__isnull=False),
+            given.pivot(index="candidate", columns="question", values="value"),
+            campaign.overlap,
+        )
+
+
+def _described(candidates: pd.DataFrame) -> pd.DataFrame:
+    """By id, with `task`, `tokens`, `words` and `judged_as`, the set's first with that text."""
+    found = candidates.sort_values(["document", "task", "position"])
+    found = found.astype({"candidate": int, "task": int, "tokens": float})
+    found["words"] = np.array([len(text.split()) for text in found["text"].tolist()], dtype=int)
+    found["judged_as"] = found.groupby(["task", "text"], sort=False)["candidate"].transform("first")
+    return found.set_index("candidate")[["task", "tokens", "words", "judged_as"]]
+
+
+def _with_admissible(answers: pd.DataFrame) -> pd.DataFrame:
+    """One no settles it, however the undecided ones might fall."""
+    values = answers[list(FIELDS)].to_numpy()
+    return answers.assign(admissible=np.where((values == 0).any(axis=1), 0, values.min(axis=1)))

@@ -1,0 +1,179 @@
+"""A rating campaign's systems: run them, score them, and choose which are rated."""
+
+from functools import partial
+
+from django.shortcuts import get_object_or_404
+
+from annotation.api.calls import Call, filled, page_of
+from annotation.api.common import Done
+from annotation.api.routing import Routes, lead_of
+from annotation.api.shapes import about, at
+from annotation.kinds.rating import forms, setup, systems
+from annotation.models import Campaign, RatingSetup
+from generation.models import System
+from generation.systems import scoring, writing
+
+routes = Routes("Systems", lead_of("rating"))
+
+
+class SystemShape:
+    id: int = at("system.pk")
+    name: str = at("system.name")
+    direction: System.Direction = at("system.direction")
+    model: str = at("system.model_name", "Empty if its summaries were imported.")
+    written: int = at("progress.written")
+    total: int = at("progress.total")
+    cut: int = at("progress.cut", "Chats that the model read only in part.")
+    cut_short: int = at("progress.cut_short", "Summaries that ended at the token limit.")
+    is_under_way: bool = at("progress.is_under_way")
+    seconds_left: float | None = at("progress.seconds_left")
+    error: str = at("progress.error")
+
+
+class NewSystem:
+    form = forms.RunForm
+    model: str = about("One of the `writers` in `choices/`.")
+
+
+class NewName:
+    name: str
+
+
+class LineupChoice:
+    """Once work has begun, all that can change is a larger sample."""
+
+    form = forms.SetupForm
+
+
+class LineupShape:
+    chosen: list[int] = about("Systems' ids. With none, all are rated.")
+    rated: list[int]
+    sample_size: int = at("lineup.sample_size")
+    seed: int = at("lineup.seed")
+    shown: str = at("lineup.shown")
+    has_begun: bool
+    waits_for: str = about("Why there are no tasks yet.")
+    shortfall: str
+
+
+class NewMetric:
+    metric: str = about("One of the `metrics` in `choices/`.")
+
+
+class ComputedMetric:
+    id: int = at("order.pk")
+    metric: str = at("order.metric")
+    scored: int = at("progress.scored")
+    total: int = at("progress.total")
+    is_under_way: bool = at("progress.is_under_way")
+    error: str = at("progress.error")
+
+
+class ImportedMetric:
+    id: int
+    name: str
+    signature: str
+
+
+@routes.get("systems/", page_of(SystemShape))
+def list_systems(call: Call, campaign: Campaign) -> object:
+    """List the systems."""
+    return call.page(
+        campaign.corpus.systems.order_by("pk"),
+        lambda some: ({"system": one, "progress": writing.progress(one)} for one in some),
+    )
+
+
+@routes.post("systems/", Done, body=NewSystem)
+def run_system(call: Call, campaign: Campaign) -> object:
+    """Have a model summarise the chats."""
+    chosen = filled(forms.RunForm, call.body).cleaned_data
+    return {"message": systems.run(campaign, call.person, **chosen)}
+
+
+@routes.post("systems/<int:pk>/cancel/", Done)
+def cancel_system(call: Call, campaign: Campaign, pk: int) -> object:
+    """Stop a system. It keeps its summaries so far."""
+    return {"message": systems.cancel(campaign, call.person, pk)}
+
+
+@routes.post("systems/<int:pk>/carry-on/", Done)
+def carry_on_system(call: Call, campaign: Campaign, pk: int) -> object:
+    """Queue the chats that a system has not summarised."""
+    return {"message": systems.carry_on(campaign, call.person, pk)}
+
+
+@routes.post("systems/<int:pk>/rename/", Done, body=NewName)
+def rename_system(call: Call, campaign: Campaign, pk: int) -> object:
+    """Rename a system. It keeps its ratings and scores."""
+    system = get_object_or_404(campaign.corpus.systems, pk=pk)
+    return {"message": systems.rename(campaign, call.person, system, call.body["name"])}
+
+
+@routes.delete("systems/<int:pk>/")
+def remove_system(call: Call, campaign: Campaign, pk: int) -> None:
+    """Remove a system, with its summaries and scores."""
+    systems.remove(campaign, call.person, pk)
+
+
+@routes.get("systems/lineup/", LineupShape)
+def read_lineup(call: Call, campaign: Campaign) -> object:
+    """See what is rated."""
+    lineup = RatingSetup.objects.get(campaign=campaign)
+    return {
+        "lineup": lineup,
+        "chosen": lineup.chosen.order_by("pk").values_list("pk", flat=True),
+        "rated": lineup.systems.order_by("pk").values_list("pk", flat=True),
+        "has_begun": setup.has_begun(campaign),
+        "waits_for": setup.obstacle(campaign),
+        "shortfall": setup.shortfall(campaign),
+    }
+
+
+@routes.patch("systems/lineup/", LineupShape, body=LineupChoice)
+def change_lineup(call: Call, campaign: Campaign) -> object:
+    """Change what is rated."""
+    make = partial(forms.SetupForm, lineup=RatingSetup.objects.get(campaign=campaign))
+    setup.change(campaign, by=call.person, **filled(make, call.body).cleaned_data)
+    return read_lineup(call, campaign)
+
+
+@routes.get("metrics/computed/", page_of(ComputedMetric))
+def list_computed_metrics(call: Call, campaign: Campaign) -> object:
+    """List the metrics that Panch computes."""
+    return call.page(
+        campaign.corpus.scorings.order_by("pk"),
+        lambda some: ({"order": one, "progress": scoring.progress(one)} for one in some),
+    )
+
+
+@routes.post("metrics/computed/", Done, body=NewMetric)
+def compute_metric(call: Call, campaign: Campaign) -> object:
+    """Score every system with a metric, or try one again."""
+    metric = filled(forms.MetricForm, call.body).cleaned_data["metric"]
+    return {"message": systems.compute(campaign, call.person, metric)}
+
+
+@routes.delete("metrics/computed/<int:pk>/")
+def remove_computed_metric(call: Call, campaign: Campaign, pk: int) -> None:
+    """Remove a computed metric, with its scores."""
+    systems.remove_computed(campaign, call.person, pk)
+
+
+@routes.get("metrics/imported/", page_of(ImportedMetric))
+def list_imported_metrics(call: Call, campaign: Campaign) -> object:
+    """List the metrics whose scores were uploaded."""
+    return call.page(campaign.corpus.metrics.filter(scoring=None).order_by("pk"))
+
+
+@routes.post("metrics/imported/<int:pk>/rename/", Done, body=NewName)
+def rename_imported_metric(call: Call, campaign: Campaign, pk: int) -> object:
+    """Rename an imported metric."""
+    metric = get_object_or_404(campaign.corpus.metrics, pk=pk, scoring=None)
+    return {"message": systems.rename(campaign, call.person, metric, call.body["name"])}
+
+
+@routes.delete("metrics/imported/<int:pk>/")
+def remove_imported_metric(call: Call, campaign: Campaign, pk: int) -> None:
+    """Remove an imported metric, with its scores."""
+    systems.remove_imported(campaign, call.person, pk)

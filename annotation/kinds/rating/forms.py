@@ -1,0 +1,87 @@
+"""What a lead chooses about a rating campaign's systems and metrics."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+
+from annotation.kinds.rating import setup
+from annotation.models import RatingSetup
+from annotation.setup import model_choices
+from annotation.setup.shared_forms import SharedForm
+from generation.ml.metrics import catalog
+from generation.ml.options import MAX_BEAM
+from generation.models import System
+from generation.models.systems import MAX_NAME_LENGTH
+
+METRIC_LABELS = catalog.LABELS | {"rouge": "ROUGE"}
+
+
+class RunForm(forms.Form):
+    prefix = "run"
+    model = forms.ChoiceField(help_text="An admin decides which models are offered.")
+    name = forms.CharField(
+        required=False,
+        max_length=MAX_NAME_LENGTH,
+        help_text="Public in releases. By default, the model’s.",
+    )
+    direction = forms.ChoiceField(
+        required=False,
+        choices=[("", "As it was trained, or else English"), *System.Direction.choices],
+    )
+    beam = forms.IntegerField(
+        required=False, min_value=1, max_value=MAX_BEAM, help_text="1 is quickest."
+    )
+
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
+        self.offered = model_choices.writers()
+        model: Any = self.fields["model"]
+        model.choices = [(name, offer.label) for name, offer in self.offered.items()]
+
+    def clean_model(self) -> str:
+        return self.offered[self.cleaned_data["model"]].model
+
+
+class MetricForm(forms.Form):
+    prefix = "compute"
+
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
+        offered = [name for name in catalog.METRICS if name != "bleurt" or settings.BLEURT_MODEL]
+        self.fields["metric"] = forms.ChoiceField(
+            choices=[(name, METRIC_LABELS[name]) for name in offered],
+            help_text="Systems that come later get it too. BERTScore downloads RoBERTa.",
+        )
+
+
+class SetupForm(SharedForm):
+    chosen = forms.ModelMultipleChoiceField(
+        System.objects.none(),
+        label="Systems",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none ticked, all are rated.",
+    )
+    sample_size = forms.IntegerField(
+        label="Chats to rate",
+        min_value=1,
+        max_value=setup.MAX_SAMPLE,
+        help_text="Drawn from those that every system summarised.",
+    )
+    seed = forms.IntegerField(
+        min_value=0, max_value=setup.MAX_SEED, help_text="The same seed draws the same chats."
+    )
+    shown = forms.ChoiceField(
+        label="Raters read the chat in", required=False, choices=RatingSetup.Shown
+    )
+
+    def __init__(self, data: Any, lineup: RatingSetup, *, has_every_field: bool = False) -> None:
+        initial = {name: getattr(lineup, name) for name in self.base_fields}
+        initial["chosen"] = list(lineup.chosen.all())
+        super().__init__(data, initial=initial, label_suffix="")
+        chosen: Any = self.fields["chosen"]
+        chosen.queryset = lineup.campaign.corpus.systems.order_by("pk")
+        chosen.label_from_instance = lambda system: system.name
+        if setup.has_begun(lineup.campaign) and not has_every_field:
+            self.fields = {"sample_size": self.fields["sample_size"]}

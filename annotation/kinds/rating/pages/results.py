@@ -1,0 +1,31 @@
+"""The results page of a rating campaign."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotation import kinds
+from annotation.accounts import access
+from annotation.kinds.rating.comparison import Comparison
+from annotation.stats import remarks
+from annotation.views.acting import reporting
+from generation.systems import scoring
+
+
+def page(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.campaign_led_by(request.user, slug)
+    with reporting(request):
+        found = Comparison(campaign.corpus, campaign, only=request.GET.getlist("metric"))
+        tested = found.measure(request.GET.get("test", ""))
+        orders = campaign.corpus.scorings.all()
+        context = {
+            "campaign": campaign,
+            "comparison": found,
+            "tested": tested,
+            "tests": tested and found.test_table(tested),
+            "chosen": [one.key for one in found.metrics],
+            "remarks": remarks.grouped({q: one.remarks for q, one in found.agreements.items()}),
+            "is_scoring": any(scoring.progress(order).is_under_way for order in orders),
+            "tables": list(kinds.of(campaign).tables),
+        }
+        return render(request, "rating/results.html", context)
+    return redirect("results", slug)  # the address named a metric that is gone

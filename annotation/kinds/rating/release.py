@@ -1,0 +1,213 @@
+"""A release of ratings of systems' summaries, with the metrics' scores of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import pandas as pd
+
+from annotation.exports.tables import Options, Row, Table
+from annotation.kinds.questionnaire import release as judging
+from annotation.kinds.rating import measures
+from annotation.kinds.rating.comparison import Tables
+from annotation.kinds.rating.cuts import Cuts
+from annotation.kinds.rating.exports import CUTS, TABLES
+from annotation.kinds.rating.questions import FIELDS
+from annotation.models import Campaign
+from annotation.releases.folder import Folder
+from annotation.releases.privacy import Redactor, public_model
+from annotation.releases.publication import Part, Publication, differing
+from annotation.reports.tables import ReportTable
+from generation.models import Metric, Score, System
+
+
+def public_names(campaign: Campaign) -> dict[System | Metric, str]:
+    """A name that came from a file gives way to a number."""
+    names: dict[System | Metric, str] = {}
+    for noun, rows in (("system", campaign.corpus.systems), ("metric", campaign.corpus.metrics)):
+        own: list[Any] = list(rows.order_by("pk"))
+        typed = {one.name for one in own if not one.is_named_after_file}
+        free = (name for number in count(1) if (name := f"{noun}-{number}") not in typed)
+        names |= {one: next(free) if one.is_named_after_file else one.name for one in own}
+    return names
+
+
+def _notes(campaign: Campaign) -> list[str]:
+    names = public_names(campaign).items()
+    listed = ", ".join(f"{one.name} as {name}" for one, name in names if one.is_named_after_file)
+    note = (
+        f"Names that came from files are published as numbers: {listed}. To publish a name, "
+        "rename the system or metric before you make a release. You may give it the same name."
+    )
+    return [note] if listed else []
+
+
+def _tables(campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
+    names = public_names(campaign)
+    systems = {one.name: name for one, name in names.items() if isinstance(one, System)}
+
+    def renamed(table: Table) -> Table:
+        def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+            for row in table.rows(campaign, options):
+                yield {**row, "system": systems[str(row["system"])]}
+
+        return Table(table.columns, rows) if "system" in table.columns else table
+
+    def scores(campaign: Campaign, options: Options) -> Iterator[Row]:
+        for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1):
+            signature = redactor.setting(metric.signature)
+            rows = Score.objects.filter(metric=metric).order_by("output")
+            fields = (measures.CHAT, "output__system__name", "value", "counts", "text_cut")
+            for chat, system, value, counts, cut in rows.values_list(*fields).iterator():
+                yield {
+                    **{"id": chat, "system": system, "metric": names[metric], "value": value},
+                    **{"signature": signature, "metric_number": number, "counts": counts},
+                    "text_cut": cut,
+                }
+
+    columns = {**TABLES["scores"].columns, "metric_number": int, "counts": [int]}
+    tables = {**TABLES, "scores": Table(columns, scores)}
+    return {name: renamed(table) for name, table in tables.items()}
+
+
+def _settings(campaign: Campaign) -> dict[str, Any]:
+    lineup, names = campaign.rating_setup, public_names(campaign)
+    return {
+        "sample": {"size": lineup.sample_size, "seed": lineup.seed, "shown": lineup.shown},
+        "systems": [_system(one, names[one]) for one in campaign.corpus.systems.order_by("pk")],
+        "metrics": [
+            {"number": number, "name": names[metric], "computed_by_panch": bool(metric.scoring_id)}
+            for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1)
+        ],
+    }
+
+
+def _system(system: System, name: str) -> dict[str, Any]:
+    made = {
+        "model": public_model(system.model),
+        "revision": system.revision,
+        "decoding": system.decoding,
+    }
+    origin = made if system.model else {"imported": True}
+    return {"name": name, "direction": system.direction, **origin}
+
+
+def _discrepancies(release: Folder) -> Iterator[str]:
+    votes = judging.votes_of(release, FIELDS)
+    yield from judging.discrepancies(release, votes, FIELDS)
+    stated = release.table("verdicts", "candidate", *FIELDS).set_index("candidate")
+    yield from differing("verdicts", stated, votes.groupby("candidate")[list(FIELDS)].mean())
+    rated = release.table("verdicts", "document", "system", "text").to_numpy()
+    written = release.table("summaries", "id", "system", "summary").to_numpy()
+    if strays := set(map(tuple, rated)) - set(map(tuple, written)):
+        yield f"verdicts: {len(strays):,} rated texts are not their systems’ summaries"
+
+
+def comparison(release: Folder) -> Tables:
+    named = release.table("summaries", "system", "direction").drop_duplicates()
+    systems = [
+        System(pk=pk, name=name, direction=direction)
+        for pk, (name, direction) in enumerate(sorted(map(tuple, named.to_numpy())))
+    ]
+    ids = {system.name: system.pk for system in systems}
+    return Tables(
+        systems,
+        _metrics(release, ids),
+        _ratings(release, ids),
+        is_simulated=release.facts["simulated"],
+        cuts=_cuts(release, ids),
+    )
+
+
+def _exhibits(release: Folder) -> list[ReportTable]:
+    found = comparison(release)
+    tests = [(one.key, found.test_table(one)) for one in [*found.criteria, *found.metrics]]
+    exhibits = [
+        *(judging.effort(release), found.rating_table, found.agreement_table, found.cut_table),
+        *(*found.metric_tables, *found.correlation_tables),
+        *(replace(table, name=f"tests-{key}") for key, table in tests if table),
+    ]
+    return list(filter(None, exhibits))
+
+
+def _cuts(release: Folder, systems: Mapping[str, int]) -> Cuts:
+    if release.facts["format"] == 1:
+        return Cuts()
+    scores = release.table("scores", "id", "system", "text_cut").dropna()
+    scored = scores.astype({"text_cut": bool}).groupby(["id", "system"], as_index=False).any()
+    marks = release.table("summaries", "id", "system", *CUTS).merge(scored, how="left")
+    return Cuts.of_marks(marks.assign(system=marks["system"].map(systems)))
+
+
+def _ratings(release: Folder, systems: Mapping[str, int]) -> measures.Ratings:
+    given = judging.as_given(judging.votes_of(release, FIELDS)).rename(columns={"document": "chat"})
+    rated = release.table("verdicts", "candidate", "document", "system", "same_as")
+    summaries = pd.DataFrame(
+        {
+            "candidate": rated["candidate"],
+            "chat": rated["document"],
+            "system": rated["system"].map(systems),
+            "shown": rated["same_as"].fillna(rated["candidate"]).astype(int),
+        }
+    )
+    return measures.Ratings(given[["chat", "candidate", "member", *FIELDS]], summaries)
+
+
+def _metrics(release: Folder, systems: Mapping[str, int]) -> list[measures.Measure]:
+    scores = release.table("scores", "id", "system", "metric", "metric_number", "value", "counts")
+    names = dict(zip(scores["metric_number"], scores["metric"], strict=True))
+    # Format 1 published its METEOR under one label, synonyms or not.
+    signed = release.table("scores", "metric_number", "signature").to_numpy()
+    signatures = dict(map(tuple, signed)) if release.facts["format"] > 1 else {}
+    scores = scores.assign(
+        chat=scores["id"], system=scores["system"].map(systems), metric=scores["metric_number"]
+    )
+    metrics = [
+        Metric(
+            pk=number,
+            name=names[number],
+            signature=signatures.get(number, ""),
+            scoring_id=number * one["computed_by_panch"] or None,
+        )
+        for one in release.facts["settings"]["metrics"]
+        if (number := one["number"]) in names
+    ]
+
+    def counts_of(metric: Metric) -> measures.Counts:
+        own = scores[scores["metric"] == metric.pk].dropna(subset="counts")
+        return dict(zip(zip(own["chat"], own["system"], strict=True), own["counts"], strict=True))
+
+    return measures.of_scores(metrics, scores, counts_of)
+
+
+PUBLICATION = Publication(
+    title="Ratings of summaries",
+    purpose="Systems’ summaries of chats were rated from 1 to 5 for `coherence`, `consistency`, "
+    "`fluency` and `relevance`. In Panch, raters see a chat’s summaries shuffled, and without "
+    "the systems’ names.",
+    task="summarization",
+    parts={
+        "verdicts": Part("Each rated summary’s mean ratings.", "document", ("source",), ("text",)),
+        "votes": judging.VOTES,
+        "summaries": Part(
+            "Every system’s summaries, rated or not. `source_cut` and `summary_cut` mark "
+            "those whose chat or own end was cut at a token limit.",
+            "id",
+            ("reference", "references"),
+            ("summary",),
+        ),
+        "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
+        "documents": Part(
+            "The chats.",
+            "id",
+            ("turns", "summary", "translation", "translated_summary", "references"),
+        ),
+    },
+    raw="votes",
+    tables=_tables,
+    settings=_settings,
+    discrepancies=_discrepancies,
+    exhibits=_exhibits,
+    notes=_notes,
+)

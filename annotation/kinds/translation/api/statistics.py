@@ -1,0 +1,124 @@
+"""The code-mixing statistics, and the language tags behind them."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from annotation.accounts import access
+from annotation.api.calls import Call
+from annotation.api.routing import Download, Routes
+from annotation.api.shapes import about, at, optional
+from annotation.kinds.translation import analysis, reviewing
+from annotation.kinds.translation.analysis import coloured, corrections, tagging, wordings
+from annotation.kinds.translation.pages import statistics
+from annotation.models import Member, Snapshot, Translation
+from annotation.views.export import NamingForm
+from corpora.codemix.tags import Language
+
+routes = Routes("Translations", access.reviewer_of)
+
+
+class StatisticsState:
+    made_at: datetime | None = about("Null until there are numbers.")
+    is_refreshing: bool
+    failure: str
+
+
+class Numbers:
+    """Each group has its measures under `turns` and `summaries`."""
+
+    tagger: str
+    uses_ner: bool
+    simulated: bool
+    untagged: int
+    corpus: dict[str, Any]
+    translators: list[dict[str, Any]]
+    draft_groups: dict[str, Any]
+    agreement: Any = about("Between two translations of the same chat.")
+
+
+class NumbersQuery:
+    form = NamingForm
+
+
+class ChartQuery:
+    by: str = optional("A translator's member id, `imported`, or one of the `draft_groups`.")
+    part: Literal["turns", "summaries"] = "turns"
+
+
+class TaggedWord:
+    text: str = at("token.text")
+    start: int = at("token.start", "In code points.")
+    language: Language = at("token.language")
+    entity: str
+    is_word: bool = about("Punctuation, emoji and numbers have no tag to correct.")
+    corrected_by: str | None = at("correction.author.name")
+
+
+class TaggedBox:
+    position: int
+    text: str = at("box.text")
+    c_u: float
+    words: list[TaggedWord]
+    sentences: list[coloured.Sentence] = about("Those that mix the languages.")
+
+
+class Tags:
+    version: int
+    tagger: str
+    boxes: list[TaggedBox]
+
+
+class TagCorrection:
+    version: int = about("As you read it. If it has changed since: 409.")
+    position: int
+    start: int
+    language: Language
+
+
+@routes.get("statistics/", StatisticsState)
+def read_statistics_state(call: Call, member: Member) -> object:
+    """See whether the statistics are up to date."""
+    is_refreshing = analysis.is_refreshing(member.campaign)
+    made = Snapshot.objects.filter(campaign=member.campaign).values_list("made_at", flat=True)
+    failure = "" if is_refreshing else analysis.failure(member.campaign)
+    return {"made_at": made.first(), "is_refreshing": is_refreshing, "failure": failure}
+
+
+@routes.post("statistics/refresh/", StatisticsState, status=202)
+def refresh_statistics(call: Call, member: Member) -> object:
+    """Have a worker make them anew. A change to any translation does so too."""
+    analysis.request_refresh(member.campaign)
+    return read_statistics_state(call, member)
+
+
+@routes.get("statistics/numbers/", Numbers, query=NumbersQuery)
+def read_statistics(call: Call, member: Member) -> HttpResponse:
+    """Read the statistics, for the corpus and each translator. 404 until there are any."""
+    return statistics.numbers(call.request._request, member.campaign.slug)
+
+
+@routes.get("statistics/charts/<slug:name>.<slug:ending>", Download, query=ChartQuery)
+def download_chart(call: Call, member: Member, name: str, ending: str) -> HttpResponse:
+    """Download a chart of the statistics page, as `svg` or `csv`."""
+    return statistics.chart(call.request._request, member.campaign.slug, name, ending)
+
+
+@routes.get("translations/<int:pk>/tags/", Tags)
+def read_tags(call: Call, member: Member, pk: int) -> object:
+    """Read the language of each word of a translation."""
+    get_object_or_404(reviewing.translations(member.campaign), pk=pk)
+    chosen = wordings.load(Translation.objects.filter(pk=pk))
+    [tagged] = tagging.read(chosen, member.campaign.translation_setup)
+    version = tagged.wording.translation.version_number
+    return {"version": version, "tagger": tagged.tagger, "boxes": coloured.lines(tagged)}
+
+
+@routes.post("translations/<int:pk>/tags/", Tags, body=TagCorrection)
+def correct_tag(call: Call, member: Member, pk: int) -> object:
+    """Correct the language of the word that begins at `start` in the box at `position`."""
+    translation = get_object_or_404(reviewing.translations(member.campaign), pk=pk)
+    corrections.correct(translation, member, version_number=call.body.pop("version"), **call.body)
+    return read_tags(call, member, pk)

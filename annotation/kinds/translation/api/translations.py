@@ -1,0 +1,177 @@
+"""Translations and their reviews, for reviewers and leads."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from django.shortcuts import get_object_or_404
+
+from annotation.accounts import access
+from annotation.api.calls import Call, PageQuery, page_of
+from annotation.api.common import MemberShape, Named
+from annotation.api.routing import Routes
+from annotation.api.sets import Work
+from annotation.api.shapes import about, at, optional
+from annotation.api.task_shapes import Comment
+from annotation.kinds.translation import history, reviewing, reviews, versions
+from annotation.kinds.translation.checks import Finding
+from annotation.kinds.translation.machine_translation import changes
+from annotation.models import Member, Review, Translation
+
+routes = Routes("Translations", access.reviewer_of)
+
+
+class TranslationsQuery(PageQuery):
+    status: Translation.Status = optional()
+
+
+class TranslationShape:
+    id: int = at("translation.pk")
+    document: str = at("translation.task.document.external_id")
+    translator: Named | None = at("translation.assignment.member", "Null if it was imported.")
+    status: Translation.Status = at("translation.status")
+    is_trial: bool = at("translation.is_trial")
+    version: int = at("translation.version_number")
+
+
+class TranslatedBox:
+    label: str
+    source: str
+    text: str
+
+
+class ReviewShape:
+    reviewer: Named
+    decision: Review.Decision
+    note: str
+    comments: list[Comment] = at("comments.all")
+    created_at: datetime
+
+
+class VersionShape:
+    number: int = at("version.number")
+    author: Named | None = at("version.author")
+    created_at: datetime = at("version.created_at")
+    texts: list[str]
+    reviews: list[ReviewShape]
+
+
+class TranslationInFull(TranslationShape):
+    reviews: int = about("How many it has had.")
+    boxes: list[TranslatedBox] = about("Each turn, and then the summary.")
+    machine_draft: list[str] | None = at(
+        "translation.assignment.initial_text.machine_translation.texts"
+    )
+    findings: list[Finding]
+    history: list[VersionShape]
+
+
+class Decision:
+    decision: Literal["accept", "send-back"]
+    version: int = about("As you read it, like `reviews`. If either has changed since: 409.")
+    reviews: int
+    texts: list[str] = optional("One for each box, if you edit any.")
+    comments: list[Comment] = about("Sending back needs one, or a note.", default=list)
+    note: str = ""
+
+
+class Translator:
+    member: MemberShape
+    trial: reviews.Trial
+    drafted_chats: int = about("How many began as a machine draft.")
+    draft_distance: float | None = about("How far they changed those drafts.")
+
+
+class Report(Work):
+    document: str = at("task.document.external_id")
+    source: str = at("task.document.source")
+
+
+@routes.get("translations/", page_of(TranslationShape), query=TranslationsQuery)
+def list_translations(call: Call, member: Member) -> object:
+    """List the translations, newest first."""
+    listed = reviewing.translations(member.campaign).order_by("-pk")
+    if status := call.query.get("status"):
+        listed = listed.filter(status=status)
+    return call.page(listed, _listed)
+
+
+@routes.get("translations/queue/", page_of(TranslationShape))
+def list_review_queue(call: Call, member: Member) -> object:
+    """List those that wait for review. Trials come first."""
+    waiting = reviews.queue(member.campaign)
+    return call.page(
+        waiting.select_related("task__document", "assignment__member__person"), _listed
+    )
+
+
+@routes.get("translations/<int:pk>/", TranslationInFull)
+def read_translation(call: Call, member: Member, pk: int) -> object:
+    """Read a translation, with its checks and history."""
+    translation = get_object_or_404(reviewing.translations(member.campaign), pk=pk)
+    texts = [segment.text for segment in versions.standing(translation)]
+    boxes = zip(
+        history.box_labels(translation),
+        translation.task.translation_source.boxes,
+        texts,
+        strict=True,
+    )
+    return {
+        "translation": translation,
+        "reviews": reviews.review_count(translation),
+        "boxes": [
+            {"label": name, "source": box["text"], "text": text} for name, box, text in boxes
+        ],
+        "findings": versions.findings(translation.task, texts),
+        "history": list(map(_version, history.history(translation))),
+    }
+
+
+@routes.post("translations/<int:pk>/review/", TranslationInFull, body=Decision)
+def review_translation(call: Call, member: Member, pk: int) -> object:
+    """Accept a translation, perhaps edited, or send it back."""
+    translation = get_object_or_404(reviewing.translations(member.campaign), pk=pk)
+    sent = call.body
+    reviewing.decide(
+        translation,
+        member,
+        version_number=sent["version"],
+        reviews_seen=sent["reviews"],
+        send_back=sent["decision"] == "send-back",
+        texts=sent.get("texts", [segment.text for segment in versions.standing(translation)]),
+        comments={comment["position"]: comment["text"] for comment in sent["comments"]},
+        note=sent["note"],
+    )
+    return read_translation(call, member, pk)
+
+
+@routes.get("translators/", page_of(Translator))
+def list_translators(call: Call, member: Member) -> object:
+    """List the translators, with their trials."""
+    drafted = changes.by_translator(member.campaign)
+
+    def shown(one: Member) -> dict[str, Any]:
+        chats, change = drafted.get(one.pk, (0, changes.Change([])))
+        edits = {"drafted_chats": chats, "draft_distance": change.distance}
+        return {"member": one, "trial": reviews.trial_of(one), **edits}
+
+    translators = member.campaign.members.filter(role=Member.Role.ANNOTATOR).order_by("pk")
+    return call.page(translators.select_related("person"), lambda some: map(shown, some))
+
+
+@routes.get("reports/", page_of(Report))
+def list_reports(call: Call, member: Member) -> object:
+    """List the chats that a translator flagged or skipped."""
+    return call.page(reviewing.reports(member.campaign).prefetch_related("flags"))
+
+
+def _listed(some: list[Translation]) -> list[dict[str, Translation]]:
+    return [{"translation": one} for one in some]
+
+
+def _version(entry: history.Entry) -> dict[str, Any]:
+    segments = sorted(entry.version.segments.all(), key=lambda segment: segment.position)
+    return {
+        "version": entry.version,
+        "texts": [segment.text for segment in segments],
+        "reviews": [review for review, _ in entry.reviews],
+    }

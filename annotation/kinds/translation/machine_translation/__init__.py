@@ -1,0 +1,35 @@
+"""A model's translations that a translator starts from. Plain "drafts" are autosaved text."""
+
+import random
+
+from django.db.models import QuerySet
+
+from annotation.models import Campaign, TranslationSetup
+from annotation.models.translations import MachineTranslation
+from generation.models import Job
+from generation.queue import jobs
+
+TASK = "annotation.write_machine_drafts"
+
+
+def request(campaign: Campaign) -> None:
+    if TranslationSetup.objects.filter(campaign=campaign).exclude(draft_model="").exists():
+        jobs.request(task=TASK, queue="gpu", subject=campaign.pk)
+
+
+def failure(campaign: Campaign) -> str:
+    """Why no more drafts are coming, if the latest job was given up on."""
+    job = jobs.latest(task=TASK, subject=campaign.pk)
+    if job and job.state in (Job.State.FAILED, Job.State.CANCELLED):
+        return job.error or "the job was cancelled"
+    return ""
+
+
+def is_drawn(setup: TranslationSetup, chat_id: str) -> bool:
+    """Each chat has a fixed lot, so raising the share only adds chats."""
+    return random.Random(f"{setup.campaign.slug}:{chat_id}").random() < setup.draft_share
+
+
+def written_by(model: str) -> QuerySet[MachineTranslation]:
+    """Oldest first, since a model that was trained again drafts the open chats again."""
+    return MachineTranslation.objects.filter(model=model).order_by("pk")

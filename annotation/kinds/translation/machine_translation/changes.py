@@ -1,0 +1,73 @@
+"""How far translators changed their drafts, as a normalised edit distance over characters.
+
+"kal milte" to "kal milte hain" takes 5 edits, and the longer has 14 characters, so it is 5/14.
+Characters rather than words, since respelling "nahi" as "nahin" is a small change.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+from annotation.models import Assignment, Campaign
+from annotation.models.translations import InitialText
+
+
+@dataclass(frozen=True)
+class Change:
+    """Of one chat or of many. Boxes that are empty in both texts are left out."""
+
+    edits: Sequence[Sequence[int]]  # as `InitialText.edits`
+
+    @property
+    def by_box(self) -> list[float | None]:
+        return [distance / length if length else None for distance, length in self.edits]
+
+    @property
+    def boxes(self) -> int:
+        return sum(length > 0 for _, length in self.edits)
+
+    @property
+    def unchanged_boxes(self) -> int:
+        return self.by_box.count(0)
+
+    @property
+    def unchanged_share(self) -> float | None:
+        return self.unchanged_boxes / self.boxes if self.boxes else None
+
+    @property
+    def distance(self) -> float | None:
+        length = sum(length for _, length in self.edits)
+        return sum(distance for distance, _ in self.edits) / length if length else None
+
+
+def record(assignment: Assignment, texts: Sequence[str]) -> None:
+    """Called for the translator's own submits, so a reviewer's edit is not counted as theirs."""
+    start = (
+        InitialText.objects.filter(assignment=assignment)
+        .select_related("machine_translation")
+        .first()
+    )
+    if start and start.machine_translation:
+        start.edits = [
+            (Levenshtein.distance(draft, text), max(len(draft), len(text)))
+            for draft, text in zip(start.machine_translation.texts, texts, strict=True)
+        ]
+        start.save(update_fields=["edits"])
+
+
+def by_translator(campaign: Campaign) -> dict[int, tuple[int, Change]]:
+    """By member, how many drafted chats they submitted, and the change over all of them."""
+    submitted = InitialText.objects.filter(
+        group=InitialText.Group.DRAFTED,
+        assignment__member__campaign=campaign,
+        assignment__state=Assignment.State.SUBMITTED,
+    )
+    chats = defaultdict(list)
+    for member, edits in submitted.values_list("assignment__member", "edits"):
+        chats[member].append(edits)
+    return {
+        member: (len(own), Change([box for edits in own for box in edits]))
+        for member, own in chats.items()
+    }

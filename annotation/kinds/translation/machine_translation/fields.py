@@ -1,0 +1,35 @@
+"""The choice of a draft model. A form sends a key, so no path passes through a browser."""
+
+from typing import Any
+
+from django import forms
+
+from annotation.setup import model_choices
+from generation.models.candidates import without_path
+
+# The key of whichever model the campaign has, since a command may set one that is not on offer.
+PRESENT = "present"
+
+
+class DraftModelField(forms.ChoiceField):
+    widget = forms.RadioSelect
+    models: dict[str, str]
+
+    def offer(self, present: str) -> None:
+        offers = model_choices.writers()
+        choices = {"": "None: translators write freely"}
+        choices |= {key: offer.label for key, offer in offers.items()}
+        self.models = {"": ""} | {key: offer.model for key, offer in offers.items()}
+        if present not in self.models.values():
+            choices[PRESENT] = without_path(present)
+        self.models[PRESENT] = present
+        self.choices = list(choices.items())
+
+    def prepare_value(self, value: Any) -> Any:
+        return next((key for key, model in self.models.items() if model == value), value)
+
+    def valid_value(self, value: Any) -> bool:
+        return value in self.models
+
+    def clean(self, value: Any) -> str:
+        return self.models[super().clean(value)]

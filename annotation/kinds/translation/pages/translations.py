@@ -1,0 +1,193 @@
+"""What leads and reviewers see of a translation campaign."""
+
+from collections import Counter
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Count, F
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from annotation.accounts import access
+from annotation.errors import Conflict
+from annotation.kinds.translation import history, preparation, reviewing, reviews, versions
+from annotation.kinds.translation.machine_translation import changes
+from annotation.kinds.translation.machine_translation.backlog import backlog_of
+from annotation.models import Member, Review, Segment, Translation
+from annotation.models.translations import InitialText
+from annotation.monitoring import progress
+from annotation.views import kept_forms
+from corpora.errors import Refusal
+from corpora.formats.rows import RowError
+
+PER_PAGE = 25
+# No letters, since in the editor those type.
+KEYS = {"submit": "Ctrl+Enter", "guidelines": "F1"}
+Status = Translation.Status
+
+
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    member = access.reviewer_of(request.user, slug)
+    campaign = member.campaign
+    everything = reviewing.translations(campaign)
+    by_status = Counter(dict(everything.values_list("status").annotate(Count("pk")).order_by()))
+    status = request.GET.get("status")
+    listed = everything.filter(status=status) if status in Status.values else everything
+    translators = campaign.members.filter(role=Member.Role.ANNOTATOR).select_related("person")
+    drafted = changes.by_translator(campaign)
+    context = {
+        "campaign": campaign,
+        "member": member,
+        "progress": progress.progress(campaign),
+        "preparing": preparation.unfinished_job(campaign),
+        "waiting": reviews.queue(campaign).count(),
+        "first_waiting": reviews.next_for(member),
+        "statuses": [(value, label, by_status[value]) for value, label in Status.choices],
+        "status": status,
+        "backlog": backlog_of(campaign),
+        "has_drafted": bool(drafted),
+        "translators": [
+            (t, reviews.trial_of(t), drafted.get(t.pk)) for t in translators.order_by("pk")
+        ],
+        "page": Paginator(listed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page")),
+        "reports": reviewing.reports(campaign),
+    }
+    return render(request, "translation/overview.html", context)
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "POST"])
+def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    reviewer = access.reviewer_of(request.user, slug)
+    campaign = reviewer.campaign
+    translation = get_object_or_404(reviewing.translations(campaign), pk=pk)
+    standing = versions.standing(translation)
+    texts, comments, refusal = [segment.text for segment in standing], {}, None
+    bases = texts
+    if request.method == "POST":
+        texts = [request.POST.get(f"text-{n}", text) for n, text in enumerate(texts)]
+        comments = {n: request.POST.get(f"comment-{n}", "") for n in range(len(texts))}
+        try:
+            _decide(request, translation, reviewer, texts, comments)
+        except (Refusal, RowError) as error:
+            refusal = error  # the page comes back with everything that was typed
+            standing = versions.standing(translation)
+            bases = _texts_seen(translation, request.POST.get("version", "")) or bases
+            texts = _over_current(standing, bases, texts)
+        else:
+            following = reviews.next_for(reviewer)
+            onward = (
+                redirect("review", slug, following.pk) if following else redirect("results", slug)
+            )
+            return kept_forms.acknowledge(request, onward)
+    found = versions.findings(translation.task, texts)
+    boxes = zip(
+        history.box_labels(translation), translation.task.translation_source.boxes, strict=True
+    )
+    start = InitialText.objects.filter(assignment__translation=translation).first()
+    machine_translation = start.machine_translation if start else None
+    change = changes.Change(start.edits if start else [])
+    # For each box, the draft's text and how far it was changed.
+    drafted = (
+        list(zip(machine_translation.texts, change.by_box, strict=True))
+        if machine_translation
+        else []
+    )
+    context = {
+        "campaign": campaign,
+        "member": reviewer,
+        "translation": translation,
+        "machine_translation": machine_translation,
+        "change": change,
+        "rows": [
+            {
+                "label": label,
+                "source": box["text"],
+                "text": texts[n],
+                "stored": standing[n].text,
+                "base": bases[n],
+                "suggestion": standing[n].suggestion,
+                "machine_translation": drafted[n] if drafted else None,
+                "comment": comments.get(n, ""),
+                "findings": [finding for finding in found if finding.position == n],
+            }
+            for n, (label, box) in enumerate(boxes)
+        ],
+        "chat_findings": [finding for finding in found if finding.position is None],
+        "note": request.POST.get("note", ""),
+        "refusal": refusal,
+        "is_conflict": isinstance(refusal, Conflict),
+        "reviews_seen": reviews.review_count(translation),
+        "history": history.history(translation),
+        "another": reviews.next_for(reviewer, besides=translation),
+        "waiting": reviews.queue(campaign).count(),
+    }
+    return render(request, "translation/review.html", context, status=400 if refusal else 200)
+
+
+@never_cache
+@login_required
+def feedback(request: HttpRequest, slug: str) -> HttpResponse:
+    """A translator's own reviewed work, since accepted chats do not come back to the editor."""
+    member = access.member_of(request.user, slug)
+    if member.campaign.kind != "translation":
+        raise Http404
+    reviewed = reviewing.translations(member.campaign).filter(
+        pk__in=Review.objects.values(translation=F("version__translation")),
+        assignment__member=member,
+    )
+    page = Paginator(reviewed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "campaign": member.campaign,
+        "page": page,
+        "reviewed": [(translation, history.history(translation)) for translation in page],
+    }
+    return render(request, "translation/feedback.html", context)
+
+
+def editor_context(member: Member) -> dict[str, Any]:
+    return {"keys": KEYS}
+
+
+def _decide(
+    request: HttpRequest,
+    translation: Translation,
+    reviewer: Member,
+    texts: list[str],
+    comments: dict[int, str],
+) -> None:
+    seen = [request.POST.get(name, "") for name in ("version", "reviews")]
+    if not all(number.isdecimal() for number in seen):
+        raise Refusal("The form is incomplete. Try again.")
+    reviewing.decide(
+        translation,
+        reviewer,
+        version_number=int(seen[0]),
+        reviews_seen=int(seen[1]),
+        send_back=request.POST.get("decision") == "send-back",
+        texts=texts,
+        comments=comments,
+        note=request.POST.get("note", ""),
+    )
+
+
+def _texts_seen(translation: Translation, number: str) -> list[str]:
+    seen = Segment.objects.filter(
+        version__translation=translation, version__number=number if number.isdecimal() else 0
+    )
+    return list(seen.order_by("position").values_list("text", flat=True))
+
+
+def _over_current(standing: list[Segment], seen: list[str], typed: list[str]) -> list[str]:
+    """Boxes that the reviewer left alone take the current text, so a second try reverts nothing.
+
+    A box that both changed keeps the typed text, and the page asks which of the two to use.
+    """
+    return [
+        segment.text if versions.one_line(text) == versions.one_line(before) else text
+        for segment, before, text in zip(standing, seen, typed, strict=True)
+    ]

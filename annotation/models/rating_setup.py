@@ -1,0 +1,22 @@
+from django.db import models
+
+from annotation.models.campaigns import Campaign
+from generation.models import System
+
+
+class RatingSetup(models.Model):
+    """Which systems a rating campaign compares, and on which chats."""
+
+    class Shown(models.TextChoices):
+        AS_READ = "", "Hinglish if every system read that, and otherwise English"
+        ENGLISH = "english", "English"
+        HINGLISH = "hinglish", "Hinglish"
+
+    campaign = models.OneToOneField(Campaign, models.PROTECT, related_name="rating_setup")
+    # The lead's choice. With none, it is all of the corpus's finished systems.
+    chosen = models.ManyToManyField(System, related_name="+")
+    # Those whose summaries are in the tasks.
+    systems = models.ManyToManyField(System, related_name="rating_setups")
+    sample_size = models.PositiveIntegerField(default=100)
+    seed = models.PositiveBigIntegerField(default=0)
+    shown = models.CharField(max_length=10, choices=Shown, blank=True)

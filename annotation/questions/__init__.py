@@ -1,0 +1,1 @@
+"""Question types, the store of answers, and how votes are read and counted."""

@@ -1,0 +1,129 @@
+"""Create campaigns, and give them tasks as candidates become ready."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+
+from annotation import audit, engine, kinds
+from annotation.errors import Conflict
+from annotation.kinds.rating import setup
+from annotation.kinds.translation import preparation
+from annotation.models import Campaign, Member, Person, Task
+from annotation.setup import guidelines
+from corpora.errors import Refusal
+from corpora.formats.rows import UNSTORABLE
+from corpora.models import Corpus
+from corpora.slugs import checked_slug
+from generation.models import CandidateSet, Run
+
+MAX_LEASE_MINUTES = 7 * 24 * 60
+MAX_TITLE_LENGTH = 100
+
+
+@transaction.atomic
+def create(
+    slug: str,
+    *,
+    kind: str,
+    corpus: Corpus,
+    overlap: int | None = None,
+    lease_minutes: int | None = None,
+    run: Run | None = None,
+    is_simulated: bool = False,
+    state: str = Campaign.State.OPEN,
+    title: str = "",
+    by: Person | None = None,
+    creation_key: UUID | None = None,
+) -> Campaign:
+    """The campaign has its kind's default guidelines, and `by` as its lead."""
+    rules = kinds.named(kind)
+    overlap = rules.default_overlap if overlap is None else overlap
+    lease_minutes = rules.default_lease_minutes if lease_minutes is None else lease_minutes
+    _check_range("overlap", overlap, rules.max_overlap)
+    _check_range("lease in minutes", lease_minutes, MAX_LEASE_MINUTES)
+    if run and run.corpus_id != corpus.pk:
+        raise Refusal(f"run {run.pk} belongs to the corpus {run.corpus.slug!r}")
+    # Under the lock, each candidate set is either seen here or announced to the new campaign.
+    corpus.lock()
+    try:
+        campaign = Campaign.objects.create(
+            slug=checked_slug(slug),
+            title=checked_title(title),
+            state=state,
+            was_launched=state != Campaign.State.DRAFT,
+            creation_key=creation_key,
+            kind=kind,
+            corpus=corpus,
+            run=run,
+            overlap=overlap,
+            lease_minutes=lease_minutes,
+            is_simulated=is_simulated,
+        )
+    except IntegrityError as error:
+        raise Refusal(f"there is already a campaign {slug!r}") from error
+    guidelines.add_version(campaign, guidelines.default(kind), by=None)
+    if by:
+        campaign.members.create(person=by, role=Member.Role.LEAD)
+    engine.add_tasks(campaign, rules.open(campaign))
+    if kind == "rating":
+        setup.refresh(campaign)
+    audit.record("Created the campaign", by=by, campaign=campaign)
+    campaign.refresh_from_db()
+    return campaign
+
+
+def checked_title(title: str) -> str:
+    title = " ".join(title.split())
+    if len(title) > MAX_TITLE_LENGTH or UNSTORABLE.search(title):
+        raise Refusal(f"a title is text of up to {MAX_TITLE_LENGTH} characters")
+    return title
+
+
+def set_overlap(campaign: Campaign, overlap: int, *, by: Person | None = None) -> None:
+    _check_range("overlap", overlap, kinds.of(campaign).max_overlap)
+    engine.expire_leases()
+    with transaction.atomic():
+        campaign.corpus.lock()
+        campaign.refresh_from_db(fields=["overlap", "state"])
+        if overlap == (before := campaign.overlap):
+            return
+        if campaign.is_over:
+            raise Conflict("the results of a closed campaign stay as they are; reopen it first")
+        engine.reseat(campaign, overlap=overlap)
+        detail = f"From {before} to {overlap}"
+        audit.record("Changed the annotators per task", by=by, campaign=campaign, detail=detail)
+
+
+def catch_up(campaign: Campaign) -> None:
+    """Add the tasks that it missed while it was closed. The caller holds the corpus's lock."""
+    if campaign.kind == "translation":
+        preparation.request(campaign)
+        return
+    if campaign.kind == "rating":
+        setup.refresh(campaign)
+        return
+    covered = set(campaign.tasks.values_list("document", flat=True))
+    ready = kinds.of(campaign).open(campaign)
+    engine.add_tasks(campaign, [task for task in ready if task.document_id not in covered])
+
+
+def add_ready_sets(corpus: Corpus, sets: Sequence[CandidateSet], **_: object) -> None:
+    """Receives `sets_ready`. A document that has a task keeps it, so judged text never changes."""
+    for campaign in corpus.campaigns.filter(kind="admissibility"):
+        offered = {s.document_id: s for s in sets if campaign.run_id in (None, s.run_id)}
+        if campaign.is_over or not offered:
+            continue
+        nearby = campaign.tasks.filter(document__gte=min(offered), document__lte=max(offered))
+        covered = set(nearby.values_list("document", flat=True))
+        tasks = [
+            Task(campaign=campaign, document_id=document_id, candidate_set=candidate_set)
+            for document_id, candidate_set in offered.items()
+            if document_id not in covered
+        ]
+        engine.add_tasks(campaign, tasks)
+
+
+def _check_range(name: str, value: int, highest: int) -> None:
+    if not 1 <= value <= highest:
+        raise Refusal(f"the {name} must be from 1 to {highest:,}, not {value}")

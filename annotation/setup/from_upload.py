@@ -1,0 +1,90 @@
+"""Make a draft campaign from an uploaded file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Self
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+
+from annotation.accounts import access
+from annotation.models import Campaign, Person
+from annotation.setup import campaigns
+from annotation.setup.model_choices import Generator
+from corpora.formats.chats import ChatRecord
+from corpora.formats.sources import SourceRecord
+from corpora.models import Corpus
+from corpora.slugs import MAX_SLUG_LENGTH
+from generation.importing import import_records
+from generation.ml.selectors.files import Selector
+from generation.overgeneration import runs, selecting
+from generation.overgeneration.candidates import Imported
+
+
+@dataclass(frozen=True)
+class Plan:
+    key: UUID  # the upload's id
+    title: str
+    kind: str
+    overlap: int | None = None
+    generator: Generator | None = None  # otherwise the candidates that are there
+    selector: Selector | None = None
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        selector = stored["selector"] and Selector(**stored["selector"])
+        generator = stored["generator"] and Generator(
+            **stored["generator"] | {"selector": selector}
+        )
+        key, overlap = UUID(stored["key"]), stored["overlap"]
+        return cls(key, stored["title"], stored["kind"], overlap, generator, selector)
+
+
+def made_with(key: UUID, person: Person) -> Campaign | None:
+    member = access.memberships(person).filter(campaign__creation_key=key).first()
+    return member.campaign if member else None
+
+
+@transaction.atomic
+def from_records(
+    records: Sequence[SourceRecord | ChatRecord], file_name: str, plan: Plan, *, by: Person
+) -> Imported:
+    """The campaign gets a corpus of its own, and is found by the plan's key."""
+    corpus = _new_corpus(plan.title)
+    imported = import_records(corpus.slug, records, file_name=file_name)
+    if imported.run:
+        selecting.configure(imported.run, selector=plan.selector)
+    run = runs.start(corpus, **vars(plan.generator))[0] if plan.generator else None
+    campaigns.create(
+        corpus.slug,
+        kind=plan.kind,
+        corpus=corpus,
+        overlap=plan.overlap,
+        run=run,
+        state=Campaign.State.DRAFT,
+        title=plan.title,
+        by=by,
+        creation_key=plan.key,
+    )
+    return imported
+
+
+def _new_corpus(title: str) -> Corpus:
+    while True:
+        try:
+            with transaction.atomic():
+                return Corpus.objects.create(slug=_free_slug(title))
+        except IntegrityError:  # someone else took it just now, and their corpus is theirs
+            continue
+
+
+def _free_slug(title: str) -> str:
+    stem = slugify(title)[: MAX_SLUG_LENGTH - 8].strip("-") or "campaign"
+    taken = {
+        slug
+        for model in (Campaign, Corpus)
+        for slug in model.objects.filter(slug__startswith=stem).values_list("slug", flat=True)
+    }
+    return next(s for n in count(1) if (s := f"{stem}-{n}" if n > 1 else stem) not in taken)

@@ -1,0 +1,90 @@
+"""A campaign's life: launched, paused, closed, archived, and back again."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotation import audit, engine
+from annotation.engine import leases
+from annotation.errors import Conflict
+from annotation.models import Assignment, Campaign, Person
+from annotation.setup import campaigns
+from generation.overgeneration import runs
+from generation.systems import writing
+
+State = Campaign.State
+
+
+@dataclass(frozen=True)
+class Move:
+    sources: tuple[str, ...]
+    target: str
+    done: str
+    effect: str
+
+
+MOVES = {
+    "launch": Move((State.DRAFT,), State.OPEN, "Launched", "Annotators can take tasks."),
+    "pause": Move(
+        (State.OPEN,), State.PAUSED, "Paused", "No new tasks go out. Those in hand can be finished."
+    ),
+    "resume": Move((State.PAUSED,), State.OPEN, "Resumed", "Annotators can take tasks again."),
+    "close": Move(
+        (State.OPEN, State.PAUSED),
+        State.CLOSED,
+        "Closed",
+        "No answer changes the results any more.",
+    ),
+    "reopen": Move(
+        (State.CLOSED,), State.OPEN, "Reopened", "Late answers count where a seat is free."
+    ),
+    "archive": Move(
+        (State.DRAFT, State.CLOSED),
+        State.ARCHIVED,
+        "Archived",
+        "It is out of the lists; nothing is deleted.",
+    ),
+    "unarchive": Move((State.ARCHIVED,), State.CLOSED, "Unarchived", "It is back in the lists."),
+}
+
+
+def possible_moves(campaign: Campaign) -> list[str]:
+    return [name for name, move in MOVES.items() if campaign.state in move.sources]
+
+
+def unfinished(campaign: Campaign) -> dict[str, int]:
+    """What closing would cut short: the tasks `in_hand`, and the answers `missing`."""
+    in_hand = Assignment.objects.filter(member__campaign=campaign, state=Assignment.State.LEASED)
+    missing = campaign.seats.exclude(assignment__state=Assignment.State.SUBMITTED)
+    return {"in_hand": in_hand.count(), "missing": missing.count()}
+
+
+@transaction.atomic
+def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
+    """Make one of MOVES. Making it again changes nothing."""
+    campaign.corpus.lock()
+    campaign.refresh_from_db()
+    step, was_over = MOVES[name], campaign.is_over
+    target = State.DRAFT if name == "unarchive" and not campaign.was_launched else step.target
+    if campaign.state == target:
+        return
+    if campaign.state not in step.sources:
+        raise Conflict(
+            f"cannot {name} the campaign: its state is {campaign.state}, "
+            f"not {' or '.join(step.sources)}"
+        )
+    if target == State.CLOSED:
+        in_hand = Assignment.objects.filter(member__campaign=campaign, state="leased")
+        leases.expire(in_hand.order_by("task"))
+    campaign.state = target
+    campaign.was_launched |= target == State.OPEN
+    campaign.save(update_fields=["state", "was_launched"])
+    if was_over and not campaign.is_over:
+        engine.reseat(campaign)
+        campaigns.catch_up(campaign)
+    if not campaign.corpus.campaigns.exclude(state=State.ARCHIVED).exists():
+        for run in campaign.corpus.runs.all():  # nobody waits for these candidates any more
+            runs.abandon(run)
+        for system in campaign.corpus.systems.all():
+            writing.cancel(system)
+    audit.record(f"{step.done} the campaign", by=by, campaign=campaign)

@@ -1,0 +1,182 @@
+"""Fine-tune a writer with transformers' Trainer, and keep the epoch that is best on validation."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import DataCollatorForSeq2Seq, PrinterCallback, Trainer, TrainingArguments
+from transformers.trainer import TRAINER_STATE_NAME
+from transformers.trainer_pt_utils import DistributedLengthGroupedSampler
+from transformers.trainer_utils import sort_checkpoints
+
+from generation.ml import curves, optimising, pretrained
+from generation.ml.curves import Curve, Watcher
+from generation.ml.options import ModelError
+from generation.ml.text_models import networks, verbatim
+from generation.ml.text_models.examples import Example
+from generation.ml.text_models.progress import Progress
+from generation.ml.text_models.prompts import Family
+from generation.ml.text_models.settings import DIRECTIONS, Decoding, Lessons, Tuning
+from generation.ml.text_models.tokens import Layout
+
+Features = dict[str, list[int]]
+
+IGNORED = -100  # a label that adds nothing to the loss
+LEARNING_RATE, LEARNING_RATE_OF_T5 = 5e-5, 3e-4
+WARMUP_SHARE = 0.05
+FINGERPRINT_FILE = "fingerprint"
+
+
+def train(
+    examples: Sequence[Example],
+    out: Path,
+    *,
+    base: str,
+    task: str,
+    decoding: Decoding,
+    tuning: Tuning,
+    watcher: Watcher,
+) -> Curve:
+    """`decoding` is for the main `task`. Any other among the examples takes the defaults."""
+    model = networks.load(base, for_training=True)
+    layouts = {}
+    for name in sorted({example.task for example in examples}):
+        asked = decoding if name == task else Decoding()
+        asked = asked.over(model.lessons.tasks.get(name, Decoding()))
+        layouts[name] = Layout(model.tokens, name, asked, is_trained=True)
+    training, validation = _encode(examples, layouts, watcher)
+    is_t5 = model.tokens.family is Family.T5
+    default_rate = LEARNING_RATE_OF_T5 if is_t5 else LEARNING_RATE
+    tuning = replace(tuning, learning_rate=tuning.learning_rate or default_rate)
+    facts = {"base": base, "base_revision": model.revision, "recipe": asdict(tuning)}
+
+    folder = out.resolve() / curves.TRAINER_FOLDER
+    checkpoint = _resumable(folder, optimising.fingerprint(facts, training, validation))
+    progress = Progress(watcher)
+    model.tokens.tokenizer.padding_side = "right"
+    trainer = _RepeatableTrainer(
+        model=model.network,
+        args=_arguments(folder, tuning, model.network.device, is_t5=is_t5),
+        data_collator=DataCollatorForSeq2Seq(model.tokens.tokenizer),
+        train_dataset=training,
+        eval_dataset=sorted(validation, key=lambda features: len(features["input_ids"])),
+        callbacks=[progress],
+    )
+    trainer.remove_callback(PrinterCallback)
+    try:
+        trainer.train(resume_from_checkpoint=checkpoint)
+    except (RuntimeError, MemoryError) as error:
+        if not pretrained.is_out_of_memory(error):
+            raise
+        raise ModelError("out of memory; lower --batch-size or --max-source-tokens") from error
+
+    steps = [step for step, _ in progress.curve.held_out]
+    best_epoch = steps.index(trainer.state.best_global_step) + 1
+    watcher.tell(
+        f"Keeping epoch {best_epoch} of {tuning.epochs}, "
+        f"whose validation loss is {trainer.state.best_metric:.3f}."
+    )
+    model.network.config.use_cache = True  # Trainer turned it off
+    model.network.save_pretrained(out)
+    model.tokens.tokenizer.save_pretrained(out)
+    taught = model.lessons.tasks | {name: layout.decoding for name, layout in layouts.items()}
+    Lessons(task if task in DIRECTIONS else None, taught).save(out)
+    counts = {"examples": len(training), "validation": len(validation), "best_epoch": best_epoch}
+    curves.finish(out, progress.curve, facts | counts)
+    shutil.rmtree(folder)
+    return progress.curve
+
+
+def features(source: list[int], target: list[int], *, is_causal: bool) -> Features:
+    if is_causal:  # it reads both as one text, and is to learn only the second
+        return {"input_ids": source + target, "labels": [IGNORED] * len(source) + target}
+    return {"input_ids": source, "labels": target}
+
+
+def _encode(
+    examples: Sequence[Example], layouts: dict[str, Layout], watcher: Watcher
+) -> tuple[list[Features], list[Features]]:
+    training: list[Features] = []
+    validation: list[Features] = []
+    cut = too_long = 0
+    for example in examples:
+        layout, texts = layouts[example.task], [example.source, example.target]
+        if is_translation := example.task not in DIRECTIONS:
+            texts = [verbatim.part(text, layout.tokens.can_spell).words for text in texts]
+        if not all(texts):
+            continue
+        (source, was_cut), target = layout.source(texts[0]), layout.target(texts[1])
+        # Half a target would teach the model to stop short, and half an original to invent.
+        if len(target) > layout.max_new_tokens or (was_cut and is_translation):
+            too_long += 1
+            continue
+        cut += was_cut
+        side = validation if example.is_validation else training
+        side.append(features(source, target, is_causal=layout.tokens.is_causal))
+    if cut:
+        watcher.tell(f"Cut to fit --max-source-tokens: {cut:,} of the texts to summarise.")
+    if too_long:
+        watcher.tell(f"Left out for --max-new-tokens or --max-source-tokens: {too_long:,}.")
+    if not training or not validation:
+        raise ModelError(f"no example is left to {'validate' if training else 'train'} on")
+    watcher.tell(f"Training on {len(training):,} examples, and validating on {len(validation):,}.")
+    return training, validation
+
+
+def _resumable(folder: Path, fingerprint: str) -> str | None:
+    """The last checkpoint that was written to its end, if there is one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    whole = [c for c in sort_checkpoints(str(folder)) if (Path(c) / TRAINER_STATE_NAME).exists()]
+    if not whole:
+        (folder / FINGERPRINT_FILE).write_text(fingerprint)
+        return None
+    if (folder / FINGERPRINT_FILE).read_text() != fingerprint:
+        raise optimising.another_run(folder.parent)
+    return str(whole[-1])
+
+
+def _arguments(
+    folder: Path, tuning: Tuning, device: torch.device, *, is_t5: bool
+) -> TrainingArguments:
+    precision = optimising.precision(device)
+    return TrainingArguments(
+        output_dir=str(folder),
+        num_train_epochs=tuning.epochs,
+        per_device_train_batch_size=tuning.batch_size,
+        per_device_eval_batch_size=tuning.batch_size,
+        learning_rate=tuning.learning_rate,
+        warmup_steps=WARMUP_SHARE,
+        seed=tuning.seed % 2**32,
+        eval_strategy="epoch",
+        save_strategy="epoch",
+        save_total_limit=2,
+        load_best_model_at_end=True,
+        prediction_loss_only=True,
+        use_cpu=device.type == "cpu",
+        dataloader_pin_memory=device.type != "cpu",
+        bf16=precision == torch.bfloat16,
+        fp16=precision == torch.float16 and not is_t5,  # whose activations overflow it
+        logging_steps=1,
+        logging_nan_inf_filter=False,
+        disable_tqdm=True,
+        report_to="none",
+    )
+
+
+class _RepeatableTrainer(Trainer):  # type: ignore[misc]
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        """Batches of like length, in an order that follows from the seed and the epoch alone.
+
+        Trainer's own grouping draws on torch's global state, so a run that resumed within an
+        epoch would see some examples twice and others never.
+        """
+        return DistributedLengthGroupedSampler(
+            self.args.train_batch_size,
+            lengths=[len(one["input_ids"]) + len(one["labels"]) for one in self.train_dataset],
+            num_replicas=1,
+            rank=0,
+            seed=self.args.seed,
+        )

@@ -1,0 +1,148 @@
+"""Summarise chats and translate texts with any Hugging Face model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import regex
+import torch
+
+from generation.ml import pretrained
+from generation.ml.options import ModelError
+from generation.ml.text_models import networks, verbatim
+from generation.ml.text_models.prompts import Family
+from generation.ml.text_models.settings import DIRECTIONS, TO_HINGLISH, Decoding
+from generation.ml.text_models.tokens import Layout
+
+TOKENS_PER_BATCH, TOKENS_PER_BATCH_ON_CPU = 32_000, 6_000
+# Translators learn from single turns, and leave out the end of anything much longer.
+TOKENS_PER_PASSAGE = 64
+SENTENCE_END = regex.compile(r"(?<=[.!?]) ")
+OWN_SETTINGS = Decoding()
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    output_cut: bool  # the model reached max_new_tokens before it ended the text
+    source_cut: bool = False  # the input was too long, so the model read only its beginning
+
+
+class Writer:
+    def __init__(self, model: str) -> None:
+        found = networks.load(model)
+        self.network, self.tokens, self.lessons = found.network, found.tokens, found.lessons
+        self.revision = found.revision
+        on_cpu = self.network.device.type == "cpu"
+        self.tokens_per_batch = TOKENS_PER_BATCH_ON_CPU if on_cpu else TOKENS_PER_BATCH
+
+    @property
+    def can_translate(self) -> bool:
+        """Other models take the request too, but answer in English or with noise."""
+        return TO_HINGLISH in self.lessons.tasks or self.tokens.family is Family.CHAT
+
+    def summarise(self, chats: Sequence[str], direction: str, decoding: Decoding) -> list[Written]:
+        """Each chat is "Speaker: text" lines."""
+        if direction not in DIRECTIONS:
+            raise ModelError(f"the direction {direction!r} is not one of {', '.join(DIRECTIONS)}")
+        return self._write(chats, self.layout(direction, decoding))
+
+    def translate(self, texts: Sequence[str], decoding: Decoding = OWN_SETTINGS) -> list[str]:
+        return [one.text for one in self.translations(texts, decoding)]
+
+    def translations(self, texts: Sequence[str], decoding: Decoding) -> list[Written]:
+        """English turns or summaries, without their speakers, into romanised Hinglish."""
+        layout = self.layout(TO_HINGLISH, decoding)
+        parted = [verbatim.part(text, self.tokens.can_spell) for text in texts]
+        limit = min(TOKENS_PER_PASSAGE, layout.room)
+        passages = [self._passages(one.words, limit) if one.has_letters else [] for one in parted]
+        written = iter(self._write([passage for own in passages for passage in own], layout))
+        parts = [list(islice(written, len(own))) for own in passages]
+        return [
+            Written(
+                one.around(" ".join(p.text for p in own if p.text)) if own else text.strip(),
+                output_cut=any(part.output_cut for part in own),
+                source_cut=any(part.source_cut for part in own),
+            )
+            for text, one, own in zip(texts, parted, parts, strict=True)
+        ]
+
+    def layout(self, task: str, decoding: Decoding) -> Layout:
+        taught = self.lessons.tasks.get(task)
+        asked = decoding.over(taught) if taught else decoding
+        return Layout(self.tokens, task, asked, is_trained=taught is not None)
+
+    def _passages(self, words: str, limit: int) -> list[str]:
+        """Halved between sentences, or else between words, until each part is short enough."""
+        if " " not in words or len(self.tokens.plain(words)) <= limit:
+            return [words]
+        parts = SENTENCE_END.split(words) if SENTENCE_END.search(words) else words.split()
+        halves = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+        return [found for half in halves for found in self._passages(" ".join(half), limit)]
+
+    def _write(self, texts: Sequence[str], layout: Layout) -> list[Written]:
+        sources = [layout.source(text) for text in texts]
+        distinct = [list(ids) for ids in dict.fromkeys(tuple(ids) for ids, _ in sources)]
+        search = self._search(layout)
+        sizes = [(len(ids) + layout.max_new_tokens) * search["num_beams"] for ids in distinct]
+        found: dict[tuple[int, ...], Written] = {}
+        for places in pretrained.by_length(sizes, self.tokens_per_batch):
+            batch = [distinct[place] for place in places]
+            found |= zip(map(tuple, batch), self._within_memory(batch, search), strict=True)
+        return [replace(found[tuple(ids)], source_cut=was_cut) for ids, was_cut in sources]
+
+    def _search(self, layout: Layout) -> dict[str, Any]:
+        beam = layout.decoding.beam or self.network.generation_config.num_beams or 1
+        search = {"num_beams": beam, "max_new_tokens": layout.max_new_tokens}
+        frame = layout.target_frame
+        if frame.before:  # BART's <s>, or the language in mBART-50
+            search["forced_bos_token_id"] = frame.before[0]
+        elif layout.decoding.target_language:  # mBART-25 ends on the language, and starts from it
+            search |= {"decoder_start_token_id": frame.after[-1], "forced_bos_token_id": None}
+        return search
+
+    def _within_memory(self, batch: list[list[int]], search: dict[str, Any]) -> list[Written]:
+        try:
+            return self._generate(batch, search)
+        except (RuntimeError, MemoryError) as error:
+            if not pretrained.is_out_of_memory(error):
+                raise
+            if len(batch) == 1:
+                raise ModelError(
+                    "there is too little memory for one text; lower --beam or --max-source-tokens"
+                ) from error
+        # Outside the handler, whose traceback would keep the failed batch's tensors alive.
+        size = (len(batch[-1]) + search["max_new_tokens"]) * search["num_beams"]
+        middle = len(batch) // 2
+        self.tokens_per_batch = min(self.tokens_per_batch, middle * size)
+        halves = batch[:middle], batch[middle:]
+        return [text for half in halves for text in self._within_memory(half, search)]
+
+    @torch.inference_mode()
+    def _generate(self, batch: list[list[int]], search: dict[str, Any]) -> list[Written]:
+        is_causal = self.tokens.is_causal
+        inputs = self.tokens.tokenizer.pad(
+            {"input_ids": batch},
+            padding_side="left" if is_causal else "right",
+            return_attention_mask=True,
+            return_tensors="pt",
+        ).to(self.network.device)
+        written = self.network.generate(**inputs, **search)
+        start = inputs["input_ids"].shape[1] if is_causal else 1
+        ends = set(self.network.generation_config.eos_token_id)
+        return [
+            Written(self.tokens.text(ids), ends.isdisjoint(ids) and not self.tokens.ends_line(ids))
+            for ids in written[:, start:].tolist()
+        ]
+
+
+def loaded(model: str) -> Writer:
+    """Loaded once a process, and again when its folder has changed."""
+    return _loaded(model, pretrained.last_change(model))
+
+
+@lru_cache(maxsize=1)
+def _loaded(model: str, last_change: float) -> Writer:
+    return Writer(model)

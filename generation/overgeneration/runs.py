@@ -1,0 +1,190 @@
+"""Start, watch, cancel and retry the generation of candidates for a corpus."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from corpora.errors import Refusal
+from corpora.models import Corpus, Document
+from generation.ml.selectors.files import Selector
+from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, CandidateSet, Job, Run
+from generation.overgeneration import selecting
+from generation.queue import jobs
+
+MAX_SOURCES_PER_JOB = 32
+
+
+@dataclass(frozen=True)
+class Progress:
+    total: int
+    ready: int
+    under_way: int
+    cancelled: int
+    workers: int
+    seconds_left: int | None
+
+    @property
+    def failed(self) -> int:
+        return self.total - self.ready - self.under_way - self.cancelled
+
+    def __str__(self) -> str:
+        counts = {"to go": self.under_way, "failed": self.failed, "cancelled": self.cancelled}
+        parts = [f"{self.ready:,} of {self.total:,} sources ready"]
+        parts += [f"{count:,} {label}" for label, count in counts.items() if count]
+        if self.under_way and not self.workers:
+            parts.append("waiting for a worker")
+        elif self.seconds_left is not None:
+            parts.append(f"about {duration(self.seconds_left)} left")
+        return ", ".join(parts)
+
+
+@transaction.atomic
+def start(
+    corpus: Corpus,
+    *,
+    model: str,
+    lengths: Sequence[int],
+    beam: int | None,
+    fast: bool = False,
+    selector: Selector | None = None,
+    again: bool = False,
+) -> tuple[Run, int]:
+    """Queue the sentences that lack candidates under these settings; return the run and how many.
+
+    With `again`, all sentences are queued in a new run. Chats are left out.
+    """
+    corpus.lock()
+    if not corpus.documents.exists():
+        raise Refusal(f"the corpus {corpus.slug!r} has no documents")
+    sentences = corpus.documents.filter(is_chat=False)
+    if not sentences.exists():
+        raise Refusal(
+            f"the corpus {corpus.slug!r} holds only chats, and candidates are made for sentences"
+        )
+    run = with_settings(
+        corpus, model=model, lengths=lengths, beam=beam, fast=fast, selector=selector, again=again
+    )
+    return run, _requeue(run.sets.all()) + extend(run, sentences)
+
+
+def with_settings(
+    corpus: Corpus,
+    *,
+    model: str,
+    lengths: Sequence[int],
+    beam: int | None,
+    fast: bool = False,
+    selector: Selector | None = None,
+    again: bool = False,
+) -> Run:
+    """The newest run with these settings, or a new one. The caller holds the corpus's lock.
+
+    Another selector needs no new candidates, so it makes no new run.
+    """
+    settings = {"model": model, "lengths": list(lengths), "requested_beam": beam, "fast": fast}
+    run = None if again else corpus.runs.filter(**settings).order_by("pk").last()
+    run = run or corpus.runs.create(**settings, beam=beam)
+    run.chosen_at = timezone.now()
+    run.save(update_fields=["chosen_at"])
+    selecting.configure(run, selector=selector)
+    return run
+
+
+@transaction.atomic
+def extend(run: Run, sentences: QuerySet[Document]) -> int:
+    """Queue those of the sentences that are not in the run yet; return how many."""
+    run.corpus.lock()
+    lacking = sentences.exclude(candidate_sets__run=run).order_by("pk")
+    sets = CandidateSet.objects.bulk_create(
+        (CandidateSet(run=run, document_id=pk) for pk in lacking.values_list("pk", flat=True)),
+        batch_size=1000,
+    )
+    return _queue([candidate_set.pk for candidate_set in sets])
+
+
+@transaction.atomic
+def retry(run: Run) -> int:
+    """Queue the run's stopped sources, unless a later run has them; return how many."""
+    run.corpus.lock()
+    return _requeue(not_replaced(run.sets.all()))
+
+
+def not_replaced(sets: QuerySet[CandidateSet]) -> QuerySet[CandidateSet]:
+    later = CandidateSet.objects.filter(
+        READY | UNDER_WAY,
+        document=OuterRef("document"),
+        run__chosen_at__gt=OuterRef("run__chosen_at"),
+    )
+    # A campaign that is tied to the run takes no candidates from a later one.
+    is_tied = Exists(Run.objects.filter(pk=OuterRef("run"), campaigns__isnull=False))
+    return sets.filter(~Exists(later) | is_tied)
+
+
+def cancel(run: Run) -> None:
+    """Stop the run. Candidates that are saved already stay."""
+    jobs.cancel(Job.objects.filter(sets__run=run))
+
+
+def abandon(run: Run) -> None:
+    """Cancel it, and also its failed jobs, which an admin could otherwise retry."""
+    cancel(run)
+    Job.objects.filter(sets__run=run, state=Job.State.FAILED).update(state=Job.State.CANCELLED)
+
+
+def progress(run: Run) -> Progress:
+    pending = Q(state=CandidateSet.State.PENDING)
+    counts = run.sets.aggregate(
+        total=Count("pk"),
+        ready=Count("pk", filter=READY),
+        under_way=Count("pk", filter=UNDER_WAY),
+        cancelled=Count("pk", filter=pending & Q(job__state=Job.State.CANCELLED)),
+        workers=Count("job", filter=Q(job__state=Job.State.RUNNING), distinct=True),
+        pace=Avg("seconds", filter=READY),
+    )
+    pace, waiting = counts.pop("pace"), counts["under_way"]
+    seconds_left = round(pace * waiting / max(counts["workers"], 1)) if pace and waiting else None
+    return Progress(**counts, seconds_left=seconds_left)
+
+
+def failures(run: Run) -> dict[str, list[str]]:
+    """The ids of the documents that failed, by cause."""
+    failed = run.sets.annotate(cause=CAUSE_OF_FAILURE).filter(cause__isnull=False)
+    by_cause: dict[str, list[str]] = {}
+    for document, cause in failed.order_by("pk").values_list("document__external_id", "cause"):
+        by_cause.setdefault(cause, []).append(document)
+    return by_cause
+
+
+def has_failed_jobs(run: Run) -> bool:
+    """Whether work was given up on, as opposed to single sources being unusable."""
+    return run.sets.filter(state=CandidateSet.State.PENDING, job__state=Job.State.FAILED).exists()
+
+
+def _requeue(sets: QuerySet[CandidateSet]) -> int:
+    return _queue(list(sets.exclude(READY | UNDER_WAY).order_by("pk").values_list("pk", flat=True)))
+
+
+def _queue(set_ids: list[int]) -> int:
+    chunks = list(_chunks(set_ids))
+    queued = jobs.enqueue(task="generation.generate", queue="gpu", count=len(chunks))
+    for job, chunk in zip(queued, chunks, strict=True):
+        sets = CandidateSet.objects.filter(pk__in=chunk)
+        sets.update(job=job, state=CandidateSet.State.PENDING, error="")
+    return len(set_ids)
+
+
+def _chunks(ids: list[int]) -> Iterator[list[int]]:
+    """Sizes 1, 2, 4 and so on: the first task comes quickly, and a small run uses many workers."""
+    start, size = 0, 1
+    while start < len(ids):
+        yield ids[start : start + size]
+        start, size = start + size, min(2 * size, MAX_SOURCES_PER_JOB)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

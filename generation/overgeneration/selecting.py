@@ -1,0 +1,89 @@
+"""Have the workers run the selectors on candidate sets. Their picks are for leads alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from corpora.errors import Refusal
+from generation.ml.selectors.files import Selector
+from generation.models import READY, CandidateSet, Job, Run, Selection
+from generation.queue import jobs
+
+TASK = "generation.select"
+WAITING = Q(selection_asked_at__isnull=False)
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """Ready sets that lack some pick."""
+
+    count: int
+    is_under_way: bool
+    error: str
+
+
+def ask(sets: QuerySet[CandidateSet]) -> None:
+    """Select anew in those of the sets that are ready. The caller holds the corpus's lock."""
+    if not settings.RUN_SELECTORS:
+        return
+    ready = sets.filter(READY, run__isnull=False)
+    ready.update(selection_asked_at=timezone.now())
+    for run_id in ready.values_list("run", flat=True).distinct():
+        queue(run_id)
+
+
+def queue(run_id: int) -> None:
+    # Behind the generation that is queued, so that annotators never wait for it.
+    jobs.request(task=TASK, queue="gpu", subject=run_id)
+
+
+@transaction.atomic
+def configure(
+    run: Run, *, selector: Selector | None = None, predicted_lengths: Sequence[int] | None = None
+) -> None:
+    """Give the run its own quality selector, or a predicted length for each of its sources."""
+    run.corpus.lock()
+    is_new_selector = selector and selector != run.own_selector
+    if selector and is_new_selector:
+        run.selector, run.selector_weights = selector.name, selector.weights
+        run.save(update_fields=["selector", "selector_weights"])
+        Selection.objects.filter(candidate_set__run=run, by=Selection.By.OWN).delete()
+    if predicted_lengths is not None:
+        sets = list(run.sets.order_by("document").only("pk"))
+        if len(sets) != len(predicted_lengths):
+            raise Refusal(
+                f"there are {len(predicted_lengths):,} predicted lengths for {len(sets):,} sources"
+            )
+        for candidate_set, length in zip(sets, predicted_lengths, strict=True):
+            candidate_set.predicted_length = length
+        CandidateSet.objects.bulk_update(sets, ["predicted_length"], batch_size=1000)
+    if is_new_selector or predicted_lengths is not None:
+        ask(run.sets.all())
+
+
+def unselected(sets: QuerySet[CandidateSet]) -> QuerySet[CandidateSet]:
+    picked = Selection.objects.filter(by=Selection.By.QUALITY).values("candidate_set")
+    return sets.filter(READY, WAITING | ~Q(pk__in=picked), run__isnull=False)
+
+
+def backlog(sets: QuerySet[CandidateSet]) -> Backlog:
+    by_run = dict(unselected(sets).values_list("run").annotate(Count("pk")).order_by())
+    own = Job.objects.filter(task=TASK, subject__in=by_run).order_by("pk")
+    if own.filter(state__in=Job.ACTIVE).exists():
+        return Backlog(sum(by_run.values()), True, "")
+    last = own.last()
+    return Backlog(sum(by_run.values()), False, last.error if last else "")
+
+
+def catch_up(sets: QuerySet[CandidateSet]) -> None:
+    """Ask for what is lacking, such as after a failure."""
+    if not settings.RUN_SELECTORS:
+        raise Refusal("the selectors are switched off by PANCH_RUN_SELECTORS")
+    for run in Run.objects.filter(pk__in=unselected(sets).values("run")):
+        with transaction.atomic():
+            run.corpus.lock()
+            ask(unselected(sets).filter(run=run))

@@ -1,0 +1,1 @@
+"""Background jobs, the broker that carries them, and the workers' heartbeats."""

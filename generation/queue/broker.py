@@ -1,0 +1,106 @@
+"""The Celery broker. It may lose or repeat messages, and it may be down."""
+
+import logging
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any
+
+import redis
+from celery import current_app
+from django.conf import settings
+from kombu import Connection
+from kombu.exceptions import ChannelError
+
+from generation.models import Job
+from generation.queue import heartbeats
+
+log = logging.getLogger(__name__)
+
+PROBE_SECONDS = 0.4
+REPLY_SECONDS = 1
+# Only workers that have a GPU listen here.
+CUDA_QUEUE = "cuda"
+
+
+def prepare(queues: Iterable[str]) -> None:
+    """Make the embedded broker's tables, which two processes starting at once would race to do."""
+    if settings.BROKER_FILE and not settings.BROKER_FILE.exists():
+        with current_app.connection_for_write() as connection:
+            for queue in queues:
+                connection.SimpleQueue(queue).close()
+
+
+def route(queue: str) -> str:
+    """While a GPU is there to do a job in seconds, no CPU should spend minutes on it."""
+    return CUDA_QUEUE if queue == "gpu" and heartbeats.has_live_gpu_for(queue) else queue
+
+
+def send(jobs: Sequence[Job]) -> None:
+    """Tell the workers about jobs. If that fails, the sweeper tells them later."""
+    try:
+        routes = {queue: route(queue) for queue in {job.queue for job in jobs}}
+        with _connected() as connection:
+            for job in jobs:
+                queue = routes[job.queue]
+                current_app.send_task(
+                    job.task, args=[job.pk], queue=queue, connection=connection, retry=False
+                )
+    except Exception as error:  # each transport raises its own driver's errors
+        log.warning("The broker cannot be reached, so the work waits in the database: %s", error)
+
+
+def is_empty(queue: str) -> bool:
+    with _connected() as connection:
+        channel: Any = connection.default_channel
+        try:
+            return not channel.queue_declare(queue, passive=True).message_count
+        except ChannelError:  # Redis forgets a queue that is empty
+            return True
+        finally:
+            # Kombu's SQL channel keeps its connection after counting, until the pool runs dry.
+            if settings.BROKER_FILE:
+                channel.session.close()
+
+
+def is_reachable() -> bool:
+    """Answers within PROBE_SECONDS, even where looking up the host's name hangs."""
+    if settings.BROKER_FILE:  # a file in the data folder, so there is nothing to reach
+        return True
+    answered = threading.Event()
+
+    def probe() -> None:
+        with (
+            suppress(redis.RedisError, OSError, ValueError),
+            redis.Redis.from_url(
+                settings.REDIS_URL,
+                socket_timeout=PROBE_SECONDS,
+                socket_connect_timeout=PROBE_SECONDS,
+            ) as server,
+        ):
+            server.ping()
+            answered.set()
+
+    thread = threading.Thread(target=probe, daemon=True)
+    thread.start()
+    thread.join(PROBE_SECONDS)
+    return answered.is_set()
+
+
+def forget_delivered() -> None:
+    """The embedded broker never deletes a message by itself."""
+    if settings.BROKER_FILE and settings.BROKER_FILE.exists():
+        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as file, file:
+            if file.execute("SELECT 1 FROM sqlite_master WHERE name = 'kombu_message'").fetchone():
+                file.execute("DELETE FROM kombu_message WHERE NOT visible")
+
+
+@contextmanager
+def _connected() -> Iterator[Connection]:
+    """One short try, so that a Redis that hangs holds up neither a request nor the sweeper."""
+    limits = {"socket_timeout": REPLY_SECONDS, "socket_connect_timeout": REPLY_SECONDS}
+    options = {} if settings.BROKER_FILE else limits
+    with current_app.connection_for_write(transport_options=options) as connection:
+        connection.ensure_connection(max_retries=0)
+        yield connection

@@ -1,0 +1,186 @@
+"""A job's life: queued, claimed under a lease, then done, failed or cancelled."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection, transaction
+from django.db.models import Case, F, QuerySet, Value, When
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from generation.ml.options import ModelError
+from generation.models import Job
+from generation.queue import broker
+
+log = logging.getLogger(__name__)
+
+MAX_FAILURES_IN_A_ROW = 3
+QUEUES = ("gpu", "default")
+RESENT_AT_ONCE = 200
+OWN_PROCESS = "the process that made it"
+
+
+class Superseded(Exception):
+    """The job was cancelled or given to another worker, so this attempt must stop."""
+
+
+def enqueue(
+    *, task: str, queue: str, count: int, subject: int | None = None, send: bool = True
+) -> list[Job]:
+    """Make jobs that are sent once the caller's transaction, which says what they do, commits.
+
+    Without `send` the caller runs them itself, and the sweeper sends them only if it does not.
+    """
+    now = timezone.now()
+    jobs = Job.objects.bulk_create(
+        Job(task=task, queue=queue, subject=subject, sent_at=now) for _ in range(count)
+    )
+    if send:
+        transaction.on_commit(lambda: broker.send(jobs))
+    return jobs
+
+
+def request(*, task: str, queue: str, subject: int) -> None:
+    """Have the task run after the caller's commit. One job that is yet to start serves all."""
+    with transaction.atomic():
+        waiting = Job.objects.filter(task=task, subject=subject, state=Job.State.QUEUED)
+        # Locked, so that it cannot start, and miss the caller's change, before that commits.
+        # One that someone else has locked is passed over, so that callers never queue here.
+        if not waiting.select_for_update(skip_locked=True).first():
+            enqueue(task=task, queue=queue, count=1, subject=subject)
+
+
+def latest(*, task: str, subject: int) -> Job | None:
+    return Job.objects.filter(task=task, subject=subject).order_by("pk").last()
+
+
+def run(job_id: int, work: Callable[[Job], None], *, worker: str) -> None:
+    """What every Celery task does with its message."""
+    job = claim(job_id, worker=worker)
+    if job is None:
+        return
+    try:
+        with lease_kept(job):
+            work(job)
+    except Superseded:
+        log.info("Job %s was cancelled or taken over.", job_id)
+    except ModelError as error:
+        log.error("Job %s failed: %s", job_id, error)
+        fail(job, str(error), try_again=False)
+    except Exception as error:
+        log.exception("Job %s failed.", job_id)
+        fail(job, f"{type(error).__name__}: {error}", try_again=True)
+    else:
+        finish(job)
+
+
+def claim(job_id: int, *, worker: str) -> Job | None:
+    """Start the job, or return None if this message is a repeat or the job was cancelled."""
+    with transaction.atomic():
+        # Conditional, so that of two workers holding the same message only one gets the job.
+        won = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+            state=Job.State.RUNNING,
+            attempt=F("attempt") + 1,
+            worker=worker,
+            lease_ends_at=_lease_end(),
+            changed_at=Now(),
+        )
+        return Job.objects.get(pk=job_id) if won else None
+
+
+@contextmanager
+def lease_kept(job: Job) -> Iterator[None]:
+    """Renew the lease from a thread, since one download or batch may outlast it."""
+    stopped = threading.Event()
+
+    def renew() -> None:
+        while not stopped.wait(settings.JOB_LEASE_SECONDS / 4):
+            try:
+                _still_ours(job).update(lease_ends_at=_lease_end())
+            except DatabaseError as error:
+                log.warning("Could not renew the lease of job %s: %s", job.pk, error)
+            finally:
+                connection.close()
+
+    thread = threading.Thread(target=renew, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()
+
+
+@contextmanager
+def saving(job: Job) -> Iterator[None]:
+    """A transaction for results, which runs only if this attempt still holds the job."""
+    with transaction.atomic():
+        if not _still_ours(job).update(failures_in_a_row=0, lease_ends_at=_lease_end()):
+            raise Superseded
+        yield
+
+
+def finish(job: Job) -> None:
+    _still_ours(job).update(state=Job.State.DONE, error="", changed_at=Now())
+
+
+def fail(job: Job, error: str, *, try_again: bool) -> None:
+    if try_again:
+        _count_failure(_still_ours(job), error)
+    else:
+        _still_ours(job).update(state=Job.State.FAILED, error=error, changed_at=Now())
+
+
+def cancel(jobs: QuerySet[Job]) -> int:
+    return jobs.filter(state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, changed_at=Now())
+
+
+def hand_back(worker: str) -> None:
+    """Queue again what a worker was doing when it was stopped on purpose."""
+    running = Job.objects.filter(state=Job.State.RUNNING, worker=worker)
+    running.update(state=Job.State.QUEUED, sent_at=None, changed_at=Now())
+
+
+def sweep() -> None:
+    """Take jobs back from dead workers, and send again those whose message is gone."""
+    now = timezone.now()
+    abandoned = Job.objects.filter(state=Job.State.RUNNING, lease_ends_at__lt=now)
+    _count_failure(abandoned, "its worker stopped, perhaps for lack of memory")
+    for queue in QUEUES:
+        queued = Job.objects.filter(state=Job.State.QUEUED, queue=queue).order_by("pk")
+        due = queued.filter(sent_at=None)
+        overdue = queued.filter(sent_at__lt=now - timedelta(seconds=settings.JOB_LEASE_SECONDS / 2))
+        # A job that waits while its queue is empty has lost its message. While the queue holds
+        # anything, it may only be waiting its turn, and resending would flood the broker.
+        if overdue.exists() and broker.is_empty(broker.route(queue)):
+            due |= overdue
+        if resent := list(due[:RESENT_AT_ONCE]):
+            queued.filter(pk__in=[job.pk for job in resent]).update(sent_at=now)
+            broker.send(resent)
+    broker.forget_delivered()
+
+
+def _count_failure(running: QuerySet[Job], error: str) -> None:
+    is_last_try = When(
+        failures_in_a_row__gte=MAX_FAILURES_IN_A_ROW - 1, then=Value(Job.State.FAILED)
+    )
+    running.update(
+        state=Case(is_last_try, default=Value(Job.State.QUEUED)),
+        failures_in_a_row=F("failures_in_a_row") + 1,
+        error=error,
+        sent_at=None,
+        changed_at=Now(),
+    )
+
+
+def _still_ours(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
