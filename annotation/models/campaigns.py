@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.models.people import Person
+from annotation.questions.types import Question, from_json
 from corpora.models import Corpus
 from generation.models import Candidate, CandidateSet, Run
 
@@ -33,6 +34,8 @@ class Campaign(models.Model):
     # Of the form that made it, so that sending that form again makes no second campaign.
     creation_key = models.UUIDField(null=True, unique=True)
     kind = models.CharField(max_length=20)
+    # Copied from the kind's preset when the campaign is created. Read them as `questions`.
+    stored_questions = models.JSONField(default=list)
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="campaigns")
     # If set, only this run's candidates become tasks.
     run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="campaigns")
@@ -64,6 +67,11 @@ class Campaign(models.Model):
     @property
     def name(self) -> str:
         return self.title or self.slug
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """What is asked about each candidate. With none, there is no gold and no dispute."""
+        return tuple(map(from_json, self.stored_questions))
 
     @property
     def is_over(self) -> bool:

@@ -1,18 +1,26 @@
-"""What a task kind asks about each candidate."""
+"""The types of question that a campaign can ask about each candidate."""
 
-from dataclasses import dataclass
-
-YES_OR_NO = ((1, "Yes"), (0, "No"))
+from abc import ABC, abstractmethod
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar
 
 
 @dataclass(frozen=True)
-class Question:
-    field: str
+class Question(ABC):
+    field: str  # its key in answers, exports and the API
     label: str
     wording: str
-    choices: tuple[tuple[int, str], ...] = YES_OR_NO
     # How far apart two answers may lie and still agree, for gold and for disputes.
     tolerance: int = 0
+
+    type_name: ClassVar[str]  # stored with each campaign, so a rename needs a migration
+    value_type: ClassVar[type[int]]
+    level: ClassVar[str]  # of measurement, for Krippendorff's alpha
+
+    @property
+    @abstractmethod
+    def choices(self) -> list[tuple[int, str]]:
+        """Each answer and its name, in the order shown."""
 
     @property
     def scale(self) -> list[int]:
@@ -20,14 +28,46 @@ class Question:
 
     @property
     def is_yes_or_no(self) -> bool:
-        return self.choices == YES_OR_NO
-
-    @property
-    def level(self) -> str:
-        return "nominal" if self.is_yes_or_no else "ordinal"
+        return isinstance(self, YesNo)
 
     def name_of(self, value: int) -> str:
         return dict(self.choices)[value]
 
     def agree(self, one: int, other: int) -> bool:
         return abs(one - other) <= self.tolerance
+
+    def to_json(self) -> dict[str, Any]:
+        return {"type": self.type_name, **asdict(self)}
+
+
+@dataclass(frozen=True)
+class YesNo(Question):
+    type_name = "yes-no"
+    value_type = bool
+    level = "nominal"
+
+    @property
+    def choices(self) -> list[tuple[int, str]]:
+        return [(1, "Yes"), (0, "No")]
+
+
+@dataclass(frozen=True)
+class Scale(Question):
+    lowest: int = 1
+    highest: int = 5
+
+    type_name = "scale"
+    value_type = int
+    level = "ordinal"
+
+    @property
+    def choices(self) -> list[tuple[int, str]]:
+        return [(value, str(value)) for value in range(self.lowest, self.highest + 1)]
+
+
+TYPES: dict[str, type[Question]] = {one.type_name: one for one in (YesNo, Scale)}
+
+
+def from_json(stored: dict[str, Any]) -> Question:
+    settings = dict(stored)
+    return TYPES[settings.pop("type")](**settings)

@@ -106,7 +106,7 @@ def read(command: PanchCommand, path: Path, options: Mapping[str, Any]) -> Votes
 
 def _scale_of_own_export(records: Sequence[VoteRecord], typed: set[str]) -> tuple[str, ...] | None:
     """A rating campaign's votes are from 1 to 5, even where nobody gave a 1."""
-    points = tuple(name for _, name in rating.ONE_TO_FIVE)
+    points = tuple(name for _, name in rating.QUESTIONS[0].choices)
     criteria = {name for record in records for name in record.labels}
     return points if criteria == set(rating.FIELDS) and typed <= set(points) else None
 
