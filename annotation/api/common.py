@@ -62,12 +62,12 @@ class Table:
     csv: str
 
 
-def table(exhibit: ReportTable) -> dict[str, Any]:
+def table(report: ReportTable) -> dict[str, Any]:
     # Row by row, since `plain` goes by the first cell, and two rows may share theirs.
     rows = [
-        {exhibit.columns[0]: name, **cells}
-        for row in exhibit.rows
-        for name, cells in replace(exhibit, rows=[row]).plain().items()
+        {report.columns[0]: name, **cells}
+        for row in report.rows
+        for name, cells in replace(report, rows=[row]).plain().items()
     ]
-    texts = {"latex": exhibit.latex(), "markdown": exhibit.markdown(), "csv": exhibit.csv()}
-    return vars(exhibit) | texts | {"rows": rows}
+    texts = {"latex": report.latex(), "markdown": report.markdown(), "csv": report.csv()}
+    return vars(report) | texts | {"rows": rows}

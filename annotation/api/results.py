@@ -55,7 +55,7 @@ def export_table(call: Call, campaign: Campaign, name: str, ending: str) -> Stre
 def _of_admissibility(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
     opinions = VerdictTable(campaign)
     picks = comparison.Comparison.of_campaign(campaign, opinions)
-    tables = [*picks.verdict_tables, picks.exhibit("rouge"), picks.exhibit("beams")]
+    tables = [*picks.verdict_tables, picks.report_table("rouge"), picks.report_table("beams")]
     if not (found := of_verdicts(opinions)):
         return _reply(tables, [])
     lengths = {"tokens": found.by_tokens, "words": found.by_words}

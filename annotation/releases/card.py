@@ -25,19 +25,19 @@ CAPITALS = {"prolific": "Prolific", "panch": "Panch", "ner": "NER"}
 Facts = Mapping[str, Any]
 
 
-def shown(exhibits: Sequence[ReportTable]) -> list[ReportTable]:
+def shown(tables: Sequence[ReportTable]) -> list[ReportTable]:
     """Long tables and the many tests are in statistics.json alone."""
     return [
         one
-        for one in exhibits
+        for one in tables
         if len(one.rows) <= MAX_ROWS and (one.name == "tests-sum" or "tests-" not in one.name)
     ]
 
 
-def write(release: Folder, exhibits: Sequence[ReportTable]) -> str:
+def write(release: Folder, tables: Sequence[ReportTable]) -> str:
     facts = release.facts
     blocks = [
-        f"---\n{yaml.safe_dump(_metadata(release, exhibits[0]), sort_keys=False)}---",
+        f"---\n{yaml.safe_dump(_metadata(release, tables[0]), sort_keys=False)}---",
         f"# {markdown(facts['title'])}, {markdown(facts['name'])}",
         *(f"> {warning}" for warning in warnings(release)),
         facts["description"],
@@ -45,7 +45,7 @@ def write(release: Folder, exhibits: Sequence[ReportTable]) -> str:
         *_tables(release),
         "## Statistics",
         f"`{STATISTICS}` has these and further tables, to six decimal places.",
-        *(one.markdown() for one in shown(exhibits)),
+        *(one.markdown() for one in shown(tables)),
         *_collection(facts),
         "## Checking it",
         f"Made with Panch {facts['panch']} on {facts['made_at'][:10]}. `panch verify FOLDER` "

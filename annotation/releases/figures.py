@@ -10,7 +10,7 @@ from annotation.stats import splits
 SPLIT_NAMES = dict(zip(splits.NAMES, ("train", "validation", "test"), strict=True))
 
 
-def exhibits(release: Folder) -> list[ReportTable]:
+def tables(release: Folder) -> list[ReportTable]:
     publication = PUBLICATIONS[release.facts["kind"]]
     rows = [
         [
@@ -24,7 +24,7 @@ def exhibits(release: Folder) -> list[ReportTable]:
         if (present := release.tables.get(table))
     ]
     sizes = ReportTable("sizes", "Rows", ("Table", *SPLIT_NAMES.values()), rows)  # type: ignore[arg-type]
-    return [sizes, *publication.exhibits(release)]
+    return [sizes, *publication.statistics(release)]
 
 
 def as_json(found: list[ReportTable]) -> dict[str, Any]:

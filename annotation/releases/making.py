@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from annotation import audit, kinds
 from annotation.errors import Conflict
-from annotation.kinds.translation.analysis import wordings
+from annotation.kinds.translation import current_texts
 from annotation.models import Assignment, Campaign, Person, Release, ReleasePart
 from annotation.releases import writing
 from annotation.releases.choices import Choices
@@ -37,7 +37,7 @@ def obstacle(campaign: Campaign) -> str:
     if kinds.of(campaign).questions:
         counted = campaign.seats.filter(assignment__state=Assignment.State.SUBMITTED)
         return "" if counted.exists() else "no vote counts yet, so there is nothing to release"
-    if wordings.counted(campaign, include_unreviewed=False).exists():
+    if current_texts.counted(campaign, include_unreviewed=False).exists():
         return ""
     return "no translation is finished yet, so there is nothing to release"
 

@@ -38,7 +38,7 @@ class Publication:
     settings: Callable[[Campaign], dict[str, Any]]
     # These two read the release alone.
     discrepancies: Callable[[Folder], Iterator[str]]  # of derived rows from raw ones
-    exhibits: Callable[[Folder], list[ReportTable]]
+    statistics: Callable[[Folder], list[ReportTable]]
     # What its lead should know of the campaign, both before making a release and afterwards.
     notes: Callable[[Campaign], list[str]] = lambda campaign: []
 

@@ -91,9 +91,9 @@ def _check_sums(release: Folder, outcome: Outcome) -> None:
 def _recompute(release: Folder, outcome: Outcome) -> None:
     facts = release.facts
     outcome.faults += in_the_tables(release)
-    exhibits = _as_published(release, outcome)
+    tables = _as_published(release, outcome)
     published = dict(_numbers({n: one["rows"] for n, one in release.json(STATISTICS).items()}))
-    found = dict(_numbers({one.name: one.plain() for one in exhibits}))
+    found = dict(_numbers({one.name: one.plain() for one in tables}))
     outcome.numbers = sum(value is not None for value in published.values())
     # A later Panch may compute more than this release published, and that is no fault.
     wrong = [
@@ -105,7 +105,7 @@ def _recompute(release: Folder, outcome: Outcome) -> None:
     lines = set(text.splitlines())
     wrong += [
         f"{CARD}, {one.title}: it lacks the row {row}"
-        for one in card.shown(exhibits)
+        for one in card.shown(tables)
         if one.name in {name for name, *_ in published} or one.title in text
         for row in [line for line in one.markdown().splitlines() if line.startswith("|")][2:]
         if row not in lines
@@ -125,7 +125,7 @@ def _recompute(release: Folder, outcome: Outcome) -> None:
 
 def _as_published(release: Folder, outcome: Outcome) -> list[ReportTable]:
     """Computed again by the methods of the release's own format."""
-    current, then = figures.exhibits(release), release_format_1.superseded(release)
+    current, then = figures.tables(release), release_format_1.superseded(release)
     found = [
         correction
         for one in current

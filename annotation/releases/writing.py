@@ -37,9 +37,9 @@ def write(campaign: Campaign, name: str, choices: Choices, folder: Path) -> list
     # The tables come from other code than that which checks them, so this is a real test.
     if wrong := list(verifying.in_the_tables(release)):
         raise Refusal(f"its tables disagree, which is a fault in Panch: {wrong[0]}")
-    exhibits = figures.exhibits(release)
-    _write_json(folder / STATISTICS, figures.as_json(exhibits))
-    _write_text(folder / CARD, card.write(release, exhibits))
+    tables = figures.tables(release)
+    _write_json(folder / STATISTICS, figures.as_json(tables))
+    _write_text(folder / CARD, card.write(release, tables))
     _write_text(folder / SUMS, "".join(f"{release.sha256(one)}  {one}\n" for one in release.paths))
     return notes
 

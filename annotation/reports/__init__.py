@@ -1,1 +1,1 @@
-"""Tables and charts that a lead can take into a paper. `templatetags/exhibits.py` draws them."""
+"""Tables and charts that a lead can take into a paper. `templatetags/reports.py` draws them."""

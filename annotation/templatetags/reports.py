@@ -26,7 +26,7 @@ def cell(value: Cell) -> str:
 
 
 @register.inclusion_tag("reports/table.html")
-def exhibit(table: ReportTable, copied: ReportTable | None = None) -> dict[str, Any]:
+def report_table(table: ReportTable, copied: ReportTable | None = None) -> dict[str, Any]:
     """The table and its copy buttons, which copy it or `copied`. The page gives it a heading."""
     return {
         "table": table,

@@ -12,7 +12,7 @@ MAX_ANNOTATORS_SHOWN = 20  # in a larger crowd, only those with a concern
 CONCERNS = {"same_answer": "same answer", "chance": "at chance", "copying": "copying"}
 
 
-def exhibit(report: Report) -> ReportTable:
+def report_table(report: Report) -> ReportTable:
     named = list(report.criteria.items())
     if len(named) > 1 and report.overall.found.label_shares:
         named.append(("Pooled", report.overall))
@@ -45,7 +45,7 @@ def exhibit(report: Report) -> ReportTable:
 
 
 def as_text(report: Report) -> str:
-    table, overall = exhibit(report), report.overall.found
+    table, overall = report_table(report), report.overall.found
     rows: list[Sequence[Cell]] = [table.columns]
     for row in table.rows:  # each interval under its value, so that the table fits a terminal
         rows.append([cell.value if isinstance(cell, Coefficient) else cell for cell in row])

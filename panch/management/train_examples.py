@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from annotation.kinds.translation.analysis import wordings
+from annotation.kinds.translation import current_texts
 from annotation.models import TranslationSetup
 from corpora.errors import Refusal
 from corpora.formats.chats import ChatRecord
@@ -68,11 +68,13 @@ def _accepted(slug: str) -> list[Unit]:
         raise Refusal(f"{slug} is not a translation campaign")
     units = [
         Unit(
-            wording.translation.task.document.source,
-            [Example(TO_HINGLISH, b.source, b.text) for b in wording.boxes if b.source and b.text],
+            current.translation.task.document.source,
+            [Example(TO_HINGLISH, b.source, b.text) for b in current.boxes if b.source and b.text],
         )
-        for chunk in wordings.in_chunks(wordings.counted(campaign, include_unreviewed=False))
-        for wording in chunk
+        for chunk in current_texts.in_chunks(
+            current_texts.counted(campaign, include_unreviewed=False)
+        )
+        for current in chunk
     ]
     if not units:
         raise Refusal(f"{slug} has no accepted translations yet")

@@ -87,7 +87,7 @@ def is_clean(page):
 
 
 def stored_texts():
-    return [segment.text for segment in versions.standing(Translation.objects.get())]
+    return [segment.text for segment in versions.current_segments(Translation.objects.get())]
 
 
 def test_typed_text_outlasts_a_review_and_a_reload_until_it_is_dropped(page, translation, other):

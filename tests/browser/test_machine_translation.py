@@ -4,12 +4,12 @@ from annotation.accounts import members
 from annotation.kinds.translation.machine_translation.changes import Change
 from annotation.models.translations import InitialText
 from tests.browser.pages import assert_accessible, box, expect_answered, opened, press
-from tests.support.translation import campaign_of_chats, write_drafts
+from tests.support.translation import campaign_of_chats, machine_translate
 
 
 def test_a_draft_is_marked_and_can_be_cleared_restored_and_sent(sqlite, sign_in):
     campaign = campaign_of_chats(["Host: Come soon\nGuest: Okay"] * 2, draft_model="hinglish")
-    write_drafts()
+    machine_translate()
     page = opened(sign_in(members.add(campaign, "translator")))
     unchanged, status = page.get_by_text("Machine draft, unchanged"), page.get_by_role("status")
     expect(page.get_by_text("This chat starts from a machine draft")).to_be_visible()

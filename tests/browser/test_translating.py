@@ -51,7 +51,7 @@ def drafted():
 
 
 def submitted():
-    return [segment.text for segment in versions.standing(Translation.objects.latest("pk"))]
+    return [segment.text for segment in versions.current_segments(Translation.objects.latest("pk"))]
 
 
 def test_enter_moves_on_one_key_copies_and_every_letter_types(page):
@@ -183,7 +183,7 @@ def test_a_suggestion_is_one_key_away_and_its_use_is_recorded(sign_in, campaign,
     press(page, "F4", *" ji", "Enter", *"ok")
     submit(page)
     expect_answered(page, 1)
-    own = versions.standing(Translation.objects.get(assignment__member=member))
+    own = versions.current_segments(Translation.objects.get(assignment__member=member))
     assert [(s.text, s.suggestion) for s in own[:2]] == [
         ("Aaoge?", ""),
         ("Shukriya ji", "Shukriya"),

@@ -77,7 +77,7 @@ def translated(documents=24):
     ]
     drafts = {"draft_model": "/srv/models/hinglish", "draft_share": 0.5}
     campaign = translation.campaign_of_chats(chats, slug="pilot", twice_share=0.3, **drafts)
-    translation.write_drafts()
+    translation.machine_translate()
     draw, team = random.Random(0), study.team(campaign, 2)
     for member in team * documents:
         if isinstance(assignment := engine.claim(member), Assignment):

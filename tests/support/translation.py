@@ -37,7 +37,7 @@ def drafted(source):
     return f"{source} yaar"
 
 
-def write_drafts(*, revision="first", jobs_at_most=None, by=drafted):
+def machine_translate(*, revision="first", jobs_at_most=None, by=drafted):
     """Run the jobs that draft, with a translator whose output a test can foresee."""
     translator = SimpleNamespace(revision=revision, translate=lambda texts: map(by, texts))
     queued = Job.objects.filter(state="queued", task=machine_translation.TASK).order_by("pk")
@@ -74,7 +74,7 @@ def review(translation, reviewer, *, send_back=False, texts=None, comments=None,
         version_number=translation.version_number,
         reviews_seen=reviews.review_count(translation),
         send_back=send_back,
-        texts=texts or [segment.text for segment in versions.standing(translation)],
+        texts=texts or [segment.text for segment in versions.current_segments(translation)],
         comments=comments or {},
         note=note,
     )

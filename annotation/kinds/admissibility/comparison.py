@@ -47,7 +47,7 @@ class Comparison(Picks):
         newest = by_document.annotate(newest=Max("pk")).values("newest")
         return cls(CandidateSet.objects.filter(pk__in=newest))
 
-    def exhibit(self, name: str) -> ReportTable | None:
+    def report_table(self, name: str) -> ReportTable | None:
         """If there is data for it. Without votes, "selectors" is the same as "outside"."""
         if name == "rouge":
             return self.rouge_table

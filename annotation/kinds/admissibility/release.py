@@ -76,7 +76,7 @@ def _discrepancies(release: Folder) -> Iterator[str]:
         yield "references: they are not the admissible candidates"
 
 
-def _exhibits(release: Folder) -> list[ReportTable]:
+def _statistics(release: Folder) -> list[ReportTable]:
     marks, are_published = ("source_cut", "own_was_fitted_to_it"), release.facts["format"] > 1
     verdicts = _verdicts(release, "selected_by", "outside_admissible", *marks * are_published)
     if not are_published:
@@ -128,5 +128,5 @@ PUBLICATION = Publication(
     tables=lambda campaign, redactor: TABLES,
     settings=_settings,
     discrepancies=_discrepancies,
-    exhibits=_exhibits,
+    statistics=_statistics,
 )

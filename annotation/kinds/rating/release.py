@@ -120,15 +120,15 @@ def comparison(release: Folder) -> Tables:
     )
 
 
-def _exhibits(release: Folder) -> list[ReportTable]:
+def _statistics(release: Folder) -> list[ReportTable]:
     found = comparison(release)
     tests = [(one.key, found.test_table(one)) for one in [*found.criteria, *found.metrics]]
-    exhibits = [
+    tables = [
         *(judging.effort(release), found.rating_table, found.agreement_table, found.cut_table),
         *(*found.metric_tables, *found.correlation_tables),
         *(replace(table, name=f"tests-{key}") for key, table in tests if table),
     ]
-    return list(filter(None, exhibits))
+    return list(filter(None, tables))
 
 
 def _cuts(release: Folder, systems: Mapping[str, int]) -> Cuts:
@@ -208,6 +208,6 @@ PUBLICATION = Publication(
     tables=_tables,
     settings=_settings,
     discrepancies=_discrepancies,
-    exhibits=_exhibits,
+    statistics=_statistics,
     notes=_notes,
 )

@@ -22,7 +22,9 @@ class Boxes:
     def stored(self, assignment: Assignment) -> list[FieldValue]:
         """The text that stands, or else the machine's."""
         if translation := Translation.objects.filter(assignment=assignment).first():
-            return [FieldValue(s.text, s.suggestion) for s in versions.standing(translation)]
+            return [
+                FieldValue(s.text, s.suggestion) for s in versions.current_segments(translation)
+            ]
         machine_translation = initial_texts.shown_to(assignment)
         return with_texts(assignment.task, machine_translation.texts if machine_translation else [])
 

@@ -6,8 +6,9 @@ from itertools import product
 
 from annotation.exports import documents
 from annotation.exports.tables import Folder, Options, Row, Table, Text
-from annotation.kinds.translation.analysis import tagging, wordings
-from annotation.kinds.translation.analysis.wordings import Wording
+from annotation.kinds.translation import current_texts
+from annotation.kinds.translation.analysis import tagging
+from annotation.kinds.translation.current_texts import CurrentText
 from annotation.kinds.translation.machine_translation.changes import Change
 from annotation.kinds.translation.versions import one_line
 from annotation.models import Assignment, Campaign, Revision, TranslationSetup
@@ -26,14 +27,14 @@ DRAFT_COLUMNS = {
 PLACES = 4
 
 
-def in_chunks(campaign: Campaign, options: Options) -> Iterator[list[Wording]]:
-    chosen = wordings.counted(campaign, include_unreviewed=options.include_unreviewed)
-    return wordings.in_chunks(chosen)
+def in_chunks(campaign: Campaign, options: Options) -> Iterator[list[CurrentText]]:
+    chosen = current_texts.counted(campaign, include_unreviewed=options.include_unreviewed)
+    return current_texts.in_chunks(chosen)
 
 
-def identity(wording: Wording, options: Options, seen: Counter[str]) -> dict[str, str]:
+def identity(current: CurrentText, options: Options, seen: Counter[str]) -> dict[str, str]:
     """Readers refuse a repeated id, so a chat's second translation is ID#2."""
-    chat = wording.translation.task.document.external_id
+    chat = current.translation.task.document.external_id
     seen[chat] += 1
     return {
         "id": chat if seen[chat] == 1 else f"{chat}#{seen[chat]}",
@@ -46,25 +47,25 @@ def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     names, seen = options.names(campaign), Counter[str]()
     for chunk in in_chunks(campaign, options):
         firsts = Revision.objects.filter(
-            assignment__translation__in=[wording.translation for wording in chunk], number=1
+            assignment__translation__in=[current.translation for current in chunk], number=1
         )
         guideline = dict(firsts.values_list("assignment", "guideline_version"))
-        for wording in chunk:
+        for current in chunk:
             yield {
-                **identity(wording, options, seen),
-                "dialogue": dialogue_text((box.speaker, box.source) for box in wording.turns),
-                "summary": wording.summary.source,
-                "translation": dialogue_text((box.speaker, box.text) for box in wording.turns),
-                "translated_summary": wording.summary.text,
-                "translator": names.get(wording.translator_id or 0),
-                "status": wording.translation.status,
-                "version": wording.translation.version_number,
-                "suggestions_used": sum(box.is_suggested for box in wording.boxes),
+                **identity(current, options, seen),
+                "dialogue": dialogue_text((box.speaker, box.source) for box in current.turns),
+                "summary": current.summary.source,
+                "translation": dialogue_text((box.speaker, box.text) for box in current.turns),
+                "translated_summary": current.summary.text,
+                "translator": names.get(current.translator_id or 0),
+                "status": current.translation.status,
+                "version": current.translation.version_number,
+                "suggestions_used": sum(box.is_suggested for box in current.boxes),
                 "simulated": campaign.is_simulated,
-                **_machine_translation(wording),
-                **_timing(wording.translation.assignment),
-                "guideline_version": guideline.get(wording.translation.assignment_id or 0),
-                "references": wording.translation.task.document.references,
+                **_machine_translation(current),
+                **_timing(current.translation.assignment),
+                "guideline_version": guideline.get(current.translation.assignment_id or 0),
+                "references": current.translation.task.document.references,
             }
 
 
@@ -77,14 +78,14 @@ def _timing(work: Assignment | None) -> Row:
     return {"seconds": round(seconds, 2), "submitted_at": at}
 
 
-def _machine_translation(wording: Wording) -> Row:
-    start = wording.start
+def _machine_translation(current: CurrentText) -> Row:
+    start = current.start
     group = start.group if start else InitialText.Group.FREE.value
-    row = dict.fromkeys(DRAFT_COLUMNS) | {"draft_group": group if wording.translator_id else None}
+    row = dict.fromkeys(DRAFT_COLUMNS) | {"draft_group": group if current.translator_id else None}
     if not (start and (draft := start.machine_translation)):
         return row
     *turns, summary = draft.texts
-    speakers, change = (box.speaker for box in wording.turns), Change(start.edits)
+    speakers, change = (box.speaker for box in current.turns), Change(start.edits)
     return row | {
         "draft_model": draft.model_name,
         "draft_revision": draft.revision,
@@ -100,7 +101,7 @@ def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
     setup, seen = TranslationSetup.objects.get(campaign=campaign), Counter[str]()
     for chunk in in_chunks(campaign, options):
         for tagged in tagging.read(chunk, setup):
-            about = identity(tagged.wording, options, seen) | {
+            about = identity(tagged.current, options, seen) | {
                 "tagger": tagged.tagger,
                 "entities": "ner" if tagged.used_ner else "speakers",
                 **({"simulated": "true"} if campaign.is_simulated else {}),
@@ -110,10 +111,10 @@ def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
 
 
 def _conll_blocks(tagged: tagging.Tagged, about: dict[str, str]) -> Iterator[str]:
-    for at, box in enumerate(tagged.wording.boxes):
+    for at, box in enumerate(tagged.current.boxes):
         if not tagged.tokens[at]:
             continue
-        turn = "summary" if at == len(tagged.wording.turns) else str(at + 1)
+        turn = "summary" if at == len(tagged.current.turns) else str(at + 1)
         comments = about | {"turn": turn, "speaker": box.speaker, "text": box.text}
         lines = [f"# {name} = {one_line(value)}" for name, value in comments.items() if value]
         for index, token in enumerate(tagged.tokens[at]):

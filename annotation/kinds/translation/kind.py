@@ -130,7 +130,7 @@ class TranslationKind:
         # A correction starts from the text that stands, which a reviewer may have edited.
         # Work that was sent back may return unchanged.
         translation = Translation.objects.get(assignment=assignment)
-        standing = _answer([segment.text for segment in versions.standing(translation)])
+        standing = _answer([segment.text for segment in versions.current_segments(translation)])
         return standing == answers and translation.status != Translation.Status.RETURNED
 
     def seats_changed(self, campaign: Campaign) -> None:

@@ -9,7 +9,7 @@ from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.engine import seats
 from annotation.kinds.translation import machine_translation, versions
-from annotation.kinds.translation.keep import must_survive
+from annotation.kinds.translation.must_survive import must_survive
 from annotation.models import Campaign, Seat, Segment, Task, Translation, TranslationSource, Version
 from corpora.models import Corpus, Document
 from generation.models import Job

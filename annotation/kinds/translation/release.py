@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from annotation.exports.tables import Options, Row, Table
-from annotation.kinds.translation import exports, release_statistics
-from annotation.kinds.translation.analysis import tagging, wordings
+from annotation.kinds.translation import current_texts, exports, release_statistics
+from annotation.kinds.translation.analysis import tagging
 from annotation.models import Campaign, TranslationSetup
 from annotation.models.translations import InitialText
 from annotation.releases.privacy import Redactor, public_model
@@ -56,11 +56,11 @@ def _turn_rows(redactor: Redactor, campaign: Campaign, options: Options) -> Iter
     setup, seen = TranslationSetup.objects.get(campaign=campaign), Counter[str]()
     for chunk in exports.in_chunks(campaign, options):
         for tagged in tagging.read(chunk, setup):
-            about = exports.identity(tagged.wording, options, seen)
-            turns = dialogue_text((box.speaker, box.text) for box in tagged.wording.turns)
-            copied = [redactor.is_copy(about["document"], turns)] * len(tagged.wording.turns)
-            copied.append(redactor.is_copy(about["document"], tagged.wording.summary.text))
-            for at, box in enumerate(tagged.wording.boxes):
+            about = exports.identity(tagged.current, options, seen)
+            turns = dialogue_text((box.speaker, box.text) for box in tagged.current.turns)
+            copied = [redactor.is_copy(about["document"], turns)] * len(tagged.current.turns)
+            copied.append(redactor.is_copy(about["document"], tagged.current.summary.text))
+            for at, box in enumerate(tagged.current.boxes):
                 text = redactor.typed(_masked(box.text) if copied[at] else box.text, PLACE)
                 tokens = [
                     vars(token)
@@ -70,7 +70,7 @@ def _turn_rows(redactor: Redactor, campaign: Campaign, options: Options) -> Iter
                 ]
                 yield {
                     **{"id": about["id"], "document": about["document"]},
-                    "turn": at + 1 if at < len(tagged.wording.turns) else None,
+                    "turn": at + 1 if at < len(tagged.current.turns) else None,
                     **{"speaker": box.speaker, "source": box.source, "text": text},
                     **{"tokens": tokens, "tagger": tagged.tagger},
                     "entities": "ner" if tagged.used_ner else "speakers",
@@ -84,7 +84,7 @@ def _masked(text: str) -> str:
 
 
 def _draft_models(campaign: Campaign) -> list[tuple[str, str]]:
-    released = wordings.counted(campaign, include_unreviewed=False)
+    released = current_texts.counted(campaign, include_unreviewed=False)
     drafts = InitialText.objects.filter(assignment__translation__in=released).exclude(
         machine_translation=None
     )
@@ -133,5 +133,5 @@ PUBLICATION = Publication(
     tables=_tables,
     settings=_settings,
     discrepancies=release_statistics.discrepancies,
-    exhibits=release_statistics.exhibits,
+    statistics=release_statistics.statistics,
 )

@@ -49,7 +49,7 @@ def discrepancies(release: Folder) -> Iterator[str]:
         yield f"turns: {misplaced:,} tokens are not what their turn has in that place"
 
 
-def exhibits(release: Folder) -> list[ReportTable]:
+def statistics(release: Folder) -> list[ReportTable]:
     every = _translations(release)
     by_translator, by_group = defaultdict(list), defaultdict(list)
     for one in every:

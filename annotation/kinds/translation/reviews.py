@@ -119,7 +119,7 @@ def decide(
     if send_back and not (comments or note):
         raise Refusal("Say what to change, in a comment on a turn or in the note.")
 
-    standing = versions.standing(translation)
+    standing = versions.current_segments(translation)
     is_edited = [versions.one_line(text) for text in texts] != [
         versions.one_line(segment.text) for segment in standing
     ]

@@ -77,7 +77,7 @@ def segments(
         )
 
 
-def standing(translation: Translation) -> list[Segment]:
+def current_segments(translation: Translation) -> list[Segment]:
     current = Segment.objects.filter(
         version__translation=translation, version__number=translation.version_number
     )

@@ -41,7 +41,7 @@ class Command(PanchCommand):
         if options["json"]:
             self.stdout.write(json.dumps(found.as_json(), ensure_ascii=False, indent=2))
         elif options["table"]:
-            self.stdout.write(getattr(agreement_tables.exhibit(found), options["table"])())
+            self.stdout.write(getattr(agreement_tables.report_table(found), options["table"])())
         else:
             self.stdout.write(agreement_tables.as_text(found))
         for warning in found.warnings:

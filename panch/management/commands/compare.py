@@ -5,7 +5,7 @@ from annotation.kinds.rating.comparison import LEVELS, Comparison
 from corpora.errors import Refusal
 from generation.systems import scoring
 from panch import workers
-from panch.management import exhibits, lookups, waiting
+from panch.management import lookups, report_tables, waiting
 from panch.management.base import DatabaseCommand
 
 NEEDS = {
@@ -37,7 +37,7 @@ class Command(DatabaseCommand):
         add("--table", choices=tables, default="", help="default: all that have data")
         add("--metrics", default="", metavar="A,B", help="show only these (default: all)")
         add("--test", default="", metavar="NAME", help="a criterion or a metric (default: sum)")
-        exhibits.add_format(parser)
+        report_tables.add_format(parser)
         add("--wait", action="store_true", help="let the scoring finish first")
 
     def handle(self, *, slug: str | None, table: str, wait: bool, **options: Any) -> None:
@@ -60,7 +60,7 @@ class Command(DatabaseCommand):
         if not wanted:
             name = table.partition("-")[0] if table.startswith("metrics") else table or "metrics"
             raise Refusal(f"the table {table or name} needs {NEEDS[name]}")
-        exhibits.write(self, wanted, options["format"])
+        report_tables.write(self, wanted, options["format"])
         for warning in found.warnings:
             self.tell(f"Note: {warning}.")
         if table not in ("ratings", "agreement"):

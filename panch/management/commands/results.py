@@ -7,7 +7,7 @@ from annotation.kinds.admissibility.comparison import Comparison
 from corpora.errors import Refusal
 from generation.overgeneration import selecting
 from panch import workers
-from panch.management import exhibits, lookups, waiting
+from panch.management import lookups, report_tables, waiting
 from panch.management.base import DatabaseCommand
 
 NEEDS = {
@@ -34,7 +34,7 @@ class Command(DatabaseCommand):
         of.add_argument("--corpus", metavar="SLUG", help="each document's newest candidates")
         of.add_argument("--run", type=int, help="one run's candidates")
         parser.add_argument("--table", choices=list(NEEDS), help="default: all that have data")
-        exhibits.add_format(parser)
+        report_tables.add_format(parser)
         parser.add_argument("--wait", action="store_true", help="let the selectors finish first")
 
     def handle(self, *, table: str | None, format: str, wait: bool, **options: Any) -> None:
@@ -53,7 +53,7 @@ class Command(DatabaseCommand):
         if settings.RUN_SELECTORS and (left := selecting.backlog(comparison.sets).count):
             self.tell(f"{left:,} sets lack the selectors' picks, which --wait gets.")
         wanted = [table] if table else list(NEEDS)
-        found = [one for name in wanted if (one := comparison.exhibit(name))]
+        found = [one for name in wanted if (one := comparison.report_table(name))]
         if not found:
             raise Refusal("; ".join(f"the table {name} needs {NEEDS[name]}" for name in wanted))
-        exhibits.write(self, found, format)
+        report_tables.write(self, found, format)

@@ -150,7 +150,7 @@ def test_a_discard_needs_to_have_seen_every_edit_and_deletes_none(chat):
 
 def test_the_use_of_a_suggestion_is_recorded_even_if_it_was_then_changed(chat):
     save(chat, 1, "Haan ji", suggestion="Haan")
-    segments = versions.standing(translate(chat, ["Aaoge?", "Haan ji"]).translation)
+    segments = versions.current_segments(translate(chat, ["Aaoge?", "Haan ji"]).translation)
     assert [segment.suggestion for segment in segments] == ["", "Haan", ""]
 
 

@@ -77,8 +77,8 @@ def test_rating_figures_are_those_of_the_comparison_page(tmp_path):
     campaign = releases.rated()
     published = statistics(unpacked(made(campaign), tmp_path))
     page = comparison.Comparison(campaign.corpus, campaign)
-    exhibits = [page.rating_table, page.agreement_table, *page.metric_tables]
-    for one in [*exhibits, *page.correlation_tables]:
+    tables = [page.rating_table, page.agreement_table, *page.metric_tables]
+    for one in [*tables, *page.correlation_tables]:
         assert published[one.name] == one.plain()
     assert published["tests-sum"] == page.test_table(page.measure()).plain()
     assert published["metrics-e2e"]["one"]["chrF"]["value"] > 0

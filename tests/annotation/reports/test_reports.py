@@ -74,7 +74,7 @@ def test_csv_has_a_column_for_each_end_of_an_interval_and_no_formulas():
 
 
 def test_the_buttons_under_a_table_hold_its_three_forms():
-    page = drawn("{% exhibit table %}", table=TABLE)
+    page = drawn("{% report_table table %}", table=TABLE)
     held = [unescape(text) for text in re.findall(r'data-copy="([^"]*)"', page)]
     assert held == [TABLE.latex(), TABLE.markdown(), TABLE.csv()]
     assert "<i>" not in page

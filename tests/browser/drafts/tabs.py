@@ -186,7 +186,7 @@ class Tabs:
         if not translations:
             return
         translation, position = self.random.choice(translations), self.random.randrange(CONTESTED)
-        texts = [segment.text for segment in versions.standing(translation)]
+        texts = [segment.text for segment in versions.current_segments(translation)]
         self._give_up(translation.assignment_id, position, texts[position])
         texts[position] = f"sudhaar {next(self.numbers)}"
         self.log.append(("review", translation.assignment_id, texts))

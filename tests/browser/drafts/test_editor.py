@@ -61,7 +61,9 @@ def sent_back(page, lead):
 
 
 def submitted():
-    return [segment.text for segment in versions.standing(Translation.objects.earliest("pk"))]
+    return [
+        segment.text for segment in versions.current_segments(Translation.objects.earliest("pk"))
+    ]
 
 
 def retype(page, position, text):

@@ -34,7 +34,7 @@ def correct(
     translation.refresh_from_db()
     if translation.version_number != version_number:
         raise Conflict("This translation has changed since you opened it. Reload the page.")
-    texts = {segment.position: segment.text for segment in versions.standing(translation)}
+    texts = {segment.position: segment.text for segment in versions.current_segments(translation)}
     text = texts.get(position, "")
     if not any(piece.start == start and piece.word for piece in tokenise(text)):
         raise Refusal("There is no word at that place.")

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from django.db.models import Count, QuerySet
 from sacrebleu.metrics.chrf import CHRF
 
-from annotation.kinds.translation.analysis import intervals, wordings
+from annotation.kinds.translation import current_texts
+from annotation.kinds.translation.analysis import intervals
 from annotation.models import Tagging
 
 LISTED = 10
@@ -75,7 +76,7 @@ def _intervals(pairs: list[dict[str, Any]]) -> intervals.Intervals:
 
 
 def _chrf(a: Side, b: Side) -> float:
-    written = wordings.segments([(side.translation, side.version_number) for side in (a, b)])
+    written = current_texts.segments([(side.translation, side.version_number) for side in (a, b)])
     first, second = ([text for text, _ in written[side.translation][:-1]] for side in (a, b))
     return chrf(first, second)
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
-from annotation.kinds.translation.analysis import report, request_refresh, tagging, wordings
-from annotation.kinds.translation.analysis.wordings import Wording
+from annotation.kinds.translation import current_texts
+from annotation.kinds.translation.analysis import report, request_refresh, tagging
+from annotation.kinds.translation.current_texts import CurrentText
 from annotation.models import (
     Campaign,
     ChatEntities,
@@ -49,11 +50,11 @@ def refresh(job: Job, find_entities: EntityFinder) -> None:
 def _tag_what_is_due(job: Job, setup: TranslationSetup, find_entities: EntityFinder) -> bool:
     deadline = time.monotonic() + TAGGING_SECONDS
     due = _due(setup)
-    size = PER_CHUNK_WITH_NER if setup.uses_ner else wordings.PER_CHUNK
+    size = PER_CHUNK_WITH_NER if setup.uses_ner else current_texts.PER_CHUNK
     for start in range(0, len(due), size):
         if start and time.monotonic() > deadline:
             return False
-        chunk = wordings.load(Translation.objects.filter(pk__in=due[start : start + size]))
+        chunk = current_texts.load(Translation.objects.filter(pk__in=due[start : start + size]))
         if setup.uses_ner:
             _find_entities(job, chunk, find_entities)
         rows = [tagged.as_row() for tagged in tagging.tag(chunk, setup)]
@@ -78,7 +79,7 @@ def _states(translations: QuerySet[Translation]) -> list[tuple[int, int, int]]:
     return list(states.order_by("pk"))
 
 
-def _find_entities(job: Job, chunk: Sequence[Wording], find: EntityFinder) -> None:
+def _find_entities(job: Job, chunk: Sequence[CurrentText], find: EntityFinder) -> None:
     sources = {w.translation.task_id: [box.source for box in w.boxes] for w in chunk}
     for task in ChatEntities.objects.filter(task__in=sources).values_list("task", flat=True):
         del sources[task]

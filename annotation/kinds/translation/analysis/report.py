@@ -6,7 +6,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotation.kinds.translation.analysis import intervals, pairs, wordings
+from annotation.kinds.translation import current_texts
+from annotation.kinds.translation.analysis import intervals, pairs
 from annotation.models import Tagging, Translation, TranslationSetup
 from corpora.codemix import draft_groups, sums
 from corpora.codemix.report import describe
@@ -23,7 +24,7 @@ def of_campaign(
     setup: TranslationSetup, chrf_scores: Mapping[str, float]
 ) -> tuple[dict[str, Any], dict[str, float]]:
     """The report, and the chrF scores to keep for the next one."""
-    covered = wordings.counted(setup.campaign, include_unreviewed=True)
+    covered = current_texts.counted(setup.campaign, include_unreviewed=True)
     taggings = Tagging.objects.filter(
         translation__in=covered, tagger=setup.tagger, used_ner=setup.uses_ner
     )
@@ -49,7 +50,7 @@ def of_campaign(
 
 def _groups_of(covered: QuerySet[Translation]) -> Memberships:
     """Until some translation is drafted, the free ones are no group of their own."""
-    described = wordings.with_draft_group(covered)
+    described = current_texts.with_draft_group(covered)
     rows = list(described.values_list("pk", "assignment__member", "draft_group"))
     is_split = any(own == draft_groups.DRAFTED for *_, own in rows)
     counts_in = draft_groups.COUNTS_IN if is_split else {}
@@ -63,7 +64,7 @@ def _totals(taggings: QuerySet[Tagging], groups_of: Memberships) -> dict[str, di
     for translation, *tallies in taggings.values_list("translation", *PARTS.values()).iterator():
         own = alike[groups_of.get(translation, ())]
         own.append(tallies)
-        if len(own) > wordings.PER_CHUNK:  # added up on the way, so memory stays small
+        if len(own) > current_texts.PER_CHUNK:  # added up on the way, so memory stays small
             own[:] = [_add(own)]
     held: dict[str, list[list[Tally]]] = {EVERYONE: []}
     for groups, own in alike.items():

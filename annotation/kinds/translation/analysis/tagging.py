@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean
 
 from annotation.kinds.translation.analysis import corrections
-from annotation.kinds.translation.analysis.wordings import Wording
+from annotation.kinds.translation.current_texts import CurrentText
 from annotation.models import ChatEntities, TagCorrection, Tagging, TranslationSetup
 from corpora.codemix import measures, taggers, tally
 from corpora.codemix.tags import Entity, Token
@@ -14,7 +14,7 @@ from corpora.codemix.tags import Entity, Token
 
 @dataclass(frozen=True)
 class Tagged:
-    wording: Wording
+    current: CurrentText
     tagger: str
     used_ner: bool
     uncorrected: list[list[Token]]  # by box, as are the two below
@@ -22,7 +22,7 @@ class Tagged:
     @cached_property
     def corrections(self) -> list[dict[int, TagCorrection]]:
         return [
-            corrections.placed(tokens, [c for c in self.wording.corrections if c.position == at])
+            corrections.placed(tokens, [c for c in self.current.corrections if c.position == at])
             for at, tokens in enumerate(self.uncorrected)
         ]
 
@@ -33,13 +33,13 @@ class Tagged:
     def as_row(self) -> Tagging:
         *turns, summary = (
             tally.Turn(box.speaker, box.source, box.text, tokens)
-            for box, tokens in zip(self.wording.boxes, self.tokens, strict=True)
+            for box, tokens in zip(self.current.boxes, self.tokens, strict=True)
         )
         c_u = [measures.c_u(turn.tokens) for turn in turns]
         return Tagging(
-            translation_id=self.wording.translation.pk,
-            version_number=self.wording.translation.version_number,
-            correction_count=len(self.wording.corrections),
+            translation_id=self.current.translation.pk,
+            version_number=self.current.translation.version_number,
+            correction_count=len(self.current.corrections),
             tagger=self.tagger,
             used_ner=self.used_ner,
             c_avg=fmean(c_u),
@@ -52,42 +52,42 @@ class Tagged:
         )
 
 
-def tag(wordings: Sequence[Wording], setup: TranslationSetup) -> list[Tagged]:
+def tag(chunk: Sequence[CurrentText], setup: TranslationSetup) -> list[Tagged]:
     """Tag afresh. The entity model is never run here; what it has found so far is used."""
-    tasks = [wording.translation.task_id for wording in wordings] if setup.uses_ner else []
+    tasks = [current.translation.task_id for current in chunk] if setup.uses_ner else []
     found = dict(ChatEntities.objects.filter(task__in=tasks).values_list("task", "names"))
     tagger = taggers.get(setup.tagger)
     tagged = []
-    for wording in wordings:
-        task = wording.translation.task_id
-        speakers = taggers.speaker_entities(box.speaker for box in wording.turns)
-        names = found.get(task, [[]] * len(wording.boxes))
+    for current in chunk:
+        task = current.translation.task_id
+        speakers = taggers.speaker_entities(box.speaker for box in current.turns)
+        names = found.get(task, [[]] * len(current.boxes))
         tokens = [
             tagger.tag(box.text, box.source, [*speakers, *(Entity(*name) for name in own)])
-            for box, own in zip(wording.boxes, names, strict=True)
+            for box, own in zip(current.boxes, names, strict=True)
         ]
-        tagged.append(Tagged(wording, tagger.name, task in found, tokens))
+        tagged.append(Tagged(current, tagger.name, task in found, tokens))
     return tagged
 
 
-def read(wordings: Sequence[Wording], setup: TranslationSetup) -> list[Tagged]:
+def read(chunk: Sequence[CurrentText], setup: TranslationSetup) -> list[Tagged]:
     """The stored tags, or fresh ones where the worker has yet to catch up."""
     rows = Tagging.objects.filter(
-        translation__in=[wording.translation for wording in wordings],
+        translation__in=[current.translation for current in chunk],
         tagger=setup.tagger,
         used_ner=setup.uses_ner,
     ).values_list("translation", "version_number", "tokens")
     stored = {(translation, number): tokens for translation, number, tokens in rows}
     tagged, behind = {}, []
-    for wording in wordings:
-        translation = wording.translation
+    for current in chunk:
+        translation = current.translation
         if spans := stored.get((translation.pk, translation.version_number)):
             tokens = [
                 [Token(box.text[span[0] : span[1]], *span) for span in own]
-                for box, own in zip(wording.boxes, spans, strict=True)
+                for box, own in zip(current.boxes, spans, strict=True)
             ]
-            tagged[translation.pk] = Tagged(wording, setup.tagger, setup.uses_ner, tokens)
+            tagged[translation.pk] = Tagged(current, setup.tagger, setup.uses_ner, tokens)
         else:
-            behind.append(wording)
-    tagged |= {fresh.wording.translation.pk: fresh for fresh in tag(behind, setup)}
-    return [tagged[wording.translation.pk] for wording in wordings]
+            behind.append(current)
+    tagged |= {fresh.current.translation.pk: fresh for fresh in tag(behind, setup)}
+    return [tagged[current.translation.pk] for current in chunk]

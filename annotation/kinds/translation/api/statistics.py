@@ -10,8 +10,8 @@ from annotation.accounts import access
 from annotation.api.calls import Call
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about, at, optional
-from annotation.kinds.translation import analysis, reviewing
-from annotation.kinds.translation.analysis import coloured, corrections, tagging, wordings
+from annotation.kinds.translation import analysis, current_texts, reviewing
+from annotation.kinds.translation.analysis import corrections, tagged_chat, tagging
 from annotation.kinds.translation.pages import statistics
 from annotation.models import Member, Snapshot, Translation
 from annotation.views.export import NamingForm
@@ -62,7 +62,7 @@ class TaggedBox:
     text: str = at("box.text")
     c_u: float
     words: list[TaggedWord]
-    sentences: list[coloured.Sentence] = about("Those that mix the languages.")
+    sentences: list[tagged_chat.Sentence] = about("Those that mix the languages.")
 
 
 class Tags:
@@ -110,10 +110,10 @@ def download_chart(call: Call, member: Member, name: str, ending: str) -> HttpRe
 def read_tags(call: Call, member: Member, pk: int) -> object:
     """Read the language of each word of a translation."""
     get_object_or_404(reviewing.translations(member.campaign), pk=pk)
-    chosen = wordings.load(Translation.objects.filter(pk=pk))
+    chosen = current_texts.load(Translation.objects.filter(pk=pk))
     [tagged] = tagging.read(chosen, member.campaign.translation_setup)
-    version = tagged.wording.translation.version_number
-    return {"version": version, "tagger": tagged.tagger, "boxes": coloured.lines(tagged)}
+    version = tagged.current.translation.version_number
+    return {"version": version, "tagger": tagged.tagger, "boxes": tagged_chat.lines(tagged)}
 
 
 @routes.post("translations/<int:pk>/tags/", Tags, body=TagCorrection)

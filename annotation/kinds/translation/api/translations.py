@@ -108,7 +108,7 @@ def list_review_queue(call: Call, member: Member) -> object:
 def read_translation(call: Call, member: Member, pk: int) -> object:
     """Read a translation, with its checks and history."""
     translation = get_object_or_404(reviewing.translations(member.campaign), pk=pk)
-    texts = [segment.text for segment in versions.standing(translation)]
+    texts = [segment.text for segment in versions.current_segments(translation)]
     boxes = zip(
         history.box_labels(translation),
         translation.task.translation_source.boxes,
@@ -137,7 +137,9 @@ def review_translation(call: Call, member: Member, pk: int) -> object:
         version_number=sent["version"],
         reviews_seen=sent["reviews"],
         send_back=sent["decision"] == "send-back",
-        texts=sent.get("texts", [segment.text for segment in versions.standing(translation)]),
+        texts=sent.get(
+            "texts", [segment.text for segment in versions.current_segments(translation)]
+        ),
         comments={comment["position"]: comment["text"] for comment in sent["comments"]},
         note=sent["note"],
     )

@@ -14,15 +14,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from annotation.accounts import access
 from annotation.errors import Conflict
 from annotation.exports.tables import MEDIA_TYPES, Options
-from annotation.kinds.translation import analysis
-from annotation.kinds.translation.analysis import (
-    coloured,
-    corrections,
-    figures,
-    tables,
-    tagging,
-    wordings,
-)
+from annotation.kinds.translation import analysis, current_texts
+from annotation.kinds.translation.analysis import corrections, figures, tables, tagged_chat, tagging
 from annotation.kinds.translation.analysis.report import EVERYONE, IMPORTED
 from annotation.models import Campaign, Member, Snapshot, Translation
 from annotation.reports.cells import Link
@@ -49,12 +42,12 @@ def statistics(request: HttpRequest, slug: str) -> HttpResponse:
     # Asked first: a refresh that ends in between then shows as under way, and not as missing.
     is_refreshing = analysis.is_refreshing(campaign)
     context = _shown(request, campaign)
-    chats = wordings.counted(campaign, include_unreviewed=True)
+    chats = current_texts.counted(campaign, include_unreviewed=True)
     if context["group"] == IMPORTED:
         chats = chats.filter(assignment=None)
     elif context["group"] in DRAFT_GROUPS:
         own = [key for key, groups in draft_groups.COUNTS_IN.items() if context["group"] in groups]
-        chats = wordings.with_draft_group(chats).filter(draft_group__in=own)
+        chats = current_texts.with_draft_group(chats).filter(draft_group__in=own)
     elif context["group"] != EVERYONE:
         chats = chats.filter(assignment__member=context["group"])
     ids = chats.order_by("task__document", "pk").values_list("pk", flat=True)
@@ -116,7 +109,7 @@ def chart(request: HttpRequest, slug: str, name: str, format: str) -> HttpRespon
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
-def tagged_chat(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+def chat_tags(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     member = access.reviewer_of(request.user, slug)
     campaign = member.campaign
     chosen = Translation.objects.filter(task__campaign=campaign, pk=pk)
@@ -128,13 +121,15 @@ def tagged_chat(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             return redirect(f"{reverse('tagged-chat', args=[slug, pk])}#box-{position}")
         except Refusal as refusal:
             problem, status = str(refusal), 409 if isinstance(refusal, Conflict) else 400
-    [tagged] = tagging.read(wordings.load(chosen), campaign.translation_setup)
+    [tagged] = tagging.read(current_texts.load(chosen), campaign.translation_setup)
     context = {
         "campaign": campaign,
-        "translation": tagged.wording.translation,
+        "translation": tagged.current.translation,
         "tagged": tagged,
-        "lines": coloured.lines(tagged),
-        "is_counted": wordings.counted(campaign, include_unreviewed=True).filter(pk=pk).exists(),
+        "lines": tagged_chat.lines(tagged),
+        "is_counted": current_texts.counted(campaign, include_unreviewed=True)
+        .filter(pk=pk)
+        .exists(),
         "others": translation.task.translations.exclude(pk=pk).order_by("pk"),
         "problem": problem,
     }
@@ -214,5 +209,5 @@ urlpatterns = [
     path("statistics/refresh/", refresh, name="refresh-statistics"),
     path("statistics/numbers.json", numbers, name="statistics-numbers"),
     path("statistics/charts/<slug:name>.<slug:format>", chart, name="chart"),
-    path("statistics/chats/<int:pk>/", tagged_chat, name="tagged-chat"),
+    path("statistics/chats/<int:pk>/", chat_tags, name="tagged-chat"),
 ]

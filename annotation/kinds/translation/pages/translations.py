@@ -65,7 +65,7 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     reviewer = access.reviewer_of(request.user, slug)
     campaign = reviewer.campaign
     translation = get_object_or_404(reviewing.translations(campaign), pk=pk)
-    standing = versions.standing(translation)
+    standing = versions.current_segments(translation)
     texts, comments, refusal = [segment.text for segment in standing], {}, None
     bases = texts
     if request.method == "POST":
@@ -75,7 +75,7 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             _decide(request, translation, reviewer, texts, comments)
         except (Refusal, RowError) as error:
             refusal = error  # the page comes back with everything that was typed
-            standing = versions.standing(translation)
+            standing = versions.current_segments(translation)
             bases = _texts_seen(translation, request.POST.get("version", "")) or bases
             texts = _over_current(standing, bases, texts)
         else:

@@ -27,10 +27,10 @@ from tests.support.translation import work
 pytestmark = pytest.mark.usefixtures("sqlite", "selectors")
 
 
-def values(exhibit):
+def values(table):
     return {
         name: [cell["value"] if isinstance(cell, dict) else cell for cell in cells.values()]
-        for name, cells in exhibit.plain().items()
+        for name, cells in table.plain().items()
     }
 
 

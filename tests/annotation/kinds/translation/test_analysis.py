@@ -5,8 +5,8 @@ import pytest
 
 from annotation import engine
 from annotation.accounts import members
-from annotation.kinds.translation import analysis, setup
-from annotation.kinds.translation.analysis import corrections, refresh, report, tagging, wordings
+from annotation.kinds.translation import analysis, current_texts, setup
+from annotation.kinds.translation.analysis import corrections, refresh, report, tagging
 from annotation.models import Snapshot, TagCorrection, Tagging, Translation
 from generation.ml.options import ModelError
 from generation.models import Job
@@ -36,7 +36,7 @@ def corpus(part="turns"):
 def languages(translation):
     chosen = Translation.objects.filter(pk=translation.pk)
     campaign = chosen.get().task.campaign
-    [tagged] = tagging.read(wordings.load(chosen), campaign.translation_setup)
+    [tagged] = tagging.read(current_texts.load(chosen), campaign.translation_setup)
     return " ".join(token.language for token in tagged.tokens[0])
 
 
@@ -155,7 +155,7 @@ def test_a_long_job_reports_what_it_has_and_queues_the_rest(sqlite, monkeypatch)
     campaign = campaign_of_chats([CHAT] * 2)
     submit(campaign), submit(campaign)
     monkeypatch.setattr(refresh, "TAGGING_SECONDS", -1)
-    monkeypatch.setattr(wordings, "PER_CHUNK", 1)
+    monkeypatch.setattr(current_texts, "PER_CHUNK", 1)
     run_next()
     assert Snapshot.objects.get().report["untagged"] == 1
     assert (snapshot()["untagged"], corpus()["conversations"]) == (0, 2)

@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.kinds.translation.checks import Box, run
-from annotation.kinds.translation.keep import must_survive
+from annotation.kinds.translation.must_survive import must_survive
 
 SPEAKERS = {"Asha", "Ravi Rao", "Will", "Mom", "A", "#Person1#"}
 FAMILY = "👨\u200d👩\u200d👧"

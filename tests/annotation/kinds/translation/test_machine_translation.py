@@ -20,10 +20,10 @@ from tests.support.translation import (
     campaign_of_chats,
     chat,
     drafted,
+    machine_translate,
     review,
     translate,
     work,
-    write_drafts,
 )
 
 CHAT = "Host: Come to the office tomorrow\nGuest: Okay"
@@ -33,7 +33,7 @@ MODEL = "/srv/models/hinglish"
 
 def drafting(chats=1, **changes):
     campaign = campaign_of_chats([CHAT] * chats, **{"draft_model": MODEL} | changes)
-    write_drafts()
+    machine_translate()
     return campaign
 
 
@@ -102,14 +102,14 @@ def test_chats_are_drafted_a_few_at_a_time_and_awaited_ones_first(database):
     campaign = campaign_of_chats(10, draft_model=MODEL)
     [person] = team(campaign, 1)
     assert engine.claim(person).reason == "preparing"
-    write_drafts(jobs_at_most=1)
+    machine_translate(jobs_at_most=1)
     assert MachineTranslation.objects.get().task == engine.claim(person).task
-    write_drafts(jobs_at_most=1)
+    machine_translate(jobs_at_most=1)
     assert MachineTranslation.objects.count() == 9
     import_chats("chats", [chat("later")])
     work()
     Job.objects.create(task=machine_translation.TASK, queue="gpu", subject=campaign.pk)
-    at_once(write_drafts, write_drafts)
+    at_once(machine_translate, machine_translate)
     assert MachineTranslation.objects.count() == 11
     assert not Job.objects.exclude(state="done").exists()
 
@@ -120,7 +120,7 @@ def test_what_someone_was_shown_stays_when_the_settings_or_the_weights_change(sq
     engine.claim(before)
     for person, revision in ((during, "first"), (retrained, "second")):
         setup.change(campaign, draft_model=MODEL)
-        write_drafts(revision=revision)
+        machine_translate(revision=revision)
         assert engine.claim(person).initial_text.machine_translation.revision == revision
     setup.change(campaign, draft_model="")
     seen = [shown(engine.claim(person))["machine_draft"] for person in (before, during, after)]
@@ -150,13 +150,13 @@ def test_a_draft_passes_on_and_two_translations_from_it_are_no_pair(sqlite):
 
 def test_bare_punctuation_is_no_draft(sqlite):
     campaign = campaign_of_chats(["Host: Come\nGuest: Okay\nHost: ??"], draft_model=MODEL)
-    write_drafts(by=lambda source: "Aao\0\nna" if source == "Come" else "?")
+    machine_translate(by=lambda source: "Aao\0\nna" if source == "Come" else "?")
     assert shown(engine.claim(*team(campaign, 1)))["machine_draft"] == ["Aao na", "", "?", ""]
 
 
 def test_a_chat_for_which_the_model_wrote_nothing_is_free(sqlite):
     campaign = campaign_of_chats([CHAT], draft_model=MODEL)
-    write_drafts(by=lambda source: "")
+    machine_translate(by=lambda source: "")
     assert shown(engine.claim(*team(campaign, 1)))["machine_draft"] is None
     assert groups() == ["free"]
 
@@ -164,12 +164,12 @@ def test_a_chat_for_which_the_model_wrote_nothing_is_free(sqlite):
 def test_a_lead_sees_the_latest_drafts_and_is_warned_of_english_ones(sqlite, signed_in):
     campaign = campaign_of_chats([CHAT] * 8, draft_model=MODEL)
     lead = signed_in(members.add(campaign, "lead", role="lead"))
-    write_drafts(by=str.upper)
+    machine_translate(by=str.upper)
     page = lead.get("/campaigns/chats/settings/").text
     assert "COME TO THE OFFICE" in page
     assert "nearly all English" in page
     setup.change(campaign)
-    write_drafts(revision="retrained", by=lambda source: "Kal office aao")
+    machine_translate(revision="retrained", by=lambda source: "Kal office aao")
     page = lead.get("/campaigns/chats/results/").text
     assert "Kal office aao" in page
     assert "nearly all English" not in page
@@ -232,7 +232,7 @@ def test_the_page_and_the_command_split_the_statistics_alike(sqlite, signed_in, 
     work()
     assert "Drafted against free" not in client.get("/campaigns/chats/statistics/").text
     setup.change(campaign, draft_model=MODEL, draft_share=0.5)
-    write_drafts()
+    machine_translate()
     for number in range(14):
         translate(engine.claim(person), ["Kal tum office aao" + " please" * number, "Okay"])
     work()

@@ -82,7 +82,7 @@ def test_an_imported_translation_needs_no_translator_also_when_it_comes_later():
     work()
     assert translate_everything(*team(campaign, 1)) == ["open"]
     for translation in Translation.objects.filter(assignment=None):
-        texts = [segment.text for segment in versions.standing(translation)]
+        texts = [segment.text for segment in versions.current_segments(translation)]
         assert texts == [*IMPORTED["translation"], "Aa raha hai."]
     assert Translation.objects.filter(status="imported").count() == 2
 

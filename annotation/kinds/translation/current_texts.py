@@ -23,7 +23,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Wording:
+class CurrentText:
     translation: Translation
     boxes: list[Box]  # the turns, and then the summary
     corrections: list[TagCorrection]  # oldest first
@@ -61,14 +61,14 @@ def with_draft_group(translations: QuerySet[Translation]) -> QuerySet[Any]:
     return translations.annotate(draft_group=Case(When(assignment__isnull=False, then=own)))
 
 
-def in_chunks(translations: QuerySet[Translation]) -> Iterator[list[Wording]]:
+def in_chunks(translations: QuerySet[Translation]) -> Iterator[list[CurrentText]]:
     """In the corpus's order, so a chat's translations are neighbours."""
     ids = list(translations.order_by("task__document", "pk").values_list("pk", flat=True))
     for start in range(0, len(ids), PER_CHUNK):
         yield load(translations.filter(pk__in=ids[start : start + PER_CHUNK]))
 
 
-def load(chosen: QuerySet[Translation]) -> list[Wording]:
+def load(chosen: QuerySet[Translation]) -> list[CurrentText]:
     related = chosen.select_related(
         "assignment__initial_text__machine_translation",
         "task__translation_source",
@@ -79,12 +79,12 @@ def load(chosen: QuerySet[Translation]) -> list[Wording]:
     corrections = defaultdict(list)
     for correction in TagCorrection.objects.filter(translation__in=translations).order_by("pk"):
         corrections[correction.translation_id].append(correction)
-    wordings = []
+    chunk = []
     for translation in translations:
         pairs = zip(translation.task.translation_source.boxes, written[translation.pk], strict=True)
         boxes = [Box(box["speaker"], box["text"], text, bool(used)) for box, (text, used) in pairs]
-        wordings.append(Wording(translation, boxes, corrections[translation.pk]))
-    return wordings
+        chunk.append(CurrentText(translation, boxes, corrections[translation.pk]))
+    return chunk
 
 
 def segments(versions: Sequence[tuple[int, int]]) -> dict[int, list[tuple[str, str]]]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from annotation.kinds.translation.analysis.figures import ENTITY_TYPES, LANGUAGES, RULES
 from annotation.kinds.translation.analysis.tagging import Tagged
-from annotation.kinds.translation.analysis.wordings import Box
+from annotation.kinds.translation.current_texts import Box
 from annotation.models import TagCorrection
 from corpora.codemix.measures import c_u
 from corpora.codemix.sentences import mixed_sentences
@@ -48,7 +48,7 @@ class Line(NamedTuple):
 
 def lines(tagged: Tagged) -> list[Line]:
     laid_out = []
-    for position, box in enumerate(tagged.wording.boxes):
+    for position, box in enumerate(tagged.current.boxes):
         tokens, corrections = tagged.tokens[position], tagged.corrections[position]
         starts = {piece.start for piece in tokenise(box.text) if piece.word}
         words = [Word(t, t.start in starts, corrections.get(at)) for at, t in enumerate(tokens)]
@@ -56,7 +56,7 @@ def lines(tagged: Tagged) -> list[Line]:
             Sentence(box.text[s.start : s.end], LANGUAGES[s.matrix], RULES[s.rule], s.kind)
             for s in mixed_sentences(box.text, tokens)
         ]
-        is_summary = position == len(tagged.wording.turns)
+        is_summary = position == len(tagged.current.turns)
         if box.text or not is_summary:
             laid_out.append(Line(position, box, is_summary, words, c_u(tokens), sentences))
     return laid_out
