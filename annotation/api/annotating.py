@@ -102,7 +102,8 @@ def submit(call: Call, pk: int) -> Response:
     options = dict(form.validated_data)
     options["timing"] = options["timing"] and engine.Timing(**options["timing"])
     options["draft"] = options["draft"] and edits.Seen(**options["draft"])
-    assignment = engine.submit(assignment, dict(call.request.data), by_alias=True, **options)
+    kind = kinds.of(assignment.member.campaign)
+    assignment = engine.submit(assignment, kind, dict(call.request.data), by_alias=True, **options)
     # A hidden check must get the reply that a real task would.
     counted = assignment.would_count if assignment.gold_use else assignment.has_seat
     return Response({"revision": assignment.revision_number, "counted": counted})

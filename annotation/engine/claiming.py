@@ -6,9 +6,10 @@ import random
 from django.db import transaction
 from django.utils import timezone
 
-from annotation import compiled, kinds
+from annotation import compiled
 from annotation.engine import available_work, gates, gold_scheduling, leases, seats
 from annotation.engine.available_work import AvailableWork
+from annotation.engine.kind import Kind
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.engine.outcomes import Done, Wait
 from annotation.models import Assignment, Member, Task
@@ -17,31 +18,30 @@ State = Assignment.State
 PREPARING_RETRY_SECONDS = 2
 
 
-def claim(member: Member) -> Assignment | Wait | Done:
-    kind = kinds.of(member.campaign)
+def claim(member: Member, kind: Kind) -> Assignment | Wait | Done:
     may_work = member.is_annotator and not gates.barrier(member)
     if may_work and (first := kind.before_claim(member)):
         return first
-    outcome = _claim(member)
+    outcome = _claim(member, kind)
     if not isinstance(outcome, Assignment) and outcome.reason in ("leased", "finished"):
         if kind.is_preparing(member.campaign):
             return Wait("preparing", PREPARING_RETRY_SECONDS)
         # The last tasks may have been made between the two looks.
-        outcome = _claim(member)
+        outcome = _claim(member, kind)
     return kind.after_claim(outcome) if isinstance(outcome, Assignment) else outcome
 
 
-def _claim(member: Member) -> Assignment | Wait | Done:
+def _claim(member: Member, kind: Kind) -> Assignment | Wait | Done:
     # One transaction a try, so that nobody waits for a task while holding another.
     while True:
         with transaction.atomic():
-            if outcome := _try_to_claim(lock_annotator(member.pk)):
+            if outcome := _try_to_claim(lock_annotator(member.pk), kind):
                 return outcome
             transaction.set_rollback(True)
         leases.expire(leases.overdue().exclude(member=member))
 
 
-def _try_to_claim(member: Member) -> Assignment | Wait | Done | None:
+def _try_to_claim(member: Member, kind: Kind) -> Assignment | Wait | Done | None:
     """None means that someone else was quicker, or that others' leases must be ended first."""
     seen = available_work.of(member)
     if seen.are_others_overdue:
@@ -49,7 +49,7 @@ def _try_to_claim(member: Member) -> Assignment | Wait | Done | None:
     if seen.held_assignment:
         held = member.assignments.get(pk=seen.held_assignment)
         return held if leases.renew(held) else None
-    gold_scheduling.mark_quiz(member)  # the lead may have withdrawn the rest of it
+    gold_scheduling.mark_quiz(member, kind)  # the lead may have withdrawn the rest of it
     if barrier := gates.barrier(member):
         return barrier
     if gates.is_at_quota(member):
@@ -60,20 +60,22 @@ def _try_to_claim(member: Member) -> Assignment | Wait | Done | None:
         if not member.is_admitted and (
             task := gold_scheduling.next_task(member, Task.GoldUse.QUIZ)
         ):
-            return _lease(member, task, Task.GoldUse.QUIZ)
+            return _lease(member, kind, task, Task.GoldUse.QUIZ)
         if gold_scheduling.is_check_due(member) and (
             task := gold_scheduling.next_task(member, Task.GoldUse.CHECK)
         ):
-            return _lease(member, task, Task.GoldUse.CHECK)
-    return _claim_a_seat(member, seen)
+            return _lease(member, kind, task, Task.GoldUse.CHECK)
+    return _claim_a_seat(member, kind, seen)
 
 
-def _claim_a_seat(member: Member, seen: AvailableWork) -> Assignment | Wait | Done | None:
+def _claim_a_seat(
+    member: Member, kind: Kind, seen: AvailableWork
+) -> Assignment | Wait | Done | None:
     if begun := seen.own_expired_task or seen.reopened_task:
-        return _lease(member, begun)
+        return _lease(member, kind, begun)
     if seen.next_task:
         # Had they met this task before, it would have been their own expired one.
-        if assignment := _lease(member, seen.next_task, is_new_to_them=True):
+        if assignment := _lease(member, kind, seen.next_task, is_new_to_them=True):
             _move_cursor(member.pk, seen.next_position)
         return assignment
     if seen.last_position > member.seat_cursor:
@@ -85,7 +87,7 @@ def _claim_a_seat(member: Member, seen: AvailableWork) -> Assignment | Wait | Do
 
 
 def _lease(
-    member: Member, task_id: int, gold_use: str = "", *, is_new_to_them: bool = False
+    member: Member, kind: Kind, task_id: int, gold_use: str = "", *, is_new_to_them: bool = False
 ) -> Assignment | None:
     """After None, the caller rolls back."""
     try:
@@ -97,7 +99,7 @@ def _lease(
     # Someone who returns to a task after their lease expired sees it in the same order.
     assignment = None if is_new_to_them else member.assignments.filter(task=task).first()
     if assignment is None:
-        parts = kinds.of(member.campaign).parts(task)
+        parts = kind.parts(task)
         order, aliases = random.sample(parts, len(parts)), gold_scheduling.aliases(task, parts)
         assignment = Assignment(
             member=member,

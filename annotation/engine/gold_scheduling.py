@@ -5,6 +5,7 @@ The caller holds the member's lock.
 
 import math
 import random
+from typing import Protocol
 
 from django.db.models import Exists, OuterRef
 from django.utils.crypto import salted_hmac
@@ -12,10 +13,27 @@ from django.utils.crypto import salted_hmac
 from annotation import audit
 from annotation.engine import available_work
 from annotation.models import Assignment, Member, Task
-from annotation.quality import scores
 
 State, Use = Assignment.State, Task.GoldUse
 ALIASES = range(1, 2**31)
+
+
+class GoldScore(Protocol):
+    @property
+    def right(self) -> int: ...
+
+    @property
+    def answers(self) -> int: ...
+
+    @property
+    def tasks(self) -> int: ...
+
+    def is_below(self, mark: float) -> bool: ...
+
+
+class GoldScorer(Protocol):
+    def gold_score(self, member: Member, use: str) -> GoldScore:
+        """Their score on the quiz, or on the hidden checks since a lead last resumed them."""
 
 
 def next_task(member: Member, use: str) -> int | None:
@@ -52,14 +70,14 @@ def aliases(task: Task, parts: list[int]) -> dict[int, int]:
     return dict(zip(parts, draw.sample(ALIASES, len(parts)), strict=True))
 
 
-def mark_quiz(member: Member) -> None:
+def mark_quiz(member: Member, kind: GoldScorer) -> None:
     """Admit someone who has finished the quiz, or turn them away. Otherwise do nothing."""
     if member.is_admitted or member.hold:
         return
     states = set(member.assignments.filter(gold_use=Use.QUIZ).values_list("state", flat=True))
     if not states or State.LEASED in states or next_task(member, Use.QUIZ):
         return
-    score = scores.quiz_score(member)
+    score = kind.gold_score(member, Use.QUIZ)
     if score.is_below(member.campaign.quiz_pass_share):
         member.hold = Member.Hold.FAILED_QUIZ
         audit.record("The quiz turned away", by=None, member=member, detail=_described(score))
@@ -68,11 +86,11 @@ def mark_quiz(member: Member) -> None:
     member.save(update_fields=["hold", "is_admitted"])
 
 
-def apply_gold_rule(member: Member) -> None:
+def apply_gold_rule(member: Member, kind: GoldScorer) -> None:
     campaign = member.campaign
     if campaign.pause_below is None or member.hold:
         return
-    score = scores.recent_check_score(member)
+    score = kind.gold_score(member, Use.CHECK)
     if score.tasks >= campaign.pause_after and score.is_below(campaign.pause_below):
         member.hold = Member.Hold.FAILED_CHECKS
         member.save(update_fields=["hold"])
@@ -85,5 +103,5 @@ def quiz_place(assignment: Assignment) -> dict[str, int]:
     return {"number": done.count() + 1, "of": quiz.count() + 1}
 
 
-def _described(score: scores.Score) -> str:
+def _described(score: GoldScore) -> str:
     return f"{score.right} of {score.answers} gold answers were right."

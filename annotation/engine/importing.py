@@ -11,12 +11,10 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotation import kinds
 from annotation.engine import seats
 from annotation.errors import Conflict
 from annotation.models import Assignment, Campaign, Member, Person, Revision, Seat
 from annotation.models.campaigns import PSEUDONYM, new_pseudonym
-from annotation.questions import answer_tables
 from corpora.errors import Refusal
 
 MAX_VOTERS = 1000
@@ -53,11 +51,16 @@ class Plan:
         return [answer for answer, _ in self.counted] + self.uncounted
 
 
-def plan(campaign: Campaign, answers: Sequence[OutsideAnswer]) -> Plan:
-    """Changes nothing. Seats go to answers in the order given."""
+def plan(
+    campaign: Campaign, answers: Sequence[OutsideAnswer], stored: Mapping[tuple[int, int], Values]
+) -> Plan:
+    """Decide what becomes of each answer, without changing anything. Seats go in the order given.
+
+    `stored` holds the campaign's latest answers, by member and task.
+    """
     if campaign.is_over:
         raise Conflict("the campaign is closed, so it takes no more votes; reopen it first")
-    imported, stored = _imported(campaign), _stored(campaign)
+    imported = _imported(campaign)
     gold = set(campaign.tasks.exclude(gold_use="").values_list("pk", flat=True))
     # Reopened seats are taken first, from the end, as in `seats.take`.
     free: defaultdict[int, list[Seat]] = defaultdict(list)
@@ -119,9 +122,12 @@ def know_by_ids(campaign: Campaign, emails: Mapping[str, str]) -> list[str]:
     return twice
 
 
-def store(campaign: Campaign, made: Plan) -> None:
-    """Carry out a plan that was made after `lock`, in the same transaction."""
-    kind, now, answers = kinds.of(campaign), timezone.now(), made.new
+def store(campaign: Campaign, made: Plan) -> list[Revision]:
+    """Carry out a plan that was made after `lock`, in the same transaction.
+
+    Returns a revision for each of `made.new`, under which the caller stores its values.
+    """
+    now, answers = timezone.now(), made.new
     _add_voters(campaign, made.new_voters)
     voters = _imported(campaign)
     assignments = Assignment.objects.bulk_create(
@@ -142,13 +148,6 @@ def store(campaign: Campaign, made: Plan) -> None:
     )
     revisions = [Revision(assignment=assignment, number=1) for assignment in assignments]
     Revision.objects.bulk_create(revisions, batch_size=BATCH)
-    model, fields = kind.answer_rows.model, [question.field for question in kind.questions]
-    rows = (
-        model(revision_id=revision.pk, candidate_id=pk, **dict(zip(fields, values, strict=True)))
-        for answer, revision in zip(answers, revisions, strict=True)
-        for pk, values in answer.values.items()
-    )
-    kind.answer_rows.bulk_create(rows, batch_size=BATCH)
     for (_, seat), assignment in zip(made.counted, assignments, strict=False):
         seat.assignment, seat.state = assignment, Seat.State.TAKEN
     # An upsert, because `bulk_update` writes a CASE for every row.
@@ -161,21 +160,12 @@ def store(campaign: Campaign, made: Plan) -> None:
     )
     for name, count in Counter(answer.voter for answer in answers).items():
         Member.objects.filter(pk=voters[name].pk).update(answered_count=F("answered_count") + count)
-    kind.seats_changed(campaign)
+    seats.seats_changed.send(None, campaign=campaign)
+    return revisions
 
 
 def _imported(campaign: Campaign) -> dict[str, Member]:
     return {one.outside_id: one for one in campaign.members.filter(origin=Member.Origin.IMPORTED)}
-
-
-def _stored(campaign: Campaign) -> dict[tuple[int, int], Values]:
-    """The answers that stand, by member and task."""
-    fields = [question.field for question in kinds.of(campaign).questions]
-    rows = answer_tables.answers(campaign)[["member", "task", "candidate", *fields]]
-    stored: defaultdict[tuple[int, int], Values] = defaultdict(dict)
-    for member, task, candidate, *values in rows.to_numpy().tolist():
-        stored[member, task][candidate] = tuple(values)
-    return dict(stored)
 
 
 def _add_voters(campaign: Campaign, names: Sequence[str]) -> None:

@@ -4,10 +4,15 @@ from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet, Subquery
+from django.dispatch import Signal
 
-from annotation import compiled, kinds
+from annotation import compiled
 from annotation.models import Assignment, Campaign, Member, Seat, Task
 from corpora.errors import Refusal
+
+# Sent with `campaign` when the set of counted answers may have changed. It is a signal because
+# leases of every campaign expire together, so no one kind can be passed in.
+seats_changed = Signal()
 
 
 def add_tasks(campaign: Campaign, tasks: Sequence[Task]) -> None:
@@ -45,7 +50,7 @@ def vacate(assignment: Assignment) -> None:
     Seat.objects.filter(assignment=assignment).update(assignment=waiting, state=state)
     assignment.has_seat = False
     if waiting:
-        kinds.of(waiting.member.campaign).seats_changed(waiting.member.campaign)
+        seats_changed.send(None, campaign=waiting.member.campaign)
 
 
 def remove(seats: QuerySet[Seat]) -> None:
@@ -88,7 +93,7 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
     waiting.update(would_count=False)  # any that finds its seat refilled is now a late answer
     for answer in answers:
         take(answer)
-    kinds.of(campaign).seats_changed(campaign)
+    seats_changed.send(None, campaign=campaign)
 
 
 def uncounted() -> QuerySet[Assignment]:

@@ -7,8 +7,9 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation import compiled, kinds
+from annotation import compiled
 from annotation.engine import edits, gates, gold_scheduling, leases, seats
+from annotation.engine.kind import Kind
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.errors import Conflict
 from annotation.models import Assignment, Member, Seat, Task
@@ -25,6 +26,7 @@ class Timing:
 
 def submit(
     assignment: Assignment,
+    kind: Kind,
     payload: Mapping[str, object],
     *,
     revision: int | None = None,
@@ -39,7 +41,6 @@ def submit(
     view. `guideline_version` is what they had in view; by default, the one in force.
     With `by_alias`, candidates go by the ids that the annotator was shown.
     """
-    kind = kinds.of(assignment.member.campaign)
     answers = kind.clean(assignment, payload, by_alias=by_alias)
     with transaction.atomic():
         member = lock_annotator(assignment.member_id)
@@ -48,7 +49,7 @@ def submit(
         assignment.member, assignment.task = member, task
         following = assignment.revision_number + 1
         if draft and edits.is_repeat(assignment, draft):
-            if edits.is_latest(assignment, draft) and not _stands(assignment, answers):
+            if edits.is_latest(assignment, draft) and not _stands(assignment, kind, answers):
                 raise Conflict("This writer has used that sequence number. Send a higher one.")
             return assignment
         submission = edits.Submission(assignment, kind.fields, answers, draft)
@@ -79,14 +80,13 @@ def submit(
         assignment.revision_number = following
         assignment.save()
         if assignment.gold_use == Task.GoldUse.CHECK:
-            gold_scheduling.apply_gold_rule(member)
+            gold_scheduling.apply_gold_rule(member, kind)
         elif assignment.gold_use == Task.GoldUse.QUIZ:
-            gold_scheduling.mark_quiz(member)
+            gold_scheduling.mark_quiz(member, kind)
     return assignment
 
 
-def _stands(assignment: Assignment, answers: object) -> bool:
-    kind = kinds.of(assignment.member.campaign)
+def _stands(assignment: Assignment, kind: Kind, answers: object) -> bool:
     return assignment.state == State.SUBMITTED and any(
         kind.is_repeat(assignment, answers, as_correction=choice) for choice in (False, True)
     )

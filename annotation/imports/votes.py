@@ -1,5 +1,6 @@
 """Votes that were collected elsewhere, into a campaign."""
 
+from collections import defaultdict
 from collections.abc import Sequence, Sized
 
 from annotation import audit, kinds
@@ -8,6 +9,7 @@ from annotation.engine import importing
 from annotation.imports.running import Importer, Outcome
 from annotation.imports.vote_matching import Matched, match
 from annotation.models import Assignment, Campaign, Person
+from annotation.questions import answer_tables
 from corpora.errors import Refusal
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Problem
@@ -31,7 +33,7 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
             one.annotator: one.email for one in records if one.annotator in named and one.email
         }
         twice = importing.know_by_ids(campaign, emails)
-        plan = importing.plan(campaign, matched.answers)
+        plan = importing.plan(campaign, matched.answers, _stored(campaign))
         warnings = _warnings(campaign, matched, plan) + [
             f"the voters {name!r} and {emails[name]!r} are one person; exclude the second"
             for name in twice
@@ -40,7 +42,7 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
             warnings += _mark_as_simulated(campaign)
         fates = _fates(plan)
         if plan.new:
-            importing.store(campaign, plan)
+            _store(campaign, plan)
             audit.record(
                 "Imported votes", by=by, campaign=campaign, detail=f"Judged sets: {fates}."
             )
@@ -57,6 +59,27 @@ def _read(file: InputFile) -> tuple[list[VoteRecord], list[Problem]]:
     # Here, unlike in `panch agreement`, an id with several systems is what a file should have.
     file.warnings.discard(SEVERAL_SYSTEMS)
     return read
+
+
+def _stored(campaign: Campaign) -> dict[tuple[int, int], importing.Values]:
+    """The latest answers, by member and task."""
+    fields = [question.field for question in kinds.of(campaign).questions]
+    rows = answer_tables.answers(campaign)[["member", "task", "candidate", *fields]]
+    stored: defaultdict[tuple[int, int], importing.Values] = defaultdict(dict)
+    for member, task, candidate, *values in rows.to_numpy().tolist():
+        stored[member, task][candidate] = tuple(values)
+    return dict(stored)
+
+
+def _store(campaign: Campaign, plan: importing.Plan) -> None:
+    kind, revisions = kinds.of(campaign), importing.store(campaign, plan)
+    model, fields = kind.answer_rows.model, [question.field for question in kind.questions]
+    rows = (
+        model(revision_id=revision.pk, candidate_id=pk, **dict(zip(fields, values, strict=True)))
+        for answer, revision in zip(plan.new, revisions, strict=True)
+        for pk, values in answer.values.items()
+    )
+    kind.answer_rows.bulk_create(rows, batch_size=importing.BATCH)
 
 
 def _fates(plan: importing.Plan) -> str:

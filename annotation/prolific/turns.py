@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from annotation import engine
+from annotation import engine, kinds
 from annotation.engine.gates import is_at_quota
 from annotation.engine.outcomes import Done, Wait
 from annotation.models import Assignment, Member, Participant
@@ -34,7 +34,7 @@ def next_turn(member: Member) -> Turn:
     """As `engine.claim`, which is all that it does for other members."""
     participant = participant_of(member)
     if participant is None:
-        return Turn(engine.claim(member))
+        return Turn(engine.claim(member, kinds.of(member.campaign)))
     if participant.outcome == Outcome.COMPLETED:  # more work would be unpaid
         done = Done("quota") if is_at_quota(member) else Done()
         return Turn(done, exit_for(member, done.reason))
@@ -48,7 +48,7 @@ def next_turn(member: Member) -> Turn:
 
 
 def _claim(member: Member, participant: Participant) -> Turn:
-    outcome = engine.claim(member)
+    outcome = engine.claim(member, kinds.of(member.campaign))
     if isinstance(outcome, Assignment):
         if participant.outcome or participant.waiting_since:
             _update(participant, outcome="", code="", left_at=None, waiting_since=None)

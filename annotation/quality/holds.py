@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from annotation import audit
+from annotation import audit, kinds
 from annotation.engine import gold_scheduling
 from annotation.engine.leases import end_lease_of
 from annotation.engine.locks import lock_member
@@ -41,6 +41,6 @@ def apply_gold_rule(campaign: Campaign) -> None:
     )
     for pk in list(checked.values_list("pk", flat=True).distinct()):
         with transaction.atomic():
-            gold_scheduling.apply_gold_rule(member := lock_member(pk))
+            gold_scheduling.apply_gold_rule(member := lock_member(pk), kinds.of(campaign))
             if member.hold:
                 end_lease_of(member)

@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from annotation import engine
+from annotation import engine, kinds
 from annotation.accounts import members
 from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Assignment, Campaign, Task
@@ -63,7 +63,8 @@ def simulate(campaign: Campaign) -> None:
         while isinstance(assignment := next_turn(member).outcome, Assignment):
             seconds = 70 * rng.lognormvariate(0, 0.3)
             timing = engine.Timing(0.3 * seconds, 0.7 * seconds)
-            engine.submit(assignment, {"answers": _ratings(assignment.task, rng)}, timing=timing)
+            payload = {"answers": _ratings(assignment.task, rng)}
+            engine.submit(assignment, kinds.of(campaign), payload, timing=timing)
     simulation.spread_over_past_hours(campaign, rng)
 
 

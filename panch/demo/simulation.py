@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from annotation import engine
+from annotation import engine, kinds
 from annotation.accounts import members
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment, Campaign, Member, Person, Task
@@ -73,7 +73,8 @@ def _answer(member: Member, assignment: Assignment, rng: random.Random) -> None:
         given[pk][field] = is_hasty or holds != (rng.random() < slip_rate)
     seconds = rng.lognormvariate(0, 0.3) * (4 if is_hasty else 50)
     timing = engine.Timing(0.3 * seconds, 0.7 * seconds)
-    engine.submit(assignment, {"answers": list(given.values())}, timing=timing)
+    kind = kinds.of(assignment.member.campaign)
+    engine.submit(assignment, kind, {"answers": list(given.values())}, timing=timing)
 
 
 def spread_over_past_hours(campaign: Campaign, rng: random.Random) -> None:

@@ -19,7 +19,7 @@ from tests.browser.pages import (
     shown_texts,
 )
 from tests.support.models import SENTENCES
-from tests.support.study import answer, corpus_of, pass_minutes, record, team
+from tests.support.study import answer, claim, corpus_of, pass_minutes, record, team
 
 # As long as the longest sources and candidates of the paper's data.
 SOURCE = " ".join(SENTENCES[:3])
@@ -118,7 +118,7 @@ def test_a_doubled_enter_does_not_reveal_the_next_source(sign_in, new_page, memb
 def test_someone_whose_begun_task_went_to_others_is_told(page, campaign):
     press(page, "a")
     pass_minutes(11)
-    answer(engine.claim(*team(campaign, 1)))
+    answer(claim(*team(campaign, 1)))
     page.reload()
     expect(page.get_by_role("status")).to_contain_text("went to others")
 
@@ -281,7 +281,7 @@ def test_working_on_a_task_renews_its_lease(sign_in, new_page, member, key, rout
 def test_someone_who_must_wait_is_told_how_long_and_then_gets_the_task(
     sign_in, new_page, campaign, member
 ):
-    held = [engine.claim(other) for other in team(campaign, 3)]
+    held = [claim(other) for other in team(campaign, 3)]
     page = new_page()
     page.clock.install()
     sign_in(member, page)

@@ -7,13 +7,12 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.translation import versions
 from annotation.models import Campaign, Review, Translation
 from annotation.setup import guidelines
 from tests.browser.pages import PHONE, assert_accessible
-from tests.support.study import team
+from tests.support.study import claim, team
 from tests.support.translation import campaign_of_chats, review, translate
 
 FIRST, SECOND = "Translation of 1. Host", "Translation of 2. Guest"
@@ -31,7 +30,7 @@ NO_STORAGE = {
 @pytest.fixture
 def translation(address):
     [translator] = team(campaign_of_chats(), 1)
-    return translate(engine.claim(translator), [STORED[FIRST], STORED[SECOND]]).translation
+    return translate(claim(translator), [STORED[FIRST], STORED[SECOND]]).translation
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from annotation import engine
 from annotation.accounts import members
 from tests.browser.pages import PHONE, assert_accessible, press
+from tests.support.study import claim
 from tests.support.translation import campaign_of_chats, translate, work
 
 CHAT = "Host: Come to the office tomorrow\nGuest: No <b>way</b> 😂"
@@ -16,7 +16,7 @@ def lead(sqlite):
     campaign = campaign_of_chats([CHAT], twice_share=1)
     for name, no in (("asha", "Nahi"), ("bela", "Nhi")):
         turns = ["Kal tum office aa jaana", f"😂 {no} <b>yaar</b> {'ha' * 40}"]
-        translate(engine.claim(members.add(campaign, name)), turns)
+        translate(claim(members.add(campaign, name)), turns)
     return members.add(campaign, "lata", role="lead")
 
 

@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.translation import versions
 from annotation.models import Assignment, Translation
@@ -15,7 +14,7 @@ from tests.browser.pages import (
     type_turns,
 )
 from tests.support.drafts import shown
-from tests.support.study import team
+from tests.support.study import claim, team
 from tests.support.translation import campaign_of_chats, translate
 
 CHAT = "Host: 👨‍👩‍👧 Are you coming at 5?\nGuest: Thank you"
@@ -176,7 +175,7 @@ def test_31_turns_survive_a_lost_connection_and_an_expired_login(sign_in, sqlite
 
 
 def test_a_suggestion_is_one_key_away_and_its_use_is_recorded(sign_in, campaign, member):
-    translate(engine.claim(*team(campaign, 1)), ["5 baje?", "Shukriya"])
+    translate(claim(*team(campaign, 1)), ["5 baje?", "Shukriya"])
     page = opened(sign_in(member))
     expect(page.get_by_role("button", name="Shukriya")).to_be_visible()
     type_turns(page, "Aaoge?")

@@ -3,13 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.models import AuditEntry, Campaign, Ruling
 from annotation.prolific import studies
 from tests.browser.pages import PHONE, assert_accessible
 from tests.support.gold import make_gold, right_answers
-from tests.support.study import answer, campaign_of
+from tests.support.study import answer, campaign_of, claim
 
 
 @pytest.fixture
@@ -91,7 +90,7 @@ def test_new_gold_can_start_from_yes_and_a_double_click_saves_it_once(campaign, 
 
 
 def test_long_names_and_reasons_stay_inside_the_page(campaign, sign_in, address):
-    assignment = engine.claim(members.add(campaign, "W" * 150))
+    assignment = claim(members.add(campaign, "W" * 150))
     answer(assignment)
     assignment.flags.create(reason="x" * 300)
     page = sign_in(members.add(campaign, "lead", role="lead"), **PHONE)

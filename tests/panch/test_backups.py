@@ -8,13 +8,13 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 
-from annotation import engine
 from annotation.accounts import credentials
 from annotation.models import Assignment, Campaign, TranslationSetup
 from panch.backups import archive, saving
 from tests.support import releases, study
 from tests.support.databases import connected_to
 from tests.support.people import opens_api
+from tests.support.study import claim
 
 
 @pytest.fixture(autouse=True)
@@ -67,7 +67,7 @@ def test_people_answer_during_a_backup_and_it_holds_one_moment(
     database, panch, tmp_path, monkeypatch
 ):
     [member] = study.team(study.campaign_of(3, overlap=1), 1)
-    study.answer(engine.claim(member))
+    study.answer(claim(member))
     before, table_path = everything(), archive.table_path
 
     def interrupted(table):

@@ -4,11 +4,10 @@ import json
 import numpy as np
 import pytest
 
-from annotation import engine
 from annotation.kinds.admissibility.exports import TABLES
 from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
-from tests.support.study import answer, corpus_of, record, team
+from tests.support.study import answer, claim, corpus_of, record, team
 
 # Krippendorff's (2011) example, one rater a line.
 RATERS = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]
@@ -210,7 +209,7 @@ def test_panchs_own_export_reads_as_it_is(sqlite, panch, saved, format):
     corpus = corpus_of([record("007", candidates=candidates)])
     campaign = campaigns.create("pilot", kind="admissibility", corpus=corpus)
     for member in team(campaign, 5):
-        answer(engine.claim(member))
+        answer(claim(member))
     file = saved("".join(TABLES["votes"].lines(campaign, format)), name=f"votes.{format}")
     outcome = panch("agreement", file, "--json", "--strict")
     found = json.loads(outcome.out)

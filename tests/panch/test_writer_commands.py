@@ -3,13 +3,13 @@ import shutil
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.models import Translation
 from generation import trainings
 from generation.ml.text_models import progress
 from generation.ml.text_models.settings import Lessons
 from generation.models import Training
+from tests.support.study import claim
 from tests.support.translation import campaign_of_chats, review, translate, work
 from tests.support.writers import CHATS
 
@@ -154,7 +154,7 @@ def test_translate_gives_each_turn_and_summary_a_row(panch, tiny_writer, file_of
 
 def test_a_campaign_gives_its_accepted_translations_and_no_others(sqlite, train, out):
     campaign = campaign_of_chats([f"Host: Room {n}" for n in range(4)], review_share=1)
-    assignments = [engine.claim(members.add(campaign, name)) for name in "abcd"]
+    assignments = [claim(members.add(campaign, name)) for name in "abcd"]
     for assignment in assignments:
         translate(assignment, ["Room mein"], "Aa raha hai.")
     command = ("translator", "--campaign", "chats", "--queue")

@@ -1,10 +1,10 @@
 """Gold for small campaigns: the first candidate is bad throughout, and the rest are good."""
 
-from annotation import engine
 from annotation.kinds.admissibility.kind import reveal
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Assignment
 from annotation.quality import gold
+from tests.support.study import claim, submit
 
 
 def right_answers(task):
@@ -30,12 +30,12 @@ def answer_well(assignment):
         for pk in assignment.shown_order
     ]
     reveal(assignment)
-    return engine.submit(assignment, {"answers": given})
+    return submit(assignment, {"answers": given})
 
 
 def work_well(member):
     done = []
-    while isinstance(assignment := engine.claim(member), Assignment):
+    while isinstance(assignment := claim(member), Assignment):
         done.append(answer_well(assignment))
     return done
 

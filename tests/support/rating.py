@@ -2,7 +2,7 @@
 
 import json
 
-from annotation import engine, kinds
+from annotation import kinds
 from annotation.accounts import members
 from annotation.kinds.rating import setup
 from annotation.kinds.rating.questions import FIELDS
@@ -13,6 +13,7 @@ from corpora.formats.outputs import OutputRecord
 from corpora.models import Corpus
 from generation.models import Candidate
 from generation.systems.importing import import_summaries
+from tests.support.study import claim, submit
 from tests.support.translation import CHAT, chat
 
 TEXTS = {"good": "The guest is coming at 5.", "fair": "A guest is coming.", "poor": "Nobody is."}
@@ -61,12 +62,12 @@ def ratings(candidate_ids, by_system=USUAL):
 
 def rate(assignment, by_system=USUAL, revision=None):
     assignment = Assignment.objects.get(pk=assignment.pk)  # as a new request would
-    return engine.submit(assignment, ratings(assignment.shown_order, by_system), revision=revision)
+    return submit(assignment, ratings(assignment.shown_order, by_system), revision=revision)
 
 
 def rate_everything(campaign, name, by_system=USUAL):
     member = members.add(campaign, name)
-    while isinstance(assignment := engine.claim(member), Assignment):
+    while isinstance(assignment := claim(member), Assignment):
         rate(assignment, by_system)
     member.refresh_from_db()
     return member

@@ -7,7 +7,6 @@ from zipfile import ZipFile
 
 import pandas as pd
 
-from annotation import engine
 from annotation.kinds.admissibility.kind import reveal
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.rating import questions, setup
@@ -21,6 +20,7 @@ from generation.ml.metrics import catalog
 from generation.models import Selection
 from generation.systems import scoring
 from tests.support import rating, study, translation
+from tests.support.study import claim, submit
 
 SOURCE_WORD = "zanzibar"  # in every source and reference, and nowhere else
 TEXTS = ("=One.", "Two, then.", "=One.", "हाँ 😂 na")
@@ -39,7 +39,7 @@ def judged(documents=24):
     draw = random.Random(0)
     for member in study.team(campaign, 3):
         for _ in range(documents - (member.name == "ann-2")):
-            reveal(assignment := engine.claim(member))
+            reveal(assignment := claim(member))
             _answer(assignment, FIELDS, lambda: draw.random() < 0.75)
     for task in campaign.tasks.all():
         pick = draw.choice(list(task.candidate_set.candidates.order_by("position")))
@@ -65,7 +65,7 @@ def rated(documents=24):
     for queue in ("default", "gpu"):
         translation.work(queue)
     for member in study.team(campaign, 2):
-        while isinstance(assignment := engine.claim(member), Assignment):
+        while isinstance(assignment := claim(member), Assignment):
             _answer(assignment, questions.FIELDS, lambda: draw.randint(1, 5))
     return campaign
 
@@ -80,7 +80,7 @@ def translated(documents=24):
     translation.machine_translate()
     draw, team = random.Random(0), study.team(campaign, 2)
     for member in team * documents:
-        if isinstance(assignment := engine.claim(member), Assignment):
+        if isinstance(assignment := claim(member), Assignment):
             turns = [" ".join(draw.sample(HINGLISH, 2)) for _ in range(2)]
             translation.translate(assignment, turns, draw.choice(HINGLISH))
     translation.work()
@@ -94,7 +94,7 @@ def _answer(assignment, fields, vote):
     answers = [
         {"candidate": pk} | {f: vote() for f in fields} for pk in sorted(assignment.shown_order)
     ]
-    engine.submit(assignment, {"answers": answers})
+    submit(assignment, {"answers": answers})
 
 
 def made(campaign, name="v1", **choices):

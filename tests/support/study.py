@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.models import F
 from django.test import Client
 
-from annotation import engine
+from annotation import engine, kinds
 from annotation.accounts import credentials, members
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment
@@ -38,6 +38,14 @@ def team(campaign, size):
     return [members.add(campaign, f"ann-{number}") for number in range(size)]
 
 
+def claim(member):
+    return engine.claim(member, kinds.of(member.campaign))
+
+
+def submit(assignment, payload, **options):
+    return engine.submit(assignment, kinds.of(assignment.member.campaign), payload, **options)
+
+
 def answers(candidate_ids, content=True, truthful=True, grammatical=True):
     votes = {"content": content, "truthful": truthful, "grammatical": grammatical}
     return {"answers": [{"candidate": pk, **votes} for pk in candidate_ids]}
@@ -46,12 +54,12 @@ def answers(candidate_ids, content=True, truthful=True, grammatical=True):
 def answer(assignment, revision=None, **votes):
     assignment = Assignment.objects.get(pk=assignment.pk)  # as a new request would
     reveal(assignment)
-    return engine.submit(assignment, answers(assignment.shown_order, **votes), revision=revision)
+    return submit(assignment, answers(assignment.shown_order, **votes), revision=revision)
 
 
 def answer_everything(member, **votes):
     done = []
-    while isinstance(assignment := engine.claim(member), Assignment):
+    while isinstance(assignment := claim(member), Assignment):
         done.append(answer(assignment, **votes))
     return done
 

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 from celery import current_app
 
-from annotation import engine
 from annotation.kinds.translation import machine_translation, reviews, setup, versions
 from annotation.kinds.translation.machine_translation import writing
 from annotation.models import Assignment
@@ -16,6 +15,7 @@ from corpora.formats.turns import Turn
 from corpora.models import Corpus
 from generation.models import Job
 from generation.queue import jobs
+from tests.support.study import submit
 
 CHAT = "Host: Are you coming at 5? 😂\nGuest: Yes, see you soon"
 SUMMARY = "The guest is coming."
@@ -63,7 +63,7 @@ def translate(assignment, turns=None, summary=None, revision=None):
         "turns": turns or [f"haan {box['text']}" for box in sources],
         "summary": "Guest aa raha hai." if summary is None else summary,
     }
-    return engine.submit(assignment, payload, revision=revision)
+    return submit(assignment, payload, revision=revision)
 
 
 def review(translation, reviewer, *, send_back=False, texts=None, comments=None, note=""):

@@ -9,6 +9,7 @@ from rest_framework import serializers
 
 from annotation.kinds.questionnaire.grid import Answers, Grid
 from annotation.models import Assignment, Campaign, Member, Revision, Task
+from annotation.quality import scores
 from annotation.questions.types import Question
 from annotation.questions.votes import Questionnaire, first_with_each_text
 from corpora.errors import Refusal
@@ -77,6 +78,10 @@ class QuestionnaireKind:
 
     def is_repeat(self, assignment: Assignment, answers: Answers, *, as_correction: bool) -> bool:
         return self.stored(assignment) == answers
+
+    def gold_score(self, member: Member, use: str) -> scores.Score:
+        is_quiz = use == Task.GoldUse.QUIZ
+        return scores.quiz_score(member) if is_quiz else scores.recent_check_score(member)
 
     def seats_changed(self, campaign: Campaign) -> None:
         """Results are derived when asked for, so nothing is out of date."""

@@ -11,7 +11,7 @@ import pytest
 from django.test import Client
 from openpyxl import load_workbook
 
-from annotation import engine, kinds
+from annotation import kinds
 from annotation.accounts import credentials, members
 from annotation.models import Campaign, Member, Person
 from annotation.views.export import download_headers
@@ -22,6 +22,7 @@ from tests.annotation.access.rules import JUDGED, KINDS, RATED, TRANSLATED
 from tests.annotation.access.walking import open_routes, visit
 from tests.support import rating, study, translation
 from tests.support.slow import slow_except
+from tests.support.study import claim
 
 # A formula, the end of an attribute, a tag, and a LaTeX command.
 AWKWARD = "=x\"' x-ray=1><x-ray>&\\input{x}%"
@@ -92,7 +93,7 @@ def awkward_world(kind):
     for name, tasks in ((AWKWARD, 2), ("colleague", 1)):
         member = members.add(campaign, name)
         for _ in range(tasks):
-            assignment = engine.claim(member)
+            assignment = claim(member)
             if kind in (JUDGED, RATED):
                 (study.answer if kind == JUDGED else rating.rate)(assignment)
             else:

@@ -6,7 +6,6 @@ from http.cookies import SimpleCookie
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.timezone import now
 
-from annotation import engine
 from annotation.accounts import admins, credentials, invites, members, people
 from annotation.imports import uploads
 from annotation.kinds.admissibility import fitting, tryouts
@@ -21,6 +20,7 @@ from generation.overgeneration import runs
 from tests.annotation.access.rules import JUDGED, RATED, TRANSLATED
 from tests.support import prolific, rating, study, translation
 from tests.support.people import client_of, lead_of
+from tests.support.study import claim
 from tests.support.uploads import SENTENCES
 
 # In the campaign's texts and in a member's name, so that a leak shows.
@@ -61,7 +61,7 @@ def build(kind, word=PRIVATE):
     cookies |= {"participant": prolific.inside(entry).cookies, "stranger": SimpleCookie()}
 
     answer = {JUDGED: study.answer, TRANSLATED: translation.translate, RATED: rating.rate}[kind]
-    assignment = answer(engine.claim(owner))
+    assignment = answer(claim(owner))
     guidelines.revise(campaign, word, by=lead, based_on=campaign.guideline_version)
     credentials.new_api_token(owner.person)
     invites.create(None, "lead", by=admin)

@@ -8,7 +8,7 @@ from tests.annotation.api.calling import as_lead
 from tests.support.gold import answer_well, make_gold
 from tests.support.people import client_of, lead_of
 from tests.support.prolific import inside, study_of
-from tests.support.study import Caller, answer, answers, campaign_of, counted
+from tests.support.study import Caller, answer, answers, campaign_of, claim, counted
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 PAGE, WORK = "/campaigns/pilot/consent/", "/campaigns/pilot/annotate/"
@@ -118,7 +118,7 @@ def test_a_minor_change_does_not_waive_an_earlier_one(agreed):
 
 @pytest.mark.parametrize("work", ["answer", "draft", "skip"])
 def test_someone_who_declines_is_told_of_the_work_that_is_stored(agreed, work):
-    held = engine.claim(agreed)
+    held = claim(agreed)
     if work == "draft":
         body = {"writer": "tab", "sequence": 1, "edits": [{"position": 0, "value": True}]}
         Caller(agreed).post(f"assignments/{held.pk}/draft/", body)
@@ -170,7 +170,7 @@ def test_declining_after_the_quiz_is_paid_as_screening_and_agreeing_needs_a_plac
     study = study_of(max_participants=1)
     make_gold(study.campaign, 2, "quiz")
     visitor = inside(study)
-    answer_well(engine.claim(Participant.objects.get().member))
+    answer_well(claim(Participant.objects.get().member))
     consent.change_text(study.campaign, NEW, is_minor=False, by=None)
     assert "complete?cc=SCR33NED" in visitor.post(PAGE, {"decline": "yes"}).text
     inside(study, pid="pid2")

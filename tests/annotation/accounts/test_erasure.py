@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from annotation import audit, engine, kinds
+from annotation import audit, kinds
 from annotation.accounts import admins, credentials, invites, members
 from annotation.accounts.erasure import erasing
 from annotation.errors import Conflict, NotAllowed
@@ -28,6 +28,7 @@ from tests.support.people import (
     sign_in,
 )
 from tests.support.releases import everything_in, made, unpacked
+from tests.support.study import claim
 from tests.support.uploads import SENTENCES, confirmed, send
 
 NAME = "Zubeida"
@@ -61,8 +62,8 @@ def test_every_export_stays_the_same_under_the_pseudonym(sqlite, kind):
     campaign = make(3)
     member = members.add(campaign, NAME)
     for one in (member, member, members.add(campaign, "ravi")):
-        answer(engine.claim(one))
-    engine.claim(member)
+        answer(claim(one))
+    claim(member)
     named, unnamed = exports(campaign, pseudonyms=False), exports(campaign)
     assert NAME in str(named)
     erasing.erase(member.person, by=None)
@@ -79,7 +80,7 @@ def test_no_table_keeps_a_trace_and_no_door_stays_open(database):
     lead_of(led, NAME), lead_of(led)
     admins.set_admin(person, True, by=root)
     member = members.add(judged, NAME)
-    study.answer(engine.claim(member))
+    study.answer(claim(member))
     members.remove(member, keep_votes=False, by=root, reason="ZUBEIDA asked to leave.")
     guidelines.revise(led, f"Ask {NAME}, z@lab.example.", by=person, based_on=led.guideline_version)
     uploads.receive({"file": SimpleUploadedFile("zubeida.csv", SENTENCES.encode())}, by=person)
@@ -256,10 +257,10 @@ def test_drafts_go_and_an_id_that_was_typed_into_a_translation_is_masked(databas
         reply = study.Caller(assignment.member).post(f"assignments/{assignment.pk}/draft/", body)
         assert reply.status_code == 200
 
-    type_into(first := engine.claim(member), "mera phone 98765")
+    type_into(first := claim(member), "mera phone 98765")
     translation.translate(first, [f"mera id {pid.upper()} hai"], "Namaste")
-    type_into(engine.claim(member), "adhoora raaz")
-    type_into(engine.claim(other), f"uska id {pid}", suggestion=f"mera id {pid} hai")
+    type_into(claim(member), "adhoora raaz")
+    type_into(claim(other), f"uska id {pid}", suggestion=f"mera id {pid} hai")
     translation.work()
     Member.objects.filter(pk=member.pk).update(origin="prolific", outside_id=pid)
     erasing.erase(member.person, by=None)

@@ -1,12 +1,11 @@
 import pytest
 
-from annotation import engine
 from annotation.accounts import credentials, invites, members, roles
 from annotation.errors import Conflict, NotAllowed
 from annotation.models import Invite, Member
 from tests.support.people import NEW_PASSWORD, admin, client_of, lead_of, log, twice
 from tests.support.prolific import inside, study_of
-from tests.support.study import answer_everything, at_once, campaign_of, counted, team
+from tests.support.study import answer_everything, at_once, campaign_of, claim, counted, team
 
 PEOPLE = "/campaigns/pilot/people/"
 
@@ -18,9 +17,9 @@ def lead(sqlite):
 
 def test_a_promotion_frees_the_task_in_hand_and_a_demotion_warns_first(lead):
     first, second = team(lead.campaign, 2)
-    held, client, page = engine.claim(first), client_of(lead.person), f"{PEOPLE}{first.pk}/"
+    held, client, page = claim(first), client_of(lead.person), f"{PEOPLE}{first.pk}/"
     client.post(page, {"role": "lead"})
-    assert engine.claim(second).task == held.task
+    assert claim(second).task == held.task
     assert "may know the answers" in client.post(page, {"role": "annotator"}).text
     assert "have no admins" in client.post(page, {"role": "admin"}, follow=True).text
     assert roles.leads(lead.campaign).count() == 2

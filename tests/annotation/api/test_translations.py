@@ -1,15 +1,15 @@
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from tests.annotation.api.calling import Api, as_lead
+from tests.support.study import claim
 from tests.support.translation import campaign_of_chats, translate, work
 
 
 @pytest.fixture
 def campaign(database):
     campaign = campaign_of_chats(2, trial_size=1)
-    translate(engine.claim(members.add(campaign, "translator")))
+    translate(claim(members.add(campaign, "translator")))
     return campaign
 
 

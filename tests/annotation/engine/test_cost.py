@@ -4,10 +4,9 @@ import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from annotation import engine
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Campaign, Member
-from tests.support.study import answer, answers, campaign_of, team
+from tests.support.study import answer, answers, campaign_of, claim, submit, team
 
 SMALL, LARGE, AHEAD = 100, 100_000, 20_000
 ROWS_READ = """
@@ -59,9 +58,9 @@ def work_of(action):
 
 
 def cycle(member):
-    assignment = engine.claim(member)
+    assignment = claim(member)
     reveal(assignment)
-    engine.submit(assignment, answers(assignment.shown_order))
+    submit(assignment, answers(assignment.shown_order))
 
 
 @pytest.mark.slow
@@ -69,9 +68,9 @@ def test_a_cycle_costs_the_same_at_100_and_100_000_tasks_even_20_000_ahead(datab
     campaign = campaign_of(SMALL, overlap=2)
     Campaign.objects.update(check_rate=1)  # so that every claim also looks for a hidden check
     ahead, behind, _ = team(campaign, 3)
-    answer(engine.claim(behind))  # a first task also looks for a quiz
+    answer(claim(behind))  # a first task also looks for a quiz
     for _ in range(SMALL - 1):
-        answer(engine.claim(ahead))
+        answer(claim(ahead))
     small = [work_of(lambda m=member: cycle(m)) for member in (ahead, behind)]
 
     sizes = {"extra": LARGE - SMALL, "ahead": AHEAD}

@@ -10,6 +10,7 @@ from annotation.kinds.admissibility.kind import reveal
 from annotation.kinds.translation import versions
 from annotation.models import Assignment, Revision
 from corpora.errors import Refusal
+from tests.support import study
 from tests.support.drafts import fields_of, presented, save, shown, version_of
 from tests.support.study import answer, answers, at_once, campaign_of, pass_minutes, team
 from tests.support.translation import campaign_of_chats, translate
@@ -17,12 +18,12 @@ from tests.support.translation import campaign_of_chats, translate
 
 @pytest.fixture
 def chat(database):
-    return engine.claim(*team(campaign_of_chats(), 1))
+    return study.claim(*team(campaign_of_chats(), 1))
 
 
 @pytest.fixture
 def grid(database):
-    held = engine.claim(*team(campaign_of(2, overlap=1), 1))
+    held = study.claim(*team(campaign_of(2, overlap=1), 1))
     reveal(held)
     return held
 
@@ -32,7 +33,7 @@ def fresh(assignment):
 
 
 def submit(chat, turns, seen):
-    return engine.submit(fresh(chat), {"turns": turns, "summary": "ok"}, draft=seen)
+    return study.submit(fresh(chat), {"turns": turns, "summary": "ok"}, draft=seen)
 
 
 def discard(assignment, seen):
@@ -157,7 +158,7 @@ def test_the_use_of_a_suggestion_is_recorded_even_if_it_was_then_changed(chat):
 def test_a_grids_fields_count_row_by_row_in_the_order_shown(grid):
     given = answers(grid.shown_order)
     given["answers"][1]["truthful"] = False
-    engine.submit(grid, given)
+    study.submit(grid, given)
     assert shown(grid) == [[True], [True], [True], [True], [False], [True]]
 
 
@@ -173,7 +174,7 @@ def test_a_begun_task_is_unfinished_only_once_it_has_gone_to_others(grid):
     engine.expire_leases()
     assert drafts.unfinished(fresh(grid).member) == []
     _, other = team(grid.member.campaign, 2)
-    while isinstance(held := engine.claim(other), Assignment):
+    while isinstance(held := study.claim(other), Assignment):
         answer(held)
     assert drafts.unfinished(fresh(grid).member) == [
         drafts.Unfinished(grid.pk, 1, went_to_others=True)

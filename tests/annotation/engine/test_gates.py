@@ -1,6 +1,5 @@
 import pytest
 
-from annotation import engine
 from annotation.errors import NotAllowed
 from annotation.models import Revision
 from annotation.quality import holds
@@ -12,6 +11,7 @@ from tests.support.study import (
     answer_everything,
     answers,
     campaign_of,
+    claim,
     counted,
     team,
 )
@@ -27,23 +27,23 @@ def test_only_an_open_campaign_gives_tasks(state, reason):
     campaign = campaign_of()
     [member] = team(campaign, 1)
     configure(campaign, state=state)
-    assert engine.claim(member).reason == reason
+    assert claim(member).reason == reason
 
 
 def test_a_task_in_hand_can_be_finished_during_a_pause():
     campaign = campaign_of(2)
     [member] = team(campaign, 1)
-    held = engine.claim(member)
+    held = claim(member)
     configure(campaign, state="paused")
-    assert engine.claim(member) == held
+    assert claim(member) == held
     answer(held)
-    assert (counted(campaign)["0"], engine.claim(member).reason) == (["ann-0"], "paused")
+    assert (counted(campaign)["0"], claim(member).reason) == (["ann-0"], "paused")
 
 
 def test_after_closing_an_answer_is_kept_uncounted_and_a_correction_is_refused():
     campaign = campaign_of(2)
     [member] = team(campaign, 1)
-    first, second = answer(engine.claim(member)), engine.claim(member)
+    first, second = answer(claim(member)), claim(member)
     configure(campaign, state="closed")
     assert answer(second).state == "submitted"
     assert counted(campaign) == {"0": ["ann-0"], "1": []}
@@ -56,7 +56,7 @@ def test_a_quota_ends_one_persons_work_and_raising_it_lets_them_go_on():
     campaign = campaign_of(4)
     configure(campaign, quota=2)
     [member] = team(campaign, 1)
-    assert (len(answer_everything(member)), engine.claim(member).reason) == (2, "quota")
+    assert (len(answer_everything(member)), claim(member).reason) == (2, "quota")
     configure(campaign, quota=3)
     assert len(answer_everything(member)) == 1
 
@@ -65,19 +65,19 @@ def test_nobody_gets_a_task_before_consenting():
     campaign = campaign_of()
     configure(campaign, consent_text="We store your answers.")
     with pytest.raises(NotAllowed, match="consent"):
-        engine.claim(*team(campaign, 1))
+        claim(*team(campaign, 1))
 
 
 def test_pausing_someone_frees_their_seat_and_keeps_their_answers():
     campaign = campaign_of(2, overlap=1)
     paused, other = team(campaign, 2)
-    answer(engine.claim(paused))
-    held = engine.claim(paused)
+    answer(claim(paused))
+    held = claim(paused)
     holds.pause(paused, by=None)
-    assert (engine.claim(paused).reason, engine.claim(other).task) == ("on_hold", held.task)
+    assert (claim(paused).reason, claim(other).task) == ("on_hold", held.task)
     assert counted(campaign)["0"] == ["ann-0"]
     holds.resume(paused, by=None)
-    assert engine.claim(paused).reason == "leased"
+    assert claim(paused).reason == "leased"
 
 
 def test_an_answer_records_the_guidelines_that_its_author_had():

@@ -22,6 +22,7 @@ from tests.support.study import (
     answer,
     answer_everything,
     campaign_of,
+    claim,
     corpus_of,
     counted,
     pass_minutes,
@@ -106,7 +107,7 @@ def test_two_claims_for_the_last_seat():
         def check():
             assert Assignment.objects.filter(task__campaign=campaign).count() == 1
 
-        return lambda: engine.claim(a), lambda: engine.claim(b), check
+        return lambda: claim(a), lambda: claim(b), check
 
     in_every_order(scenario)
 
@@ -115,11 +116,11 @@ def test_a_claim_and_a_late_answer_for_the_last_seat():
     def scenario(slug):
         campaign = campaign_of(1, overlap=1, slug=slug)
         slow, other = team(campaign, 2)
-        late = engine.claim(slow)
+        late = claim(slow)
         pass_minutes(11)
         return (
             lambda: answer(late),
-            lambda: engine.claim(other),
+            lambda: claim(other),
             lambda: assert_finishes_exactly(campaign),
         )
 
@@ -129,7 +130,7 @@ def test_a_claim_and_a_late_answer_for_the_last_seat():
 def test_a_submit_and_the_sweeper():
     def scenario(slug):
         campaign = campaign_of(1, overlap=1, slug=slug)
-        held = engine.claim(*team(campaign, 1))
+        held = claim(*team(campaign, 1))
         pass_minutes(11)
 
         def check():
@@ -142,7 +143,7 @@ def test_a_submit_and_the_sweeper():
 
 def test_two_different_submits_from_two_tabs():
     def scenario(slug):
-        held = engine.claim(*team(campaign_of(1, slug=slug), 1))
+        held = claim(*team(campaign_of(1, slug=slug), 1))
 
         def check():
             assert held.revisions.count() == 1
@@ -156,13 +157,13 @@ def test_two_different_submits_from_two_tabs():
 def test_a_skip_and_a_claim_never_say_done_while_a_seat_is_open():
     def scenario(slug):
         a, b = team(campaign_of(1, overlap=1, slug=slug), 2)
-        held, outcomes = engine.claim(a), []
+        held, outcomes = claim(a), []
 
         def check():
             assert outcomes != [engine.Done()]
-            assert engine.claim(b).task_id == held.task_id
+            assert claim(b).task_id == held.task_id
 
-        return lambda: engine.skip(held), lambda: outcomes.append(engine.claim(b)), check
+        return lambda: engine.skip(held), lambda: outcomes.append(claim(b)), check
 
     in_every_order(scenario)
 
@@ -172,9 +173,9 @@ def test_a_claim_and_a_change_of_overlap(overlap):
     def scenario(slug):
         campaign = campaign_of(1, overlap=2, slug=slug)
         a, b = team(campaign, 2)
-        answer(engine.claim(a))
+        answer(claim(a))
         change = unless(Refusal, lambda: campaigns.set_overlap(campaign, overlap))
-        return lambda: engine.claim(b), change, lambda: assert_finishes_exactly(campaign)
+        return lambda: claim(b), change, lambda: assert_finishes_exactly(campaign)
 
     in_every_order(scenario)
 
@@ -183,7 +184,7 @@ def test_a_submit_and_the_discarding_of_its_author():
     def scenario(slug):
         campaign = campaign_of(1, overlap=1, slug=slug)
         [person] = team(campaign, 1)
-        held = engine.claim(person)
+        held = claim(person)
 
         def check():
             assert counted(campaign) == {"0": []}

@@ -8,7 +8,15 @@ from annotation.models import Judgment
 from annotation.monitoring.progress import progress
 from annotation.setup import campaigns
 from corpora.errors import Refusal
-from tests.support.study import answer, answer_everything, campaign_of, counted, pass_minutes, team
+from tests.support.study import (
+    answer,
+    answer_everything,
+    campaign_of,
+    claim,
+    counted,
+    pass_minutes,
+    team,
+)
 
 pytestmark = pytest.mark.usefixtures("database")
 
@@ -31,9 +39,9 @@ def test_raising_the_overlap_opens_seats_even_for_people_who_were_done(finished)
 def test_raising_the_overlap_counts_a_late_answer():
     campaign = campaign_of(1, overlap=1)
     slow, quick = team(campaign, 2)
-    late = engine.claim(slow)
+    late = claim(slow)
     pass_minutes(11)
-    answer(engine.claim(quick))
+    answer(claim(quick))
     answer(late)
     campaigns.set_overlap(campaign, 2)
     assert counted(campaign) == {"0": ["ann-0", "ann-1"]}
@@ -43,7 +51,7 @@ def test_raising_the_overlap_counts_a_late_answer():
 def test_lowering_the_overlap_takes_free_seats_away():
     campaign = campaign_of(2)
     people = team(campaign, 5)
-    answer(engine.claim(people[0]))
+    answer(claim(people[0]))
     campaigns.set_overlap(campaign, 2)
     assert [len(answer_everything(person)) for person in people] == [1, 2, 0, 0, 0]
 
@@ -62,7 +70,7 @@ def test_a_removed_voter_can_be_kept_anonymised(finished):
     assert counted(campaign)["0"] == ["ann-1", "ann-2", "ann-3", "ann-4", people[0].pseudonym]
     assert answer_everything(people[5]) == []
     with pytest.raises(NotAllowed):
-        engine.claim(people[0])
+        claim(people[0])
 
 
 def test_a_removed_voter_can_be_discarded_and_refilled_without_deleting_a_row(finished):
@@ -76,7 +84,7 @@ def test_a_removed_voter_can_be_discarded_and_refilled_without_deleting_a_row(fi
 def test_restoring_a_voter_counts_their_votes_only_where_there_is_room(finished):
     campaign, people = finished
     members.remove(people[0], keep_votes=False)
-    answer(engine.claim(people[5]))
+    answer(claim(people[5]))
     members.restore(people[0])
     assert counted(campaign) == {
         "0": ["ann-1", "ann-2", "ann-3", "ann-4", "ann-5"],
@@ -86,9 +94,9 @@ def test_restoring_a_voter_counts_their_votes_only_where_there_is_room(finished)
 
 def test_removing_someone_frees_the_task_that_they_hold():
     a, b = team(campaign_of(1, overlap=1), 2)
-    held = engine.claim(a)
+    held = claim(a)
     members.remove(a, keep_votes=True)
-    assert engine.claim(b).task_id == held.task_id
+    assert claim(b).task_id == held.task_id
 
 
 def test_no_delete_cascades_to_votes(finished):
@@ -106,12 +114,12 @@ def test_the_lead_is_told_when_two_of_five_enrolled_are_too_few():
     [warning] = progress(campaign).warnings
     assert "only 2 of the 5" in warning
     for person in people[2:]:
-        engine.claim(person)
+        claim(person)
     assert progress(campaign).warnings == []
 
 
 def test_the_lead_is_told_when_a_skip_leaves_too_few():
     campaign = campaign_of(3)
-    engine.skip(engine.claim(team(campaign, 5)[0]))
+    engine.skip(claim(team(campaign, 5)[0]))
     [warning] = progress(campaign).warnings
     assert "Too few people remain to finish 1 of the tasks" in warning

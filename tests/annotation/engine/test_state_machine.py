@@ -25,7 +25,7 @@ from annotation.models import Assignment, Campaign, Judgment, Member, Seat, Task
 from annotation.setup import campaigns
 from corpora.errors import Refusal
 from tests.support.engine_rules import Refused, Rules
-from tests.support.study import answer, campaign_of, corpus_of, record, team
+from tests.support.study import answer, campaign_of, claim, corpus_of, record, team
 
 # Few of each, so that people keep meeting at the same task.
 PEOPLE, MOST_TASKS, TEXTS = 4, 4, ["Short."]
@@ -60,9 +60,9 @@ class Campaigning(RuleBasedStateMachine):
             expected = self.model.ask(person)
         except Refused:
             with pytest.raises(NotAllowed):
-                engine.claim(self.member(person))
+                claim(self.member(person))
             return
-        outcome = engine.claim(self.member(person))
+        outcome = claim(self.member(person))
         if isinstance(outcome, Assignment):
             task = self.task_ids().index(outcome.task_id)
             assert isinstance(expected, set)

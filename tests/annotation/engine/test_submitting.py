@@ -4,7 +4,7 @@ from annotation import engine
 from annotation.errors import Conflict
 from annotation.kinds.admissibility import verdicts
 from annotation.models import Assignment, Judgment, Revision
-from tests.support.study import answer, at_once, campaign_of, counted, pass_minutes, team
+from tests.support.study import answer, at_once, campaign_of, claim, counted, pass_minutes, team
 
 pytestmark = pytest.mark.usefixtures("database")
 
@@ -16,7 +16,7 @@ def content_votes(campaign):
 
 def test_the_same_submit_sent_twice_at_once_succeeds_twice_and_is_stored_once():
     [person] = team(campaign_of(1), 1)
-    held = engine.claim(person)
+    held = claim(person)
     replies = at_once(*[lambda: answer(held)] * 4)
     assert [reply.revision_number for reply in replies] == [1, 1, 1, 1]
     person.refresh_from_db()
@@ -25,7 +25,7 @@ def test_the_same_submit_sent_twice_at_once_succeeds_twice_and_is_stored_once():
 
 def test_a_correction_replaces_the_vote_and_keeps_the_old_revision():
     campaign = campaign_of(1)
-    held = answer(engine.claim(*team(campaign, 1)))
+    held = answer(claim(*team(campaign, 1)))
     answer(held, revision=2, content=False)
     answer(held, revision=2, content=False)
     assert content_votes(campaign) == [False]
@@ -35,7 +35,7 @@ def test_a_correction_replaces_the_vote_and_keeps_the_old_revision():
 @pytest.mark.parametrize("revision", [None, 1, 2, 4])
 def test_a_late_retry_never_undoes_a_correction(revision):
     campaign = campaign_of(1)
-    held = answer(engine.claim(*team(campaign, 1)))
+    held = answer(claim(*team(campaign, 1)))
     answer(held, revision=2, content=False)
     with pytest.raises(Conflict, match='"revision": 3'):
         answer(held, revision=revision)
@@ -44,7 +44,7 @@ def test_a_late_retry_never_undoes_a_correction(revision):
 
 def test_a_submitted_answer_stays_submitted_when_the_clock_moves_on_and_the_sweeper_runs():
     campaign = campaign_of(1)
-    held = answer(engine.claim(*team(campaign, 1)))
+    held = answer(claim(*team(campaign, 1)))
     pass_minutes(1000)
     engine.expire_leases()
     assert not engine.renew(held)
@@ -55,7 +55,7 @@ def test_a_submitted_answer_stays_submitted_when_the_clock_moves_on_and_the_swee
 
 def test_a_late_answer_takes_a_free_seat():
     campaign = campaign_of(1, overlap=1)
-    held = engine.claim(*team(campaign, 1))
+    held = claim(*team(campaign, 1))
     pass_minutes(11)
     engine.expire_leases()
     answer(held)
@@ -65,9 +65,9 @@ def test_a_late_answer_takes_a_free_seat():
 def test_a_late_answer_with_no_free_seat_is_kept_and_not_counted():
     campaign = campaign_of(1, overlap=1)
     slow, quick = team(campaign, 2)
-    held = engine.claim(slow)
+    held = claim(slow)
     pass_minutes(11)
-    answer(engine.claim(quick))
+    answer(claim(quick))
     answer(held, content=False)
     assert content_votes(campaign) == [True]
     assert Judgment.objects.filter(revision__assignment=held, content=False).count() == 2
@@ -76,9 +76,9 @@ def test_a_late_answer_with_no_free_seat_is_kept_and_not_counted():
 def test_a_late_answer_leaves_a_live_lease_alone_and_counts_once_it_is_given_up():
     campaign = campaign_of(1, overlap=1)
     slow, other = team(campaign, 2)
-    late = engine.claim(slow)
+    late = claim(slow)
     pass_minutes(11)
-    held = engine.claim(other)
+    held = claim(other)
     answer(late)
     assert counted(campaign) == {"0": []}
     engine.skip(held)
@@ -88,9 +88,9 @@ def test_a_late_answer_leaves_a_live_lease_alone_and_counts_once_it_is_given_up(
 def test_a_late_answer_takes_the_seat_of_a_lease_that_has_run_out_unswept():
     campaign = campaign_of(1, overlap=1)
     slow, other = team(campaign, 2)
-    late = engine.claim(slow)
+    late = claim(slow)
     pass_minutes(11)
-    engine.claim(other)
+    claim(other)
     pass_minutes(11)
     answer(late)
     assert counted(campaign) == {"0": ["ann-0"]}
@@ -98,9 +98,9 @@ def test_a_late_answer_takes_the_seat_of_a_lease_that_has_run_out_unswept():
 
 def test_a_late_answer_does_not_end_the_lease_on_its_owners_next_task():
     slow, other = team(campaign_of(2, overlap=1), 2)
-    late = engine.claim(slow)
+    late = claim(slow)
     pass_minutes(11)
-    engine.claim(other)
-    current = engine.claim(slow)
+    claim(other)
+    current = claim(slow)
     answer(late)
     assert Assignment.objects.get(member=slow, state="leased") == current

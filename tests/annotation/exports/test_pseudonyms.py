@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from tests.annotation.api.calling import as_lead
 from tests.support import rating, study, translation
 from tests.support.people import client_of, lead_of
+from tests.support.study import claim
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 NAME = "Zubeida"
@@ -22,7 +22,7 @@ WORK = {
 def worked_on(kind):
     make, answer, _ = WORK[kind]
     member = members.add(make(1), NAME)
-    answer(engine.claim(member))
+    answer(claim(member))
     return member
 
 
@@ -57,7 +57,7 @@ def test_an_export_has_names_only_when_they_are_asked_for(kind, panch):
 
 def test_the_pairs_of_annotators_in_the_api_have_pseudonyms():
     member = worked_on("admissibility")
-    study.answer(engine.claim(members.add(member.campaign, "ravi")))
+    study.answer(claim(members.add(member.campaign, "ravi")))
     api = as_lead(member.campaign)
     assert (NAME in str(found := api.get("results/")), member.pseudonym in str(found)) == (
         False,

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.rating.questions import FIELDS as CRITERIA
@@ -13,7 +12,7 @@ from annotation.setup import campaigns
 from corpora.models import Corpus
 from tests.support.files import annotation, label_studio
 from tests.support.rating import exported
-from tests.support.study import counted
+from tests.support.study import claim, counted
 
 YES = dict.fromkeys(FIELDS, "Yes")
 RAIN = {"source": "It rained all day.", "summary": "Rain."}
@@ -45,7 +44,7 @@ def test_votes_keep_their_voters_and_times_and_the_study_goes_on(move):
     ]
     times = exported(campaign, "votes", "answering_seconds", "submitted_at")
     assert set(times) == {(11.5, "2026-03-02T10:15:01+00:00")}
-    assert engine.claim(members.add(campaign, "ann")).task.document.source == SNOW["source"]
+    assert claim(members.add(campaign, "ann")).task.document.source == SNOW["source"]
     # What was judged is no reference.
     assert set(exported(campaign, "documents", "summary")) == {("",)}
 

@@ -10,7 +10,15 @@ from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Assignment, AuditEntry, Campaign, Member, Person
 from corpora.formats.files import InputFile
-from tests.support.study import answer, answer_everything, at_once, campaign_of, counted, team
+from tests.support.study import (
+    answer,
+    answer_everything,
+    at_once,
+    campaign_of,
+    claim,
+    counted,
+    team,
+)
 from tests.support.uploads import confirmed, import_votes, send
 
 HEADER = "document,text,annotator,content,truthful,grammatical"
@@ -38,7 +46,7 @@ def exported(campaign, table, *columns, **options):
 def test_imported_answers_take_only_free_seats_and_the_rest_are_kept(database, file_of):
     campaign = campaign_of(2, overlap=2)
     asha = members.add(campaign, "asha")
-    held = engine.claim(asha)
+    held = claim(asha)
     rows = [
         row for voter in ("w1", "w2") for document in "01" for row in whole_set(document, voter)
     ]
@@ -46,7 +54,7 @@ def test_imported_answers_take_only_free_seats_and_the_rest_are_kept(database, f
     assert counted(campaign) == {"0": ["w1"], "1": ["w1", "w2"]}
     engine.skip(held)
     assert counted(campaign)["0"] == ["w1", "w2"]
-    assert engine.claim(members.add(campaign, "bela")) == engine.Done()
+    assert claim(members.add(campaign, "bela")) == engine.Done()
     assert campaign.members.get(outside_id="w2").answered_count == 2
 
 
@@ -103,7 +111,7 @@ def test_an_export_imports_into_another_campaign_and_adds_nothing_to_its_own(
     texts, path = ["=One.", "Two.", "=One."], tmp_path / f"votes.{format}"
     first, second = (campaign_of(2, overlap=3, texts=texts, slug=slug) for slug in ("a", "b"))
     for number, member in enumerate(team(first, 3)):
-        answer(engine.claim(member), truthful=number == 0)
+        answer(claim(member), truthful=number == 0)
     answer_everything(member)
     panch("export", "a", "--table", "votes", "--out", path)
     assert "4 there already" in panch("votes", "import", path, "--campaign", "a").err

@@ -13,7 +13,7 @@ from corpora.chats import import_chats
 from corpora.models import Corpus
 from generation.models import Job
 from generation.queue import jobs
-from tests.support.study import answer, campaign_of, team
+from tests.support.study import answer, campaign_of, claim, team
 from tests.support.translation import chat
 
 PAGE = "/campaigns/pilot/"
@@ -24,7 +24,7 @@ def begun():
     campaign = campaign_of(36, overlap=1)
     [member] = team(campaign, 1)
     for _ in range(12):
-        answer(engine.claim(member))
+        answer(claim(member))
     return campaign
 
 
@@ -76,7 +76,7 @@ def test_answers_are_charted_by_hour_then_by_day_and_imported_ones_not_at_all(da
 def test_someone_with_a_task_in_hand_is_active_until_they_stop_renewing_it(sqlite):
     campaign = campaign_of(2)
     _, working = team(campaign, 2)
-    assignment = engine.claim(working)
+    assignment = claim(working)
     earlier = timezone.now() - timedelta(minutes=9)
     lease = timedelta(minutes=campaign.lease_minutes)
     Assignment.objects.update(claimed_at=earlier, lease_ends_at=earlier + lease)
@@ -89,7 +89,7 @@ def test_someone_with_a_task_in_hand_is_active_until_they_stop_renewing_it(sqlit
 def test_the_overview_names_what_needs_the_lead_and_a_refresh_gets_only_that(database, signed_in):
     campaign = campaign_of(2, overlap=2)
     first, second = team(campaign, 2)
-    answer(engine.claim(first)).flags.create(reason="Garbled")
+    answer(claim(first)).flags.create(reason="Garbled")
     Member.objects.filter(pk=second.pk).update(hold="failed_checks")
     lead = signed_in(members.add(campaign, "lead", role="lead"))
     whole, part = lead.get(PAGE).text, lead.get(PAGE, headers={"HX-Request": "true"}).text

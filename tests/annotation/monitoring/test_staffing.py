@@ -2,12 +2,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.models import Campaign, Member, Person
 from annotation.monitoring.progress import of_each, progress
 from annotation.prolific import entry, studies
-from tests.support.study import answer, campaign_of, team
+from tests.support.study import answer, campaign_of, claim, team
 
 
 def warning(campaign):
@@ -38,8 +37,8 @@ def test_only_people_who_can_be_given_a_task_count(sqlite):
 def test_what_is_left_of_each_quota_must_cover_the_missing_answers(database):
     campaign = campaign_of(6, overlap=1)
     first, second = team(campaign, 2)
-    answer(engine.claim(first))
-    engine.claim(second)
+    answer(claim(first))
+    claim(second)
     Campaign.objects.update(quota=2)
     assert "falls 2 answers short. Invite at least 1 more" in warning(campaign)
     Campaign.objects.update(quota=3)
@@ -63,7 +62,7 @@ def test_gold_and_held_tasks_are_not_progress(sqlite):
     gold.seats.all().delete()
     campaign.tasks.filter(pk=gold.pk).update(gold_use="quiz")
     [member] = team(campaign, 1)
-    while (assignment := engine.claim(member)).gold_use:
+    while (assignment := claim(member)).gold_use:
         answer(assignment)
     assert member.assignments.filter(gold_use="quiz", state="submitted").exists()
     so_far = progress(campaign)
@@ -74,7 +73,7 @@ def test_gold_and_held_tasks_are_not_progress(sqlite):
 
 def test_more_campaigns_take_no_more_queries(sqlite):
     campaigns = [campaign_of(size, overlap=1, slug=f"of-{size}") for size in (1, 2, 3)]
-    answer(engine.claim(members.add(campaigns[1], "asha")))
+    answer(claim(members.add(campaigns[1], "asha")))
     counts = []
     for some in (campaigns[:1], campaigns):
         with CaptureQueriesContext(connection) as queries:

@@ -4,11 +4,12 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from annotation import engine, prolific
+from annotation import prolific
 from annotation.accounts import members
 from annotation.models import Campaign, Member, Participant
 from tests.support.gold import answer_well, make_gold
 from tests.support.prolific import inside, study_of
+from tests.support.study import claim
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 COMPLETED = {"code": "C0MPLETE", "url": "https://app.prolific.com/submissions/complete?cc=C0MPLETE"}
@@ -91,7 +92,7 @@ def test_passing_the_quiz_and_skipping_the_rest_earns_no_code():
     study = study_of(2)
     make_gold(study.campaign, 1, "quiz")
     visitor = inside(study)
-    answer_well(engine.claim(Member.objects.get()))
+    answer_well(claim(Member.objects.get()))
     visitor.skip()
     assert "exit" not in visitor.next()
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from annotation import engine, kinds
+from annotation import kinds
 from annotation.accounts import members
 from annotation.quality import disputes
-from tests.support.study import answer, campaign_of, team
+from tests.support.study import answer, campaign_of, claim, team
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def campaign(sqlite):
     campaign = campaign_of(5, texts=["Twice.", "Twice."])
     for number, member in enumerate(team(campaign, 5)):
         for noes in (0, 1, 2, 0, 1)[: 5 if number < 2 else 4]:
-            answer(engine.claim(member), truthful=number >= noes)
+            answer(claim(member), truthful=number >= noes)
     campaign.tasks.get(document__external_id=3).assignments.first().flags.create(reason="Garbled.")
     return campaign
 

@@ -1,10 +1,17 @@
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.models import Judgment
 from annotation.quality.exclusion import preview
-from tests.support.study import answer, answer_everything, campaign_of, counted, pass_minutes, team
+from tests.support.study import (
+    answer,
+    answer_everything,
+    campaign_of,
+    claim,
+    counted,
+    pass_minutes,
+    team,
+)
 
 
 @pytest.fixture
@@ -13,10 +20,10 @@ def people(database):
     campaign = campaign_of(3, overlap=3, texts=["Only."])
     people = team(campaign, 4)
     answer_everything(people[0])
-    answer(engine.claim(people[1]), content=False)
+    answer(claim(people[1]), content=False)
     answer_everything(people[1])
     for _ in range(2):
-        answer(engine.claim(people[2]), content=False)
+        answer(claim(people[2]), content=False)
     return people
 
 
@@ -39,7 +46,7 @@ def test_excluding_reopens_just_their_seats_and_undoing_returns_those_still_free
     assert [len(names) for names in counted(campaign).values()] == [2, 2, 2]
     assert Judgment.objects.count() == rows
 
-    answer(engine.claim(newcomer))
+    answer(claim(newcomer))
     shown = preview(careless)
     assert (shown.answers, shown.left_out, shown.decided) == (1, 1, 3)
     members.restore(careless)
@@ -51,9 +58,9 @@ def test_excluding_reopens_just_their_seats_and_undoing_returns_those_still_free
 def test_the_preview_knows_that_a_late_answer_takes_the_seat_and_turns_a_verdict(sqlite):
     campaign = campaign_of(overlap=1, texts=["Only."])
     late, careless = team(campaign, 2)
-    held = engine.claim(late)
+    held = claim(late)
     pass_minutes(60)
-    answer(engine.claim(careless), truthful=False)
+    answer(claim(careless), truthful=False)
     answer(held)
     shown = preview(careless)
     assert (shown.late_answers, shown.undecided) == (1, 0)

@@ -22,6 +22,7 @@ from tests.support.study import (
     answers,
     at_once,
     campaign_of,
+    claim,
     counted,
     pass_minutes,
     team,
@@ -47,7 +48,7 @@ def test_newcomers_take_the_quiz_first_and_only_those_who_pass_go_on(database):
     careful, careless = team(campaign, 2)
     assert [done.gold_use for done in work_well(careful)] == ["quiz", "quiz", "", ""]
     assert len(answer_everything(careless)) == 2
-    assert engine.claim(careless).reason == "failed_quiz"
+    assert claim(careless).reason == "failed_quiz"
     assert counted(campaign) == {"0": ["ann-0"], "1": ["ann-0"], "2": [], "3": []}
     holds.resume(careless, by=None)
     assert [done.gold_use for done in answer_everything(careless)] == ["", ""]
@@ -60,23 +61,23 @@ def test_the_quiz_is_marked_with_its_last_answer_even_if_no_work_remains(sqlite,
     campaign = campaign_of(2, overlap=1)
     make_gold(campaign, 1, "quiz")
     slow, quick = team(campaign, 2)
-    held = engine.claim(slow)
+    held = claim(slow)
     work_well(quick)
     work(held)
     slow.refresh_from_db()
     assert (slow.standing, slow.is_admitted) == (standing, work is answer_well)
-    assert engine.claim(slow).reason == ("failed_quiz" if work is answer else "finished")
+    assert claim(slow).reason == ("failed_quiz" if work is answer else "finished")
 
 
 def test_half_a_quiz_is_marked_only_once_the_rest_is_withdrawn(sqlite):
     campaign = campaign_of(3, overlap=1)
     quiz = [make_gold(campaign, document, "quiz") for document in (1, 2)]
     slow, quick = team(campaign, 2)
-    quiz.remove(answer(engine.claim(slow)).task)
+    quiz.remove(answer(claim(slow)).task)
     work_well(quick)
-    assert engine.claim(slow).reason == "finished"
+    assert claim(slow).reason == "finished"
     gold.withdraw(quiz[0], by=None)
-    assert engine.claim(slow).reason == "failed_quiz"
+    assert claim(slow).reason == "failed_quiz"
 
 
 def test_a_quiz_task_cannot_be_skipped_or_corrected_and_comes_back_after_idling(sqlite):
@@ -84,12 +85,12 @@ def test_a_quiz_task_cannot_be_skipped_or_corrected_and_comes_back_after_idling(
     for document in (1, 2, 3):
         make_gold(campaign, document, "quiz")
     [member] = team(campaign, 1)
-    first = engine.claim(member)
+    first = claim(member)
     with pytest.raises(Refusal, match="cannot be skipped"):
         engine.skip(first)
     pass_minutes(60)
     engine.expire_leases()
-    assert engine.claim(member) == first
+    assert claim(member) == first
     answer(first)
     with pytest.raises(Refusal, match="cannot be changed"):
         answer(first, revision=2, content=False)
@@ -100,9 +101,9 @@ def test_a_quiz_task_cannot_be_skipped_or_corrected_and_comes_back_after_idling(
 def test_a_quiz_that_is_added_later_is_only_for_newcomers(sqlite):
     campaign = campaign_of(3)
     begun, newcomer = team(campaign, 2)
-    answer(engine.claim(begun))
+    answer(claim(begun))
     make_gold(campaign, 2, "quiz")
-    assert [engine.claim(member).gold_use for member in (begun, newcomer)] == ["", "quiz"]
+    assert [claim(member).gold_use for member in (begun, newcomer)] == ["", "quiz"]
 
 
 def test_only_someone_who_passed_sees_the_quizs_answers(sqlite, signed_in):
@@ -178,7 +179,7 @@ def test_gold_never_enters_the_results_and_a_judged_set_returns_as_it_was(databa
 
     configure(campaign, check_rate=1)
     members.remove(second, keep_votes=False)
-    assert answer(engine.claim(newcomer)).gold_use == "check"
+    assert answer(claim(newcomer)).gold_use == "check"
     gold.withdraw(task, by=None)
     assert counted(campaign)["0"] == ["ann-0"]
     members.restore(second)
@@ -189,16 +190,16 @@ def test_an_answer_to_a_set_that_became_gold_meanwhile_is_kept_and_not_scored(sq
     campaign = campaign_of(2)
     configure(campaign, pause_below=1, pause_after=1)
     [member] = team(campaign, 1)
-    held = engine.claim(member)
+    held = claim(member)
     make_gold(campaign, 0, "check")
     answer(held)
     assert (Judgment.objects.count(), counted(campaign)["0"]) == (2, [])
-    assert engine.claim(member).task.document.external_id == "1"
+    assert claim(member).task.document.external_id == "1"
 
 
 def test_making_gold_while_people_claim_leaves_it_no_seat(postgresql):
     campaign = campaign_of(3)
-    claims = [lambda m=member: answer(engine.claim(m)) for member in team(campaign, 4)]
+    claims = [lambda m=member: answer(claim(m)) for member in team(campaign, 4)]
     task, *_ = at_once(lambda: make_gold(campaign, 0, "example"), *claims)
     assert (task.seats.count(), campaign.seats.count()) == (0, 10)
 
@@ -207,9 +208,9 @@ def test_nobody_gets_gold_or_waits_for_it_when_no_real_work_is_left(sqlite):
     campaign = with_checks(2, 1, check_rate=1, overlap=1)
     engine.reseat(campaign)
     holder, worker, idle = team(campaign, 3)
-    assert engine.claim(holder).gold_use == "check"
+    assert claim(holder).gold_use == "check"
     work_well(worker)
-    assert engine.claim(idle) == engine.Done()
+    assert claim(idle) == engine.Done()
 
 
 @pytest.mark.parametrize("is_work_left", [True, False])
@@ -218,7 +219,7 @@ def test_an_expired_check_with_a_draft_fares_as_a_real_task_does(sqlite, check_r
     campaign = with_checks(2, 1, check_rate=check_rate, overlap=1)
     engine.reseat(campaign)
     idle, worker = team(campaign, 2)
-    held, caller = engine.claim(idle), Caller(idle)
+    held, caller = claim(idle), Caller(idle)
     assert held.gold_use == "check" * check_rate
     path = f"assignments/{held.pk}"
     caller.post(f"{path}/reveal/")
@@ -236,10 +237,10 @@ def test_the_rule_pauses_someone_below_the_mark_and_starts_afresh_when_they_resu
     campaign = with_checks(7, 5, check_rate=1, pause_below=0.8, pause_after=2)
     careful, careless = team(campaign, 2)
     assert (len(work_well(careful)), len(answer_everything(careless))) == (7, 2)
-    assert engine.claim(careless).reason == "on_hold"
+    assert claim(careless).reason == "on_hold"
     assert campaign.audit_entries.last().detail == "6 of 12 gold answers were right."
     holds.resume(careless, by=None)
-    answer_well(engine.claim(careless))
+    answer_well(claim(careless))
     assert len(work_well(careless)) == 4
 
 
@@ -282,8 +283,8 @@ def test_the_methods_give_the_pass_mark_only_if_it_held_throughout(sqlite):
     campaign = campaign_of(2, overlap=1)
     make_gold(campaign, 0, "quiz")
     careless, careful = team(campaign, 2)
-    answer(engine.claim(careless), **dict.fromkeys(FIELDS, False))
-    engine.claim(careless)
+    answer(claim(careless), **dict.fromkeys(FIELDS, False))
+    claim(careless)
     work_well(careful)
     said = methods.paragraph(campaign, results(campaign))
     assert "1 applicant failed the quiz, whose pass mark was 80%." in said

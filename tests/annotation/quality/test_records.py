@@ -1,11 +1,10 @@
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.models import Assignment
 from annotation.quality.records import records
 from tests.support.gold import configure, make_gold, work_well
-from tests.support.study import answer, answer_everything, campaign_of, team
+from tests.support.study import answer, answer_everything, campaign_of, claim, team
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 
@@ -59,4 +58,4 @@ def test_the_pages_open_before_anyone_has_answered_and_after_one_answer(signed_i
     tails += [f"sets/?by={member.pk}", f"sets/{task.pk}/?by={member.pk}"]
     for _ in range(2):
         assert {lead.get(f"/campaigns/pilot/{tail}").status_code for tail in tails} == {200}
-        answer(member.assignments.first() or engine.claim(member))
+        answer(member.assignments.first() or claim(member))

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 import yaml
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.admissibility import reports
 from annotation.kinds.admissibility.comparison import Comparison
@@ -20,6 +19,7 @@ from annotation.setup import guidelines
 from tests.support import releases, study, translation
 from tests.support.releases import CAMPAIGNS, SOURCE_WORD, everything_in, made, statistics, unpacked
 from tests.support.slow import slow_except
+from tests.support.study import claim
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 PROLIFIC_ID = "5f0c1e2d3a4b5c6d7e8f9a0b"
@@ -137,7 +137,7 @@ def test_nothing_names_a_person(tmp_path):
 def test_a_prolific_id_that_was_typed_into_a_translation_is_masked(tmp_path):
     campaign = translation.campaign_of_chats(["Host: Hello"])
     [member] = study.team(campaign, 1)
-    translation.translate(engine.claim(member), ["namaste"], f"mera id {PROLIFIC_ID} hai")
+    translation.translate(claim(member), ["namaste"], f"mera id {PROLIFIC_ID} hai")
     Member.objects.update(origin="prolific", outside_id=PROLIFIC_ID)
     folder = unpacked(made(campaign), tmp_path)
     assert PROLIFIC_ID[:8] not in everything_in(folder)

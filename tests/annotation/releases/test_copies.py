@@ -2,7 +2,6 @@
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.rating import setup
 from annotation.releases.folder import Folder
@@ -11,6 +10,7 @@ from annotation.setup import campaigns, guidelines
 from corpora.formats.candidates import CandidateRecord
 from tests.support import rating, study, translation
 from tests.support.releases import everything_in, made, statistics, unpacked
+from tests.support.study import claim
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 SOURCE = "Zanzibar's ferries won't sail on Monday, because the harbour pilots are on strike."
@@ -71,8 +71,8 @@ def test_a_chat_that_was_left_in_english_is_masked_and_a_single_turn_is_not(tmp_
     campaign = translation.campaign_of_chats(chats)
     member = members.add(campaign, "asha")
     english = [line.partition(": ")[2] for line in CHAT.splitlines()]
-    translation.translate(engine.claim(member), english, REFERENCE)
-    translation.translate(engine.claim(member), ["Parso aao ghar", "Okay, see you then."], "Aao")
+    translation.translate(claim(member), english, REFERENCE)
+    translation.translate(claim(member), ["Parso aao ghar", "Okay, see you then."], "Aao")
     translation.work()
     whole, bare = both(campaign, tmp_path)
     assert (

@@ -3,7 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from zipfile import ZipFile
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.models import Release, ReleasePart
 from annotation.releases import making, writing
@@ -13,6 +12,7 @@ from annotation.releases.verifying import verify
 from tests.support import releases, study
 from tests.support.people import client_of, lead_of
 from tests.support.releases import made, unpacked
+from tests.support.study import claim
 from tests.support.translation import work
 
 PAGE = "/campaigns/pilot/releases/"
@@ -21,7 +21,7 @@ PAGE = "/campaigns/pilot/releases/"
 def test_people_answer_while_it_is_made_and_it_shows_one_moment(database, monkeypatch, tmp_path):
     campaign = study.campaign_of(3, overlap=1)
     [member] = study.team(campaign, 1)
-    study.answer(engine.claim(member))
+    study.answer(claim(member))
     write_table = writing._write_table
 
     def interrupted(folder, table, *rest):

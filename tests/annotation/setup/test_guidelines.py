@@ -2,12 +2,11 @@ import json
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.errors import Conflict
 from annotation.models import Campaign, Guideline
 from annotation.setup import guidelines, markup
-from tests.support.study import answer, at_once, campaign_of, team
+from tests.support.study import answer, at_once, campaign_of, claim, team
 
 PAGE = "/campaigns/pilot/guidelines/"
 
@@ -28,7 +27,7 @@ def test_annotators_see_the_version_in_force_and_answers_are_counted_under_their
     [member] = team(campaign, 1)
     annotator = signed_in(member)
     assert "model-written" in annotator.get("/campaigns/pilot/annotate/").text
-    answer(engine.claim(member))
+    answer(claim(member))
     lead.post(PAGE, {"text": "Be **strict** <script>", "based_on": 1})
     page = annotator.get("/campaigns/pilot/annotate/").text
     assert "<strong>strict</strong> &lt;script&gt;" in page

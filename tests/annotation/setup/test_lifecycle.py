@@ -1,7 +1,7 @@
 import pytest
 from django.template.loader import render_to_string
 
-from annotation import engine, kinds
+from annotation import kinds
 from annotation.accounts import members
 from annotation.accounts.erasure import erasing
 from annotation.models import Assignment, Campaign
@@ -12,7 +12,16 @@ from corpora.chats import import_chats
 from corpora.errors import Refusal
 from generation.overgeneration import runs
 from tests.support.gold import make_gold
-from tests.support.study import answer, campaign_of, corpus_of, counted, pass_minutes, record, team
+from tests.support.study import (
+    answer,
+    campaign_of,
+    claim,
+    corpus_of,
+    counted,
+    pass_minutes,
+    record,
+    team,
+)
 from tests.support.translation import campaign_of_chats, chat, work
 
 pytestmark = pytest.mark.usefixtures("sqlite")
@@ -55,7 +64,7 @@ def test_an_archived_draft_stops_its_generation_and_comes_back_as_a_draft(panch)
 
 def test_an_answer_after_closing_counts_only_once_the_campaign_is_reopened(signed_in):
     campaign = campaign_of(overlap=1)
-    assignment = engine.claim(*team(campaign, 1))
+    assignment = claim(*team(campaign, 1))
     lead = signed_in(members.add(campaign, "lead", role="lead"))
     assert "1 person has a task in hand" in lead.get("/campaigns/pilot/close/").text
     lifecycle.move(campaign, "close")
@@ -87,13 +96,13 @@ def closed():
     """One seat a set. Each of the two late ones has an answer that came without a seat."""
     campaign = campaign_of(3, overlap=1)
     overtaken, punctual, after_closing, _ = team(campaign, 4)
-    lapsed = engine.claim(overtaken)
+    lapsed = claim(overtaken)
     pass_minutes(60)
-    taken = engine.claim(punctual)
+    taken = claim(punctual)
     answer(lapsed, content=False)
     answer(taken)
-    answer(engine.claim(after_closing))
-    in_hand = engine.claim(after_closing)
+    answer(claim(after_closing))
+    in_hand = claim(after_closing)
     lifecycle.move(campaign, "close")
     answer(in_hand)
     assert counted(campaign) == AT_CLOSING

@@ -9,7 +9,7 @@ from annotation.accounts import credentials, members
 from annotation.models import Credential
 from annotation.setup import campaigns
 from generation.overgeneration import runs
-from tests.support.study import answer, campaign_of, corpus_of, record, team
+from tests.support.study import answer, campaign_of, claim, corpus_of, record, team
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -43,8 +43,8 @@ def test_a_lead_cannot_reach_another_campaigns_set_through_their_own(signed_in):
 def test_users_text_stays_text_on_every_page(signed_in):
     corpus = corpus_of([record(MARKUP, MARKUP, [MARKUP], summary=MARKUP)])
     campaign = campaigns.create("pilot", kind="admissibility", corpus=corpus)
-    answer(engine.claim(members.add(campaign, MARKUP))).flags.create(reason=MARKUP)
-    engine.skip(engine.claim(members.add(campaign, "skipper")), reason=MARKUP)
+    answer(claim(members.add(campaign, MARKUP))).flags.create(reason=MARKUP)
+    engine.skip(claim(members.add(campaign, "skipper")), reason=MARKUP)
     client = signed_in(members.add(campaign, f"lead {MARKUP}", role="lead"))
     for page in ["/", *lead_pages(campaign)[:4]]:
         html = client.get(page).text

@@ -2,11 +2,10 @@
 
 import pytest
 
-from annotation import engine
 from annotation.models import Campaign, Judgment, Member, Revision, Seat
 from benchmarks.drill.rules import Answer, offences
 from generation.models import Job
-from tests.support.study import answer, campaign_of, team
+from tests.support.study import answer, campaign_of, claim, team
 
 LOST = "acknowledged answers that are missing or changed"
 UNASKED = "stored answers that are repeats or were never sent"
@@ -17,7 +16,7 @@ def acknowledged(sqlite):
     """Of a task that both its annotators have answered."""
     told = []
     for member in team(campaign_of(1, overlap=2), 2):
-        assignment = answer(engine.claim(member))
+        assignment = answer(claim(member))
         rows = tuple((text, True, True, True) for text in ("Rather longer.", "Short."))
         told.append(Answer(member.name, assignment.pk, 1, rows))
     return told

@@ -5,7 +5,6 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.models import Assignment, Campaign, Flag, Revision
 from annotation.setup import campaigns
@@ -23,7 +22,7 @@ from tests.browser.pages import (
     shown_answers,
 )
 from tests.support import drafts, gold
-from tests.support.study import answer, answers, corpus_of, pass_minutes, record, team
+from tests.support.study import answer, answers, claim, corpus_of, pass_minutes, record, team
 
 TEXTS = [f"The bridge will close for {n} years." for n in range(7)]
 
@@ -229,7 +228,7 @@ def test_with_full_storage_the_page_says_so_and_still_submits(page):
 def test_work_on_a_task_that_went_to_others_can_be_opened_or_dismissed(page, campaign):
     press(page, "n")
     pass_minutes(11)
-    answer(engine.claim(*team(campaign, 1)))
+    answer(claim(*team(campaign, 1)))
     page.reload()
     click(page, "Open")
     expect_count(page, 1)
@@ -247,7 +246,7 @@ def test_on_a_phone_the_status_is_on_the_screen(on_phone, member, campaign):
     for button in phone.locator(".revealed .all-yes").first, *phone.locator(".all-yes").all():
         button.tap()
     Assignment.objects.update(lease_ends_at="2020-01-01T00:00Z")
-    answer(engine.claim(*team(campaign, 1)))
+    answer(claim(*team(campaign, 1)))
     phone.set_viewport_size({"width": 360, "height": 480})
     phone.get_by_role("button", name="Submit").tap()
     expect_answered(phone, 1)
@@ -314,7 +313,7 @@ def test_what_a_page_of_the_first_release_left_in_the_browser_is_taken_up(page, 
     url = page.url
     page.goto(url.split("/campaigns/")[0] + "/account/")
     answer(first)
-    second = engine.claim(member)
+    second = claim(member)
     Assignment.objects.update(aliases=None)  # as that release gave them out
     begun = answers(second.shown_order[:1], content=False, grammatical=None)
     left = {

@@ -3,13 +3,14 @@
 import json
 from dataclasses import asdict
 
-from annotation import engine, kinds
+from annotation import kinds
 from annotation.accounts import credentials, members
 from annotation.exports.tables import Folder, Options
 from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment, Campaign
 from annotation.setup import guidelines
 from tests.support import people, releases, study, translation
+from tests.support.study import claim
 
 LEAD = "lead"
 
@@ -27,7 +28,7 @@ def fill():
     # So that an excluded person and a task in someone's hands are kept too.
     excluded, *_, midway = study.team(Campaign.objects.get(slug="admissibility"), 4)
     members.remove(excluded, keep_votes=False, reason="Too quick.")
-    reveal(engine.claim(midway))
+    reveal(claim(midway))
     leave_drafts()
 
 
@@ -37,7 +38,7 @@ def leave_drafts():
     Campaign.objects.filter(pk=campaign.pk).update(is_simulated=True)
     reviewer = members.add(campaign, LEAD, role="lead")
     [member] = study.team(campaign, 1)
-    answered, begun = translation.translate(engine.claim(member)), engine.claim(member)
+    answered, begun = translation.translate(claim(member)), claim(member)
     typed = [(answered, "one", 1, "Haan ji"), (begun, "one", 0, "kal"), (begun, "two", 0, "parso")]
     for assignment, writer, position, text in [*typed, (begun, "two", 2, "Aa raha")]:
         edit = {"position": position, "text": text, "stamp": 0, "suggestion": text[:2]}

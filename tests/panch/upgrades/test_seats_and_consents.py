@@ -6,11 +6,10 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from annotation import engine
 from annotation.accounts import consent, members
 from annotation.models import Assignment, Campaign
 from annotation.setup import lifecycle
-from tests.support.study import Caller, answer, campaign_of, counted, team
+from tests.support.study import Caller, answer, campaign_of, claim, counted, team
 
 pytestmark = pytest.mark.usefixtures("database")
 
@@ -25,8 +24,8 @@ def upgrade():
 def test_only_answers_from_before_the_closing_return_with_their_author():
     campaign = campaign_of(2, overlap=1)
     [member] = team(campaign, 1)
-    answer(engine.claim(member))
-    in_hand = engine.claim(member)
+    answer(claim(member))
+    in_hand = claim(member)
     lifecycle.move(campaign, "close")
     answer(in_hand)
     members.remove(member, keep_votes=False)

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import engine, tasks
+from annotation import tasks
 from annotation.engine import gold_scheduling
 from annotation.kinds.admissibility import gold_proposals
 from annotation.kinds.admissibility.results import results
@@ -13,7 +13,7 @@ from tests.support.gold import configure
 from tests.support.models import capitalised_names
 from tests.support.people import client_of, lead_of
 from tests.support.rating import exported
-from tests.support.study import answer, answer_everything, corpus_of, counted, record, team
+from tests.support.study import answer, answer_everything, claim, corpus_of, counted, record, team
 from tests.support.translation import work
 
 
@@ -54,7 +54,7 @@ def test_a_lead_may_drop_and_reword_corruptions_and_vouch_for_the_original(campa
     changes = {"keep-SWAP": "", "text-ENTITY": "Council shuts <b>Rome</b>.", "is_sound": "on"}
     approve(campaign, "quiz", **changes)
     [member] = team(campaign, 1)
-    assignment = engine.claim(member)
+    assignment = claim(member)
     assert "Council shuts <b>Rome</b>." in [c.text for c in assignment.task.distinct_candidates]
     answer(assignment)  # yes to everything
     assert scores.quiz_score(member) == scores.Score(right=3, answers=7, tasks=1)
@@ -74,7 +74,7 @@ def test_the_sources_own_set_leaves_the_results_and_returns_with_its_votes(campa
     approve(campaign)
     assert results(campaign).sources == len(exported(campaign, "documents", "id")) == 5
     campaigns.set_overlap(campaign, 2)  # checks come only between real tasks
-    answer(engine.claim(Member.objects.get(pk=second.pk)))
+    answer(claim(Member.objects.get(pk=second.pk)))
     campaigns.set_overlap(campaign, 1)
     stand_in = campaign.tasks.get(gold_use="check")
     assert second.assignments.get().task == stand_in

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.generation_order import words_with_steps
@@ -13,7 +12,16 @@ from annotation.kinds.admissibility.results import results
 from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
 from generation.models import Candidate
-from tests.support.study import answer, answer_everything, campaign_of, corpus_of, record, team
+from tests.support.study import (
+    answer,
+    answer_everything,
+    campaign_of,
+    claim,
+    corpus_of,
+    record,
+    submit,
+    team,
+)
 
 # For each text, how five people vote on the three questions.
 VOTES = {
@@ -31,15 +39,15 @@ def judged(database):
     corpus = corpus_of([record("007", candidates=candidates), record("open", candidates=["New."])])
     campaign = campaigns.create("pilot", kind="admissibility", corpus=corpus)
     for number, member in enumerate(team(campaign, 5)):
-        assignment = engine.claim(member)
+        assignment = claim(member)
         reveal(assignment)
         answers = [
             {"candidate": c.pk}
             | dict(zip(FIELDS, (v == "y" for v in VOTES[c.text][number]), strict=True))
             for c in Candidate.objects.filter(pk__in=assignment.shown_order)
         ]
-        engine.submit(assignment, {"answers": answers})
-    answer(engine.claim(member))
+        submit(assignment, {"answers": answers})
+    answer(claim(member))
     return campaign
 
 

@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.admissibility import annotator_pairs, methods, verdicts
 from annotation.kinds.admissibility.kind import reveal
@@ -19,7 +18,15 @@ from annotation.kinds.admissibility.results import results
 from annotation.kinds.admissibility.verdict_table import OUTCOMES, VerdictTable
 from annotation.models import Assignment, Judgment, Member
 from benchmarks.simulated_campaign import build
-from tests.support.study import answer, answer_everything, campaign_of, pass_minutes, team
+from tests.support.study import (
+    answer,
+    answer_everything,
+    campaign_of,
+    claim,
+    pass_minutes,
+    submit,
+    team,
+)
 
 PAGE = "/campaigns/pilot/results/"
 
@@ -31,7 +38,7 @@ def answer_at_random(assignment, draw, revision=None):
         {"candidate": pk} | {field: draw.random() < 0.6 for field in FIELDS}
         for pk in assignment.shown_order
     ]
-    return engine.submit(assignment, {"answers": answers}, revision=revision)
+    return submit(assignment, {"answers": answers}, revision=revision)
 
 
 def rule(task, author, **values):
@@ -46,15 +53,15 @@ def test_the_pages_verdicts_are_those_of_the_exports(database):
     draw = random.Random(0)
     campaign = campaign_of(6, overlap=2, texts=["One.", "Two.", "One.", "Three."])
     late, excluded, first, second = team(campaign, 4)
-    held = engine.claim(late)
+    held = claim(late)
     pass_minutes(11)
     for member, sets in ((first, 6), (second, 2), (excluded, 2)):
         for _ in range(sets):
-            done = answer_at_random(engine.claim(member), draw)
+            done = answer_at_random(claim(member), draw)
         answer_at_random(done, draw, revision=2)
     answer_at_random(held, draw)
     members.remove(excluded, keep_votes=False)
-    answer_at_random(engine.claim(second), draw)
+    answer_at_random(claim(second), draw)
     gold = campaign.tasks.latest("pk")
     gold.seats.all().delete()
     campaign.tasks.filter(pk=gold.pk).update(gold_use="check")
@@ -87,7 +94,7 @@ def test_intervals_are_over_sources_so_more_candidates_that_go_together_do_not_n
     def admissible(slug, texts):
         member = members.add(campaign_of(8, overlap=1, texts=texts, slug=slug), "asha")
         for number in range(8):
-            answer(engine.claim(member), content=number < 5)
+            answer(claim(member), content=number < 5)
         return results(member.campaign).majority.admissible.share
 
     few, many = admissible("few", ["A."]), admissible("many", list("ABCDEFGH"))
@@ -181,7 +188,7 @@ def test_the_page_holds_up_with_no_votes_and_with_one(sqlite, signed_in):
     campaign = campaign_of(2)
     lead = signed_in(members.add(campaign, "lead", role="lead"))
     assert "No answers count yet" in lead.get(PAGE).text
-    answer(engine.claim(members.add(campaign, "asha")))
+    answer(claim(members.add(campaign, "asha")))
     page = lead.get(PAGE).text
     assert "4 of the 4 candidates are undecided" in page
     assert "There is no pair to compare yet" in page

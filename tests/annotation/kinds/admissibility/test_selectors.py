@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from annotation import engine
 from annotation.kinds.admissibility import fitting
 from annotation.kinds.admissibility.comparison import Comparison
 from annotation.kinds.admissibility.kind import reveal
@@ -21,7 +20,7 @@ from tests.support.gold import make_gold
 from tests.support.people import client_of, lead_of
 from tests.support.rating import exported
 from tests.support.selectors import candidate
-from tests.support.study import campaign_of, corpus_of, record, team
+from tests.support.study import campaign_of, claim, corpus_of, record, submit, team
 from tests.support.translation import work
 
 pytestmark = pytest.mark.usefixtures("sqlite", "selectors")
@@ -43,14 +42,14 @@ def campaign_over(records):
 def vote_by_text(campaign):
     """A text that holds c, t or g passes that question."""
     [member] = team(campaign, 1)
-    while isinstance(assignment := engine.claim(member), Assignment):
+    while isinstance(assignment := claim(member), Assignment):
         reveal(assignment)
         answers = [
             {"candidate": one.pk}
             | {q: q[0] in one.text for q in ("content", "truthful", "grammatical")}
             for one in Candidate.objects.filter(pk__in=assignment.shown_order)
         ]
-        engine.submit(assignment, {"answers": answers})
+        submit(assignment, {"answers": answers})
 
 
 def scored(*texts):

@@ -6,7 +6,6 @@ import pytest
 import sacrebleu
 from scipy import stats
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Assignment, Campaign
@@ -23,6 +22,7 @@ from tests.support.rating import (
     rate_everything,
     writers,
 )
+from tests.support.study import claim, submit
 from tests.support.translation import work
 
 pytestmark = pytest.mark.usefixtures("sqlite")
@@ -52,12 +52,12 @@ def study():
     campaign = campaigns.create("pilot", kind="rating", corpus=corpus)
     for name in "abc":
         member = members.add(campaign, name)
-        while isinstance(held := engine.claim(member), Assignment):
+        while isinstance(held := claim(member), Assignment):
             answers = [
                 {"candidate": pk} | {f: SYSTEMS[by] // 3 + rng.randint(0, 2) for f in FIELDS}
                 for pk, by in sorted(writers(held.shown_order).items(), key=lambda pair: pair[1])
             ]
-            engine.submit(held, {"answers": answers})
+            submit(held, {"answers": answers})
 
     def frame(table, *columns):
         return pd.DataFrame(exported(campaign, table, *columns), columns=columns)

@@ -1,10 +1,11 @@
 import pytest
 
-from annotation import engine, kinds
+from annotation import kinds
 from annotation.accounts import members
 from annotation.kinds.rating.questions import FIELDS
 from corpora.formats.files import InputFile
 from tests.support.rating import TEXTS, USUAL, campaign_of, exported, rate_everything
+from tests.support.study import claim
 from tests.support.translation import work
 from tests.support.uploads import import_votes
 
@@ -25,7 +26,7 @@ def imported(campaign, tmp_path, *rows):
 
 def test_a_text_that_two_systems_wrote_is_rated_once_and_counts_for_both():
     campaign = campaign_of(texts=WITH_TWINS)
-    assert len(engine.claim(members.add(campaign, "asha")).shown_order) == 3
+    assert len(claim(members.add(campaign, "asha")).shown_order) == 3
     rate_everything(campaign, "asha", USUAL | {"twin": 5})
     rate_everything(campaign, "bela", USUAL | {"good": 4, "twin": 4})
     assert exported(campaign, "verdicts", "system", "votes", "coherence") == [

@@ -2,7 +2,6 @@
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.rating.comparison import Comparison
 from annotation.kinds.rating.questions import FIELDS
@@ -11,6 +10,7 @@ from annotation.quality.exclusion import preview
 from annotation.quality.records import records
 from tests.support.gold import configure
 from tests.support.rating import USUAL, campaign_of, exported, rate, rate_everything, writers
+from tests.support.study import claim
 
 pytestmark = pytest.mark.usefixtures("sqlite")
 
@@ -30,7 +30,7 @@ def test_a_quiz_forgives_one_point_and_no_more():
     make_gold(campaign, 0, "quiz")
     rate_everything(campaign, "near", NEARLY)
     far = rate_everything(campaign, "far", ALL_FIVES)
-    assert engine.claim(far).reason == "failed_quiz"
+    assert claim(far).reason == "failed_quiz"
     assert set(exported(campaign, "votes", "document", "annotator")) == {("1", "near")}
 
 
@@ -50,8 +50,8 @@ def test_only_ratings_far_apart_are_a_dispute_and_a_ruling_stands_beside_the_mea
     campaign = campaign_of(2, overlap=2)
     rate_everything(campaign, "asha")
     bela = members.add(campaign, "bela")
-    rate(engine.claim(bela), NEARLY)
-    task = rate(engine.claim(bela), ALL_FIVES).task
+    rate(claim(bela), NEARLY)
+    task = rate(claim(bela), ALL_FIVES).task
     assert [dispute.task for dispute in disputes.queue(campaign)] == [task.pk]
 
     poor = task.candidate_set.candidates.get(output__system__name="poor")

@@ -10,7 +10,7 @@ from generation.ml.text_models.settings import Decoding
 from generation.models import Job
 from generation.systems import registry, writing
 from tests.support.rating import TEXTS, USUAL, add_systems, campaign_of, corpus_of, rate, writers
-from tests.support.study import at_once, counted
+from tests.support.study import at_once, claim, counted
 
 HINGLISH = ["5 baje aa rahe ho?", "Haan, milte hain"]
 
@@ -35,7 +35,7 @@ def test_a_hundred_chats_are_drawn_by_the_seed_alone(sqlite):
 def test_once_work_has_begun_only_the_sample_can_grow(database):
     campaign = campaign_of(8, sample_size=3)
     first = sample(campaign)
-    held = engine.claim(members.add(campaign, "asha"))
+    held = claim(members.add(campaign, "asha"))
     for change in ({"seed": 1}, {"sample_size": 2}, {"chosen": campaign.corpus.systems.all()[:1]}):
         with pytest.raises(Conflict, match="larger sample"):
             setup.change(campaign, **change)
@@ -60,7 +60,7 @@ def test_until_then_the_tasks_follow_the_systems(database):
 
 def test_a_system_that_people_rate_cannot_be_removed(sqlite):
     campaign = campaign_of()
-    engine.claim(members.add(campaign, "asha"))
+    claim(members.add(campaign, "asha"))
     with pytest.raises(Refusal, match="begun to rate"):
         registry.remove(campaign.corpus.systems.get(name="poor"))
     assert rated(campaign) == set(TEXTS)
@@ -70,8 +70,8 @@ def test_a_system_that_people_rate_cannot_be_removed(sqlite):
 def test_a_task_that_is_taken_as_a_system_arrives_is_never_lost(postgresql, attempt):
     campaign = campaign_of(2)
     member = members.add(campaign, "asha")
-    at_once(lambda: engine.claim(member), lambda: add_systems(campaign.corpus, {"new": "New."}))
-    held = engine.claim(member)
+    at_once(lambda: claim(member), lambda: add_systems(campaign.corpus, {"new": "New."}))
+    held = claim(member)
     assert set(writers(held.shown_order).values()) == rated(campaign)
     rate(held, USUAL | {"new": 2})
     assert ["asha"] in counted(campaign).values()
@@ -81,10 +81,10 @@ def test_raters_wait_for_a_system_that_is_still_writing(sqlite, tiny_writer):
     campaign = campaign_of()
     member = members.add(campaign, "asha")
     system = writing.start(campaign.corpus, tiny_writer, Decoding(), name="slow")
-    assert isinstance(engine.claim(member), engine.Wait)
+    assert isinstance(claim(member), engine.Wait)
     assert setup.obstacle(campaign) == "it waits for slow to finish"
     registry.remove(system)
-    assert len(engine.claim(member).shown_order) == len(TEXTS)
+    assert len(claim(member).shown_order) == len(TEXTS)
 
 
 def test_archiving_the_last_campaign_stops_its_systems(sqlite, tiny_writer):

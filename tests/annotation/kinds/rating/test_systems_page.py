@@ -1,13 +1,12 @@
 import pytest
 
-from annotation import engine
 from annotation.kinds.rating import setup
 from annotation.models import Campaign
 from annotation.setup import campaigns
 from generation.models import Score, System
 from tests.support.people import client_of, lead_of
 from tests.support.rating import campaign_of, corpus_of
-from tests.support.study import team
+from tests.support.study import claim, team
 from tests.support.translation import work
 from tests.support.uploads import CHATS, confirmed, creator, draft, offering, send
 
@@ -97,7 +96,7 @@ def test_a_change_from_a_page_opened_before_work_began_is_refused_and_not_called
     lead = client_of(lead_of(campaign).person)
     as_opened = {"sample_size": 100, "seed": 0, "shown": ""}
     as_opened |= {f"initial-{name}": value for name, value in as_opened.items()}
-    engine.claim(*team(campaign, 1))
+    claim(*team(campaign, 1))
     for change in ({"seed": 7}, {"chosen": System.objects.first().pk}):
         page = post(lead, "lineup", as_opened | change)
         assert ("has begun, so all that" in page, "is saved" in page) == (True, False)

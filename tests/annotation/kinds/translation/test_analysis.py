@@ -3,7 +3,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.translation import analysis, current_texts, setup
 from annotation.kinds.translation.analysis import corrections, refresh, report, tagging
@@ -11,6 +10,7 @@ from annotation.models import Snapshot, TagCorrection, Tagging, Translation
 from generation.ml.options import ModelError
 from generation.models import Job
 from generation.queue import jobs
+from tests.support.study import claim
 from tests.support.translation import campaign_of_chats, chat, review, translate, work
 
 CHAT = "Host: Come to the office tomorrow\nGuest: Okay"
@@ -19,7 +19,7 @@ PAGE = "/campaigns/chats/statistics/"
 
 
 def submit(campaign, name="asha", turns=TURNS):
-    assignment = engine.claim(members.add(campaign, name))
+    assignment = claim(members.add(campaign, name))
     translate(assignment, turns)
     return Translation.objects.get(assignment=assignment)
 

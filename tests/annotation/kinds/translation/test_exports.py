@@ -6,12 +6,12 @@ from zipfile import ZipFile
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.translation.analysis import corrections
 from annotation.kinds.translation.exports import DRAFT_COLUMNS
 from annotation.models import Translation
 from annotation.stats.splits import split_of
+from tests.support.study import claim
 from tests.support.translation import campaign_of_chats, chat, review, translate, work
 
 CHAT = "Host: Come to the office, Guest\nGuest: Okay #done"
@@ -19,7 +19,7 @@ TURNS = ["Office aao, Guest", "Theek #done"]
 
 
 def submit(campaign, name="asha"):
-    assignment = engine.claim(members.add(campaign, name))
+    assignment = claim(members.add(campaign, name))
     translate(assignment, TURNS)
     return Translation.objects.get(assignment=assignment)
 

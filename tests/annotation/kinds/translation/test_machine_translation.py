@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.kinds.translation import machine_translation, setup
 from annotation.kinds.translation.kind import TranslationKind
@@ -15,7 +14,7 @@ from annotation.monitoring.work import purposes
 from corpora.chats import import_chats
 from generation.models import Job
 from tests.support import drafts
-from tests.support.study import at_once, pass_minutes, team
+from tests.support.study import at_once, claim, pass_minutes, team
 from tests.support.translation import (
     campaign_of_chats,
     chat,
@@ -51,7 +50,7 @@ def exported(panch):
 
 
 def test_drafts_are_off_by_default(sqlite):
-    assignment = shown(engine.claim(*team(campaign_of_chats(), 1)))
+    assignment = shown(claim(*team(campaign_of_chats(), 1)))
     assert (assignment["machine_draft"], assignment["boxes"][0]["text"]) == (None, "")
     assert not Job.objects.filter(queue="gpu").exists()
 
@@ -71,7 +70,7 @@ def test_a_lead_picks_a_model_by_name_and_a_worker_drafts_with_it(
     draft = MachineTranslation.objects.get()
     assert draft.revision
     assert draft.texts[0].endswith("😂")
-    assert shown(engine.claim(*team(campaign, 1)))["machine_draft"] == draft.texts
+    assert shown(claim(*team(campaign, 1)))["machine_draft"] == draft.texts
 
     assert panch("campaign", "set", "chats", "--draft-model", tiny_writer).code == 0
     assert re.search('value="present"[^>]* checked', html := lead.get(page).text)
@@ -87,10 +86,10 @@ def test_a_lead_picks_a_model_by_name_and_a_worker_drafts_with_it(
 def test_a_model_that_fails_is_shown_to_the_lead_and_strands_nobody(sqlite, signed_in, tmp_path):
     campaign = campaign_of_chats(draft_model=str(tmp_path))
     [person], lead = team(campaign, 1), signed_in(members.add(campaign, "lead", role="lead"))
-    assert engine.claim(person).reason == "preparing"
+    assert claim(person).reason == "preparing"
     assert "1 translator is waiting" in lead.get("/campaigns/chats/").text
     work("gpu")
-    assert shown(engine.claim(person))["machine_draft"] is None
+    assert shown(claim(person))["machine_draft"] is None
     assert groups() == ["free"]
     for page in ("", "results/", "settings/"):
         assert "have stopped" in lead.get(f"/campaigns/chats/{page}").text
@@ -101,9 +100,9 @@ def test_a_model_that_fails_is_shown_to_the_lead_and_strands_nobody(sqlite, sign
 def test_chats_are_drafted_a_few_at_a_time_and_awaited_ones_first(database):
     campaign = campaign_of_chats(10, draft_model=MODEL)
     [person] = team(campaign, 1)
-    assert engine.claim(person).reason == "preparing"
+    assert claim(person).reason == "preparing"
     machine_translate(jobs_at_most=1)
-    assert MachineTranslation.objects.get().task == engine.claim(person).task
+    assert MachineTranslation.objects.get().task == claim(person).task
     machine_translate(jobs_at_most=1)
     assert MachineTranslation.objects.count() == 9
     import_chats("chats", [chat("later")])
@@ -117,31 +116,31 @@ def test_chats_are_drafted_a_few_at_a_time_and_awaited_ones_first(database):
 def test_what_someone_was_shown_stays_when_the_settings_or_the_weights_change(sqlite):
     campaign = campaign_of_chats([CHAT] * 4)
     before, during, retrained, after = team(campaign, 4)
-    engine.claim(before)
+    claim(before)
     for person, revision in ((during, "first"), (retrained, "second")):
         setup.change(campaign, draft_model=MODEL)
         machine_translate(revision=revision)
-        assert engine.claim(person).initial_text.machine_translation.revision == revision
+        assert claim(person).initial_text.machine_translation.revision == revision
     setup.change(campaign, draft_model="")
-    seen = [shown(engine.claim(person))["machine_draft"] for person in (before, during, after)]
+    seen = [shown(claim(person))["machine_draft"] for person in (before, during, after)]
     assert seen == [None, DRAFT, None]
 
 
 def test_a_trial_and_a_chats_second_translation_are_written_freely(database):
     campaign = drafting(2, trial_size=1, twice_share=1)
     newcomer, *others = team(campaign, 3)
-    translate(engine.claim(newcomer))
+    translate(claim(newcomer))
     setup.change(campaign, trial_size=0)
-    translate(engine.claim(others[0]))
-    at_once(*(lambda person=person: engine.claim(person) for person in others))
+    translate(claim(others[0]))
+    at_once(*(lambda person=person: claim(person) for person in others))
     assert groups() == ["free", "drafted", "drafted", "free"]
 
 
 def test_a_draft_passes_on_and_two_translations_from_it_are_no_pair(sqlite):
     gone, stays = team(drafting(twice_share=1), 2)
-    late = engine.claim(gone)
+    late = claim(gone)
     pass_minutes(24 * 60 + 1)
-    translate(engine.claim(stays))
+    translate(claim(stays))
     translate(late)
     work()
     assert groups() == ["drafted", "drafted"]
@@ -151,13 +150,13 @@ def test_a_draft_passes_on_and_two_translations_from_it_are_no_pair(sqlite):
 def test_bare_punctuation_is_no_draft(sqlite):
     campaign = campaign_of_chats(["Host: Come\nGuest: Okay\nHost: ??"], draft_model=MODEL)
     machine_translate(by=lambda source: "Aao\0\nna" if source == "Come" else "?")
-    assert shown(engine.claim(*team(campaign, 1)))["machine_draft"] == ["Aao na", "", "?", ""]
+    assert shown(claim(*team(campaign, 1)))["machine_draft"] == ["Aao na", "", "?", ""]
 
 
 def test_a_chat_for_which_the_model_wrote_nothing_is_free(sqlite):
     campaign = campaign_of_chats([CHAT], draft_model=MODEL)
     machine_translate(by=lambda source: "")
-    assert shown(engine.claim(*team(campaign, 1)))["machine_draft"] is None
+    assert shown(claim(*team(campaign, 1)))["machine_draft"] is None
     assert groups() == ["free"]
 
 
@@ -176,7 +175,7 @@ def test_a_lead_sees_the_latest_drafts_and_is_warned_of_english_ones(sqlite, sig
 
 
 def test_a_box_that_was_cleared_stays_cleared(sqlite):
-    held = engine.claim(*team(drafting(), 1))
+    held = claim(*team(drafting(), 1))
     drafts.save(held, 1, "")
     assert drafts.shown(held) == [[DRAFT[0]], [""], [DRAFT[2]]]
 
@@ -191,16 +190,16 @@ def test_a_lead_who_tries_the_task_sees_the_draft_and_nothing_is_recorded(sqlite
 def test_drafted_work_is_suggested_only_to_those_with_a_draft(sqlite):
     campaign = drafting(3)
     first, second, free = team(campaign, 3)
-    translate(engine.claim(first), ["Kal office aao", "Theek hai"])
-    assert shown(engine.claim(second))["suggestions"][1] == ["Theek hai"]
+    translate(claim(first), ["Kal office aao", "Theek hai"])
+    assert shown(claim(second))["suggestions"][1] == ["Theek hai"]
     setup.change(campaign, draft_share=0)
-    assert shown(engine.claim(free))["suggestions"] == [[], [], []]
+    assert shown(claim(free))["suggestions"] == [[], [], []]
 
 
 def test_the_translators_own_change_is_recorded_shown_and_exported(sqlite, signed_in, panch):
     campaign = drafting()
     reviewer = members.add(campaign, "ravi", role="reviewer")
-    held = translate(engine.claim(*team(campaign, 1)), DRAFT[:2], DRAFT[2])
+    held = translate(claim(*team(campaign, 1)), DRAFT[:2], DRAFT[2])
     assert Change(InitialText.objects.get().edits).unchanged_share == 1
     translate(held, [DRAFT[0], "Okay"], DRAFT[2], revision=2)  # 5 edits in 32 + 9 + 25
     review(held.translation, reviewer, texts=["Kal office aao", "Okay", "Guest aa raha hai."])
@@ -228,13 +227,13 @@ def test_the_page_and_the_command_split_the_statistics_alike(sqlite, signed_in, 
     campaign = campaign_of_chats([*[CHAT] * 15, imported])
     [person] = team(campaign, 1)
     client = signed_in(members.add(campaign, "ravi", role="reviewer"))
-    translate(engine.claim(person))
+    translate(claim(person))
     work()
     assert "Drafted against free" not in client.get("/campaigns/chats/statistics/").text
     setup.change(campaign, draft_model=MODEL, draft_share=0.5)
     machine_translate()
     for number in range(14):
-        translate(engine.claim(person), ["Kal tum office aao" + " please" * number, "Okay"])
+        translate(claim(person), ["Kal tum office aao" + " please" * number, "Okay"])
     work()
     sizes = {"drafted": groups().count("drafted"), "control": groups().count("control")}
     sizes["free"] = sizes["control"] + 1

@@ -8,7 +8,7 @@ from annotation.kinds.translation.history import history
 from annotation.models import Translation
 from corpora.errors import Refusal
 from tests.support.drafts import presented, save, shown, version_of
-from tests.support.study import team
+from tests.support.study import claim, team
 from tests.support.translation import campaign_of_chats, review, translate
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -31,7 +31,7 @@ def translator(campaign):
 
 
 def submit_one(translator):
-    return Translation.objects.get(assignment=translate(engine.claim(translator), TURNS))
+    return Translation.objects.get(assignment=translate(claim(translator), TURNS))
 
 
 def status(translation):
@@ -40,14 +40,14 @@ def status(translation):
 
 def test_a_trial_must_be_accepted_whole_before_the_translator_goes_on(translator, reviewer):
     first, second = submit_one(translator), submit_one(translator)
-    assert engine.claim(translator).reason == "review"
+    assert claim(translator).reason == "review"
     review(first, reviewer)
     review(second, reviewer, send_back=True, comments={1: "Too formal"})
-    again = engine.claim(translator)
+    again = claim(translator)
     assert again == second.assignment
     assert presented(again)["feedback"]["comments"] == [{"position": 1, "text": "Too formal"}]
     translate(again, [TURNS[0], "Haan yaar"], revision=2)
-    assert engine.claim(translator).reason == "review"
+    assert claim(translator).reason == "review"
     review(second, reviewer)
     third = submit_one(translator)
     assert (third.is_trial, third.status) == (False, "submitted")
@@ -56,7 +56,7 @@ def test_a_trial_must_be_accepted_whole_before_the_translator_goes_on(translator
 def test_someone_in_their_trial_is_done_when_no_chat_is_left():
     [person] = team(campaign_of_chats(1, trial_size=1), 1)
     submit_one(person)
-    assert engine.claim(person) == engine.Done()
+    assert claim(person) == engine.Done()
 
 
 @pytest.mark.parametrize(("share", "expected"), [(0, "submitted"), (1, "in_review")])

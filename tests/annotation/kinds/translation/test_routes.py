@@ -1,10 +1,9 @@
 import pytest
 from django.test import Client
 
-from annotation import engine
 from annotation.accounts import members
 from annotation.models import Translation, TranslationSetup
-from tests.support.study import Caller, team
+from tests.support.study import Caller, claim, team
 from tests.support.translation import campaign_of_chats, chat, review, translate, work
 
 pytestmark = pytest.mark.usefixtures("sqlite")
@@ -45,7 +44,7 @@ def test_the_documented_cycle_and_its_refusals():
 def test_who_sees_which_page(signed_in):
     campaign = campaign_of_chats()
     [translator] = team(campaign, 1)
-    translation = translate(engine.claim(translator)).translation
+    translation = translate(claim(translator)).translation
     work()
     clients = [
         signed_in(members.add(campaign, "lead", role="lead")),
@@ -71,7 +70,7 @@ def test_who_sees_which_page(signed_in):
 
 def test_a_stale_review_comes_back_with_what_was_typed_over_the_current_text(signed_in):
     campaign = campaign_of_chats()
-    answered = translate(engine.claim(*team(campaign, 1)), ["old first", "old second"])
+    answered = translate(claim(*team(campaign, 1)), ["old first", "old second"])
     translate(answered, ["mended first", "old second"], revision=2)
     client = signed_in(members.add(campaign, "lead", role="lead"))
     form = {
@@ -92,7 +91,7 @@ def test_users_text_stays_text_and_feedback_is_private(signed_in):
     campaign = campaign_of_chats([chat(MARKUP, f"{MARKUP}: {MARKUP}", MARKUP)])
     translator, other = team(campaign, 2)
     lead = members.add(campaign, "lead", role="lead")
-    translation = translate(engine.claim(translator), [MARKUP]).translation
+    translation = translate(claim(translator), [MARKUP]).translation
     review(translation, lead, texts=[f"{MARKUP}!", "s"], comments={0: MARKUP}, note=MARKUP)
     pages = {
         "results/": lead,
@@ -130,7 +129,7 @@ def test_the_commands_set_a_campaign_up(panch):
 
 
 def test_an_export_says_what_it_left_out_and_is_read_back_without_a_warning(panch, tmp_path):
-    translate(engine.claim(*team(campaign_of_chats(trial_size=1), 1)))
+    translate(claim(*team(campaign_of_chats(trial_size=1), 1)))
     export = ["export", "chats", "--table", "translations", "--out", tmp_path / "out.csv"]
     assert "1 waiting for review" in panch(*export).err
     assert panch(*export, "--include-unreviewed").err == ""

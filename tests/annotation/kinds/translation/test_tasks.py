@@ -12,7 +12,7 @@ from corpora.chats import import_chats
 from corpora.errors import Refusal
 from corpora.models import Corpus
 from generation.models import Job
-from tests.support.study import at_once, corpus_of, pass_minutes, record, team
+from tests.support.study import at_once, claim, corpus_of, pass_minutes, record, team
 from tests.support.translation import campaign_of_chats, chat, translate, work
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -21,7 +21,7 @@ IMPORTED = {"translation": ["5 baje aa rahe ho? 😂", "Haan"], "translated_summ
 
 def translate_everything(member):
     done = []
-    while not isinstance(assignment := engine.claim(member), engine.Done | engine.Wait):
+    while not isinstance(assignment := claim(member), engine.Done | engine.Wait):
         done.append(translate(assignment).task.document.external_id)
     return done
 
@@ -34,9 +34,9 @@ def test_people_wait_until_a_worker_has_made_tasks_with_what_must_survive():
     import_chats("chats", [chat("a", "Host: Guest, call 112 😂 <file_photo>\nGuest: ok")])
     campaign = campaigns.create("chats", kind="translation", corpus=Corpus.objects.get())
     [person] = team(campaign, 1)
-    assert engine.claim(person).reason == "preparing"
+    assert claim(person).reason == "preparing"
     work()
-    first, second, summary = engine.claim(person).task.translation_source.boxes
+    first, second, summary = claim(person).task.translation_source.boxes
     assert {item["text"] for item in first["keep"]} == {"Guest", "112", "😂", "<file_photo>"}
     assert (second["speaker"], summary["text"]) == ("Guest", "The guest is coming.")
 
@@ -54,7 +54,7 @@ def test_chats_come_in_a_random_order_and_each_is_translated_once():
     a, b = team(campaign_of_chats(12), 2)
     order = translate_everything(a)
     assert sorted(order, key=int) == [str(number) for number in range(12)] != order
-    assert engine.claim(b) == engine.Done()
+    assert claim(b) == engine.Done()
 
 
 def test_a_share_is_translated_twice_by_different_people():
@@ -71,7 +71,7 @@ def test_the_share_can_change_and_keeps_work_that_is_done():
     a, b = team(campaign, 2)
     translate_everything(a)
     setup.change(campaign, twice_share=0.5)
-    translate(engine.claim(b))
+    translate(claim(b))
     setup.change(campaign, twice_share=0)
     assert seats_per_task(campaign) == {1: 9, 2: 1}
 
@@ -90,8 +90,8 @@ def test_an_imported_translation_needs_no_translator_also_when_it_comes_later():
 def test_a_translator_who_vanishes_holds_one_chat_and_only_for_a_day():
     gone, stays = team(campaign_of_chats(10), 2)
     for _ in range(3):
-        translate(engine.claim(gone))
-    engine.claim(gone)
+        translate(claim(gone))
+    claim(gone)
     pass_minutes(24 * 60 + 1)
     assert len(translate_everything(stays)) == 7
 
@@ -100,7 +100,7 @@ def test_suggestions_are_the_teams_commonest_from_other_chats_only():
     campaign = campaign_of_chats(["A: Thank you"] * 4 + ["A: thank  you"], twice_share=1)
     [person] = team(campaign, 1)
     texts = ["Dhanyavad", "Shukriya", "Shukriya", "Thank you", "Only here"]
-    last = [translate(engine.claim(person), [text]) for text in texts][-1]
+    last = [translate(claim(person), [text]) for text in texts][-1]
     assert for_task(last.task)[0] == ["Shukriya", "Dhanyavad"]
     assert for_task(campaign_of_chats(["A: Thank you"], slug="other").tasks.get())[0] == []
 
