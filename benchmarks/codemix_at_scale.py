@@ -60,16 +60,16 @@ def measure(file: Path) -> None:
     call_command("campaign", "create", "chats", "--kind", "translation", "--corpus", "chats")
     campaign = Campaign.objects.get()
     with timed("Prepare tasks"):
-        work(preparation.TASK)
+        work(preparation.JOB.name)
     for tagger in taggers.NAMES:
         setup.change(campaign, tagger=tagger, uses_ner=False)
         with timed(f"Tag and report: {tagger}"):
-            work(analysis.TASK)
+            work(analysis.JOB.name)
         turns = Snapshot.objects.get().report["groups"]["all"]["turns"]
         print("  {conversations:,} chats, {utterances:,} turns, C_avg {c_avg:.2f}".format(**turns))
     analysis.request_refresh(campaign)
     with timed("Report again, with nothing to tag"):
-        work(analysis.TASK)
+        work(analysis.JOB.name)
 
     client = Client(headers={"Host": "127.0.0.1"})
     client.get(credentials.new_sign_in_path(members.add(campaign, "lead", role="lead").person))

@@ -1,7 +1,7 @@
 """Training as a job: queue it, and keep its progress where pages and commands can read it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from generation.models import Job, Training
 from generation.overgeneration import runs
 from generation.queue import jobs
 
-TASK = "generation.train"
+JOB = jobs.JobType("generation.train", queue="gpu")
 # In the model's folder until it is trained, since a corpus of pairs is too big for a job's row.
 PAIRS_FILE = "pairs.json"
 
@@ -28,7 +28,7 @@ def queue(
         raise Refusal(f"training {other.pk} is already writing to {out}")
     (out / PAIRS_FILE).write_text(json.dumps(pairs))
     training = Training.objects.create(kind=kind, out=str(out), settings=settings)
-    [training.job] = jobs.enqueue(task=TASK, queue="gpu", count=1, subject=training.pk)
+    [training.job] = JOB.enqueue(training.pk)
     training.save()
     return training
 
@@ -44,6 +44,14 @@ def state(training: Training) -> str:
     if job.state == Job.State.RUNNING and training.seconds_left:
         return f"Running, about {runs.duration(training.seconds_left)} left"
     return f"Failed: {job.error}" if job.state == Job.State.FAILED else job.get_state_display()
+
+
+def work(job: Job, train: Callable[..., object]) -> None:
+    training = Training.objects.get(job=job)
+    file = Path(training.out) / PAIRS_FILE
+    rows = json.loads(file.read_text())
+    train(training.kind, rows, file.parent, training.settings, Recorder(job))
+    file.unlink()
 
 
 class Recorder:

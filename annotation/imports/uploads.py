@@ -27,7 +27,7 @@ from corpora.formats.files import InputFile
 from generation.models import Job
 from generation.queue import jobs
 
-TASK = "annotation.import_upload"
+JOB = jobs.JobType("annotation.import_upload", queue="default")
 MAX_BYTES = 100 * 2**20
 SMALL_BYTES, SMALL_ROWS = 4 * 2**20, 5000
 KEPT_FOR = timedelta(days=1)
@@ -150,7 +150,7 @@ def _start(upload: Upload, state: str, **changes: Any) -> Upload:
         job = None
         if not upload.is_confirmed and as_seen.update(state=state, **changes):
             jobs.cancel(before)
-            [job] = jobs.enqueue(task=TASK, queue="default", count=1, send=not upload.is_small)
+            [job] = JOB.enqueue(send=not upload.is_small)
             Upload.objects.filter(pk=upload.pk).update(job=job)
     if job and upload.is_small:
         jobs.run(job.pk, work, worker=jobs.OWN_PROCESS)

@@ -6,28 +6,13 @@ from datetime import datetime
 
 from django.db.models import Count, Min, Q
 
+import annotation.tasks  # noqa: F401 (importing the tasks fills PURPOSES)
+import generation.tasks  # noqa: F401
 from annotation import audit
-from annotation.kinds.admissibility import gold_proposals
-from annotation.kinds.translation import analysis, machine_translation, preparation
 from annotation.models import Campaign, Person
-from generation import trainings
 from generation.models import CandidateSet, Heartbeat, Job
-from generation.overgeneration import selecting
 from generation.queue import failures, jobs
-
-# The tasks whose subject is a campaign.
-PURPOSES = {
-    preparation.TASK: "Preparing the tasks of {}",
-    analysis.TASK: "Tagging and measuring the translations of {}",
-    machine_translation.TASK: "Writing machine drafts for {}",
-    gold_proposals.TASK: "Drafting gold for {}",
-}
-NUMBERED = {
-    selecting.TASK: "Running the selectors on run {}",
-    trainings.TASK: "Training {}",
-    "generation.write_summaries": "Writing summaries, system {}",
-    "generation.score_summaries": "Scoring summaries, scoring {}",
-}
+from generation.queue.registry import PURPOSES
 
 
 @dataclass(frozen=True)
@@ -93,13 +78,10 @@ def purposes(found: Sequence[Job]) -> list[str]:
     sets = CandidateSet.objects.filter(job__in=found)
     rows = sets.values_list("job", "run", "run__corpus__slug").distinct()
     runs = {job: f"Generating candidates for {corpus}, run {run}" for job, run, corpus in rows}
-    campaigns = Campaign.objects.in_bulk({job.subject for job in found if job.task in PURPOSES})
+    campaigns = Campaign.objects.in_bulk({job.subject for job in found})
 
     def purpose(job: Job) -> str:
-        if job.task in PURPOSES and job.subject in campaigns:
-            return PURPOSES[job.task].format(campaigns[job.subject].name)
-        if job.task in NUMBERED:
-            return NUMBERED[job.task].format(job.subject)
-        return runs.get(job.pk) or job.task.rpartition(".")[2].replace("_", " ").capitalize()
+        campaign = campaigns[job.subject].name if job.subject in campaigns else "a deleted campaign"
+        return PURPOSES.get(job.task, job.task).format(subject=job.subject, campaign=campaign)
 
-    return [purpose(job) for job in found]
+    return [runs.get(job.pk) or purpose(job) for job in found]

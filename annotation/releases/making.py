@@ -23,7 +23,7 @@ from corpora.errors import Refusal
 from generation.models import Job
 from generation.queue import jobs
 
-TASK = "annotation.make_release"
+JOB = jobs.JobType("annotation.make_release", queue="default")
 # The log is what remembers the names of deleted releases, so these words must not change.
 DELETED = "Deleted a release"
 PART_BYTES = 2**20
@@ -59,7 +59,7 @@ def ask(
         taken.delete()
     if campaign.audit_entries.filter(action=DELETED, detail__iexact=name).exists():
         raise Conflict(f"a release called {name} was deleted, and copies may exist; use a new name")
-    [job] = jobs.enqueue(task=TASK, queue="default", count=1, send=send)
+    [job] = JOB.enqueue(send=send)
     audit.record("Asked for a release", by=by, campaign=campaign, detail=name)
     return campaign.releases.create(name=name, choices=chosen, job=job)
 

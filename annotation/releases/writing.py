@@ -138,7 +138,7 @@ def _notes(campaign: Campaign, stated: card.Facts, redactor: Redactor) -> Iterat
         yield f"Answers that were still missing: {missing:,}."
     if waiting := reviews.queue(campaign).count():
         yield f"Translations left out because they waited for review: {waiting:,}."
-    if analysis.is_refreshing(campaign):
+    if analysis.JOB.is_active(campaign.pk):
         yield "Tagging was under way, so the entity model may not have seen every chat."
     if not stated["license"]:
         yield "It states no licence."

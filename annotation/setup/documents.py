@@ -15,9 +15,8 @@ from annotation.setup import campaigns
 from annotation.setup.model_choices import Generator
 from corpora.errors import Refusal
 from corpora.models import Document
-from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, Job, Run
+from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, Run
 from generation.overgeneration import runs
-from generation.queue import jobs
 
 
 def takes_chats(campaign: Campaign) -> bool:
@@ -142,4 +141,4 @@ def retry_preparation(campaign: Campaign) -> None:
 
 
 def cancel_preparation(campaign: Campaign) -> None:
-    jobs.cancel(Job.objects.filter(task=preparation.TASK, subject=campaign.pk))
+    preparation.JOB.cancel(campaign.pk)

@@ -86,5 +86,5 @@ def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
         for run in campaign.corpus.runs.all():  # nobody waits for these candidates any more
             runs.abandon(run)
         for system in campaign.corpus.systems.all():
-            writing.cancel(system)
+            writing.JOB.cancel(system.pk)
     audit.record(f"{step.done} the campaign", by=by, campaign=campaign)

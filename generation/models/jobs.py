@@ -36,6 +36,15 @@ class Job(models.Model):
     class Meta:
         indexes = [models.Index(fields=["subject", "task", "state"], name="jobs_by_subject")]
 
+    @property
+    def is_active(self) -> bool:
+        return self.state in self.ACTIVE
+
+    @property
+    def failure(self) -> str:
+        """The error of a job that has failed for good. One that will be retried has none yet."""
+        return self.error if self.state == self.State.FAILED else ""
+
 
 class Heartbeat(models.Model):
     """A worker's or the sweeper's latest sign of life."""

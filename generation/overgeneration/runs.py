@@ -14,6 +14,7 @@ from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, CandidateSet, 
 from generation.overgeneration import selecting
 from generation.queue import jobs
 
+JOB = jobs.JobType("generation.generate", queue="gpu")
 MAX_SOURCES_PER_JOB = 32
 
 
@@ -169,7 +170,7 @@ def _requeue(sets: QuerySet[CandidateSet]) -> int:
 
 def _queue(set_ids: list[int]) -> int:
     chunks = list(_chunks(set_ids))
-    queued = jobs.enqueue(task="generation.generate", queue="gpu", count=len(chunks))
+    queued = JOB.enqueue(count=len(chunks))
     for job, chunk in zip(queued, chunks, strict=True):
         sets = CandidateSet.objects.filter(pk__in=chunk)
         sets.update(job=job, state=CandidateSet.State.PENDING, error="")

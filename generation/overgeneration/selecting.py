@@ -13,7 +13,8 @@ from generation.ml.selectors.files import Selector
 from generation.models import READY, CandidateSet, Job, Run, Selection
 from generation.queue import jobs
 
-TASK = "generation.select"
+# It shares generation's queue and waits behind it, so that annotators never wait for selection.
+JOB = jobs.JobType("generation.select", queue="gpu")
 WAITING = Q(selection_asked_at__isnull=False)
 
 
@@ -33,12 +34,7 @@ def ask(sets: QuerySet[CandidateSet]) -> None:
     ready = sets.filter(READY, run__isnull=False)
     ready.update(selection_asked_at=timezone.now())
     for run_id in ready.values_list("run", flat=True).distinct():
-        queue(run_id)
-
-
-def queue(run_id: int) -> None:
-    # Behind the generation that is queued, so that annotators never wait for it.
-    jobs.request(task=TASK, queue="gpu", subject=run_id)
+        JOB.request(run_id)
 
 
 @transaction.atomic
@@ -72,7 +68,7 @@ def unselected(sets: QuerySet[CandidateSet]) -> QuerySet[CandidateSet]:
 
 def backlog(sets: QuerySet[CandidateSet]) -> Backlog:
     by_run = dict(unselected(sets).values_list("run").annotate(Count("pk")).order_by())
-    own = Job.objects.filter(task=TASK, subject__in=by_run).order_by("pk")
+    own = Job.objects.filter(task=JOB.name, subject__in=by_run).order_by("pk")
     if own.filter(state__in=Job.ACTIVE).exists():
         return Backlog(sum(by_run.values()), True, "")
     last = own.last()

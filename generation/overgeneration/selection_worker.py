@@ -37,7 +37,7 @@ def select(job: Job) -> None:
         run.corpus.lock()
         _save(batch, picks)
         if waiting.exists():
-            selecting.queue(run.pk)
+            selecting.JOB.request(run.pk)
 
 
 def _by_quality(run: Run, batch: Batch) -> list[Selection]:

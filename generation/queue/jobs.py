@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -29,38 +30,54 @@ class Superseded(Exception):
     """The job was cancelled or given to another worker, so this attempt must stop."""
 
 
-def enqueue(
-    *, task: str, queue: str, count: int, subject: int | None = None, send: bool = True
-) -> list[Job]:
-    """Make jobs that are sent once the caller's transaction, which says what they do, commits.
+@dataclass(frozen=True)
+class JobType:
+    """One sort of background work. A `subject` is the id of the row that a job works on."""
 
-    Without `send` the caller runs them itself, and the sweeper sends them only if it does not.
-    """
-    now = timezone.now()
-    jobs = Job.objects.bulk_create(
-        Job(task=task, queue=queue, subject=subject, sent_at=now) for _ in range(count)
-    )
-    if send:
-        transaction.on_commit(lambda: broker.send(jobs))
-    return jobs
+    name: str  # stored in `Job.task` and in queued messages, so it must never change
+    queue: str
 
+    def enqueue(
+        self, subject: int | None = None, *, count: int = 1, send: bool = True
+    ) -> list[Job]:
+        """Create jobs, and send them to the workers when the caller's transaction commits.
 
-def request(*, task: str, queue: str, subject: int) -> None:
-    """Have the task run after the caller's commit. One job that is yet to start serves all."""
-    with transaction.atomic():
-        waiting = Job.objects.filter(task=task, subject=subject, state=Job.State.QUEUED)
-        # Locked, so that it cannot start, and miss the caller's change, before that commits.
-        # One that someone else has locked is passed over, so that callers never queue here.
+        Without `send` the caller runs them itself, and the sweeper sends them only if it does not.
+        """
+        fields = {"task": self.name, "queue": self.queue, "sent_at": timezone.now()}
+        jobs = Job.objects.bulk_create(Job(**fields, subject=subject) for _ in range(count))
+        if send:
+            transaction.on_commit(lambda: broker.send(jobs))
+        return jobs
+
+    @transaction.atomic
+    def request(self, subject: int) -> None:
+        """Enqueue a job, unless one for the same subject is still waiting to start."""
+        waiting = self.of(subject).filter(state=Job.State.QUEUED)
+        # The lock stops the waiting job from starting before the caller's change commits.
+        # A job that someone else has locked is skipped, so that callers never wait here.
         if not waiting.select_for_update(skip_locked=True).first():
-            enqueue(task=task, queue=queue, count=1, subject=subject)
+            self.enqueue(subject)
 
+    def of(self, subject: int) -> QuerySet[Job]:
+        return Job.objects.filter(task=self.name, subject=subject)
 
-def latest(*, task: str, subject: int) -> Job | None:
-    return Job.objects.filter(task=task, subject=subject).order_by("pk").last()
+    def latest(self, subject: int) -> Job | None:
+        return self.of(subject).order_by("pk").last()
+
+    def is_active(self, subject: int) -> bool:
+        return self.of(subject).filter(state__in=Job.ACTIVE).exists()
+
+    def failure(self, subject: int) -> str:
+        """Why the latest job failed, if it did."""
+        return job.failure if (job := self.latest(subject)) else ""
+
+    def cancel(self, subject: int) -> None:
+        cancel(self.of(subject))
 
 
 def run(job_id: int, work: Callable[[Job], None], *, worker: str) -> None:
-    """What every Celery task does with its message."""
+    """Claim the job, do its work, and record how it ended."""
     job = claim(job_id, worker=worker)
     if job is None:
         return

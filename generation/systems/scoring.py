@@ -1,7 +1,7 @@
 """Have the workers score a corpus's summaries against its references."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from django.conf import settings
@@ -13,7 +13,7 @@ from generation.ml.metrics import catalog
 from generation.models import Job, Metric, Output, Score, Scoring, System
 from generation.queue import jobs
 
-TASK = "generation.score_summaries"
+JOB = jobs.JobType("generation.score_summaries", queue="default")
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def note_on_meteor(corpus: Corpus) -> str:
 
 def queue(scoring: Scoring) -> None:
     needs_model = scoring.metric not in catalog.DEFAULT
-    jobs.request(task=TASK, queue="gpu" if needs_model else "default", subject=scoring.pk)
+    (replace(JOB, queue="gpu") if needs_model else JOB).request(scoring.pk)
 
 
 @transaction.atomic
@@ -122,7 +122,7 @@ def scorable(corpus_id: int) -> QuerySet[Any]:
 
 
 def progress(scoring: Scoring) -> Progress:
-    job, newest = jobs.latest(task=TASK, subject=scoring.pk), scoring.metrics.order_by("pk").last()
+    job, newest = JOB.latest(scoring.pk), scoring.metrics.order_by("pk").last()
     return Progress(
         scored=newest.scores.count() if newest else 0,
         total=scorable(scoring.corpus_id).count(),

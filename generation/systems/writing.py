@@ -15,7 +15,7 @@ from generation.queue import jobs
 from generation.signals import systems_changed
 from generation.systems import registry
 
-TASK = "generation.write_summaries"
+JOB = jobs.JobType("generation.write_summaries", queue="gpu")
 
 
 @dataclass(frozen=True)
@@ -79,15 +79,7 @@ def carry_on(system: System) -> None:
     if pending(system).exists() or not system.is_finished:
         System.objects.filter(pk=system.pk).update(is_finished=False)
         systems_changed.send(None, corpus=system.corpus)
-        queue(system)
-
-
-def queue(system: System) -> None:
-    jobs.request(task=TASK, queue="gpu", subject=system.pk)
-
-
-def cancel(system: System) -> None:
-    jobs.cancel(Job.objects.filter(task=TASK, subject=system.pk))
+        JOB.request(system.pk)
 
 
 def chats_for(system: System) -> QuerySet[Document]:
@@ -101,7 +93,7 @@ def pending(system: System) -> QuerySet[Document]:
 
 
 def progress(system: System) -> Progress:
-    job = jobs.latest(task=TASK, subject=system.pk)
+    job = JOB.latest(system.pk)
     counts = system.outputs.aggregate(
         written=Count("pk"),
         cut=Count("pk", Q(source_cut=True)),

@@ -56,7 +56,7 @@ def write(job: Job) -> None:
     with jobs.saving(job):
         system.corpus.lock()
         if writing.pending(system).exists():
-            writing.queue(system)
+            writing.JOB.request(system.pk)
         elif row.update(is_finished=True):
             scoring.catch_up(system.corpus)
             systems_changed.send(None, corpus=system.corpus)

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotation import tasks
 from annotation.accounts import admins, members
-from annotation.kinds.translation import setup
+from annotation.kinds.translation import analysis, preparation, setup, tasks
 from annotation.models import Campaign, Member, Person
 from annotation.setup import campaigns
 from corpora.chats import import_chats
@@ -18,7 +17,6 @@ from corpora.models import Corpus
 from generation.models import Scoring
 from generation.overgeneration import runs
 from generation.overgeneration.candidates import import_sources
-from generation.queue import jobs
 from generation.systems import scoring
 from generation.tasks import score_summaries
 from panch.demo import ratings, simulation
@@ -78,11 +76,11 @@ def prepare_chats() -> None:
     """This takes a moment here, and would wait minutes for a worker that is generating."""
     quick = Campaign.objects.filter(slug__in=[CHATS, TRANSLATED], translation_setup__uses_ner=False)
     for campaign in quick:
-        for task in (tasks.prepare_translation_tasks, tasks.analyse_translations):
-            if job := jobs.latest(task=task.name, subject=campaign.pk):
+        for job_type, task in ((preparation.JOB, tasks.prepare), (analysis.JOB, tasks.analyse)):
+            if job := job_type.latest(campaign.pk):
                 task(job.pk)
     for order in Scoring.objects.filter(corpus__slug=RATING, metric__in=QUICK_METRICS):
-        if job := jobs.latest(task=scoring.TASK, subject=order.pk):
+        if job := scoring.JOB.latest(order.pk):
             score_summaries(job.pk)
 
 

@@ -16,7 +16,7 @@ from generation.ml.selectors.corruptions import Corrupter, FindNames, Kind
 from generation.models import Candidate, CandidateSet, Job, Selection
 from generation.queue import jobs
 
-TASK = "annotation.draft_gold"
+JOB = jobs.JobType("annotation.draft_gold", queue="default")
 DRAFTS_AT_ONCE = 5
 # So many sets are considered at once, and lend each other their names.
 CONSIDERED = 100
@@ -33,7 +33,7 @@ BREAKS = {
 def request(campaign: Campaign) -> None:
     if not _undrafted(campaign).exists():
         raise Refusal("there is no set left to draft from")
-    jobs.request(task=TASK, queue="default", subject=campaign.pk)
+    JOB.request(campaign.pk)
 
 
 def waiting(campaign: Campaign) -> QuerySet[GoldProposal]:

@@ -10,7 +10,7 @@ from annotation.setup.model_choices import Generator
 from generation.models import Job
 from generation.queue import jobs
 
-TASK = "annotation.try_generator"
+JOB = jobs.JobType("annotation.try_generator", queue="default")
 KEPT = 20
 
 
@@ -24,7 +24,7 @@ def start(campaign: Campaign, source: str, generator: Generator, *, by: Person) 
     settings = {name: getattr(generator, name) for name in ("model", "lengths", "beam", "fast")}
     tryout = campaign.tryouts.create(author=by, source=source, **settings)
     # Not on the generator's queue, where it would wait behind a whole corpus.
-    [tryout.job] = jobs.enqueue(task=TASK, queue="default", count=1, subject=tryout.pk)
+    [tryout.job] = JOB.enqueue(tryout.pk)
     tryout.save()
     return tryout
 

@@ -48,7 +48,8 @@ def carry_on(corpus: Corpus, pk: int) -> str:
 
 @_for_a_lead
 def cancel(corpus: Corpus, pk: int) -> str:
-    writing.cancel(system := get_object_or_404(corpus.systems, pk=pk))
+    system = get_object_or_404(corpus.systems, pk=pk)
+    writing.JOB.cancel(system.pk)
     return f"The system {system.name} is stopped, and keeps its summaries so far."
 
 

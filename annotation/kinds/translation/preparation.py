@@ -15,12 +15,12 @@ from corpora.models import Corpus, Document
 from generation.models import Job
 from generation.queue import jobs
 
-TASK = "annotation.prepare_translation_tasks"
+JOB = jobs.JobType("annotation.prepare_translation_tasks", queue="default")
 CHATS_PER_CHUNK = 200
 
 
 def request(campaign: Campaign) -> None:
-    jobs.request(task=TASK, queue="default", subject=campaign.pk)
+    JOB.request(campaign.pk)
 
 
 def request_for_corpus(corpus: Corpus, **_: object) -> None:
@@ -31,7 +31,7 @@ def request_for_corpus(corpus: Corpus, **_: object) -> None:
 
 
 def unfinished_job(campaign: Campaign) -> Job | None:
-    job = jobs.latest(task=TASK, subject=campaign.pk)
+    job = JOB.latest(campaign.pk)
     return job if job and job.state != Job.State.DONE else None
 
 

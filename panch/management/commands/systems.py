@@ -144,7 +144,8 @@ class Command(DatabaseCommand):
         reading.store(self, imports.scores(corpus, **named), file, options)
 
     def do_cancel(self, corpus: Corpus, *, name: str, **options: Any) -> None:
-        writing.cancel(system := lookups.system(corpus, name))
+        system = lookups.system(corpus, name)
+        writing.JOB.cancel(system.pk)
         self.tell(f"System {name}: {writing.progress(system)}")
 
     def do_rename(self, corpus: Corpus, *, name: str, new_name: str, **options: Any) -> None:

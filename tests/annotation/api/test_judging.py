@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from annotation import tasks
+from annotation.kinds.admissibility import tasks
 from annotation.models import Tryout
 from annotation.setup import campaigns
 from tests.annotation.api.calling import as_lead
@@ -121,7 +121,7 @@ def test_each_table_that_the_campaign_names_is_exported(lead):
 
 
 def test_a_drafted_gold_set_is_approved_with_some_corruptions_or_dismissed(sqlite, monkeypatch):
-    monkeypatch.setattr(tasks, "_find_entities", capitalised_names)
+    monkeypatch.setattr(tasks, "find_entities", capitalised_names)
     records = [record(n, s, ["One."], summary) for n, (s, summary) in enumerate(PAIRS[:6])]
     lead = as_lead(campaigns.create("pilot", kind="admissibility", corpus=corpus_of(records)))
     assert lead.post("gold/drafting/")["job"]["state"] == "queued"

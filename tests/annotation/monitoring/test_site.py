@@ -6,6 +6,7 @@ from django.test import Client, override_settings
 from django.utils import timezone
 
 from annotation.accounts import members
+from annotation.kinds.translation import analysis
 from annotation.models import AuditEntry, Person
 from annotation.monitoring import site
 from generation.models import CandidateSet, Heartbeat, Job
@@ -40,7 +41,7 @@ def failed_run():
 
 def test_the_top_line_says_what_is_wrong_until_it_is_mended(database):
     client, campaign = admin(), campaign_of(overlap=1)
-    jobs.enqueue(task="generation.generate", queue="gpu", count=2)
+    runs.JOB.enqueue(count=2)
     assert troubles() == [
         "No worker is running",
         "The sweeper is silent",
@@ -111,12 +112,11 @@ def test_a_failure_that_was_made_good_neither_alarms_nor_runs_again(sqlite, reme
 
 
 def test_a_failed_job_about_a_campaign_is_made_good_by_a_later_one(sqlite):
-    task = {"task": "annotation.analyse_translations", "queue": "default"}
-    jobs.request(**task, subject=campaign_of().pk)
+    analysis.JOB.request(campaign_of().pk)
     job = jobs.claim(Job.objects.get().pk, worker="w1")
     jobs.fail(job, "no model", try_again=False)
     assert site.status().failed[0].purpose.endswith("the translations of pilot")
-    jobs.request(**task, subject=job.subject)
+    analysis.JOB.request(job.subject)
     assert site.status().failed == []
 
 

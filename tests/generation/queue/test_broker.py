@@ -9,7 +9,7 @@ from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.models import Corpus
 from generation.models import Job
-from generation.queue import broker, jobs
+from generation.queue import broker
 from tests.support.services import eventually, own_redis
 from tests.support.translation import chat
 
@@ -49,7 +49,7 @@ def test_a_worker_that_began_a_job_while_redis_was_down_takes_more_later(
     postgresql, redis_server, site
 ):
     def queue_one():
-        jobs.enqueue(task=preparation.TASK, queue="default", count=1, subject=campaign.pk)
+        preparation.JOB.enqueue(campaign.pk)
 
     def are_all_done():
         return not Job.objects.exclude(state="done").exists()

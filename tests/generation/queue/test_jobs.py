@@ -6,6 +6,7 @@ from celery import current_app
 from django.utils import timezone
 
 from generation.models import Heartbeat, Job
+from generation.overgeneration import runs
 from generation.queue import broker, heartbeats, jobs
 from panch import workers
 from tests.support.services import eventually
@@ -28,7 +29,7 @@ def take_messages(name="gpu"):
 @pytest.fixture
 def job(database):
     take_messages()
-    [job] = jobs.enqueue(task="generation.generate", queue="gpu", count=1)
+    [job] = runs.JOB.enqueue(count=1)
     return job
 
 
@@ -110,7 +111,7 @@ def test_model_jobs_go_only_to_a_gpu_while_one_is_alive_and_then_to_the_others(d
     take_messages(), take_messages("cuda")
     heartbeats.beat("worker", "small", queues=jobs.QUEUES, device="CPU")
     heartbeats.beat("worker", "large", queues=["gpu"], device="NVIDIA H100")
-    [job] = jobs.enqueue(task="generation.generate", queue="gpu", count=1)
+    [job] = runs.JOB.enqueue(count=1)
     Job.objects.update(sent_at=LONG_AGO)
     jobs.sweep()
     assert take_messages() == []

@@ -73,7 +73,7 @@ def test_a_system_that_is_removed_while_it_writes_leaves_nothing(sqlite, tiny_wr
     system = writing.start(corpus_of(), tiny_writer, SHORT)
     monkeypatch.setattr(writing_worker, "_sources", lambda *_: registry.remove(system) or ["Hi"])
     work("gpu")
-    assert (Output.objects.count(), Job.objects.get(task=writing.TASK).state) == (0, "done")
+    assert (Output.objects.count(), Job.objects.get(task=writing.JOB.name).state) == (0, "done")
 
 
 def test_a_model_that_does_not_load_fails_with_its_cause(sqlite, tmp_path):

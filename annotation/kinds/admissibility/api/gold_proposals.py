@@ -12,7 +12,6 @@ from annotation.kinds.admissibility.forms.gold_proposals import DraftForm
 from annotation.models import Campaign, GoldProposal, Task
 from corpora.errors import Refusal
 from generation.ml.selectors.corruptions import Kind
-from generation.queue import jobs
 
 routes = Routes("Gold", lead_of("admissibility"))
 
@@ -39,7 +38,7 @@ class Approval:
 @routes.get("gold/drafting/", Drafting)
 def read_drafting(call: Call, campaign: Campaign) -> object:
     """See whether drafts are being made."""
-    return {"job": jobs.latest(task=gold_proposals.TASK, subject=campaign.pk)}
+    return {"job": gold_proposals.JOB.latest(campaign.pk)}
 
 
 @routes.post("gold/drafting/", Drafting, status=202)

@@ -14,7 +14,6 @@ from annotation.models import GoldProposal
 from annotation.views.acting import actor, as_sentence, reporting
 from annotation.views.live import render_live
 from corpora.errors import Refusal
-from generation.queue import jobs
 
 
 @login_required
@@ -27,7 +26,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect("gold-drafts", slug)
     context = {
         "campaign": campaign,
-        "job": jobs.latest(task=gold_proposals.TASK, subject=campaign.pk),
+        "job": gold_proposals.JOB.latest(campaign.pk),
         "drafts": gold_proposals.waiting(campaign),
     }
     return render_live(

@@ -81,9 +81,9 @@ class TagCorrection:
 @routes.get("statistics/", StatisticsState)
 def read_statistics_state(call: Call, member: Member) -> object:
     """See whether the statistics are up to date."""
-    is_refreshing = analysis.is_refreshing(member.campaign)
+    is_refreshing = analysis.JOB.is_active(member.campaign.pk)
     made = Snapshot.objects.filter(campaign=member.campaign).values_list("made_at", flat=True)
-    failure = "" if is_refreshing else analysis.failure(member.campaign)
+    failure = "" if is_refreshing else analysis.JOB.failure(member.campaign.pk)
     return {"made_at": made.first(), "is_refreshing": is_refreshing, "failure": failure}
 
 

@@ -9,17 +9,17 @@ from annotation.models.translations import MachineTranslation
 from generation.models import Job
 from generation.queue import jobs
 
-TASK = "annotation.write_machine_drafts"
+JOB = jobs.JobType("annotation.write_machine_drafts", queue="gpu")
 
 
 def request(campaign: Campaign) -> None:
     if TranslationSetup.objects.filter(campaign=campaign).exclude(draft_model="").exists():
-        jobs.request(task=TASK, queue="gpu", subject=campaign.pk)
+        JOB.request(campaign.pk)
 
 
 def failure(campaign: Campaign) -> str:
     """Why no more drafts are coming, if the latest job was given up on."""
-    job = jobs.latest(task=TASK, subject=campaign.pk)
+    job = JOB.latest(campaign.pk)
     if job and job.state in (Job.State.FAILED, Job.State.CANCELLED):
         return job.error or "the job was cancelled"
     return ""

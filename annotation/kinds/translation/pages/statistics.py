@@ -40,7 +40,7 @@ def statistics(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.reviewer_of(request.user, slug)
     campaign = member.campaign
     # Asked first: a refresh that ends in between then shows as under way, and not as missing.
-    is_refreshing = analysis.is_refreshing(campaign)
+    is_refreshing = analysis.JOB.is_active(campaign.pk)
     context = _shown(request, campaign)
     chats = current_texts.counted(campaign, include_unreviewed=True)
     if context["group"] == IMPORTED:
@@ -56,7 +56,7 @@ def statistics(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "is_lead": member.is_lead,
         "is_refreshing": is_refreshing,
-        "failure": "" if is_refreshing else analysis.failure(campaign),
+        "failure": "" if is_refreshing else analysis.JOB.failure(campaign.pk),
         "page": page,
         "chats": on_page.select_related("task__document", "assignment__member__person", "tagging"),
     }

@@ -1,8 +1,7 @@
 import pytest
 
-from annotation import tasks
 from annotation.engine import gold_scheduling
-from annotation.kinds.admissibility import gold_proposals
+from annotation.kinds.admissibility import gold_proposals, tasks
 from annotation.kinds.admissibility.results import results
 from annotation.models import GoldProposal, Member
 from annotation.quality import gold, scores
@@ -19,7 +18,7 @@ from tests.support.translation import work
 
 @pytest.fixture
 def campaign(database, monkeypatch):
-    monkeypatch.setattr(tasks, "_find_entities", capitalised_names)
+    monkeypatch.setattr(tasks, "find_entities", capitalised_names)
     records = [record(n, s, ["One.", "Two."], summary) for n, (s, summary) in enumerate(PAIRS[:6])]
     campaign = campaigns.create("pilot", kind="admissibility", corpus=corpus_of(records), overlap=1)
     gold_proposals.request(campaign)

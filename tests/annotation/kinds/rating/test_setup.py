@@ -92,7 +92,7 @@ def test_archiving_the_last_campaign_stops_its_systems(sqlite, tiny_writer):
     writing.start(campaign.corpus, tiny_writer, Decoding())
     for move in ("close", "archive"):
         lifecycle.move(campaign, move)
-    assert Job.objects.get(task=writing.TASK).state == "cancelled"
+    assert Job.objects.get(task=writing.JOB.name).state == "cancelled"
 
 
 def test_raters_read_the_hinglish_chat_if_every_system_did(sqlite):

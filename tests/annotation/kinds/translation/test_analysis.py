@@ -48,7 +48,7 @@ def correct(translation, start, language):
 
 
 def run_next(find_entities=None):
-    job = Job.objects.filter(task=analysis.TASK, state="queued").first()
+    job = Job.objects.filter(task=analysis.JOB.name, state="queued").first()
     jobs.run(job.pk, lambda job: refresh.refresh(job, find_entities), worker="test")
 
 

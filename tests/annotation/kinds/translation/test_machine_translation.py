@@ -107,7 +107,7 @@ def test_chats_are_drafted_a_few_at_a_time_and_awaited_ones_first(database):
     assert MachineTranslation.objects.count() == 9
     import_chats("chats", [chat("later")])
     work()
-    Job.objects.create(task=machine_translation.TASK, queue="gpu", subject=campaign.pk)
+    Job.objects.create(task=machine_translation.JOB.name, queue="gpu", subject=campaign.pk)
     at_once(machine_translate, machine_translate)
     assert MachineTranslation.objects.count() == 11
     assert not Job.objects.exclude(state="done").exists()

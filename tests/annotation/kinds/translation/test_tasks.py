@@ -44,7 +44,7 @@ def test_people_wait_until_a_worker_has_made_tasks_with_what_must_survive():
 def test_chats_imported_later_get_tasks_once_even_from_two_jobs_at_a_time():
     campaign = campaign_of_chats(1)
     import_chats("chats", [chat(number) for number in range(30)])
-    Job.objects.create(task=preparation.TASK, queue="default", subject=campaign.pk)
+    Job.objects.create(task=preparation.JOB.name, queue="default", subject=campaign.pk)
     at_once(work, work)
     assert not Job.objects.exclude(state="done").exists()
     assert seats_per_task(campaign) == {1: 30}

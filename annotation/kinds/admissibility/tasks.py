@@ -1,0 +1,14 @@
+"""This kind's background jobs."""
+
+from annotation.kinds.admissibility import gold_proposals, tryouts
+from generation.queue.registry import lazy, register
+
+find_entities = lazy("generation.ml.entities.find")
+load_generator = lazy("generation.overgeneration.generation_worker.loaded")
+
+register(
+    gold_proposals.JOB,
+    lambda job: gold_proposals.make(job, find_entities),
+    "Drafting gold for {campaign}",
+)
+register(tryouts.JOB, lambda job: tryouts.generate(job, load_generator), "Try generator")

@@ -1,0 +1,18 @@
+"""This kind's background jobs."""
+
+from annotation.kinds.translation import analysis, machine_translation, preparation
+from annotation.kinds.translation.analysis.refresh import refresh
+from annotation.kinds.translation.machine_translation import writing
+from generation.queue.registry import lazy, register
+
+prepare = register(preparation.JOB, preparation.prepare, "Preparing the tasks of {campaign}")
+analyse = register(
+    analysis.JOB,
+    lambda job: refresh(job, lazy("generation.ml.entities.find")),
+    "Tagging and measuring the translations of {campaign}",
+)
+register(
+    machine_translation.JOB,
+    lambda job: writing.write(job, lazy("generation.ml.text_models.writer.loaded")),
+    "Writing machine drafts for {campaign}",
+)
