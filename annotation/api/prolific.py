@@ -11,10 +11,8 @@ from annotation.api.calls import Call, filled, page_of
 from annotation.api.common import MemberShape
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about, at
-from annotation.exports.tables import MEDIA_TYPES
 from annotation.models import Campaign, ProlificStudy
 from annotation.prolific import arrivals, entry, payments, studies, submissions
-from annotation.views.export import download_headers
 
 routes = Routes("Prolific", access.campaign_led_by)
 
@@ -90,8 +88,7 @@ def list_participants(call: Call, campaign: Campaign) -> object:
 @routes.get("prolific/participants.csv", Download)
 def download_participants(call: Call, campaign: Campaign) -> HttpResponse:
     """Download the participants, for approving their payments."""
-    headers = download_headers(f"{campaign.slug}-participants.csv", MEDIA_TYPES["csv"])
-    return HttpResponse("".join(payments.csv_lines(campaign)), headers=headers)
+    return payments.download(campaign)
 
 
 @routes.post("prolific/unlisted/", ListComparison, body=SubmissionList)

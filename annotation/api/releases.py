@@ -12,7 +12,6 @@ from annotation.api.shapes import about
 from annotation.models import Campaign
 from annotation.releases import making
 from annotation.releases.choices import ReleaseForm
-from annotation.views.releases import zip_of
 
 routes = Routes("Releases", access.campaign_led_by)
 
@@ -72,4 +71,4 @@ def delete_release(call: Call, campaign: Campaign, pk: int) -> None:
 @routes.get("releases/<int:pk>.zip", Download)
 def download_release(call: Call, campaign: Campaign, pk: int) -> object:
     """Download a release that is ready."""
-    return zip_of(get_object_or_404(campaign.releases, pk=pk))
+    return making.download(get_object_or_404(campaign.releases, pk=pk))

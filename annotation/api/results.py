@@ -10,6 +10,7 @@ from annotation.api.calls import Call
 from annotation.api.common import Table, table
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about
+from annotation.exports import downloads
 from annotation.exports.tables import Options
 from annotation.kinds.admissibility import comparison, methods, reports
 from annotation.kinds.admissibility.results import of_verdicts
@@ -18,7 +19,6 @@ from annotation.kinds.rating.comparison import Comparison
 from annotation.models import Campaign
 from annotation.reports.tables import ReportTable
 from annotation.stats import remarks
-from annotation.views import export
 
 routes = Routes("Results", access.campaign_led_by)
 
@@ -37,7 +37,7 @@ class Results:
 
 
 class ExportQuery:
-    form = export.OptionsForm
+    form = downloads.OptionsForm
 
 
 @routes.get("results/", Results, gate=access.judged_campaign_led_by, query=ResultsQuery)
@@ -49,7 +49,7 @@ def read_results(call: Call, campaign: Campaign) -> object:
 @routes.get("export/<slug:name>.<slug:ending>", Download, query=ExportQuery)
 def export_table(call: Call, campaign: Campaign, name: str, ending: str) -> StreamingHttpResponse:
     """Download a table. The campaign's `tables` has the names and formats."""
-    return export.download(campaign, name, ending, call.query)
+    return downloads.export(campaign, name, ending, call.query)
 
 
 def _of_admissibility(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import Count
+from django.http import HttpResponse
 
+from annotation.exports.downloads import attachment
 from annotation.models import Assignment, Campaign, Member, Participant, Task
 from annotation.quality.pace import paces
 from corpora.formats.writing import csv_line
@@ -54,6 +56,10 @@ def rows(campaign: Campaign) -> list[Row]:
         Row(each, tasks.get(each.member_id, 0), seconds.get(each.member_id, 0.0))
         for each in participants.order_by("-pk")
     ]
+
+
+def download(campaign: Campaign) -> HttpResponse:
+    return attachment(f"{campaign.slug}-participants.csv", "".join(csv_lines(campaign)))
 
 
 def csv_lines(campaign: Campaign) -> Iterator[str]:

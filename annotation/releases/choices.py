@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from annotation.exports.downloads import SharesField
 from annotation.stats import splits
 
 # The Hugging Face Hub's own identifiers.
@@ -67,7 +68,7 @@ class ReleaseForm(forms.Form):
         help_text="Leave out the sources and their reference summaries, if you may not pass them "
         "on, as with Gigaword and SAMSum.",
     )
-    split = forms.CharField(
+    split = SharesField(
         required=False,
         label="Train/validation/test",
         initial="/".join(map(str, splits.DEFAULT_SHARES)),
@@ -85,13 +86,6 @@ class ReleaseForm(forms.Form):
 
     def __init__(self, data: Any = None, **options: Any) -> None:
         super().__init__(data, label_suffix="", **options)
-
-    def clean_split(self) -> splits.Shares:
-        text = self.cleaned_data["split"]
-        try:
-            return splits.parse_shares(text) if text else splits.DEFAULT_SHARES
-        except ValueError as error:
-            raise forms.ValidationError(str(error)) from error
 
     def choices(self) -> Choices:
         given = self.cleaned_data

@@ -10,10 +10,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from django.utils import timezone
 
 from annotation import audit, kinds
 from annotation.errors import Conflict
+from annotation.exports import downloads
 from annotation.kinds.translation import current_texts
 from annotation.models import Assignment, Campaign, Person, Release, ReleasePart
 from annotation.releases import writing
@@ -104,6 +106,12 @@ def chunks(release: Release) -> Iterator[bytes]:
         raise Conflict(f"the release {release.name} is not made yet")
     parts = list(release.parts.order_by("pk").values_list("pk", flat=True))
     return (bytes(ReleasePart.objects.get(pk=pk).data) for pk in parts)
+
+
+def download(release: Release) -> StreamingHttpResponse:
+    response = downloads.streamed(f"{release.folder_name}.zip", chunks(release))
+    response["Content-Length"] = release.size
+    return response
 
 
 def _zipped(folder: Path) -> Path:

@@ -11,13 +11,12 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation.accounts import access
-from annotation.exports.tables import MEDIA_TYPES
+from annotation.exports.downloads import attachment
 from annotation.imports import uploads
 from annotation.imports.forms import ReadingForm
 from annotation.imports.reports import Report
 from annotation.models import Campaign, Upload
 from annotation.views.acting import actor, reporting
-from annotation.views.export import download_headers
 from corpora.errors import Refusal
 
 LIMITS = {"max_bytes": uploads.MAX_BYTES}
@@ -81,9 +80,7 @@ def problems(request: HttpRequest, key: UUID) -> HttpResponse:
 
 def problems_file(upload: Upload) -> HttpResponse:
     lines = Report.from_json(upload.report).problem_lines()
-    return HttpResponse(
-        "".join(lines), headers=download_headers("problems.csv", MEDIA_TYPES["csv"])
-    )
+    return attachment("problems.csv", "".join(lines))
 
 
 def receive(

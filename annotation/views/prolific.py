@@ -12,13 +12,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation.accounts import access, addresses, throttling
-from annotation.exports.tables import MEDIA_TYPES
 from annotation.models import Member, Person, ProlificStudy
 from annotation.prolific import arrivals, entry, payments, studies
 from annotation.prolific.refusals import OPEN_AGAIN, TurnedAway, WrongSubmission
 from annotation.views import participant_cookie, prolific_list
 from annotation.views.acting import actor
-from annotation.views.export import download_headers
 
 PER_PAGE = 50
 
@@ -60,9 +58,7 @@ def replace_address(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_safe
 def participants(request: HttpRequest, slug: str) -> HttpResponse:
-    lines = payments.csv_lines(access.campaign_led_by(request.user, slug))
-    headers = download_headers(f"{slug}-participants.csv", MEDIA_TYPES["csv"])
-    return HttpResponse("".join(lines), headers=headers)
+    return payments.download(access.campaign_led_by(request.user, slug))
 
 
 @never_cache

@@ -9,13 +9,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from annotation.accounts import access
 from annotation.accounts.erasure.fingerprints import Fingerprints
-from annotation.exports.tables import MEDIA_TYPES
-from annotation.models import Release
 from annotation.releases import making
 from annotation.releases.choices import ReleaseForm
 from annotation.releases.kinds import PUBLICATIONS
 from annotation.views.acting import actor, as_sentence
-from annotation.views.export import download_headers
 from annotation.views.live import render_live
 from corpora.errors import Refusal
 
@@ -51,13 +48,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, slug: str, pk: int) -> StreamingHttpResponse:
     made = access.campaign_led_by(request.user, slug).releases.exclude(made_at=None)
-    return zip_of(get_object_or_404(made, pk=pk))
-
-
-def zip_of(release: Release) -> StreamingHttpResponse:
-    headers = download_headers(f"{release.folder_name}.zip", MEDIA_TYPES["zip"])
-    headers["Content-Length"] = release.size
-    return StreamingHttpResponse(making.chunks(release), headers=headers)
+    return making.download(get_object_or_404(made, pk=pk))
 
 
 @login_required

@@ -1,7 +1,7 @@
 """Read many translations as they stand, in a few queries a chunk."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,7 +75,7 @@ def load(chosen: QuerySet[Translation]) -> list[CurrentText]:
         "task__document",
     )
     translations = list(related.order_by("task__document", "pk"))
-    written = segments([(t.pk, t.version_number) for t in translations])
+    written = segments({t.pk: t.version_number for t in translations})
     corrections = defaultdict(list)
     for correction in TagCorrection.objects.filter(translation__in=translations).order_by("pk"):
         corrections[correction.translation_id].append(correction)
@@ -87,12 +87,11 @@ def load(chosen: QuerySet[Translation]) -> list[CurrentText]:
     return chunk
 
 
-def segments(versions: Sequence[tuple[int, int]]) -> dict[int, list[tuple[str, str]]]:
-    """From (translation, version number) to each translation's (text, suggestion) by box.
+def segments(numbers: Mapping[int, int]) -> dict[int, list[tuple[str, str]]]:
+    """Each translation's (text, suggestion) by box, given its version number.
 
-    The numbers are the caller's, so a submit in between cannot pair new text with an old status.
+    The caller gives the numbers, so a submit in between cannot pair new text with an old status.
     """
-    numbers = dict(versions)
     every = Version.objects.filter(translation__in=numbers)
     owners = {
         pk: translation

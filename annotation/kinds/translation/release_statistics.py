@@ -1,33 +1,21 @@
 """The code-mixing statistics of a release, from its tagged tokens."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations, groupby
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from annotation.kinds.translation.analysis import intervals, pairs, tables
-from annotation.kinds.translation.analysis.figures import INTERVALS, Described
+from annotation.kinds.translation.analysis import pairs, report, tables, tagging
+from annotation.kinds.translation.analysis.figures import INTERVALS, UNITS
 from annotation.releases.folder import Folder
 from annotation.reports.tables import ReportTable
-from corpora.codemix import draft_groups, measures, sums, tally
-from corpora.codemix.report import describe
+from corpora.codemix import draft_groups, tally
 from corpora.codemix.tags import Token
 from corpora.formats.turns import dialogue_text
 
-UNITS = {"turns": "turn", "summaries": "summary"}
+IMPORTED = "Imported"  # in place of a translator
 FIELDS = ("text", "start", "end", "language", "entity")
-
-
-@dataclass(frozen=True)
-class Translated:
-    chat: str
-    translator: str
-    draft_group: str
-    texts: list[str]  # of the turns
-    c_u: list[float]
-    tallies: dict[str, tally.Tally]  # by part
 
 
 def discrepancies(release: Folder) -> Iterator[str]:
@@ -50,29 +38,30 @@ def discrepancies(release: Folder) -> Iterator[str]:
 
 
 def statistics(release: Folder) -> list[ReportTable]:
-    every = _translations(release)
-    by_translator, by_group = defaultdict(list), defaultdict(list)
-    for one in every:
-        by_translator[one.translator or "Imported"].append(one)
-        for group in draft_groups.COUNTS_IN.get(one.draft_group, ()):
-            by_group[group].append(one)
-    found = [_effort(every)]
-    for part, unit in UNITS.items():
-        described = _described(every, part)
-        if not described["utterances"]:
+    rows = release.table("translations", "id", "document", "translator", "draft_group").fillna("")
+    about = {id: rest for id, *rest in rows.to_numpy()}
+    tallied, sides, texts = [], [], {}
+    for id, boxes in _turns(release):
+        (chat, translator, group), (c_u, tallies) = about[id], tagging.measure(boxes)
+        tallied.append(report.Tallied(chat, translator or IMPORTED, group, tallies))
+        sides.append(pairs.Side(chat, id, c_u, group))
+        texts[id] = [turn.text for turn in boxes[:-1]]
+    groups, translators = report.by_group(tallied), sorted({one.translator for one in tallied})
+    found = [_effort(tallied, turns=sum(map(len, texts.values())))]
+    for part in UNITS:
+        described = {group: own[part] for group, own in groups.items()}
+        if not (whole := described[report.EVERYONE])["utterances"]:
             continue
-        words = tables.words(described, unit)
-        each = [(name, _described(own, part)) for name, own in sorted(by_translator.items())]
-        own = [
-            tables.measures(described, part, unit),
+        words = tables.words(whole, part)
+        of_part = [
+            tables.measures(whole, part),
             replace(words, title=f"Words of {part}", rows=words.rows[release.facts["ids_only"] :]),
-            tables.by_translator(each, part),
+            tables.by_translator([(name, described[name]) for name in translators], part),
+            tables.by_initial_text(described, part),
         ]
-        if draft_groups.DRAFTED in by_group:
-            groups = {group: _described(members, part) for group, members in by_group.items()}
-            own.append(tables.drafted_against_free(groups, part))
-        found += [replace(one, name=f"{one.name}-{part}") for one in own]
-    return [*found, *_translated_twice(every)]
+        found += [replace(one, name=f"{one.name}-{part}") for one in of_part if one]
+    agreement = pairs.agreement(sides, lambda a, b: pairs.chrf(texts[a], texts[b]))
+    return [*found, _translated_twice(agreement)] if agreement["chats"] else found
 
 
 def _turns(release: Folder) -> Iterator[tuple[str, list[tally.Turn]]]:
@@ -88,49 +77,20 @@ def _turn(row: Any) -> tally.Turn:
     return tally.Turn(row.speaker, getattr(row, "source", ""), row.text, tokens)
 
 
-def _translations(release: Folder) -> list[Translated]:
-    rows = release.table("translations", "id", "document", "translator", "draft_group").fillna("")
-    about = {id: rest for id, *rest in rows.to_numpy()}
-    found = []
-    for id, (*turns, summary) in _turns(release):
-        tallies = {
-            "turns": tally.of_conversation(turns),
-            "summaries": tally.of_conversation([summary]) if summary.text else {},
-        }
-        chat, translator, group = about[id]
-        texts, c_u = [turn.text for turn in turns], [measures.c_u(turn.tokens) for turn in turns]
-        found.append(Translated(chat, translator, group, texts, c_u, tallies))
-    return found
-
-
-def _described(translations: Sequence[Translated], part: str) -> Described:
-    tallied = [(one.chat, one.tallies[part]) for one in translations if one.tallies[part]]
-    ends = intervals.of_chats([(chat, sums.of_tally(own)) for chat, own in tallied])
-    return describe(tally.total(own for _, own in tallied)) | {"intervals": ends}
-
-
-def _effort(every: Sequence[Translated]) -> ReportTable:
+def _effort(every: Sequence[report.Tallied], turns: int) -> ReportTable:
     rows = [
-        ("Translators", len({one.translator for one in every} - {""})),
+        ("Translators", len({one.translator for one in every} - {IMPORTED})),
         ("Chats", len({one.chat for one in every})),
         ("Translations", len(every)),
-        ("Turns", sum(len(one.texts) for one in every)),
+        ("Turns", turns),
         ("Begun from a model’s draft", sum(o.draft_group == draft_groups.DRAFTED for o in every)),
-        ("Translated outside Panch", sum(not one.translator for one in every)),
+        ("Translated outside Panch", sum(one.translator == IMPORTED for one in every)),
     ]
     return ReportTable("effort", "What was translated", ("", "Count"), rows)
 
 
-def _translated_twice(every: Sequence[Translated]) -> Iterator[ReportTable]:
-    compared = [
-        {"chat": chat, "chrf": pairs.chrf(a.texts, b.texts), "c_u_gap": pairs.c_u_gap(a.c_u, b.c_u)}
-        for chat, own in groupby(every, key=attrgetter("chat"))
-        for a, b in combinations(own, 2)
-        if not a.draft_group == b.draft_group == draft_groups.DRAFTED
-    ]
-    if compared:
-        summary = pairs.summary(compared)
-        cells = tables.translated_twice(summary)
-        rows = [("Chats", summary["chats"]), ("chrF", cells["chrf"]), ("C_u gap", cells["c_u_gap"])]
-        title = "Agreement between two translations of a chat"
-        yield ReportTable("translated-twice", title, ("Measure", "Value"), rows, INTERVALS)
+def _translated_twice(agreement: Mapping[str, Any]) -> ReportTable:
+    cells = tables.translated_twice(agreement)
+    rows = [("Chats", agreement["chats"]), ("chrF", cells["chrf"]), ("C_u gap", cells["c_u_gap"])]
+    title = "Agreement between two translations of a chat"
+    return ReportTable("translated-twice", title, ("Measure", "Value"), rows, INTERVALS)

@@ -13,8 +13,8 @@ from openpyxl import load_workbook
 
 from annotation import kinds
 from annotation.accounts import credentials, members
+from annotation.exports.downloads import attachment
 from annotation.models import Campaign, Member, Person
-from annotation.views.export import download_headers
 from corpora.models import Document
 from generation.models import System
 from tests.annotation.access import world
@@ -134,5 +134,5 @@ def test_every_reply_has_the_policy_and_keeps_peoples_text_as_text(sqlite, kind)
 
 
 def test_a_file_name_cannot_leave_its_header():
-    header = download_headers('a"\r\nSet-Cookie: b=हाँ', "text/csv")["Content-Disposition"]
-    assert re.fullmatch(r"attachment; filename\*=utf-8''[\w%-]+", header, re.ASCII)
+    header = attachment('a"\r\nSet-Cookie: b=हाँ.csv', "")["Content-Disposition"]
+    assert re.fullmatch(r"attachment; filename\*=utf-8''[\w%-]+\.csv", header, re.ASCII)

@@ -8,8 +8,8 @@ from django.test.utils import CaptureQueriesContext
 from openpyxl import load_workbook
 
 from annotation.accounts import members
+from annotation.exports import downloads
 from annotation.questions import votes
-from annotation.views import export
 from corpora.formats import writing
 from tests.support.study import answer_everything, campaign_of, team
 
@@ -77,6 +77,6 @@ def test_an_export_starts_to_arrive_before_the_last_votes_are_read(download, mon
 
 
 def test_a_workbook_too_large_to_wait_for_is_refused_with_what_to_do(download, monkeypatch):
-    monkeypatch.setattr(export, "MAX_SHEET_ROWS", 1)
+    monkeypatch.setattr(downloads, "MAX_SHEET_ROWS", 1)
     reply = download(campaign_of(), "verdicts.xlsx")
     assert (reply.status_code, "as CSV or Parquet" in reply.text) == (400, True)

@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from annotation import kinds
 from annotation.accounts import access
+from annotation.exports.downloads import wants_pseudonyms
 from annotation.exports.tables import Options
 from annotation.kinds.admissibility import fitting, methods, reports
 from annotation.kinds.admissibility.comparison import Comparison
@@ -15,7 +16,6 @@ from annotation.kinds.admissibility.verdict_table import VerdictTable
 from annotation.models import Campaign
 from annotation.reports import escaping
 from annotation.reports.tables import Share
-from annotation.views.export import wants_pseudonyms
 from generation.overgeneration import selecting
 
 LINKED_SETS = 8

@@ -7,10 +7,10 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.accounts import access
+from annotation.exports.downloads import attachment
 from annotation.kinds.admissibility import fitting
 from annotation.kinds.admissibility.comparison import sets_of
 from annotation.views.acting import actor, reporting
-from annotation.views.export import download_headers
 from generation.ml.selectors import files
 from generation.overgeneration import selecting
 
@@ -41,8 +41,7 @@ def download(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     fitted = get_object_or_404(
         access.campaign_of_kind_led_by(request.user, slug, "admissibility").selectors, pk=pk
     )
-    headers = download_headers(f"{slug}-fit-{fitted.number}.json", "application/json")
-    return HttpResponse(files.text_of(fitted.weights), headers=headers)
+    return attachment(f"{slug}-fit-{fitted.number}.json", files.text_of(fitted.weights))
 
 
 urlpatterns = [

@@ -15,6 +15,7 @@ INTERVALS = (
 )
 Described = Mapping[str, Any]  # what `corpora.codemix.report.describe` gives, and `intervals`
 
+UNITS = {"turns": "turn", "summaries": "summary"}  # the two parts that are measured apart
 LANGUAGES = {"hi": "Hindi", "en": "English", "other": "Neither"}
 RULES = {
     "majority": "most words are Hindi",
@@ -61,13 +62,13 @@ def estimate(described: Described, key: str, value: float | None) -> Estimate:
     return Estimate(value, *described.get("intervals", {}).get(key, ()))
 
 
-def measures(described: Described, unit: str) -> dict[str, Measure]:
+def measures(described: Described, part: str) -> dict[str, Measure]:
     values = {**described, **described["c_c_terms"]}
     return {
         key: Measure(
             name,
             Coefficient(estimate(described, key, values[key]), places),
-            meaning.format(unit=unit),
+            meaning.format(unit=UNITS[part]),
         )
         for key, name, places, meaning in MEASURES
     }

@@ -1,6 +1,6 @@
 """How far two translations of one chat agree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations, groupby
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -10,59 +10,59 @@ from sacrebleu.metrics.chrf import CHRF
 
 from annotation.kinds.translation import current_texts
 from annotation.kinds.translation.analysis import intervals
-from annotation.models import Tagging
+from annotation.models import Translation
+from corpora.codemix.draft_groups import DRAFTED
 
 LISTED = 10
 MEANS = ("chrf", "c_u_gap")
 
 
 class Side(NamedTuple):
-    task: int
     chat: str
-    translation: int
-    version_number: int
+    translation: Any  # its id
     c_u: list[float]
-    machine_translation: int | None
+    draft_group: str | None
 
 
-def agreement(
-    taggings: QuerySet[Tagging], known: Mapping[str, float]
+def of_campaign(
+    tagged: QuerySet[Translation], known: Mapping[str, float]
 ) -> tuple[dict[str, Any], dict[str, float]]:
-    """Means over pairs, and every pair's chrF. Those in `known` are not scored again."""
-    by_task = taggings.values("translation__task").annotate(sides=Count("pk"))
-    doubled = by_task.filter(sides__gt=1).values("translation__task")
-    rows = taggings.filter(translation__task__in=doubled).values_list(
-        *("translation__task", "translation__task__document__external_id"),
-        *("translation", "version_number", "c_u"),
-        "translation__assignment__initial_text__machine_translation",
-    )
-    sides = [Side(*row) for row in rows.order_by("translation__task", "translation")]
-    pairs: list[dict[str, Any]] = []
-    scores = {}
-    for _, own in groupby(sides, key=lambda side: side.task):
-        for a, b in combinations(own, 2):
-            if (
-                a.machine_translation and b.machine_translation
-            ):  # as after a late submit; not independent
-                continue
-            key = f"{a.translation}.{a.version_number} {b.translation}.{b.version_number}"
-            scores[key] = known[key] if key in known else _chrf(a, b)
-            pairs.append(
-                {
-                    "chat": a.chat,
-                    "translations": [a.translation, b.translation],
-                    "chrf": scores[key],
-                    "c_u_gap": c_u_gap(a.c_u, b.c_u),
-                }
-            )
-    return summary(pairs), scores
+    """The agreement, and each pair's chrF to cache. Pairs in `known` are not scored again."""
+    doubled = tagged.values("task").annotate(sides=Count("pk")).filter(sides__gt=1).values("task")
+    chosen = current_texts.with_draft_group(tagged.filter(task__in=doubled)).order_by("task", "pk")
+    columns = ("task__document__external_id", "pk", "tagging__c_u", "draft_group")
+    rows = list(chosen.values_list(*columns, "tagging__version_number"))
+    numbers, scores = {row[1]: row[-1] for row in rows}, {}
+
+    def cached_chrf(*pair: int) -> float:
+        key = " ".join(f"{pk}.{numbers[pk]}" for pk in pair)
+        if key in known:
+            scores[key] = known[key]
+        else:
+            written = current_texts.segments({pk: numbers[pk] for pk in pair})
+            scores[key] = chrf(*([text for text, _ in written[pk][:-1]] for pk in pair))
+        return scores[key]
+
+    return agreement([Side(*row[:-1]) for row in rows], cached_chrf), scores
 
 
-def summary(pairs: list[dict[str, Any]]) -> dict[str, Any]:
+def agreement(sides: Iterable[Side], chrf_of: Callable[[Any, Any], float]) -> dict[str, Any]:
+    """Means over the pairs. A chat's translations must be adjacent in `sides`."""
+    pairs: list[dict[str, Any]] = [
+        {
+            "chat": chat,
+            "translations": [a.translation, b.translation],
+            "chrf": chrf_of(a.translation, b.translation),
+            "c_u_gap": fmean(abs(x - y) for x, y in zip(a.c_u, b.c_u, strict=True)),
+        }
+        for chat, own in groupby(sides, key=lambda side: side.chat)
+        for a, b in combinations(own, 2)
+        # A late submit can give two edits of one machine translation, which are not independent.
+        if not a.draft_group == b.draft_group == DRAFTED
+    ]
     return {
         "chats": len({pair["chat"] for pair in pairs}),
-        "chrf": fmean(pair["chrf"] for pair in pairs) if pairs else None,
-        "c_u_gap": fmean(pair["c_u_gap"] for pair in pairs) if pairs else None,
+        **{key: fmean(pair[key] for pair in pairs) if pairs else None for key in MEANS},
         "intervals": _intervals(pairs),
         "furthest_apart": sorted(pairs, key=lambda pair: pair["chrf"])[:LISTED],
     }
@@ -73,16 +73,6 @@ def _intervals(pairs: list[dict[str, Any]]) -> intervals.Intervals:
     return intervals.of_measures(
         lambda sums: {key: sums[key] / sums["pairs"] for key in MEANS}, intervals.by_chat(rows)
     )
-
-
-def _chrf(a: Side, b: Side) -> float:
-    written = current_texts.segments([(side.translation, side.version_number) for side in (a, b)])
-    first, second = ([text for text, _ in written[side.translation][:-1]] for side in (a, b))
-    return chrf(first, second)
-
-
-def c_u_gap(first: Sequence[float], second: Sequence[float]) -> float:
-    return fmean(abs(x - y) for x, y in zip(first, second, strict=True))
 
 
 def chrf(first: Sequence[str], second: Sequence[str]) -> float:

@@ -12,14 +12,14 @@ from corpora.codemix.report import describe
 BY_TRANSLATOR = ("cmi", "c_avg", "c_c", "i_index", "m_index")
 
 
-def measures(described: Described, part: str, unit: str) -> ReportTable:
-    rows = [(one.name, one.value) for one in figures.measures(described, unit).values()]
+def measures(described: Described, part: str) -> ReportTable:
+    rows = [(one.name, one.value) for one in figures.measures(described, part).values()]
     return ReportTable(
         "code-mixing", f"Code-mixing of {part}", ("Measure", "Value"), rows, INTERVALS
     )
 
 
-def words(described: Described, unit: str) -> ReportTable:
+def words(described: Described, part: str) -> ReportTable:
     rows = [
         (
             name,
@@ -32,7 +32,11 @@ def words(described: Described, unit: str) -> ReportTable:
         )
     ]
     return ReportTable(
-        "words", "Words", ("Side", f"Words per {unit}", "Vocabulary"), rows, INTERVALS
+        "words",
+        "Words",
+        ("Side", f"Words per {figures.UNITS[part]}", "Vocabulary"),
+        rows,
+        INTERVALS,
     )
 
 
@@ -61,8 +65,10 @@ def by_translator(translators: Iterable[tuple[Link | str, Described]], part: str
     )
 
 
-def drafted_against_free(groups: Mapping[str, Described], part: str) -> ReportTable:
-    """`groups` has those of `draft_groups` that have any translation."""
+def by_initial_text(groups: Mapping[str, Described], part: str) -> ReportTable | None:
+    """Compare edited machine translations with free ones, if there are any of the first."""
+    if DRAFTED not in groups:
+        return None
     shown = {DRAFTED: groups[DRAFTED], FREE: groups.get(FREE) or describe({})}
     if CONTROL in groups and groups[CONTROL]["conversations"] < shown[FREE]["conversations"]:
         shown[CONTROL] = groups[CONTROL]

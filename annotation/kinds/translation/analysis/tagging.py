@@ -1,6 +1,6 @@
 """The tokens of a translation: from a tagger, into a stored row, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -31,11 +31,10 @@ class Tagged:
         return list(map(corrections.applied, self.uncorrected, self.corrections))
 
     def as_row(self) -> Tagging:
-        *turns, summary = (
+        c_u, tallies = measure(
             tally.Turn(box.speaker, box.source, box.text, tokens)
             for box, tokens in zip(self.current.boxes, self.tokens, strict=True)
         )
-        c_u = [measures.c_u(turn.tokens) for turn in turns]
         return Tagging(
             translation_id=self.current.translation.pk,
             version_number=self.current.translation.version_number,
@@ -44,12 +43,21 @@ class Tagged:
             used_ner=self.used_ner,
             c_avg=fmean(c_u),
             c_u=c_u,
-            turn_tally=tally.of_conversation(turns),
-            summary_tally=tally.of_conversation([summary]) if summary.text else {},
+            turn_tally=tallies["turns"],
+            summary_tally=tallies["summaries"],
             tokens=[
                 [(t.start, t.end, t.language, t.entity) for t in ts] for ts in self.uncorrected
             ],
         )
+
+
+def measure(boxes: Iterable[tally.Turn]) -> tuple[list[float], dict[str, tally.Tally]]:
+    """The C_u of each turn, and the tallies of the turns and of the summary, which comes last."""
+    *turns, summary = boxes
+    return [measures.c_u(turn.tokens) for turn in turns], {
+        "turns": tally.of_conversation(turns),
+        "summaries": tally.of_conversation([summary]) if summary.text else {},
+    }
 
 
 def tag(chunk: Sequence[CurrentText], setup: TranslationSetup) -> list[Tagged]:

@@ -10,11 +10,11 @@ from annotation.accounts import access
 from annotation.api.calls import Call
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about, at, optional
+from annotation.exports.downloads import PseudonymsForm
 from annotation.kinds.translation import analysis, current_texts, reviewing
 from annotation.kinds.translation.analysis import corrections, tagged_chat, tagging
-from annotation.kinds.translation.pages import statistics
+from annotation.kinds.translation.analysis.statistics import Statistics
 from annotation.models import Member, Snapshot, Translation
-from annotation.views.export import NamingForm
 from corpora.codemix.tags import Language
 
 routes = Routes("Translations", access.reviewer_of)
@@ -40,7 +40,7 @@ class Numbers:
 
 
 class NumbersQuery:
-    form = NamingForm
+    form = PseudonymsForm
 
 
 class ChartQuery:
@@ -97,13 +97,13 @@ def refresh_statistics(call: Call, member: Member) -> object:
 @routes.get("statistics/numbers/", Numbers, query=NumbersQuery)
 def read_statistics(call: Call, member: Member) -> HttpResponse:
     """Read the statistics, for the corpus and each translator. 404 until there are any."""
-    return statistics.numbers(call.request._request, member.campaign.slug)
+    return Statistics(member.campaign, call.request.query_params).download_numbers()
 
 
 @routes.get("statistics/charts/<slug:name>.<slug:ending>", Download, query=ChartQuery)
 def download_chart(call: Call, member: Member, name: str, ending: str) -> HttpResponse:
     """Download a chart of the statistics page, as `svg` or `csv`."""
-    return statistics.chart(call.request._request, member.campaign.slug, name, ending)
+    return Statistics(member.campaign, call.request.query_params).download_chart(name, ending)
 
 
 @routes.get("translations/<int:pk>/tags/", Tags)

@@ -37,7 +37,7 @@ def rows_of(chats):
 
 def test_every_measure_and_every_bar_lies_in_its_interval(chats):
     described = describe(tally.total(chats)) | {"intervals": intervals.of_chats(rows_of(chats))}
-    estimates = [one.value.estimate for one in figures.measures(described, "turn").values()]
+    estimates = [one.value.estimate for one in figures.measures(described, "turns").values()]
     for chart in figures.charts(described, "turns").values():
         estimates += [bar.share for bar in chart.bars if bar.count]
     for one in estimates:
