@@ -1,8 +1,5 @@
 from django.urls import include, path
 
-from annotation.kinds.admissibility.pages import gold_proposals, selectors, tryouts
-from annotation.kinds.rating.pages import systems
-from annotation.kinds.translation.pages import statistics, translations
 from annotation.views import (
     accounts,
     annotators,
@@ -17,6 +14,7 @@ from annotation.views import (
     home,
     imports,
     joining,
+    kind_pages,
     lifecycle,
     log,
     new_campaign,
@@ -40,27 +38,21 @@ campaign_pages = [
     *imports.campaign_pages,
     path("annotate/", work.annotate, name="annotate"),
     *sets.urlpatterns,
-    *systems.urlpatterns,
     *annotators.urlpatterns,
     *disputes.urlpatterns,
     *gold.urlpatterns,
-    *gold_proposals.urlpatterns,
-    *selectors.urlpatterns,
-    *tryouts.urlpatterns,
     *people.urlpatterns,
     *consent.urlpatterns,
     path("log/", log.campaign_log, name="log"),
-    path("translations/<int:pk>/review/", translations.review, name="review"),
     *settings.urlpatterns,
     *documents.urlpatterns,
     *preview.urlpatterns,
-    path("feedback/", translations.feedback, name="feedback"),
-    *statistics.urlpatterns,
     *guidelines.urlpatterns,
     *lifecycle.urlpatterns,
     *releases.urlpatterns,
     path("export/<slug:name>.<slug:format>", export.export, name="export"),
     *generation.urlpatterns,
+    *(page for kind in kind_pages.registered().values() for page in kind.urlpatterns),
 ]
 urlpatterns = [
     path("", home.home, name="home"),

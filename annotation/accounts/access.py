@@ -37,6 +37,14 @@ def judged_campaign_led_by(person: Any, slug: str) -> Campaign:
     return campaign
 
 
+def sentence_campaign_led_by(person: Any, slug: str) -> Campaign:
+    """For the pages of kinds whose candidates Panch generates."""
+    campaign = campaign_led_by(person, slug)
+    if kinds.of(campaign).takes_chats:
+        raise Http404
+    return campaign
+
+
 def campaign_of_kind_led_by(person: Any, slug: str, kind: str) -> Campaign:
     campaign = campaign_led_by(person, slug)
     if campaign.kind != kind:
@@ -64,11 +72,11 @@ def creator(person: Any) -> Person:
 
 
 def reviewer_of(person: Any, slug: str) -> Member:
-    """A reviewer or a lead of a translation campaign."""
+    """A reviewer or a lead of a campaign whose work is reviewed."""
     member = member_of(person, slug)
     if member.is_annotator:
         raise PermissionDenied("Only this campaign's reviewers and leads see others' work.")
-    if member.campaign.kind != "translation":
+    if not kinds.of(member.campaign).has_review:
         raise Http404
     return member
 

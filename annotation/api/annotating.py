@@ -13,16 +13,15 @@ from annotation.api import task_shapes
 from annotation.api.calls import Call
 from annotation.api.common import CandidateAnswers
 from annotation.api.drafts import SeenSerializer, TimingSerializer
+from annotation.api.kind_routes import with_kinds_fields
 from annotation.api.routing import Routes
-from annotation.api.shapes import serializer_of
+from annotation.api.shapes import optional
 from annotation.engine import drafts, edits
 from annotation.engine.gold_scheduling import quiz_place
-from annotation.kinds.admissibility.kind import reveal as reveal_source
-from annotation.kinds.translation.boxes import box_field
 from annotation.models import Assignment, Member, Task
+from annotation.models.answers import MAX_REASON_LENGTH
 from annotation.prolific.turns import next_turn
 
-MAX_REASON_LENGTH = 2000
 routes = Routes("Annotating")
 
 
@@ -33,13 +32,12 @@ class SubmitSerializer(serializers.Serializer[Any]):
     draft = SeenSerializer(default=None, allow_null=True)
 
 
-class SubmissionSerializer(SubmitSerializer):
-    """`answers` for candidates, or `turns` and `summary` for a translation."""
+@with_kinds_fields
+class Submission:
+    """`answers` for candidates, or the fields of the campaign's kind, which checks them."""
 
-    # For the schema alone: the campaign's kind checks these.
-    answers = serializer_of(CandidateAnswers)(many=True, required=False)
-    turns = serializers.ListField(child=box_field(), required=False)
-    summary = box_field(required=False)
+    base = SubmitSerializer
+    answers: list[CandidateAnswers] = optional()
 
 
 class SkipSerializer(serializers.Serializer[Any]):
@@ -84,16 +82,7 @@ def assignment_detail(call: Call, pk: int) -> Response:
     return _with_answers(access.own_assignment(call.person, pk))
 
 
-@routes.post("assignments/<int:pk>/reveal/", task_shapes.Revealed)
-def reveal(call: Call, pk: int) -> Response:
-    """See the source of an admissibility task."""
-    assignment = access.own_assignment(call.person, pk)
-    if assignment.member.campaign.kind != "admissibility":
-        raise Http404("Only admissibility tasks have this route.")
-    return Response({"source": reveal_source(assignment)})
-
-
-@routes.post("assignments/<int:pk>/submit/", task_shapes.Submitted, body=SubmissionSerializer)
+@routes.post("assignments/<int:pk>/submit/", task_shapes.Submitted, body=Submission)
 def submit(call: Call, pk: int) -> Response:
     """Answer, or correct an answer."""
     assignment = access.own_assignment(call.person, pk)

@@ -5,12 +5,12 @@ from enum import StrEnum
 
 from annotation import audit, kinds
 from annotation.accounts import access
+from annotation.api import kind_routes
 from annotation.api.calls import Call, page_of
-from annotation.api.common import JobShape, Named, Table, table
+from annotation.api.common import Named, Table, table
+from annotation.api.kind_routes import with_kinds_fields
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
-from annotation.kinds.translation import preparation
-from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Campaign, Member
 from annotation.monitoring import activity, progress
 from annotation.monitoring.forecast import Forecast, forecast
@@ -56,14 +56,7 @@ class Step:
     is_done: bool | None = about("Null for an optional step that has not been taken.")
 
 
-class MachineDrafts:
-    wanted: int
-    ready: int
-    failure: str
-    is_mostly_english: bool
-    sample: list[list[str]] = about("Pairs of a box's English and its draft.")
-
-
+@with_kinds_fields
 class ProgressShape:
     """Gold is left out."""
 
@@ -78,9 +71,7 @@ class ProgressShape:
     forecast: Forecast
     over_time: Table | None
     is_preparing: bool = about("Whether more tasks are on their way.")
-    preparation: JobShape | None = about("The unfinished job that makes translation tasks.")
-    machine_drafts: MachineDrafts | None
-    checklist: list[Step] = about("What a draft needs before its launch.")
+    checklist: list[Step] = about("What it needs before its launch.")
 
 
 class Presence:
@@ -136,9 +127,8 @@ def read_progress(call: Call, campaign: Campaign) -> object:
         "forecast": forecast(so_far, is_preparing=is_preparing),
         "over_time": table(chart.table) if chart else None,
         "is_preparing": is_preparing,
-        "preparation": preparation.unfinished_job(campaign),
-        "machine_drafts": _machine_drafts(campaign),
         "checklist": checklist.steps(campaign) if campaign.state == Campaign.State.DRAFT else [],
+        **kind_routes.of(campaign).progress(campaign),
     }
 
 
@@ -156,14 +146,3 @@ def list_log(call: Call, campaign: Campaign) -> object:
         entries,
         lambda some: (vars(e) | {"by": audit.actor_name(e), "member": e.member} for e in some),
     )
-
-
-def _machine_drafts(campaign: Campaign) -> object:
-    backlog = backlog_of(campaign)
-    return backlog and {
-        "wanted": len(backlog.wanted),
-        "ready": backlog.ready,
-        "failure": backlog.failure,
-        "is_mostly_english": backlog.sample.is_mostly_english,
-        "sample": backlog.sample.shown,
-    }

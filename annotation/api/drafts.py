@@ -11,7 +11,7 @@ from annotation.api import task_shapes
 from annotation.api.calls import Call
 from annotation.api.routing import Routes
 from annotation.engine import drafts, edits, gates
-from annotation.kinds.translation.boxes import box_field
+from annotation.engine.text import text_field
 from annotation.models import Member
 
 MAX_SECONDS = 10**7
@@ -36,11 +36,11 @@ class EditSerializer(serializers.Serializer[Any]):
     """`text` for a box of a translation, or `value` for the answer to a question."""
 
     position = serializers.IntegerField(min_value=0, max_value=2**15 - 1)
-    text = box_field(trim_whitespace=False, required=False)
+    text = text_field(trim_whitespace=False, required=False)
     value = serializers.JSONField(allow_null=True, required=False)
     stamp = serializers.IntegerField(default=0)
     sequence = serializers.IntegerField(min_value=0, max_value=MAX_SEQUENCE, required=False)
-    suggestion = box_field(default="")
+    suggestion = text_field(default="")
     settled = serializers.ListField(child=serializers.JSONField(), default=list)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -11,28 +11,24 @@ from annotation.api.calls import Call
 from annotation.api.routing import Routes
 from annotation.api.shapes import optional
 from annotation.api.task_shapes import Outcome, ShownTask
-from annotation.kinds.translation.boxes import box_field
+from annotation.engine.text import text_field
 from annotation.models import Campaign
 
 RETRY_SECONDS = 2
 routes = Routes("Campaigns", access.campaign_led_by)
 
 
-class RehearsalSerializer(serializers.Serializer[Any]):
+class PreviewSerializer(serializers.Serializer[Any]):
     number = serializers.IntegerField(min_value=1, max_value=2**31, default=1)
-    texts = serializers.ListField(child=box_field(trim_whitespace=False), default=list)
+    texts = serializers.ListField(child=text_field(trim_whitespace=False), default=list)
 
 
-class RehearsedTask(ShownTask):
-    source: str = optional("Admissibility.")
-
-
-class Rehearsed(Outcome):
-    assignment: RehearsedTask = optional()
+class Previewed(Outcome):
+    assignment: ShownTask = optional()
     tasks: int
 
 
-@routes.post("try/", Rehearsed, body=RehearsalSerializer)
+@routes.post("try/", Previewed, body=PreviewSerializer)
 def try_task(call: Call, campaign: Campaign) -> Response:
     """See the campaign's nth task as an annotator would.
 

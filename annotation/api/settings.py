@@ -1,29 +1,21 @@
 """A campaign's settings. A PATCH changes only the fields that it names."""
 
 from functools import partial
-from typing import Any
 
 from annotation.accounts import access
 from annotation.api.calls import Call, filled, values_of
-from annotation.api.routing import Routes, lead_of
+from annotation.api.routing import Routes
 from annotation.api.shapes import about, optional
-from annotation.kinds.rating.forms import MetricForm
-from annotation.kinds.translation import setup
 from annotation.models import Campaign, Member
-from annotation.setup import model_choices as generators
-from annotation.setup import settings
+from annotation.setup import model_choices, settings
 
 routes = Routes("Settings")
-LEAD, TRANSLATION = access.campaign_led_by, lead_of("translation")
+LEAD = access.campaign_led_by
 
 
 class Settings:
     form = settings.SettingsForm
     overlap: int = optional("Annotators per task.")
-
-
-class TranslationSettings:
-    form = setup.SetupForm
 
 
 class Choices:
@@ -40,12 +32,13 @@ def list_choices(call: Call) -> object:
     """See the models and metrics that this site offers you."""
     if not access.memberships(call.person).filter(role=Member.Role.LEAD).exists():
         access.creator(call.person)
-    metric: Any = MetricForm().fields["metric"]
     return {
-        "generators": {name: offer.label for name, offer in generators.offered().items()},
-        "selectors": {name: one[0] for name, one in generators.selectors_for(call.person).items()},
-        "writers": {name: offer.label for name, offer in generators.writers().items()},
-        "metrics": dict(metric.choices),
+        "generators": {name: offer.label for name, offer in model_choices.offered().items()},
+        "selectors": {
+            name: one[0] for name, one in model_choices.selectors_for(call.person).items()
+        },
+        "writers": {name: offer.label for name, offer in model_choices.writers().items()},
+        "metrics": model_choices.metrics(),
     }
 
 
@@ -62,19 +55,3 @@ def change_settings(call: Call, campaign: Campaign) -> object:
     settings.change(campaign, form.changes(), by=call.person)
     campaign.refresh_from_db()
     return read_settings(call, campaign)
-
-
-@routes.get("settings/translation/", TranslationSettings, gate=TRANSLATION)
-def read_translation_settings(call: Call, campaign: Campaign) -> object:
-    """Read a translation campaign's own settings."""
-    return values_of(setup.SetupForm(None, initial=setup.current(campaign)))
-
-
-@routes.patch(
-    "settings/translation/", TranslationSettings, gate=TRANSLATION, body=TranslationSettings
-)
-def change_translation_settings(call: Call, campaign: Campaign) -> object:
-    """Change some of them."""
-    form = filled(partial(setup.SetupForm, initial=setup.current(campaign)), call.body)
-    setup.save(campaign, form.cleaned_data, by=call.person)
-    return read_translation_settings(call, campaign)

@@ -1,7 +1,7 @@
 """What requests and replies hold, declared as annotated classes and made into serializers.
 
 One declaration checks a request, writes a reply and describes both in the schema. A dataclass is
-a shape too, and a shape with a `form` has that form's fields.
+a shape too. A shape with a `form` or a `base` serializer has that one's fields as well.
 """
 
 import inspect
@@ -74,7 +74,8 @@ def serializer_of(shape: type) -> type[serializers.Serializer[Any]]:
     for name, hint in get_type_hints(shape).items():
         fields[name] = _field(hint, **_options(shape, name))
     described = {"__doc__": None if is_dataclass(shape) else inspect.cleandoc(shape.__doc__ or "")}
-    return type(shape.__name__.removesuffix("Shape"), (Strict,), fields | described)
+    base = getattr(shape, "base", Strict)
+    return type(shape.__name__.removesuffix("Shape"), (base,), fields | described)
 
 
 def _options(shape: type, name: str) -> dict[str, Any]:

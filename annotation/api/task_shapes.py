@@ -1,9 +1,9 @@
-"""The replies of the annotator routes, for the schema. Each kind of task writes its own."""
+"""The replies of the annotator routes, for the schema. Each kind adds its own fields."""
 
 from typing import Any, Literal
 
+from annotation.api.kind_routes import with_kinds_fields
 from annotation.api.shapes import about, optional
-from annotation.kinds.translation.checks import Finding
 
 
 class ShownCandidate:
@@ -19,13 +19,6 @@ class Turn:
 class QuizPlace:
     number: int
     of: int
-
-
-class DraftBox:
-    text: str
-    stamp: int
-    suggestion: str
-    rivals: list[str]
 
 
 class FieldValue:
@@ -59,40 +52,20 @@ class Unfinished:
     went_to_others: bool = about("Otherwise it is answered, and has changes since.")
 
 
-class Comment:
-    position: int = about("Of the box, from 0. The summary is the last.")
-    text: str
-
-
-class Feedback:
-    sent_back: bool
-    note: str
-    comments: list[Comment]
-
-
+@with_kinds_fields
 class DraftState:
     draft: Draft
-    boxes: list[DraftBox] = optional("Translation: each turn, and then the summary.")
-    findings: list[Finding] = optional()
-    feedback: Feedback | None = optional()
 
 
+@with_kinds_fields
 class ShownTask:
     id: int
     revision: int
     draft: Draft = optional("Always there, except for a lead who tries the task.")
-    candidates: list[ShownCandidate] = optional("Admissibility and rating.")
-    revealed: bool = optional("Admissibility.")
+    candidates: list[ShownCandidate] = optional("If the campaign has questions.")
     quiz: QuizPlace = optional("In the entry quiz.")
-    turns: list[Turn] = optional("Translation and rating.")
-    summary: str = optional("Translation, as are all the fields below.")
-    keep: list[list[dict[str, str]]] = optional()
-    suggestions: list[list[str]] = optional()
-    machine_draft: list[str] | None = optional()
-    feedback: Feedback | None = optional()
-    batch: str = optional()
-    boxes: list[DraftBox] = optional()
-    findings: list[Finding] = optional()
+    turns: list[Turn] = optional("If the source is a chat.")
+    source: str = optional("If it is not, and the kind shows it from the start.")
 
 
 class OwnProgress:
@@ -125,10 +98,6 @@ class Answered:
     answers: Any = about("`answers` as submitted, or a translation's `{turns, summary}`, or null.")
     unsubmitted_edits: list[SavedEdit]
     progress: OwnProgress
-
-
-class Revealed:
-    source: str
 
 
 class Submitted:

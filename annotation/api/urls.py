@@ -3,9 +3,11 @@ from annotation.api import (
     annotators,
     campaigns,
     disputes,
+    documents,
     drafts,
     gold,
     guidelines,
+    kind_routes,
     people,
     preview,
     prolific,
@@ -16,17 +18,14 @@ from annotation.api import (
     settings,
     uploads,
 )
-from annotation.kinds.admissibility.api import generation, gold_proposals, selectors, tryouts
-from annotation.kinds.rating.api import systems
-from annotation.kinds.translation.api import statistics, translations
 
 # In the order of a study, which the docs page keeps.
-MODULES = (
-    *(uploads, campaigns, settings, generation, tryouts, systems, guidelines, gold, gold_proposals),
-    *(preview, people, prolific, annotating, drafts, annotators, sets, disputes),
-    *(translations, statistics, selectors, results, releases),
-)
-urlpatterns = [
-    *(pattern for module in MODULES for pattern in module.routes.patterns()),
-    *schema.urlpatterns,
+BEFORE = (uploads, campaigns, settings, documents, guidelines, gold, preview, people, prolific)
+DURING = (annotating, drafts, annotators, sets, disputes)
+ROUTES = [
+    *(module.routes for module in BEFORE + DURING),
+    *(routes for api in kind_routes.registered().values() for routes in api.routes),
+    results.routes,
+    releases.routes,
 ]
+urlpatterns = [*(one for routes in ROUTES for one in routes.patterns()), *schema.urlpatterns]

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
-from annotation import audit
+from annotation import audit, kinds
 from annotation.imports.reports import Report
 from annotation.imports.running import Importer, Outcome
 from annotation.models import Campaign, Person
-from annotation.setup import documents, from_upload
+from annotation.setup import documents, from_upload, generation
 from corpora.errors import Refusal
 from corpora.formats.chats import ChatRecord
 from corpora.formats.contents import read_contents
@@ -39,13 +39,13 @@ def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
 
     def store(file: InputFile, records: Records) -> Outcome:
         documents.lock_for(campaign, by)
-        if (has_chats := isinstance(records[0], ChatRecord)) != documents.takes_chats(campaign):
+        if (has_chats := isinstance(records[0], ChatRecord)) != kinds.of(campaign).takes_chats:
             held, taken = ("chats", "sentences") if has_chats else ("sentences", "chats")
             raise Refusal(f"it holds {held}, and this campaign takes {taken}")
         known = set(documents.of(campaign).values_list("source", flat=True))
         imported = importing.import_records(campaign.corpus.slug, records, file_name=file.path.name)
-        run = None if has_chats else documents.generating_run(campaign)
-        queued = runs.extend(run, documents.lacking_candidates(campaign)) if run else 0
+        run = None if has_chats else generation.generating_run(campaign)
+        queued = runs.extend(run, generation.lacking_candidates(campaign)) if run else 0
         notes = []
         if repeats := sum(new.source in known for new in imported.documents.new):
             notes.append(

@@ -18,7 +18,6 @@ from annotation import kinds
 from annotation.errors import Conflict
 from annotation.imports import documents, running, votes
 from annotation.imports.reports import Report, printable
-from annotation.kinds.rating import imports
 from annotation.models import Campaign, Person, Upload, UploadFile
 from annotation.setup.from_upload import Plan
 from corpora.errors import Refusal
@@ -40,7 +39,7 @@ def taken_by(campaign: Campaign) -> list[Upload.Holds]:
     return [
         Holds.DOCUMENTS,
         *([Holds.VOTES] if kinds.of(campaign).questions else []),
-        *([Holds.SUMMARIES, Holds.SCORES] if campaign.kind == "rating" else []),
+        *kinds.of(campaign).uploads,
     ]
 
 
@@ -162,7 +161,7 @@ def _idle() -> QuerySet[Upload]:
 
 
 def _importer(upload: Upload) -> running.Importer:
-    campaign, by, options = upload.campaign, upload.person, upload.options
+    campaign, by = upload.campaign, upload.person
     if campaign is None:
         plan = upload.choices["plan"] if upload.state == State.IMPORTING else None
         return documents.into_new_campaign(plan and Plan.from_json(plan), by=by)
@@ -170,13 +169,7 @@ def _importer(upload: Upload) -> running.Importer:
         return documents.into_campaign(campaign, by=by)
     if upload.holds == Holds.VOTES:
         return votes.into_campaign(campaign, by=by)
-    if upload.holds == Holds.SCORES:
-        named = {name: options.get(name, "") for name in ("name", "signature")}
-        importer = imports.scores(campaign.corpus, **named)
-    else:
-        named = {name: options.get(name, "") for name in ("name", "direction")}
-        importer = imports.summaries(campaign.corpus, **named)
-    return imports.through(campaign, importer, by=by)
+    return kinds.of(campaign).importer(campaign, upload)
 
 
 def _file(upload: Upload) -> InputFile:

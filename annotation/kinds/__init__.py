@@ -1,7 +1,7 @@
 """The registry of task kinds. Code outside a kind's folder reaches it only through here.
 
 A kind is a folder in this package. Its `kind.py` holds its rules, and the optional `pages`, `api`,
-`release` and `tasks` modules are each loaded by the part of Panch that needs them.
+`flags`, `release` and `tasks` modules are each loaded by the part of Panch that needs them.
 """
 
 from functools import cache
@@ -32,6 +32,11 @@ def of(campaign: Campaign) -> Kind:
 
 def every() -> list[Kind]:
     return [named(name) for name in NAMES]
+
+
+def taking_sentences() -> list[str]:
+    """The kinds whose tasks come from a generator's runs."""
+    return [kind.name for kind in every() if not kind.takes_chats]
 
 
 def modules(part: str) -> dict[str, ModuleType]:

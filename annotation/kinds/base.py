@@ -1,71 +1,137 @@
+"""What every task kind provides. docs/architecture.md shows how to add one."""
+
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import QuerySet
+from django.forms import Form
 
 from annotation.engine.drafts import Fields
+from annotation.engine.gold_scheduling import GoldScore
 from annotation.engine.outcomes import Wait
-from annotation.models import Assignment, Campaign, Member, Revision, Task
+from annotation.models import Assignment, Campaign, Member, Person, Revision, Task, Upload
 from annotation.questions.types import Question
 
+if TYPE_CHECKING:
+    from annotation.imports.running import Importer
 
-class Kind(Protocol):
-    """What the engine, the API and the exports need from a task kind."""
 
-    default_overlap: int
-    max_overlap: int
-    default_lease_minutes: int
-    has_review: bool
+@dataclass(frozen=True)
+class Step:
+    """A line of the checklist that a lead sees before the launch."""
+
+    label: str
+    route: str
+    state: str
+    is_done: bool | None  # None for an optional step that has not been taken
+
+
+class Kind(ABC):
+    description: str  # follows its name on the form for a new campaign
+    takes_chats = False  # otherwise it takes sentences, for which Panch generates candidates
+    default_overlap = 3
+    max_overlap = 100
+    default_lease_minutes = 10
+    has_review = False
+    tables: Mapping[str, Any]  # what can be exported, by name
+    uploads: Sequence[Upload.Holds] = ()  # the files that it takes, besides documents and votes
+
+    # Its words on the shared pages.
+    answer_noun = "answer"
+    simulated_tag = "Simulated votes"
 
     @property
+    def name(self) -> str:
+        """The name of its folder, which campaigns store."""
+        return self.__module__.split(".")[-2]
+
+    @property
+    @abstractmethod
     def questions(self) -> Sequence[Question]:
         """What is asked about each candidate. A kind with none has no gold and no disputes."""
 
     @property
+    @abstractmethod
     def answer_rows(self) -> QuerySet[Any]:
         """The stored answers. With questions, each row has a candidate and a column for each."""
 
-    @property
-    def fields(self) -> Fields:
-        """How an answer is kept as a draft."""
+    # Setting a campaign up.
 
-    @property
-    def tables(self) -> Mapping[str, Any]:
-        """What can be exported, by name."""
+    def connect_signals(self) -> None:
+        """Called once, as Django starts."""
 
-    def open(self, campaign: Campaign) -> list[Task]:
-        """Set a new campaign up. Returns unsaved tasks for the material that is ready."""
+    def set_up(self, campaign: Campaign) -> None:
+        """Store what a new campaign needs, such as settings of the kind's own."""
 
+    @abstractmethod
+    def add_tasks(self, campaign: Campaign) -> None:
+        """Make or queue the tasks that the campaign lacks. The caller holds the corpus's lock."""
+
+    @abstractmethod
     def is_preparing(self, campaign: Campaign) -> bool:
         """Whether more tasks are on their way."""
 
+    def readiness(self, campaign: Campaign) -> Step | None:
+        """The first step of the launch checklist, if it is not about documents."""
+        return None
+
+    def settings_form(self, campaign: Campaign, data: Any) -> Form | None:
+        """The kind's own part of the Settings page."""
+        return None
+
+    def save_settings(self, campaign: Campaign, values: dict[str, Any], *, by: Person) -> None:
+        """Store what `settings_form` cleaned."""
+
+    def importer(self, campaign: Campaign, upload: Upload) -> "Importer":
+        """How to read and store one of its `uploads`."""
+        raise NotImplementedError
+
+    # Giving out tasks, and taking answers.
+
+    @property
+    @abstractmethod
+    def fields(self) -> Fields:
+        """How an answer is kept as a draft."""
+
     def before_claim(self, member: Member) -> Assignment | Wait | None:
         """What comes before any new task for this person, if anything."""
+        return None
 
     def after_claim(self, assignment: Assignment) -> Assignment | Wait:
         """The task that someone now holds, or a wait if it cannot be shown to them yet."""
+        return assignment
 
     def parts(self, task: Task) -> list[int]:
         """The ids of what is shown in an order shuffled for each person."""
+        return []
 
+    @abstractmethod
     def present(self, assignment: Assignment) -> dict[str, object]:
         """What the annotator is sent, besides their draft."""
 
+    @abstractmethod
     def preview(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         """The same for a lead who tries the task and has typed `texts`. Stores nothing."""
 
+    @abstractmethod
     def clean(
         self, assignment: Assignment, payload: Mapping[str, object], *, by_alias: bool
     ) -> Any:
         """Check submitted answers, and return them in a form that compares equal when they are."""
 
+    @abstractmethod
     def store(self, revision: Revision, answers: Any) -> None: ...
 
+    @abstractmethod
     def stored(self, assignment: Assignment, *, by_alias: bool = False) -> Any:
         """The answers last submitted. With `by_alias`, as the annotator would send them."""
 
     def is_repeat(self, assignment: Assignment, answers: Any, *, as_correction: bool) -> bool:
         """Whether submitting these answers to an answered task would add nothing."""
+        return bool(self.stored(assignment) == answers)
 
-    def seats_changed(self, campaign: Campaign) -> None:
-        """Called when other answers may count than before."""
+    def gold_score(self, member: Member, use: str) -> GoldScore:
+        """How the member did in the quiz or the hidden checks. Only a kind with gold is asked."""
+        raise NotImplementedError

@@ -3,6 +3,8 @@ from django.db import models
 from annotation.models.work import Assignment
 from generation.models import Candidate
 
+MAX_REASON_LENGTH = 2000  # of a flag or a skip
+
 
 class Revision(models.Model):
     """One submitted version of an assignment's answers. A correction adds one and edits none."""

@@ -1,21 +1,18 @@
-"""Create campaigns, and give them tasks as candidates become ready."""
+"""Create a campaign, and change how many people answer each of its tasks."""
 
-from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
 
 from annotation import audit, engine, kinds
 from annotation.errors import Conflict
-from annotation.kinds.rating import setup
-from annotation.kinds.translation import preparation
-from annotation.models import Campaign, Member, Person, Task
+from annotation.models import Campaign, Member, Person
 from annotation.setup import guidelines
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE
 from corpora.models import Corpus
 from corpora.slugs import checked_slug
-from generation.models import CandidateSet, Run
+from generation.models import Run
 
 MAX_LEASE_MINUTES = 7 * 24 * 60
 MAX_TITLE_LENGTH = 100
@@ -66,9 +63,11 @@ def create(
     guidelines.add_version(campaign, guidelines.default(kind), by=None)
     if by:
         campaign.members.create(person=by, role=Member.Role.LEAD)
-    engine.add_tasks(campaign, rules.open(campaign))
-    if kind == "rating":
-        setup.refresh(campaign)
+    if not corpus.documents.filter(is_chat=rules.takes_chats).exists():
+        wanted = "chats" if rules.takes_chats else "sentences"
+        raise Refusal(f"the corpus {corpus.slug!r} has no {wanted}, and {kind} needs them")
+    rules.set_up(campaign)
+    rules.add_tasks(campaign)
     audit.record("Created the campaign", by=by, campaign=campaign)
     campaign.refresh_from_db()
     return campaign
@@ -94,35 +93,6 @@ def set_overlap(campaign: Campaign, overlap: int, *, by: Person | None = None) -
         engine.reseat(campaign, overlap=overlap)
         detail = f"From {before} to {overlap}"
         audit.record("Changed the annotators per task", by=by, campaign=campaign, detail=detail)
-
-
-def catch_up(campaign: Campaign) -> None:
-    """Add the tasks that it missed while it was closed. The caller holds the corpus's lock."""
-    if campaign.kind == "translation":
-        preparation.request(campaign)
-        return
-    if campaign.kind == "rating":
-        setup.refresh(campaign)
-        return
-    covered = set(campaign.tasks.values_list("document", flat=True))
-    ready = kinds.of(campaign).open(campaign)
-    engine.add_tasks(campaign, [task for task in ready if task.document_id not in covered])
-
-
-def add_ready_sets(corpus: Corpus, sets: Sequence[CandidateSet], **_: object) -> None:
-    """Receives `sets_ready`. A document that has a task keeps it, so judged text never changes."""
-    for campaign in corpus.campaigns.filter(kind="admissibility"):
-        offered = {s.document_id: s for s in sets if campaign.run_id in (None, s.run_id)}
-        if campaign.is_over or not offered:
-            continue
-        nearby = campaign.tasks.filter(document__gte=min(offered), document__lte=max(offered))
-        covered = set(nearby.values_list("document", flat=True))
-        tasks = [
-            Task(campaign=campaign, document_id=document_id, candidate_set=candidate_set)
-            for document_id, candidate_set in offered.items()
-            if document_id not in covered
-        ]
-        engine.add_tasks(campaign, tasks)
 
 
 def _check_range(name: str, value: int, highest: int) -> None:

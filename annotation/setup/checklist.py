@@ -1,27 +1,17 @@
-"""What a lead does between creating a draft and launching it."""
+"""What a lead does between creating a campaign and launching it."""
 
-from dataclasses import dataclass
-
-from django.template.defaultfilters import capfirst, pluralize
+from django.template.defaultfilters import pluralize
 
 from annotation import kinds
-from annotation.kinds.rating import setup
+from annotation.kinds.base import Step
 from annotation.models import Campaign, Member, Task
 from annotation.setup import guidelines
-
-
-@dataclass(frozen=True)
-class Step:
-    label: str
-    route: str
-    state: str
-    is_done: bool | None  # None for an optional step that has not been taken
 
 
 def steps(campaign: Campaign) -> list[Step]:
     gold = [_gold(campaign)] if kinds.of(campaign).questions else []
     return [
-        _systems(campaign) if campaign.kind == "rating" else _documents(campaign),
+        kinds.of(campaign).readiness(campaign) or _documents(campaign),
         _guidelines(campaign),
         *gold,
         _people(campaign),
@@ -37,12 +27,6 @@ def _documents(campaign: Campaign) -> Step:
     if kinds.of(campaign).is_preparing(campaign):
         state += " Each document becomes one as a worker gets to it, also after the launch."
     return Step("Documents", "documents", state, ready > 0)
-
-
-def _systems(campaign: Campaign) -> Step:
-    obstacle = setup.obstacle(campaign)
-    state = capfirst(obstacle or setup.describe(campaign))
-    return Step("Systems", "systems", f"{state}.", not obstacle)
 
 
 def _guidelines(campaign: Campaign) -> Step:

@@ -1,8 +1,7 @@
 """What changed between two versions of a longer text."""
 
+import re
 from difflib import SequenceMatcher
-
-from annotation.kinds.translation.history import word_diff
 
 # Comparing words takes quadratic time, and says little about a passage that was rewritten.
 MAX_COMPARED_BY_WORD = 1500
@@ -23,3 +22,14 @@ def changed_lines(old: str, new: str) -> list[list[tuple[str, str]]]:
                 [("added", line)] for line in added
             ]
     return lines
+
+
+def word_diff(old: str, new: str) -> list[tuple[str, str]]:
+    before, after = (re.findall(r"\S+", text) for text in (old, new))
+    pieces = []
+    for tag, a, a_end, b, b_end in SequenceMatcher(None, before, after, False).get_opcodes():
+        if tag == "equal":
+            pieces.append(("same", " ".join(before[a:a_end])))
+        else:
+            pieces += [("removed", " ".join(before[a:a_end])), ("added", " ".join(after[b:b_end]))]
+    return [(kind, text) for kind, text in pieces if text]

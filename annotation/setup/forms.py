@@ -13,11 +13,6 @@ from annotation.setup.from_upload import Plan
 from corpora.formats.files import without_endings
 from generation.ml import options
 
-KIND_LABELS = {
-    "admissibility": "Admissibility: people judge candidate summaries of each source",
-    "translation": "Translation: people translate each chat into Hinglish",
-    "rating": "Rating: people rate systems’ summaries of each chat from 1 to 5",
-}
 OWN = "own"
 
 
@@ -94,21 +89,23 @@ class CampaignForm(GeneratorForm):
         counts = upload.report.get("counts", {})
         has_chats, has_candidates = counts.get("chats"), counts.get("with_candidates")
         own_label = "The file’s own candidates" if has_candidates else ""
-        offered = ["translation", "rating"] if has_chats else ["admissibility"]
-        if has_candidates:
-            offered.reverse()
-        title = without_endings(upload.name)[: campaigns.MAX_TITLE_LENGTH]
-        overlap = None if has_chats else kinds.named("admissibility").default_overlap
-        initial = {"title": title, "overlap": overlap}
+        offered = [kind for kind in kinds.every() if kind.takes_chats == bool(has_chats)]
+        if has_candidates:  # such a file is most likely meant to be judged
+            offered.sort(key=lambda kind: not kind.questions)
+        initial = {"title": without_endings(upload.name)[: campaigns.MAX_TITLE_LENGTH]}
         super().__init__(data, person=person, own_label=own_label, initial=initial)
-        _offer(self.fields["kind"], [(kind, KIND_LABELS[kind]) for kind in offered])
-        chosen = self.data.get("kind")
-        rules = kinds.named(chosen if chosen in offered else "admissibility")
-        self.fields["overlap"] = overlap_field(rules.max_overlap)
+        labels = [(kind.name, f"{capfirst(kind.name)}: {kind.description}") for kind in offered]
+        _offer(self.fields["kind"], labels)
+        chosen = next((kind for kind in offered if kind.name == self.data.get("kind")), offered[0])
+        overlap = self.fields["overlap"] = overlap_field(chosen.max_overlap)
+        if len(offered) == 1:
+            overlap.initial = chosen.default_overlap
+        else:
+            overlap.required = False
+            overlap.widget.attrs.pop("max")  # which depends on the kind
+            defaults = ", ".join(f"{kind.default_overlap} for {kind.name}" for kind in offered)
+            overlap.help_text = f"Left empty: {defaults}."
         if has_chats:
-            self.fields["overlap"].required = False
-            self.fields["overlap"].widget.attrs.pop("max")  # which depends on the kind
-            self.fields["overlap"].help_text = "Left empty: 1 to translate a chat, 3 to rate it."
             for name in GeneratorForm.base_fields:
                 self.fields.pop(name, None)
 

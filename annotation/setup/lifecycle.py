@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotation import audit, engine
+from annotation import audit, engine, kinds
 from annotation.engine import leases
 from annotation.errors import Conflict
 from annotation.models import Assignment, Campaign, Person
-from annotation.setup import campaigns
 from generation.overgeneration import runs
 from generation.systems import writing
 
@@ -81,7 +80,7 @@ def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
     campaign.save(update_fields=["state", "was_launched"])
     if was_over and not campaign.is_over:
         engine.reseat(campaign)
-        campaigns.catch_up(campaign)
+        kinds.of(campaign).add_tasks(campaign)  # those that it missed while closed
     if not campaign.corpus.campaigns.exclude(state=State.ARCHIVED).exists():
         for run in campaign.corpus.runs.all():  # nobody waits for these candidates any more
             runs.abandon(run)

@@ -9,10 +9,12 @@ from django.conf import settings
 
 from annotation.accounts import access
 from annotation.models import FittedSelector, Member, Person
+from generation.ml.metrics import catalog
 from generation.ml.options import SELECTOR_FILE, STARTER, ModelError
 from generation.ml.selectors import files
 from generation.ml.selectors.files import Selector
 
+METRIC_LABELS = catalog.LABELS | {"rouge": "ROUGE"}
 WRITING_HEADS = ("ForConditionalGeneration", "ForCausalLM", "LMHeadModel", "MTModel")
 
 
@@ -58,6 +60,12 @@ def _is_writer(folder: Path) -> bool:
         config = json.loads((folder / "config.json").read_bytes())
         return str(config["architectures"][0]).endswith(WRITING_HEADS)
     return False
+
+
+def metrics() -> dict[str, str]:
+    """Each with its label. BLEURT needs a model that the admin names."""
+    names = [name for name in catalog.METRICS if name != "bleurt" or settings.BLEURT_MODEL]
+    return {name: METRIC_LABELS[name] for name in names}
 
 
 def selectors_for(person: Person) -> dict[str, tuple[str, Selector]]:

@@ -9,10 +9,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
+from annotation import kinds
 from annotation.accounts import access
 from annotation.imports.reports import printable
 from annotation.models import Campaign
-from annotation.setup import documents
+from annotation.setup import documents, generation
 from annotation.setup.forms import GeneratorForm
 from annotation.views import imports
 from annotation.views.acting import actor, reporting
@@ -30,14 +31,14 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def generate(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
+    campaign = access.sentence_campaign_led_by(request.user, slug)
     generator = None
-    if documents.may_choose_generator(campaign):
+    if generation.may_choose_generator(campaign):
         if not (form := GeneratorForm(request.POST, person=actor(request))).is_valid():
             return _render_list(request, campaign, form)
         generator = form.cleaned_data["generator"]
     with reporting(request):
-        queued = documents.generate(campaign, generator, by=actor(request))
+        queued = generation.generate(campaign, generator, by=actor(request))
         messages.success(request, f"{queued:,} source{pluralize(queued)} queued for the generator.")
     return redirect("documents", slug)
 
@@ -47,7 +48,7 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
     page = Paginator(documents.matching(campaign, query), PER_PAGE).get_page(
         request.GET.get("page")
     )
-    takes_chats = documents.takes_chats(campaign)
+    takes_chats = kinds.of(campaign).takes_chats
     context = {
         **imports.LIMITS,
         "campaign": campaign,
@@ -57,8 +58,8 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
         "page": page,
         "rows": documents.with_standing(campaign, page),
         "obstacle": documents.obstacle(campaign, actor(request)),
-        "lacking": 0 if takes_chats else documents.lacking_candidates(campaign).count(),
-        "form": form if documents.may_choose_generator(campaign) else None,
+        "lacking": 0 if takes_chats else generation.lacking_candidates(campaign).count(),
+        "form": form if generation.may_choose_generator(campaign) else None,
     }
     status = 400 if request.method == "POST" else 200
     return render(request, "setup/documents.html", context, status=status)

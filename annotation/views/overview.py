@@ -8,10 +8,10 @@ from django.views.decorators.http import require_safe
 
 from annotation import kinds
 from annotation.accounts import access
-from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Campaign, Member
 from annotation.monitoring import activity, progress
 from annotation.monitoring.forecast import forecast
+from annotation.views import kind_pages
 from annotation.views.generation import runs_context
 from annotation.views.live import render_live
 
@@ -30,6 +30,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     is_under_way = campaign.state == Campaign.State.OPEN and so_far.missing_answers > 0
     people = activity.presences(campaign)
     context = {
+        "campaign": campaign,
         "progress": so_far,
         "forecast": forecast(so_far, is_preparing=is_preparing),
         "chart": activity.over_time(campaign, until_now=is_under_way),
@@ -41,8 +42,8 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "flagged": progress.open_reports(campaign),
         "is_judged": bool(kind.questions),
         "is_preparing": is_preparing,
-        "backlog": backlog_of(campaign),
         **runs_context(campaign),
+        **kind_pages.of(campaign).context(campaign),
     }
     return render_live(request, "monitoring/overview.html", "monitoring/campaign.html", context)
 

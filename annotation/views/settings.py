@@ -7,10 +7,10 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
+from annotation import kinds
 from annotation.accounts import access
-from annotation.kinds.translation import setup as translation
-from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.setup import settings
+from annotation.views import kind_pages
 from annotation.views.acting import actor, as_sentence
 from corpora.errors import Refusal
 
@@ -20,9 +20,8 @@ from corpora.errors import Refusal
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_led_by(request.user, slug)
     data = request.POST if request.method == "POST" else None
-    form, of_kind = settings.SettingsForm(data, campaign=campaign), None
-    if campaign.kind == "translation":
-        of_kind = translation.SetupForm(data, initial=translation.current(campaign))
+    form = settings.SettingsForm(data, campaign=campaign)
+    of_kind = kinds.of(campaign).settings_form(campaign, data)
     if form.is_valid() and (of_kind is None or of_kind.is_valid()):
         try:
             settings.change(campaign, form.changes(), by=actor(request))
@@ -30,15 +29,11 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
             form.add_error("overlap", as_sentence(refusal))
         else:
             if of_kind:
-                translation.save(campaign, of_kind.cleaned_data, by=actor(request))
+                kinds.of(campaign).save_settings(campaign, of_kind.cleaned_data, by=actor(request))
             messages.success(request, "Saved.")
             return redirect("settings", slug)
-    context = {
-        "campaign": campaign,
-        "form": form,
-        "translation_form": of_kind,
-        "backlog": backlog_of(campaign),
-    }
+    context = {"campaign": campaign, "form": form, "kind_form": of_kind}
+    context |= kind_pages.of(campaign).context(campaign)
     return render(request, "setup/settings.html", context, status=400 if form.is_bound else 200)
 
 

@@ -1,8 +1,5 @@
 """The page on which someone annotates, and the way to each kind's results."""
 
-from collections.abc import Callable
-from typing import Any
-
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,37 +8,17 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation import kinds
 from annotation.accounts import access
-from annotation.api.annotating import MAX_REASON_LENGTH
 from annotation.engine.gates import needs_consent
-from annotation.kinds.admissibility.pages import results as findings
-from annotation.kinds.rating.pages import results
-from annotation.kinds.translation.pages import translations
 from annotation.models import Member, Participant
+from annotation.models.answers import MAX_REASON_LENGTH
 from annotation.prolific import entry, exits
+from annotation.views import kind_pages
 from annotation.views.acting import actor
-
-LETTER_KEYS = {"submit": "Enter", "guidelines": "g", "back": "b", "flag": "f", "skip": "s"}
-RESULTS_PAGES = {
-    "admissibility": findings.page,
-    "translation": translations.overview,
-    "rating": results.page,
-}
-
-
-def _judging_context(member: Member) -> dict[str, Any]:
-    return {"questions": kinds.of(member.campaign).questions, "keys": LETTER_KEYS}
-
-
-EDITOR_CONTEXTS: dict[str, Callable[[Member], dict[str, Any]]] = {
-    "admissibility": _judging_context,
-    "rating": _judging_context,
-    "translation": translations.editor_context,
-}
 
 
 @login_required
 def results_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return RESULTS_PAGES[access.member_of(request.user, slug).campaign.kind](request, slug)
+    return kind_pages.of(access.member_of(request.user, slug).campaign).results(request, slug)
 
 
 @never_cache
@@ -67,7 +44,8 @@ def render_workbench(
         "is_preview": is_preview,
         "member": member,
         "campaign": member.campaign,
-        **EDITOR_CONTEXTS[member.campaign.kind](member),
+        "questions": member.campaign.questions,
+        "keys": kind_pages.of(member.campaign).keys,
         "has_review": kinds.of(member.campaign).has_review,
         "max_reason_length": MAX_REASON_LENGTH,
     }

@@ -1,7 +1,9 @@
 """What a caller may ask of the generator. Free of torch, so that checking a request is instant."""
 
 import re
+from argparse import ArgumentTypeError
 from dataclasses import dataclass
+from pathlib import Path
 
 STARTER = "starter"
 BASE_MODEL = "FacebookAI/roberta-base"
@@ -31,6 +33,16 @@ def parse_lengths(text: str) -> list[int]:
             raise ValueError(f"lengths must rise, from 1 to at most {MAX_LENGTH}, not {text!r}")
         lengths.update(range(first, last + 1))
     return sorted(lengths)
+
+
+def model_argument(name: str) -> str:
+    """A command's model. A folder becomes an absolute path, since workers run elsewhere."""
+    folder = Path(name).expanduser()
+    if name != STARTER and folder.is_dir():
+        return str(folder.resolve())
+    if not name.strip() or name.startswith((".", "/", "~")):
+        raise ArgumentTypeError(f"there is no folder {name!r}")
+    return name
 
 
 def format_lengths(lengths: list[int]) -> str:

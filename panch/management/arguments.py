@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
-from pathlib import Path
 
 from generation.ml import options
 
@@ -23,20 +22,10 @@ def lengths(text: str) -> list[int]:
         raise ArgumentTypeError(error) from error
 
 
-def model(name: str) -> str:
-    """A folder becomes an absolute path, since workers run elsewhere."""
-    folder = Path(name).expanduser()
-    if name != options.STARTER and folder.is_dir():
-        return str(folder.resolve())
-    if not name.strip() or name.startswith((".", "/", "~")):
-        raise ArgumentTypeError(f"there is no folder {name!r}")
-    return name
-
-
 def add_model(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model",
-        type=model,
+        type=options.model_argument,
         default=options.STARTER,
         help="a model folder or a Hugging Face name (default: Panch's starter)",
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 from generation.ml.metrics import catalog
 from generation.ml.metrics.catalog import ANY_WORDNET, NO_WORDNET, Settings
+from generation.ml.options import model_argument
 from generation.systems.scoring import can_run
 from panch.management import arguments
 
@@ -39,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--bertscore-model",
-        type=arguments.model,
+        type=model_argument,
         default=Settings.bertscore_model,
         metavar="MODEL",
         help="such as FacebookAI/xlm-roberta-base beyond English (default: %(default)s)",
@@ -58,7 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--bleurt-model",
-        type=arguments.model,
+        type=model_argument,
         metavar="MODEL",
         help="a PyTorch BLEURT checkpoint: a folder or a Hugging Face name",
     )

@@ -11,8 +11,9 @@ from corpora.errors import Refusal
 from corpora.formats.aligned import read_predicted_lengths
 from corpora.formats.rows import Problem
 from corpora.formats.sources import SourceRecord
+from generation.ml.options import model_argument
 from generation.ml.selectors import files, lengths
-from panch.management import arguments, lookups, reading
+from panch.management import lookups, reading
 from panch.management.base import PanchCommand
 
 RULES = ("quality", "length", "normalised")
@@ -75,7 +76,7 @@ def add_for_files(parser: ArgumentParser, *selector_flags: str) -> None:
     add_predicted_lengths(group)
     group.add_argument(
         "--length-model",
-        type=arguments.model,
+        type=model_argument,
         default=settings.LENGTH_MODEL,
         metavar="M",
         help="that summariser (default: %(default)s)",

@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from corpora.codemix import training as tagger_training
-from generation.ml.options import ARCHITECTURES, BASE_MODEL, MAX_LENGTH, RECIPES, SelectorRecipe
+from generation.ml.options import (
+    ARCHITECTURES,
+    BASE_MODEL,
+    MAX_LENGTH,
+    RECIPES,
+    SelectorRecipe,
+    model_argument,
+)
 from generation.ml.text_models.settings import (
     DEFAULT_BASE,
     DIRECTIONS,
@@ -15,7 +22,7 @@ from generation.ml.text_models.settings import (
     WRITERS,
     Tuning,
 )
-from panch.management import arguments, decoding, reading
+from panch.management import decoding, reading
 from panch.management.arguments import whole_number
 from panch.management.base import add_action
 
@@ -141,6 +148,6 @@ def _network(parser: ArgumentParser, base: str) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or one to resume")
     add("--queue", action="store_true", help="leave it to a worker, which must reach that folder")
-    add("--base", type=arguments.model, default=base, help="default: %(default)s")
+    add("--base", type=model_argument, default=base, help="default: %(default)s")
     add("--seed", type=SEED, default=0)
     reading.add_file_options(parser)

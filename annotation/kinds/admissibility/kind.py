@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from django.db.models import Case, Exists, OuterRef, When
+from django.db.models import Case, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -11,34 +11,14 @@ from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.questions import QUESTIONNAIRE
 from annotation.kinds.questionnaire.grid import Answers
 from annotation.kinds.questionnaire.kind import QuestionnaireKind, in_order
-from annotation.models import Assignment, Campaign, Task
-from corpora.errors import Refusal
-from generation.models import READY, UNDER_WAY, CandidateSet
+from annotation.models import Assignment, Task
 
 
 class Admissibility(QuestionnaireKind):
+    description = "people judge candidate summaries of each source"
     default_overlap = 5
-    default_lease_minutes = 10
     tables = TABLES
     questionnaire = QUESTIONNAIRE
-
-    def open(self, campaign: Campaign) -> list[Task]:
-        """Each document's newest candidates. If those are still being made, its task waits."""
-        if not campaign.corpus.documents.filter(is_chat=False).exists():
-            raise Refusal(f"the corpus {campaign.corpus.slug!r} has only chats, and no sentences")
-        usable = campaign.candidate_sets.filter(READY | UNDER_WAY).order_by("document", "pk")
-        newest = {candidate_set.document_id: candidate_set for candidate_set in usable.iterator()}
-        return [
-            Task(campaign=campaign, document_id=document_id, candidate_set=candidate_set)
-            for document_id, candidate_set in newest.items()
-            if candidate_set.state == CandidateSet.State.READY
-        ]
-
-    def is_preparing(self, campaign: Campaign) -> bool:
-        has_task = Exists(campaign.tasks.filter(document=OuterRef("document")))
-        coming = campaign.candidate_sets.filter(UNDER_WAY, ~has_task)
-        # With no tasks at all, generation has yet to be queued.
-        return coming.exists() or not campaign.tasks.exists()
 
     def present(self, assignment: Assignment) -> dict[str, object]:
         return {

@@ -7,19 +7,20 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
+from annotation.kinds.base import Kind
+from annotation.kinds.questionnaire import candidate_tasks
 from annotation.kinds.questionnaire.grid import Answers, Grid
 from annotation.models import Assignment, Campaign, Member, Revision, Task
 from annotation.quality import scores
 from annotation.questions.types import Question
 from annotation.questions.votes import Questionnaire, first_with_each_text
 from corpora.errors import Refusal
+from generation.signals import sets_ready
 
 
-class QuestionnaireKind:
+class QuestionnaireKind(Kind):
     """Shows a task's distinct candidates, shuffled, and takes every question's answer on each."""
 
-    max_overlap = 100
-    has_review = False
     questionnaire: Questionnaire
 
     @property
@@ -34,11 +35,21 @@ class QuestionnaireKind:
     def fields(self) -> Grid:
         return Grid(self.questionnaire)
 
-    def before_claim(self, member: Member) -> None:
-        return None
+    def connect_signals(self) -> None:
+        sets_ready.connect(candidate_tasks.add_ready)
 
-    def after_claim(self, assignment: Assignment) -> Assignment:
-        return assignment
+    def add_tasks(self, campaign: Campaign) -> None:
+        candidate_tasks.add_missing(campaign)
+
+    def is_preparing(self, campaign: Campaign) -> bool:
+        return candidate_tasks.are_coming(campaign)
+
+    def present(self, assignment: Assignment) -> dict[str, object]:
+        task = assignment.task
+        return {**_source(task), "candidates": in_order(task, assignment.shown_ids)}
+
+    def preview(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
+        return {**_source(task), "candidates": self.shuffled(task)}
 
     def parts(self, task: Task) -> list[int]:
         return list(first_with_each_text(task.candidate_texts.items()).values())
@@ -76,15 +87,9 @@ class QuestionnaireKind:
         answers = self.fields.answers(assignment)
         return _renamed(answers, assignment.shown_ids) if by_alias else answers
 
-    def is_repeat(self, assignment: Assignment, answers: Answers, *, as_correction: bool) -> bool:
-        return self.stored(assignment) == answers
-
     def gold_score(self, member: Member, use: str) -> scores.Score:
         is_quiz = use == Task.GoldUse.QUIZ
         return scores.quiz_score(member) if is_quiz else scores.recent_check_score(member)
-
-    def seats_changed(self, campaign: Campaign) -> None:
-        """Results are derived when asked for, so nothing is out of date."""
 
     @cached_property
     def _serializer(self) -> type[serializers.Serializer[Any]]:
@@ -96,6 +101,12 @@ class QuestionnaireKind:
 
 def in_order(task: Task, shown_ids: Mapping[int, int]) -> list[dict[str, object]]:
     return [{"id": shown, "text": task.candidate_texts[pk]} for pk, shown in shown_ids.items()]
+
+
+def _source(task: Task) -> dict[str, object]:
+    if not task.document.is_chat:
+        return {"source": task.source}
+    return {"turns": [{"speaker": speaker, "text": text} for speaker, text in task.turns]}
 
 
 def _renamed(answers: Answers, ids: Mapping[int, int]) -> Answers:

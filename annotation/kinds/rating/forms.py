@@ -3,18 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 
 from annotation.kinds.rating import setup
 from annotation.models import RatingSetup
 from annotation.setup import model_choices
 from annotation.setup.shared_forms import SharedForm
-from generation.ml.metrics import catalog
 from generation.ml.options import MAX_BEAM
 from generation.models import System
 from generation.models.systems import MAX_NAME_LENGTH
-
-METRIC_LABELS = catalog.LABELS | {"rouge": "ROUGE"}
 
 
 class RunForm(forms.Form):
@@ -48,9 +44,8 @@ class MetricForm(forms.Form):
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
-        offered = [name for name in catalog.METRICS if name != "bleurt" or settings.BLEURT_MODEL]
         self.fields["metric"] = forms.ChoiceField(
-            choices=[(name, METRIC_LABELS[name]) for name in offered],
+            choices=model_choices.metrics().items(),
             help_text="Systems that come later get it too. BERTScore downloads RoBERTa.",
         )
 

@@ -1,5 +1,6 @@
 """Systems' summaries of a corpus's chats, and metrics' scores of those."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,7 +9,7 @@ from annotation import audit
 from annotation.errors import NotAllowed
 from annotation.imports.running import Importer, Outcome
 from annotation.kinds.rating import setup
-from annotation.models import Campaign, Person
+from annotation.models import Campaign, Upload
 from annotation.setup import documents
 from corpora.formats.files import InputFile
 from corpora.formats.outputs import OutputRecord, check_not_references, read_summaries
@@ -48,8 +49,13 @@ def scores(corpus: Corpus, *, name: str = "", signature: str = "") -> Importer:
     return Importer(read_scores, store)
 
 
-def through(campaign: Campaign, importer: Importer, *, by: Person) -> Importer:
-    """As a lead's act, which is checked and logged."""
+def of_upload(campaign: Campaign, upload: Upload) -> Importer:
+    """Unlike the command, an upload checks the lead's rights, and is logged under their name."""
+    by, given = upload.person, defaultdict(str, upload.options)
+    if upload.holds == Upload.Holds.SCORES:
+        importer = scores(campaign.corpus, name=given["name"], signature=given["signature"])
+    else:
+        importer = summaries(campaign.corpus, name=given["name"], direction=given["direction"])
 
     def store(file: InputFile, records: Sequence[Any]) -> Outcome:
         if cause := documents.obstacle(campaign, by, even_if_over=True):

@@ -1,40 +1,42 @@
-from collections.abc import Sequence
+from django.utils.text import capfirst
 
-from annotation.kinds.questionnaire.kind import QuestionnaireKind, in_order
+from annotation.imports.running import Importer
+from annotation.kinds.base import Step
+from annotation.kinds.questionnaire.kind import QuestionnaireKind
+from annotation.kinds.rating import imports, setup
 from annotation.kinds.rating.exports import TABLES
 from annotation.kinds.rating.questions import QUESTIONNAIRE
-from annotation.models import Assignment, Campaign, RatingSetup, Task
-from corpora.errors import Refusal
+from annotation.models import Campaign, RatingSetup, Upload
+from generation.signals import systems_changed
 
 
 class RatingKind(QuestionnaireKind):
-    default_overlap = 3
+    description = "people rate systems’ summaries of each chat from 1 to 5"
+    takes_chats = True
     default_lease_minutes = 20
     tables = TABLES
+    uploads = (Upload.Holds.SUMMARIES, Upload.Holds.SCORES)
     questionnaire = QUESTIONNAIRE
 
-    def open(self, campaign: Campaign) -> list[Task]:
-        """`lineups.refresh` makes the tasks, since it may also take them back."""
-        if not campaign.corpus.documents.filter(is_chat=True).exists():
-            raise Refusal(
-                f"the corpus {campaign.corpus.slug!r} has no chats, and rating needs them"
-            )
+    def connect_signals(self) -> None:
+        systems_changed.connect(setup.follow)
+
+    def set_up(self, campaign: Campaign) -> None:
         RatingSetup.objects.create(campaign=campaign)
-        return []
+
+    def add_tasks(self, campaign: Campaign) -> None:
+        setup.refresh(campaign)
 
     def is_preparing(self, campaign: Campaign) -> bool:
         return not campaign.tasks.exists()
 
-    def present(self, assignment: Assignment) -> dict[str, object]:
-        task = assignment.task
-        return {"turns": _turns(task), "candidates": in_order(task, assignment.shown_ids)}
+    def readiness(self, campaign: Campaign) -> Step:
+        obstacle = setup.obstacle(campaign)
+        state = capfirst(obstacle or setup.describe(campaign))
+        return Step("Systems", "systems", f"{state}.", not obstacle)
 
-    def preview(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
-        return {"turns": _turns(task), "candidates": self.shuffled(task)}
-
-
-def _turns(task: Task) -> list[dict[str, str]]:
-    return [{"speaker": speaker, "text": text} for speaker, text in task.turns]
+    def importer(self, campaign: Campaign, upload: Upload) -> Importer:
+        return imports.of_upload(campaign, upload)
 
 
 KIND = RatingKind()

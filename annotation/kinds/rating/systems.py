@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404
 
 from annotation import audit
 from annotation.errors import NotAllowed
-from annotation.kinds.rating.forms import METRIC_LABELS
 from annotation.models import Campaign, Person
 from annotation.setup import documents
+from annotation.setup.model_choices import METRIC_LABELS
 from corpora.models import Corpus
 from generation.ml.metrics import catalog
 from generation.ml.text_models.settings import Decoding

@@ -4,18 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from rest_framework import serializers
-
 from annotation.engine.drafts import FieldValue
+from annotation.engine.text import text_field
 from annotation.kinds.translation import versions
 from annotation.kinds.translation.machine_translation import initial_texts
 from annotation.models import Assignment, Review, Task, Translation
 from corpora.errors import Refusal
-from corpora.formats.rows import MAX_TEXT_LENGTH
-
-
-def box_field(**options: Any) -> serializers.CharField:
-    return serializers.CharField(allow_blank=True, max_length=MAX_TEXT_LENGTH, **options)
 
 
 class Boxes:
@@ -34,7 +28,7 @@ class Boxes:
     def check(self, position: int, value: Any) -> None:
         if not isinstance(value, str):
             raise Refusal(f"Box {position} takes a text.")
-        box_field().run_validation(value)
+        text_field().run_validation(value)
 
     def as_stored(self, value: str) -> str:
         return versions.one_line(value)

@@ -1,10 +1,9 @@
 """Every version of a translation, with what changed and what reviewers said."""
 
-import re
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from annotation.models import Review, Translation, Version
+from annotation.setup.diffs import word_diff
 
 
 @dataclass(frozen=True)
@@ -44,14 +43,3 @@ def history(translation: Translation) -> list[Entry]:
         entries.append(Entry(version, changes, reviews))
         before = texts
     return entries
-
-
-def word_diff(old: str, new: str) -> list[tuple[str, str]]:
-    before, after = (re.findall(r"\S+", text) for text in (old, new))
-    pieces = []
-    for tag, a, a_end, b, b_end in SequenceMatcher(None, before, after, False).get_opcodes():
-        if tag == "equal":
-            pieces.append(("same", " ".join(before[a:a_end])))
-        else:
-            pieces += [("removed", " ".join(before[a:a_end])), ("added", " ".join(after[b:b_end]))]
-    return [(kind, text) for kind, text in pieces if text]

@@ -6,14 +6,25 @@ from rest_framework import serializers
 
 from annotation.engine import drafts
 from annotation.engine.outcomes import Wait
-from annotation.kinds.translation import boxes, preparation, reviews, suggestions, versions
-from annotation.kinds.translation.boxes import box_field
+from annotation.engine.seats import seats_changed
+from annotation.engine.text import text_field
+from annotation.kinds.base import Kind
+from annotation.kinds.translation import (
+    analysis,
+    boxes,
+    preparation,
+    reviews,
+    setup,
+    suggestions,
+    versions,
+)
 from annotation.kinds.translation.exports import TABLES
 from annotation.kinds.translation.machine_translation import changes, initial_texts
 from annotation.models import (
     Assignment,
     Campaign,
     Member,
+    Person,
     Revision,
     Seat,
     Segment,
@@ -22,18 +33,20 @@ from annotation.models import (
     TranslationSetup,
 )
 from annotation.models.translations import MachineTranslation
-from corpora.errors import Refusal
+from corpora.signals import chats_stored
 
 REVIEW_RETRY_SECONDS = 30
 MACHINE_DRAFT_RETRY_SECONDS = 2
 
 
 class AnswerSerializer(serializers.Serializer[Any]):
-    turns = serializers.ListField(child=box_field())
-    summary = box_field(default="")
+    turns = serializers.ListField(child=text_field())
+    summary = text_field(default="")
 
 
-class TranslationKind:
+class TranslationKind(Kind):
+    description = "people translate each chat into Hinglish"
+    takes_chats = True
     default_overlap = 1
     max_overlap = 5
     # Translators work at their own pace, and a lease holds only one chat.
@@ -42,17 +55,29 @@ class TranslationKind:
     tables = TABLES
     questions = ()
     fields = boxes.Boxes()
+    answer_noun = "translation"
+    simulated_tag = "Model-written"
 
     @property
     def answer_rows(self) -> QuerySet[Segment]:
         return Segment.objects.all()
 
-    def open(self, campaign: Campaign) -> list[Task]:
-        if not campaign.corpus.documents.filter(is_chat=True).exists():
-            raise Refusal(f"the corpus {campaign.corpus.slug!r} has no chats to translate")
+    def connect_signals(self) -> None:
+        seats_changed.connect(self._counted_answers_changed)
+        chats_stored.connect(preparation.request_for_corpus)
+        versions.translations_changed.connect(analysis.request_refresh)
+
+    def set_up(self, campaign: Campaign) -> None:
         TranslationSetup.objects.create(campaign=campaign)
+
+    def add_tasks(self, campaign: Campaign) -> None:
         preparation.request(campaign)
-        return []
+
+    def settings_form(self, campaign: Campaign, data: Any) -> setup.SetupForm:
+        return setup.SetupForm(data, initial=setup.current(campaign))
+
+    def save_settings(self, campaign: Campaign, values: dict[str, Any], *, by: Person) -> None:
+        setup.save(campaign, values, by=by)
 
     def is_preparing(self, campaign: Campaign) -> bool:
         return preparation.unfinished_job(campaign) is not None
@@ -70,9 +95,6 @@ class TranslationKind:
         if initial_texts.settle(assignment, is_trial=reviews.trial_of(assignment.member).is_open):
             return assignment
         return Wait("preparing", MACHINE_DRAFT_RETRY_SECONDS)
-
-    def parts(self, task: Task) -> list[int]:
-        return []  # a chat is read in order
 
     def present(self, assignment: Assignment) -> dict[str, object]:
         return {
@@ -112,7 +134,7 @@ class TranslationKind:
             translation, texts, author=assignment.member, revision=revision, suggestions=used
         )
         changes.record(assignment, texts)
-        self.seats_changed(assignment.member.campaign)
+        versions.translations_changed.send(None, campaign=assignment.member.campaign)
 
     def stored(self, assignment: Assignment, *, by_alias: bool = False) -> dict[str, Any] | None:
         submitted = Segment.objects.filter(
@@ -133,8 +155,9 @@ class TranslationKind:
         standing = _answer([segment.text for segment in versions.current_segments(translation)])
         return standing == answers and translation.status != Translation.Status.RETURNED
 
-    def seats_changed(self, campaign: Campaign) -> None:
-        versions.translations_changed.send(None, campaign=campaign)
+    def _counted_answers_changed(self, campaign: Campaign, **_: object) -> None:
+        if campaign.kind == self.name:
+            versions.translations_changed.send(None, campaign=campaign)
 
 
 def _chat(task: Task, machine_translation: MachineTranslation | None) -> dict[str, object]:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.engine import seats
+from annotation.errors import Conflict
 from annotation.kinds.translation import machine_translation, versions
 from annotation.kinds.translation.must_survive import must_survive
 from annotation.models import Campaign, Seat, Segment, Task, Translation, TranslationSource, Version
@@ -28,6 +29,16 @@ def request_for_corpus(corpus: Corpus, **_: object) -> None:
     for campaign in corpus.campaigns.filter(translation_setup__isnull=False):
         if not campaign.is_over:
             request(campaign)
+
+
+def retry(campaign: Campaign) -> None:
+    if campaign.state == Campaign.State.ARCHIVED:
+        raise Conflict("the campaign is archived, and gains no tasks")
+    request(campaign)
+
+
+def cancel(campaign: Campaign) -> None:
+    JOB.cancel(campaign.pk)
 
 
 def unfinished_job(campaign: Campaign) -> Job | None:

@@ -6,13 +6,11 @@ from django.db import transaction
 
 from annotation import kinds
 from annotation.accounts import consent
-from annotation.kinds.rating import setup
 from annotation.models import Campaign
 from annotation.monitoring import progress
 from annotation.setup import campaigns, lifecycle, markup
 from corpora.errors import Refusal
-from generation.models import READY, UNDER_WAY, CandidateSet
-from panch.management import campaign_options, lookups
+from panch.management import kind_flags, lookups
 from panch.management.base import DatabaseCommand, add_action
 
 EXAMPLE = "panch campaign create pilot --kind admissibility --corpus news --overlap 5"
@@ -38,28 +36,26 @@ class Command(DatabaseCommand):
             "--overlap",
             type=int,
             metavar="N",
-            help="how many different people answer each task "
-            "(default: 5; 1 for translation; 3 for rating)",
+            help=f"different people who answer each task (default: {_each('default_overlap')})",
         )
         create.add_argument(
             "--lease-minutes",
             type=int,
             metavar="M",
-            help="how long an idle person keeps a task "
-            "(default: 10; a day for translation; 20 for rating)",
+            help=f"how long an idle task is kept (default: {_each('default_lease_minutes')})",
         )
         create.add_argument(
             "--run", type=int, help="judge only this run (default: each document's newest)"
         )
-        campaign_options.add_to(create)
+        kind_flags.add_to(create)
         change = add_action(
             actions,
             "set",
-            "Change a translation or rating campaign.",
+            "Change the settings of a campaign's kind.",
             "panch campaign set chats --twice 0.1",
         )
         change.add_argument("slug", metavar="SLUG")
-        campaign_options.add_to(change)
+        kind_flags.add_to(change)
         add_action(actions, "list", "Show each campaign's progress.", "panch campaign list")
         overlap = add_action(
             actions, "overlap", "Change the people per task.", "panch campaign overlap pilot 7"
@@ -86,7 +82,7 @@ class Command(DatabaseCommand):
         if action == "create":
             self.create(**options)
         elif action == "set":
-            campaign_options.apply(lookups.campaign(options["slug"]), options)
+            kind_flags.apply(lookups.campaign(options["slug"]), options)
         elif action == "overlap":
             campaigns.set_overlap(lookups.campaign(options["slug"]), options["overlap"])
             self.show(lookups.campaign(options["slug"]))
@@ -108,20 +104,9 @@ class Command(DatabaseCommand):
                 state=Campaign.State.DRAFT if options["draft"] else Campaign.State.OPEN,
                 **{name: options[name] for name in ("kind", "title", "overlap", "lease_minutes")},
             )
-            campaign_options.apply(campaign, options)
-        if campaign.kind == "translation":
-            self.tell(f"Campaign {slug}: a worker (`panch serve`) is to prepare its tasks.")
-        elif campaign.kind == "rating":
-            self.tell(f"Campaign {slug}: {setup.obstacle(campaign) or setup.describe(campaign)}.")
-            if not campaign.corpus.systems.exists():
-                self.tell(f"Add some with: panch systems run --corpus {corpus}")
-        else:
-            self.tell(f"Campaign {slug}: {campaign.task_count:,} tasks are ready.")
-            usable = CandidateSet.objects.filter(READY | UNDER_WAY)
-            sentences = campaign.corpus.documents.filter(is_chat=False)
-            if lacking := sentences.exclude(candidate_sets__in=usable).count():
-                self.tell(f"Documents without candidates: {lacking:,}.")
-                self.tell(f"Generate them with: panch generate --corpus {corpus}")
+            kind_flags.apply(campaign, options)
+        for step in kind_flags.next_steps(campaign):
+            self.tell(step)
         self.tell(f"Add people with: panch member add NAME... --campaign {slug}")
 
     def set_consent(self, campaign: Campaign, file: Path, is_minor: bool) -> None:
@@ -146,3 +131,7 @@ class Command(DatabaseCommand):
         )
         for warning in state.warnings:
             self.tell(f"  {warning}")
+
+
+def _each(default: str) -> str:
+    return "; ".join(f"{getattr(kind, default)} for {kind.name}" for kind in kinds.every())

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.setup import documents
+from annotation.setup import generation
 from generation.ml.options import format_lengths
 from generation.models import Run
 from generation.overgeneration import runs, selecting
@@ -32,7 +32,7 @@ class Command(DatabaseCommand):
         if action == "cancel":
             runs.cancel(lookups.run(number))
         elif action == "retry":
-            documents.retry(lookups.run(number))
+            generation.retry(lookups.run(number))
         elif action == "select":
             selecting.configure(lookups.run(number), **selectors.for_runs(self, options))
             selecting.catch_up(lookups.run(number).sets.all())

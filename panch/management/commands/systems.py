@@ -5,11 +5,12 @@ from typing import Any
 from annotation.kinds.rating import imports
 from corpora.errors import Refusal
 from corpora.models import Corpus
+from generation.ml.options import model_argument
 from generation.ml.text_models.settings import DEFAULT_SUMMARISER, DIRECTIONS
 from generation.models import System
 from generation.systems import registry, scoring, writing
 from panch import workers
-from panch.management import arguments, decoding, lookups, metrics, reading, waiting
+from panch.management import decoding, lookups, metrics, reading, waiting
 from panch.management.base import DatabaseCommand, add_action
 
 ACTIONS = {
@@ -80,7 +81,7 @@ class Command(DatabaseCommand):
             )
         each["run"].add_argument(
             "--model",
-            type=arguments.model,
+            type=model_argument,
             default=DEFAULT_SUMMARISER,
             help="a folder or a Hugging Face name (default: %(default)s)",
         )

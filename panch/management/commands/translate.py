@@ -6,7 +6,8 @@ from typing import Any
 from corpora.formats.chats import ChatRecord
 from corpora.formats.parallel import PairRecord, read_english
 from corpora.formats.writing import json_line
-from panch.management import arguments, decoding, reading
+from generation.ml.options import model_argument
+from panch.management import decoding, reading
 from panch.management.base import PanchCommand
 from panch.management.writing import in_parts
 
@@ -23,7 +24,7 @@ class Command(PanchCommand):
         add("file", type=Path, metavar="FILE")
         add(
             "--model",
-            type=arguments.model,
+            type=model_argument,
             required=True,
             help="a folder from `panch train translator`, or a chat model",
         )

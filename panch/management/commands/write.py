@@ -4,8 +4,9 @@ from typing import Any
 
 from corpora.formats.summarising import read_for_writing
 from corpora.formats.writing import json_line
+from generation.ml.options import model_argument
 from generation.ml.text_models.settings import DEFAULT_SUMMARISER, DIRECTIONS, trained_direction
-from panch.management import arguments, decoding, reading
+from panch.management import decoding, reading
 from panch.management.base import PanchCommand
 from panch.management.writing import in_parts
 
@@ -19,7 +20,7 @@ class Command(PanchCommand):
         add("file", type=Path, metavar="FILE")
         add(
             "--model",
-            type=arguments.model,
+            type=model_argument,
             default=DEFAULT_SUMMARISER,
             help="a folder, or a name on the Hugging Face hub (default: %(default)s)",
         )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotation.setup import campaigns, documents, lifecycle
+from annotation.setup import campaigns, generation, lifecycle
 from annotation.setup.model_choices import Generator
 from corpora.models import Document
 from generation.models import UNDER_WAY, CandidateSet, Job
@@ -27,7 +27,7 @@ def lead(campaign):
 
 
 def generate(campaign, generator, lead):
-    documents.generate(campaign, generator, by=lead)
+    generation.generate(campaign, generator, by=lead)
     return campaign.corpus.runs.get(lengths=generator.lengths)
 
 

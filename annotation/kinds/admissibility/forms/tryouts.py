@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from annotation.models import Campaign, Tryout
-from annotation.setup import documents, model_choices
+from annotation.setup import generation, model_choices
 from annotation.setup.forms import GeneratorForm
 from generation.ml import options
 
@@ -33,7 +33,7 @@ class TryoutForm(GeneratorForm):
 
 def initial(campaign: Campaign, tryout: Tryout | None) -> dict[str, Any]:
     """The last try's settings, or else the campaign's."""
-    like = tryout or documents.generating_run(campaign)
+    like = tryout or generation.generating_run(campaign)
     if like is None:
         return {"lengths": "7-13", "fast": True}
     names = {offer.model: name for name, offer in model_choices.offered().items()}

@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation import kinds
 from annotation.accounts import access
 from annotation.exports.downloads import wants_pseudonyms
 from annotation.exports.tables import Options
@@ -26,7 +25,6 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     opinions = VerdictTable(campaign)
     context = {
         "campaign": campaign,
-        "tables": list(kinds.of(campaign).tables),
         **_of_selectors(campaign, Comparison.of_campaign(campaign, opinions)),
     }
     if found := of_verdicts(opinions):

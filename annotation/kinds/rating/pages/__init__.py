@@ -1,0 +1,8 @@
+from annotation.kinds.rating.pages import results, systems
+from annotation.views.kind_pages import Pages
+
+PAGES = Pages(
+    results=results.page,
+    tabs={"results": "Comparison", "systems": "Systems", "sets": "Rated chats"},
+    urlpatterns=systems.urlpatterns,
+)

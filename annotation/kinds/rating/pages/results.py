@@ -3,7 +3,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotation import kinds
 from annotation.accounts import access
 from annotation.kinds.rating.comparison import Comparison
 from annotation.stats import remarks
@@ -25,7 +24,6 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
             "chosen": [one.key for one in found.metrics],
             "remarks": remarks.grouped({q: one.remarks for q, one in found.agreements.items()}),
             "is_scoring": any(scoring.progress(order).is_under_way for order in orders),
-            "tables": list(kinds.of(campaign).tables),
         }
         return render(request, "rating/results.html", context)
     return redirect("results", slug)  # the address named a metric that is gone

@@ -17,6 +17,7 @@ from annotation.kinds.rating import forms as system_forms
 from annotation.kinds.rating import setup, systems
 from annotation.models import Campaign, RatingSetup
 from annotation.setup import documents
+from annotation.setup.model_choices import METRIC_LABELS
 from annotation.views import imports
 from annotation.views.acting import actor, reporting
 from annotation.views.live import render_live
@@ -36,7 +37,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
         "systems": [(one, writing.progress(one)) for one in corpus.systems.order_by("pk")],
         "rated": list(lineup.systems.all()),
         "scorings": [
-            (one, system_forms.METRIC_LABELS[one.metric], scoring.progress(one))
+            (one, METRIC_LABELS[one.metric], scoring.progress(one))
             for one in corpus.scorings.order_by("pk")
         ],
         "note_on_meteor": scoring.note_on_meteor(corpus),

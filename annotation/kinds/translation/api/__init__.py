@@ -1,0 +1,13 @@
+from annotation.api.kind_routes import Api
+from annotation.kinds.translation.api import setup, statistics, task_shapes, translations
+
+API = Api(
+    routes=[setup.routes, setup.document_routes, translations.routes, statistics.routes],
+    fields={
+        "ShownTask": task_shapes.ShownChat,
+        "DraftState": task_shapes.Boxes,
+        "Submission": task_shapes.Translated,
+        "ProgressShape": setup.Progress,
+    },
+    progress=setup.progress,
+)

@@ -11,8 +11,8 @@ from annotation.api.common import MemberShape, Named
 from annotation.api.routing import Routes
 from annotation.api.sets import Work
 from annotation.api.shapes import about, at, optional
-from annotation.api.task_shapes import Comment
 from annotation.kinds.translation import history, reviewing, reviews, versions
+from annotation.kinds.translation.api.task_shapes import Comment
 from annotation.kinds.translation.checks import Finding
 from annotation.kinds.translation.machine_translation import changes
 from annotation.models import Member, Review, Translation

@@ -1,0 +1,10 @@
+from annotation.kinds.translation.pages import preparing, statistics, translations
+from annotation.views.kind_pages import Pages
+
+PAGES = Pages(
+    results=translations.overview,
+    tabs={"results": "Translations", "statistics": "Statistics"},
+    urlpatterns=[*preparing.urlpatterns, *translations.urlpatterns, *statistics.urlpatterns],
+    keys={"submit": "Ctrl+Enter", "guidelines": "F1"},  # no letters, since in the editor those type
+    context=preparing.context,
+)

@@ -1,13 +1,13 @@
 """What leads and reviewers see of a translation campaign."""
 
 from collections import Counter
-from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Count, F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -24,8 +24,6 @@ from corpora.errors import Refusal
 from corpora.formats.rows import RowError
 
 PER_PAGE = 25
-# No letters, since in the editor those type.
-KEYS = {"submit": "Ctrl+Enter", "guidelines": "F1"}
 Status = Translation.Status
 
 
@@ -149,10 +147,6 @@ def feedback(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "translation/feedback.html", context)
 
 
-def editor_context(member: Member) -> dict[str, Any]:
-    return {"keys": KEYS}
-
-
 def _decide(
     request: HttpRequest,
     translation: Translation,
@@ -191,3 +185,9 @@ def _over_current(standing: list[Segment], seen: list[str], typed: list[str]) ->
         segment.text if versions.one_line(text) == versions.one_line(before) else text
         for segment, before, text in zip(standing, seen, typed, strict=True)
     ]
+
+
+urlpatterns = [
+    path("translations/<int:pk>/review/", review, name="review"),
+    path("feedback/", feedback, name="feedback"),
+]

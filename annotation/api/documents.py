@@ -1,4 +1,4 @@
-"""A campaign's documents, and the work that makes tasks of them."""
+"""A campaign's documents, and the runs that generate their candidates."""
 
 from datetime import datetime
 from functools import partial
@@ -8,16 +8,16 @@ from django.shortcuts import get_object_or_404
 
 from annotation.accounts import access
 from annotation.api.calls import Call, PageQuery, filled, page_of
-from annotation.api.routing import Routes, lead_of
+from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.errors import Conflict
 from annotation.models import Campaign
-from annotation.setup import documents
+from annotation.setup import documents, generation
 from annotation.setup.forms import GeneratorForm
 from generation.models import Run
 from generation.overgeneration import runs
 
-routes = Routes("Documents", lead_of("admissibility"))
+routes = Routes("Documents", access.sentence_campaign_led_by)
 
 
 class Search(PageQuery):
@@ -70,44 +70,32 @@ def list_documents(call: Call, campaign: Campaign) -> object:
 def generate(call: Call, campaign: Campaign) -> object:
     """Queue the sources that lack candidates."""
     generator = None
-    if call.body and not documents.may_choose_generator(campaign):
+    if call.body and not generation.may_choose_generator(campaign):
         raise Conflict("The campaign keeps the generator that made its tasks. Send no choices.")
-    if call.body or not documents.generating_run(campaign):
+    if call.body or not generation.generating_run(campaign):
         form = filled(partial(GeneratorForm, person=call.person), call.body)
         generator = form.cleaned_data["generator"]
-    return {"queued": documents.generate(campaign, generator, by=call.person)}
+    return {"queued": generation.generate(campaign, generator, by=call.person)}
 
 
 @routes.get("runs/", page_of(RunShape))
 def list_runs(call: Call, campaign: Campaign) -> object:
     """List the generator's runs, newest first."""
-    return call.page(documents.runs_of(campaign), partial(map, _shown))
+    return call.page(generation.runs_of(campaign), partial(map, _shown))
 
 
 @routes.post("runs/<int:pk>/cancel/", RunShape)
 def cancel_run(call: Call, campaign: Campaign, pk: int) -> object:
     """Stop a run. It keeps what is ready."""
-    runs.cancel(run := get_object_or_404(documents.runs_of(campaign), pk=pk))
+    runs.cancel(run := get_object_or_404(generation.runs_of(campaign), pk=pk))
     return _shown(run)
 
 
 @routes.post("runs/<int:pk>/retry/", RunShape)
 def retry_run(call: Call, campaign: Campaign, pk: int) -> object:
     """Queue again what was cancelled, or what its job gave up on."""
-    documents.retry(run := get_object_or_404(documents.runs_of(campaign), pk=pk))
+    generation.retry(run := get_object_or_404(generation.runs_of(campaign), pk=pk))
     return _shown(run)
-
-
-@routes.post("preparation/cancel/", gate=lead_of("translation"))
-def cancel_preparation(call: Call, campaign: Campaign) -> None:
-    """Stop making translation tasks."""
-    documents.cancel_preparation(campaign)
-
-
-@routes.post("preparation/retry/", gate=lead_of("translation"))
-def retry_preparation(call: Call, campaign: Campaign) -> None:
-    """Carry on making translation tasks."""
-    documents.retry_preparation(campaign)
 
 
 def _shown(run: Run) -> dict[str, Any]:

@@ -1,0 +1,34 @@
+"""Translation's flags of `panch campaign create` and `panch campaign set`."""
+
+from argparse import BooleanOptionalAction
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from annotation.kinds.translation import setup
+from annotation.models import Campaign
+from corpora.codemix import taggers
+from generation.ml.options import model_argument
+
+
+def add_flags(add: Callable[..., None]) -> None:
+    add("--trial", dest="trial_size", type=int, metavar="N", help="chats in a trial (default: 10)")
+    add("--review", dest="review_share", metavar="SHARE", help="reviewed after it (default: 0.2)")
+    add("--twice", dest="twice_share", metavar="SHARE", help="translated twice (default: 0)")
+    add("--tagger", choices=taggers.NAMES, help="default: paper")
+    add("--ner", dest="uses_ner", action=BooleanOptionalAction, help="find entities with a model")
+    add(
+        "--draft-model",
+        type=model_argument,
+        metavar="MODEL",
+        help="a folder or a Hugging Face name, whose translations people edit (default: none)",
+    )
+    add("--draft-share", metavar="SHARE", help="of chats that get a machine draft (default: 1)")
+    add("--no-drafts", dest="draft_model", action="store_const", const="", help="turn them off")
+
+
+def apply(campaign: Campaign, given: dict[str, Any]) -> None:
+    setup.change(campaign, **given)
+
+
+def next_steps(campaign: Campaign) -> Iterator[str]:
+    yield f"Campaign {campaign.slug}: a worker (`panch serve`) is to prepare its tasks."

@@ -1,0 +1,23 @@
+"""How shared templates reach a campaign's kind without naming it."""
+
+from typing import Any
+
+from django import template
+from django.template import TemplateDoesNotExist
+
+from annotation import kinds
+from annotation.views import kind_pages
+
+register = template.Library()
+register.filter("kind", kinds.of)
+register.filter("pages", kind_pages.of)
+
+
+@register.simple_tag(takes_context=True)
+def kind_part(context: Any, name: str) -> Any:
+    """Include templates/KIND/parts/NAME.html, if the campaign's kind has that file."""
+    try:
+        part = context.template.engine.get_template(f"{context['campaign'].kind}/parts/{name}.html")
+    except TemplateDoesNotExist:
+        return ""
+    return part.render(context)

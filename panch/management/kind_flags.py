@@ -1,0 +1,45 @@
+"""The flags that kinds add to `panch campaign`, each in its `flags` module."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any
+
+from annotation import kinds
+from annotation.models import Campaign
+from corpora.errors import Refusal
+from generation.models import READY, UNDER_WAY, CandidateSet
+
+
+def add_to(parser: ArgumentParser) -> None:
+    owners: dict[str, tuple[str, str]] = {}
+    for kind, module in kinds.modules("flags").items():
+        group = parser.add_argument_group(f"{kind} campaigns")
+
+        def add(flag: str, group: Any = group, kind: str = kind, **options: Any) -> None:
+            owners.setdefault(group.add_argument(flag, **options).dest, (kind, flag))
+
+        module.add_flags(add)
+    parser.set_defaults(flag_owners=owners)
+
+
+def apply(campaign: Campaign, options: dict[str, Any]) -> None:
+    given = {name: options[name] for name in options["flag_owners"] if options[name] is not None}
+    for name in given:
+        kind, flag = options["flag_owners"][name]
+        if kind != campaign.kind:
+            raise Refusal(f"{flag} is for {kind} only")
+    if given:
+        kinds.modules("flags")[campaign.kind].apply(campaign, given)
+
+
+def next_steps(campaign: Campaign) -> Iterator[str]:
+    """What to tell of a campaign that has just been created."""
+    if module := kinds.modules("flags").get(campaign.kind):
+        yield from module.next_steps(campaign)
+        return
+    yield f"Campaign {campaign.slug}: {campaign.task_count:,} tasks are ready."
+    usable = CandidateSet.objects.filter(READY | UNDER_WAY)
+    sentences = campaign.corpus.documents.filter(is_chat=False)
+    if lacking := sentences.exclude(candidate_sets__in=usable).count():
+        yield f"Documents without candidates: {lacking:,}."
+        yield f"Generate them with: panch generate --corpus {campaign.corpus.slug}"
