@@ -57,4 +57,4 @@ def test_each_kind_shows_its_tasks_as_the_schema_says(sqlite, make):
     described = schema.generated()["components"]["schemas"]
     assert again == shown
     assert set(shown) <= set(described["ShownTask"]["properties"])
-    assert set(tried) <= set(described["RehearsedTask"]["properties"])
+    assert set(tried) <= set(described["ShownTask"]["properties"])

@@ -16,7 +16,7 @@ def lead(sqlite):
 def as_shown(client):
     """What a browser would send if nothing were touched."""
     context = client.get(PAGE).context
-    fields = [*context["form"], *(context["translation_form"] or [])]
+    fields = [*context["form"], *(context["kind_form"] or [])]
     return {name: "" if f.value() is None else f.value() for f in fields for name in names_of(f)}
 
 
