@@ -30,7 +30,7 @@ def found(pattern: re.Pattern[str], text: str) -> list[Span]:
     return [match.span() for match in pattern.finditer(text)]
 
 
-def telling(text: str, spans: Iterable[Span]) -> Iterator[Span]:
+def identifying(text: str, spans: Iterable[Span]) -> Iterator[Span]:
     """Those of the places where a name stands that could give someone away."""
     for start, end in spans:
         line = text[:start].rpartition("\n")[2] + text[start:].partition("\n")[0]

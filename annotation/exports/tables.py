@@ -42,6 +42,10 @@ class Table:
     columns: Types
     rows: Callable[[Campaign, Options], Iterator[Row]]
 
+    def changed(self, change: Callable[[Row], Row], columns: Types | None = None) -> "Table":
+        """This table with each row passed through `change`."""
+        return Table(columns or self.columns, lambda *given: map(change, self.rows(*given)))
+
     def lines(
         self, campaign: Campaign, format: str, *, is_file: bool = False, **options: Any
     ) -> Iterator[str]:
@@ -54,7 +58,7 @@ class Table:
     def chunks(
         self, campaign: Campaign, format: str, *, max_sheet_rows: int, **options: Any
     ) -> Iterator[bytes]:
-        """A file's bytes, which but for a workbook's come as the rows are read."""
+        """The file's bytes. All formats but xlsx are streamed as the rows are read."""
         if format not in ("xlsx", "parquet"):
             return writing.encoded(self.lines(campaign, format, is_file=True, **options))
         rows = self.rows(campaign, Options(**options))

@@ -1,37 +1,27 @@
 """A release's README.md, which is a Hugging Face data set card."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import yaml
 
 from annotation.releases.choices import LICENSES
 from annotation.releases.figures import SPLIT_NAMES
-from annotation.releases.folder import FACTS, STATISTICS, SUMS, Folder, table_path
-from annotation.releases.kinds import PUBLICATIONS
+from annotation.releases.folder import FACTS, STATISTICS, SUMS, Facts, Folder, table_path
+from annotation.releases.publication import publication_of
 from annotation.reports.escaping import markdown
 from annotation.reports.tables import ReportTable
 
 MAX_ROWS = 30
 SIZES = (("n<1K", 10**3), ("1K<n<10K", 10**4), ("10K<n<100K", 10**5), ("100K<n<1M", 10**6))
-SIMULATED = {
-    "admissibility": "**The votes are simulated.** No person judged these summaries.",
-    "rating": "**The ratings are simulated.** No person rated these summaries.",
-    "translation": "**The translations are model-written samples.** No person translated them.",
-}
-HEADINGS = {"generators": "Where the candidates are from, by their `run`"}
 CAPITALS = {"prolific": "Prolific", "panch": "Panch", "ner": "NER"}
-Facts = Mapping[str, Any]
 
 
-def shown(tables: Sequence[ReportTable]) -> list[ReportTable]:
-    """Long tables and the many tests are in statistics.json alone."""
-    return [
-        one
-        for one in tables
-        if len(one.rows) <= MAX_ROWS and (one.name == "tests-sum" or "tests-" not in one.name)
-    ]
+def shown(facts: Facts, tables: Sequence[ReportTable]) -> list[ReportTable]:
+    """The tables on the card. The others are only in statistics.json."""
+    publication = publication_of(facts["kind"])
+    return [one for one in tables if len(one.rows) <= MAX_ROWS and publication.is_on_card(one)]
 
 
 def write(release: Folder, tables: Sequence[ReportTable]) -> str:
@@ -39,13 +29,13 @@ def write(release: Folder, tables: Sequence[ReportTable]) -> str:
     blocks = [
         f"---\n{yaml.safe_dump(_metadata(release, tables[0]), sort_keys=False)}---",
         f"# {markdown(facts['title'])}, {markdown(facts['name'])}",
-        *(f"> {warning}" for warning in warnings(release)),
+        *(f"> {warning}" for warning in _warnings(facts)),
         facts["description"],
-        PUBLICATIONS[facts["kind"]].purpose,
+        publication_of(facts["kind"]).purpose,
         *_tables(release),
         "## Statistics",
         f"`{STATISTICS}` has these and further tables, to six decimal places.",
-        *(one.markdown() for one in shown(tables)),
+        *(one.markdown() for one in shown(facts, tables)),
         *_collection(facts),
         "## Checking it",
         f"Made with Panch {facts['panch']} on {facts['made_at'][:10]}. `panch verify FOLDER` "
@@ -57,16 +47,11 @@ def write(release: Folder, tables: Sequence[ReportTable]) -> str:
     return "\n\n".join(block.strip() for block in blocks if block) + "\n"
 
 
-def warnings(release: Folder) -> Iterator[str]:
-    facts = release.facts
+def _warnings(facts: Facts) -> Iterator[str]:
+    publication = publication_of(facts["kind"])
     if facts["simulated"]:
-        yield SIMULATED[facts["kind"]]
-    if drafts := facts["settings"].get("machine_drafts"):
-        models = markdown(", ".join(dict.fromkeys(one["model"] for one in drafts)))
-        yield (
-            f"**Some translations began as machine drafts**, by {models}, which can shift the "
-            "mixing. `draft_group` says which, and `draft_change` how far they were edited."
-        )
+        yield publication.simulated_warning
+    yield from publication.card_warnings(facts)
     if missing := facts.get("missing_answers"):
         yield f"**The study was not finished.** Answers that were still missing: {missing:,}."
     if facts["ids_only"]:
@@ -75,12 +60,12 @@ def warnings(release: Folder) -> Iterator[str]:
             "`source_sha256` in `documents` tells whether you have the same text."
         )
     if copies := facts.get("copies_withheld"):
-        mask = "runs of x" if facts["kind"] == "translation" else "`[withheld:…] x x …`"
+        mask = publication.copy_mark
         yield f"**Texts that copy a source or a reference read {mask}.** There are {copies:,}."
 
 
 def _metadata(release: Folder, sizes: ReportTable) -> dict[str, Any]:
-    facts, publication = release.facts, PUBLICATIONS[release.facts["kind"]]
+    facts, publication = release.facts, publication_of(release.facts["kind"])
     configs = [
         {
             "config_name": table,
@@ -93,24 +78,23 @@ def _metadata(release: Folder, sizes: ReportTable) -> dict[str, Any]:
         if table in release.tables
     ]
     rows = sum(cell for cell in sizes.rows[0] if isinstance(cell, int))
-    is_translation = facts["kind"] == "translation"
     makers = ["crowdsourced"] if facts["quality_control"]["from_prolific"] else []
     makers = ["machine-generated"] if facts["simulated"] else makers
     metadata = {
         "pretty_name": f"{facts['title']}, {facts['name']}",
         "license": facts["license"],
-        "language": ["en", "hi"] if is_translation else [],
+        "language": list(publication.languages),
         "annotations_creators": makers,
         "task_categories": [publication.task],
         "size_categories": [next((name for name, top in SIZES if rows < top), "1M<n<10M")],
-        "tags": ["panch", *["code-mixing"] * is_translation, *["synthetic"] * facts["simulated"]],
+        "tags": ["panch", *publication.tags, *["synthetic"] * facts["simulated"]],
         "configs": [configs[0] | {"default": True}, *configs[1:]],
     }
     return {name: value for name, value in metadata.items() if value}
 
 
 def _tables(release: Folder) -> Iterator[str]:
-    parts, splits = PUBLICATIONS[release.facts["kind"]].parts, release.facts["splits"]
+    parts, splits = publication_of(release.facts["kind"]).parts, release.facts["splits"]
     yield "## Tables"
     yield (
         "```python\nfrom datasets import load_dataset\n\n"
@@ -125,15 +109,15 @@ def _tables(release: Folder) -> Iterator[str]:
 
 
 def counts_collected(facts: Facts) -> list[str]:
-    """The lines about how it was collected that hold a number."""
+    """The lines of “How it was collected” that hold a number, for `panch verify` to check."""
     lines = "\n".join(_collection(facts)).splitlines()
     return [line for line in lines if any(map(str.isdigit, line))]
 
 
 def _collection(facts: Facts) -> Iterator[str]:
+    publication = publication_of(facts["kind"])
     yield "## How it was collected"
-    overlap = None if facts["kind"] == "translation" else facts["overlap"]
-    yield _listed({"votes_on_a_candidate": overlap, **facts["quality_control"]})
+    yield _listed({**publication.card_facts(facts), **facts["quality_control"]})
     yield "### Guidelines"
     yield "\n".join(
         f"- [Version {one['version']}]({one['file']}), from {one['created_at'][:10]}. "
@@ -152,7 +136,7 @@ def _collection(facts: Facts) -> Iterator[str]:
     )
     for name, settings in facts["settings"].items():
         if settings:
-            yield f"### {HEADINGS.get(name) or _label(name)}"
+            yield f"### {publication.headings.get(name) or _label(name)}"
             yield _listed(settings) if isinstance(settings, dict) else _each_on_a_line(settings)
 
 

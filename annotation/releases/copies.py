@@ -11,9 +11,9 @@ from annotation.models import Campaign
 from corpora.formats.turns import dialogue_text
 from corpora.models import Document
 
-# A text with this share of a source's words, in their order, is a copy of it.
+# A text that has this share of a source's words, in the same order, counts as a copy.
 NEARLY_ALL = 0.9
-# Fewer letters than this turn up inside other texts by chance, so only an equal text is a copy.
+# Shorter sources turn up inside other texts by chance, so only an exact match copies them.
 SHORTEST_QUOTE = 12
 WORD = re.compile(r"[^\W_]+")
 
@@ -21,11 +21,9 @@ WORD = re.compile(r"[^\W_]+")
 class Copies:
     """Case, spacing and punctuation are ignored, since tokenising changes them."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, *, with_translations: bool) -> None:
         self._sources: dict[str, set[str]] = {}
         self._letters: dict[str, set[str]] = {}
-        # A translation campaign publishes its imported translations, so they are no sources there.
-        with_translations = campaign.kind != "translation"
         for one in campaign.corpus.documents.prefetch_related("utterances").iterator(500):
             sources = set(_sources(one, with_translations=with_translations))
             references = {*one.references, one.translated_summary * with_translations}
@@ -41,7 +39,7 @@ class Copies:
         return answer
 
     def summary(self, document: str, text: str) -> str:
-        """A copy keeps its number of words and stays unlike other texts, so no figure changes."""
+        """Mask a copy. It keeps its word count and stays distinct, so no statistic changes."""
         if not self.is_copy(document, text):
             return text
         digest = hashlib.sha256(text.encode()).hexdigest()[:12]
@@ -75,7 +73,7 @@ def _sources(document: Document, *, with_translations: bool) -> Iterator[str]:
 
 
 def _letters(text: str) -> str:
-    """One character for each letter or digit. Only İ has a lower case of two."""
+    """Lower-case letters and digits. İ is replaced, since its lower case is two characters."""
     return "".join(WORD.findall(text)).replace("İ", "i").lower()
 
 

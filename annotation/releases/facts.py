@@ -1,4 +1,4 @@
-"""What release.json says of a campaign: things that its rows cannot show."""
+"""The contents of release.json: facts about a campaign that its tables do not show."""
 
 from dataclasses import asdict
 from importlib.metadata import version
@@ -7,13 +7,12 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from annotation import kinds
 from annotation.models import Assignment, Campaign, Member, Task
 from annotation.monitoring.progress import progress
 from annotation.releases.choices import Choices
 from annotation.releases.folder import FORMAT
-from annotation.releases.kinds import PUBLICATIONS
 from annotation.releases.privacy import Redactor
+from annotation.releases.publication import publication_of
 from annotation.setup import guidelines
 from annotation.stats import intervals
 
@@ -21,20 +20,20 @@ LIBRARIES = ("numpy", "scipy", "pandas", "sacrebleu")
 
 
 def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> dict[str, Any]:
-    chosen = asdict(choices)
+    chosen, publication = asdict(choices), publication_of(campaign.kind)
     return {
         "format": FORMAT,
         "panch": version("panch"),
         "libraries": {library: version(library) for library in LIBRARIES},
         "name": name,
-        "title": chosen.pop("title") or PUBLICATIONS[campaign.kind].title,
+        "title": chosen.pop("title") or publication.title,
         "made_at": timezone.now().isoformat(timespec="seconds"),
         "kind": campaign.kind,
         "simulated": campaign.is_simulated,
         "overlap": campaign.overlap,
         "missing_answers": progress(campaign).missing_answers,
         "splits": {"seed": chosen.pop("seed"), "shares": chosen.pop("shares")},
-        # These are as typed, since their fields say that they are public.
+        # Not redacted: the form says that these fields are public.
         **chosen,
         "copies_withheld": len(redactor.copies.found) if redactor.copies else 0,
         "resamples": intervals.RESAMPLES,
@@ -49,7 +48,7 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
         ],
         "quality_control": _quality_control(campaign),
         "exclusions": _exclusions(campaign),
-        "settings": redactor.setting(PUBLICATIONS[campaign.kind].settings(campaign)),
+        "settings": redactor.setting(publication.settings(campaign)),
     }
 
 
@@ -64,7 +63,7 @@ def _quality_control(campaign: Campaign) -> dict[str, Any]:
         "most_tasks_each": campaign.quota,
         "from_prolific": campaign.members.filter(origin=Member.Origin.PROLIFIC).count(),
     }
-    if not kinds.of(campaign).questions:
+    if not campaign.questions:
         return found
     answers = Assignment.objects.filter(member__campaign=campaign, state=Assignment.State.SUBMITTED)
     gold = dict(answers.values_list("gold_use").annotate(Count("task", distinct=True)))
@@ -80,7 +79,7 @@ def _quality_control(campaign: Campaign) -> dict[str, Any]:
 
 
 def _exclusions(campaign: Campaign) -> list[dict[str, Any]]:
-    """Their answers stay out, since this is also how someone withdraws. Reasons are private."""
+    """Only counts: reasons are private, and exclusion is also how someone withdraws consent."""
     answered = Q(assignments__state=Assignment.State.SUBMITTED, assignments__gold_use="")
     excluded = campaign.members.filter(status=Member.Status.EXCLUDED).annotate(
         discarded=Count("assignments", filter=answered)

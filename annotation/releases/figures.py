@@ -3,7 +3,7 @@
 from typing import Any
 
 from annotation.releases.folder import Folder
-from annotation.releases.kinds import PUBLICATIONS
+from annotation.releases.publication import publication_of
 from annotation.reports.tables import ReportTable
 from annotation.stats import splits
 
@@ -11,7 +11,7 @@ SPLIT_NAMES = dict(zip(splits.NAMES, ("train", "validation", "test"), strict=Tru
 
 
 def tables(release: Folder) -> list[ReportTable]:
-    publication = PUBLICATIONS[release.facts["kind"]]
+    publication = publication_of(release.facts["kind"])
     rows = [
         [
             table,

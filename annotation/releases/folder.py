@@ -3,8 +3,7 @@
 import hashlib
 import json
 import re
-import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.resources.abc import Traversable
 from typing import Any
@@ -14,10 +13,11 @@ import pandas as pd
 from annotation.stats import splits
 from corpora.errors import Refusal
 
-FORMAT = 2  # format_1.py has the figures that were computed in another way before
+FORMAT = 2  # format 1 had other paired tests; see `Publication.as_published`
 CARD, FACTS, STATISTICS, SUMS = "README.md", "release.json", "statistics.json", "SHA256SUMS"
 TABLE_FILE = re.compile(rf"data/(\w+)/({'|'.join(splits.NAMES)})\.parquet")
 SUM_LINE = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?(.+)")
+Facts = Mapping[str, Any]  # the contents of release.json
 
 
 def table_path(table: str, split: str) -> str:
@@ -26,7 +26,7 @@ def table_path(table: str, split: str) -> str:
 
 class Folder:
     def __init__(self, root: Traversable) -> None:
-        inside = [one for one in root.iterdir() if not _is_litter(one.name)]
+        inside = [one for one in root.iterdir() if not _is_ignored(one.name)]
         # A zip holds one folder, and unzipping it may have made another around that.
         self.root = inside[0] if len(inside) == 1 and inside[0].is_dir() else root
 
@@ -73,22 +73,25 @@ class Folder:
         with (self.root / table_path(table, split)).open("rb") as file:
             return pd.read_parquet(file, columns=list(columns))
 
+    def columns(self, table: str) -> list[str]:
+        from pyarrow import parquet  # here, since most processes never need its memory
+
+        file: Any
+        with (self.root / table_path(table, self.tables[table][0])).open("rb") as file:
+            return list(parquet.read_schema(file).names)
+
     def table(self, table: str, *columns: str) -> pd.DataFrame:
-        """Of all splits. A document's rows stay together, and in their order."""
+        """The rows of all splits. Each document's rows stay together and in order."""
         parts = [self.split(table, split, columns) for split in self.tables.get(table, ())]
         return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=list(columns))
 
 
 def _paths(folder: Traversable, prefix: str = "") -> Iterator[str]:
     for one in folder.iterdir():
-        if not _is_litter(one.name):
+        if not _is_ignored(one.name):
             yield from _paths(one, f"{prefix}{one.name}/") if one.is_dir() else [prefix + one.name]
 
 
-def _is_litter(name: str) -> bool:
-    """What Git, the Hub and file managers add."""
+def _is_ignored(name: str) -> bool:
+    """Files that Git, the Hugging Face Hub and file managers add."""
     return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
-
-
-def of_zip(file: Any) -> Folder:
-    return Folder(zipfile.Path(file))

@@ -1,4 +1,4 @@
-"""A release's life: asked for, made by a job, downloaded, and perhaps deleted."""
+"""Request a release, make it in a job, download it and delete it."""
 
 import hashlib
 from collections.abc import Iterator
@@ -13,20 +13,20 @@ from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.utils import timezone
 
-from annotation import audit, kinds
+from annotation import audit
 from annotation.errors import Conflict
 from annotation.exports import downloads
-from annotation.kinds.translation import current_texts
-from annotation.models import Assignment, Campaign, Person, Release, ReleasePart
+from annotation.models import Campaign, Person, Release, ReleasePart
 from annotation.releases import writing
 from annotation.releases.choices import Choices
 from annotation.releases.folder import Folder
+from annotation.releases.publication import publication_of
 from corpora.errors import Refusal
 from generation.models import Job
 from generation.queue import jobs
 
 JOB = jobs.JobType("annotation.make_release", queue="default")
-# The log is what remembers the names of deleted releases, so these words must not change.
+# Deleted releases' names are looked up in the audit log by this action, so it must not change.
 DELETED = "Deleted a release"
 PART_BYTES = 2**20
 
@@ -36,19 +36,18 @@ def of(campaign: Campaign) -> QuerySet[Release]:
 
 
 def obstacle(campaign: Campaign) -> str:
-    if kinds.of(campaign).questions:
-        counted = campaign.seats.filter(assignment__state=Assignment.State.SUBMITTED)
-        return "" if counted.exists() else "no vote counts yet, so there is nothing to release"
-    if current_texts.counted(campaign, include_unreviewed=False).exists():
-        return ""
-    return "no translation is finished yet, so there is nothing to release"
+    """Why no release can be made, or an empty string."""
+    try:
+        return publication_of(campaign.kind).obstacle(campaign)
+    except Refusal as refusal:
+        return str(refusal)
 
 
 @transaction.atomic
 def ask(
     campaign: Campaign, name: str, choices: Choices, *, by: Person | None = None, send: bool = True
 ) -> Release:
-    """Asking again while it is being made changes nothing. One that failed gives up its name."""
+    """Queue a release. Repeating a pending request is harmless; a failed one frees its name."""
     if cause := obstacle(campaign):
         raise Refusal(cause)
     campaign.corpus.lock()
@@ -68,7 +67,7 @@ def ask(
 
 @transaction.atomic
 def delete(release: Release, *, by: Person | None = None) -> None:
-    """One that was never made gives up its name."""
+    """The name of a finished release stays reserved. That of an unfinished one is freed."""
     jobs.cancel(Job.objects.filter(pk=release.job_id))
     # Read again, since its job may have finished in the meantime.
     own = Release.objects.filter(pk=release.pk)
@@ -101,7 +100,7 @@ def work(job: Job) -> None:
 
 
 def chunks(release: Release) -> Iterator[bytes]:
-    """Of its zip, one query each, so that a slow download holds nothing open."""
+    """The zip's bytes, one query for each part, so a slow download keeps no cursor open."""
     if not release.made_at:
         raise Conflict(f"the release {release.name} is not made yet")
     parts = list(release.parts.order_by("pk").values_list("pk", flat=True))

@@ -13,7 +13,7 @@ from annotation.releases.copies import Copies
 
 EMAIL = r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 PROLIFIC_ID = r"\b[0-9a-f]{24}\b"
-ANYONES = re.compile(f"{EMAIL}|{PROLIFIC_ID}", re.IGNORECASE)
+ANY_ID = re.compile(f"{EMAIL}|{PROLIFIC_ID}", re.IGNORECASE)
 # Files and folders are often named after people. A checksum tells local models apart.
 LOCAL = "local"
 FILE_NAMES = re.compile(
@@ -24,8 +24,8 @@ FILE_NAMES = re.compile(
 
 
 class Redactor:
-    def __init__(self, campaign: Campaign, *, ids_only: bool = False) -> None:
-        self.copies = Copies(campaign) if ids_only else None
+    def __init__(self, campaign: Campaign, copies: Copies | None) -> None:
+        self.copies = copies  # only in an ids-only release
         members = list(campaign.members.select_related("person"))
         authors = campaign.guidelines.values("author")
         people = Person.objects.filter(Q(memberships__campaign=campaign) | Q(pk__in=authors))
@@ -36,12 +36,12 @@ class Redactor:
         prolific = {one.outside_id for one in members if one.origin == Member.Origin.PROLIFIC}
         self._names, self._erased = redaction.any_of(known), Fingerprints(campaign)
         self._ids = redaction.any_of(prolific | {one for one in known if "@" in one})
-        self.withheld: set[str] = set()  # the places that lost something
+        self.withheld: set[str] = set()  # where something was redacted
 
     def prose(self, text: str, place: str) -> str:
-        """For what leads write, such as guidelines, whose words enter no figure."""
+        """Redact what leads write, such as guidelines. No statistic depends on these words."""
         names = [*redaction.found(self._names, text), *self._erased.found_in(text)]
-        spans = [*redaction.telling(text, names), *redaction.found(ANYONES, text)]
+        spans = [*redaction.identifying(text, names), *redaction.found(ANY_ID, text)]
         spans += self.copies.quoted_in(text) if self.copies else []
         self.withheld |= {place} if spans else set()
         return redaction.without(text, spans)
@@ -50,7 +50,7 @@ class Redactor:
         return bool(self.copies and self.copies.is_copy(document, text))
 
     def setting(self, value: Any, place: str = "the settings") -> Any:
-        """Every text in a JSON value, without the names of files too."""
+        """Redact every string in a JSON value, and remove file paths too."""
         if isinstance(value, dict):
             return {name: self.setting(inner, place) for name, inner in value.items()}
         if isinstance(value, list):
@@ -58,7 +58,7 @@ class Redactor:
         return self.prose(FILE_NAMES.sub(LOCAL, value), place) if isinstance(value, str) else value
 
     def typed(self, text: str, place: str) -> str:
-        """For what annotators type. Names stay, since the people in a chat have names too."""
+        """Mask ids in what annotators type. Names stay, since people in a chat have names too."""
         kept = redaction.masked(self._ids, text)
         self.withheld |= {place} if kept != text else set()
         return kept

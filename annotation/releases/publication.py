@@ -1,19 +1,22 @@
-"""What a task kind says about its releases."""
+"""What a task kind's releases hold. The kind's `release.py` defines one as `PUBLICATION`."""
 
-from collections.abc import Callable, Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
+from annotation import kinds
+from annotation.accounts.redaction import WITHHELD
 from annotation.exports.tables import Table
 from annotation.models import Campaign
-from annotation.releases.folder import Folder
+from annotation.releases.folder import Facts, Folder
 from annotation.releases.privacy import Redactor
 from annotation.reports.tables import ReportTable
+from corpora.errors import Refusal
 
-PLACES_COMPARED = 1e-6
+# Whether a corrected method changes a finding, and a sentence with the old and new figures.
+Correction = tuple[bool, str]
 
 
 @dataclass(frozen=True)
@@ -21,36 +24,80 @@ class Part:
     """One of a release's tables."""
 
     about: str
-    document: str  # the column with the document's id, which settles a row's split
-    withheld: tuple[str, ...] = ()  # the columns that an ids-only release lacks
+    document: str  # the column with the document's id, which decides a row's split
+    withheld: tuple[str, ...] = ()  # the columns that an ids-only release leaves out
     summaries: tuple[str, ...] = ()  # the columns whose texts may copy a source or a reference
 
 
-@dataclass(frozen=True)
-class Publication:
-    title: str  # for a release that is given none
-    purpose: str  # how the data set came about, for its card
-    task: str  # the Hub's category
-    parts: Mapping[str, Part]  # the first is what `load_dataset` gives by default
-    raw: str  # the table without whose rows there is nothing to release
-    # These two read the campaign.
-    tables: Callable[[Campaign, Redactor], Mapping[str, Table]]
-    settings: Callable[[Campaign], dict[str, Any]]
-    # These two read the release alone.
-    discrepancies: Callable[[Folder], Iterator[str]]  # of derived rows from raw ones
-    statistics: Callable[[Folder], list[ReportTable]]
-    # What its lead should know of the campaign, both before making a release and afterwards.
-    notes: Callable[[Campaign], list[str]] = lambda campaign: []
+class Publication(ABC):
+    parts: Mapping[str, Part]  # with `documents`; the first is `load_dataset`'s default
+    raw: str  # the part with the raw answers, which has a `simulated` column
+    # If it publishes the corpus's imported translations, they are not withheld as sources.
+    has_imported_translations = False
+    withheld_mark = WITHHELD  # what a lead can search for, to see what was redacted
+
+    # For the data set card.
+    title: str  # the default
+    purpose: str
+    simulated_warning: str
+    task: str  # the Hugging Face Hub's category
+    languages: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    headings: Mapping[str, str] = {}  # for the keys of `settings` that need other words
+    copy_mark = "`[withheld:…] x x …`"  # what replaces a text that copies a source
+
+    # These read the campaign.
+
+    @abstractmethod
+    def obstacle(self, campaign: Campaign) -> str:
+        """Why nothing can be released yet, or an empty string."""
+
+    def tables(self, campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
+        return kinds.of(campaign).tables
+
+    def settings(self, campaign: Campaign) -> dict[str, Any]:
+        return {}
+
+    def notes(self, campaign: Campaign) -> list[str]:
+        """What the lead is told both before making a release and afterwards."""
+        return []
+
+    def omissions(self, campaign: Campaign) -> Iterator[str]:
+        """Notes on unfinished work that a release made now leaves out."""
+        yield from ()
+
+    # These read only the release, since `panch verify` has no database.
+
+    @abstractmethod
+    def discrepancies(self, release: Folder) -> Iterator[str]:
+        """Where the derived rows do not follow from the raw ones."""
+
+    @abstractmethod
+    def statistics(self, release: Folder) -> list[ReportTable]: ...
+
+    def as_published(
+        self, release: Folder, statistics: list[ReportTable]
+    ) -> tuple[list[ReportTable], list[Correction]]:
+        """The statistics by the methods of the release's own format, and what changed since."""
+        return statistics, []
+
+    def is_on_card(self, table: ReportTable) -> bool:
+        return True
+
+    def card_warnings(self, facts: Facts) -> Iterator[str]:
+        yield from ()
+
+    def card_facts(self, facts: Facts) -> Facts:
+        """The first lines of the card's “How it was collected”."""
+        return {}
 
 
-def differing(table: str, stated: pd.DataFrame, recomputed: pd.DataFrame) -> Iterator[str]:
-    """Both hold numbers, by candidate. One that `recomputed` lacks should have none."""
-    for column in recomputed:
-        said = stated[column].astype(float)
-        found = recomputed[column].astype(float).reindex(stated.index)
-        wrong = stated.index[~np.isclose(said, found, 0, PLACES_COMPARED, equal_nan=True)]
-        if len(wrong):
-            yield (
-                f"{table}: {column} does not follow from the raw rows for {len(wrong):,} of "
-                f"{len(stated):,} candidates, such as {wrong[0]}"
-            )
+@cache
+def by_kind() -> dict[str, Publication]:
+    return {name: module.PUBLICATION for name, module in kinds.modules("release").items()}
+
+
+def publication_of(kind: str) -> Publication:
+    if kind not in by_kind():
+        raise Refusal(f"Panch makes no releases of {kind} campaigns")
+    return by_kind()[kind]

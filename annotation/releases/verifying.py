@@ -1,18 +1,16 @@
 """Check a release against itself, with no database."""
 
+import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from math import isclose
 from pathlib import Path
-from zipfile import BadZipFile
 
-from annotation.kinds.rating import release_format_1
 from annotation.releases import card, figures
-from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, of_zip
-from annotation.releases.kinds import PUBLICATIONS
-from annotation.reports.tables import ReportTable
+from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder
+from annotation.releases.publication import publication_of
 from annotation.stats.splits import split_of
 from corpora.errors import Refusal
 
@@ -25,7 +23,7 @@ MALFORMED = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
 class Outcome:
     faults: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    # Both figures wherever a corrected method gives another. Changed findings come first.
+    # Old and new figures, where a corrected method changes them. Changed findings come first.
     corrections: list[str] = field(default_factory=list)
     changed_findings: int = 0
     files: int = 0
@@ -35,10 +33,10 @@ class Outcome:
 def verify(path: Path) -> Outcome:
     outcome = Outcome()
     try:
-        release = Folder(path) if path.is_dir() else of_zip(path)
+        release = Folder(path if path.is_dir() else zipfile.Path(path))
         _check_sums(release, outcome)
         _recompute(release, outcome)
-    except (BadZipFile, zlib.error, NotImplementedError) as error:
+    except (zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
         raise Refusal(f"it is neither a folder nor a whole zip: {error}") from error
     except (*MALFORMED, OSError, Refusal) as error:
         if not outcome.files:
@@ -48,9 +46,10 @@ def verify(path: Path) -> Outcome:
     return outcome
 
 
-def in_the_tables(release: Folder) -> Iterator[str]:
+def discrepancies(release: Folder) -> Iterator[str]:
+    """Where the release's tables contradict each other, or release.json."""
     facts = release.facts
-    publication = PUBLICATIONS[facts["kind"]]
+    publication = publication_of(facts["kind"])
     for table, part in publication.parts.items():
         for split in release.tables.get(table, ()):
             ids = release.split(table, split, [part.document])[part.document].unique()
@@ -63,8 +62,8 @@ def in_the_tables(release: Folder) -> Iterator[str]:
 
 
 def _other_sources(release: Folder) -> Iterator[str]:
-    """Where a table repeats its documents' sentences, they are those of `documents`."""
-    parts = PUBLICATIONS[release.facts["kind"]].parts
+    """A table's `source` column must match that of `documents`."""
+    parts = publication_of(release.facts["kind"]).parts
     if release.facts["ids_only"] or "source" not in parts["documents"].withheld:
         return
     known = set(release.table("documents", "id", "source").itertuples(index=False, name=None))
@@ -89,9 +88,11 @@ def _check_sums(release: Folder, outcome: Outcome) -> None:
 
 
 def _recompute(release: Folder, outcome: Outcome) -> None:
-    facts = release.facts
-    outcome.faults += in_the_tables(release)
-    tables = _as_published(release, outcome)
+    facts, publication = release.facts, publication_of(release.facts["kind"])
+    outcome.faults += discrepancies(release)
+    tables, corrections = publication.as_published(release, figures.tables(release))
+    outcome.corrections = [line for _, line in sorted(corrections, key=lambda one: not one[0])]
+    outcome.changed_findings = sum(is_changed for is_changed, _ in corrections)
     published = dict(_numbers({n: one["rows"] for n, one in release.json(STATISTICS).items()}))
     found = dict(_numbers({one.name: one.plain() for one in tables}))
     outcome.numbers = sum(value is not None for value in published.values())
@@ -105,7 +106,7 @@ def _recompute(release: Folder, outcome: Outcome) -> None:
     lines = set(text.splitlines())
     wrong += [
         f"{CARD}, {one.title}: it lacks the row {row}"
-        for one in card.shown(tables)
+        for one in card.shown(facts, tables)
         if one.name in {name for name, *_ in published} or one.title in text
         for row in [line for line in one.markdown().splitlines() if line.startswith("|")][2:]
         if row not in lines
@@ -115,26 +116,12 @@ def _recompute(release: Folder, outcome: Outcome) -> None:
         for line in card.counts_collected(facts)
         if line not in lines
     ]
-    if facts["simulated"] and card.SIMULATED[facts["kind"]] not in text:
+    if facts["simulated"] and publication.simulated_warning not in text:
         wrong.append(f"{CARD} no longer says that its data is simulated")
     outcome.faults += wrong
     made_with = {"panch": facts["panch"], **facts["libraries"]}
     if wrong and (others := [f"{n} {v}" for n, v in made_with.items() if version(n) != v]):
         outcome.remarks.append(f"it was made with other versions than yours: {', '.join(others)}")
-
-
-def _as_published(release: Folder, outcome: Outcome) -> list[ReportTable]:
-    """Computed again by the methods of the release's own format."""
-    current, then = figures.tables(release), release_format_1.superseded(release)
-    found = [
-        correction
-        for one in current
-        if one.name in then
-        for correction in release_format_1.corrections(then[one.name], one)
-    ]
-    outcome.corrections = [line for _, line in sorted(found, key=lambda one: not one[0])]
-    outcome.changed_findings = sum(is_changed for is_changed, _ in found)
-    return [then.get(one.name, one) for one in current]
 
 
 def _numbers(value: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
@@ -147,7 +134,7 @@ def _numbers(value: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[s
 
 def _same(stated: object, found: object) -> bool:
     if isinstance(stated, int | float) and isinstance(found, int | float):
-        # A p-value keeps its digits however small it is, and is compared by them.
+        # P-values are not rounded, so a tiny one is compared by relative error.
         is_tiny = 0 < abs(found) < TOLERANCE / 2
         return isclose(stated, found, rel_tol=1e-6 * is_tiny, abs_tol=TOLERANCE * (not is_tiny))
     return stated == found

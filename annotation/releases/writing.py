@@ -11,18 +11,15 @@ from typing import Any
 
 from django.utils.text import get_text_list
 
-from annotation.accounts.redaction import WITHHELD
 from annotation.exports.snapshots import snapshot
 from annotation.exports.tables import Options, Row, Table
-from annotation.kinds.translation import analysis, reviews
 from annotation.models import Campaign
 from annotation.releases import card, facts, figures, verifying
 from annotation.releases.choices import Choices
 from annotation.releases.copies import Copies
-from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, table_path
-from annotation.releases.kinds import PUBLICATIONS
+from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Facts, Folder, table_path
 from annotation.releases.privacy import Redactor
-from annotation.releases.publication import Part
+from annotation.releases.publication import Part, publication_of
 from annotation.stats.splits import split_of
 from corpora.errors import Refusal
 from corpora.formats.turns import dialogue_text
@@ -30,12 +27,12 @@ from corpora.formats.writing import PARQUET_GROUP_ROWS, ParquetWriter
 
 
 def write(campaign: Campaign, name: str, choices: Choices, folder: Path) -> list[str]:
-    """Returns what its lead should look at before publishing it."""
+    """Returns the notes that the lead should read before publishing it."""
     with snapshot():
         notes = _write_records(Campaign.objects.get(pk=campaign.pk), name, choices, folder)
     release = Folder(folder)
-    # The tables come from other code than that which checks them, so this is a real test.
-    if wrong := list(verifying.in_the_tables(release)):
+    # A self-check, which works because the exports and the verifier compute these separately.
+    if wrong := list(verifying.discrepancies(release)):
         raise Refusal(f"its tables disagree, which is a fault in Panch: {wrong[0]}")
     tables = figures.tables(release)
     _write_json(folder / STATISTICS, figures.as_json(tables))
@@ -45,15 +42,17 @@ def write(campaign: Campaign, name: str, choices: Choices, folder: Path) -> list
 
 
 def _write_records(campaign: Campaign, name: str, choices: Choices, folder: Path) -> list[str]:
-    publication, redactor = (
-        PUBLICATIONS[campaign.kind],
-        Redactor(campaign, ids_only=choices.ids_only),
-    )
+    publication = publication_of(campaign.kind)
+    with_translations = not publication.has_imported_translations
+    copies = Copies(campaign, with_translations=with_translations) if choices.ids_only else None
+    redactor = Redactor(campaign, copies)
     options = Options(pseudonyms=True, seed=choices.seed, shares=choices.shares)
     tables = publication.tables(campaign, redactor)
     for table, part in publication.parts.items():
-        own = _hashed(tables[table]) if table == "documents" else tables[table]
-        own = _without_sources(own, part, redactor.copies) if redactor.copies else own
+        own = tables[table]
+        if table == "documents":
+            own = own.changed(_with_hash, {**own.columns, "source_sha256": str})
+        own = _without_sources(own, part, copies) if copies else own
         _write_table(folder, table, part, own.columns, own.rows(campaign, options), options)
     if not (folder / "data" / publication.raw).exists():
         raise Refusal(f"the campaign has no {publication.raw} to release")
@@ -75,28 +74,19 @@ def _without_sources(table: Table, part: Part, copies: Copies) -> Table:
             return value
         return value | {"text": text, "tokens": None, "original_text": None}
 
-    def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
-        for row in table.rows(campaign, options):
-            document = str(row[part.document])
-            yield {**row, **{name: cell(document, row[name]) for name in part.summaries}}
+    def masked(row: Row) -> Row:
+        return {**row, **{n: cell(str(row[part.document]), row[n]) for n in part.summaries}}
 
-    return Table({n: kind for n, kind in table.columns.items() if n not in part.withheld}, rows)
+    return table.changed(masked, {n: t for n, t in table.columns.items() if n not in part.withheld})
 
 
-def _hashed(table: Table) -> Table:
-    def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
-        return ({**row, "source_sha256": _sha256(row)} for row in table.rows(campaign, options))
-
-    return Table({**table.columns, "source_sha256": str}, rows)
-
-
-def _sha256(document: Any) -> str:
-    """Of the text as its owners have it, so before any detokenising."""
+def _with_hash(document: Any) -> Row:
+    """The hash is of the text as its owners have it, before any detokenising."""
     if "turns" in document:
         text = dialogue_text((turn["speaker"], turn["text"]) for turn in document["turns"])
     else:
         text = document["original_source"] or document["source"]
-    return hashlib.sha256(text.encode()).hexdigest()
+    return {**document, "source_sha256": hashlib.sha256(text.encode()).hexdigest()}
 
 
 def _write_table(
@@ -110,9 +100,8 @@ def _write_table(
 
         def flush(split: str) -> None:
             if split not in writers:
-                (path := folder / table_path(table, split)).parent.mkdir(
-                    parents=True, exist_ok=True
-                )
+                path = folder / table_path(table, split)
+                path.parent.mkdir(parents=True, exist_ok=True)
                 writers[split] = opened.enter_context(closing(ParquetWriter(columns, path)))
             writers[split].write(waiting.pop(split))
 
@@ -124,22 +113,19 @@ def _write_table(
             flush(split)
 
 
-def _notes(campaign: Campaign, stated: card.Facts, redactor: Redactor) -> Iterator[str]:
+def _notes(campaign: Campaign, stated: Facts, redactor: Redactor) -> Iterator[str]:
+    publication = publication_of(campaign.kind)
     if redactor.withheld:
         places = get_text_list(sorted(redactor.withheld), "and")
-        also = ", or in a translation for a run of x" * (campaign.kind == "translation")
         what = "A name, an e-mail address or a Prolific id"
         what = "A source, a name, an e-mail address or a Prolific id" if redactor.copies else what
-        yield f"{what} was taken out of {places}. Look for {WITHHELD}{also}."
+        yield f"{what} was taken out of {places}. Look for {publication.withheld_mark}."
     if copies := stated["copies_withheld"]:
         yield f"Texts withheld because they copy a source or a reference: {copies:,}."
-    yield from PUBLICATIONS[campaign.kind].notes(campaign)
+    yield from publication.notes(campaign)
     if missing := stated["missing_answers"]:
         yield f"Answers that were still missing: {missing:,}."
-    if waiting := reviews.queue(campaign).count():
-        yield f"Translations left out because they waited for review: {waiting:,}."
-    if analysis.JOB.is_active(campaign.pk):
-        yield "Tagging was under way, so the entity model may not have seen every chat."
+    yield from publication.omissions(campaign)
     if not stated["license"]:
         yield "It states no licence."
 

@@ -11,7 +11,7 @@ from annotation.accounts import access
 from annotation.accounts.erasure.fingerprints import Fingerprints
 from annotation.releases import making
 from annotation.releases.choices import ReleaseForm
-from annotation.releases.kinds import PUBLICATIONS
+from annotation.releases.publication import by_kind
 from annotation.views.acting import actor, as_sentence
 from annotation.views.live import render_live
 from corpora.errors import Refusal
@@ -26,7 +26,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     if releases:
         last = releases[0].choices
         form.initial = last | {"split": "/".join(f"{one:g}" for one in last["shares"])}
-        # These are published as typed, and may credit someone who has been erased since.
+        # These fields are not redacted, and may credit someone who has since been erased.
         erased = Fingerprints(campaign)
         for name in ("title", "description"):
             form.initial[name] = erased.withheld_from(last.get(name, ""))
@@ -38,7 +38,8 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
             form.add_error("name", as_sentence(refusal))
     context = {"campaign": campaign, "releases": releases, "form": form}
     context["obstacle"] = making.obstacle(campaign)
-    context["notes"] = PUBLICATIONS[campaign.kind].notes(campaign)
+    if publication := by_kind().get(campaign.kind):
+        context["notes"] = publication.notes(campaign)
     page = render_live(request, "releases/releases.html", "releases/list.html", context)
     page.status_code = 400 if form.errors else 200
     return page

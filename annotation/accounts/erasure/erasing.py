@@ -42,7 +42,7 @@ def in_addresses(person: Person) -> list[str]:
     """The slugs that hold their name. They stay, since links and scripts depend on them."""
     pattern = naming.any_of(map(slugify, mentions.names_of(person)))
     slugs = mentions.campaigns_of(person).values_list("slug", flat=True)
-    return [slug for slug in slugs if any(naming.telling(slug, naming.found(pattern, slug)))]
+    return [slug for slug in slugs if any(naming.identifying(slug, naming.found(pattern, slug)))]
 
 
 def led_alone(person: Person) -> list[Campaign]:

@@ -41,7 +41,7 @@ class Fingerprints:
                     yield match.span(1)
 
     def withheld_from(self, text: str) -> str:
-        return redaction.without(text, redaction.telling(text, self.found_in(text)))
+        return redaction.without(text, redaction.identifying(text, self.found_in(text)))
 
     def renamed(self, records: Sequence[VoteRecord]) -> Sequence[VoteRecord]:
         """The votes of an erased person go to their stand-in name, so they count once."""

@@ -77,7 +77,7 @@ def _rewritten(person: Person, names: set[str]) -> Iterator[tuple[QuerySet[Any],
     pattern, near = redaction.any_of(names), campaigns_of(person)
 
     def cleaned(text: str) -> str:
-        return redaction.without(text, redaction.telling(text, redaction.found(pattern, text)))
+        return redaction.without(text, redaction.identifying(text, redaction.found(pattern, text)))
 
     for rows, field in _texts(near):
         longest = rows.model._meta.get_field(field).max_length

@@ -8,22 +8,134 @@ from typing import Any
 import pandas as pd
 
 from annotation.exports.tables import Options, Row, Table
-from annotation.kinds.questionnaire import release as judging
-from annotation.kinds.rating import measures
+from annotation.kinds.questionnaire import release as questionnaire
+from annotation.kinds.rating import measures, release_format_1
 from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.cuts import Cuts
-from annotation.kinds.rating.exports import CUTS, TABLES
-from annotation.kinds.rating.questions import FIELDS
+from annotation.kinds.rating.exports import CUTS
 from annotation.models import Campaign
 from annotation.releases.folder import Folder
 from annotation.releases.privacy import Redactor, public_model
-from annotation.releases.publication import Part, Publication, differing
+from annotation.releases.publication import Correction, Part
 from annotation.reports.tables import ReportTable
 from generation.models import Metric, Score, System
 
 
+class RatingPublication(questionnaire.QuestionnairePublication):
+    title = "Ratings of summaries"
+    purpose = (
+        "Systems’ summaries of chats were rated from 1 to 5 for `coherence`, `consistency`, "
+        "`fluency` and `relevance`. In Panch, raters see a chat’s summaries shuffled, and without "
+        "the systems’ names."
+    )
+    simulated_warning = "**The ratings are simulated.** No person rated these summaries."
+    parts = {
+        "verdicts": Part("Each rated summary’s mean ratings.", "document", ("source",), ("text",)),
+        "votes": questionnaire.VOTES,
+        "summaries": Part(
+            "Every system’s summaries, rated or not. `source_cut` and `summary_cut` mark "
+            "those whose chat or own end was cut at a token limit.",
+            "id",
+            ("reference", "references"),
+            ("summary",),
+        ),
+        "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
+        "documents": Part(
+            "The chats.",
+            "id",
+            ("turns", "summary", "translation", "translated_summary", "references"),
+        ),
+    }
+
+    def notes(self, campaign: Campaign) -> list[str]:
+        names = public_names(campaign).items()
+        listed = ", ".join(
+            f"{one.name} as {name}" for one, name in names if one.is_named_after_file
+        )
+        note = (
+            f"Names that came from files are published as numbers: {listed}. To publish a name, "
+            "rename the system or metric before you make a release. You may give it the same name."
+        )
+        return [note] if listed else []
+
+    def tables(self, campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
+        names = public_names(campaign)
+        systems = {one.name: name for one, name in names.items() if isinstance(one, System)}
+
+        def renamed(row: Row) -> Row:
+            return {**row, "system": systems[str(row["system"])]} if "system" in row else row
+
+        def scores(campaign: Campaign, options: Options) -> Iterator[Row]:
+            for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1):
+                signature = redactor.setting(metric.signature)
+                rows = Score.objects.filter(metric=metric).order_by("output")
+                fields = (measures.CHAT, "output__system__name", "value", "counts", "text_cut")
+                for chat, system, value, counts, cut in rows.values_list(*fields).iterator():
+                    yield {
+                        **{"id": chat, "system": system, "metric": names[metric], "value": value},
+                        **{"signature": signature, "metric_number": number, "counts": counts},
+                        "text_cut": cut,
+                    }
+
+        tables = dict(super().tables(campaign, redactor))
+        columns = {**tables["scores"].columns, "metric_number": int, "counts": [int]}
+        tables["scores"] = Table(columns, scores)
+        return {name: tables[name].changed(renamed) for name in self.parts}
+
+    def settings(self, campaign: Campaign) -> dict[str, Any]:
+        setup, names = campaign.rating_setup, public_names(campaign)
+        return {
+            "sample": {"size": setup.sample_size, "seed": setup.seed, "shown": setup.shown},
+            "systems": [_system(one, names[one]) for one in campaign.corpus.systems.order_by("pk")],
+            "metrics": [
+                {
+                    "number": number,
+                    "name": names[metric],
+                    "computed_by_panch": bool(metric.scoring_id),
+                }
+                for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1)
+            ],
+        }
+
+    def discrepancies(self, release: Folder) -> Iterator[str]:
+        yield from super().discrepancies(release)
+        votes, fields = questionnaire.votes_of(release), questionnaire.questions_of(release)
+        stated = release.table("verdicts", "candidate", *fields).set_index("candidate")
+        yield from questionnaire.differing(stated, votes.groupby("candidate")[fields].mean())
+        rated = release.table("verdicts", "document", "system", "text").to_numpy()
+        written = release.table("summaries", "id", "system", "summary").to_numpy()
+        if strays := set(map(tuple, rated)) - set(map(tuple, written)):
+            yield f"verdicts: {len(strays):,} rated texts are not their systems’ summaries"
+
+    def statistics(self, release: Folder) -> list[ReportTable]:
+        found = _comparison(release)
+        tests = [(one.key, found.test_table(one)) for one in [*found.criteria, *found.metrics]]
+        tables = [
+            *(
+                questionnaire.effort(release),
+                found.rating_table,
+                found.agreement_table,
+                found.cut_table,
+            ),
+            *(*found.metric_tables, *found.correlation_tables),
+            *(replace(table, name=f"tests-{key}") for key, table in tests if table),
+        ]
+        return list(filter(None, tables))
+
+    def as_published(
+        self, release: Folder, statistics: list[ReportTable]
+    ) -> tuple[list[ReportTable], list[Correction]]:
+        if release.facts["format"] > 1:
+            return statistics, []
+        return release_format_1.as_published(_comparison(release), statistics)
+
+    def is_on_card(self, table: ReportTable) -> bool:
+        """Of the many tables of paired tests, only that of the ratings' sum is."""
+        return table.name == f"tests-{measures.SUM}" or "tests-" not in table.name
+
+
 def public_names(campaign: Campaign) -> dict[System | Metric, str]:
-    """A name that came from a file gives way to a number."""
+    """A name that came from a file may be a person's, so it is published as a number."""
     names: dict[System | Metric, str] = {}
     for noun, rows in (("system", campaign.corpus.systems), ("metric", campaign.corpus.metrics)):
         own: list[Any] = list(rows.order_by("pk"))
@@ -31,56 +143,6 @@ def public_names(campaign: Campaign) -> dict[System | Metric, str]:
         free = (name for number in count(1) if (name := f"{noun}-{number}") not in typed)
         names |= {one: next(free) if one.is_named_after_file else one.name for one in own}
     return names
-
-
-def _notes(campaign: Campaign) -> list[str]:
-    names = public_names(campaign).items()
-    listed = ", ".join(f"{one.name} as {name}" for one, name in names if one.is_named_after_file)
-    note = (
-        f"Names that came from files are published as numbers: {listed}. To publish a name, "
-        "rename the system or metric before you make a release. You may give it the same name."
-    )
-    return [note] if listed else []
-
-
-def _tables(campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
-    names = public_names(campaign)
-    systems = {one.name: name for one, name in names.items() if isinstance(one, System)}
-
-    def renamed(table: Table) -> Table:
-        def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
-            for row in table.rows(campaign, options):
-                yield {**row, "system": systems[str(row["system"])]}
-
-        return Table(table.columns, rows) if "system" in table.columns else table
-
-    def scores(campaign: Campaign, options: Options) -> Iterator[Row]:
-        for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1):
-            signature = redactor.setting(metric.signature)
-            rows = Score.objects.filter(metric=metric).order_by("output")
-            fields = (measures.CHAT, "output__system__name", "value", "counts", "text_cut")
-            for chat, system, value, counts, cut in rows.values_list(*fields).iterator():
-                yield {
-                    **{"id": chat, "system": system, "metric": names[metric], "value": value},
-                    **{"signature": signature, "metric_number": number, "counts": counts},
-                    "text_cut": cut,
-                }
-
-    columns = {**TABLES["scores"].columns, "metric_number": int, "counts": [int]}
-    tables = {**TABLES, "scores": Table(columns, scores)}
-    return {name: renamed(table) for name, table in tables.items()}
-
-
-def _settings(campaign: Campaign) -> dict[str, Any]:
-    lineup, names = campaign.rating_setup, public_names(campaign)
-    return {
-        "sample": {"size": lineup.sample_size, "seed": lineup.seed, "shown": lineup.shown},
-        "systems": [_system(one, names[one]) for one in campaign.corpus.systems.order_by("pk")],
-        "metrics": [
-            {"number": number, "name": names[metric], "computed_by_panch": bool(metric.scoring_id)}
-            for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1)
-        ],
-    }
 
 
 def _system(system: System, name: str) -> dict[str, Any]:
@@ -93,18 +155,7 @@ def _system(system: System, name: str) -> dict[str, Any]:
     return {"name": name, "direction": system.direction, **origin}
 
 
-def _discrepancies(release: Folder) -> Iterator[str]:
-    votes = judging.votes_of(release, FIELDS)
-    yield from judging.discrepancies(release, votes, FIELDS)
-    stated = release.table("verdicts", "candidate", *FIELDS).set_index("candidate")
-    yield from differing("verdicts", stated, votes.groupby("candidate")[list(FIELDS)].mean())
-    rated = release.table("verdicts", "document", "system", "text").to_numpy()
-    written = release.table("summaries", "id", "system", "summary").to_numpy()
-    if strays := set(map(tuple, rated)) - set(map(tuple, written)):
-        yield f"verdicts: {len(strays):,} rated texts are not their systems’ summaries"
-
-
-def comparison(release: Folder) -> Tables:
+def _comparison(release: Folder) -> Tables:
     named = release.table("summaries", "system", "direction").drop_duplicates()
     systems = [
         System(pk=pk, name=name, direction=direction)
@@ -120,17 +171,6 @@ def comparison(release: Folder) -> Tables:
     )
 
 
-def _statistics(release: Folder) -> list[ReportTable]:
-    found = comparison(release)
-    tests = [(one.key, found.test_table(one)) for one in [*found.criteria, *found.metrics]]
-    tables = [
-        *(judging.effort(release), found.rating_table, found.agreement_table, found.cut_table),
-        *(*found.metric_tables, *found.correlation_tables),
-        *(replace(table, name=f"tests-{key}") for key, table in tests if table),
-    ]
-    return list(filter(None, tables))
-
-
 def _cuts(release: Folder, systems: Mapping[str, int]) -> Cuts:
     if release.facts["format"] == 1:
         return Cuts()
@@ -141,7 +181,7 @@ def _cuts(release: Folder, systems: Mapping[str, int]) -> Cuts:
 
 
 def _ratings(release: Folder, systems: Mapping[str, int]) -> measures.Ratings:
-    given = judging.as_given(judging.votes_of(release, FIELDS)).rename(columns={"document": "chat"})
+    given = questionnaire.as_given(questionnaire.votes_of(release))
     rated = release.table("verdicts", "candidate", "document", "system", "same_as")
     summaries = pd.DataFrame(
         {
@@ -151,7 +191,8 @@ def _ratings(release: Folder, systems: Mapping[str, int]) -> measures.Ratings:
             "shown": rated["same_as"].fillna(rated["candidate"]).astype(int),
         }
     )
-    return measures.Ratings(given[["chat", "candidate", "member", *FIELDS]], summaries)
+    own = given[["document", "candidate", "member", *questionnaire.questions_of(release)]]
+    return measures.Ratings(own.rename(columns={"document": "chat"}), summaries)
 
 
 def _metrics(release: Folder, systems: Mapping[str, int]) -> list[measures.Measure]:
@@ -181,33 +222,4 @@ def _metrics(release: Folder, systems: Mapping[str, int]) -> list[measures.Measu
     return measures.of_scores(metrics, scores, counts_of)
 
 
-PUBLICATION = Publication(
-    title="Ratings of summaries",
-    purpose="Systems’ summaries of chats were rated from 1 to 5 for `coherence`, `consistency`, "
-    "`fluency` and `relevance`. In Panch, raters see a chat’s summaries shuffled, and without "
-    "the systems’ names.",
-    task="summarization",
-    parts={
-        "verdicts": Part("Each rated summary’s mean ratings.", "document", ("source",), ("text",)),
-        "votes": judging.VOTES,
-        "summaries": Part(
-            "Every system’s summaries, rated or not. `source_cut` and `summary_cut` mark "
-            "those whose chat or own end was cut at a token limit.",
-            "id",
-            ("reference", "references"),
-            ("summary",),
-        ),
-        "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
-        "documents": Part(
-            "The chats.",
-            "id",
-            ("turns", "summary", "translation", "translated_summary", "references"),
-        ),
-    },
-    raw="votes",
-    tables=_tables,
-    settings=_settings,
-    discrepancies=_discrepancies,
-    statistics=_statistics,
-    notes=_notes,
-)
+PUBLICATION = RatingPublication()

@@ -7,9 +7,9 @@ Their Wilcoxon test took the normal approximation even when few chats differed, 
 from collections.abc import Iterator, Sequence
 
 from annotation.kinds.rating import pair_tests
-from annotation.kinds.rating import release as rating
+from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.measures import SUM, Measure
-from annotation.releases.folder import Folder
+from annotation.releases.publication import Correction
 from annotation.reports.cells import Probability, text_of
 from annotation.reports.tables import Cell, Coefficient, ReportTable
 from annotation.stats.ballots import Floats
@@ -19,26 +19,26 @@ from annotation.stats.paired import PLACES, holm
 COLUMNS = ("Systems", "Mean difference", "Chats", "W", "p", "Holm’s p", "Significant")
 
 
-def superseded(release: Folder) -> dict[str, ReportTable]:
-    """By name, the release's tables that Panch now computes in another way."""
-    if (release.facts["format"], release.facts["kind"]) != (1, "rating"):
-        return {}
-    found = rating.comparison(release)
+def as_published(
+    found: Tables, statistics: list[ReportTable]
+) -> tuple[list[ReportTable], list[Correction]]:
     systems = list(found.systems.values())
     tables = [
         _tests(pairs, measure)
         for measure in [*found.criteria, *found.metrics]
         if (pairs := list(pair_tests.pairs(systems, measure)))
     ]
-    return {table.name: table for table in tables}
+    old = {table.name: table for table in tables}
+    both = [(old[now.name], now) for now in statistics if now.name in old]
+    corrections = [one for then, now in both for one in _corrections(then, now)]
+    return [old.get(now.name, now) for now in statistics], corrections
 
 
-def corrections(then: ReportTable, now: ReportTable) -> Iterator[tuple[bool, str]]:
-    """For each pair whose figures differ: whether its finding changes, and both sets of figures."""
+def _corrections(then: ReportTable, now: ReportTable) -> Iterator[Correction]:
     for old_row, new_row in zip(then.rows, now.rows, strict=True):
         old = dict(zip(then.columns, old_row, strict=True))
         new = dict(zip(now.columns, new_row, strict=True))
-        changed = [name for name in old if _as_published(new[name]) != text_of(old[name])]
+        changed = [name for name in old if _old_digits(new[name]) != text_of(old[name])]
         # Readers took a significant pair's first system for the better one.
         favoured = new["Favours"]
         is_turned = old["Significant"] == new["Significant"] == "Yes" and not (
@@ -56,8 +56,8 @@ def corrections(then: ReportTable, now: ReportTable) -> Iterator[tuple[bool, str
             )
 
 
-def _as_published(cell: Cell) -> str:
-    """So that only another figure counts as a change, and not another number of digits."""
+def _old_digits(cell: Cell) -> str:
+    """Formatted as in format 1, so that more decimal places do not count as a change."""
     if isinstance(cell, Coefficient) and not isinstance(cell, Probability):
         return str(Coefficient(cell.number, cell.places))
     return text_of(cell)

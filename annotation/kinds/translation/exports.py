@@ -27,12 +27,12 @@ DRAFT_COLUMNS = {
 PLACES = 4
 
 
-def in_chunks(campaign: Campaign, options: Options) -> Iterator[list[CurrentText]]:
+def _in_chunks(campaign: Campaign, options: Options) -> Iterator[list[CurrentText]]:
     chosen = current_texts.counted(campaign, include_unreviewed=options.include_unreviewed)
     return current_texts.in_chunks(chosen)
 
 
-def identity(current: CurrentText, options: Options, seen: Counter[str]) -> dict[str, str]:
+def _identity(current: CurrentText, options: Options, seen: Counter[str]) -> dict[str, str]:
     """Readers refuse a repeated id, so a chat's second translation is ID#2."""
     chat = current.translation.task.document.external_id
     seen[chat] += 1
@@ -45,14 +45,14 @@ def identity(current: CurrentText, options: Options, seen: Counter[str]) -> dict
 
 def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     names, seen = options.names(campaign), Counter[str]()
-    for chunk in in_chunks(campaign, options):
+    for chunk in _in_chunks(campaign, options):
         firsts = Revision.objects.filter(
             assignment__translation__in=[current.translation for current in chunk], number=1
         )
         guideline = dict(firsts.values_list("assignment", "guideline_version"))
         for current in chunk:
             yield {
-                **identity(current, options, seen),
+                **_identity(current, options, seen),
                 "dialogue": dialogue_text((box.speaker, box.source) for box in current.turns),
                 "summary": current.summary.source,
                 "translation": dialogue_text((box.speaker, box.text) for box in current.turns),
@@ -97,17 +97,22 @@ def _machine_translation(current: CurrentText) -> Row:
     }
 
 
-def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
+def tagged_translations(
+    campaign: Campaign, options: Options
+) -> Iterator[tuple[dict[str, str], tagging.Tagged]]:
+    """Each translation's ids and how it was tagged, with its tags."""
     setup, seen = TranslationSetup.objects.get(campaign=campaign), Counter[str]()
-    for chunk in in_chunks(campaign, options):
+    for chunk in _in_chunks(campaign, options):
         for tagged in tagging.read(chunk, setup):
-            about = identity(tagged.current, options, seen) | {
-                "tagger": tagged.tagger,
-                "entities": "ner" if tagged.used_ner else "speakers",
-                **({"simulated": "true"} if campaign.is_simulated else {}),
-            }
-            del about["document"]
-            yield from _conll_blocks(tagged, about)
+            how = {"tagger": tagged.tagger, "entities": "ner" if tagged.used_ner else "speakers"}
+            yield _identity(tagged.current, options, seen) | how, tagged
+
+
+def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
+    simulated = "true" if campaign.is_simulated else ""
+    for about, tagged in tagged_translations(campaign, options):
+        del about["document"]
+        yield from _conll_blocks(tagged, about | {"simulated": simulated})
 
 
 def _conll_blocks(tagged: tagging.Tagged, about: dict[str, str]) -> Iterator[str]:

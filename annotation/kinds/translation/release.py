@@ -1,18 +1,25 @@
 """A release of translated chats, with the language of every token."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from annotation.accounts.redaction import WITHHELD
 from annotation.exports.tables import Options, Row, Table
-from annotation.kinds.translation import current_texts, exports, release_statistics
-from annotation.kinds.translation.analysis import tagging
+from annotation.kinds.translation import (
+    analysis,
+    current_texts,
+    exports,
+    release_statistics,
+    reviews,
+)
 from annotation.models import Campaign, TranslationSetup
-from annotation.models.translations import InitialText
+from annotation.models.translations import MachineTranslation
+from annotation.releases.folder import Facts
 from annotation.releases.privacy import Redactor, public_model
 from annotation.releases.publication import Part, Publication
+from annotation.reports.escaping import markdown
 from corpora.formats.turns import dialogue_text
 from generation.models.candidates import without_path
 
@@ -26,96 +33,27 @@ PLACE = "the translations"
 SETTINGS = ("tagger", "uses_ner", "trial_size", "review_share", "twice_share")
 
 
-def _tables(campaign: Campaign, redactor: Redactor) -> Mapping[str, Any]:
-    table = exports.TABLES["translations"]
-    assert isinstance(table, Table)
-
-    def translations(campaign: Campaign, options: Options) -> Iterator[Row]:
-        models = {without_path(model): public_model(model) for model, _ in _draft_models(campaign)}
-        for row in table.rows(campaign, options):
-            chat, turns, summary = (str(row[name]) for name in ("document", *TYPED))
-            if redactor.is_copy(chat, turns):
-                lines = (line.partition(":") for line in turns.split("\n"))
-                turns = "\n".join(f"{speaker}:{_masked(text)}" for speaker, _, text in lines)
-            summary = _masked(summary) if redactor.is_copy(chat, summary) else summary
-            yield {
-                **row,
-                "translation": redactor.typed(turns, PLACE),
-                "translated_summary": redactor.typed(summary, PLACE),
-                "draft_model": models.get(str(row["draft_model"])),
-            }
-
-    return {
-        **exports.TABLES,
-        "translations": Table(table.columns, translations),
-        "turns": Table(TURN_COLUMNS, partial(_turn_rows, redactor)),
-    }
-
-
-def _turn_rows(redactor: Redactor, campaign: Campaign, options: Options) -> Iterator[Row]:
-    setup, seen = TranslationSetup.objects.get(campaign=campaign), Counter[str]()
-    for chunk in exports.in_chunks(campaign, options):
-        for tagged in tagging.read(chunk, setup):
-            about = exports.identity(tagged.current, options, seen)
-            turns = dialogue_text((box.speaker, box.text) for box in tagged.current.turns)
-            copied = [redactor.is_copy(about["document"], turns)] * len(tagged.current.turns)
-            copied.append(redactor.is_copy(about["document"], tagged.current.summary.text))
-            for at, box in enumerate(tagged.current.boxes):
-                text = redactor.typed(_masked(box.text) if copied[at] else box.text, PLACE)
-                tokens = [
-                    vars(token)
-                    | {"text": text[token.start : token.end]}
-                    | {"corrected": index in tagged.corrections[at]}
-                    for index, token in enumerate(tagged.tokens[at])
-                ]
-                yield {
-                    **{"id": about["id"], "document": about["document"]},
-                    "turn": at + 1 if at < len(tagged.current.turns) else None,
-                    **{"speaker": box.speaker, "source": box.source, "text": text},
-                    **{"tokens": tokens, "tagger": tagged.tagger},
-                    "entities": "ner" if tagged.used_ner else "speakers",
-                    "simulated": campaign.is_simulated,
-                }
-
-
-def _masked(text: str) -> str:
-    """It keeps its length, so that tokens keep their places and their languages."""
-    return re.sub(r"[^\W_]", "x", text)
-
-
-def _draft_models(campaign: Campaign) -> list[tuple[str, str]]:
-    released = current_texts.counted(campaign, include_unreviewed=False)
-    drafts = InitialText.objects.filter(assignment__translation__in=released).exclude(
-        machine_translation=None
+class TranslationPublication(Publication):
+    title = "Code-mixed translations of chats"
+    purpose = (
+        "English chats and their summaries were translated turn by turn into Hinglish, which "
+        "is Hindi mixed with English. A tagger gave each token its language, and `corrected` marks "
+        "the tags that a reviewer changed. Work that was sent back, or that waited for review, is "
+        "left out."
     )
-    return sorted(
-        drafts.values_list("machine_translation__model", "machine_translation__revision").distinct()
-    )
-
-
-def _settings(campaign: Campaign) -> dict[str, Any]:
-    setup = TranslationSetup.objects.get(campaign=campaign)
-    return {
-        "translation": {name: getattr(setup, name) for name in SETTINGS},
-        "machine_drafts": [
-            {"model": public_model(model), "revision": revision}
-            for model, revision in _draft_models(campaign)
-        ],
-    }
-
-
-PUBLICATION = Publication(
-    title="Code-mixed translations of chats",
-    purpose="English chats and their summaries were translated turn by turn into Hinglish, which "
-    "is Hindi mixed with English. A tagger gave each token its language, and `corrected` marks "
-    "the tags that a reviewer changed. Work that was sent back, or that waited for review, is "
-    "left out.",
-    task="translation",
-    parts={
+    simulated_warning = "**The translations are model-written samples.** No person translated them."
+    task = "translation"
+    languages = ("en", "hi")
+    tags = ("code-mixing",)
+    copy_mark = "runs of x"
+    withheld_mark = f"{WITHHELD}, or in a translation for a run of x"
+    has_imported_translations = True
+    raw = "translations"
+    parts = {
         "translations": Part(
             "A row for each translation of a chat, with its translator and timing.",
             "document",
-            # A model's draft may copy its English word for word.
+            # A machine translation may copy its English word for word.
             ("dialogue", "summary", "draft_translation", "draft_summary", "references"),
         ),
         "turns": Part(
@@ -128,10 +66,93 @@ PUBLICATION = Publication(
             "id",
             ("turns", "summary", "translation", "translated_summary", "references"),
         ),
-    },
-    raw="translations",
-    tables=_tables,
-    settings=_settings,
-    discrepancies=release_statistics.discrepancies,
-    statistics=release_statistics.statistics,
-)
+    }
+    discrepancies = staticmethod(release_statistics.discrepancies)
+    statistics = staticmethod(release_statistics.statistics)
+
+    def obstacle(self, campaign: Campaign) -> str:
+        if current_texts.counted(campaign, include_unreviewed=False).exists():
+            return ""
+        return "no translation is finished yet, so there is nothing to release"
+
+    def tables(self, campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
+        models = {without_path(model): public_model(model) for model, _ in _models_used(campaign)}
+
+        def redacted(row: Row) -> Row:
+            chat, turns, summary = (str(row[name]) for name in ("document", *TYPED))
+            if redactor.is_copy(chat, turns):
+                lines = (line.partition(":") for line in turns.split("\n"))
+                turns = "\n".join(f"{speaker}:{_masked(text)}" for speaker, _, text in lines)
+            summary = _masked(summary) if redactor.is_copy(chat, summary) else summary
+            return {
+                **row,
+                "translation": redactor.typed(turns, PLACE),
+                "translated_summary": redactor.typed(summary, PLACE),
+                "draft_model": models.get(str(row["draft_model"])),
+            }
+
+        tables = dict(super().tables(campaign, redactor))
+        return tables | {
+            "translations": tables["translations"].changed(redacted),
+            "turns": Table(TURN_COLUMNS, partial(_turn_rows, redactor)),
+        }
+
+    def settings(self, campaign: Campaign) -> dict[str, Any]:
+        setup = TranslationSetup.objects.get(campaign=campaign)
+        return {
+            "translation": {name: getattr(setup, name) for name in SETTINGS},
+            "machine_drafts": [
+                {"model": public_model(model), "revision": revision}
+                for model, revision in _models_used(campaign)
+            ],
+        }
+
+    def omissions(self, campaign: Campaign) -> Iterator[str]:
+        if waiting := reviews.queue(campaign).count():
+            yield f"Translations left out because they waited for review: {waiting:,}."
+        if analysis.JOB.is_active(campaign.pk):
+            yield "Tagging was under way, so the entity model may not have seen every chat."
+
+    def card_warnings(self, facts: Facts) -> Iterator[str]:
+        if used := facts["settings"].get("machine_drafts"):
+            models = markdown(", ".join(dict.fromkeys(one["model"] for one in used)))
+            yield (
+                f"**Some translations began as machine drafts**, by {models}, which can shift the "
+                "mixing. `draft_group` says which, and `draft_change` how far they were edited."
+            )
+
+
+def _turn_rows(redactor: Redactor, campaign: Campaign, options: Options) -> Iterator[Row]:
+    for about, tagged in exports.tagged_translations(campaign, options):
+        current, chat = tagged.current, about["document"]
+        turns = dialogue_text((box.speaker, box.text) for box in current.turns)
+        copied = [redactor.is_copy(chat, turns)] * len(current.turns)
+        copied.append(redactor.is_copy(chat, current.summary.text))
+        for at, box in enumerate(current.boxes):
+            text = redactor.typed(_masked(box.text) if copied[at] else box.text, PLACE)
+            tokens = [
+                vars(token)
+                | {"text": text[token.start : token.end]}
+                | {"corrected": index in tagged.corrections[at]}
+                for index, token in enumerate(tagged.tokens[at])
+            ]
+            yield {
+                **about,
+                "turn": at + 1 if at < len(current.turns) else None,
+                **{"speaker": box.speaker, "source": box.source, "text": text, "tokens": tokens},
+                "simulated": campaign.is_simulated,
+            }
+
+
+def _masked(text: str) -> str:
+    """The length is unchanged, so the tokens' offsets and language tags still apply."""
+    return re.sub(r"[^\W_]", "x", text)
+
+
+def _models_used(campaign: Campaign) -> list[tuple[str, str]]:
+    released = current_texts.counted(campaign, include_unreviewed=False)
+    used = MachineTranslation.objects.filter(initial_texts__assignment__translation__in=released)
+    return sorted(used.values_list("model", "revision").distinct())
+
+
+PUBLICATION = TranslationPublication()

@@ -90,9 +90,9 @@ def test_mixing_figures_are_those_of_the_statistics_page(tmp_path):
     folder = unpacked(made(campaign), tmp_path)
     published, report = statistics(folder), Snapshot.objects.get().report
     groups = {name: parts["turns"] for name, parts in report["groups"].items()}
-    assert published["code-mixing-turns"] == tables.measures(groups["all"], "turns", "turn").plain()
+    assert published["code-mixing-turns"] == tables.measures(groups["all"], "turns").plain()
     assert published["code-mixing-turns"]["CMI"]["Value"]["low"] > 0
-    assert published["drafted-turns"] == tables.drafted_against_free(groups, "turns").plain()
+    assert published["drafted-turns"] == tables.by_initial_text(groups, "turns").plain()
     twice = published["translated-twice"]["chrF"]["Value"]["value"]
     assert twice == pytest.approx(report["agreement"]["chrf"])
     card = (folder / "README.md").read_text()
