@@ -23,7 +23,6 @@ import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.literal_algorithm import position_aware_beam
-from generation.ml.dense import Dense
 from generation.ml.generator import Failure, Generator
 from generation.ml.options import PAPER_LENGTHS, STARTER, format_lengths, parse_lengths
 
@@ -40,29 +39,26 @@ def timed(work: Callable[[], Result]) -> tuple[Result, float]:
 
 @torch.inference_mode()
 def matrix_rate(generator: Generator) -> float:
-    """The best rate in FLOP/s over several shapes, by torch's product and by the decoder's."""
+    """The best rate in FLOP/s of torch's matrix product, over several shapes."""
     best = 0.0
     for rows, inner, outer in ((512, 768, 3072), (2048, 2048, 2048), (16384, 4096, 4096)):
         if generator.on_cpu and rows > 2048:
             continue
         layer = torch.nn.Linear(inner, outer, device=generator.device, dtype=generator.dtype)
         inputs = torch.randn(rows, inner, device=generator.device, dtype=generator.dtype)
-        for product in (layer, Dense(layer)):
-            for _ in range(5):
-                began = time.perf_counter()
-                float(sum(product(inputs)[0, 0] for _ in range(4)))
-                best = max(best, 4 * 2 * rows * inner * outer / (time.perf_counter() - began))
+        for _ in range(5):
+            began = time.perf_counter()
+            float(sum(layer(inputs)[0, 0] for _ in range(4)))
+            best = max(best, 4 * 2 * rows * inner * outer / (time.perf_counter() - began))
     return best
 
 
 def operations(work: Callable[[], object]) -> int:
     """The FLOPs of the linear layers, counted in a run of its own. Attention is left out."""
-    packed = torch.ops.mkldnn._linear_pointwise
-    formula = {packed: lambda rows, *_, out_shape, **__: 2 * rows[1] * out_shape[0] * out_shape[1]}
-    with FlopCounterMode(display=False, custom_mapping=formula) as counter:
+    with FlopCounterMode(display=False) as counter:
         work()
     counts = counter.get_flop_counts()["Global"]
-    return sum(counts.get(op, 0) for op in (packed, torch.ops.aten.addmm, torch.ops.aten.linear))
+    return sum(counts.get(op, 0) for op in (torch.ops.aten.addmm, torch.ops.aten.linear))
 
 
 def decode(

@@ -36,26 +36,26 @@ class Offer:
 def offered() -> dict[str, Offer]:
     """The starter and each generator in the site's folder, by the name that a form sends."""
     starter = Offer("Panch’s starter generator, for English", STARTER)
-    return {STARTER: starter, **_in_folder(are_writers=False)}
+    return {STARTER: starter, **_in_folder(are_text_models=False)}
 
 
-def writers() -> dict[str, Offer]:
+def text_models() -> dict[str, Offer]:
     """Models that write from left to right: those that the admin lists, and those in the folder."""
     names = filter(None, map(str.strip, settings.WRITER_MODELS))
-    return {f"hub:{name}": Offer(name, name) for name in names} | _in_folder(are_writers=True)
+    return {f"hub:{name}": Offer(name, name) for name in names} | _in_folder(are_text_models=True)
 
 
-def _in_folder(*, are_writers: bool) -> dict[str, Offer]:
+def _in_folder(*, are_text_models: bool) -> dict[str, Offer]:
     configs = (settings.MODELS_FOLDER.glob(f"*/{n}.json") for n in ("config", "adapter_config"))
     folders = sorted({config.parent for found in configs for config in found})
     return {
         f"folder:{folder.name}": Offer(f"The model {folder.name}", str(folder.absolute()))
         for folder in folders
-        if _is_writer(folder) == are_writers
+        if _is_text_model(folder) == are_text_models
     }
 
 
-def _is_writer(folder: Path) -> bool:
+def _is_text_model(folder: Path) -> bool:
     with suppress(OSError, ValueError, LookupError, TypeError):
         config = json.loads((folder / "config.json").read_bytes())
         return str(config["architectures"][0]).endswith(WRITING_HEADS)

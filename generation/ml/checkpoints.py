@@ -8,10 +8,10 @@ from typing import Any
 
 from peft import PeftConfig, PeftModel
 from transformers import AutoConfig, AutoModelForMaskedLM
-from transformers.utils import cached_file, find_adapter_config_file
+from transformers.utils import find_adapter_config_file
 
+from generation.ml import pretrained
 from generation.ml.options import SELECTOR_FILE, STARTER, Penalties
-from generation.ml.pretrained import load_network, load_tokenizer, loading, revision
 from generation.ml.vocabulary import Vocabulary
 
 STARTER_FOLDER = Path(__file__).parent / "starter"
@@ -40,28 +40,29 @@ class Checkpoint:
         return self.vocabulary.pad + 1
 
 
-def load(name: str, *, writes: bool = True) -> Checkpoint:
-    """A selector writes nothing, so its model may lack the head that predicts tokens."""
-    with loading("model", name):
+def load(name: str, *, needs_head: bool = True) -> Checkpoint:
+    """A selector predicts no tokens, so its model may lack the language-model head."""
+    with pretrained.loading("model", name):
         location, base = _locate(name)
         vocabulary = _vocabulary(base)
-        network = load_network(AutoModelForMaskedLM, base, unused=() if writes else ("lm_head.",))
-        version = revision(base, "config.json", PENALTIES_FILE)
+        unused = () if needs_head else ("lm_head.",)
+        network = pretrained.load_network(AutoModelForMaskedLM, base, unused=unused)
+        version = pretrained.revision(base, PENALTIES_FILE)
         if is_adapter := base != location:
             network = PeftModel.from_pretrained(network, location).merge_and_unload()
-            adapter = revision(location, "adapter_config.json", PENALTIES_FILE)
+            adapter = pretrained.revision(location, PENALTIES_FILE, config="adapter_config.json")
             version = f"{adapter} over {base}@{version}"
         return Checkpoint(network.eval(), vocabulary, version, is_adapter, _penalties(location))
 
 
 def load_vocabulary(name: str) -> Vocabulary:
     """Without the weights, for counting tokens."""
-    with loading("model", name):
+    with pretrained.loading("model", name):
         return _vocabulary(_locate(name)[1])
 
 
 def _locate(name: str) -> tuple[str, str]:
-    """Where the model is, and where the whole model under it is: the same, but for an adapter."""
+    """The model's location and its base model's. They differ only for an adapter."""
     location = str(STARTER_FOLDER) if name == STARTER else name
     if (Path(location) / SELECTOR_FILE).is_file():
         raise ValueError("it is a selector, and a generator is needed here")
@@ -74,12 +75,12 @@ def _vocabulary(base: str) -> Vocabulary:
     config = AutoConfig.from_pretrained(base, trust_remote_code=False)
     if config.model_type not in ROBERTA_FAMILY:
         raise ValueError(f"it is a {config.model_type} model, and the generator needs a RoBERTa")
-    return Vocabulary(load_tokenizer(base), config.vocab_size)
+    return Vocabulary(pretrained.load_tokenizer(base), config.vocab_size)
 
 
 def _penalties(location: str) -> Penalties:
-    found = cached_file(location, PENALTIES_FILE, _raise_exceptions_for_missing_entries=False)
-    given = json.loads(Path(found).read_text()) if found else {}
+    found = pretrained.optional_file(location, PENALTIES_FILE)
+    given = json.loads(found.read_text()) if found else {}
     try:
         penalties = Penalties(**given)
         if all(0 <= value < math.inf for value in given.values()):

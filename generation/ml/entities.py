@@ -1,7 +1,6 @@
 """Find the people, organisations, places and other names in English text."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any
 
 import torch
@@ -42,7 +41,7 @@ def join(text: str, words: Sequence[Word]) -> list[tuple[str, str]]:
 
 
 def _label_words(texts: list[str]) -> Iterator[tuple[str, Word]]:
-    tokenizer, network = _load(MODEL)
+    tokenizer, network = pretrained.shared(AutoModelForTokenClassification, "entity model", MODEL)
     windows = tokenizer(
         texts,
         truncation=True,
@@ -70,8 +69,3 @@ def _predict(tokenizer: Any, network: Any, windows: list[list[int]]) -> Iterator
         with torch.inference_mode():
             best = network(**batch.to(network.device)).logits.argmax(-1).tolist()
         yield from ([network.config.id2label[index] for index in row] for row in best)
-
-
-@cache
-def _load(name: str) -> tuple[Any, Any]:
-    return pretrained.load(AutoModelForTokenClassification, "entity model", name)

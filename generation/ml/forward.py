@@ -9,15 +9,15 @@ T all such tokens of one source, R rows, H hidden size, A attention heads, D = H
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad, scaled_dot_product_attention
+from torch.nn.functional import gelu, linear, pad, scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
 from generation.ml.checkpoints import Checkpoint
-from generation.ml.dense import Dense
 
 # Hypotheses share one attention call, masked from each other, at a cost that grows as the square.
 TOKENS_PER_ATTENTION = 160
@@ -36,9 +36,13 @@ class Layer:
     def __init__(self, layer: Any) -> None:
         attention = layer.attention.self
         self.heads: int = attention.num_attention_heads
-        self.project = Dense(attention.query, attention.key, attention.value)
-        self.mix = Dense(layer.attention.output.dense)
-        self.widen, self.narrow = Dense(layer.intermediate.dense), Dense(layer.output.dense)
+        # Queries, keys and values come from one matrix product.
+        parts = attention.query, attention.key, attention.value
+        weight = torch.cat([part.weight.detach() for part in parts])
+        bias = torch.cat([part.bias.detach() for part in parts])
+        self.project = partial(linear, weight=weight, bias=bias)
+        self.mix = layer.attention.output.dense
+        self.widen, self.narrow = layer.intermediate.dense, layer.output.dense
         self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
     def split_heads(self, projected: Tensor, sources: int) -> tuple[Tensor, ...]:
@@ -49,7 +53,7 @@ class Layer:
     def finish(self, attended: Tensor, hidden: Tensor) -> Tensor:
         """All that follows attention. Each is [R, H]."""
         hidden = self.norms[0](self.mix(attended).add_(hidden))
-        output: Tensor = self.norms[1](self.narrow(self.widen.then_gelu(hidden)).add_(hidden))
+        output: Tensor = self.norms[1](self.narrow(gelu(self.widen(hidden))).add_(hidden))
         return output
 
 
@@ -62,8 +66,8 @@ class Network:
         self.device: torch.device = model.device
         self.embeddings = model.roberta.embeddings
         self.layers = [Layer(layer) for layer in model.roberta.encoder.layer]
-        self.head, self.head_norm = Dense(model.lm_head.dense), model.lm_head.layer_norm
-        self.to_vocabulary = Dense(model.lm_head.decoder)
+        self.head, self.head_norm = model.lm_head.dense, model.lm_head.layer_norm
+        self.to_vocabulary = model.lm_head.decoder
         self.unplaceable = self.vocabulary.unplaceable.nonzero()[:, 0].to(self.device)
         self.is_word = self.vocabulary.is_word.to(self.device)
 
@@ -127,7 +131,7 @@ class Network:
 
     def log_probs(self, states: Tensor) -> Tensor:
         """[R, H] to [R, V], in float32."""
-        logits = self.to_vocabulary(self.head_norm(self.head.then_gelu(states))).float()
+        logits = self.to_vocabulary(self.head_norm(gelu(self.head(states)))).float()
         return torch.log_softmax(logits, -1, out=logits)
 
 

@@ -1,5 +1,6 @@
 """The confidence-driven generator: sentences in, one summary of each exact length out."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from generation.ml import checkpoints, pretrained
 from generation.ml.beam import POSITIONS_PER_PROJECTION, Search
 from generation.ml.forward import Network
 from generation.ml.options import DEFAULT_BEAMS, FAST
+
+log = logging.getLogger(__name__)
 
 # Summary tokens in one step of a batch. More would be no faster, and would be saved less often.
 TOKENS_PER_BATCH_ON_CPU = 1_600
@@ -108,6 +111,17 @@ class Generator:
                 text = " ".join("".join(pieces).split())
                 found.append(Summary(text, done.length, score, order, pieces))
         return summaries
+
+
+def loaded(model: str, precision: str = "") -> Generator:
+    """The generator that this process keeps in memory."""
+    return _load(model, precision or usual_precision(pretrained.best_device()))
+
+
+@pretrained.cached
+def _load(model: str, precision: str) -> Generator:
+    log.info("Loading the model %r. The first time, this may download it.", model)
+    return Generator(model, precision=precision)
 
 
 def usual_precision(device: torch.device) -> str:

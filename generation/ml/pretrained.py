@@ -1,19 +1,25 @@
 """The one loader of Hugging Face models and tokenizers, which refuses incomplete ones."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from pickle import UnpicklingError
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import EntryNotFoundError
 from safetensors import SafetensorError
 from transformers import AutoTokenizer
-from transformers.utils import cached_file
 
 from generation.ml.options import ModelError
+
+Model = TypeVar("Model")
+
+BATCH_TOKENS = {"cpu": 1_500, "cuda": 16_000}
 
 
 def best_device() -> torch.device:
@@ -22,6 +28,7 @@ def best_device() -> torch.device:
 
 @contextmanager
 def loading(role: str, name: str) -> Iterator[None]:
+    """Turn the libraries' errors into a ModelError that names the model."""
     try:
         yield
     except UnpicklingError as error:  # torch's own message tells how to run the file's code
@@ -39,6 +46,10 @@ def load(
         network = load_network(auto_class, name, as_saved=as_saved, unused=unused)
         tokenizer = load_tokenizer(name)
     return tokenizer, network.to(best_device()).eval()
+
+
+# For the fixed models that a process uses again and again.
+shared = cache(load)
 
 
 def load_tokenizer(name: str) -> Any:
@@ -75,24 +86,37 @@ def load_network(
     return network
 
 
-def revision(location: str, config_name: str, settings_name: str) -> str:
-    """The hub commit, or for a folder a checksum of its weights and of Panch's settings there."""
-    folder = Path(location)
+def optional_file(model: str, name: str) -> Path | None:
+    """A file in the model's folder or hub repository, if it has one of that name."""
+    if Path(model).is_dir():
+        return file if (file := Path(model, name)).is_file() else None
+    try:
+        return Path(hf_hub_download(model, name))
+    except EntryNotFoundError:  # also raised offline, for a file that was never downloaded
+        return None
+
+
+def revision(model: str, *patterns: str, config: str = "config.json") -> str:
+    """A loaded model's hub commit, or a checksum of a folder's weights and matching files."""
+    folder = Path(model)
     if not folder.is_dir():
-        return Path(str(cached_file(location, config_name))).parent.name[:12]
+        return Path(hf_hub_download(model, config, local_files_only=True)).parent.name[:12]
     checksum = hashlib.sha256()
-    for path in sorted(
-        p for n in ("*.safetensors", "*.bin", settings_name) for p in folder.glob(n)
-    ):
-        with path.open("rb") as weights:
-            checksum.update(hashlib.file_digest(weights, "sha256").digest())
+    for path in sorted(p for n in ("*.safetensors", "*.bin", *patterns) for p in folder.glob(n)):
+        with path.open("rb") as file:
+            checksum.update(hashlib.file_digest(file, "sha256").digest())
     return checksum.hexdigest()[:12]
 
 
-def last_change(model: str) -> float:
-    """For the key of a cache of models, so that a retrained folder loads anew."""
-    files = Path(model).iterdir() if Path(model).is_dir() else []
-    return max((file.stat().st_mtime for file in files), default=0.0)
+def cached(load: Callable[..., Model]) -> Callable[..., Model]:
+    """Keep the last model that `load` gave, until its folder changes, as it does in retraining."""
+    keep = lru_cache(maxsize=1)(lambda last_change, *arguments: load(*arguments))
+
+    def load_if_changed(model: str, *arguments: Any) -> Model:
+        files = Path(model).iterdir() if Path(model).is_dir() else []
+        return keep(max((file.stat().st_mtime for file in files), default=0.0), model, *arguments)
+
+    return load_if_changed
 
 
 def is_out_of_memory(error: Exception) -> bool:
@@ -101,45 +125,58 @@ def is_out_of_memory(error: Exception) -> bool:
     return is_on_cpu or isinstance(error, torch.OutOfMemoryError | MemoryError)
 
 
-def plain(tokenizer: Any, text: str) -> str:
-    """Corpora such as Gigaword write "Japan 's", which the models never saw."""
-    return str(tokenizer.clean_up_tokenization(" ".join(text.split())))
-
-
 def by_length(sizes: list[int], tokens: int) -> Iterator[list[int]]:
-    """Places in `sizes`, in batches of like length that hold about so many tokens when padded."""
+    """Indexes of `sizes`, in batches of similar length that hold about `tokens` when padded."""
     batch: list[int] = []
-    for place in sorted(range(len(sizes)), key=sizes.__getitem__):
-        if batch and (len(batch) + 1) * sizes[place] > tokens:
+    for index in sorted(range(len(sizes)), key=sizes.__getitem__):
+        if batch and (len(batch) + 1) * sizes[index] > tokens:
             yield batch
             batch = []
-        batch.append(place)
+        batch.append(index)
     if batch:
         yield batch
 
 
+def detokenised(tokenizer: Any, text: str) -> str:
+    """Corpora such as Gigaword write "Japan 's", which the models never saw."""
+    return str(tokenizer.clean_up_tokenization(" ".join(text.split())))
+
+
+@dataclass(frozen=True)
+class Batcher:
+    """Turns texts, or pairs of texts, into a network's inputs."""
+
+    tokenizer: Any
+    max_tokens: int
+    detokenise: bool = True
+
+    def is_too_long(self, *texts: str) -> bool:
+        """Whether `batches` truncates this text, or this pair."""
+        encoded = self._encode(*([text] for text in texts), verbose=False)
+        return len(encoded["input_ids"][0]) > self.max_tokens
+
+    def batches(self, *columns: Sequence[str], **options: Any) -> Iterator[tuple[list[int], Any]]:
+        """The indexes of each batch's texts, and its inputs. `options` are the tokenizer's."""
+        encoded = self._encode(*columns, truncation=True, max_length=self.max_tokens, **options)
+        device, sizes = best_device(), [len(ids) for ids in encoded["input_ids"]]
+        for indexes in by_length(sizes, BATCH_TOKENS[device.type]):
+            rows = {name: [column[at] for at in indexes] for name, column in encoded.items()}
+            padded = self.tokenizer.pad(rows, padding_side="right", return_tensors="pt")
+            yield indexes, padded.to(device)
+
+    def _encode(self, *columns: Sequence[str], **options: Any) -> Any:
+        clean = partial(detokenised, self.tokenizer) if self.detokenise else str
+        texts = ([clean(text) for text in column] for column in columns)
+        # split_special_tokens keeps a literal "[SEP]" in a text from acting as one.
+        return self.tokenizer(*texts, split_special_tokens=True, **options)
+
+
 def is_too_long(model: str, *texts: str, max_length: int) -> bool:
-    """Whether `padded_batches` cuts this text, or this pair. It needs no weights."""
-    tokenizer = _tokenizer(model)
-    cleaned = (plain(tokenizer, text) for text in texts)
-    encoded = tokenizer(*cleaned, split_special_tokens=True, verbose=False)
-    return len(encoded["input_ids"]) > max_length
+    """As `Batcher.is_too_long`, without loading the model's weights."""
+    return Batcher(_tokenizer(model), max_length).is_too_long(*texts)
 
 
 @cache
 def _tokenizer(model: str) -> Any:
     with loading("model", model):
         return load_tokenizer(model)
-
-
-def padded_batches(
-    tokenizer: Any, device: torch.device, *texts: list[str], max_length: int
-) -> Iterator[tuple[list[int], Any]]:
-    """Each batch's places among the texts (or pairs of texts), and its model inputs."""
-    cleaned = [[plain(tokenizer, text) for text in column] for column in texts]
-    # split_special_tokens keeps a literal "[SEP]" in the text from acting as one.
-    encoded = tokenizer(*cleaned, truncation=True, max_length=max_length, split_special_tokens=True)
-    sizes = [len(ids) for ids in encoded["input_ids"]]
-    for places in by_length(sizes, 1_500 if device.type == "cpu" else 16_000):
-        rows = {name: [column[at] for at in places] for name, column in encoded.items()}
-        yield places, tokenizer.pad(rows, return_tensors="pt").to(device)

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from generation.ml.pretrained import plain
+from generation.ml.pretrained import detokenised
 
 SENTENCE_END = re.compile(r"""[.!?]["'”’)]*$""")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
@@ -63,7 +63,7 @@ class Vocabulary:
         return torch.tensor(found + [False] * (self.size - len(found)))
 
     def _ids(self, text: str) -> list[int]:
-        text = plain(self.tokenizer, text)
+        text = detokenised(self.tokenizer, text)
         # With a leading space, a word is the same token wherever it stands, so it can be copied.
         # split_special_tokens keeps a literal "<mask>" in the text from acting as one.
         encoded = self.tokenizer(

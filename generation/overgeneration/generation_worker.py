@@ -4,13 +4,11 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import lru_cache
 
 from django.db import transaction
 
 from corpora.formats.candidates import CandidateRecord
-from generation.ml import pretrained
-from generation.ml.generator import Failure, Generator, Summary, usual_precision
+from generation.ml.generator import Failure, Generator, Summary, loaded
 from generation.ml.options import ModelError
 from generation.models import CandidateSet, Job, Run
 from generation.overgeneration import candidates, runs, selecting
@@ -37,18 +35,6 @@ def generate(job: Job) -> None:
         results = generator.summarize(sources, run.lengths, beam, fast=run.fast)
         _save(job, run, batch, results, seconds_each=(time.monotonic() - began) / len(batch))
     log.info("Run %s: %s", run.pk, runs.progress(run))
-
-
-def loaded(model: str, precision: str = "") -> Generator:
-    precision = precision or usual_precision(pretrained.best_device())
-    return _loaded(model, precision, pretrained.last_change(model))
-
-
-@lru_cache(maxsize=1)
-def _loaded(model: str, precision: str, last_change: float) -> Generator:
-    """Loaded once a worker, and again when its folder has changed."""
-    log.info("Loading the model %r. The first time, this may download it.", model)
-    return Generator(model, precision=precision)
 
 
 @transaction.atomic

@@ -9,8 +9,8 @@ from django.db.models import F, Q
 from corpora.formats.turns import dialogue_text
 from corpora.models import Document, Utterance
 from generation.ml.options import ModelError
-from generation.ml.text_models import writer as writers
 from generation.ml.text_models.settings import Decoding
+from generation.ml.text_models.writer import loaded
 from generation.models import Job, Output, System
 from generation.queue import jobs
 from generation.signals import systems_changed
@@ -26,7 +26,7 @@ def write(job: Job) -> None:
     system = System.objects.filter(pk=job.subject or 0).first()
     if system is None:
         return
-    writer, decoding = writers.loaded(system.model), Decoding(**system.decoding)
+    writer, decoding = loaded(system.model), Decoding(**system.decoding)
     row = System.objects.filter(pk=system.pk)
     if not row.filter(Q(revision="") | Q(revision=writer.revision)).update(
         revision=writer.revision

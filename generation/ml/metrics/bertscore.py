@@ -44,7 +44,7 @@ def measure(
     cut = frozenset(
         at
         for at in written
-        if any(scorer.is_too_long(f" {text}") for text in (summaries[at], *references[at]))
+        if any(scorer.inputs.is_too_long(f" {text}") for text in (summaries[at], *references[at]))
     )
     return Measured(values, None, signature, cut)
 
@@ -63,7 +63,8 @@ def _embed(scorer: networks.Scorer, layer: int, texts: list[str]) -> dict[str, E
     encoder = network.get_encoder() if network.config.is_encoder_decoder else network
     embedded = {}
     # Without the space, RoBERTa would read a text's first word as the end of a longer one.
-    for places, inputs in scorer.batches([f" {text}" for text in texts]):
+    spaced = [f" {text}" for text in texts]
+    for places, inputs in scorer.inputs.batches(spaced, return_special_tokens_mask=True):
         counted = inputs.pop("special_tokens_mask") == 0
         states = encoder(**inputs, output_hidden_states=True).hidden_states[layer]
         for row, place in enumerate(places):

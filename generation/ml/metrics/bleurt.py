@@ -25,7 +25,7 @@ def measure(
     cut = frozenset(
         at
         for at, (summary, own) in enumerate(rows)
-        if summary and any(scorer.is_too_long(text, summary) for text in own)
+        if summary and any(scorer.inputs.is_too_long(text, summary) for text in own)
     )
     return Measured(values, None, signature_of("bleurt", references, scorer.signature), cut)
 
@@ -41,9 +41,8 @@ def _load(name: str) -> networks.Scorer:
 def _rate(scorer: networks.Scorer, pairs: list[tuple[str, str]]) -> dict[tuple[str, str], float]:
     """By (reference, summary), the order in which BLEURT was trained to read them."""
     rated: dict[tuple[str, str], float] = {}
-    batches = list(scorer.batches(*zip(*pairs, strict=True)))
+    batches = list(scorer.inputs.batches(*zip(*pairs, strict=True)))
     for places, inputs in tqdm(batches, desc="BLEURT", **networks.PROGRESS):
-        del inputs["special_tokens_mask"]
         ratings = scorer.network(**inputs).logits[:, 0].tolist()
         rated |= {pairs[place]: own for place, own in zip(places, ratings, strict=True)}
     return rated

@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from generation.ml import adapters, checkpoints, pretrained
 from generation.ml.options import SELECTOR_FILE
+from generation.ml.selectors import files
 
 ENCODER_FOLDER, HEAD_FILE = "encoder", "head.safetensors"
 MAX_SOURCE_TOKENS, MAX_SUMMARY_TOKENS = 256, 64
@@ -74,9 +75,12 @@ def save(classifier: PairClassifier, adapted: Any, out: Path, settings: dict[str
     (out / SELECTOR_FILE).write_text(json.dumps(settings, indent=2) + "\n")
 
 
-def load(folder: Path, settings: dict[str, Any]) -> PairClassifier:
-    checkpoint = checkpoints.load(settings["base"], writes=False)
-    with pretrained.loading("selector", str(folder)):
+@pretrained.cached
+def load(name: str) -> PairClassifier:
+    folder = Path(name)
+    settings = files.settings(folder / SELECTOR_FILE)
+    checkpoint = checkpoints.load(settings["base"], needs_head=False)
+    with pretrained.loading("selector", name):
         PeftModel.from_pretrained(checkpoint.network, folder / ENCODER_FOLDER).merge_and_unload()
         classifier = PairClassifier(checkpoint, joined=settings["architecture"] == "joined")
         load_model(classifier.head, folder / HEAD_FILE)

@@ -1,12 +1,9 @@
 """Pick by quality with any selector. Each model is loaded once, when it is first needed."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from pathlib import Path
 
-from generation.ml.options import ENTAILMENT_MODEL, SELECTOR_FILE, SUMMARISER
+from generation.ml.options import ENTAILMENT_MODEL, SUMMARISER
 from generation.ml.selectors import classifier, entailment, files, summariser
-from generation.ml.selectors.entailment import Entailment
 from generation.ml.selectors.features import Features, features_of
 from generation.ml.selectors.ranker import Ranker, matrix
 
@@ -18,7 +15,8 @@ SETS_PER_PASS = 8
 def features(sets: Sets) -> list[list[Features]]:
     if not sets:
         return []
-    odds = _entailment().log_odds([(source, text) for source, texts in sets for text in texts])
+    pairs = [(source, text) for source, texts in sets for text in texts]
+    odds = entailment.log_odds(ENTAILMENT_MODEL, pairs)
     likelihoods = summariser.loaded(SUMMARISER).likelihoods
     return [
         [
@@ -50,17 +48,4 @@ def reads_in_part(selector: files.Selector | None, source: str, texts: Sequence[
 
 
 def _classifier_of(selector: files.Selector | None) -> classifier.PairClassifier | None:
-    if not selector or selector.weights is not None:
-        return None
-    file = Path(selector.name) / SELECTOR_FILE
-    return _classifier(file, file.stat().st_mtime if file.exists() else 0)
-
-
-@cache
-def _entailment() -> Entailment:
-    return Entailment(ENTAILMENT_MODEL)
-
-
-@lru_cache(maxsize=1)
-def _classifier(file: Path, last_change: float) -> classifier.PairClassifier:
-    return classifier.load(file.parent, files.settings(file))
+    return classifier.load(selector.name) if selector and selector.weights is None else None

@@ -11,13 +11,14 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit
 
 from generation.ml.selectors.features import NAMES, Features
 
 Floats = NDArray[np.float64]
 
 DEFAULT_FILE = Path(__file__).with_name("default.json")
-NEWTON_STEPS = 12
 FOLDS = 10
 
 
@@ -65,12 +66,14 @@ def fit(sets: Sequence[Judged], start: Ranker, pull: float) -> Ranker:
     spread[spread < 1e-6] = 1
     rows = np.concatenate(gaps) / spread
     counts = np.concatenate([np.full(len(gap), 1 / len(gap)) for gap in gaps])
-    prior, weights = start.vector * spread, np.zeros(len(NAMES))
-    for _ in range(NEWTON_STEPS):
-        wrong = (1 - np.tanh(rows @ weights / 2)) / 2
-        slope = rows.T @ (counts * wrong) - pull * (weights - prior)
-        bend = (rows.T * counts * wrong * (1 - wrong)) @ rows + pull * np.eye(len(NAMES))
-        weights += np.linalg.solve(bend, slope)
+    prior = start.vector * spread
+
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
+        margins, away = rows @ weights, weights - prior
+        loss = pull / 2 * away @ away - counts @ log_expit(margins)
+        return loss, pull * away - rows.T @ (counts * expit(-margins))
+
+    weights = minimize(loss_and_gradient, np.zeros(len(NAMES)), jac=True, tol=1e-8).x
     return Ranker(dict(zip(NAMES, (weights / spread).round(4).tolist(), strict=True)))
 
 

@@ -11,12 +11,14 @@ from generation.ml.options import MAX_LENGTH
 
 HEADLINE_PROMPT = "Write a short headline for this news: "
 SUMMARY_PROMPT = "Write a short summary for this text: "
-MAX_SOURCE_TOKENS = 512
+MAX_SOURCE_TOKENS, MAX_SUMMARY_TOKENS = 512, 128
 
 
 class Summariser:
     def __init__(self, model: str) -> None:
         self.tokenizer, self.network = pretrained.load(AutoModelForSeq2SeqLM, "summariser", model)
+        self.sources = pretrained.Batcher(self.tokenizer, MAX_SOURCE_TOKENS)
+        self.targets = pretrained.Batcher(self.tokenizer, MAX_SUMMARY_TOKENS)
 
     @torch.inference_mode()
     def headlines(self, sources: Sequence[str]) -> list[str]:
@@ -25,9 +27,7 @@ class Summariser:
         prompt = HEADLINE_PROMPT if "t5" in self.network.config.model_type else ""
         prompts = [prompt + source for source in sources]
         found: dict[int, str] = {}
-        for places, inputs in pretrained.padded_batches(
-            self.tokenizer, self.network.device, prompts, max_length=MAX_SOURCE_TOKENS
-        ):
+        for places, inputs in self.sources.batches(prompts):
             written = self.network.generate(
                 **inputs, num_beams=1, do_sample=False, min_length=0, max_new_tokens=MAX_LENGTH // 2
             )
@@ -38,17 +38,12 @@ class Summariser:
     @torch.inference_mode()
     def likelihoods(self, source: str, texts: Sequence[str]) -> list[float]:
         """Each text's mean log probability a token, as a summary of the source."""
-        device = self.network.device
         found: dict[int, float] = {}
-        [(_, inputs)] = pretrained.padded_batches(
-            self.tokenizer, device, [SUMMARY_PROMPT + source], max_length=MAX_SOURCE_TOKENS
-        )
+        [(_, inputs)] = self.sources.batches([SUMMARY_PROMPT + source])
         encoded = self.network.get_encoder()(**inputs).last_hidden_state
         # Headlines have no full stop, and the paper's candidates all do.
         bare = [text.rstrip(". ") for text in texts]
-        for places, targets in pretrained.padded_batches(
-            self.tokenizer, device, bare, max_length=128
-        ):
+        for places, targets in self.targets.batches(bare):
             ids, real = targets["input_ids"], targets["attention_mask"]
             logits = self.network(
                 encoder_outputs=(encoded.expand(len(ids), -1, -1),),

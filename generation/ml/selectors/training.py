@@ -34,7 +34,7 @@ def train(
 ) -> curves.Curve:
     """Write a selector folder, resuming any checkpoint in it."""
     torch.manual_seed(seed)
-    checkpoint = checkpoints.load(base, writes=False)
+    checkpoint = checkpoints.load(base, needs_head=False)
     if checkpoint.is_adapter:
         raise ModelError(f"{base!r} is an adapter, and a selector needs a whole model under it")
     # One pair a source, so that no held-out source is trained on.

@@ -12,7 +12,7 @@ from generation.ml.optimising import STEPS_PER_REPORT, not_finite
 SECONDS_PER_CHECKPOINT = 300.0
 
 
-class Progress(TrainerCallback):  # type: ignore[misc]
+class ReportingCallback(TrainerCallback):  # type: ignore[misc]
     def __init__(self, watcher: Watcher) -> None:
         self.watcher = watcher
         self.curve = Curve(steps=0)

@@ -1,4 +1,4 @@
-"""Fine-tune a writer with transformers' Trainer, and keep the epoch that is best on validation."""
+"""Fine-tune a text model with transformers' Trainer, keeping the epoch that validates best."""
 
 import shutil
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch.utils.data import DataLoader
 from transformers import DataCollatorForSeq2Seq, PrinterCallback, Trainer, TrainingArguments
 from transformers.trainer import TRAINER_STATE_NAME
 from transformers.trainer_pt_utils import DistributedLengthGroupedSampler
@@ -15,12 +16,13 @@ from transformers.trainer_utils import sort_checkpoints
 from generation.ml import curves, optimising, pretrained
 from generation.ml.curves import Curve, Watcher
 from generation.ml.options import ModelError
-from generation.ml.text_models import networks, verbatim
+from generation.ml.text_models import verbatim
 from generation.ml.text_models.examples import Example
-from generation.ml.text_models.progress import Progress
+from generation.ml.text_models.progress import ReportingCallback
 from generation.ml.text_models.prompts import Family
 from generation.ml.text_models.settings import DIRECTIONS, Decoding, Lessons, Tuning
 from generation.ml.text_models.tokens import Layout
+from generation.ml.text_models.writer import TextModel
 
 Features = dict[str, list[int]]
 
@@ -41,7 +43,7 @@ def train(
     watcher: Watcher,
 ) -> Curve:
     """`decoding` is for the main `task`. Any other among the examples takes the defaults."""
-    model = networks.load(base, for_training=True)
+    model = TextModel(base, for_training=True)
     layouts = {}
     for name in sorted({example.task for example in examples}):
         asked = decoding if name == task else Decoding()
@@ -55,7 +57,7 @@ def train(
 
     folder = out.resolve() / curves.TRAINER_FOLDER
     checkpoint = _resumable(folder, optimising.fingerprint(facts, training, validation))
-    progress = Progress(watcher)
+    progress = ReportingCallback(watcher)
     model.tokens.tokenizer.padding_side = "right"
     trainer = _RepeatableTrainer(
         model=model.network,
@@ -167,16 +169,24 @@ def _arguments(
 
 
 class _RepeatableTrainer(Trainer):  # type: ignore[misc]
-    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
-        """Batches of like length, in an order that follows from the seed and the epoch alone.
+    def get_train_dataloader(self) -> Any:
+        """Batches of similar length, in an order that follows from the seed and the epoch alone.
 
         Trainer's own grouping draws on torch's global state, so a run that resumed within an
         epoch would see some examples twice and others never.
         """
-        return DistributedLengthGroupedSampler(
+        sampler = DistributedLengthGroupedSampler(
             self.args.train_batch_size,
             lengths=[len(one["input_ids"]) + len(one["labels"]) for one in self.train_dataset],
             num_replicas=1,
             rank=0,
             seed=self.args.seed,
         )
+        loader = DataLoader(
+            self.train_dataset,
+            self.args.train_batch_size,
+            sampler=sampler,
+            collate_fn=self.data_collator,
+            pin_memory=self.args.dataloader_pin_memory,
+        )
+        return self.accelerator.prepare(loader)

@@ -2,25 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 import regex
 import torch
+from transformers import (
+    MODEL_FOR_MASKED_LM_MAPPING,
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    GenerationConfig,
+)
 
 from generation.ml import pretrained
 from generation.ml.options import ModelError
-from generation.ml.text_models import networks, verbatim
+from generation.ml.text_models import verbatim
 from generation.ml.text_models.prompts import Family
-from generation.ml.text_models.settings import DIRECTIONS, TO_HINGLISH, Decoding
-from generation.ml.text_models.tokens import Layout
+from generation.ml.text_models.settings import (
+    DIRECTIONS,
+    TO_HINGLISH,
+    TRAINED_TASKS_FILE,
+    Decoding,
+    Lessons,
+)
+from generation.ml.text_models.tokens import Layout, Tokens
 
 TOKENS_PER_BATCH, TOKENS_PER_BATCH_ON_CPU = 32_000, 6_000
 # Translators learn from single turns, and leave out the end of anything much longer.
 TOKENS_PER_PASSAGE = 64
 SENTENCE_END = regex.compile(r"(?<=[.!?]) ")
 OWN_SETTINGS = Decoding()
+_SPECIAL_TOKENS = ("bos_token_id", "decoder_start_token_id", "forced_bos_token_id")
+_BEAM = ("num_beams", "length_penalty", "early_stopping")
 
 
 @dataclass(frozen=True)
@@ -30,12 +44,27 @@ class Written:
     source_cut: bool = False  # the input was too long, so the model read only its beginning
 
 
-class Writer:
-    def __init__(self, model: str) -> None:
-        found = networks.load(model)
-        self.network, self.tokens, self.lessons = found.network, found.tokens, found.lessons
-        self.revision = found.revision
-        on_cpu = self.network.device.type == "cpu"
+class TextModel:
+    """An encoder-decoder or causal model, with the tasks that Panch trained it for."""
+
+    def __init__(self, name: str, *, for_training: bool = False) -> None:
+        with pretrained.loading("model", name):
+            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+            is_causal = not config.is_encoder_decoder
+            # Transformers would load a BERT as a causal model, which then writes noise.
+            if is_causal and type(config) in MODEL_FOR_MASKED_LM_MAPPING:
+                raise ValueError(f"it is a {config.model_type} model, which does not write text")
+            file = pretrained.optional_file(name, TRAINED_TASKS_FILE)
+            self.revision = pretrained.revision(name, TRAINED_TASKS_FILE)
+        on_cpu = pretrained.best_device().type == "cpu"
+        # A chat model in float32 would take twice its memory on a GPU. Others can overflow in less.
+        as_saved = is_causal and not (for_training or on_cpu)
+        auto_class = AutoModelForCausalLM if is_causal else AutoModelForSeq2SeqLM
+        tokenizer, self.network = pretrained.load(auto_class, "model", name, as_saved=as_saved)
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+        self.network.generation_config = _deterministic(self.network, tokenizer)
+        self.tokens = Tokens(tokenizer, config)
+        self.lessons = Lessons.read(file) if file else Lessons()
         self.tokens_per_batch = TOKENS_PER_BATCH_ON_CPU if on_cpu else TOKENS_PER_BATCH
 
     @property
@@ -138,11 +167,21 @@ class Writer:
         ]
 
 
-def loaded(model: str) -> Writer:
-    """Loaded once a process, and again when its folder has changed."""
-    return _loaded(model, pretrained.last_change(model))
+loaded = pretrained.cached(TextModel)
 
 
-@lru_cache(maxsize=1)
-def _loaded(model: str, last_change: float) -> Writer:
-    return Writer(model)
+def _deterministic(network: Any, tokenizer: Any) -> GenerationConfig:
+    """The model's search settings, less its minimum length, which suits news but not chats."""
+    own = network.generation_config
+    kept = list(_SPECIAL_TOKENS)
+    # A causal model's penalties count its padding, so its text would depend on the batch.
+    if network.config.is_encoder_decoder:
+        kept += ["no_repeat_ngram_size", *(_BEAM if (own.num_beams or 1) > 1 else ())]
+    ends = own.eos_token_id if isinstance(own.eos_token_id, list) else [own.eos_token_id]
+    return GenerationConfig(
+        **{name: getattr(own, name) for name in kept},
+        eos_token_id=sorted({*ends, tokenizer.eos_token_id} - {None}),
+        pad_token_id=tokenizer.pad_token_id,
+        do_sample=False,
+        use_cache=True,
+    )

@@ -7,7 +7,7 @@ from safetensors.torch import load_file, save_file
 from generation.ml import checkpoints
 from generation.ml.options import ModelError
 from generation.ml.selectors.summariser import Summariser
-from generation.ml.text_models import networks
+from generation.ml.text_models.writer import TextModel
 from tests.support.writers import ARCHITECTURES
 
 
@@ -25,7 +25,7 @@ def without_weights(model, tmp_path, part):
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_a_writer_with_no_vocabulary_is_refused(tiny_writers, tmp_path, architecture, lost):
     with pytest.raises(ModelError, match=r"it has no tokenizer|its tokenizer is missing"):
-        networks.load(without_files(tiny_writers(architecture), tmp_path, lost))
+        TextModel(without_files(tiny_writers(architecture), tmp_path, lost))
 
 
 @pytest.mark.parametrize("load", [checkpoints.load, checkpoints.load_vocabulary])
@@ -41,20 +41,20 @@ def test_a_length_model_with_no_tokenizer_is_refused(tiny_writer, tmp_path):
 
 def test_a_writer_saved_without_its_decoder_is_refused(tiny_writer, tmp_path):
     with pytest.raises(ModelError, match="it has no weights for decoder"):
-        networks.load(without_weights(tiny_writer, tmp_path, "decoder"))
+        TextModel(without_weights(tiny_writer, tmp_path, "decoder"))
 
 
 def test_a_roberta_without_its_head_serves_a_selector_but_not_the_generator(tiny_model, tmp_path):
     folder = without_weights(tiny_model, tmp_path, "lm_head")
     with pytest.raises(ModelError, match="it has no weights for lm_head"):
         checkpoints.load(folder)
-    assert checkpoints.load(folder, writes=False).network.config.model_type == "roberta"
+    assert checkpoints.load(folder, needs_head=False).network.config.model_type == "roberta"
 
 
 def test_pegasus_loads_whole_without_its_computed_positions(tiny_writers, tmp_path):
     whole = tiny_writers("pegasus")
     saved, loaded = (
-        networks.load(folder).network.model.encoder.embed_positions.weight
+        TextModel(folder).network.model.encoder.embed_positions.weight
         for folder in (whole, without_weights(whole, tmp_path, "embed_positions"))
     )
     assert torch.equal(saved, loaded)

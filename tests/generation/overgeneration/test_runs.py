@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from annotation.setup import campaigns
 from generation import tasks
 from generation.ml.generator import Generator
 from generation.models import Candidate, Job, Run
-from generation.overgeneration import generation_worker, runs
+from generation.overgeneration import runs
 from tests.support.study import corpus_of, record
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -45,13 +46,14 @@ def test_tasks_appear_chunk_by_chunk_with_progress_and_time_left(corpus, start):
     assert str(runs.progress(run)) == "1 of 7 sources ready, 6 to go, about 2 min left"
 
 
-def test_a_run_records_its_settings_and_loads_its_model_once(corpus, start):
-    generation_worker._loaded.cache_clear()
+def test_a_run_records_its_settings_and_loads_its_model_once(corpus, start, tiny_model, caplog):
+    os.utime(Path(tiny_model, "config.json"))  # so that no earlier test's copy is used
+    caplog.set_level("INFO", "generation")
     run, _ = start(corpus)
     work()
     run.refresh_from_db()
     assert (run.beam, run.device, len(run.revision)) == (3, "cpu, float32", 12)
-    assert generation_worker._loaded.cache_info().misses == 1
+    assert caplog.text.count("Loading the model") == 1
     assert Candidate.objects.count() == 14
 
 
