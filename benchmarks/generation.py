@@ -23,7 +23,7 @@ import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.literal_algorithm import position_aware_beam
-from generation.ml.generator import Failure, Generator
+from generation.ml.generator.model import Failure, Generator
 from generation.ml.options import PAPER_LENGTHS, STARTER, format_lengths, parse_lengths
 
 Result = TypeVar("Result")

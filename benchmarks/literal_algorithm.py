@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from generation.ml.checkpoints import Checkpoint
+from generation.ml.generator.checkpoints import Checkpoint
 
 Tokens = tuple[int, ...]
 

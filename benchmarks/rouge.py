@@ -20,7 +20,7 @@ from annotation.reports.cells import Coefficient
 from annotation.stats.intervals import means
 from corpora.formats.files import InputFile
 from corpora.formats.sources import read_pairs
-from generation.ml.generator import Failure, Generator
+from generation.ml.generator.model import Failure, Generator
 from generation.ml.metrics import rouge
 from generation.ml.options import PAPER_LENGTHS, STARTER, SUMMARISER, parse_lengths
 from generation.ml.selectors import lengths, summariser

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from generation import trainings
 from generation.overgeneration import runs, selecting
+from generation.queue import trainings
 from generation.queue.registry import lazy, register
 from generation.systems import scoring, writing
 
@@ -19,7 +19,7 @@ register(
 )
 register(
     trainings.JOB,
-    partial(trainings.work, train=lazy("generation.ml.trainers.train")),
+    partial(trainings.work, train=lazy("generation.ml.training.trainers.train")),
     "Training {subject}",
     time_limit=MAX_TRAINING_SECONDS,
 )

@@ -9,8 +9,11 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "panch.settings")
 
 
 class App(Celery):
-    """Celery puts the current folder first on the module path, where a user's generation.py would
-    hide ours: for good as it makes an app, also in a worker's child, and again for each import."""
+    """Keeps a user's own generation.py, in the current folder, from hiding Panch's package.
+
+    Celery adds that folder to the module path when it makes an app, and again for each import.
+    So Panch's packages are imported first, and the path is restored.
+    """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         for package in ("annotation", "corpora", "generation"):

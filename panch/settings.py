@@ -211,7 +211,7 @@ MODELS_FOLDER = home.location() / "models"
 RUN_SELECTORS = environ.Env().bool("PANCH_RUN_SELECTORS", default=True)
 LENGTH_MODEL = os.environ.get("PANCH_LENGTH_MODEL") or options.SUMMARISER
 # Hub models that a lead may pick in the browser, beside those in MODELS_FOLDER.
-WRITER_MODELS = environ.Env().list("PANCH_WRITER_MODELS", default=[options.SUMMARISER])
+TEXT_MODELS = environ.Env().list("PANCH_WRITER_MODELS", default=[options.SUMMARISER])
 # What a corpus's first summaries are scored with, unasked.
 DEFAULT_METRICS = environ.Env().list("PANCH_METRICS", default=list(catalog.DEFAULT))
 BLEURT_MODEL = os.environ.get("PANCH_BLEURT_MODEL", "")

@@ -1,4 +1,4 @@
-"""The loop that notices what has run out. It lives outside the workers, so it outlives them."""
+"""The loop that expires leases and resends jobs. It runs outside the workers, which may crash."""
 
 import logging
 import time

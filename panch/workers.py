@@ -28,18 +28,18 @@ def new_name() -> str:
 
 
 def run(name: str, queues: Sequence[str]) -> None:
-    presence = _presence()
-    with suppress(Timeout):  # another worker holds it, which says the same
-        presence.acquire(timeout=1)
+    running = _running_lock()
+    with suppress(Timeout):  # another worker holds the lock, which serves as well
+        running.acquire(timeout=1)
     os.nice(WORKER_NICENESS)
     connection.close()
-    # About unpickling messages as root. Panch's messages are JSON, and hold only an id.
+    # The warning is about unpickling as root. Panch's messages are JSON, and hold only an id.
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
     device = devices.describe()
     heard = [*queues, broker.CUDA_QUEUE] if "gpu" in queues and devices.is_gpu(device) else queues
     arguments = [f"--hostname={name}", f"--queues={','.join(heard)}", "--loglevel=WARNING"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    with heartbeats.kept(name, queues, device):
+    with heartbeats.beating(name, queues, device):
         app.start(["--quiet", "worker", *arguments, *quiet])
 
 
@@ -93,15 +93,15 @@ class LocalWorker:
 
 @contextmanager
 def one_if_none_is_running() -> Iterator[LocalWorker | None]:
-    """With the embedded broker all workers are on this machine, so it is known if there is one."""
-    if settings.REDIS_URL or _is_held(_presence()):
+    """Start a worker if none is running. Never with Redis, whose workers may be elsewhere."""
+    if settings.REDIS_URL or _is_held(_running_lock()):
         yield None
     else:
         with LocalWorker() as worker:
             yield worker
 
 
-def _presence() -> FileLock:
+def _running_lock() -> FileLock:
     return FileLock(home.create() / "worker.lock")
 
 

@@ -33,7 +33,7 @@ pytest_plugins = [
     "tests.support.models",
     "tests.support.commands",
     "tests.support.selectors",
-    "tests.support.writers",
+    "tests.support.text_models",
     "tests.support.slow",
 ]
 

@@ -37,7 +37,7 @@ def list_choices(call: Call) -> object:
         "selectors": {
             name: one[0] for name, one in model_choices.selectors_for(call.person).items()
         },
-        "writers": {name: offer.label for name, offer in model_choices.writers().items()},
+        "writers": {name: offer.label for name, offer in model_choices.text_models().items()},
         "metrics": model_choices.metrics(),
     }
 

@@ -9,7 +9,7 @@ from typing import ClassVar
 from annotation.reports.charts import BELOW, COLUMN_HEIGHT, LEFT_OF_COLUMNS, RIGHT, WIDTH
 from annotation.reports.tables import Coefficient, ReportTable
 from annotation.stats.intervals import Estimate
-from generation.ml.curves import Curve
+from generation.ml.training.curves import Curve
 
 TOP, INSET, MAX_TICKS = 26, 10, 5
 MAX_DOTS, LOSS_POINTS = 12, 40

@@ -41,7 +41,7 @@ def offered() -> dict[str, Offer]:
 
 def text_models() -> dict[str, Offer]:
     """Models that write from left to right: those that the admin lists, and those in the folder."""
-    names = filter(None, map(str.strip, settings.WRITER_MODELS))
+    names = filter(None, map(str.strip, settings.TEXT_MODELS))
     return {f"hub:{name}": Offer(name, name) for name in names} | _in_folder(are_text_models=True)
 
 

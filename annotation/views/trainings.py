@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation.accounts import access
 from annotation.reports.lines import loss_chart
 from annotation.views.live import render_live
-from generation import trainings
 from generation.models import Training
+from generation.queue import trainings
 
 SHOWN = 10
 

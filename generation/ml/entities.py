@@ -17,7 +17,7 @@ Word = tuple[int, int, str]  # start, end, and a label such as B-PER, I-PER or O
 
 def find(texts: Sequence[str]) -> list[list[tuple[str, str]]]:
     """For each text, (name, type) in order of appearance. Types are PER, ORG, LOC and MISC."""
-    # Chats repeat themselves, and texts of like length waste little on padding.
+    # Chats repeat themselves, and texts of similar length waste little on padding.
     distinct = sorted({text for text in texts if text.strip()}, key=lambda t: (len(t), t))
     words: dict[str, list[Word]] = {text: [] for text in texts}
     for first in range(0, len(distinct), BATCH_SIZE):

@@ -1,4 +1,4 @@
-"""What a caller may ask of the generator. Free of torch, so that checking a request is instant."""
+"""The generator's settings. Free of torch, so that checking a request is instant."""
 
 import re
 from argparse import ArgumentTypeError
@@ -52,7 +52,7 @@ def format_lengths(lengths: list[int]) -> str:
 
 @dataclass(frozen=True)
 class Penalties:
-    """What a model's decoder takes off a token's log probability. With none, it is the paper's."""
+    """Subtracted from a token's log probability in decoding. The paper uses none."""
 
     # For a word that the summary already holds.
     repeated_word: float = 0.0
@@ -62,7 +62,7 @@ class Penalties:
 
 @dataclass(frozen=True)
 class Shortcuts:
-    """What the fast mode leaves out. Both are differences of scores, so log probabilities."""
+    """The fast mode's thresholds, as differences of log probabilities."""
 
     # A token that the model was sure of tells it little. So a hypothesis keeps the predictions
     # that it inherited, with no new pass, until its score has fallen by more than this.
@@ -93,7 +93,7 @@ class Recipe:
     max_summary_tokens: int
     # A short run does not overfit, and on a CPU drawing the masks is slow.
     dropout: bool
-    # What its decoder is to use: (for a repeated word, for a token that the source lacks).
+    # The trained model's `Penalties`: (repeated_word, new_token).
     penalties: tuple[float, float]
     # Pairs that share fewer words teach the model to invent.
     min_shared_words: int = 3

@@ -47,7 +47,7 @@ class Run(models.Model):
 
 
 def without_path(name: str) -> str:
-    """The way to a folder is the server's business."""
+    """A folder is named without its path, which only the server's admin should see."""
     return Path(name).name if Path(name).is_absolute() else name
 
 
@@ -76,7 +76,7 @@ class CandidateSet(models.Model):
         ]
 
 
-# Sets that a worker will get to. Those of a cancelled or failed job are pending too, but stopped.
+# Sets that a worker will generate. Those of a cancelled or failed job are pending but stopped.
 UNDER_WAY = models.Q(state=CandidateSet.State.PENDING, job__state__in=Job.ACTIVE)
 READY = models.Q(state=CandidateSet.State.READY)
 # A set fails alone, or with its job. For any other set this is null.
@@ -93,7 +93,7 @@ class Candidate(models.Model):
     position = models.PositiveSmallIntegerField()
     text = models.TextField()
     original_text = models.TextField(null=True)  # noqa: DJ001 (as the file had it, if detokenised)
-    # What it is a copy of, in a set that is to be rated.
+    # In a set that is to be rated: the system's summary that this candidate copies.
     output = models.ForeignKey("Output", models.PROTECT, null=True, related_name="candidates")
     # Imported candidates may lack these.
     length = models.PositiveSmallIntegerField(null=True)

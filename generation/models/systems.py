@@ -18,7 +18,7 @@ class System(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     # Files and folders are often named after people, so releases leave such a name out.
     is_named_after_file = models.BooleanField(default=False, db_default=False)
-    # What it was called before it was renamed, by which its file is known when it comes again.
+    # Its name before any rename, by which a second import of its file is recognised.
     first_name = models.TextField(blank=True, db_default="")
     direction = models.CharField(max_length=3, choices=Direction)
     imported_from = models.TextField(blank=True)
@@ -55,7 +55,7 @@ class Output(models.Model):
     system = models.ForeignKey(System, models.CASCADE, related_name="outputs", db_index=False)
     document = models.ForeignKey(Document, models.PROTECT, related_name="outputs")
     text = models.TextField(blank=True)
-    # The model read only the chat's beginning. Null, here and below, where that is not known.
+    # The model read only the chat's beginning. Null, here and below, if unknown.
     source_cut = models.BooleanField(null=True)
     # The model reached its limit of new tokens before it ended the summary.
     summary_cut = models.BooleanField(null=True)
@@ -67,7 +67,7 @@ class Output(models.Model):
 
 
 class Scoring(models.Model):
-    """A standing order to score all of a corpus's summaries, now and later, with one metric."""
+    """A request to score all of a corpus's summaries, now and later, with one metric."""
 
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="scorings")
     metric = models.CharField(max_length=20)
@@ -89,7 +89,7 @@ class Score(models.Model):
     metric = models.ForeignKey(Metric, models.CASCADE, related_name="scores", db_index=False)
     output = models.ForeignKey(Output, models.CASCADE, related_name="scores")
     value = models.FloatField()
-    # For BLEU and chrF, whose corpus score comes from summed counts and is no mean.
+    # For BLEU and chrF, whose corpus score comes from summed counts, not from a mean.
     counts = models.JSONField(null=True)
     # The metric's model read only part of the summary or of a reference. Null where not known.
     text_cut = models.BooleanField(null=True)

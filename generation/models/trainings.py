@@ -1,6 +1,6 @@
 from django.db import models
 
-from generation.ml.curves import Curve
+from generation.ml.training.curves import Curve
 from generation.models.jobs import Job
 
 

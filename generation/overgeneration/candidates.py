@@ -64,7 +64,7 @@ def import_sources(slug: str, records: Sequence[SourceRecord], *, file_name: str
         )
         publish(corpus, list(zip(sets, (record.candidates for record, _ in new), strict=True)))
         selecting.ask(run.sets.all())
-    if stored.given_a_summary:  # so that they get their ROUGE, against all that they have now
+    if stored.given_a_summary:  # their ROUGE is computed again, against all references
         for start in range(0, len(stored.given_a_summary), 1000):
             documents_given = stored.given_a_summary[start : start + 1000]
             stale = Candidate.objects.filter(candidate_set__document__in=documents_given)
@@ -118,7 +118,7 @@ def _match_stored_sets(
 def _keys(
     document_id: int, candidates: Sequence[Candidate | CandidateRecord]
 ) -> list[tuple[object, ...]]:
-    """A set is the same one before and after it is detokenised."""
+    """Keys that match a set both before and after it is detokenised."""
     return [
         (document_id, *(one.text for one in candidates)),
         (document_id, *(one.original_text or one.text for one in candidates)),
@@ -126,7 +126,7 @@ def _keys(
 
 
 def _complete(candidate: Candidate, given: CandidateRecord) -> bool:
-    """Fill in what it lacks, and say whether there was any such thing."""
+    """Copy the values that the stored candidate lacks, and return whether there were any."""
     lacking = [
         n for n in COMPLETED if getattr(candidate, n) is None and getattr(given, n) is not None
     ]

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from django.db import transaction
 
 from corpora.formats.candidates import CandidateRecord
-from generation.ml.generator import Failure, Generator, Summary, loaded
+from generation.ml.generator.model import Failure, Generator, Summary, loaded
 from generation.ml.options import ModelError
 from generation.models import CandidateSet, Job, Run
 from generation.overgeneration import candidates, runs, selecting

@@ -1,4 +1,4 @@
-"""Have the workers run the selectors on candidate sets. Their picks are for leads alone."""
+"""Queue the selectors for candidate sets. Only leads see their picks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Backlog:
 
 
 def ask(sets: QuerySet[CandidateSet]) -> None:
-    """Select anew in those of the sets that are ready. The caller holds the corpus's lock."""
+    """Queue the selectors for the sets that are ready. The caller holds the corpus's lock."""
     if not settings.RUN_SELECTORS:
         return
     ready = sets.filter(READY, run__isnull=False)
@@ -76,7 +76,7 @@ def backlog(sets: QuerySet[CandidateSet]) -> Backlog:
 
 
 def catch_up(sets: QuerySet[CandidateSet]) -> None:
-    """Ask for what is lacking, such as after a failure."""
+    """Queue the sets that still lack picks, such as after a failure."""
     if not settings.RUN_SELECTORS:
         raise Refusal("the selectors are switched off by PANCH_RUN_SELECTORS")
     for run in Run.objects.filter(pk__in=unselected(sets).values("run")):

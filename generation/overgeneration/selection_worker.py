@@ -15,7 +15,7 @@ from generation.queue import jobs
 By = Selection.By
 Batch = Sequence[tuple[CandidateSet, list[Candidate]]]
 
-# Then it queues another job, so that other work gets its turn.
+# A job stops at this limit and queues its successor, so that other work gets a turn.
 SETS_PER_JOB = 32
 
 
@@ -85,7 +85,7 @@ def _by_length(run: Run, batch: Batch) -> list[Selection]:
 
 
 def _save(batch: Batch, picks: list[Selection]) -> None:
-    """A set that was asked for again meanwhile keeps waiting, and one done by another is left."""
+    """Skip any set that was requested again, or finished by another job, in the meantime."""
     ours = {
         one.pk
         for one, _ in batch

@@ -33,7 +33,7 @@ def prepare(queues: Iterable[str]) -> None:
 
 
 def route(queue: str) -> str:
-    """While a GPU is there to do a job in seconds, no CPU should spend minutes on it."""
+    """Send model work only to GPU workers while there is one, since a CPU takes far longer."""
     return CUDA_QUEUE if queue == "gpu" and heartbeats.has_live_gpu_for(queue) else queue
 
 

@@ -19,7 +19,7 @@ def describe() -> str:
         ctypes.CDLL("libcuda.so.1")
     except OSError:  # no driver, so there is no need to spend seconds on torch
         return "CPU"
-    # Only torch knows whether its build can use the card, and which one it was left.
+    # Only torch knows whether its build can use the card, and which card is visible to it.
     try:
         asked = subprocess.run(
             [sys.executable, "-c", ASK_TORCH], capture_output=True, check=True, timeout=300

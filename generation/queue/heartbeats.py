@@ -1,4 +1,4 @@
-"""Workers and the sweeper say that they are alive, so that the site's status can show them."""
+"""Heartbeats of the workers and the sweeper, for the site's status page."""
 
 import logging
 import socket
@@ -34,8 +34,8 @@ def beat(role: str, name: str, *, queues: Sequence[str] = (), device: str = "") 
 
 
 @contextmanager
-def kept(name: str, queues: Sequence[str], device: str) -> Iterator[None]:
-    """Beat for a worker from a thread, whether it is busy, idle or waiting for the broker."""
+def beating(name: str, queues: Sequence[str], device: str) -> Iterator[None]:
+    """Send a worker's heartbeats from a thread, so that they continue while it is busy."""
     stopped = threading.Event()
 
     def keep_beating() -> None:

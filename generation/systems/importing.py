@@ -140,7 +140,7 @@ def _as_stored(
     systems: Mapping[str, System],
     stored: Mapping[tuple[str, int], str],
 ) -> list[OutputRecord]:
-    """With the names that the file's systems were given since it was imported."""
+    """The records under their systems' current names, if those were renamed since an import."""
     written: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for record in (one for one in records if one.id in chats):
         written[record.system][chats[record.id]] = record.summary
@@ -180,7 +180,7 @@ def _agreement(
 
 
 def _is_another(is_same: Sequence[bool]) -> bool:
-    """A few rows that differ are slips. If most do, the rest must not join what is stored."""
+    """Whether most rows differ from those stored, so that this is another system or metric."""
     return 2 * sum(is_same) < len(is_same)
 
 
@@ -276,7 +276,7 @@ def _named(
 
 
 def _holding(corpus: Corpus, records: Sequence[ScoreRecord], signature: str) -> list[str]:
-    """The imported metrics that have just these scores, as one does that was renamed since."""
+    """The names of imported metrics with just these scores, to recognise a renamed one."""
     given = {(record.id, record.system, record.value) for record in records}
     fields = ("output__document__external_id", "output__system__name", "value")
     return [

@@ -8,7 +8,7 @@ from generation.models import Metric, System
 from generation.models.systems import MAX_NAME_LENGTH
 from generation.signals import systems_changed
 
-# Every pair of them is tested.
+# Every pair of systems gets a significance test, so the cost grows as the square.
 MAX_SYSTEMS = 50
 
 
@@ -22,7 +22,7 @@ def add(corpus: Corpus, name: str, **fields: object) -> System:
 
 @transaction.atomic
 def rename(named: System | Metric, name: str) -> str:
-    """Returns what was done. Ratings and scores hang on ids, so they stay as they are."""
+    """Return a message for the user. Ratings and scores refer to ids, so they are kept."""
     noun, name = "system" if isinstance(named, System) else "metric", name.strip()
     _check_name(name, noun)
     named.corpus.lock()
@@ -38,7 +38,7 @@ def rename(named: System | Metric, name: str) -> str:
 
 @transaction.atomic
 def remove(system: System) -> None:
-    """With its summaries and their scores. One that people have begun to rate is refused."""
+    """Delete it with its summaries and scores, unless people have begun to rate it."""
     system.corpus.lock()
     systems_changed.send(None, corpus=system.corpus, leaving=system)
     System.objects.filter(pk=system.pk).delete()

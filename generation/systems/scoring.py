@@ -1,4 +1,4 @@
-"""Have the workers score a corpus's summaries against its references."""
+"""Queue the scoring of a corpus's summaries against its references."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -43,7 +43,7 @@ def order(corpus: Corpus, metrics: Sequence[str], options: catalog.Settings) -> 
 
 
 def catch_up(corpus: Corpus) -> None:
-    """After new summaries or references. The caller holds the corpus's lock."""
+    """Score new summaries or references. The caller holds the corpus's lock."""
     if not scorable(corpus.pk).exists():
         return
     if not corpus.scorings.exists() and settings.DEFAULT_METRICS:
@@ -79,13 +79,13 @@ def queue(scoring: Scoring) -> None:
 
 @transaction.atomic
 def remove(found: Scoring | Metric) -> None:
-    """With its scores."""
+    """Delete a computed or imported metric, with its scores."""
     found.corpus.lock()
     type(found).objects.filter(pk=found.pk).delete()
 
 
 def forget(chats: Sequence[Document]) -> None:
-    """The computed scores that were made before these chats gained English references."""
+    """Delete the scores that were computed before these chats gained English references."""
     stale = Score.objects.filter(metric__scoring__isnull=False).exclude(
         output__system__direction=System.Direction.H2H
     )
@@ -112,7 +112,7 @@ def numbers_of_references(corpus_id: int) -> set[int]:
 
 
 def scorable(corpus_id: int) -> QuerySet[Any]:
-    """Outputs. Each has its first `reference`, in the language that its system writes."""
+    """The outputs to score, each with its first `reference` in the language of its system."""
     reference = Case(
         When(system__direction=System.Direction.H2H, then=F("document__translated_summary")),
         default=F("document__summary"),

@@ -10,7 +10,7 @@ from generation.models import Job, Metric, Score, Scoring
 from generation.queue import jobs
 from generation.systems import scoring
 
-# Then it queues another job, so that other work gets its turn.
+# A job stops at this limit and queues its successor, so that other work gets a turn.
 SUMMARIES_PER_JOB, WITH_A_MODEL = 2000, 200
 
 
@@ -20,7 +20,7 @@ def score(job: Job) -> None:
         return
     options = catalog.Settings(**order.settings)
     # Scores under another signature, such as from an older library, are made anew.
-    # It is that of the whole corpus, whose batches may differ in their numbers of references.
+    # A probe gives the whole corpus's signature, since batches differ in their reference counts.
     probes = [["a"] * number for number in scoring.numbers_of_references(order.corpus_id)]
     probed = measure(order.metric, ["a"] * len(probes), probes, options)
     signature = next(iter(probed.values())).signature

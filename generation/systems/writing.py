@@ -1,4 +1,4 @@
-"""Have the workers run a model over a corpus's chats, and follow how far they are."""
+"""Queue a text model to summarise a corpus's chats, and report its progress."""
 
 from dataclasses import asdict, dataclass
 from pathlib import PurePosixPath

@@ -9,14 +9,14 @@ from django.db.models import F, Q
 from corpora.formats.turns import dialogue_text
 from corpora.models import Document, Utterance
 from generation.ml.options import ModelError
+from generation.ml.text_models.model import loaded
 from generation.ml.text_models.settings import Decoding
-from generation.ml.text_models.writer import loaded
 from generation.models import Job, Output, System
 from generation.queue import jobs
 from generation.signals import systems_changed
 from generation.systems import scoring, writing
 
-# Then it queues another job, so that other work gets its turn.
+# A job stops at this limit and queues its successor, so that other work gets a turn.
 SECONDS_PER_JOB = 60
 # A chunk grows until it takes this long, so that it fills a GPU and a CPU still shows progress.
 SECONDS_PER_CHUNK, FIRST_CHUNK, LARGEST_CHUNK = 10, 8, 512
@@ -26,16 +26,16 @@ def write(job: Job) -> None:
     system = System.objects.filter(pk=job.subject or 0).first()
     if system is None:
         return
-    writer, decoding = loaded(system.model), Decoding(**system.decoding)
+    text_model, decoding = loaded(system.model), Decoding(**system.decoding)
     row = System.objects.filter(pk=system.pk)
-    if not row.filter(Q(revision="") | Q(revision=writer.revision)).update(
-        revision=writer.revision
+    if not row.filter(Q(revision="") | Q(revision=text_model.revision)).update(
+        revision=text_model.revision
     ):
         raise ModelError("the model has changed since this system began; run it under a new name")
     size, deadline = FIRST_CHUNK, time.monotonic() + SECONDS_PER_JOB
     while time.monotonic() < deadline and (chats := list(writing.pending(system)[:size])):
         began = time.monotonic()
-        written = writer.summarise(_sources(system, chats), system.direction, decoding)
+        written = text_model.summarise(_sources(system, chats), system.direction, decoding)
         seconds = time.monotonic() - began
         outputs = [
             Output(

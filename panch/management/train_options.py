@@ -18,8 +18,8 @@ from generation.ml.options import (
 from generation.ml.text_models.settings import (
     DEFAULT_BASE,
     DIRECTIONS,
+    TEXT_MODEL_KINDS,
     TO_HINGLISH,
-    WRITERS,
     Tuning,
 )
 from panch.management import decoding, reading
@@ -54,7 +54,7 @@ def add_kinds(parser: ArgumentParser) -> None:
 
 def settings(what: str, options: Mapping[str, Any]) -> dict[str, Any]:
     recipe: Any
-    if what in WRITERS:
+    if what in TEXT_MODEL_KINDS:
         recipe = Tuning()
         plain = {
             "base": options["base"],
@@ -106,14 +106,14 @@ def _summarizer(parser: ArgumentParser) -> None:
         help="from and to English or Hinglish (default: %(default)s)",
     )
     add("--multi-task", action="store_true", help="also learn to translate the chats' turns")
-    _writer(parser)
+    _text_model(parser)
 
 
 def _translator(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("files", type=Path, nargs="*", metavar="FILE", help="translated chats, or a table of pairs")
     add("--campaign", metavar="SLUG", help="learn from its accepted translations")
-    _writer(parser)
+    _text_model(parser)
 
 
 def _tagger(parser: ArgumentParser) -> None:
@@ -134,7 +134,7 @@ def _on_sentences(parser: ArgumentParser) -> None:
     add("--learning-rate", type=positive)
 
 
-def _writer(parser: ArgumentParser) -> None:
+def _text_model(parser: ArgumentParser) -> None:
     add, usual = parser.add_argument, Tuning()
     _network(parser, DEFAULT_BASE)
     add("--validation", type=Path, metavar="FILE", help="default: a tenth is held out")

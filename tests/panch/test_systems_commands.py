@@ -5,7 +5,7 @@ import pytest
 from corpora.models import Document
 from generation.models import Metric, Output, Score, System
 from tests.support.rating import campaign_of, corpus_of, rate_everything
-from tests.support.writers import CHATS
+from tests.support.text_models import CHATS
 
 
 @pytest.fixture
@@ -21,10 +21,10 @@ def systems(sqlite, panch, tmp_path):
     return systems
 
 
-def test_from_parallel_chats_through_training_to_the_comparison(site, tiny_writer, tmp_path):
+def test_from_parallel_chats_through_training_to_the_comparison(site, tiny_text_model, tmp_path):
     (tmp_path / "chats.jsonl").write_text("".join(json.dumps(chat) + "\n" for chat in CHATS))
     short = ("--max-new-tokens", 24)
-    tuning = ("--direction", "h2e", "--base", tiny_writer, "--epochs", 1, *short)
+    tuning = ("--direction", "h2e", "--base", tiny_text_model, "--epochs", 1, *short)
     site.run("train", "summarizer", "chats.jsonl", *tuning, "--out", "tuned")
     site.run("import", "chats.jsonl", "--corpus", "chats")
     rows = "".join(f"{chat['id']},{chat['summary']}\n" for chat in CHATS)

@@ -5,13 +5,13 @@ import pytest
 
 from annotation.accounts import members
 from annotation.models import Translation
-from generation import trainings
-from generation.ml.text_models import progress
-from generation.ml.text_models.settings import Lessons
+from generation.ml.text_models import callback
+from generation.ml.text_models.settings import TrainedTasks
 from generation.models import Training
+from generation.queue import trainings
 from tests.support.study import claim
+from tests.support.text_models import CHATS
 from tests.support.translation import campaign_of_chats, review, translate, work
-from tests.support.writers import CHATS
 
 SHORT = ("--max-new-tokens", 4)
 
@@ -32,8 +32,8 @@ def out(tmp_path):
 
 
 @pytest.fixture
-def train(panch, tiny_writer, out):
-    return lambda *arguments: panch("train", *arguments, "--base", tiny_writer, "--out", out)
+def train(panch, tiny_text_model, out):
+    return lambda *arguments: panch("train", *arguments, "--base", tiny_text_model, "--out", out)
 
 
 def rows_of(outcome):
@@ -66,7 +66,7 @@ def test_chats_train_a_summariser_whose_output_can_be_scored(panch, train, file_
 def test_sources_with_summaries_train_english_to_english(train, file_of, out):
     pairs = file_of({"source": one["dialogue"], "summary": one["summary"]} for one in CHATS)
     assert train("summarizer", pairs, "--epochs", 1).code == 0
-    assert Lessons.read(out / "writer.json").direction == "e2e"
+    assert TrainedTasks.read(out / "writer.json").direction == "e2e"
 
 
 def test_multi_task_adds_the_turns_of_training_chats_only(sqlite, train, file_of, out):
@@ -81,7 +81,7 @@ def test_multi_task_adds_the_turns_of_training_chats_only(sqlite, train, file_of
         *(["h2e", one["translation"], one["summary"], True] for one in CHATS[1:]),
     ]
     work("gpu")
-    assert set(Lessons.read(out / "writer.json").tasks) == {"h2e", "to_english"}
+    assert set(TrainedTasks.read(out / "writer.json").tasks) == {"h2e", "to_english"}
 
 
 @pytest.mark.parametrize(
@@ -112,9 +112,9 @@ def test_one_chat_or_no_file_is_too_little(train, file_of):
     assert "name a parallel FILE" in train("translator").err
 
 
-def test_write_names_chats_that_it_skips_or_cuts(panch, tiny_writer, file_of):
+def test_write_names_chats_that_it_skips_or_cuts(panch, tiny_text_model, file_of):
     rows = [CHATS[0] | {"translation": "Asha: Chai?"}, CHATS[1] | {"translation": ""}, CHATS[2]]
-    command = ("write", file_of(rows), "--model", tiny_writer, "--direction", "h2e", *SHORT)
+    command = ("write", file_of(rows), "--model", tiny_text_model, "--direction", "h2e", *SHORT)
     written = panch(*command, "--max-source-tokens", 40, "--system", "mine")
     assert [(row["id"], row["system"]) for row in rows_of(written)] == [("key", "mine")]
     assert (
@@ -142,8 +142,8 @@ def test_a_table_trains_a_translator_whose_output_can_be_scored(panch, train, fi
     assert json.loads(scored.out)["systems"]["out"]["chrf"] == pytest.approx(100)
 
 
-def test_translate_gives_each_turn_and_summary_a_row(panch, tiny_writer, file_of):
-    translated = panch("translate", file_of(CHATS[:1]), "--model", tiny_writer, *SHORT)
+def test_translate_gives_each_turn_and_summary_a_row(panch, tiny_text_model, file_of):
+    translated = panch("translate", file_of(CHATS[:1]), "--model", tiny_text_model, *SHORT)
     assert [(row["id"], row["source"], row["reference"]) for row in rows_of(translated)] == [
         ("tea/1", "Tea?", "Chai?"),
         ("tea/2", "Yes", "Haan"),
@@ -176,7 +176,7 @@ def test_a_cancelled_job_resumes(sqlite, panch, train, file_of, out, monkeypatch
     assert train(*command).code == 0
     with monkeypatch.context() as meddling:
         meddling.setattr(
-            progress.Progress, "on_save", lambda *_, **__: trainings.cancel(Training.objects.get())
+            callback.Progress, "on_save", lambda *_, **__: trainings.cancel(Training.objects.get())
         )
         work("gpu")
     assert "Cancelled" in panch("trainings").out
@@ -188,16 +188,18 @@ def test_a_cancelled_job_resumes(sqlite, panch, train, file_of, out, monkeypatch
     assert not (out / trainings.PAIRS_FILE).exists()
 
 
-def test_a_folder_with_no_tokenizer_writes_nothing_and_fails(panch, tiny_writer, file_of, out):
-    shutil.copytree(tiny_writer, out, ignore=shutil.ignore_patterns("tokenizer*"))
+def test_a_folder_with_no_tokenizer_writes_nothing_and_fails(panch, tiny_text_model, file_of, out):
+    shutil.copytree(tiny_text_model, out, ignore=shutil.ignore_patterns("tokenizer*"))
     outcome = panch("write", file_of(CHATS), "--model", out, *SHORT)
     assert (outcome.code, outcome.out) == (1, "")
     assert "it has no tokenizer" in outcome.err
 
 
-def test_cut_texts_are_marked_in_the_output_and_counted_when_scored(panch, tiny_writer, file_of):
+def test_cut_texts_are_marked_in_the_output_and_counted_when_scored(
+    panch, tiny_text_model, file_of
+):
     chats = [CHATS[0], CHATS[1] | {"dialogue": "Dev: so much to say\n" * 9}]
-    flags = ("--model", tiny_writer, "--system", "tiny", "--max-source-tokens", 40, *SHORT)
+    flags = ("--model", tiny_text_model, "--system", "tiny", "--max-source-tokens", 40, *SHORT)
     rows = rows_of(panch("write", file_of(chats, without=["translation"]), *flags))
     assert [(row["source_cut"], row["summary_cut"]) for row in rows] == [
         (False, True),
@@ -210,5 +212,5 @@ def test_cut_texts_are_marked_in_the_output_and_counted_when_scored(panch, tiny_
         "text_cut": 0,
     }
     assert "summaries cut short: 2" in scored.err
-    translated = rows_of(panch("translate", file_of(CHATS[:1]), "--model", tiny_writer, *SHORT))
+    translated = rows_of(panch("translate", file_of(CHATS[:1]), "--model", tiny_text_model, *SHORT))
     assert {row["output_cut"] for row in translated} == {True}

@@ -95,7 +95,7 @@ def save_tiny_model(folder):
 def starter():
     import torch
 
-    from generation.ml.generator import Generator
+    from generation.ml.generator.model import Generator
     from generation.ml.options import BASE_MODEL, STARTER
 
     need(BASE_MODEL)

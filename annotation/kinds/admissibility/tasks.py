@@ -4,7 +4,7 @@ from annotation.kinds.admissibility import gold_proposals, tryouts
 from generation.queue.registry import lazy, register
 
 find_entities = lazy("generation.ml.entities.find")
-load_generator = lazy("generation.ml.generator.loaded")
+load_generator = lazy("generation.ml.generator.model.loaded")
 
 register(
     gold_proposals.JOB,

@@ -31,7 +31,7 @@ class RunForm(forms.Form):
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
-        self.offered = model_choices.writers()
+        self.offered = model_choices.text_models()
         model: Any = self.fields["model"]
         model.choices = [(name, offer.label) for name, offer in self.offered.items()]
 

@@ -13,6 +13,6 @@ analyse = register(
 )
 register(
     machine_translation.JOB,
-    lambda job: writing.write(job, lazy("generation.ml.text_models.writer.loaded")),
+    lambda job: writing.write(job, lazy("generation.ml.text_models.model.loaded")),
     "Writing machine drafts for {campaign}",
 )

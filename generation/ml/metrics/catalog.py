@@ -59,10 +59,10 @@ class Settings:
 class Measured:
     # One for each summary, from 0 to 100. BLEURT and rescaled BERTScore may lie outside.
     values: list[float]
-    # For each summary, what `pooling.pooled` sums. None where a corpus scores the values' mean.
+    # For each summary, the counts that `pooling.pooled` sums. None if a corpus score is the mean.
     counts: list[list[int]] | None
     signature: str
-    # The places of the summaries where a model read only part of one, or of its references.
+    # Indexes of the summaries that a model truncated, or whose references it truncated.
     cut: frozenset[int] = frozenset()
 
 

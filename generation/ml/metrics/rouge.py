@@ -20,7 +20,7 @@ _MARKS = r"[\p{Mn}\p{Mc}]*"
 _WORD = regex.compile(
     rf"[\p{{L}}&&{_UNSPACED}]{_MARKS}|(?:[[\p{{L}}--{_UNSPACED}]\p{{N}}]{_MARKS})+", regex.VERSION1
 )
-# Joiners and soft hyphens change only a word's looks. A zero-width space does part words.
+# Joiners and soft hyphens change only a word's looks. A zero-width space does separate words.
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]", regex.VERSION1)
 # rouge-score's own splitter needs a download. A title or an initial ends no sentence.
 _SENTENCE_END = regex.compile(

@@ -26,7 +26,7 @@ class NoWordNet:
 
 
 class WordNet(WordNetCorpusReader):  # type: ignore[misc]
-    """Only as much as synonyms need."""
+    """A reader of synonyms only, which also reads Debian's copy of WordNet."""
 
     def open(self, file: str) -> Any:
         # Debian leaves out this list of the topics' names.

@@ -11,9 +11,11 @@ from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from generation.ml import adapters, checkpoints, pretrained
+from generation.ml import pretrained
+from generation.ml.generator import checkpoints
 from generation.ml.options import SELECTOR_FILE
 from generation.ml.selectors import files
+from generation.ml.training import adapters
 
 ENCODER_FOLDER, HEAD_FILE = "encoder", "head.safetensors"
 MAX_SOURCE_TOKENS, MAX_SUMMARY_TOKENS = 256, 64
@@ -69,7 +71,7 @@ class PairClassifier(nn.Module):
 
 
 def save(classifier: PairClassifier, adapted: Any, out: Path, settings: dict[str, Any]) -> None:
-    # A folder down, so that nothing takes this for a generator's adapter.
+    # In a subfolder, so that the selector is never mistaken for a generator's adapter.
     adapters.save(adapted, out / ENCODER_FOLDER)
     save_model(classifier.head, str(out / HEAD_FILE))
     (out / SELECTOR_FILE).write_text(json.dumps(settings, indent=2) + "\n")

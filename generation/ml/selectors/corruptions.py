@@ -1,4 +1,4 @@
-"""The paper's five ways to spoil a summary (its Table 4), and balanced sets made with them.
+"""The paper's five ways to corrupt a summary (its Table 4), and balanced sets made with them.
 
 There is no parser here. Negation and constituents go by word lists, and give nothing when unsure.
 """
@@ -85,7 +85,7 @@ class Corrupter:
             self.by_type[kind].append(name)
 
     def all_of(self, source: str, summary: str, rng: random.Random) -> dict[Kind, str]:
-        """Each corruption that applies. All end as the summary does, so that gives none away."""
+        """Each corruption that applies. All end as the summary does, which hides them."""
         body, ending = _without_stop(summary)
         similar = self.index.similar(source, summary)
         found = {
@@ -168,7 +168,7 @@ def swap_segments(text: str) -> str | None:
 
 
 def _first_verb(words: Sequence[str]) -> tuple[int, str] | None:
-    """Its place, and what takes its place to negate it."""
+    """The verb's index, and the words that replace it to negate it."""
     for place, (before, word) in enumerate(pairwise(words), start=1):
         after = words[place + 1] if place + 1 < len(words) else ""
         if before.casefold() in DETERMINERS | PREPOSITIONS or before.endswith(("'s", "’s")):

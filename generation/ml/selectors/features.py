@@ -1,4 +1,4 @@
-"""What the quality selector knows of a candidate: so little that few labels can weigh it."""
+"""The quality selector's features. There are only five, so that few labels can fit them."""
 
 import math
 import re

@@ -52,7 +52,7 @@ def matrix(features: Sequence[Features]) -> Floats:
 
 
 def fit(sets: Sequence[Judged], start: Ranker, pull: float) -> Ranker:
-    """`pull` draws the weights towards those of `start`, about as strongly as so many sources."""
+    """`pull` is an L2 penalty towards the weights of `start`, worth about that many sources."""
     gaps = [
         (one.features[one.admissible][:, None] - one.features[~one.admissible]).reshape(
             -1, len(NAMES)

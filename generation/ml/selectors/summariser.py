@@ -6,7 +6,8 @@ from functools import lru_cache
 import torch
 from transformers import AutoModelForSeq2SeqLM
 
-from generation.ml import checkpoints, pretrained
+from generation.ml import pretrained
+from generation.ml.generator import checkpoints
 from generation.ml.options import MAX_LENGTH
 
 HEADLINE_PROMPT = "Write a short headline for this news: "

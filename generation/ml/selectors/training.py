@@ -11,14 +11,16 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from generation.ml import adapters, checkpoints, curves, entities, pretrained
-from generation.ml.optimising import Plan, batch_of, fingerprint, optimise, passes
+from generation.ml import entities, pretrained
+from generation.ml.generator import checkpoints
 from generation.ml.options import ModelError, SelectorRecipe
 from generation.ml.selectors import classifier as classifiers
 from generation.ml.selectors.corruptions import Contrast, Kind, contrasts
+from generation.ml.training import adapters, curves
+from generation.ml.training.optimising import Plan, batch_of, fingerprint, micro_batches, optimise
 
 MAX_HELD_OUT = 200
-# The curve's checks use only so many of those.
+# Validation during training uses only this many of the held-out pairs.
 MAX_CHECKED = 40
 
 
@@ -64,7 +66,7 @@ def train(
     network.to(device).eval()  # no dropout: a run seldom sees an instance twice
 
     def logits(drawn: Sequence[Contrast]) -> Iterator[tuple[list[Contrast], Tensor]]:
-        for part in passes(drawn, lambda one: len(one.source), device):
+        for part in micro_batches(drawn, lambda one: len(one.source), device):
             yield part, network([(o.source, (o.summary, o.corrupted)) for o in part]).view(-1, 2)
 
     def losses(drawn: Sequence[Contrast]) -> Iterator[Tensor]:

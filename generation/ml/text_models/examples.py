@@ -1,4 +1,4 @@
-"""What a writer learns from, and the part of it that picks the best epoch. Free of torch."""
+"""A text model's training examples, and their validation split. Free of torch."""
 
 import random
 from collections.abc import Sequence

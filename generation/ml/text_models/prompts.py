@@ -1,4 +1,4 @@
-"""What each family of models is told, for each task."""
+"""The default prompt for each family of models and each task."""
 
 from enum import Enum, auto
 

@@ -1,4 +1,4 @@
-"""What a caller may ask of a writer. Free of torch, so that checking a request is instant."""
+"""A text model's settings. Free of torch, so that checking a request is instant."""
 
 import json
 from dataclasses import asdict, dataclass, field, replace
@@ -8,8 +8,8 @@ from generation.ml.options import ModelError
 
 DEFAULT_SUMMARISER = "google/flan-t5-base"
 DEFAULT_BASE = "google/flan-t5-small"
-WRITERS = ("summarizer", "translator")  # as kinds of training
-WRITER_FILE = "writer.json"
+TEXT_MODEL_KINDS = ("summarizer", "translator")  # as kinds of training
+TRAINED_TASKS_FILE = "writer.json"
 
 # A task is a direction of summarising or of translating.
 DIRECTIONS = ("e2e", "h2e", "h2h")
@@ -20,7 +20,7 @@ WRITES_HINGLISH = ("h2h", TO_HINGLISH)
 
 @dataclass(frozen=True)
 class Decoding:
-    """How a text goes in and comes out. None is the model's own setting, or else the default."""
+    """Prompt, limits and search. None means the model's own setting, or else the default."""
 
     beam: int | None = None
     max_new_tokens: int | None = None
@@ -46,14 +46,14 @@ class Tuning:
 
 
 @dataclass(frozen=True)
-class Lessons:
-    """What Panch trained a model for, and how each task's inputs were made."""
+class TrainedTasks:
+    """The tasks that Panch trained a model for, each with the settings of its inputs."""
 
     direction: str | None = None
     tasks: dict[str, Decoding] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, file: Path) -> "Lessons":
+    def read(cls, file: Path) -> "TrainedTasks":
         try:
             saved = json.loads(file.read_text())
             tasks = {task: Decoding(**fields) for task, fields in saved["tasks"].items()}
@@ -62,10 +62,10 @@ class Lessons:
             raise ModelError(f"{file} is not as `panch train` wrote it: {error}") from error
 
     def save(self, folder: Path) -> None:
-        (folder / WRITER_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
+        (folder / TRAINED_TASKS_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
 
 
 def trained_direction(model: str) -> str | None:
     """None unless the model is a folder that Panch trained to summarise."""
-    file = Path(model) / WRITER_FILE
-    return Lessons.read(file).direction if file.is_file() else None
+    file = Path(model) / TRAINED_TASKS_FILE
+    return TrainedTasks.read(file).direction if file.is_file() else None

@@ -19,7 +19,7 @@ MAX_SOURCE_TOKENS = 4096
 # As mBART, NLLB and M2M100 write them. None has a code for Hinglish, so Hindi's stands for it.
 ENGLISH_CODES, HINDI_CODES = ("en_XX", "eng_Latn", "en"), ("hi_IN", "hin_Deva", "hi")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")  # a byte-level model can write any
-PLACE = "\ue000"  # of the user's message, while a chat template is filled in
+PLACEHOLDER = "\ue000"  # stands for the user's message while a chat template is filled in
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Tokens:
 
     def text(self, ids: list[int]) -> str:
         text = self._decoded(ids)
-        if self.family is Family.CAUSAL:  # which goes on to invent the next chat
+        if self.family is Family.CAUSAL:  # it goes on to invent the next chat
             text = text.strip().partition("\n")[0]
         return " ".join(CONTROL_CHARACTER.sub(" ", text).split())
 
@@ -74,8 +74,8 @@ class Tokens:
         plain = [one for one in ids if one not in self.special]
         return str(self.tokenizer.decode(plain, clean_up_tokenization_spaces=False))
 
-    def settle(self, task: str, asked: Decoding) -> Decoding:
-        """With every gap but the beam filled, and the lengths held to the model's positions."""
+    def resolve(self, task: str, asked: Decoding) -> Decoding:
+        """Fill in each default but the beam, and cap the lengths at the model's positions."""
         new = asked.max_new_tokens or (
             NEW_TOKENS_OF_HINGLISH if task in WRITES_HINGLISH else NEW_TOKENS
         )
@@ -106,12 +106,12 @@ class Tokens:
         raise ModelError(f"this model has no language {wanted[0]!r}; it has {', '.join(codes)}")
 
 
-class Layout:
-    """One task's inputs and targets for one model."""
+class TaskFormat:
+    """Builds one task's input and target tokens for one model."""
 
     def __init__(self, tokens: Tokens, task: str, asked: Decoding, *, is_trained: bool) -> None:
         self.tokens = tokens
-        self.decoding = tokens.settle(task, asked)
+        self.decoding = tokens.resolve(task, asked)
         self.max_new_tokens = self.decoding.max_new_tokens or 0
         self._head, self._tail = around(self.decoding.prompt or "")
         self.source_frame, self.target_frame = self._frames(task == TO_HINGLISH and not is_trained)
@@ -154,12 +154,12 @@ class Layout:
             messages.append({"role": "user", "content": self._head + english + self._tail})
             messages.append({"role": "assistant", "content": hinglish})
         filled = tokenizer.apply_chat_template(
-            [*messages, {"role": "user", "content": PLACE}],
+            [*messages, {"role": "user", "content": PLACEHOLDER}],
             tokenize=False,
             add_generation_prompt=True,
             enable_thinking=False,
         )
-        before, _, after = filled.rpartition(PLACE)
+        before, _, after = filled.rpartition(PLACEHOLDER)
         return Frame(*tokenizer([before, after], add_special_tokens=False)["input_ids"]), target
 
     def _added(self, **probe: str) -> Frame:

@@ -13,16 +13,17 @@ from transformers.trainer import TRAINER_STATE_NAME
 from transformers.trainer_pt_utils import DistributedLengthGroupedSampler
 from transformers.trainer_utils import sort_checkpoints
 
-from generation.ml import curves, optimising, pretrained
-from generation.ml.curves import Curve, Watcher
+from generation.ml import pretrained
 from generation.ml.options import ModelError
 from generation.ml.text_models import verbatim
+from generation.ml.text_models.callback import ReportingCallback
 from generation.ml.text_models.examples import Example
-from generation.ml.text_models.progress import ReportingCallback
+from generation.ml.text_models.model import TextModel
 from generation.ml.text_models.prompts import Family
-from generation.ml.text_models.settings import DIRECTIONS, Decoding, Lessons, Tuning
-from generation.ml.text_models.tokens import Layout
-from generation.ml.text_models.writer import TextModel
+from generation.ml.text_models.settings import DIRECTIONS, Decoding, TrainedTasks, Tuning
+from generation.ml.text_models.tokens import TaskFormat
+from generation.ml.training import curves, optimising
+from generation.ml.training.curves import Curve, Watcher
 
 Features = dict[str, list[int]]
 
@@ -44,12 +45,12 @@ def train(
 ) -> Curve:
     """`decoding` is for the main `task`. Any other among the examples takes the defaults."""
     model = TextModel(base, for_training=True)
-    layouts = {}
+    task_formats = {}
     for name in sorted({example.task for example in examples}):
         asked = decoding if name == task else Decoding()
-        asked = asked.over(model.lessons.tasks.get(name, Decoding()))
-        layouts[name] = Layout(model.tokens, name, asked, is_trained=True)
-    training, validation = _encode(examples, layouts, watcher)
+        asked = asked.over(model.trained.tasks.get(name, Decoding()))
+        task_formats[name] = TaskFormat(model.tokens, name, asked, is_trained=True)
+    training, validation = _encode(examples, task_formats, watcher)
     is_t5 = model.tokens.family is Family.T5
     default_rate = LEARNING_RATE_OF_T5 if is_t5 else LEARNING_RATE
     tuning = replace(tuning, learning_rate=tuning.learning_rate or default_rate)
@@ -84,8 +85,10 @@ def train(
     model.network.config.use_cache = True  # Trainer turned it off
     model.network.save_pretrained(out)
     model.tokens.tokenizer.save_pretrained(out)
-    taught = model.lessons.tasks | {name: layout.decoding for name, layout in layouts.items()}
-    Lessons(task if task in DIRECTIONS else None, taught).save(out)
+    trained = model.trained.tasks | {
+        name: task_format.decoding for name, task_format in task_formats.items()
+    }
+    TrainedTasks(task if task in DIRECTIONS else None, trained).save(out)
     counts = {"examples": len(training), "validation": len(validation), "best_epoch": best_epoch}
     curves.finish(out, progress.curve, facts | counts)
     shutil.rmtree(folder)
@@ -99,25 +102,25 @@ def features(source: list[int], target: list[int], *, is_causal: bool) -> Featur
 
 
 def _encode(
-    examples: Sequence[Example], layouts: dict[str, Layout], watcher: Watcher
+    examples: Sequence[Example], task_formats: dict[str, TaskFormat], watcher: Watcher
 ) -> tuple[list[Features], list[Features]]:
     training: list[Features] = []
     validation: list[Features] = []
     cut = too_long = 0
     for example in examples:
-        layout, texts = layouts[example.task], [example.source, example.target]
+        task_format, texts = task_formats[example.task], [example.source, example.target]
         if is_translation := example.task not in DIRECTIONS:
-            texts = [verbatim.part(text, layout.tokens.can_spell).words for text in texts]
+            texts = [verbatim.split(text, task_format.tokens.can_spell).words for text in texts]
         if not all(texts):
             continue
-        (source, was_cut), target = layout.source(texts[0]), layout.target(texts[1])
-        # Half a target would teach the model to stop short, and half an original to invent.
-        if len(target) > layout.max_new_tokens or (was_cut and is_translation):
+        (source, was_cut), target = task_format.source(texts[0]), task_format.target(texts[1])
+        # A cut target would teach the model to stop early, and a cut original to invent text.
+        if len(target) > task_format.max_new_tokens or (was_cut and is_translation):
             too_long += 1
             continue
         cut += was_cut
         side = validation if example.is_validation else training
-        side.append(features(source, target, is_causal=layout.tokens.is_causal))
+        side.append(features(source, target, is_causal=task_format.tokens.is_causal))
     if cut:
         watcher.tell(f"Cut to fit --max-source-tokens: {cut:,} of the texts to summarise.")
     if too_long:

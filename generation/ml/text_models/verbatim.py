@@ -1,4 +1,4 @@
-"""Keep from a translator what it would lose or garble, and put it back afterwards."""
+"""Take out of a text what a translator would lose or garble, and put it back afterwards."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ VERBATIM = regex.compile(
 
 
 @dataclass(frozen=True)
-class Parted:
+class SplitText:
     opening: list[str]
     words: str
     # Hindi orders a sentence differently, so what stood inside it has no place but the end.
@@ -32,7 +32,7 @@ class Parted:
         return " ".join(filter(None, [*self.opening, translation, *self.closing]))
 
 
-def part(text: str, can_spell: Callable[[str], bool]) -> Parted:
+def split(text: str, can_spell: Callable[[str], bool]) -> SplitText:
     """Emoji, emoticons, placeholders, links and words that the model cannot spell are set aside."""
     opening: list[str] = []
     words: list[str] = []
@@ -42,4 +42,4 @@ def part(text: str, can_spell: Callable[[str], bool]) -> Parted:
             words.append(piece)
         else:
             (closing if words else opening).append(piece)
-    return Parted(opening, " ".join(words), closing)
+    return SplitText(opening, " ".join(words), closing)

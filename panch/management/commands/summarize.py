@@ -30,7 +30,10 @@ class Command(PanchCommand):
     def handle(self, *, file: Path, model: str, lengths: list[int], **options: Any) -> None:
         records = reading.read(self, read_sentences, file, options)
         picker = selectors.Picker(self, options["select"], records, options, model)
-        from generation.ml.generator import Failure, Generator  # slow, so after the checks
+        from generation.ml.generator.model import (
+            Failure,
+            Generator,  # slow, so after the checks
+        )
 
         generator, fast = Generator(model), options["fast"]
         beam = options["beam"] or generator.default_beam

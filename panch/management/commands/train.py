@@ -9,9 +9,9 @@ from annotation.reports.lines import loss_chart
 from corpora.codemix import training as tagger_training
 from corpora.errors import Refusal
 from corpora.formats.sources import read_pairs
-from generation import trainings
-from generation.ml import curves
+from generation.ml.training import curves
 from generation.overgeneration import runs
+from generation.queue import trainings
 from panch.management import reading, train_examples, train_options
 from panch.management.base import PanchCommand, prepare_database
 
@@ -61,7 +61,7 @@ class Command(PanchCommand):
                     f"Training {training.pk} is queued; `panch trainings` shows its progress."
                 )
                 return
-            from generation.ml import trainers  # slow, so after the checks
+            from generation.ml.training import trainers  # slow, so after the checks
 
             chart = loss_chart(trainers.train(what, examples, out, settings, self))
             (out / "loss.svg").write_text(render_to_string(chart.template, {"chart": chart}))

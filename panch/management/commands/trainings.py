@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from generation import trainings
 from generation.models import Training
+from generation.queue import trainings
 from panch.management import lookups
 from panch.management.base import DatabaseCommand, add_action
 

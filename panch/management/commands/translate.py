@@ -35,17 +35,17 @@ class Command(PanchCommand):
     def handle(self, *, file: Path, model: str, **options: Any) -> None:
         records = reading.read(self, read_english, file, options)
         texts = [text for record in records for text in _texts(record) if text.english]
-        from generation.ml.text_models.writer import Writer  # slow, so after the checks
+        from generation.ml.text_models.model import TextModel  # slow, so after the checks
 
-        writer, asked = Writer(model), decoding.from_options(options)
-        self.tell(f"Model {model} ({writer.revision}).")
-        if not writer.can_translate:
+        text_model, asked = TextModel(model), decoding.from_options(options)
+        self.tell(f"Model {model} ({text_model.revision}).")
+        if not text_model.can_translate:
             self.tell(
                 f"{model} is neither a chat model nor trained by Panch to translate (warning)"
             )
         system = options["system"] or Path(model).name
         for part in in_parts(self, texts):
-            written = writer.translations([text.english for text in part], asked)
+            written = text_model.translations([text.english for text in part], asked)
             for text, one in zip(part, written, strict=True):
                 row = {"id": text.id, "system": system, "source": text.english, "output": one.text}
                 marks = {"source_cut": one.source_cut, "output_cut": one.output_cut}

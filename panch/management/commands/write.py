@@ -39,13 +39,13 @@ class Command(PanchCommand):
         if trained and trained != direction:
             self.tell(f"{model} was trained for {trained}, not {direction} (warning)")
         records = reading.read(self, lambda f: read_for_writing(f, direction), file, options)
-        from generation.ml.text_models.writer import Writer  # slow, so after the checks
+        from generation.ml.text_models.model import TextModel  # slow, so after the checks
 
-        writer, asked = Writer(model), decoding.from_options(options)
-        self.tell(f"Model {model} ({writer.revision}), {direction}.")
+        text_model, asked = TextModel(model), decoding.from_options(options)
+        self.tell(f"Model {model} ({text_model.revision}), {direction}.")
         system = options["system"] or Path(model).name
         for part in in_parts(self, records):
-            summaries = writer.summarise([record.source for record in part], direction, asked)
+            summaries = text_model.summarise([record.source for record in part], direction, asked)
             for record, written in zip(part, summaries, strict=True):
                 if written.source_cut:
                     self.tell(

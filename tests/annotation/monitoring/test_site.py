@@ -49,7 +49,7 @@ def test_the_top_line_says_what_is_wrong_until_it_is_mended(database):
     ]
     team(campaign, 1)
     heartbeats.beat_for_sweeper()
-    with heartbeats.kept("w1", jobs.QUEUES, "NVIDIA H100"):
+    with heartbeats.beating("w1", jobs.QUEUES, "NVIDIA H100"):
         eventually(Heartbeat.objects.filter(device="NVIDIA H100").exists)
         page = client.get("/site/").text
         assert ("All is well" in page, "NVIDIA H100" in page) == (True, True)

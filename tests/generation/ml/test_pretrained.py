@@ -4,11 +4,11 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-from generation.ml import checkpoints
+from generation.ml.generator import checkpoints
 from generation.ml.options import ModelError
 from generation.ml.selectors.summariser import Summariser
-from generation.ml.text_models.writer import TextModel
-from tests.support.writers import ARCHITECTURES
+from generation.ml.text_models.model import TextModel
+from tests.support.text_models import ARCHITECTURES
 
 
 def without_files(model, tmp_path, pattern):
@@ -23,9 +23,9 @@ def without_weights(model, tmp_path, part):
 
 @pytest.mark.parametrize("lost", ["tokenizer*", "tokenizer.json"])
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-def test_a_writer_with_no_vocabulary_is_refused(tiny_writers, tmp_path, architecture, lost):
+def test_a_text_model_with_no_vocabulary_is_refused(tiny_text_models, tmp_path, architecture, lost):
     with pytest.raises(ModelError, match=r"it has no tokenizer|its tokenizer is missing"):
-        TextModel(without_files(tiny_writers(architecture), tmp_path, lost))
+        TextModel(without_files(tiny_text_models(architecture), tmp_path, lost))
 
 
 @pytest.mark.parametrize("load", [checkpoints.load, checkpoints.load_vocabulary])
@@ -34,14 +34,14 @@ def test_a_generator_with_no_tokenizer_is_refused(tiny_model, tmp_path, load):
         load(without_files(tiny_model, tmp_path, "tokenizer*"))
 
 
-def test_a_length_model_with_no_tokenizer_is_refused(tiny_writer, tmp_path):
+def test_a_length_model_with_no_tokenizer_is_refused(tiny_text_model, tmp_path):
     with pytest.raises(ModelError, match="it has no tokenizer"):
-        Summariser(without_files(tiny_writer, tmp_path, "tokenizer*"))
+        Summariser(without_files(tiny_text_model, tmp_path, "tokenizer*"))
 
 
-def test_a_writer_saved_without_its_decoder_is_refused(tiny_writer, tmp_path):
+def test_a_text_model_saved_without_its_decoder_is_refused(tiny_text_model, tmp_path):
     with pytest.raises(ModelError, match="it has no weights for decoder"):
-        TextModel(without_weights(tiny_writer, tmp_path, "decoder"))
+        TextModel(without_weights(tiny_text_model, tmp_path, "decoder"))
 
 
 def test_a_roberta_without_its_head_serves_a_selector_but_not_the_generator(tiny_model, tmp_path):
@@ -51,8 +51,8 @@ def test_a_roberta_without_its_head_serves_a_selector_but_not_the_generator(tiny
     assert checkpoints.load(folder, needs_head=False).network.config.model_type == "roberta"
 
 
-def test_pegasus_loads_whole_without_its_computed_positions(tiny_writers, tmp_path):
-    whole = tiny_writers("pegasus")
+def test_pegasus_loads_whole_without_its_computed_positions(tiny_text_models, tmp_path):
+    whole = tiny_text_models("pegasus")
     saved, loaded = (
         TextModel(folder).network.model.encoder.embed_positions.weight
         for folder in (whole, without_weights(whole, tmp_path, "embed_positions"))

@@ -7,7 +7,7 @@ import torch
 
 from annotation.setup import campaigns
 from generation import tasks
-from generation.ml.generator import Generator
+from generation.ml.generator.model import Generator
 from generation.models import Candidate, Job, Run
 from generation.overgeneration import runs
 from tests.support.study import corpus_of, record

@@ -16,7 +16,7 @@ class DraftModelField(forms.ChoiceField):
     models: dict[str, str]
 
     def offer(self, present: str) -> None:
-        offers = model_choices.writers()
+        offers = model_choices.text_models()
         choices = {"": "None: translators write freely"}
         choices |= {key: offer.label for key, offer in offers.items()}
         self.models = {"": ""} | {key: offer.model for key, offer in offers.items()}

@@ -77,19 +77,19 @@ def test_a_task_that_is_taken_as_a_system_arrives_is_never_lost(postgresql, atte
     assert ["asha"] in counted(campaign).values()
 
 
-def test_raters_wait_for_a_system_that_is_still_writing(sqlite, tiny_writer):
+def test_raters_wait_for_a_system_that_is_still_writing(sqlite, tiny_text_model):
     campaign = campaign_of()
     member = members.add(campaign, "asha")
-    system = writing.start(campaign.corpus, tiny_writer, Decoding(), name="slow")
+    system = writing.start(campaign.corpus, tiny_text_model, Decoding(), name="slow")
     assert isinstance(claim(member), engine.Wait)
     assert setup.obstacle(campaign) == "it waits for slow to finish"
     registry.remove(system)
     assert len(claim(member).shown_order) == len(TEXTS)
 
 
-def test_archiving_the_last_campaign_stops_its_systems(sqlite, tiny_writer):
+def test_archiving_the_last_campaign_stops_its_systems(sqlite, tiny_text_model):
     campaign = campaign_of()
-    writing.start(campaign.corpus, tiny_writer, Decoding())
+    writing.start(campaign.corpus, tiny_text_model, Decoding())
     for move in ("close", "archive"):
         lifecycle.move(campaign, move)
     assert Job.objects.get(task=writing.JOB.name).state == "cancelled"

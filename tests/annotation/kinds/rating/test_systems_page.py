@@ -31,10 +31,10 @@ def uploaded(lead, holds, text, **options):
     return confirmed(lead, sent).text
 
 
-def test_a_lead_runs_an_offered_model_and_never_a_path(lead, tiny_writer, tmp_path):
-    assert "Nothing was changed" in post(lead, "run", {"run-model": tiny_writer})
+def test_a_lead_runs_an_offered_model_and_never_a_path(lead, tiny_text_model, tmp_path):
+    assert "Nothing was changed" in post(lead, "run", {"run-model": tiny_text_model})
     assert not System.objects.exists()
-    with offering(tmp_path, tiny=tiny_writer):
+    with offering(tmp_path, tiny=tiny_text_model):
         assert "is queued" in post(lead, "run", {"run-model": "folder:tiny", "run-beam": 1})
     system = System.objects.get()
     assert "Summarise the rest" in post(lead, f"{system.pk}/cancel")

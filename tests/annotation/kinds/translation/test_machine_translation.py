@@ -56,14 +56,14 @@ def test_drafts_are_off_by_default(sqlite):
 
 
 def test_a_lead_picks_a_model_by_name_and_a_worker_drafts_with_it(
-    sqlite, signed_in, panch, tiny_writer, tmp_path, monkeypatch
+    sqlite, signed_in, panch, tiny_text_model, tmp_path, monkeypatch
 ):
     monkeypatch.setattr("django.conf.settings.MODELS_FOLDER", tmp_path)
-    shutil.copytree(tiny_writer, tmp_path / "tiny")
+    shutil.copytree(tiny_text_model, tmp_path / "tiny")
     campaign = campaign_of_chats(["Host: Okay 😂"])
     lead, page = signed_in(members.add(campaign, "lead", role="lead")), "/campaigns/chats/settings/"
     form = setup.current(campaign) | {"overlap": 1, "lease_minutes": 60}
-    assert lead.post(page, form | {"draft_model": tiny_writer}).status_code == 400
+    assert lead.post(page, form | {"draft_model": tiny_text_model}).status_code == 400
     assert lead.post(page, form | {"draft_model": "folder:tiny"}).status_code == 302
     assert purposes(Job.objects.filter(queue="gpu")) == ["Writing machine drafts for chats"]
     work("gpu")
@@ -72,12 +72,12 @@ def test_a_lead_picks_a_model_by_name_and_a_worker_drafts_with_it(
     assert draft.texts[0].endswith("😂")
     assert shown(claim(*team(campaign, 1)))["machine_draft"] == draft.texts
 
-    assert panch("campaign", "set", "chats", "--draft-model", tiny_writer).code == 0
+    assert panch("campaign", "set", "chats", "--draft-model", tiny_text_model).code == 0
     assert re.search('value="present"[^>]* checked', html := lead.get(page).text)
-    assert tiny_writer not in html
+    assert tiny_text_model not in html
     lead.post(page, form | {"draft_model": "present", "draft_share": 0.5})
     stored = TranslationSetup.objects.values_list("draft_model", "draft_share")
-    assert stored.get() == (tiny_writer, 0.5)
+    assert stored.get() == (tiny_text_model, 0.5)
     assert panch("campaign", "set", "chats", "--no-drafts").code == 0
     assert stored.get() == ("", 0.5)
     assert AuditEntry.objects.filter(detail="Model for machine drafts: from none to tiny").exists()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from generation.ml import entities
-from generation.ml.generator import Generator
+from generation.ml.generator.model import Generator
 from generation.ml.options import STARTER, SUMMARISER, ModelError, SelectorRecipe
 from generation.ml.selectors import files, lengths, quality, ranker, summariser
 from generation.ml.selectors.features import NAMES, features_of

@@ -9,62 +9,72 @@ import torch
 
 from generation.ml.options import ModelError
 from generation.ml.text_models import verbatim
+from generation.ml.text_models.model import TextModel, Written, loaded
 from generation.ml.text_models.prompts import SAMPLE_TRANSLATIONS
-from generation.ml.text_models.settings import TO_HINGLISH, Decoding, Lessons, trained_direction
-from generation.ml.text_models.writer import Writer, Written, loaded
-from tests.support.writers import ARCHITECTURES, CHATS
+from generation.ml.text_models.settings import (
+    TO_HINGLISH,
+    Decoding,
+    TrainedTasks,
+    trained_direction,
+)
+from tests.support.text_models import ARCHITECTURES, CHATS
 
 DIALOGUES = [chat["dialogue"] for chat in CHATS]
 SHORT = Decoding(max_new_tokens=5)
 
 
 @pytest.fixture(scope="module")
-def writer_of(tiny_writers):
-    return cache(lambda architecture: Writer(tiny_writers(architecture)))
+def model_of(tiny_text_models):
+    return cache(lambda architecture: TextModel(tiny_text_models(architecture)))
 
 
 @pytest.fixture
-def shouting(tiny_writer, monkeypatch):
+def shouting(tiny_text_model, monkeypatch):
     """A translator that writes its input in capitals, and keeps each one in `read`."""
-    writer = Writer(tiny_writer)
-    writer.read = []
+    text_model = TextModel(tiny_text_model)
+    text_model.read = []
 
     def shout(batch, search):
-        texts = [writer.tokens.text(ids).partition(": ")[2] for ids in batch]
-        writer.read += texts
+        texts = [text_model.tokens.text(ids).partition(": ")[2] for ids in batch]
+        text_model.read += texts
         return [Written(text.upper(), False) for text in texts]
 
-    monkeypatch.setattr(writer, "_generate", shout)
-    return writer
+    monkeypatch.setattr(text_model, "_generate", shout)
+    return text_model
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-def test_a_users_text_cannot_act_as_a_special_token(writer_of, architecture):
-    writer = writer_of(architecture)
-    layout, special = writer.layout("e2e", SHORT), writer.tokens.special - writer.tokens.unknown
-    hostile = " ".join(writer.tokens.tokenizer.all_special_tokens[:8])
+def test_a_users_text_cannot_act_as_a_special_token(model_of, architecture):
+    text_model = model_of(architecture)
+    layout, special = (
+        text_model.task_format("e2e", SHORT),
+        text_model.tokens.special - text_model.tokens.unknown,
+    )
+    hostile = " ".join(text_model.tokens.tokenizer.all_special_tokens[:8])
 
     def specials(ids):
         return [one for one in ids if one in special]
 
     assert specials(layout.source(hostile)[0]) == specials(layout.source("hi")[0])
     assert specials(layout.target(hostile)) == specials(layout.target("hi"))
-    assert writer.tokens.unknown.isdisjoint(layout.target("hi 😂"))
+    assert text_model.tokens.unknown.isdisjoint(layout.target("hi 😂"))
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-def test_a_chat_too_long_for_the_model_is_cut_and_says_so(writer_of, architecture):
+def test_a_chat_too_long_for_the_model_is_cut_and_says_so(model_of, architecture):
     chats = [DIALOGUES[0], "Asha: so much to say\n" * 400]
     asked = Decoding(max_new_tokens=3, max_source_tokens=200 if architecture == "chat" else None)
-    written = writer_of(architecture).summarise(chats, "e2e", asked)
+    written = model_of(architecture).summarise(chats, "e2e", asked)
     assert [one.source_cut for one in written] == [False, True]
 
 
 @pytest.mark.parametrize("beam", [1, 3])
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-def test_only_a_summary_that_reaches_the_limit_unended_is_marked(tiny_writers, architecture, beam):
-    writer = Writer(tiny_writers(architecture))
-    [letter], end = writer.tokens.plain("a")[-1:], writer.tokens.tokenizer.eos_token_id
+def test_only_a_summary_that_reaches_the_limit_unended_is_marked(
+    tiny_text_models, architecture, beam
+):
+    text_model = TextModel(tiny_text_models(architecture))
+    [letter], end = text_model.tokens.plain("a")[-1:], text_model.tokens.tokenizer.eos_token_id
 
     def marks(ending):
         """The model writes the letter three times, and then the ending."""
@@ -73,57 +83,59 @@ def test_only_a_summary_that_reaches_the_limit_unended_is_marked(tiny_writers, a
         def steer(module, inputs, logits):
             return logits.index_fill(-1, torch.tensor(next(steps)), 1e4)
 
-        with writer.network.get_output_embeddings().register_forward_hook(steer):
-            written = writer.summarise(DIALOGUES, "e2e", Decoding(beam, max_new_tokens=6))
+        with text_model.network.get_output_embeddings().register_forward_hook(steer):
+            written = text_model.summarise(DIALOGUES, "e2e", Decoding(beam, max_new_tokens=6))
         return {one.output_cut for one in written}
 
     assert (marks(letter), marks(end)) == ({True}, {False})
     if architecture in ("gpt2", "chat"):  # only a plain causal model's summary ends with its line
-        assert marks(*writer.tokens.plain("\n")) == {architecture == "chat"}
+        assert marks(*text_model.tokens.plain("\n")) == {architecture == "chat"}
 
 
 @pytest.mark.parametrize(
     ("architecture", "ending"),
     [("gpt2", "\nTL;DR:"), ("chat", "two sentences.<|end|><|start|>assistant\n")],
 )
-def test_cutting_keeps_the_end_of_the_prompt(writer_of, architecture, ending):
-    writer = writer_of(architecture)
-    ids, _ = writer.layout("e2e", Decoding(max_source_tokens=90)).source("Asha: hi\n" * 99)
+def test_cutting_keeps_the_end_of_the_prompt(model_of, architecture, ending):
+    text_model = model_of(architecture)
+    ids, _ = text_model.task_format("e2e", Decoding(max_source_tokens=90)).source("Asha: hi\n" * 99)
     assert len(ids) == 90
-    assert writer.tokens.tokenizer.decode(ids).endswith(ending)
+    assert text_model.tokens.tokenizer.decode(ids).endswith(ending)
 
 
-def test_a_causal_models_input_and_output_fit_its_positions_together(writer_of):
-    writer = writer_of("gpt2")
-    settled = writer.layout("e2e", Decoding(max_new_tokens=999, max_source_tokens=999)).decoding
-    assert settled.max_new_tokens + settled.max_source_tokens == writer.tokens.positions
+def test_a_causal_models_input_and_output_fit_its_positions_together(model_of):
+    text_model = model_of("gpt2")
+    settled = text_model.task_format(
+        "e2e", Decoding(max_new_tokens=999, max_source_tokens=999)
+    ).decoding
+    assert settled.max_new_tokens + settled.max_source_tokens == text_model.tokens.positions
 
 
 @pytest.mark.parametrize(
     ("prompt", "text"),
     [("Gist:", "Gist: Om: {hi}"), ("{a} {text}!", "{a} Om: {hi}!"), ("", "Om: {hi}")],
 )
-def test_the_text_follows_a_prompt_or_takes_its_place_in_it(writer_of, prompt, text):
-    writer = writer_of("gpt2")
-    ids, _ = writer.layout("e2e", Decoding(prompt=prompt)).source("Om: {hi}")
-    assert writer.tokens.text(ids) == text
+def test_the_text_follows_a_prompt_or_takes_its_place_in_it(model_of, prompt, text):
+    text_model = model_of("gpt2")
+    ids, _ = text_model.task_format("e2e", Decoding(prompt=prompt)).source("Om: {hi}")
+    assert text_model.tokens.text(ids) == text
 
 
 @pytest.mark.parametrize(
     ("architecture", "start"), [("mbart", ["fr_XX"]), ("mbart50", ["</s>", "fr_XX"])]
 )
 def test_mbart_reads_one_language_code_and_starts_from_the_other(
-    writer_of, architecture, start, monkeypatch
+    model_of, architecture, start, monkeypatch
 ):
-    writer, seen = writer_of(architecture), {}
-    generate, named = writer.network.generate, writer.tokens.tokenizer.convert_ids_to_tokens
+    text_model, seen = model_of(architecture), {}
+    generate, named = text_model.network.generate, text_model.tokens.tokenizer.convert_ids_to_tokens
 
     def watched(**inputs):
         seen.update(read=inputs["input_ids"][0], written=generate(**inputs))
         return seen["written"]
 
-    monkeypatch.setattr(writer.network, "generate", watched)
-    writer.summarise(DIALOGUES[:1], "h2e", Decoding(max_new_tokens=3, target_language="fr_XX"))
+    monkeypatch.setattr(text_model.network, "generate", watched)
+    text_model.summarise(DIALOGUES[:1], "h2e", Decoding(max_new_tokens=3, target_language="fr_XX"))
     assert "hi_IN" in named(seen["read"].tolist())
     assert named(seen["written"][0].tolist())[: len(start)] == start
 
@@ -136,29 +148,31 @@ def test_mbart_reads_one_language_code_and_starts_from_the_other(
         ("t5", Decoding(max_source_tokens=4), "leaves none for the text"),
     ],
 )
-def test_settings_that_the_model_cannot_take_are_refused(writer_of, architecture, asked, cause):
+def test_settings_that_the_model_cannot_take_are_refused(model_of, architecture, asked, cause):
     with pytest.raises(ModelError, match=cause):
-        writer_of(architecture).summarise(DIALOGUES, "e2e", asked)
+        model_of(architecture).summarise(DIALOGUES, "e2e", asked)
 
 
 def test_an_encoder_or_an_empty_folder_is_refused(tmp_path):
     with pytest.raises(ModelError, match="cannot load the model"):
-        Writer(str(tmp_path))
+        TextModel(str(tmp_path))
     (tmp_path / "config.json").write_text('{"model_type": "bert"}')
     with pytest.raises(ModelError, match="a bert model, which does not write"):
-        Writer(str(tmp_path))
+        TextModel(str(tmp_path))
 
 
-def test_a_model_that_would_sample_writes_the_same_each_time(tiny_writers, tmp_path):
-    folder = shutil.copytree(tiny_writers("chat"), tmp_path / "sampling")
+def test_a_model_that_would_sample_writes_the_same_each_time(tiny_text_models, tmp_path):
+    folder = shutil.copytree(tiny_text_models("chat"), tmp_path / "sampling")
     (folder / "generation_config.json").write_text('{"do_sample": true, "temperature": 9.0}')
-    writer = Writer(str(folder))
-    assert writer.summarise(DIALOGUES, "e2e", SHORT) == writer.summarise(DIALOGUES, "e2e", SHORT)
+    text_model = TextModel(str(folder))
+    assert text_model.summarise(DIALOGUES, "e2e", SHORT) == text_model.summarise(
+        DIALOGUES, "e2e", SHORT
+    )
 
 
-def test_a_batch_too_big_for_memory_is_halved(tiny_writers, monkeypatch):
-    writer = Writer(tiny_writers("gpt2"))
-    expected, generate = writer.summarise(DIALOGUES, "e2e", SHORT), writer._generate
+def test_a_batch_too_big_for_memory_is_halved(tiny_text_models, monkeypatch):
+    text_model = TextModel(tiny_text_models("gpt2"))
+    expected, generate = text_model.summarise(DIALOGUES, "e2e", SHORT), text_model._generate
     fits = 1
 
     def cramped(batch, search):
@@ -166,11 +180,11 @@ def test_a_batch_too_big_for_memory_is_halved(tiny_writers, monkeypatch):
             raise torch.OutOfMemoryError
         return generate(batch, search)
 
-    monkeypatch.setattr(writer, "_generate", cramped)
-    assert writer.summarise(DIALOGUES, "e2e", SHORT) == expected
+    monkeypatch.setattr(text_model, "_generate", cramped)
+    assert text_model.summarise(DIALOGUES, "e2e", SHORT) == expected
     fits = 0
     with pytest.raises(ModelError, match="too little memory for one text"):
-        writer.summarise(DIALOGUES, "e2e", SHORT)
+        text_model.summarise(DIALOGUES, "e2e", SHORT)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +205,7 @@ def test_a_translation_keeps_what_the_model_would_lose(shouting, english, draft)
 
 def test_times_and_colons_are_not_taken_for_emoticons():
     text = "Note: at 5:30 (room 3) ask:Dev about #1"
-    assert verbatim.part(text, lambda word: True).words == text
+    assert verbatim.split(text, lambda word: True).words == text
 
 
 def test_a_long_turn_is_translated_in_passages_and_none_of_it_is_cut(shouting):
@@ -201,20 +215,20 @@ def test_a_long_turn_is_translated_in_passages_and_none_of_it_is_cut(shouting):
     assert shouting.read.count("hi") == 1
 
 
-def test_an_untrained_chat_model_is_shown_sample_translations(writer_of):
-    writer = writer_of("chat")
-    shown = writer.tokens.text(writer.layout(TO_HINGLISH, SHORT).source("Hi")[0])
+def test_an_untrained_chat_model_is_shown_sample_translations(model_of):
+    text_model = model_of("chat")
+    shown = text_model.tokens.text(text_model.task_format(TO_HINGLISH, SHORT).source("Hi")[0])
     assert all(hinglish in shown for _, hinglish in SAMPLE_TRANSLATIONS)
-    assert writer.can_translate
-    assert not writer_of("t5").can_translate
+    assert text_model.can_translate
+    assert not model_of("t5").can_translate
 
 
-def test_a_model_is_loaded_once_and_again_when_its_folder_changes(tiny_writer, tmp_path):
-    folder = shutil.copytree(tiny_writer, tmp_path / "model")
+def test_a_model_is_loaded_once_and_again_when_its_folder_changes(tiny_text_model, tmp_path):
+    folder = shutil.copytree(tiny_text_model, tmp_path / "model")
     first = loaded(str(folder))
     assert loaded(str(folder)) is first
     assert trained_direction(str(folder)) is None
-    Lessons("h2e", {"h2e": Decoding(prompt="gist:")}).save(folder)
+    TrainedTasks("h2e", {"h2e": Decoding(prompt="gist:")}).save(folder)
     os.utime(folder / "writer.json", (2**32, 2**32))
     assert loaded(str(folder)).revision != first.revision
     assert trained_direction(str(folder)) == "h2e"

@@ -4,14 +4,14 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from generation.ml import curves
 from generation.ml.options import ModelError
-from generation.ml.text_models import examples, progress, tuning
+from generation.ml.text_models import callback, examples, tuning
 from generation.ml.text_models.examples import Example, Unit
+from generation.ml.text_models.model import TextModel
 from generation.ml.text_models.settings import TO_ENGLISH, Decoding, Tuning
-from generation.ml.text_models.writer import Writer
+from generation.ml.training import curves
 from tests.support.models import Stopped, Watcher
-from tests.support.writers import ARCHITECTURES
+from tests.support.text_models import ARCHITECTURES
 
 # Each is as long as the others in all, or batches of like length would hold one pair only.
 PAIRS = [("Om: tea?", "Chai."), ("Dev: a bus", "Bus"), ("Zoya: key", "Lock")]
@@ -19,7 +19,7 @@ SOURCES = [source for source, _ in PAIRS]
 OWN = Decoding()
 
 
-def lessons(repeats=1, validation=PAIRS):
+def examples_of(repeats=1, validation=PAIRS):
     return [Example("h2e", *pair) for pair in PAIRS] * repeats + [
         Example("h2e", *pair, is_validation=True) for pair in validation
     ]
@@ -36,18 +36,25 @@ def train(base, out, rows, *, watcher=None, decoding=OWN, **recipe):
 @pytest.mark.slow
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_each_architecture_learns_its_pairs_and_writes_alike_in_any_batch(
-    tiny_writers, architecture, tmp_path
+    tiny_text_models, architecture, tmp_path
 ):
     # The folder alone must bring this prompt back.
     own = Decoding(prompt="{text} =", max_new_tokens=10)
-    train(tiny_writers(architecture), tmp_path, lessons(100), decoding=own, epochs=1, batch_size=6)
-    writer = Writer(str(tmp_path))
-    assert [one.text for one in writer.summarise(SOURCES, "h2e", OWN)] == [s for _, s in PAIRS]
+    train(
+        tiny_text_models(architecture),
+        tmp_path,
+        examples_of(100),
+        decoding=own,
+        epochs=1,
+        batch_size=6,
+    )
+    text_model = TextModel(str(tmp_path))
+    assert [one.text for one in text_model.summarise(SOURCES, "h2e", OWN)] == [s for _, s in PAIRS]
 
     unseen = ["A: x", "Mira: a much longer chat\nOm: yes", "Om: bus"]
     for decoding in (OWN, Decoding(beam=2)):
-        alone = [writer.summarise([chat], "h2e", decoding)[0] for chat in unseen]
-        assert writer.summarise(unseen, "h2e", decoding) == alone
+        alone = [text_model.summarise([chat], "h2e", decoding)[0] for chat in unseen]
+        assert text_model.summarise(unseen, "h2e", decoding) == alone
 
 
 def test_a_causal_model_learns_the_summary_and_not_the_prompt():
@@ -57,20 +64,20 @@ def test_a_causal_model_learns_the_summary_and_not_the_prompt():
     }
 
 
-def test_the_epoch_that_is_best_on_validation_is_kept(tiny_writer, tmp_path):
+def test_the_epoch_that_is_best_on_validation_is_kept(tiny_text_model, tmp_path):
     unlike = ("Om: tea?", "QJXWVPFG" * 4)
-    curve = train(tiny_writer, tmp_path, lessons(12, validation=[unlike]))
+    curve = train(tiny_text_model, tmp_path, examples_of(12, validation=[unlike]))
     losses = [loss for _, loss in curve.held_out]
     assert len(losses) == 3
     assert min(losses) < losses[-1] - 0.05
 
-    writer = Writer(str(tmp_path))
-    layout = writer.layout("h2e", OWN)
+    text_model = TextModel(str(tmp_path))
+    layout = text_model.task_format("h2e", OWN)
     source, target = (
         torch.tensor([layout.source(unlike[0])[0]]),
         torch.tensor([layout.target(unlike[1])]),
     )
-    loss = writer.network(input_ids=source, labels=target).loss.item()
+    loss = text_model.network(input_ids=source, labels=target).loss.item()
     assert loss == pytest.approx(min(losses), abs=1e-3)
     record = json.loads((tmp_path / curves.RECORD).read_text())
     assert record["best_epoch"] == losses.index(min(losses)) + 1
@@ -78,31 +85,31 @@ def test_the_epoch_that_is_best_on_validation_is_kept(tiny_writer, tmp_path):
 
 
 def test_a_run_stopped_within_an_epoch_resumes_to_the_same_weights(
-    tiny_writer, tmp_path, monkeypatch
+    tiny_text_model, tmp_path, monkeypatch
 ):
     whole, stopped = tmp_path / "whole", tmp_path / "stopped"
     numbered = [Example("h2e", f"Om: {'x' * (n % 3)} {n}", str(n)) for n in range(21)]
-    rows = numbered + lessons(0)
-    curve = train(tiny_writer, whole, rows, epochs=2)
+    rows = numbered + examples_of(0)
+    curve = train(tiny_text_model, whole, rows, epochs=2)
     with monkeypatch.context() as often:
-        often.setattr(progress, "SECONDS_PER_CHECKPOINT", 0)
+        often.setattr(callback, "SECONDS_PER_CHECKPOINT", 0)
         with pytest.raises(Stopped):
-            train(tiny_writer, stopped, rows, epochs=2, watcher=Watcher(stop_at=10))
+            train(tiny_text_model, stopped, rows, epochs=2, watcher=Watcher(stop_at=10))
     (stopped / curves.TRAINER_FOLDER / "checkpoint-10").mkdir()  # as if killed while saving
 
     with pytest.raises(ModelError, match="other data or settings"):
-        train(tiny_writer, stopped, rows[1:], epochs=2)
+        train(tiny_text_model, stopped, rows[1:], epochs=2)
     watcher = Watcher()
-    assert train(tiny_writer, stopped, rows, epochs=2, watcher=watcher) == curve
+    assert train(tiny_text_model, stopped, rows, epochs=2, watcher=watcher) == curve
     assert "Resuming after step 9." in watcher.told
     expected, found = (load_file(out / "model.safetensors") for out in (whole, stopped))
     assert all(torch.equal(found[name], weight) for name, weight in expected.items())
 
 
-def test_long_sources_are_cut_and_long_targets_left_out(tiny_writer, tmp_path):
-    rows = [*lessons(), Example("h2e", "x" * 99, "Cut."), Example("h2e", "Om: hi", "y" * 99)]
+def test_long_sources_are_cut_and_long_targets_left_out(tiny_text_model, tmp_path):
+    rows = [*examples_of(), Example("h2e", "x" * 99, "Cut."), Example("h2e", "Om: hi", "y" * 99)]
     watcher, limits = Watcher(), Decoding(max_new_tokens=20, max_source_tokens=60)
-    train(tiny_writer, tmp_path, rows, decoding=limits, epochs=1, watcher=watcher)
+    train(tiny_text_model, tmp_path, rows, decoding=limits, epochs=1, watcher=watcher)
     assert watcher.told[:3] == [
         "Cut to fit --max-source-tokens: 1 of the texts to summarise.",
         "Left out for --max-new-tokens or --max-source-tokens: 1.",
@@ -110,9 +117,9 @@ def test_long_sources_are_cut_and_long_targets_left_out(tiny_writer, tmp_path):
     ]
 
 
-def test_a_loss_that_is_not_finite_stops_the_run(tiny_writers, tmp_path):
+def test_a_loss_that_is_not_finite_stops_the_run(tiny_text_models, tmp_path):
     with pytest.raises(ModelError, match="lower the learning rate"):
-        train(tiny_writers("gpt2"), tmp_path, lessons(9), learning_rate=1e30)
+        train(tiny_text_models("gpt2"), tmp_path, examples_of(9), learning_rate=1e30)
 
 
 def test_a_held_out_text_is_never_trained_on_in_any_task_or_spelling():

@@ -24,9 +24,9 @@ from generation.ml.text_models.settings import (
     TO_HINGLISH,
     TRAINED_TASKS_FILE,
     Decoding,
-    Lessons,
+    TrainedTasks,
 )
-from generation.ml.text_models.tokens import Layout, Tokens
+from generation.ml.text_models.tokens import TaskFormat, Tokens
 
 TOKENS_PER_BATCH, TOKENS_PER_BATCH_ON_CPU = 32_000, 6_000
 # Translators learn from single turns, and leave out the end of anything much longer.
@@ -64,30 +64,30 @@ class TextModel:
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         self.network.generation_config = _deterministic(self.network, tokenizer)
         self.tokens = Tokens(tokenizer, config)
-        self.lessons = Lessons.read(file) if file else Lessons()
+        self.trained = TrainedTasks.read(file) if file else TrainedTasks()
         self.tokens_per_batch = TOKENS_PER_BATCH_ON_CPU if on_cpu else TOKENS_PER_BATCH
 
     @property
     def can_translate(self) -> bool:
-        """Other models take the request too, but answer in English or with noise."""
-        return TO_HINGLISH in self.lessons.tasks or self.tokens.family is Family.CHAT
+        """Other models accept the request too, but answer in English or with noise."""
+        return TO_HINGLISH in self.trained.tasks or self.tokens.family is Family.CHAT
 
     def summarise(self, chats: Sequence[str], direction: str, decoding: Decoding) -> list[Written]:
         """Each chat is "Speaker: text" lines."""
         if direction not in DIRECTIONS:
             raise ModelError(f"the direction {direction!r} is not one of {', '.join(DIRECTIONS)}")
-        return self._write(chats, self.layout(direction, decoding))
+        return self._write(chats, self.task_format(direction, decoding))
 
     def translate(self, texts: Sequence[str], decoding: Decoding = OWN_SETTINGS) -> list[str]:
         return [one.text for one in self.translations(texts, decoding)]
 
     def translations(self, texts: Sequence[str], decoding: Decoding) -> list[Written]:
         """English turns or summaries, without their speakers, into romanised Hinglish."""
-        layout = self.layout(TO_HINGLISH, decoding)
-        parted = [verbatim.part(text, self.tokens.can_spell) for text in texts]
-        limit = min(TOKENS_PER_PASSAGE, layout.room)
-        passages = [self._passages(one.words, limit) if one.has_letters else [] for one in parted]
-        written = iter(self._write([passage for own in passages for passage in own], layout))
+        task_format = self.task_format(TO_HINGLISH, decoding)
+        split = [verbatim.split(text, self.tokens.can_spell) for text in texts]
+        limit = min(TOKENS_PER_PASSAGE, task_format.room)
+        passages = [self._passages(one.words, limit) if one.has_letters else [] for one in split]
+        written = iter(self._write([passage for own in passages for passage in own], task_format))
         parts = [list(islice(written, len(own))) for own in passages]
         return [
             Written(
@@ -95,13 +95,13 @@ class TextModel:
                 output_cut=any(part.output_cut for part in own),
                 source_cut=any(part.source_cut for part in own),
             )
-            for text, one, own in zip(texts, parted, parts, strict=True)
+            for text, one, own in zip(texts, split, parts, strict=True)
         ]
 
-    def layout(self, task: str, decoding: Decoding) -> Layout:
-        taught = self.lessons.tasks.get(task)
-        asked = decoding.over(taught) if taught else decoding
-        return Layout(self.tokens, task, asked, is_trained=taught is not None)
+    def task_format(self, task: str, decoding: Decoding) -> TaskFormat:
+        trained = self.trained.tasks.get(task)
+        asked = decoding.over(trained) if trained else decoding
+        return TaskFormat(self.tokens, task, asked, is_trained=trained is not None)
 
     def _passages(self, words: str, limit: int) -> list[str]:
         """Halved between sentences, or else between words, until each part is short enough."""
@@ -111,24 +111,26 @@ class TextModel:
         halves = parts[: len(parts) // 2], parts[len(parts) // 2 :]
         return [found for half in halves for found in self._passages(" ".join(half), limit)]
 
-    def _write(self, texts: Sequence[str], layout: Layout) -> list[Written]:
-        sources = [layout.source(text) for text in texts]
+    def _write(self, texts: Sequence[str], task_format: TaskFormat) -> list[Written]:
+        sources = [task_format.source(text) for text in texts]
         distinct = [list(ids) for ids in dict.fromkeys(tuple(ids) for ids, _ in sources)]
-        search = self._search(layout)
-        sizes = [(len(ids) + layout.max_new_tokens) * search["num_beams"] for ids in distinct]
+        search = self._search(task_format)
+        sizes = [(len(ids) + task_format.max_new_tokens) * search["num_beams"] for ids in distinct]
         found: dict[tuple[int, ...], Written] = {}
         for places in pretrained.by_length(sizes, self.tokens_per_batch):
             batch = [distinct[place] for place in places]
             found |= zip(map(tuple, batch), self._within_memory(batch, search), strict=True)
         return [replace(found[tuple(ids)], source_cut=was_cut) for ids, was_cut in sources]
 
-    def _search(self, layout: Layout) -> dict[str, Any]:
-        beam = layout.decoding.beam or self.network.generation_config.num_beams or 1
-        search = {"num_beams": beam, "max_new_tokens": layout.max_new_tokens}
-        frame = layout.target_frame
+    def _search(self, task_format: TaskFormat) -> dict[str, Any]:
+        beam = task_format.decoding.beam or self.network.generation_config.num_beams or 1
+        search = {"num_beams": beam, "max_new_tokens": task_format.max_new_tokens}
+        frame = task_format.target_frame
         if frame.before:  # BART's <s>, or the language in mBART-50
             search["forced_bos_token_id"] = frame.before[0]
-        elif layout.decoding.target_language:  # mBART-25 ends on the language, and starts from it
+        elif (
+            task_format.decoding.target_language
+        ):  # mBART-25 ends on the language, and starts from it
             search |= {"decoder_start_token_id": frame.after[-1], "forced_bos_token_id": None}
         return search
 

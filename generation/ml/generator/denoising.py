@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from generation.ml.checkpoints import Checkpoint
+from generation.ml.generator.checkpoints import Checkpoint
+from generation.ml.generator.vocabulary import Vocabulary
 from generation.ml.options import Recipe
-from generation.ml.vocabulary import Vocabulary
 
 NOT_SCORED = -100
 SOURCE_SEGMENT, PADDING_SEGMENT = 0, -1

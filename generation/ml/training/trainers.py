@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from generation.ml import training
-from generation.ml.curves import Curve, Watcher
+from generation.ml.generator import training
 from generation.ml.options import Recipe, SelectorRecipe
 from generation.ml.selectors import training as selector_training
 from generation.ml.text_models import tuning
 from generation.ml.text_models.examples import Example
-from generation.ml.text_models.settings import WRITERS, Decoding, Tuning
+from generation.ml.text_models.settings import TEXT_MODEL_KINDS, Decoding, Tuning
+from generation.ml.training.curves import Curve, Watcher
 
 
 def train(
@@ -20,8 +20,8 @@ def train(
     settings: dict[str, Any],
     watcher: Watcher,
 ) -> Curve:
-    """Each row is a source and its summary, or for a writer the fields of an Example."""
-    if kind in WRITERS:
+    """Each row is a source and its summary, or for a text model the fields of an Example."""
+    if kind in TEXT_MODEL_KINDS:
         return tuning.train(
             [Example(*row) for row in rows],
             out,

@@ -17,7 +17,7 @@ from torch import Tensor
 from torch.nn.functional import gelu, linear, pad, scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
-from generation.ml.checkpoints import Checkpoint
+from generation.ml.generator.checkpoints import Checkpoint
 
 # Hypotheses share one attention call, masked from each other, at a cost that grows as the square.
 TOKENS_PER_ATTENTION = 160

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import torch
 
-from generation.ml import checkpoints, pretrained
-from generation.ml.beam import POSITIONS_PER_PROJECTION, Search
-from generation.ml.forward import Network
+from generation.ml import pretrained
+from generation.ml.generator import checkpoints
+from generation.ml.generator.beam import POSITIONS_PER_PROJECTION, Search
+from generation.ml.generator.forward import Network
 from generation.ml.options import DEFAULT_BEAMS, FAST
 
 log = logging.getLogger(__name__)

@@ -11,10 +11,10 @@ from transformers import AutoConfig, AutoModelForMaskedLM
 from transformers.utils import find_adapter_config_file
 
 from generation.ml import pretrained
+from generation.ml.generator.vocabulary import Vocabulary
 from generation.ml.options import SELECTOR_FILE, STARTER, Penalties
-from generation.ml.vocabulary import Vocabulary
 
-STARTER_FOLDER = Path(__file__).parent / "starter"
+STARTER_FOLDER = Path(__file__).parents[1] / "starter"
 PENALTIES_FILE = "penalties.json"
 ROBERTA_FAMILY = ("roberta", "xlm-roberta", "camembert")
 

@@ -11,10 +11,19 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from generation.ml import adapters, checkpoints, curves, pretrained
-from generation.ml.denoising import NOT_SCORED, Batch, Pair, corrupt, prefix_mask, select_pairs
-from generation.ml.optimising import Plan, batch_of, fingerprint, optimise, passes
+from generation.ml import pretrained
+from generation.ml.generator import checkpoints
+from generation.ml.generator.denoising import (
+    NOT_SCORED,
+    Batch,
+    Pair,
+    corrupt,
+    prefix_mask,
+    select_pairs,
+)
 from generation.ml.options import ModelError, Penalties, Recipe
+from generation.ml.training import adapters, curves
+from generation.ml.training.optimising import Plan, batch_of, fingerprint, micro_batches, optimise
 
 # One source in fifty is held out, up to this many.
 MAX_HELD_OUT = 48
@@ -58,7 +67,7 @@ def train(
         progress, rng = step / max(plan.steps - 1, 1), random.Random(f"{seed} step {step}")
         parts = [
             corrupt(part, checkpoint, recipe, progress, rng)
-            for part in passes(drawn, lambda pair: len(pair.source), device)
+            for part in micro_batches(drawn, lambda pair: len(pair.source), device)
         ]
         return _shares_of_loss(network, parts)
 
@@ -67,7 +76,7 @@ def train(
         plan,
         out,
         losses=lambda step: losses(batch_of(pairs, recipe.batch_size, step, seed), step),
-        # Always masked as at the last step, so that the checks compare.
+        # Always masked as at the last step, so that the validation losses are comparable.
         held_out_losses=(lambda: losses(held_out, plan.steps - 1)) if held_out else None,
         watcher=watcher,
     )

@@ -7,11 +7,12 @@ import pytest
 import torch
 
 from benchmarks.literal_algorithm import generate
-from generation.ml import checkpoints, optimising
-from generation.ml.denoising import NOT_SCORED, corrupt, prefix_mask, select_pairs
-from generation.ml.generator import Generator
+from generation.ml.generator import checkpoints
+from generation.ml.generator.denoising import NOT_SCORED, corrupt, prefix_mask, select_pairs
+from generation.ml.generator.model import Generator
+from generation.ml.generator.training import train
 from generation.ml.options import RECIPES, ModelError, parse_lengths
-from generation.ml.training import train
+from generation.ml.training import optimising
 from tests.support.models import SENTENCES, Stopped, Watcher
 
 PAIRS = [(sentence, " ".join(sentence.split()[:4])) for sentence in SENTENCES]

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from generation import trainings
-from generation.ml import optimising
-from generation.ml.generator import Generator
+from generation.ml.generator.model import Generator
+from generation.ml.training import optimising
 from generation.models import Training
+from generation.queue import trainings
 from tests.support.models import SENTENCES
 from tests.support.people import admin, client_of
 from tests.support.translation import work

@@ -18,8 +18,8 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor
 
-from generation.ml.curves import CHECKPOINT, Curve, Watcher
 from generation.ml.options import ModelError
+from generation.ml.training.curves import CHECKPOINT, Curve, Watcher
 
 Example = TypeVar("Example")
 
@@ -35,7 +35,7 @@ class Plan:
     learning_rate: float
     warmup_share: float
     seed: int
-    # Of everything else that decides the result, so that only the same run resumes a checkpoint.
+    # A hash of the data and other settings, so that only the same run resumes a checkpoint.
     fingerprint: str
 
     def rate(self, step: int) -> float:
@@ -61,7 +61,7 @@ def not_finite(step: int) -> ModelError:
 
 
 def batch_of(examples: Sequence[Example], size: int, step: int, seed: int) -> list[Example]:
-    """The step's share of an endless series of shuffled epochs."""
+    """The step's batch, from an endless series of shuffled epochs."""
     places = (divmod(place, len(examples)) for place in range(step * size, (step + 1) * size))
     return [examples[_shuffled(len(examples), seed, epoch)[index]] for epoch, index in places]
 
@@ -71,10 +71,10 @@ def _shuffled(count: int, seed: int, epoch: int) -> list[int]:
     return random.Random(f"{seed} epoch {epoch}").sample(range(count), count)
 
 
-def passes(
+def micro_batches(
     batch: Sequence[Example], length: Callable[[Example], int], device: torch.device
 ) -> list[list[Example]]:
-    """A batch in parts of like length, so that little is padding and any batch fits in memory."""
+    """Split a batch into micro-batches of similar length, to save padding and memory."""
     size = EXAMPLES_PER_PASS_ON_CPU if device.type == "cpu" else EXAMPLES_PER_PASS
     ordered = sorted(batch, key=length)
     return [ordered[start : start + size] for start in range(0, len(ordered), size)]

@@ -1,4 +1,4 @@
-"""Pass a Trainer's progress on to a watcher, and have it save now and then within an epoch."""
+"""A Trainer callback that reports the losses, and saves checkpoints within an epoch."""
 
 import math
 import time
@@ -6,8 +6,8 @@ from typing import Any
 
 from transformers import TrainerCallback
 
-from generation.ml.curves import Curve, Watcher
-from generation.ml.optimising import STEPS_PER_REPORT, not_finite
+from generation.ml.training.curves import Curve, Watcher
+from generation.ml.training.optimising import STEPS_PER_REPORT, not_finite
 
 SECONDS_PER_CHECKPOINT = 300.0
 

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any, Protocol
 
 CHECKPOINT = "checkpoint.pt"
-TRAINER_FOLDER = "unfinished-training"  # its place, where transformers' Trainer does the work
+TRAINER_FOLDER = "unfinished-training"  # the checkpoints of transformers' Trainer
 RECORD = "training.json"
 BLOCKS = "▁▂▃▄▅▆▇█"
 
@@ -38,7 +38,7 @@ class Curve:
 
 
 class Watcher(Protocol):
-    """Who hears of a run's progress. Either method may raise to stop the run."""
+    """Receives a training run's messages and losses. Either method may raise to stop the run."""
 
     def tell(self, message: str, /) -> None: ...
 

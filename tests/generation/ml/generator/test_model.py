@@ -5,10 +5,10 @@ import pytest
 import torch
 
 from benchmarks.literal_algorithm import position_aware_beam
-from generation.ml.beam import Search
-from generation.ml.checkpoints import STARTER_FOLDER
-from generation.ml.forward import Network
-from generation.ml.generator import Failure, Generator
+from generation.ml.generator.beam import Search
+from generation.ml.generator.checkpoints import STARTER_FOLDER
+from generation.ml.generator.forward import Network
+from generation.ml.generator.model import Failure, Generator
 from generation.ml.options import FAST, ModelError, Penalties, Shortcuts
 from tests.support.models import SENTENCES
 

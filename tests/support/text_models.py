@@ -114,7 +114,7 @@ def _network(architecture, tokenizer):
 
 
 @pytest.fixture(scope="session")
-def tiny_writers(tmp_path_factory):
+def tiny_text_models(tmp_path_factory):
     """Gives the folder of a tiny model of one of the ARCHITECTURES."""
     folders = {}
 
@@ -134,6 +134,6 @@ def tiny_writers(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_writer(tiny_writers):
+def tiny_text_model(tiny_text_models):
     """The folder of a tiny T5. Untrained, it writes noise or nothing."""
-    return tiny_writers("t5")
+    return tiny_text_models("t5")

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from generation.ml.forward import EncodedSources, Network, rows
+from generation.ml.generator.forward import EncodedSources, Network, rows
 from generation.ml.options import Penalties, Shortcuts
 
 # Bounds the logits held at once: with RoBERTa's vocabulary, 200 kB a position. On a CPU they stay

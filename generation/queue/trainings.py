@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 
 from corpora.errors import Refusal
-from generation.ml.curves import Curve
+from generation.ml.training.curves import Curve
 from generation.models import Job, Training
 from generation.overgeneration import runs
 from generation.queue import jobs
@@ -55,7 +55,7 @@ def work(job: Job, train: Callable[..., object]) -> None:
 
 
 class Recorder:
-    """Hears of a job's progress, and stops the run if the job was cancelled or taken over."""
+    """Stores a training's progress, and stops it if its job was cancelled or taken over."""
 
     def __init__(self, job: Job) -> None:
         self.job, self.row = job, Training.objects.filter(job=job)

@@ -1,0 +1,1 @@
+"""The confidence-driven generator: its decoder and its training."""
