@@ -3,7 +3,7 @@
 from django import template
 
 from generation.ml.options import format_lengths
-from generation.overgeneration.runs import duration
+from generation.progress import duration
 
 register = template.Library()
 register.filter("lengths", format_lengths)

@@ -17,7 +17,7 @@ from annotation.quality.records import Record, record_of, records
 from annotation.questions.types import Question
 from annotation.reports.tables import Cell, Coefficient, Link, ReportTable, Share
 from annotation.views.acting import actor, reporting
-from generation.overgeneration.runs import duration
+from generation.progress import duration
 
 ENTRIES_SHOWN = 20
 

@@ -1,7 +1,6 @@
 """Start, watch, cancel and retry the generation of candidates for a corpus."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
@@ -12,34 +11,11 @@ from corpora.models import Corpus, Document
 from generation.ml.selectors.files import Selector
 from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, CandidateSet, Job, Run
 from generation.overgeneration import selecting
+from generation.progress import Progress
 from generation.queue import jobs
 
 JOB = jobs.JobType("generation.generate", queue="gpu")
 MAX_SOURCES_PER_JOB = 32
-
-
-@dataclass(frozen=True)
-class Progress:
-    total: int
-    ready: int
-    under_way: int
-    cancelled: int
-    workers: int
-    seconds_left: int | None
-
-    @property
-    def failed(self) -> int:
-        return self.total - self.ready - self.under_way - self.cancelled
-
-    def __str__(self) -> str:
-        counts = {"to go": self.under_way, "failed": self.failed, "cancelled": self.cancelled}
-        parts = [f"{self.ready:,} of {self.total:,} sources ready"]
-        parts += [f"{count:,} {label}" for label, count in counts.items() if count]
-        if self.under_way and not self.workers:
-            parts.append("waiting for a worker")
-        elif self.seconds_left is not None:
-            parts.append(f"about {duration(self.seconds_left)} left")
-        return ", ".join(parts)
 
 
 @transaction.atomic
@@ -145,9 +121,20 @@ def progress(run: Run) -> Progress:
         workers=Count("job", filter=Q(job__state=Job.State.RUNNING), distinct=True),
         pace=Avg("seconds", filter=READY),
     )
-    pace, waiting = counts.pop("pace"), counts["under_way"]
-    seconds_left = round(pace * waiting / max(counts["workers"], 1)) if pace and waiting else None
-    return Progress(**counts, seconds_left=seconds_left)
+    pace, workers, total, ready = map(counts.pop, ("pace", "workers", "total", "ready"))
+    waiting = counts["under_way"]
+    counts["failed"] = total - ready - waiting - counts["cancelled"]
+    labels = {"under_way": "to go", "failed": "failed", "cancelled": "cancelled"}
+    return Progress(
+        ready,
+        total,
+        "sources ready",
+        is_under_way=bool(waiting),
+        seconds_left=round(pace * waiting / max(workers, 1)) if pace and waiting else None,
+        state="waiting for a worker" if waiting and not workers else "",
+        counts=counts,
+        details=[f"{counts[name]:,} {label}" for name, label in labels.items() if counts[name]],
+    )
 
 
 def failures(run: Run) -> dict[str, list[str]]:
@@ -183,9 +170,3 @@ def _chunks(ids: list[int]) -> Iterator[list[int]]:
     while start < len(ids):
         yield ids[start : start + size]
         start, size = start + size, min(2 * size, MAX_SOURCES_PER_JOB)
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -1,7 +1,6 @@
 """Queue the selectors for candidate sets. Only leads see their picks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import transaction
@@ -11,20 +10,12 @@ from django.utils import timezone
 from corpora.errors import Refusal
 from generation.ml.selectors.files import Selector
 from generation.models import READY, CandidateSet, Job, Run, Selection
+from generation.progress import Progress
 from generation.queue import jobs
 
 # It shares generation's queue and waits behind it, so that annotators never wait for selection.
 JOB = jobs.JobType("generation.select", queue="gpu")
 WAITING = Q(selection_asked_at__isnull=False)
-
-
-@dataclass(frozen=True)
-class Backlog:
-    """Ready sets that lack some pick."""
-
-    count: int
-    is_under_way: bool
-    error: str
 
 
 def ask(sets: QuerySet[CandidateSet]) -> None:
@@ -66,13 +57,15 @@ def unselected(sets: QuerySet[CandidateSet]) -> QuerySet[CandidateSet]:
     return sets.filter(READY, WAITING | ~Q(pk__in=picked), run__isnull=False)
 
 
-def backlog(sets: QuerySet[CandidateSet]) -> Backlog:
+def progress(sets: QuerySet[CandidateSet]) -> Progress:
+    """How many of the ready sets have the selectors' picks."""
     by_run = dict(unselected(sets).values_list("run").annotate(Count("pk")).order_by())
     own = Job.objects.filter(task=JOB.name, subject__in=by_run).order_by("pk")
-    if own.filter(state__in=Job.ACTIVE).exists():
-        return Backlog(sum(by_run.values()), True, "")
-    last = own.last()
-    return Backlog(sum(by_run.values()), False, last.error if last else "")
+    is_active, last = own.filter(state__in=Job.ACTIVE).exists(), own.last()
+    total = sets.filter(READY, run__isnull=False).count()
+    error = last.error if last and not is_active else ""
+    done = total - sum(by_run.values())
+    return Progress(done, total, "sets have the selectors' picks", is_active, error=error)
 
 
 def catch_up(sets: QuerySet[CandidateSet]) -> None:

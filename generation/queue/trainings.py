@@ -11,7 +11,7 @@ from django.db import transaction
 from corpora.errors import Refusal
 from generation.ml.training.curves import Curve
 from generation.models import Job, Training
-from generation.overgeneration import runs
+from generation.progress import duration
 from generation.queue import jobs
 
 JOB = jobs.JobType("generation.train", queue="gpu")
@@ -42,8 +42,8 @@ def state(training: Training) -> str:
     job = training.job
     assert job, "`queue` gives each training its job"
     if job.state == Job.State.RUNNING and training.seconds_left:
-        return f"Running, about {runs.duration(training.seconds_left)} left"
-    return f"Failed: {job.error}" if job.state == Job.State.FAILED else job.get_state_display()
+        return f"Running, about {duration(training.seconds_left)} left"
+    return f"Failed: {job.failure}" if job.failure else job.get_state_display()
 
 
 def work(job: Job, train: Callable[..., object]) -> None:

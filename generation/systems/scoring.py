@@ -1,7 +1,7 @@
 """Queue the scoring of a corpus's summaries against its references."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.conf import settings
@@ -10,22 +10,11 @@ from django.db.models import Case, F, Q, QuerySet, When
 
 from corpora.models import Corpus, Document
 from generation.ml.metrics import catalog
-from generation.models import Job, Metric, Output, Score, Scoring, System
+from generation.models import Metric, Output, Score, Scoring, System
+from generation.progress import Progress
 from generation.queue import jobs
 
 JOB = jobs.JobType("generation.score_summaries", queue="default")
-
-
-@dataclass(frozen=True)
-class Progress:
-    scored: int
-    total: int
-    is_under_way: bool
-    error: str
-
-    def __str__(self) -> str:
-        state = f", failed: {self.error}" if self.error else ", under way" * self.is_under_way
-        return f"{self.scored:,} of {self.total:,} summaries{state}"
 
 
 @transaction.atomic
@@ -123,9 +112,12 @@ def scorable(corpus_id: int) -> QuerySet[Any]:
 
 def progress(scoring: Scoring) -> Progress:
     job, newest = JOB.latest(scoring.pk), scoring.metrics.order_by("pk").last()
+    is_active = bool(job and job.is_active)
     return Progress(
-        scored=newest.scores.count() if newest else 0,
-        total=scorable(scoring.corpus_id).count(),
-        is_under_way=bool(job and job.state in Job.ACTIVE),
-        error=job.error if job and job.state == Job.State.FAILED else "",
+        newest.scores.count() if newest else 0,
+        scorable(scoring.corpus_id).count(),
+        "summaries",
+        is_under_way=is_active,
+        error=job.failure if job else "",
+        state="under way" if is_active else "",
     )

@@ -1,6 +1,6 @@
 """Queue a text model to summarise a corpus's chats, and report its progress."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import PurePosixPath
 
 from django.db import transaction
@@ -10,42 +10,12 @@ from corpora.errors import Refusal
 from corpora.models import Corpus, Document
 from generation.ml.text_models.settings import Decoding, trained_direction
 from generation.models import Job, Output, System
-from generation.overgeneration.runs import duration
+from generation.progress import Progress
 from generation.queue import jobs
 from generation.signals import systems_changed
 from generation.systems import registry
 
 JOB = jobs.JobType("generation.write_summaries", queue="gpu")
-
-
-@dataclass(frozen=True)
-class Progress:
-    written: int
-    total: int
-    cut: int  # chats that were read only in part
-    cut_short: int  # summaries
-    job: Job | None
-    seconds_left: float | None
-
-    @property
-    def is_under_way(self) -> bool:
-        return bool(self.job and self.job.state in Job.ACTIVE)
-
-    @property
-    def error(self) -> str:
-        return self.job.error if self.job and self.job.state == Job.State.FAILED else ""
-
-    def __str__(self) -> str:
-        text = f"{self.written:,} of {self.total:,} chats"
-        if self.error:
-            text += f", failed: {self.error}"
-        elif self.is_under_way and self.seconds_left:
-            text += f", about {duration(self.seconds_left)} left"
-        elif self.job and self.job.state != Job.State.DONE:
-            text += f", {self.job.state}"
-        cuts = {"chats read only in part": self.cut, "summaries cut short": self.cut_short}
-        counted = ", ".join(f"{name}: {count:,}" for name, count in cuts.items() if count)
-        return f"{text}; at a token limit, {counted}" if counted else text
 
 
 @transaction.atomic
@@ -99,9 +69,23 @@ def progress(system: System) -> Progress:
         cut=Count("pk", Q(source_cut=True)),
         cut_short=Count("pk", Q(summary_cut=True)),
     )
-    written, total = counts["written"], chats_for(system).count()
+    written, total = counts.pop("written"), chats_for(system).count()
     seconds_left = system.seconds / written * (total - written) if written else None
-    return Progress(written, total, counts["cut"], counts["cut_short"], job, seconds_left)
+    is_active = bool(job and job.is_active)
+    shows_state = job and job.state != Job.State.DONE and not (is_active and seconds_left)
+    labels = {"cut": "chats read only in part", "cut_short": "summaries cut short"}
+    cuts = ", ".join(f"{labels[name]}: {count:,}" for name, count in counts.items() if count)
+    return Progress(
+        written,
+        total,
+        "chats",
+        is_under_way=is_active,
+        seconds_left=seconds_left,
+        error=job.failure if job else "",
+        state=job.state if job and shows_state else "",
+        counts=counts,
+        warning=cuts and f"at a token limit, {cuts}",
+    )
 
 
 def _usual_name(model: str, direction: str) -> str:

@@ -73,7 +73,7 @@ def test_work_queued_while_redis_is_down_is_done_once_it_is_up(site, sqlite, red
     assert "broker cannot be reached" in queued.err
     site.environment["REDIS_URL"] = redis_url
     site.serve("serve")
-    assert eventually(lambda: runs.progress(corpus.runs.get()).ready) == 1
+    assert eventually(lambda: runs.progress(corpus.runs.get()).done) == 1
     beats = Heartbeat.objects.order_by("role").values_list("role", "queues")
     assert list(beats) == [("sweeper", []), ("worker", ["gpu", "default"])]
 

@@ -112,8 +112,8 @@ def _judged(comparison: Comparison) -> pd.DataFrame:
 
 
 def _check_enough(comparison: Comparison, sets: list[ranker.Judged]) -> None:
-    if (left := selecting.backlog(comparison.sets)).count and len(sets) < MIN_SOURCES:
-        raise Refusal(f"the selectors have yet to read {left.count:,} sets, which a fit needs")
+    if (left := selecting.progress(comparison.sets).left) and len(sets) < MIN_SOURCES:
+        raise Refusal(f"the selectors have yet to read {left:,} sets, which a fit needs")
     if len(sets) < MIN_SOURCES:
         raise Refusal(f"a fit needs verdicts on {MIN_SOURCES} sources, and there are {len(sets)}")
     if all(one.admissible.all() or not one.admissible.any() for one in sets):

@@ -34,17 +34,12 @@ class Command(DatabaseCommand):
         if not wait:
             self.tell("`panch serve` or `panch worker` does the work; `panch runs` shows progress.")
             return
-
-        def look() -> tuple[str, bool]:
-            return str(progress := runs.progress(run)), bool(progress.under_way)
-
         with workers.one_if_none_is_running() as worker:
-            waiting.follow(self, worker, look)
-            waiting.for_selectors(self, worker, run.sets.all())
-        progress = runs.progress(run)
+            progress = waiting.until_done(worker, lambda: runs.progress(run))
+            waiting.for_selectors(worker, run.sets.all())
         for cause, ids in runs.failures(run).items():
             self.tell(f"Failed, id {', '.join(ids)}: {cause}")
-        if progress.cancelled:
+        if progress.counts["cancelled"]:
             raise Refusal(f"run {run.pk} was cancelled")
-        if not progress.ready or runs.has_failed_jobs(run):
+        if not progress.done or runs.has_failed_jobs(run):
             raise Refusal(f"run {run.pk} did not finish; `panch runs retry {run.pk}` tries again")

@@ -46,11 +46,11 @@ class Command(DatabaseCommand):
             comparison = Comparison.of_corpus(lookups.corpus(options["corpus"]))
         else:
             comparison = Comparison(lookups.run(options["run"] or 0).sets.all())
-        if wait and selecting.backlog(comparison.sets).count:
+        if wait and selecting.progress(comparison.sets).left:
             selecting.catch_up(comparison.sets)
             with workers.one_if_none_is_running() as worker:
-                waiting.for_selectors(self, worker, comparison.sets)
-        if settings.RUN_SELECTORS and (left := selecting.backlog(comparison.sets).count):
+                waiting.for_selectors(worker, comparison.sets)
+        if settings.RUN_SELECTORS and (left := selecting.progress(comparison.sets).left):
             self.tell(f"{left:,} sets lack the selectors' picks, which --wait gets.")
         wanted = [table] if table else list(NEEDS)
         found = [one for name in wanted if (one := comparison.report_table(name))]

@@ -40,9 +40,9 @@ class Command(DatabaseCommand):
         for run in shown:
             self.stdout.write(f"Run {run.pk}, corpus {run.corpus.slug}: {_origin(run)}")
             self.stdout.write(f"  {runs.progress(run)}")
-            if (left := selecting.backlog(run.sets.all())).count:
-                failure = f" They failed: {left.error}" if left.error else ""
-                self.stdout.write(f"  {left.count:,} sets lack the selectors' picks.{failure}")
+            if (picks := selecting.progress(run.sets.all())).left:
+                failure = f" They failed: {picks.error}" if picks.error else ""
+                self.stdout.write(f"  {picks.left:,} sets lack the selectors' picks.{failure}")
             for cause, ids in runs.failures(run).items():
                 self.stdout.write(f"  Failed, id {', '.join(ids)}: {cause}")
         if not shown:

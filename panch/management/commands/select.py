@@ -2,14 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from corpora.errors import Refusal
 from corpora.formats.contents import read_with_originals
 from corpora.formats.writing import json_line
 from generation.ml.options import STARTER
 from panch.management import reading, selectors
 from panch.management.base import PanchCommand
+from panch.management.progress import in_batches
 
 SOURCES_AT_ONCE = 32
 
@@ -39,11 +38,6 @@ class Command(PanchCommand):
         usable = [record for record, problem in zip(records, problems, strict=True) if not problem]
         if not usable:
             raise Refusal(f"{file}: it holds no candidates to pick from")
-        with tqdm(total=len(usable), unit="source", disable=None) as bar:
-            for start in range(0, len(usable), SOURCES_AT_ONCE):
-                batch = usable[start : start + SOURCES_AT_ONCE]
-                picks = picker.picks(batch)
-                bar.clear()
-                for record, picked in zip(batch, picks, strict=True):
-                    self.stdout.write(json_line(record.as_json() | picked))
-                bar.update(len(batch))
+        for batch in in_batches(usable, picker.picks, size=SOURCES_AT_ONCE):
+            for record, picked in batch:
+                self.stdout.write(json_line(record.as_json() | picked))

@@ -1,17 +1,18 @@
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from corpora.errors import Refusal
 from corpora.formats.candidates import CandidateRecord
 from corpora.formats.contents import read_sentences
 from corpora.formats.rows import Problem
+from corpora.formats.sources import SourceRecord
 from corpora.formats.writing import json_line
 from panch.management import arguments, reading, selectors
 from panch.management.base import PanchCommand
+from panch.management.progress import in_batches
 
 
 class Command(PanchCommand):
@@ -38,25 +39,23 @@ class Command(PanchCommand):
         generator, fast = Generator(model), options["fast"]
         beam = options["beam"] or generator.default_beam
         self.tell(f"Model {model} on {generator.device.type}, beam {beam}.")
+
+        def summarize(batch: Sequence[SourceRecord]) -> Sequence[Any]:
+            return generator.summarize([one.source for one in batch], lengths, beam, fast=fast)
+
         size, written = generator.batch_size(lengths, beam, fast=fast), 0
-        with tqdm(total=len(records), unit="source", disable=None) as bar:
-            for start in range(0, len(records), size):
-                batch, done = records[start : start + size], []
-                results = generator.summarize(
-                    [one.source for one in batch], lengths, beam, fast=fast
-                )
-                bar.clear()
-                for record, result in zip(batch, results, strict=True):
-                    if isinstance(result, Failure):
-                        problem = Problem(f"{record.place} (id {record.id})", result.cause)
-                        reading.report(self, file, [problem], strict=options["strict"])
-                    else:
-                        candidates = [CandidateRecord(**asdict(summary)) for summary in result]
-                        done.append(replace(record, candidates=candidates))
-                picks = picker.picks(done) if options["select"] else [{}] * len(done)
-                for record, picked in zip(done, picks, strict=True):
-                    self.stdout.write(json_line(record.as_json() | picked))
-                written += len(done)
-                bar.update(len(batch))
+        for batch in in_batches(records, summarize, size=size):
+            done = []
+            for record, result in batch:
+                if isinstance(result, Failure):
+                    problem = Problem(f"{record.place} (id {record.id})", result.cause)
+                    reading.report(self, file, [problem], strict=options["strict"])
+                else:
+                    candidates = [CandidateRecord(**asdict(summary)) for summary in result]
+                    done.append(replace(record, candidates=candidates))
+            picks = picker.picks(done) if options["select"] else [{}] * len(done)
+            for record, picked in zip(done, picks, strict=True):
+                self.stdout.write(json_line(record.as_json() | picked))
+            written += len(done)
         if not written:
             raise Refusal(f"{file}: no source could be summarised")

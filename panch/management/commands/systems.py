@@ -178,5 +178,10 @@ class Command(DatabaseCommand):
             return
         with workers.one_if_none_is_running() as worker:
             if system:
-                waiting.for_system(self, worker, system)
+                waiting.until_done(worker, lambda: writing.progress(system))
+                if not corpus.systems.filter(pk=system.pk, is_finished=True).exists():
+                    raise Refusal(
+                        f"the system {system.name} did not finish; the same command carries on, "
+                        "and `panch systems remove` drops it"
+                    )
             waiting.for_scores(self, worker, corpus)

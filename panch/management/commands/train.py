@@ -10,7 +10,7 @@ from corpora.codemix import training as tagger_training
 from corpora.errors import Refusal
 from corpora.formats.sources import read_pairs
 from generation.ml.training import curves
-from generation.overgeneration import runs
+from generation.progress import duration
 from generation.queue import trainings
 from panch.management import reading, train_examples, train_options
 from panch.management.base import PanchCommand, prepare_database
@@ -78,4 +78,4 @@ class Command(PanchCommand):
         return [pair for file in files for pair in by_file[file]]
 
     def show(self, curve: curves.Curve, seconds_left: float) -> None:
-        self.tell(f"{curve}, {runs.duration(seconds_left)} left." if seconds_left else f"{curve}.")
+        self.tell(f"{curve}, {duration(seconds_left)} left." if seconds_left else f"{curve}.")

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from corpora.formats.writing import json_line
 from generation.ml.options import model_argument
 from panch.management import decoding, reading
 from panch.management.base import PanchCommand
-from panch.management.writing import in_parts
+from panch.management.progress import TEXT_BATCHES, in_batches
 
 
 class Command(PanchCommand):
@@ -44,13 +45,16 @@ class Command(PanchCommand):
                 f"{model} is neither a chat model nor trained by Panch to translate (warning)"
             )
         system = options["system"] or Path(model).name
-        for part in in_parts(self, texts):
-            written = text_model.translations([text.english for text in part], asked)
-            for text, one in zip(part, written, strict=True):
-                row = {"id": text.id, "system": system, "source": text.english, "output": one.text}
-                marks = {"source_cut": one.source_cut, "output_cut": one.output_cut}
-                reference = {"reference": text.translation} if text.translation else {}
-                self.stdout.write(json_line(row | reference | marks))
+        batches = in_batches(
+            texts,
+            lambda batch: text_model.translations([text.english for text in batch], asked),
+            **TEXT_BATCHES,
+        )
+        for text, one in chain.from_iterable(batches):
+            row = {"id": text.id, "system": system, "source": text.english, "output": one.text}
+            marks = {"source_cut": one.source_cut, "output_cut": one.output_cut}
+            reference = {"reference": text.translation} if text.translation else {}
+            self.stdout.write(json_line(row | reference | marks))
 
 
 def _texts(record: ChatRecord | PairRecord) -> Iterator[PairRecord]:

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from generation.ml.options import model_argument
 from generation.ml.text_models.settings import DEFAULT_SUMMARISER, DIRECTIONS, trained_direction
 from panch.management import decoding, reading
 from panch.management.base import PanchCommand
-from panch.management.writing import in_parts
+from panch.management.progress import TEXT_BATCHES, in_batches
 
 
 class Command(PanchCommand):
@@ -44,24 +45,20 @@ class Command(PanchCommand):
         text_model, asked = TextModel(model), decoding.from_options(options)
         self.tell(f"Model {model} ({text_model.revision}), {direction}.")
         system = options["system"] or Path(model).name
-        for part in in_parts(self, records):
-            summaries = text_model.summarise([record.source for record in part], direction, asked)
-            for record, written in zip(part, summaries, strict=True):
-                if written.source_cut:
-                    self.tell(
-                        f"{file}, {record.place} (id {record.id}): "
-                        "the model read only its beginning (warning)"
-                    )
-                if written.output_cut:
-                    self.tell(
-                        f"{file}, {record.place} (id {record.id}): "
-                        "the summary is cut short at --max-new-tokens (warning)"
-                    )
-                row = {"id": record.id, "system": system, "summary": written.text}
-                marks = {"source_cut": written.source_cut, "summary_cut": written.output_cut}
-                reference: dict[str, object] = (
-                    {"reference": record.summary} if record.summary else {}
-                )
-                if record.other_summaries:
-                    reference["references"] = [record.summary, *record.other_summaries]
-                self.stdout.write(json_line(row | reference | marks))
+        batches = in_batches(
+            records,
+            lambda batch: text_model.summarise([one.source for one in batch], direction, asked),
+            **TEXT_BATCHES,
+        )
+        for record, written in chain.from_iterable(batches):
+            where = f"{file}, {record.place} (id {record.id})"
+            if written.source_cut:
+                self.tell(f"{where}: the model read only its beginning (warning)")
+            if written.output_cut:
+                self.tell(f"{where}: the summary is cut short at --max-new-tokens (warning)")
+            row = {"id": record.id, "system": system, "summary": written.text}
+            marks = {"source_cut": written.source_cut, "summary_cut": written.output_cut}
+            reference: dict[str, object] = {"reference": record.summary} if record.summary else {}
+            if record.other_summaries:
+                reference["references"] = [record.summary, *record.other_summaries]
+            self.stdout.write(json_line(row | reference | marks))

@@ -94,7 +94,7 @@ def test_retrying_queues_the_same_jobs_once_however_often_it_is_pressed(database
     job = Job.objects.first()
     assert sorted(at_once(*[lambda: failures.retry(job)] * 2)) == [0, 2]
     assert "dealt with already" in client.post(f"/site/jobs/{job.pk}/retry/", follow=True).text
-    assert (runs.progress(run).under_way, Job.objects.count()) == (3, 2)
+    assert (runs.progress(run).counts["under_way"], Job.objects.count()) == (3, 2)
     assert jobs.claim(job.pk, worker="w2").attempt == 2
 
 

@@ -56,7 +56,7 @@ def test_an_archived_draft_stops_its_generation_and_comes_back_as_a_draft(panch)
     campaign = draft()
     run, _ = runs.start(campaign.corpus, model="starter", lengths=[7], beam=1)
     assert panch("campaign", "archive", "pilot").code == 0
-    assert runs.progress(run).cancelled == 1
+    assert runs.progress(run).counts["cancelled"] == 1
     assert "cannot launch" in panch("campaign", "launch", "pilot").err
     panch("campaign", "unarchive", "pilot")
     assert "pilot (draft)" in panch("campaign", "list").out

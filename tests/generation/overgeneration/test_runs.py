@@ -119,7 +119,7 @@ def test_a_model_that_cannot_load_fails_the_run_and_a_retry_recovers(
     shutil.copytree(tiny_model, folder, dirs_exist_ok=True)
     runs.retry(run)
     work()
-    assert runs.progress(run).ready == 7
+    assert runs.progress(run).done == 7
 
 
 def test_a_run_never_mixes_two_versions_of_a_model(corpus, start, tiny_model, tmp_path):
@@ -148,7 +148,7 @@ def test_a_worker_keeps_to_the_beam_and_precision_of_the_runs_first_worker(
     monkeypatch.setattr(Generator, "summarize", watched)
     work()
     assert used == {(2, torch.float16)}
-    assert (Run.objects.get().device, runs.progress(run).ready) == ("cpu and cuda, float16", 7)
+    assert (Run.objects.get().device, runs.progress(run).done) == ("cpu and cuda, float16", 7)
 
 
 def test_a_campaign_takes_the_newest_candidates_and_keeps_them(start):

@@ -46,7 +46,7 @@ def test_selection_follows_generation_and_goes_on_in_further_jobs(tiny_model, mo
     tasks = list(Job.objects.order_by("pk").values_list("task", flat=True))
     assert tasks == ["generation.generate"] * 3 + ["generation.select"] * 3
     assert Selection.objects.count() == 7 * 4
-    assert selecting.backlog(run.sets.all()).count == 0
+    assert selecting.progress(run.sets.all()).left == 0
 
 
 def test_another_selector_and_given_lengths_select_anew():
@@ -98,10 +98,11 @@ def test_a_failure_is_reported_and_can_be_made_up(monkeypatch):
     with monkeypatch.context() as broken:
         broken.setattr(quality, "features", offline)
         work("gpu")
-    assert selecting.backlog(sets) == selecting.Backlog(1, False, "no network")
+    stopped = selecting.progress(sets)
+    assert (stopped.left, stopped.is_under_way, stopped.error) == (1, False, "no network")
     selecting.catch_up(sets)
     work("gpu")
-    assert selecting.backlog(sets).count == 0
+    assert selecting.progress(sets).left == 0
 
 
 def test_annotators_learn_nothing_of_the_picks():

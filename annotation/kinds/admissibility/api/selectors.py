@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from annotation.api.calls import Call, page_of
 from annotation.api.common import Table, table
 from annotation.api.routing import JsonDownload, Routes, lead_of
-from annotation.api.shapes import about
+from annotation.api.shapes import about, at
 from annotation.kinds.admissibility import fitting
 from annotation.kinds.admissibility.comparison import sets_of
 from annotation.kinds.admissibility.pages import selectors as pages
@@ -20,7 +20,7 @@ routes = Routes("Results", lead_of("admissibility"))
 
 
 class SelectorBacklog:
-    count: int = about("Sets that lack the selectors' picks.")
+    count: int = at("left", "Sets that lack the selectors' picks.")
     is_under_way: bool
     error: str
 
@@ -37,7 +37,7 @@ class Fit:
 @routes.get("selectors/run/", SelectorBacklog)
 def read_selector_backlog(call: Call, campaign: Campaign) -> object:
     """See how many sets wait for the selectors."""
-    return selecting.backlog(sets_of(campaign))
+    return selecting.progress(sets_of(campaign))
 
 
 @routes.post("selectors/run/", SelectorBacklog, status=202)

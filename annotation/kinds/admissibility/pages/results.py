@@ -35,7 +35,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
 def _of_selectors(campaign: Campaign, comparison: Comparison) -> dict[str, Any]:
     shown: dict[str, Any] = {
         "comparison": comparison,
-        "backlog": selecting.backlog(comparison.sets),
+        "backlog": selecting.progress(comparison.sets),
     }
     if row := campaign.selectors.order_by("pk").last():
         parts = {"reading": fitting.reading, "gains": fitting.gains, "weights": fitting.weights}
