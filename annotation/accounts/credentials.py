@@ -22,7 +22,8 @@ RESET_LINK_DAYS = 2
 LAST_USE_PRECISION = timedelta(hours=1)
 
 
-def new_api_token(person: Person, label: str = "") -> str:
+def new_api_token(person: Person, label: str = "", *, by: Person | None = None) -> str:
+    audit.record("Made an API token", by=by, detail="" if by == person else person.username)
     return _issue(person, Purpose.API, label=label)
 
 

@@ -21,6 +21,7 @@ from generation.overgeneration import runs
 from generation.overgeneration.candidates import Imported
 
 Records = Sequence[SourceRecord | ChatRecord]
+ADDED = "Added documents"  # as the log words it
 FIRST_ROWS = 5
 # RoBERTa takes about 490 tokens of source.
 LONG_SOURCE_WORDS = 350
@@ -29,7 +30,10 @@ LONG_SOURCE_WORDS = 350
 def into_corpus(slug: str) -> Importer:
     def store(file: InputFile, records: Records) -> Outcome:
         imported = importing.import_records(slug, records, file_name=file.path.name)
-        return _outcome(imported, _outside_verdicts(imported))
+        outcome = _outcome(imported, _outside_verdicts(imported))
+        for campaign in imported.corpus.campaigns.all():
+            audit.record(ADDED, by=None, campaign=campaign, detail=outcome.summary)
+        return outcome
 
     return Importer(read_contents, store)
 
@@ -54,7 +58,7 @@ def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
         if campaign.run_id and imported.run:
             notes.append("its candidates are not judged, since this campaign’s come from one run")
         outcome = _outcome(imported, f" {queued:,} queued for the generator." * bool(queued), notes)
-        audit.record("Added documents", by=by, campaign=campaign, detail=outcome.summary)
+        audit.record(ADDED, by=by, campaign=campaign, detail=outcome.summary)
         return outcome
 
     return Importer(read_contents, store, describe)

@@ -1,5 +1,7 @@
 """Generate candidates for a campaign's sentences, and retry a run that stopped."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -47,6 +49,12 @@ def retry(run: Run) -> None:
     runs.retry(run)
 
 
+def log_start(campaigns: Iterable[Campaign], run: Run, queued: int, *, by: Person | None) -> None:
+    detail = f"{queued:,} sources in run {run.pk}"
+    for campaign in campaigns:
+        audit.record("Started generation", by=by, campaign=campaign, detail=detail)
+
+
 def lacking_candidates(campaign: Campaign) -> QuerySet[Document]:
     usable = campaign.candidate_sets.filter(READY | UNDER_WAY, document=OuterRef("pk"))
     has_task = Exists(campaign.tasks.filter(document=OuterRef("pk")))
@@ -72,7 +80,6 @@ def generate(campaign: Campaign, generator: Generator | None, *, by: Person) -> 
     if run is None:
         raise Refusal("choose a generator")
     if queued := runs.extend(run, lacking_candidates(campaign)) + runs.retry(run):
-        detail = f"{queued:,} sources in run {run.pk}"
-        audit.record("Started generation", by=by, campaign=campaign, detail=detail)
+        log_start([campaign], run, queued, by=by)
     kinds.of(campaign).add_tasks(campaign)  # another campaign may have used these settings before
     return queued

@@ -10,7 +10,6 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation import audit
 from annotation.accounts import credentials, people
 from annotation.models import Person
 from annotation.views.account_forms import ChangePasswordForm, NewPasswordForm, TokenForm
@@ -37,8 +36,8 @@ def account(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     if token_form.is_valid():
         label = " ".join(token_form.cleaned_data["label"].split())
-        show_secret(request, f"API token “{label}”", credentials.new_api_token(person, label))
-        audit.record("Made an API token", by=person)
+        token = credentials.new_api_token(person, label, by=person)
+        show_secret(request, f"API token “{label}”", token)
         return redirect("account")
     context = {
         "password_form": password_form,

@@ -24,10 +24,10 @@ def start(
 ) -> System:
     """With the same name and settings as before, it summarises the chats that are left."""
     corpus.lock()
-    direction = direction or trained_direction(model) or System.Direction.E2E
+    direction = _direction(model, direction)
     settings = {"model": model, "direction": direction, "decoding": asdict(decoding)}
     is_named_after_file = not name.strip() and PurePosixPath(model).is_absolute()
-    name = name.strip() or _usual_name(model, direction)
+    name = system_name(model, name, direction)
     system = corpus.systems.filter(name=name).first()
     if system and any(getattr(system, field) != value for field, value in settings.items()):
         raise Refusal(f"there is a system {name!r} with other settings; give this one another name")
@@ -88,7 +88,12 @@ def progress(system: System) -> Progress:
     )
 
 
-def _usual_name(model: str, direction: str) -> str:
-    name = PurePosixPath(model).name
-    is_plain = direction == System.Direction.E2E or direction in name
-    return name if is_plain else f"{name}-{direction}"
+def system_name(model: str, name: str, direction: str) -> str:
+    """The name given, or else the model's, with the direction unless that is obvious."""
+    own, direction = PurePosixPath(model).name, _direction(model, direction)
+    is_obvious = direction == System.Direction.E2E or direction in own
+    return name.strip() or (own if is_obvious else f"{own}-{direction}")
+
+
+def _direction(model: str, asked: str) -> str:
+    return asked or trained_direction(model) or System.Direction.E2E

@@ -176,7 +176,9 @@ def test_a_cancelled_job_resumes(sqlite, panch, train, file_of, out, monkeypatch
     assert train(*command).code == 0
     with monkeypatch.context() as meddling:
         meddling.setattr(
-            callback.Progress, "on_save", lambda *_, **__: trainings.cancel(Training.objects.get())
+            callback.ReportingCallback,
+            "on_save",
+            lambda *_, **__: trainings.cancel(Training.objects.get()),
         )
         work("gpu")
     assert "Cancelled" in panch("trainings").out

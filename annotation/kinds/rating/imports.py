@@ -5,12 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from annotation import audit
-from annotation.errors import NotAllowed
 from annotation.imports.running import Importer, Outcome
-from annotation.kinds.rating import setup
-from annotation.models import Campaign, Upload
-from annotation.setup import documents
+from annotation.kinds.rating import setup, systems
+from annotation.models import Campaign, Person, Upload
 from corpora.formats.files import InputFile
 from corpora.formats.outputs import OutputRecord, check_not_references, read_summaries
 from corpora.formats.scores import ScoreRecord, read_scores
@@ -50,18 +47,21 @@ def scores(corpus: Corpus, *, name: str = "", signature: str = "") -> Importer:
 
 
 def of_upload(campaign: Campaign, upload: Upload) -> Importer:
-    """Unlike the command, an upload checks the lead's rights, and is logged under their name."""
     by, given = upload.person, defaultdict(str, upload.options)
     if upload.holds == Upload.Holds.SCORES:
         importer = scores(campaign.corpus, name=given["name"], signature=given["signature"])
     else:
         importer = summaries(campaign.corpus, name=given["name"], direction=given["direction"])
+    return logged(campaign, importer, by=by)
+
+
+def logged(scope: Campaign | Corpus, importer: Importer, *, by: Person | None) -> Importer:
+    """The importer, checked and logged like the other changes in `systems`."""
 
     def store(file: InputFile, records: Sequence[Any]) -> Outcome:
-        if cause := documents.obstacle(campaign, by, even_if_over=True):
-            raise NotAllowed(cause)
+        systems.corpus_to_change(scope, by)
         outcome = importer.store(file, records)
-        audit.record("Changed the systems", by=by, campaign=campaign, detail=outcome.summary)
+        systems.log(scope, by, outcome.summary)
         return outcome
 
     return replace(importer, store=store)

@@ -1,6 +1,10 @@
-"""A lead's changes to a corpus's systems and metrics. Each is logged, and returns what it did."""
+"""Changes to a corpus's systems and metrics, by a page, the API or `panch systems`.
 
-from collections.abc import Callable
+Each takes a lead's campaign and that lead, or from the command line a corpus and None.
+Each is logged, and returns a sentence that says what it did.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -19,52 +23,63 @@ from generation.models import Metric, System
 from generation.systems import registry, scoring, writing
 
 
-def _for_a_lead(act: Callable[..., str]) -> Callable[..., str]:
-    """The function then takes the campaign and the lead, in place of the corpus."""
+def corpus_to_change(scope: Campaign | Corpus, by: Person | None) -> Corpus:
+    if isinstance(scope, Corpus):
+        return scope
+    if by and (cause := documents.obstacle(scope, by, even_if_over=True)):
+        raise NotAllowed(cause)
+    return scope.corpus
+
+
+def log(scope: Campaign | Corpus, by: Person | None, done: str) -> str:
+    """A change from the command line goes in the log of each campaign that rates the corpus."""
+    campaigns = scope.campaigns.exclude(rating_setup=None) if isinstance(scope, Corpus) else [scope]
+    for campaign in campaigns:
+        audit.record("Changed the systems", by=by, campaign=campaign, detail=done)
+    return done
+
+
+def _logged(act: Callable[..., str]) -> Callable[..., str]:
+    """The function then takes `scope` and `by` in place of the corpus."""
 
     @wraps(act)
-    def change(campaign: Campaign, by: Person, *given: Any, **named: Any) -> str:
-        if cause := documents.obstacle(campaign, by, even_if_over=True):
-            raise NotAllowed(cause)
-        done = act(campaign.corpus, *given, **named)
-        audit.record("Changed the systems", by=by, campaign=campaign, detail=done)
-        return done
+    def change(scope: Campaign | Corpus, by: Person | None, *given: Any, **named: Any) -> str:
+        return log(scope, by, act(corpus_to_change(scope, by), *given, **named))
 
     return change
 
 
-@_for_a_lead
-def run(corpus: Corpus, *, beam: int | None, **chosen: Any) -> str:
-    """Takes RunForm's values."""
-    system = writing.start(corpus, decoding=Decoding(beam=beam), **chosen)
+@_logged
+def run(corpus: Corpus, *, model: str, name: str = "", direction: str = "", **decoding: Any) -> str:
+    system = writing.start(corpus, model, Decoding(**decoding), name=name, direction=direction)
     return f"The system {system.name} is queued for the workers."
 
 
-@_for_a_lead
+@_logged
 def carry_on(corpus: Corpus, pk: int) -> str:
     writing.carry_on(system := get_object_or_404(corpus.systems, pk=pk))
     return f"The rest of {system.name} is queued."
 
 
-@_for_a_lead
+@_logged
 def cancel(corpus: Corpus, pk: int) -> str:
     system = get_object_or_404(corpus.systems, pk=pk)
     writing.JOB.cancel(system.pk)
     return f"The system {system.name} is stopped, and keeps its summaries so far."
 
 
-@_for_a_lead
+@_logged
 def rename(corpus: Corpus, named: System | Metric, name: str) -> str:
     return registry.rename(named, name)
 
 
-@_for_a_lead
+@_logged
 def remove(corpus: Corpus, pk: int) -> str:
     registry.remove(system := get_object_or_404(corpus.systems, pk=pk))
     return f"The system {system.name} is removed."
 
 
-@_for_a_lead
+@_logged
 def compute(corpus: Corpus, metric: str) -> str:
     """One that is there already keeps its settings, and is tried again."""
     if ordered := corpus.scorings.filter(metric=metric).first():
@@ -74,13 +89,20 @@ def compute(corpus: Corpus, metric: str) -> str:
     return f"{METRIC_LABELS[metric]} is queued for the workers."
 
 
-@_for_a_lead
+@_logged
+def score(corpus: Corpus, metrics: Sequence[str], options: catalog.Settings) -> str:
+    """New settings for a metric replace the earlier ones, and their scores."""
+    scoring.order(corpus, metrics, options)
+    return f"Scoring by {', '.join(METRIC_LABELS[name] for name in metrics)} is queued."
+
+
+@_logged
 def remove_computed(corpus: Corpus, pk: int) -> str:
     scoring.remove(found := get_object_or_404(corpus.scorings, pk=pk))
     return f"{METRIC_LABELS[found.metric]} is removed."
 
 
-@_for_a_lead
+@_logged
 def remove_imported(corpus: Corpus, pk: int) -> str:
     scoring.remove(found := get_object_or_404(corpus.metrics, pk=pk, scoring=None))
     return f"The metric {found.name} is removed."

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.db import transaction
 
+from annotation.setup import generation
 from corpora.errors import Refusal
 from generation.overgeneration import runs, selecting
 from panch import workers
@@ -30,6 +31,9 @@ class Command(DatabaseCommand):
         with transaction.atomic():
             run, queued = runs.start(lookups.corpus(corpus), **settings)
             selecting.configure(run, **choices)
+            if queued:
+                fed = [one for one in run.corpus.campaigns.all() if run in generation.runs_of(one)]
+                generation.log_start(fed, run, queued, by=None)
         self.tell(f"Run {run.pk}: {queued:,} sources queued.")
         if not wait:
             self.tell("`panch serve` or `panch worker` does the work; `panch runs` shows progress.")

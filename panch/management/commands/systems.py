@@ -2,13 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.kinds.rating import imports
+from annotation.kinds.rating import imports, systems
 from corpora.errors import Refusal
 from corpora.models import Corpus
 from generation.ml.options import model_argument
 from generation.ml.text_models.settings import DEFAULT_SUMMARISER, DIRECTIONS
 from generation.models import System
-from generation.systems import registry, scoring, writing
+from generation.systems import scoring, writing
 from panch import workers
 from panch.management import decoding, lookups, metrics, reading, waiting
 from panch.management.base import DatabaseCommand, add_action
@@ -119,7 +119,8 @@ class Command(DatabaseCommand):
 
     def do_run(self, corpus: Corpus, *, model: str, wait: bool, **options: Any) -> None:
         named = {name: options[name] for name in ("name", "direction")}
-        system = writing.start(corpus, model, decoding.from_options(options), **named)
+        systems.run(corpus, None, model=model, **named, **vars(decoding.from_options(options)))
+        system = lookups.system(corpus, writing.system_name(model, **named))
         self.tell(f"System {system.name}: {writing.pending(system).count():,} chats queued.")
         for note in imports.left_out(corpus, [system.name]):
             self.tell(f"Note: {note}.")
@@ -128,7 +129,7 @@ class Command(DatabaseCommand):
             self.tell(note)
 
     def do_score(self, corpus: Corpus, *, wait: bool, **options: Any) -> None:
-        scoring.order(corpus, *metrics.from_options(options, self.tell))
+        systems.score(corpus, None, *metrics.from_options(options, self.tell))
         if not scoring.scorable(corpus.pk).exists():
             self.tell(
                 "No finished system has a chat with a reference yet. Those to come are scored."
@@ -138,28 +139,30 @@ class Command(DatabaseCommand):
 
     def do_import(self, corpus: Corpus, *, file: Path, **options: Any) -> None:
         named = {name: options[name] for name in ("name", "direction")}
-        reading.store(self, imports.summaries(corpus, **named), file, options)
+        importer = imports.logged(corpus, imports.summaries(corpus, **named), by=None)
+        reading.store(self, importer, file, options)
 
     def do_import_scores(self, corpus: Corpus, *, file: Path, **options: Any) -> None:
         named = {name: options[name] for name in ("name", "signature")}
-        reading.store(self, imports.scores(corpus, **named), file, options)
+        importer = imports.logged(corpus, imports.scores(corpus, **named), by=None)
+        reading.store(self, importer, file, options)
 
     def do_cancel(self, corpus: Corpus, *, name: str, **options: Any) -> None:
         system = lookups.system(corpus, name)
-        writing.JOB.cancel(system.pk)
+        systems.cancel(corpus, None, system.pk)
         self.tell(f"System {name}: {writing.progress(system)}")
 
     def do_rename(self, corpus: Corpus, *, name: str, new_name: str, **options: Any) -> None:
-        self.tell(registry.rename(lookups.system(corpus, name), new_name))
+        self.tell(systems.rename(corpus, None, lookups.system(corpus, name), new_name))
 
     def do_rename_metric(self, corpus: Corpus, *, name: str, new_name: str, **options: Any) -> None:
         """The newest of that name."""
         if not (found := corpus.metrics.filter(scoring=None, name=name).order_by("pk").last()):
             raise Refusal(f"there is no imported metric {name!r}; `panch systems list` shows them")
-        self.tell(registry.rename(found, new_name))
+        self.tell(systems.rename(corpus, None, found, new_name))
 
     def do_remove(self, corpus: Corpus, *, name: str, **options: Any) -> None:
-        registry.remove(lookups.system(corpus, name))
+        systems.remove(corpus, None, lookups.system(corpus, name).pk)
         self.tell(f"Removed the system {name}.")
 
     def do_remove_metric(self, corpus: Corpus, *, name: str, **options: Any) -> None:
@@ -167,7 +170,7 @@ class Command(DatabaseCommand):
         imported = corpus.metrics.filter(scoring=None, name=name).order_by("pk").last()
         if not (found := imported or corpus.scorings.filter(metric=name).first()):
             raise Refusal(f"there is no metric {name!r}; `panch systems list` shows them")
-        scoring.remove(found)
+        (systems.remove_imported if imported else systems.remove_computed)(corpus, None, found.pk)
         self.tell(f"Removed the {'imported' if imported else 'computed'} scores of {name}.")
 
     def follow(self, corpus: Corpus, system: System | None, *, wait: bool) -> None:
