@@ -7,6 +7,7 @@ import tempfile
 import absl.logging  # noqa: F401
 import django
 import pytest
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.test.utils import setup_test_environment
 from hypothesis import settings
 
@@ -21,6 +22,8 @@ os.environ["PANCH_PROLIFIC_KEYS_URL"] = "unset"
 os.environ["PANCH_RUN_SELECTORS"] = "0"
 # Tests run side by side, and torch's threads would fight over the cores.
 os.environ["OMP_NUM_THREADS"] = "1"
+# Without Python's cache, each process that a test starts would compile Panch again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 django.setup()
 setup_test_environment()
 
@@ -40,13 +43,24 @@ pytest_plugins = [
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
-    """Spare the garbage collector from walking the objects of torch and pandas again and again."""
+    """Collect garbage seldom, and never among the objects of the libraries imported so far."""
     gc.disable()
     try:
         return (yield)
     finally:
         gc.freeze()
+        gc.set_threshold(50_000)
         gc.enable()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def cheap_password_hashing():
+    """Panch's own algorithm, so that real servers accept the hashes, with one round."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(PBKDF2PasswordHasher, "iterations", 1)
+        # Or signing in would hash a stored password again, which ends the person's sessions.
+        patch.setattr(PBKDF2PasswordHasher, "must_update", lambda *_: False)
+        yield
 
 
 def pytest_unconfigure():

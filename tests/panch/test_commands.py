@@ -55,13 +55,13 @@ def test_two_columns_that_could_be_the_source_are_refused(panch, file):
     assert (outcome.code, "both 'source' and 'text' could be" in outcome.err) == (1, True)
 
 
-def test_commands_on_files_need_no_data_folder_and_run_through_manage_py(site, file):
+def test_commands_on_files_need_no_data_folder_and_run_through_manage_py(new_site, file):
     command = [sys.executable, Path(__file__).parents[2] / "manage.py", "inspect"]
     done = subprocess.run(
-        [*command, file("a.txt", "हाँ")], env=site.environment, capture_output=True
+        [*command, file("a.txt", "हाँ")], env=new_site.environment, capture_output=True
     )
     assert json.loads(done.stdout) == {"id": "1", "source": "हाँ"}
-    assert not Path(site.environment["PANCH_HOME"]).exists()
+    assert not Path(new_site.environment["PANCH_HOME"]).exists()
 
 
 def test_summarize_writes_what_import_reads_and_names_a_source_that_fails(panch, file, tiny_model):
@@ -162,9 +162,9 @@ def test_a_busy_port_is_refused(panch, sqlite):
     assert (outcome.code, "try another --port" in outcome.err) == (1, True)
 
 
-def test_migrate_prepares_an_empty_data_folder(site):
-    site.run("migrate")
-    assert Path(site.environment["PANCH_HOME"], "panch.sqlite3").exists()
+def test_migrate_prepares_an_empty_data_folder(new_site):
+    new_site.run("migrate")
+    assert Path(new_site.environment["PANCH_HOME"], "panch.sqlite3").exists()
 
 
 def test_no_migration_is_missing(panch, sqlite):

@@ -78,9 +78,9 @@ def test_work_queued_while_redis_is_down_is_done_once_it_is_up(site, sqlite, red
     assert list(beats) == [("sweeper", []), ("worker", ["gpu", "default"])]
 
 
-def test_generate_wait_works_alone_in_an_empty_home(site, tiny_model):
-    site.run("import", SENTENCES_FILE, "--corpus", "news")
-    waited = site.run(
+def test_generate_wait_works_alone_in_an_empty_home(new_site, tiny_model):
+    new_site.run("import", SENTENCES_FILE, "--corpus", "news")
+    waited = new_site.run(
         "generate", "--corpus", "news", "--model", tiny_model, "--lengths", 3, "--wait"
     )
     assert "12 of 12 sources ready" in waited.err

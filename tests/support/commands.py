@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -94,7 +95,16 @@ class Site:
 
 
 @pytest.fixture
-def site(tmp_path):
+def new_site(tmp_path):
+    """A site whose data folder does not exist yet."""
     site = Site(tmp_path)
     yield site
     site.close()
+
+
+@pytest.fixture
+def site(new_site, sqlite_template):
+    """A site with an empty database that is migrated already, which saves seconds."""
+    (home := new_site.folder / "home").mkdir()
+    shutil.copy(sqlite_template, home)
+    return new_site

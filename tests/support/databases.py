@@ -23,14 +23,17 @@ def connected_to(url):
         connections["default"] = connections.create_connection("default")
 
     before = connections.settings["default"]
-    switch(connections.configure_settings({"default": settings.database(url)})["default"])
+    config = settings.database(url)
+    if url.startswith("sqlite"):  # a test's data need not survive a power cut
+        config["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    switch(connections.configure_settings({"default": config})["default"])
     try:
         yield url
     finally:
         switch(before)
 
 
-def _administer(server, statement):
+def administer(server, statement):
     with closing(psycopg2.connect(f"{server}/postgres")) as connection:
         connection.autocommit = True
         connection.cursor().execute(statement)
@@ -46,7 +49,7 @@ def sqlite_template(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def postgres_template(postgres_server):
-    _administer(postgres_server, "CREATE DATABASE migrated")
+    administer(postgres_server, "CREATE DATABASE migrated")
     with connected_to(f"{postgres_server}/migrated"):
         call_command("migrate", verbosity=0)
     return "migrated"
@@ -59,12 +62,18 @@ def sqlite(sqlite_template, tmp_path):
 
 
 @pytest.fixture
+def other_sqlite(sqlite_template, tmp_path):
+    """The address of a second database, to which the test is not connected."""
+    return f"sqlite:///{shutil.copy(sqlite_template, tmp_path / 'other.sqlite3')}"
+
+
+@pytest.fixture
 def postgresql(postgres_server, postgres_template):
     name = f"test_{next(_numbers)}"
-    _administer(postgres_server, f"CREATE DATABASE {name} TEMPLATE {postgres_template}")
+    administer(postgres_server, f"CREATE DATABASE {name} TEMPLATE {postgres_template}")
     with connected_to(f"{postgres_server}/{name}") as url:
         yield url
-    _administer(postgres_server, f"DROP DATABASE {name} WITH (FORCE)")
+    administer(postgres_server, f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])

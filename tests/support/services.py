@@ -38,14 +38,15 @@ def free_port():
 
 def eventually(check, seconds=120, ignoring=()):
     """Poll until `check` gives something true. The limit only keeps a broken test from hanging."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.001
     while time.monotonic() < deadline:
         try:
             if value := check():
                 return value
         except ignoring:
             pass
-        time.sleep(0.05)
+        time.sleep(pause)
+        pause = min(1.5 * pause, 0.05)
     raise TimeoutError(f"still false after {seconds} s")
 
 
@@ -154,9 +155,11 @@ def redis_url(tmp_path):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    names = ["chromium", "chromium-browser", "google-chrome"]
-    chromium = program(names, "apt install chromium, or put Chrome on the PATH as chromium")
+    # The headless shell draws no toolbar, so it opens a window for a fifth of the work.
+    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    chromium = program(names, f"apt install {names[0]}, or put Chrome on the PATH as chromium")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop running, which Django would take for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        flags = ["--disable-quic", "--disable-gpu"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)

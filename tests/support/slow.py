@@ -6,7 +6,8 @@ import huggingface_hub
 import pytest
 
 # A test that uses one of these, even through another fixture, is slow without a mark of its own.
-SLOW_FIXTURES = {"browser", "postgres_server", "redis_url", "selector_models", "site", "starter"}
+PROCESS_FIXTURES = {"new_site", "redis_url"}
+SLOW_FIXTURES = {"browser", "postgres_server", "selector_models", "starter", *PROCESS_FIXTURES}
 
 
 def slow_except(values, *quick):
@@ -19,6 +20,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+    # The longest tests start first, so that none is left to run alone at the end.
+    items.sort(key=lambda item: PROCESS_FIXTURES.isdisjoint(item.fixturenames))
 
 
 def _refuse(request):

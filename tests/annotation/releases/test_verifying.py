@@ -42,10 +42,10 @@ def first_set_to(column, value):
 
 @pytest.mark.parametrize("kind", CAMPAIGNS)
 @pytest.mark.parametrize("processor", [{}, {"OPENBLAS_CORETYPE": "Nehalem"}], ids=["own", "older"])
-def test_a_release_of_the_first_format_still_holds(kind, site, processor):
-    site.environment |= processor  # each rounds a matrix product in its own way
-    assert "holds" in site.run("verify", STORED / f"{kind}.zip").out
-    assert not (site.folder / "home").exists()
+def test_a_release_of_the_first_format_still_holds(kind, new_site, processor):
+    new_site.environment |= processor  # each rounds a matrix product in its own way
+    assert "holds" in new_site.run("verify", STORED / f"{kind}.zip").out
+    assert not (new_site.folder / "home").exists()
 
 
 def test_a_first_format_release_shows_the_corrected_figures_beside_its_own(stored, panch):
