@@ -32,12 +32,9 @@ def restore(path: Path) -> dict[str, Any]:
     try:
         with ZipFile(path) as zipped:
             manifest = _manifest(zipped)
-            _drop_the_empty_tables()
-            applied = [(app, name) for app, name in manifest["migrations"]]
-            executor = MigrationExecutor(connection)
-            executor.migrate([*dict(applied).items()])  # each app's last
+            tables = _empty_tables([(app, name) for app, name in manifest["migrations"]])
             with transaction.atomic():
-                _load(zipped, manifest, archive.models_after(executor.loader, applied))
+                _load(zipped, manifest, tables)
                 _restore_files(zipped)
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
         raise Refusal(f"{path} is not a whole Panch backup: {error}") from error
@@ -56,7 +53,8 @@ def _manifest(zipped: ZipFile) -> dict[str, Any]:
     return manifest
 
 
-def _drop_the_empty_tables() -> None:
+def _empty_tables(wanted: list[archive.Migration]) -> dict[str, Any]:
+    """Leave an unused site with empty tables as of these migrations, and return their models."""
     loader = MigrationLoader(connection)
     applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
     tables = archive.models_after(loader, applied) if applied else {}
@@ -65,12 +63,18 @@ def _drop_the_empty_tables() -> None:
             "this site is in use, and a restore never overwrites one; "
             "give a new PANCH_HOME, or the DATABASE_URL of an empty database"
         )
+    if set(loader.applied_migrations) == set(wanted):  # migrating from nothing would take seconds
+        flush = connection.ops.sql_flush(no_style(), list(tables), reset_sequences=True)
+        connection.ops.execute_sql_flush(flush)
+        return tables
     with connection.schema_editor() as editor:
         for model in tables.values():
             if not model._meta.auto_created:  # those go with their owners
                 editor.delete_model(model)
         if applied:
             MigrationRecorder(connection).flush()
+    MigrationExecutor(connection).migrate([*dict(wanted).items()])  # each app's last
+    return archive.models_after(loader, wanted)
 
 
 def _load(zipped: ZipFile, manifest: dict[str, Any], tables: dict[str, Any]) -> None:

@@ -62,9 +62,8 @@ def test_a_study_moves_to_postgresql_and_back_whole(sqlite, postgresql, panch, t
         assert everything() == before
 
 
-@pytest.mark.slow
 def test_people_answer_during_a_backup_and_it_holds_one_moment(
-    database, panch, tmp_path, monkeypatch
+    database, other_sqlite, panch, tmp_path, monkeypatch
 ):
     [member] = study.team(study.campaign_of(3, overlap=1), 1)
     study.answer(claim(member))
@@ -80,13 +79,14 @@ def test_people_answer_during_a_backup_and_it_holds_one_moment(
         patch.setattr(archive, "table_path", interrupted)
         panch("backup", tmp_path / "a.zip")
     assert Assignment.objects.count() == 3
-    with connected_to(f"sqlite:///{tmp_path}/new.sqlite3"):
+    with connected_to(other_sqlite):
         panch("restore", tmp_path / "a.zip")
         assert everything() == before
 
 
-@pytest.mark.slow
-def test_models_and_the_secret_key_move_to_a_new_home(sqlite, panch, tmp_path, move_home):
+def test_models_and_the_secret_key_move_to_a_new_home(
+    sqlite, other_sqlite, panch, tmp_path, move_home
+):
     (model := tmp_path / "old/models/mine").mkdir(parents=True)
     (model / "config.json").write_text("{}")
     (tmp_path / "old/secret-key").write_text("the key")
@@ -98,7 +98,7 @@ def test_models_and_the_secret_key_move_to_a_new_home(sqlite, panch, tmp_path, m
         "home/secret-key"
     ]
     new = move_home("new")
-    with connected_to(f"sqlite:///{tmp_path}/new.sqlite3"):
+    with connected_to(other_sqlite):
         panch("restore", tmp_path / "a.zip")
         assert TranslationSetup.objects.get().draft_model == str(new / "models/mine")
     assert (new / "models/mine/config.json").read_text() == "{}"
@@ -133,12 +133,11 @@ def rewritten(path, name, change):
     return changed
 
 
-@pytest.mark.slow
-def test_a_bad_restore_names_its_cause_and_loses_nothing(database, panch, tmp_path):
+def test_a_bad_restore_names_its_cause_and_loses_nothing(database, other_sqlite, panch, tmp_path):
     whole = tmp_path / "a.zip"
-    with connected_to(f"sqlite:///{tmp_path}/other.sqlite3"):
+    with connected_to(f"sqlite:///{tmp_path}/new.sqlite3"):
         assert "no site to back up" in panch("backup", whole).err
-        call_command("migrate", verbosity=0)
+    with connected_to(other_sqlite):
         releases.judged(2)
         panch("backup", whole)
         before = everything()
