@@ -51,6 +51,20 @@ def new_page(browser):
 
 
 @pytest.fixture
+def command(panch, address, monkeypatch, tmp_path):
+    """Runs a command that must succeed, in tmp_path. The links that it prints lead to `address`."""
+    monkeypatch.setenv("PANCH_URL", address)
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments):
+        outcome = panch(*arguments)
+        assert outcome.code == 0, outcome.err
+        return outcome
+
+    return command
+
+
+@pytest.fixture
 def sign_in(address, new_page):
     def sign_in(member, page=None, **options):
         page = page or new_page(**options)

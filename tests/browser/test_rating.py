@@ -13,7 +13,7 @@ from tests.browser.pages import (
     shown_texts,
 )
 from tests.support.rating import TEXTS, campaign_of, exported
-from tests.support.services import eventually
+from tests.support.translation import work
 
 
 def ready(page):
@@ -61,21 +61,19 @@ def test_it_works_by_touch_on_a_phone_and_text_stays_text(sqlite, sign_in):
     assert exported(campaign, "votes", "relevance") == [(4,)]
 
 
-def test_from_a_file_through_rating_to_the_comparison(site, new_page, tmp_path):
-    """With a real server and worker."""
+def test_from_a_file_through_rating_to_the_comparison(command, address, new_page, tmp_path):
     rows = "".join(
         f"{chat},Host: Are you coming at {chat}?,{system},{text},The guest is coming at 5.\n"
         for chat in range(8)
         for system, text in TEXTS.items()
     )
     (tmp_path / "chats.csv").write_text(f"id,dialogue,system,summary,reference\n{rows}")
-    _, address = site.serve("serve")
-    site.run("import", "chats.csv", "--corpus", "chats")
-    site.run("campaign", "create", "pilot", "--kind", "rating", "--corpus", "chats", "--overlap", 2)
+    command("import", "chats.csv", "--corpus", "chats")
+    command("campaign", "create", "pilot", "--kind", "rating", "--corpus", "chats", "--overlap", 2)
 
     def join(name, role="annotator"):
         page = new_page(permissions=["clipboard-read", "clipboard-write"])
-        added = site.run("member", "add", name, "--campaign", "pilot", "--role", role)
+        added = command("member", "add", name, "--campaign", "pilot", "--role", role)
         page.goto(re.search(r"http\S+", added.err)[0])
         return page
 
@@ -87,8 +85,9 @@ def test_from_a_file_through_rating_to_the_comparison(site, new_page, tmp_path):
             expect_answered(page, done)
 
     lead = join("lead", "lead")
+    work()
     lead.goto(f"{address}/campaigns/pilot/results/")
-    eventually(lambda: lead.reload() and "still scoring" not in lead.inner_text("main"))
+    expect(lead.locator("main")).not_to_contain_text("still scoring")
     assert_accessible(lead)
 
     def row(table, name):

@@ -1,4 +1,4 @@
-"""From a file of chats to statistics and an export, with a real server and worker."""
+"""From a file of chats to statistics and an export, using only commands and a browser."""
 
 import json
 import re
@@ -6,24 +6,24 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.pages import assert_accessible, box, expect_answered, opened, press, type_turns
-from tests.support.services import eventually
+from tests.support.translation import work
 
 CHAT = {"dialogue": "Host: Come to the office\nGuest: Okay", "summary": "The guest will come."}
 
 
-def test_from_trial_through_feedback_to_statistics_and_export(site, new_page, tmp_path):
+def test_from_trial_through_feedback_to_statistics_and_export(command, address, new_page, tmp_path):
     (tmp_path / "chats.json").write_text(json.dumps([CHAT | {"id": n} for n in "ab"]))
-    _, address = site.serve("serve")
-    site.run("import", tmp_path / "chats.json", "--corpus", "chats")
+    command("import", tmp_path / "chats.json", "--corpus", "chats")
     options = ["--trial", 1, "--review", 0, "--no-ner"]
-    site.run("campaign", "create", "pilot", "--kind", "translation", "--corpus", "chats", *options)
+    command("campaign", "create", "pilot", "--kind", "translation", "--corpus", "chats", *options)
+    work()
     translator, lead = new_page(), new_page()
     for page, role in [(translator, "annotator"), (lead, "lead")]:
-        added = site.run("member", "add", role, "--campaign", "pilot", "--role", role)
+        added = command("member", "add", role, "--campaign", "pilot", "--role", role)
         page.goto(re.search(r"http\S+", added.err)[0])
 
     def exported(*flags):
-        done = site.run("export", "pilot", "--table", "translations", "--format", "jsonl", *flags)
+        done = command("export", "pilot", "--table", "translations", "--format", "jsonl", *flags)
         return [json.loads(line) for line in done.out.splitlines()]
 
     def open_review():
@@ -63,9 +63,11 @@ def test_from_trial_through_feedback_to_statistics_and_export(site, new_page, tm
 
     # "Office aa jao" has C_u = 100 (3 - 2 + 1) / 6, and "Theek hai" has 0.
     lead.get_by_role("link", name="Statistics").click()
-    eventually(lambda: lead.reload() and "16.67" in lead.inner_text("main"))
+    work()
+    lead.reload()
+    expect(lead.locator("main")).to_contain_text("16.67")
     rows = exported()
     assert [row["translation"] for row in rows] == ["Host: Office aa jao\nGuest: Theek hai"] * 2
     (tmp_path / "out.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    measures = json.loads(site.run("codemix", tmp_path / "out.jsonl", "--json").out)
+    measures = json.loads(command("codemix", tmp_path / "out.jsonl", "--json").out)
     assert (measures["conversations"], round(measures["c_avg"], 2)) == (2, 16.67)

@@ -1,4 +1,4 @@
-"""From a file to verdicts on PostgreSQL and Redis, using only commands, routes and a browser."""
+"""From a file to verdicts, using only commands, routes and a browser."""
 
 import csv
 import json
@@ -10,23 +10,23 @@ from tests.browser.pages import expect_answered, press, reveal
 from tests.support.models import SENTENCES
 from tests.support.services import eventually
 from tests.support.study import Script
+from tests.support.translation import work
 
 
 def test_sentences_in_and_five_peoples_verdicts_out(
-    site, postgresql, redis_url, tiny_model, new_page, tmp_path
+    command, address, tiny_model, new_page, tmp_path
 ):
-    site.environment |= {"DATABASE_URL": postgresql, "REDIS_URL": redis_url}
     (tmp_path / "news.txt").write_text("\n".join(SENTENCES[:3]))
-    _, address = site.serve("serve")
-    site.run("import", tmp_path / "news.txt", "--corpus", "news")
-    site.run("campaign", "create", "pilot", "--kind", "admissibility", "--corpus", "news")
-    added = site.run("member", "add", *"abcde", "--campaign", "pilot")
+    command("import", tmp_path / "news.txt", "--corpus", "news")
+    command("campaign", "create", "pilot", "--kind", "admissibility", "--corpus", "news")
+    added = command("member", "add", *"abcde", "--campaign", "pilot")
     tokens = [line.split("\t")[1] for line in added.out.splitlines()]
     page = new_page()
     page.goto(re.search(r"http\S+", added.err)[0])
     expect(page.get_by_text("being prepared")).to_be_visible()
 
-    site.run("generate", "--corpus", "news", "--lengths", "7-13", "--model", tiny_model, "--wait")
+    command("generate", "--corpus", "news", "--lengths", "7-13", "--model", tiny_model)
+    work("gpu")
     for answered in range(1, 4):
         reveal(page)
         press(page, *("ynyaaaaaa" if answered == 1 else "aaaaaaa"), "Enter")
@@ -38,7 +38,7 @@ def test_sentences_in_and_five_peoples_verdicts_out(
         eventually(lambda s=script, t=truthful: s.step(truthful=t) == "done")
 
     lead = new_page()
-    added = site.run("member", "add", "lead", "--campaign", "pilot", "--role", "lead")
+    added = command("member", "add", "lead", "--campaign", "pilot", "--role", "lead")
     lead.goto(re.search(r"http\S+", added.err)[0])
     lead.get_by_role("link", name="Results").click()
     expect(lead.locator(".headline")).to_have_text(re.compile("95.2%.*20 of 21 decided", re.S))
@@ -51,7 +51,7 @@ def test_sentences_in_and_five_peoples_verdicts_out(
     steps = ",".join(lead.locator(".set tbody tr").first.locator("small").all_text_contents())
     assert sorted(map(int, steps.split(","))) == [1, 2, 3, 4, 5, 6, 7]
 
-    exported = site.run("export", "pilot", "--table", "verdicts", "--format", "jsonl")
+    exported = command("export", "pilot", "--table", "verdicts", "--format", "jsonl")
     rows = [json.loads(line) for line in exported.out.splitlines()]
     assert [row["votes"] for row in rows] == [5] * 21
     [rejected] = [row for row in rows if not row["admissible"]]
