@@ -11,7 +11,7 @@ Span = tuple[int, int]
 WITHHELD = "[withheld]"
 # Unlike \b, these find the name in asha_run.csv.
 WORD_START, WORD_END = r"(?<![^\W_])", r"(?![^\W_])"
-# An account that is called so gives nobody away, and guidelines need these words.
+# As account names these identify nobody, and guidelines need the words.
 ROLES = {"admin", "annotator", "lead", "rater", "reviewer", "translator"}
 # These can be names too, but only with a capital.
 SHORT_WORDS = {
@@ -31,10 +31,10 @@ def found(pattern: re.Pattern[str], text: str) -> list[Span]:
 
 
 def identifying(text: str, spans: Iterable[Span]) -> Iterator[Span]:
-    """Those of the places where a name stands that could give someone away."""
+    """The spans that could identify someone: not common words, nor the default guidelines."""
     for start, end in spans:
         line = text[:start].rpartition("\n")[2] + text[start:].partition("\n")[0]
-        if _could_be_a_name(text[start:end]) and line not in _panchs_own_lines():
+        if _could_be_a_name(text[start:end]) and line not in _default_guideline_lines():
             yield start, end
 
 
@@ -49,7 +49,7 @@ def without(text: str, spans: Iterable[Span]) -> str:
 
 
 def masked(pattern: re.Pattern[str], text: str) -> str:
-    """The text keeps its length, so that its tokens keep their places."""
+    """Replace each match by a run of x of the same length, so token offsets still apply."""
     return pattern.sub(lambda match: "x" * len(match[0]), text)
 
 
@@ -60,5 +60,5 @@ def _could_be_a_name(word: str) -> bool:
 
 
 @cache
-def _panchs_own_lines() -> frozenset[str]:
+def _default_guideline_lines() -> frozenset[str]:
     return frozenset(line for kind in kinds.NAMES for line in guidelines.default(kind).split("\n"))

@@ -26,7 +26,7 @@ TEXTS = ("source", "summary", "original_source", "original_summary")
 
 
 def _without_gold(campaign: Campaign) -> QuerySet[Document]:
-    """A source whose corruptions stand in for it as gold stays out too."""
+    """Leave out gold documents, including those whose gold sets are corrupted copies."""
     gold = campaign.tasks.filter(variant=0).exclude(gold_use="")
     return campaign.corpus.documents.exclude(pk__in=gold.values("document")).order_by("pk")
 

@@ -19,7 +19,7 @@ def snapshot() -> Iterator[None]:
 
 @contextmanager
 def _without_the_write_lock(database: Any) -> Iterator[None]:
-    """Panch's other transactions on SQLite take it as they begin."""
+    """On SQLite, Panch's transactions are IMMEDIATE, which would block writers meanwhile."""
     database.ensure_connection()
     usual, database.transaction_mode = getattr(database, "transaction_mode", None), "DEFERRED"
     try:

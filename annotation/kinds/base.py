@@ -132,6 +132,13 @@ class Kind(ABC):
         """Whether submitting these answers to an answered task would add nothing."""
         return bool(self.stored(assignment) == answers)
 
+    def waiting_for_review(self, campaign: Campaign) -> int:
+        """How many answers an export leaves out unless it is asked for unreviewed work."""
+        return 0
+
+    def mask_ids(self, campaign: Campaign, ids: set[str]) -> None:
+        """Mask an erased person's e-mail addresses and Prolific ids in answers that are text."""
+
     def gold_score(self, member: Member, use: str) -> GoldScore:
         """How the member did in the quiz or the hidden checks. Only a kind with gold is asked."""
         raise NotImplementedError

@@ -17,12 +17,12 @@ class TranslationSetup(models.Model):
     uses_ner = models.BooleanField(default=True)
     # Each is {"source", "translation"}. Empty means the default examples.
     examples = models.JSONField(default=list, blank=True)
-    # A folder or a hub name. Empty means no machine drafts.
+    # A folder or a hub name. Empty means no machine translation.
     draft_model = models.TextField(blank=True, default="")
     draft_share = models.FloatField(default=1.0)
 
     @property
-    def draft_model_name(self) -> str:
+    def model_name(self) -> str:
         return without_path(self.draft_model)
 
 
@@ -60,8 +60,8 @@ class InitialText(models.Model):
     """What a translator's boxes held when they were first shown a chat."""
 
     class Group(models.TextChoices):
-        DRAFTED = "drafted"
-        CONTROL = "control"  # free by the draw alone, so comparable with the drafted
+        DRAFTED = "drafted"  # began as a machine translation
+        CONTROL = "control"  # empty by random draw alone, so comparable with those
         FREE = "free"  # for any other reason, such as a trial
 
     assignment = models.OneToOneField(Assignment, models.PROTECT, related_name="initial_text")
@@ -69,8 +69,8 @@ class InitialText(models.Model):
     machine_translation = models.ForeignKey(
         MachineTranslation, models.PROTECT, null=True, related_name="initial_texts"
     )
-    # For each box, the edit distance from the draft to the translator's latest submit, and the
-    # length of the longer text.
+    # For each box, the edit distance from the machine translation to the translator's latest
+    # submit, and the length of the longer text.
     edits = models.JSONField(default=list)
 
     class Meta:
@@ -100,7 +100,7 @@ class Translation(models.Model):
     )
     status = models.CharField(max_length=10, choices=Status, db_index=True)
     is_trial = models.BooleanField(default=False)
-    # The number of the version that stands.
+    # The number of the current version.
     version_number = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -116,7 +116,7 @@ COUNTED = models.Q(assignment=None) | models.Q(assignment__seat__isnull=False)
 
 
 class Version(models.Model):
-    """One wording of a translation, by its translator or a reviewer. It is never changed."""
+    """One text of a translation, by its translator or a reviewer. It is never changed."""
 
     translation = models.ForeignKey(Translation, models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField()

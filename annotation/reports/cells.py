@@ -6,7 +6,7 @@ from math import floor, log10
 from annotation.stats.intervals import Estimate
 
 DASH = "–"
-NOISE_PLACES = 12  # beyond these, a difference is an error of rounding
+NOISE_PLACES = 12  # a smaller difference is floating-point error
 SMALLEST_P = 1e-300
 
 
@@ -56,7 +56,7 @@ class Share(Coefficient):
 
 @dataclass(frozen=True)
 class Difference(Coefficient):
-    """It takes more places where it would round to zero, so 0 always means exactly 0."""
+    """Gets more decimal places where it would round to zero, so 0 always means exactly 0."""
 
     def _digits(self, number: float) -> str:
         if not round(number, NOISE_PLACES):
@@ -76,7 +76,7 @@ class Probability(Coefficient):
 
 @dataclass(frozen=True)
 class Link:
-    """Text that leads somewhere on the page, and is only text when copied out."""
+    """A link on the page, and plain text when the table is copied."""
 
     text: str
     href: str

@@ -29,7 +29,7 @@ class Bar:
     tone: str = ""  # a class by which a stylesheet can colour it
     axis_label: str = ""  # where the label is too long to stand under a column
     share: Estimate | None = None  # left out, it is the bar's part of the chart's total
-    key: str = ""  # what its maker knows it by
+    key: str = ""  # an id for the caller's own use
 
 
 @dataclass(frozen=True)
@@ -66,25 +66,17 @@ class Chart:
         if self.share_of:
             return PERCENT_TICKS
         highest = max([1, *(bar.count for bar in self.bars)])
-        steps = (factor * 10**power for power in range(20) for factor in (1, 2, 5))
-        step = next(step for step in steps if step * MAX_TICKS >= highest)
+        step = int(round_step(highest, most_steps=MAX_TICKS, smallest_power=0))
         return range(0, highest + step, step)
 
     @cached_property
     def drawing(self) -> dict[str, object]:
         left = LEFT_OF_COLUMNS if self.as_columns else LEFT_OF_ROWS
         bottom = TOP + (COLUMN_HEIGHT if self.as_columns else ROW_HEIGHT * len(self.bars))
-        right = WIDTH - RIGHT
         measure = f"{self.share_of} (%)" if self.share_of else self.unit
         across, down = (self.category, measure) if self.as_columns else (measure, self.category)
         draw = self._columns if self.as_columns else self._rows
-        return {
-            "width": WIDTH,
-            "height": bottom + BELOW,
-            "across": {"text": across, "x": (left + right) / 2, "y": bottom + BELOW - 6},
-            "down": {"text": down, "x": -(TOP + bottom) / 2, "y": 12},
-            **draw(left, right, bottom),
-        }
+        return axes(left, TOP, bottom, across, down) | draw(left, WIDTH - RIGHT, bottom)
 
     def _rows(self, left: int, right: int, bottom: int) -> dict[str, object]:
         scale = (right - left) / self.ticks[-1]
@@ -137,7 +129,23 @@ class Chart:
         return f"{tick // 1000:,}k" if tick and self.ticks.step >= 5000 else f"{tick:,}"
 
 
+def axes(left: int, top: int, bottom: int, across: str, down: str) -> dict[str, object]:
+    """The size of templates/reports/axes.svg, and the titles of its axes."""
+    return {
+        "width": WIDTH,
+        "height": bottom + BELOW,
+        "across": {"text": across, "x": (left + WIDTH - RIGHT) / 2, "y": bottom + BELOW - 6},
+        "down": {"text": down, "x": -(top + bottom) / 2, "y": 12},
+    }
+
+
+def round_step(span: float, *, most_steps: int, smallest_power: int) -> float:
+    """The smallest step of 1, 2 or 5 times a power of ten that covers the span."""
+    steps = (factor * 10.0**power for power in range(smallest_power, 20) for factor in (1, 2, 5))
+    return next(step for step in steps if step * most_steps >= span)
+
+
 def _whisker(ends: list[float], y: float) -> list[Line]:
-    """A lying line between the ends, with a cap on each."""
+    """A horizontal error bar, with a cap on each end."""
     caps = [(x, y - WHISKER_CAP, x, y + WHISKER_CAP) for x in ends]
     return [(ends[0], y, ends[1], y), *caps] if ends else []

@@ -1,4 +1,4 @@
-"""People's text as it must be written to stay text in Markdown and LaTeX."""
+"""Escape people's text for Markdown and LaTeX."""
 
 import re
 import unicodedata

@@ -12,7 +12,7 @@ from annotation.stats.intervals import Estimate
 
 CELL_WIDTH, CELL_HEIGHT = 32, 24
 MARGIN, BELOW, NUMBER_WIDTH = 20, 62, 26
-LEAST_WIDTH = 300  # which the key needs
+LEAST_WIDTH = 300  # the legend needs this much
 LONGEST_NAME = 18
 WIDE_LETTER_WIDTH = 12
 PALEST, DARKEST = 0.05, 0.45  # opacities under which the numbers still read, light or dark
@@ -27,7 +27,7 @@ class HeatMap:
     meaning: str
     category: str  # what the rows and the columns stand for
     names: Sequence[str]
-    cells: Mapping[tuple[int, int], Estimate]  # by places in `names`, the lower one first
+    cells: Mapping[tuple[int, int], Estimate]  # by indexes into `names`, the lower one first
     table: ReportTable
 
     @property
@@ -36,7 +36,7 @@ class HeatMap:
 
     @cached_property
     def shaded(self) -> tuple[float, float] | None:
-        """The range of the shades. A share with no interval rests on too little to have one."""
+        """The range of the shaded shares. One without an interval has too little data to shade."""
         firm = [cell.value or 0 for cell in self.cells.values() if cell.low is not None]
         return (min(firm), max(firm)) if firm else None
 
@@ -83,7 +83,7 @@ class HeatMap:
 
 
 def _width(name: str) -> int:
-    """Enough for most fonts, since the server cannot measure the reader's."""
+    """An estimate that is wide enough for most fonts, which the server cannot measure."""
     narrow = sum(
         letter.isascii() and not letter.isupper() and letter not in "mw" for letter in name
     )

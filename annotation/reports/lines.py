@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from annotation.reports.charts import BELOW, COLUMN_HEIGHT, LEFT_OF_COLUMNS, RIGHT, WIDTH
+from annotation.reports.charts import (
+    COLUMN_HEIGHT,
+    LEFT_OF_COLUMNS,
+    RIGHT,
+    WIDTH,
+    axes,
+    round_step,
+)
 from annotation.reports.tables import Coefficient, ReportTable
 from annotation.stats.intervals import Estimate
 from generation.ml.training.curves import Curve
@@ -56,10 +63,7 @@ class LineChart:
         x_of = _scale(x_ticks, left + INSET, right - INSET)
         y_of = _scale(y_ticks, bottom, TOP)
         return {
-            "width": WIDTH,
-            "height": bottom + BELOW,
-            "across": {"text": self.across, "x": (left + right) / 2, "y": bottom + BELOW - 6},
-            "down": {"text": self.down, "x": -(TOP + bottom) / 2, "y": 12},
+            **axes(left, TOP, bottom, self.across, self.down),
             "grid": [(left, y_of(tick), right, y_of(tick)) for tick in y_ticks],
             "labels": [
                 *((left - 6, y_of(tick) + 4, "end", f"{tick:,g}") for tick in y_ticks),
@@ -97,8 +101,7 @@ def loss_chart(curve: Curve) -> LineChart:
 def _ticks(values: Sequence[float]) -> list[float]:
     """Round numbers that enclose the values."""
     low, high = min(values), max(values)
-    steps = (factor * 10.0**power for power in range(-2, 20) for factor in (1, 2, 5))
-    step = next(step for step in steps if step * (MAX_TICKS - 1) >= high - low)
+    step = round_step(high - low, most_steps=MAX_TICKS - 1, smallest_power=-2)
     return [round(n * step, 2) for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 

@@ -34,7 +34,7 @@ class ReportTable:
 
     @cached_property
     def numeric(self) -> list[bool]:
-        """For each column, whether it is set to the right. The rows' names never are."""
+        """For each column, whether it is right-aligned. The rows' names never are."""
         return [False, *self._columns_with(lambda cell: isinstance(cell, int | Coefficient))[1:]]
 
     def latex(self) -> str:

@@ -6,11 +6,13 @@ from django import template
 from django.template import TemplateDoesNotExist
 
 from annotation import kinds
+from annotation.releases import publication
 from annotation.views import kind_pages
 
 register = template.Library()
 register.filter("kind", kinds.of)
 register.filter("pages", kind_pages.of)
+register.filter("has_releases", lambda campaign: campaign.kind in publication.by_kind())
 
 
 @register.simple_tag(takes_context=True)

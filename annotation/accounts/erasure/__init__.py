@@ -1,1 +1,1 @@
-"""Erase who a person is, and keep what they did."""
+"""Erase a person's identity, and keep their answers."""

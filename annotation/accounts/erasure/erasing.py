@@ -1,4 +1,4 @@
-"""The person's row stays, closed and without a name, since their work hangs on it."""
+"""Erase a person. Their row stays, inactive and nameless, since their work refers to it."""
 
 import secrets
 
@@ -10,19 +10,19 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 
-from annotation import audit
-from annotation.accounts import admins, credentials, members, people, roles
-from annotation.accounts import redaction as naming
-from annotation.accounts.erasure import mentions, typed
+from annotation import audit, kinds
+from annotation.accounts import admins, credentials, members, people, redaction, roles
+from annotation.accounts.erasure import mentions
 from annotation.accounts.erasure.fingerprints import Fingerprints
+from annotation.engine import seats
 from annotation.errors import Conflict
-from annotation.models import AuditEntry, Campaign, Member, Participant, Person, Upload
+from annotation.models import AuditEntry, Campaign, Edit, Member, Participant, Person, Upload
 from generation.models import Job
 from generation.queue import jobs
 
 
 def known_as(name: str) -> list[Person]:
-    """The account of that name, and whoever has it as a Prolific id or in a votes file."""
+    """The people with this account name, Prolific id or name in a votes file."""
     if not (name and name.isprintable()):
         return []
     account = people.named(name)
@@ -31,7 +31,7 @@ def known_as(name: str) -> list[Person]:
 
 
 def describe(person: Person) -> str:
-    """Enough to tell namesakes apart."""
+    """A label that tells people with the same name apart."""
     if guest := person.memberships.exclude(origin="").first():
         came = "from Prolific" if guest.origin == Member.Origin.PROLIFIC else "from a votes file"
         return f"{guest.outside_id} ({came}, in {guest.campaign.slug})"
@@ -39,10 +39,12 @@ def describe(person: Person) -> str:
 
 
 def in_addresses(person: Person) -> list[str]:
-    """The slugs that hold their name. They stay, since links and scripts depend on them."""
-    pattern = naming.any_of(map(slugify, mentions.names_of(person)))
+    """Campaign slugs that contain their name. These are kept, since links depend on them."""
+    pattern = redaction.any_of(map(slugify, mentions.names_of(person)))
     slugs = mentions.campaigns_of(person).values_list("slug", flat=True)
-    return [slug for slug in slugs if any(naming.identifying(slug, naming.found(pattern, slug)))]
+    return [
+        slug for slug in slugs if any(redaction.identifying(slug, redaction.found(pattern, slug)))
+    ]
 
 
 def led_alone(person: Person) -> list[Campaign]:
@@ -64,11 +66,12 @@ def erase(person: Person, *, by: Person | None, keep_mentions: bool = False) -> 
     _discard_uploads(person)
     for member in person.memberships.order_by("pk"):
         members.dismiss(member, by=by)
-        typed.delete_drafts(member)
+        _delete_drafts(member)
     names, ids = mentions.names_of(person), mentions.ids_of(person)
     for campaign in mentions.campaigns_of(person):
         Fingerprints(campaign).keep(person, names)
-        typed.mask_ids(campaign, ids)
+        if ids:  # releases mask the ids that Panch knows, and it is about to forget these
+            kinds.of(campaign).mask_ids(campaign, ids)
     mentions.withhold(person, ids if keep_mentions else names)
     _close(person)
     label = f"erased-{secrets.token_hex(8)}"
@@ -76,8 +79,16 @@ def erase(person: Person, *, by: Person | None, keep_mentions: bool = False) -> 
     audit.record("Erased a person", by=by, detail=label)
 
 
+def _delete_drafts(member: Member) -> None:
+    """Nobody can submit them now, and what was submitted is stored as the answer."""
+    member.campaign.corpus.lock()
+    seats.lock_all_tasks(member.campaign)  # waits for an autosave in progress
+    Edit.objects.filter(assignment__member=member).delete()
+    member.assignments.update(has_draft=False, draft_resets=[], draft_timing={})
+
+
 def _discard_uploads(person: Person) -> None:
-    """Their own files, and those of votes that may name them."""
+    """Delete their own uploads, and votes files that may name them."""
     voted_in = person.memberships.filter(origin=Member.Origin.IMPORTED).values("campaign")
     naming = Q(campaign__in=voted_in, holds=Upload.Holds.VOTES)
     uploads = Upload.objects.filter(Q(person=person) | naming)
@@ -88,7 +99,7 @@ def _discard_uploads(person: Person) -> None:
 def _close(person: Person) -> None:
     credentials.revoke_all(person)
     forget_failed_sign_ins(username=people.folded(person.username))
-    # Django keeps whose a session is only inside its data.
+    # Django stores a session's user only in its encoded data, so every session is decoded.
     own = [
         session.pk
         for session in Session.objects.iterator()
@@ -101,7 +112,7 @@ def _close(person: Person) -> None:
 
 
 def _rename(person: Person, label: str) -> None:
-    # The site's log names the account that an admin acted on. Of an invite it names the role.
+    # In the site's log, `detail` is the account that an admin acted on, or an invite's role.
     on_accounts = AuditEntry.objects.filter(campaign=None, detail=person.username)
     on_accounts.exclude(action__endswith="invite link").update(detail=label)
     person.memberships.exclude(origin="").update(outside_id=label)

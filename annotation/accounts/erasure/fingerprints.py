@@ -1,4 +1,4 @@
-"""Recognise an erased name without keeping it, so that no release or import brings it back."""
+"""Hashes of erased names, so that no release or import brings a name back."""
 
 import hashlib
 import re
@@ -44,12 +44,12 @@ class Fingerprints:
         return redaction.without(text, redaction.identifying(text, self.found_in(text)))
 
     def renamed(self, records: Sequence[VoteRecord]) -> Sequence[VoteRecord]:
-        """The votes of an erased person go to their stand-in name, so they count once."""
+        """Give an erased person's votes their `erased-…` name, so a re-import adds no voter."""
         if not self._rows:
             return records
         members = self._campaign.members.select_related("person")
         voters = {one.person_id for one in members if one.origin == Member.Origin.IMPORTED}
-        # Of namesakes, the voter from a file is the one that a file means.
+        # Where two erased people shared a name, a votes file means the one who was imported.
         rows = sorted(self._rows, key=lambda row: row.person_id in voters)
         erased = {row.digest: row.person for row in rows}
         living = {one.outside_id or one.person.username: one.person_id for one in members}

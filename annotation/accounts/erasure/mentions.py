@@ -1,4 +1,4 @@
-"""A person's name in the titles, guidelines, notes and logs that others wrote."""
+"""Find and redact a person's name in the titles, guidelines, notes and logs of others."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -25,7 +25,7 @@ from generation.models import Metric, Run, System
 from generation.models.systems import MAX_NAME_LENGTH
 
 NAME_ROOM = MAX_NAME_LENGTH - 20
-# Each text's model and field, and the way to its campaign.
+# Each text's model and field, and the lookup from that model to its campaign.
 PROSE: tuple[tuple[Any, str, str], ...] = (
     (Campaign, "title", "pk"),
     (Guideline, "text", "campaign"),
@@ -74,32 +74,34 @@ def withhold(person: Person, names: set[str]) -> None:
 
 
 def _rewritten(person: Person, names: set[str]) -> Iterator[tuple[QuerySet[Any], dict[str, Any]]]:
-    pattern, near = redaction.any_of(names), campaigns_of(person)
+    pattern, campaigns = redaction.any_of(names), campaigns_of(person)
 
     def cleaned(text: str) -> str:
         return redaction.without(text, redaction.identifying(text, redaction.found(pattern, text)))
 
-    for rows, field in _texts(near):
+    for rows, field in _texts(campaigns):
         longest = rows.model._meta.get_field(field).max_length
         for pk, text in rows.exclude(**{field: ""}).values_list("pk", field).distinct():
             if (new := cleaned(text)) != text:
                 yield rows.model.objects.filter(pk=pk), {field: new[:longest]}
     for model in (System, Metric):
-        after_files = model.objects.filter(corpus__campaigns__in=near, is_named_after_file=True)
+        after_files = model.objects.filter(
+            corpus__campaigns__in=campaigns, is_named_after_file=True
+        )
         for pk, name in after_files.values_list("pk", "name").distinct():
-            if (new := cleaned(name)) != name:  # the id keeps it apart from others that lose theirs
+            if (new := cleaned(name)) != name:  # the id keeps redacted names unique
                 yield model.objects.filter(pk=pk), {"name": f"{new[:NAME_ROOM]} {pk}"}
-    for pk, notes in Release.objects.filter(campaign__in=near).values_list("pk", "notes"):
+    for pk, notes in Release.objects.filter(campaign__in=campaigns).values_list("pk", "notes"):
         if (kept := list(map(cleaned, notes))) != notes:
             yield Release.objects.filter(pk=pk), {"notes": kept}
 
 
-def _texts(near: QuerySet[Campaign]) -> Iterator[tuple[QuerySet[Any], str]]:
+def _texts(campaigns: QuerySet[Campaign]) -> Iterator[tuple[QuerySet[Any], str]]:
     for model, field, to_campaign in PROSE:
-        yield model.objects.filter(**{f"{to_campaign}__in": near}), field
-    yield Metric.objects.filter(corpus__campaigns__in=near, scoring=None), "signature"
+        yield model.objects.filter(**{f"{to_campaign}__in": campaigns}), field
+    yield Metric.objects.filter(corpus__campaigns__in=campaigns, scoring=None), "signature"
     # A deleted release's name has to stay reserved.
-    yield AuditEntry.objects.filter(campaign__in=near).exclude(action=DELETED), "detail"
-    # An entry that is just an account's name is about that account, which may be a namesake's.
+    yield AuditEntry.objects.filter(campaign__in=campaigns).exclude(action=DELETED), "detail"
+    # An entry that is exactly an account's name may be about another person of that name.
     accounts = Person.objects.values("username")
     yield AuditEntry.objects.filter(campaign=None).exclude(detail__in=accounts), "detail"

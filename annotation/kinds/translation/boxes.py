@@ -14,7 +14,7 @@ from corpora.errors import Refusal
 
 class Boxes:
     def stored(self, assignment: Assignment) -> list[FieldValue]:
-        """The text that stands, or else the machine's."""
+        """The current text, or else the machine translation."""
         if translation := Translation.objects.filter(assignment=assignment).first():
             return [
                 FieldValue(s.text, s.suggestion) for s in versions.current_segments(translation)

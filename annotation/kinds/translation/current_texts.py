@@ -1,4 +1,4 @@
-"""Read many translations as they stand, in a few queries a chunk."""
+"""Read the current text of many translations, with a few queries for each chunk."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -42,12 +42,12 @@ class CurrentText:
         return assignment.member_id if assignment else None
 
     @property
-    def start(self) -> InitialText | None:
+    def initial_text(self) -> InitialText | None:
         return getattr(self.translation.assignment, "initial_text", None)
 
 
 def counted(campaign: Campaign, *, include_unreviewed: bool) -> QuerySet[Translation]:
-    """Never those that were sent back."""
+    """The translations that exports and statistics cover. Never those that were sent back."""
     waiting = [Translation.Status.IN_REVIEW] if include_unreviewed else []
     return Translation.objects.filter(
         COUNTED, task__campaign=campaign, status__in=[*Translation.FINAL, *waiting]
@@ -56,7 +56,7 @@ def counted(campaign: Campaign, *, include_unreviewed: bool) -> QuerySet[Transla
 
 def with_draft_group(translations: QuerySet[Translation]) -> QuerySet[Any]:
     """Adds `draft_group`, which is None for an imported translation."""
-    # Work from before starts were recorded has none.
+    # Work from before initial texts were recorded has none.
     own = Coalesce("assignment__initial_text__group", Value(InitialText.Group.FREE.value))
     return translations.annotate(draft_group=Case(When(assignment__isnull=False, then=own)))
 

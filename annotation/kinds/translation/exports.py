@@ -19,7 +19,7 @@ from corpora.formats.lines import TURN_SEPARATOR
 from corpora.formats.turns import dialogue_text
 
 DIRECTIONS = ("e2e", "h2e", "h2h")
-DRAFT_COLUMNS = {
+MACHINE_TRANSLATION_COLUMNS = {
     **dict.fromkeys(("draft_group", "draft_model", "draft_revision"), str),
     **dict.fromkeys(("draft_translation", "draft_summary"), str),
     **{"draft_change": float, "draft_change_by_box": str, "draft_unchanged_share": float},
@@ -79,16 +79,17 @@ def _timing(work: Assignment | None) -> Row:
 
 
 def _machine_translation(current: CurrentText) -> Row:
-    start = current.start
-    group = start.group if start else InitialText.Group.FREE.value
-    row = dict.fromkeys(DRAFT_COLUMNS) | {"draft_group": group if current.translator_id else None}
-    if not (start and (draft := start.machine_translation)):
+    initial = current.initial_text
+    group = initial.group if initial else InitialText.Group.FREE.value
+    row: dict[str, object] = dict.fromkeys(MACHINE_TRANSLATION_COLUMNS)
+    row["draft_group"] = group if current.translator_id else None
+    if not (initial and (machine := initial.machine_translation)):
         return row
-    *turns, summary = draft.texts
-    speakers, change = (box.speaker for box in current.turns), Change(start.edits)
+    *turns, summary = machine.texts
+    speakers, change = (box.speaker for box in current.turns), Change(initial.edits)
     return row | {
-        "draft_model": draft.model_name,
-        "draft_revision": draft.revision,
+        "draft_model": machine.model_name,
+        "draft_revision": machine.revision,
         "draft_translation": dialogue_text(zip(speakers, turns, strict=True)),
         "draft_summary": summary,
         "draft_change": round(change.distance or 0.0, PLACES),
@@ -157,7 +158,7 @@ TABLES: dict[str, Table | Text | Folder] = {
             **dict.fromkeys(("id", "document", "split", "dialogue", "summary"), str),
             **dict.fromkeys(("translation", "translated_summary", "translator", "status"), str),
             **{"version": int, "suggestions_used": int, "simulated": bool},
-            **DRAFT_COLUMNS,
+            **MACHINE_TRANSLATION_COLUMNS,
             **{"seconds": float, "submitted_at": str, "guideline_version": int},
             "references": [str],
         },

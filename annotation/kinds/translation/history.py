@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Prefetch
+
 from annotation.models import Review, Translation, Version
 from annotation.setup.diffs import word_diff
 
@@ -15,21 +17,25 @@ class Change:
 @dataclass(frozen=True)
 class Entry:
     version: Version
+    texts: list[str]
     changes: list[Change]
     reviews: list[tuple[Review, list[tuple[str, str]]]]  # each with its (label, comment) pairs
 
 
-def box_labels(translation: Translation) -> list[str]:
-    *turns, _ = translation.task.translation_source.boxes
-    return [f"{n}. {turn['speaker']}".strip() for n, turn in enumerate(turns, 1)] + ["Summary"]
+def labelled_sources(translation: Translation) -> list[tuple[str, str]]:
+    """Each box's label, such as "2. Ravi", and its English."""
+    *turns, summary = translation.task.translation_source.boxes
+    numbered = [(f"{n}. {one['speaker']}".strip(), one["text"]) for n, one in enumerate(turns, 1)]
+    return [*numbered, ("Summary", summary["text"])]
 
 
 def history(translation: Translation) -> list[Entry]:
-    labels = box_labels(translation)
+    labels = [label for label, _ in labelled_sources(translation)]
     ordered = translation.versions.select_related("author__person").order_by("number")
+    reviews_in_order = Prefetch("reviews", Review.objects.order_by("pk"))
     entries: list[Entry] = []
     before: list[str] = []
-    for version in ordered.prefetch_related("segments", "reviews__comments"):
+    for version in ordered.prefetch_related("segments", reviews_in_order, "reviews__comments"):
         texts = [s.text for s in sorted(version.segments.all(), key=lambda s: s.position)]
         changes = [
             Change(label, word_diff(old, new))
@@ -38,8 +44,8 @@ def history(translation: Translation) -> list[Entry]:
         ]
         reviews = [
             (review, [(labels[c.position], c.text) for c in review.comments.all()])
-            for review in sorted(version.reviews.all(), key=lambda review: review.pk)
+            for review in version.reviews.all()
         ]
-        entries.append(Entry(version, changes, reviews))
+        entries.append(Entry(version, texts, changes, reviews))
         before = texts
     return entries

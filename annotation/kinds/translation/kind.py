@@ -12,6 +12,7 @@ from annotation.kinds.base import Kind
 from annotation.kinds.translation import (
     analysis,
     boxes,
+    erasure,
     preparation,
     reviews,
     setup,
@@ -36,7 +37,7 @@ from annotation.models.translations import MachineTranslation
 from corpora.signals import chats_stored
 
 REVIEW_RETRY_SECONDS = 30
-MACHINE_DRAFT_RETRY_SECONDS = 2
+MACHINE_TRANSLATION_RETRY_SECONDS = 2
 
 
 class AnswerSerializer(serializers.Serializer[Any]):
@@ -82,6 +83,12 @@ class TranslationKind(Kind):
     def is_preparing(self, campaign: Campaign) -> bool:
         return preparation.unfinished_job(campaign) is not None
 
+    def waiting_for_review(self, campaign: Campaign) -> int:
+        return reviews.queue(campaign).count()
+
+    def mask_ids(self, campaign: Campaign, ids: set[str]) -> None:
+        erasure.mask_ids(campaign, ids)
+
     def before_claim(self, member: Member) -> Assignment | Wait | None:
         sent_back = member.assignments.filter(translation__status=Translation.Status.RETURNED)
         if assignment := sent_back.order_by("pk").first():
@@ -92,9 +99,9 @@ class TranslationKind(Kind):
         return None
 
     def after_claim(self, assignment: Assignment) -> Assignment | Wait:
-        if initial_texts.settle(assignment, is_trial=reviews.trial_of(assignment.member).is_open):
+        if initial_texts.choose(assignment, is_trial=reviews.trial_of(assignment.member).is_open):
             return assignment
-        return Wait("preparing", MACHINE_DRAFT_RETRY_SECONDS)
+        return Wait("preparing", MACHINE_TRANSLATION_RETRY_SECONDS)
 
     def present(self, assignment: Assignment) -> dict[str, object]:
         return {
@@ -129,7 +136,7 @@ class TranslationKind(Kind):
             next((v for v in values if versions.one_line(v.value) == text), values[0]).suggestion
             for text, values in zip(texts, drafts.values(assignment, self.fields), strict=True)
         ]
-        translation = reviews.route(assignment)
+        translation = reviews.for_submit(assignment)
         versions.add(
             translation, texts, author=assignment.member, revision=revision, suggestions=used
         )
@@ -166,7 +173,7 @@ def _chat(task: Task, machine_translation: MachineTranslation | None) -> dict[st
         "turns": [{"speaker": turn["speaker"], "text": turn["text"]} for turn in turns],
         "summary": summary["text"],
         "keep": [box["keep"] for box in task.translation_source.boxes],
-        "suggestions": suggestions.for_task(task, is_drafted=machine_translation is not None),
+        "suggestions": suggestions.for_task(task, from_machine=machine_translation is not None),
         "machine_draft": machine_translation.texts if machine_translation else None,
     }
 

@@ -1,4 +1,4 @@
-"""The trial, and what reviewers decide."""
+"""A new translator's trial, the review queue, and reviewers' decisions."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -14,6 +14,7 @@ from annotation.kinds.translation import versions
 from annotation.kinds.translation.boxes import Boxes
 from annotation.models import Assignment, Campaign, Member, Review, Translation
 from corpora.errors import Refusal
+from corpora.formats.rows import storable_text
 
 Status, Decision = Translation.Status, Review.Decision
 BATCH_SIZE = 10
@@ -49,7 +50,7 @@ def trial_of(member: Member) -> Trial:
 
 
 def batch_of(assignment: Assignment) -> str:
-    """Where a new chat stands in its translator's work."""
+    """The editor's label for a new chat, such as "Trial: chat 2 of 10"."""
     if assignment.revision_number:
         return ""
     trial = trial_of(assignment.member)
@@ -59,20 +60,38 @@ def batch_of(assignment: Assignment) -> str:
     return f"Batch {done // BATCH_SIZE + 1}: chat {done % BATCH_SIZE + 1} of {BATCH_SIZE}"
 
 
-def route(assignment: Assignment) -> Translation:
+def for_submit(assignment: Assignment) -> Translation:
     """The translation that a submit belongs to, with the status that it now has. Not yet saved."""
     translation = Translation.objects.filter(assignment=assignment).first()
     if translation is None:
         is_trial = trial_of(assignment.member).is_open
-        is_drawn = random.random() < assignment.member.campaign.translation_setup.review_share
-        status = Status.IN_REVIEW if is_trial or is_drawn else Status.SUBMITTED
+        is_sampled = random.random() < assignment.member.campaign.translation_setup.review_share
+        status = Status.IN_REVIEW if is_trial or is_sampled else Status.SUBMITTED
         return Translation(
             task=assignment.task, assignment=assignment, status=status, is_trial=is_trial
         )
-    # What a reviewer has seen goes back to one, so "accepted" is always about the text that stands.
+    # A reviewed translation is reviewed again, so "accepted" always describes the current text.
     if translation.status != Status.SUBMITTED:
         translation.status = Status.IN_REVIEW
     return translation
+
+
+def translations(campaign: Campaign) -> QuerySet[Translation]:
+    related = (
+        "task__document",
+        "assignment__member__person",
+        "assignment__seat",
+        "assignment__initial_text",
+    )
+    return Translation.objects.filter(task__campaign=campaign).select_related(*related)
+
+
+def reports(campaign: Campaign) -> QuerySet[Assignment]:
+    """The chats that a translator flagged or skipped."""
+    reported = Assignment.objects.filter(
+        Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), member__campaign=campaign
+    )
+    return reported.distinct().select_related("member__person", "task__document").order_by("pk")
 
 
 def queue(campaign: Campaign) -> QuerySet[Translation]:
@@ -83,7 +102,7 @@ def queue(campaign: Campaign) -> QuerySet[Translation]:
 
 
 def next_for(reviewer: Member, *, besides: Translation | None = None) -> Translation | None:
-    """Each reviewer takes the head of the queue in an order of their own, so two seldom meet."""
+    """Each reviewer shuffles the head of the queue, so two seldom open the same translation."""
     head = [t for t in queue(reviewer.campaign)[:QUEUE_HEAD] if t != besides]
     return min(
         head,
@@ -105,6 +124,11 @@ def decide(
     note: str,
 ) -> Review:
     """Accept or send back. Changed `texts` become a new version, in the reviewer's name."""
+    if strays := comments.keys() - range(len(translation.task.translation_source.boxes)):
+        raise Refusal(f"This chat has no box {min(strays)}.")
+    comments = {n: kept for n, c in comments.items() if (kept := storable_text(c, "comment"))}
+    texts = [storable_text(text, "translation") for text in texts]
+    note = storable_text(note, "note")
     lock_task(translation.task_id)
     translation.refresh_from_db()
     translator = translation.assignment.member if translation.assignment else None
@@ -119,15 +143,14 @@ def decide(
     if send_back and not (comments or note):
         raise Refusal("Say what to change, in a comment on a turn or in the note.")
 
-    standing = versions.current_segments(translation)
-    is_edited = [versions.one_line(text) for text in texts] != [
-        versions.one_line(segment.text) for segment in standing
-    ]
+    current = versions.current_segments(translation)
+    before = [segment.text for segment in current]
+    is_edited = list(map(versions.one_line, texts)) != list(map(versions.one_line, before))
     if is_edited:
-        checked = versions.checked(translation.task, texts, before=[s.text for s in standing])
-        used = [segment.suggestion for segment in standing]
+        checked = versions.checked(translation.task, texts, before=before)
+        used = [segment.suggestion for segment in current]
         versions.add(translation, checked, author=reviewer, suggestions=used)
-        changed = [s.position for s, new in zip(standing, checked, strict=True) if new != s.text]
+        changed = [s.position for s, new in zip(current, checked, strict=True) if new != s.text]
         if translation.assignment:
             edits.follow_reviewer(translation.assignment, Boxes(), changed)
     if send_back and translation.assignment:

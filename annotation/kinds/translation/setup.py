@@ -8,7 +8,7 @@ from django.forms.utils import pretty_name
 
 from annotation import audit
 from annotation.kinds.translation import machine_translation, preparation, versions
-from annotation.kinds.translation.machine_translation.fields import PRESENT, DraftModelField
+from annotation.kinds.translation.machine_translation.fields import PRESENT, TranslationModelField
 from annotation.models import Campaign, Person, TranslationSetup
 from annotation.setup.shared_forms import SharedForm
 from corpora.codemix import taggers
@@ -70,7 +70,7 @@ class SetupForm(SharedForm):
         required=False,
         help_text="Shown below the guidelines. Put each English line above its translation.",
     )
-    draft_model = DraftModelField(
+    draft_model = TranslationModelField(
         label="Model for machine drafts",
         required=False,
         help_text="Translators then edit its translation instead of starting from nothing, which "
@@ -87,7 +87,7 @@ class SetupForm(SharedForm):
 
     def __init__(self, data: Any, *, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial, label_suffix="")
-        cast(DraftModelField, self.fields["draft_model"]).offer(initial["draft_model"])
+        cast(TranslationModelField, self.fields["draft_model"]).offer(initial["draft_model"])
 
     def clean_draft_share(self) -> Any:
         share = self.cleaned_data["draft_share"]

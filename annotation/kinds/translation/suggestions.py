@@ -11,17 +11,17 @@ from annotation.models.translations import COUNTED, InitialText
 PER_BOX = 3
 
 
-def for_task(task: Task, *, is_drafted: bool = False) -> list[list[str]]:
+def for_task(task: Task, *, from_machine: bool = False) -> list[list[str]]:
     """The commonest translations for each box, from finished work on other chats.
 
     The same chat is left out, so that its two translations are independent. Someone who writes
-    freely is offered nothing that began as a machine draft.
+    freely is offered nothing that began as a machine translation.
     """
     sources = [box["text"] for box in task.translation_source.boxes]
     finished = Translation.objects.filter(
         COUNTED, pk=OuterRef("version__translation"), status__in=Translation.FINAL
     )
-    if not is_drafted:
+    if not from_machine:
         finished = finished.exclude(assignment__initial_text__group=InitialText.Group.DRAFTED)
     same_english = Segment.objects.filter(
         Exists(finished.filter(task__campaign=task.campaign_id).exclude(task=task)),

@@ -30,7 +30,7 @@ def findings(task: Task, texts: Sequence[str]) -> list[checks.Finding]:
 
 
 def checked(task: Task, texts: Sequence[str], before: Sequence[str] = ()) -> list[str]:
-    """The texts as they are stored, or a refusal. Those that are as `before` are let through."""
+    """The texts as stored. A blocking check refuses them, unless that box is as `before`."""
     turns = len(task.translation_source.boxes) - 1
     if len(texts) - 1 != turns:
         raise Refusal(f"This chat has {turns} turns, and the translation has {len(texts) - 1}.")
@@ -53,7 +53,7 @@ def add(
     revision: Revision | None = None,
     suggestions: Sequence[str] = (),
 ) -> Version:
-    """Make these texts the ones that stand. The caller holds the task's lock."""
+    """Make these texts the current version. The caller holds the task's lock."""
     translation.version_number += 1
     translation.save()
     version = translation.versions.create(

@@ -10,7 +10,6 @@ from django.utils.text import get_text_list
 
 from annotation import kinds
 from annotation.exports.tables import MEDIA_TYPES, Folder, Options, zipped
-from annotation.kinds.translation import reviews
 from annotation.stats import splits
 from corpora.errors import Refusal
 from corpora.formats.writing import MAX_SHEET_ROWS
@@ -36,12 +35,8 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG")
-        parser.add_argument(
-            "--table",
-            required=True,
-            help="votes, verdicts or references; for translation, translations, tags or aligned; "
-            "for rating, votes, verdicts, summaries or scores; for all, documents or guidelines",
-        )
+        tables = "; ".join(f"for {kind.name}: {', '.join(kind.tables)}" for kind in kinds.every())
+        parser.add_argument("--table", required=True, help=tables)
         parser.add_argument(
             "--format",
             choices=list(MEDIA_TYPES),
@@ -72,7 +67,8 @@ class Command(DatabaseCommand):
 
     def handle(self, *, slug: str, table: str, out: Path | None, **options: Any) -> None:
         campaign = lookups.campaign(slug)
-        tables = kinds.of(campaign).tables
+        kind = kinds.of(campaign)
+        tables = kind.tables
         if table not in tables:
             raise Refusal(f"{slug} has no table {table!r}; choose from {', '.join(tables)}")
         export, format = tables[table], options["format"]
@@ -80,7 +76,7 @@ class Command(DatabaseCommand):
         if format and format not in export.formats:
             raise Refusal(f"{table} is written as {' or '.join(export.formats)}, not as {format}")
         format = format or (out.suffix[1:].lower() if out else "")
-        if not options["include_unreviewed"] and (waiting := reviews.queue(campaign).count()):
+        if not options["include_unreviewed"] and (waiting := kind.waiting_for_review(campaign)):
             self.tell(f"Left out: {waiting:,} waiting for review. --include-unreviewed adds them.")
         if isinstance(export, Folder):
             if out is None:

@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 from annotation.accounts import members
 from annotation.models import Release, ReleasePart
-from annotation.releases import making, writing
+from annotation.releases import making, publication, writing
 from annotation.releases.choices import Choices
 from annotation.releases.folder import Folder
 from annotation.releases.verifying import verify
@@ -87,3 +87,21 @@ def test_the_command_gives_the_same_release_whatever_has_happened_since(sqlite, 
     refused = panch(*command, tmp_path / "c", "--ids-only")
     assert "another --ids-only, and it never changes" in refused.err
     assert "--split: '1/2' is not" in panch(*command, tmp_path / "c", "--split", "1/2").err
+
+
+def test_a_kind_without_releases_has_no_tab_and_refuses_to_make_one(sqlite, panch, monkeypatch):
+    campaign = study.campaign_of(overlap=1)
+    study.answer_everything(*study.team(campaign, 1))
+    client = client_of(lead_of(campaign).person)
+    assert PAGE in client.get("/campaigns/pilot/results/").text
+
+    monkeypatch.delitem(publication.by_kind(), "admissibility")
+    cause = "Panch makes no releases of admissibility campaigns"
+    results = client.get("/campaigns/pilot/results/")
+    assert (results.status_code, PAGE in results.text) == (200, False)
+    assert cause in client.get(PAGE).text
+    posted = client.post(PAGE, {"name": "v1"})
+    assert (posted.status_code, cause in posted.text) == (400, True)
+    done = panch("release", "pilot", "--name", "v1")
+    assert (done.code, cause in done.err) == (1, True)
+    assert not Release.objects.exists()

@@ -1,4 +1,4 @@
-"""Reviewers' corrections to language tags, which are laid over whatever a tagger says."""
+"""Reviewers' corrections to language tags, which override the tagger."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -54,7 +54,7 @@ def correct(
 def placed(
     tokens: Sequence[Token], corrections: Sequence[TagCorrection]
 ) -> dict[int, TagCorrection]:
-    """The correction that stands on each token of one box, by the token's index."""
+    """The latest correction of each token of one box, by the token's index."""
     found = {_index(tokens, correction): correction for correction in corrections}
     return {index: correction for index, correction in found.items() if index is not None}
 

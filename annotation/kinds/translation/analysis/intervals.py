@@ -18,12 +18,12 @@ NO_WIDTH = 1e-5
 
 
 def of_chats(rows: Rows) -> Intervals:
-    """For each of the measures, and for each count as a share of its family."""
+    """For each measure, and for each bar as a share of its chart."""
     table = by_chat(rows)
     found = of_measures(from_sums, table)
-    families = {name.partition(":")[0] for name in table.columns if ":" in name} - {UNCHARTED}
-    for family in sorted(families):
-        counts = table.filter(regex=f"^{family}:")
+    charts = {name.partition(":")[0] for name in table.columns if ":" in name} - {UNCHARTED}
+    for chart in sorted(charts):
+        counts = table.filter(regex=f"^{chart}:")
         found |= _ends(list(counts.columns), shares(counts, counts.sum(axis=1)))
     return found
 
@@ -50,7 +50,7 @@ def by_chat(rows: Rows) -> pd.DataFrame:
 
 
 def _ends(names: Sequence[str], estimates: Sequence[Estimate]) -> Intervals:
-    """If every resample gives one value, that shows no spread rather than certainty."""
+    """An interval of no width is dropped: it means that the chats are alike, not certainty."""
     return {
         name: [one.low, one.high]
         for name, one in zip(names, estimates, strict=True)

@@ -23,7 +23,7 @@ from generation.queue import jobs
 EntityFinder = Callable[[Sequence[str]], list[list[tuple[str, str]]]]
 
 PER_CHUNK_WITH_NER = 20
-# Then the job reports what it has and queues the rest, so that other jobs get their turn.
+# After this long the job reports what it has and queues the rest, so other jobs get a turn.
 TAGGING_SECONDS = 60
 
 
@@ -35,7 +35,7 @@ def refresh(job: Job, find_entities: EntityFinder) -> None:
         ticket = snapshot.last_ticket = snapshot.last_ticket + 1
         snapshot.save(update_fields=["last_ticket"])
 
-    # Every change asks for a job that starts after it, so the highest ticket sees them all.
+    # Every change queues a later job, so the job with the highest ticket has seen every change.
     setup = TranslationSetup.objects.get(campaign=campaign)
     is_finished = _tag_what_is_due(job, setup, find_entities)
     made, chrf_scores = report.of_campaign(setup, snapshot.chrf_scores)

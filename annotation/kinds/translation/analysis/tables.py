@@ -1,4 +1,4 @@
-"""The statistics page's tables, in the form that copies out."""
+"""The tables of code-mixing statistics, for the page and for releases."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""One tagged chat, laid out for its page."""
+"""One translation's words and sentences with their language tags, for its page and the API."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The tokens of a translation: from a tagger, into a stored row, and back."""
+"""Tag a translation's tokens with their languages, store the tags, and read them back."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ from annotation.api.calls import Call
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about, at, optional
 from annotation.exports.downloads import PseudonymsForm
-from annotation.kinds.translation import analysis, current_texts, reviewing
+from annotation.kinds.translation import analysis, current_texts, reviews
 from annotation.kinds.translation.analysis import corrections, tagged_chat, tagging
 from annotation.kinds.translation.analysis.statistics import Statistics
 from annotation.models import Member, Snapshot, Translation
@@ -109,7 +109,7 @@ def download_chart(call: Call, member: Member, name: str, ending: str) -> HttpRe
 @routes.get("translations/<int:pk>/tags/", Tags)
 def read_tags(call: Call, member: Member, pk: int) -> object:
     """Read the language of each word of a translation."""
-    get_object_or_404(reviewing.translations(member.campaign), pk=pk)
+    get_object_or_404(reviews.translations(member.campaign), pk=pk)
     chosen = current_texts.load(Translation.objects.filter(pk=pk))
     [tagged] = tagging.read(chosen, member.campaign.translation_setup)
     version = tagged.current.translation.version_number
@@ -119,6 +119,6 @@ def read_tags(call: Call, member: Member, pk: int) -> object:
 @routes.post("translations/<int:pk>/tags/", Tags, body=TagCorrection)
 def correct_tag(call: Call, member: Member, pk: int) -> object:
     """Correct the language of the word that begins at `start` in the box at `position`."""
-    translation = get_object_or_404(reviewing.translations(member.campaign), pk=pk)
+    translation = get_object_or_404(reviews.translations(member.campaign), pk=pk)
     corrections.correct(translation, member, version_number=call.body.pop("version"), **call.body)
     return read_tags(call, member, pk)

@@ -11,7 +11,7 @@ from annotation.api.common import MemberShape, Named
 from annotation.api.routing import Routes
 from annotation.api.sets import Work
 from annotation.api.shapes import about, at, optional
-from annotation.kinds.translation import history, reviewing, reviews, versions
+from annotation.kinds.translation import history, reviews, versions
 from annotation.kinds.translation.api.task_shapes import Comment
 from annotation.kinds.translation.checks import Finding
 from annotation.kinds.translation.machine_translation import changes
@@ -52,7 +52,7 @@ class VersionShape:
     author: Named | None = at("version.author")
     created_at: datetime = at("version.created_at")
     texts: list[str]
-    reviews: list[ReviewShape]
+    reviews: list[ReviewShape] = at("version.reviews.all")
 
 
 class TranslationInFull(TranslationShape):
@@ -89,7 +89,7 @@ class Report(Work):
 @routes.get("translations/", page_of(TranslationShape), query=TranslationsQuery)
 def list_translations(call: Call, member: Member) -> object:
     """List the translations, newest first."""
-    listed = reviewing.translations(member.campaign).order_by("-pk")
+    listed = reviews.translations(member.campaign).order_by("-pk")
     if status := call.query.get("status"):
         listed = listed.filter(status=status)
     return call.page(listed, _listed)
@@ -107,39 +107,30 @@ def list_review_queue(call: Call, member: Member) -> object:
 @routes.get("translations/<int:pk>/", TranslationInFull)
 def read_translation(call: Call, member: Member, pk: int) -> object:
     """Read a translation, with its checks and history."""
-    translation = get_object_or_404(reviewing.translations(member.campaign), pk=pk)
+    translation = get_object_or_404(reviews.translations(member.campaign), pk=pk)
     texts = [segment.text for segment in versions.current_segments(translation)]
-    boxes = zip(
-        history.box_labels(translation),
-        translation.task.translation_source.boxes,
-        texts,
-        strict=True,
-    )
+    boxes = zip(history.labelled_sources(translation), texts, strict=True)
     return {
         "translation": translation,
         "reviews": reviews.review_count(translation),
-        "boxes": [
-            {"label": name, "source": box["text"], "text": text} for name, box, text in boxes
-        ],
+        "boxes": [{"label": name, "source": src, "text": text} for (name, src), text in boxes],
         "findings": versions.findings(translation.task, texts),
-        "history": list(map(_version, history.history(translation))),
+        "history": history.history(translation),
     }
 
 
 @routes.post("translations/<int:pk>/review/", TranslationInFull, body=Decision)
 def review_translation(call: Call, member: Member, pk: int) -> object:
     """Accept a translation, perhaps edited, or send it back."""
-    translation = get_object_or_404(reviewing.translations(member.campaign), pk=pk)
-    sent = call.body
-    reviewing.decide(
+    translation = get_object_or_404(reviews.translations(member.campaign), pk=pk)
+    sent, current = call.body, versions.current_segments(translation)
+    reviews.decide(
         translation,
         member,
         version_number=sent["version"],
         reviews_seen=sent["reviews"],
         send_back=sent["decision"] == "send-back",
-        texts=sent.get(
-            "texts", [segment.text for segment in versions.current_segments(translation)]
-        ),
+        texts=sent.get("texts", [segment.text for segment in current]),
         comments={comment["position"]: comment["text"] for comment in sent["comments"]},
         note=sent["note"],
     )
@@ -149,10 +140,10 @@ def review_translation(call: Call, member: Member, pk: int) -> object:
 @routes.get("translators/", page_of(Translator))
 def list_translators(call: Call, member: Member) -> object:
     """List the translators, with their trials."""
-    drafted = changes.by_translator(member.campaign)
+    edited = changes.by_translator(member.campaign)
 
     def shown(one: Member) -> dict[str, Any]:
-        chats, change = drafted.get(one.pk, (0, changes.Change([])))
+        chats, change = edited.get(one.pk, (0, changes.Change([])))
         edits = {"drafted_chats": chats, "draft_distance": change.distance}
         return {"member": one, "trial": reviews.trial_of(one), **edits}
 
@@ -163,17 +154,8 @@ def list_translators(call: Call, member: Member) -> object:
 @routes.get("reports/", page_of(Report))
 def list_reports(call: Call, member: Member) -> object:
     """List the chats that a translator flagged or skipped."""
-    return call.page(reviewing.reports(member.campaign).prefetch_related("flags"))
+    return call.page(reviews.reports(member.campaign).prefetch_related("flags"))
 
 
 def _listed(some: list[Translation]) -> list[dict[str, Translation]]:
     return [{"translation": one} for one in some]
-
-
-def _version(entry: history.Entry) -> dict[str, Any]:
-    segments = sorted(entry.version.segments.all(), key=lambda segment: segment.position)
-    return {
-        "version": entry.version,
-        "texts": [segment.text for segment in segments],
-        "reviews": [review for review, _ in entry.reviews],
-    }

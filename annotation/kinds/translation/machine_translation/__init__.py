@@ -1,4 +1,4 @@
-"""A model's translations that a translator starts from. Plain "drafts" are autosaved text."""
+"""Machine translations for translators to edit. Pages and exports call them "machine drafts"."""
 
 import random
 
@@ -18,18 +18,18 @@ def request(campaign: Campaign) -> None:
 
 
 def failure(campaign: Campaign) -> str:
-    """Why no more drafts are coming, if the latest job was given up on."""
+    """Why machine translation has stopped, if the latest job failed or was cancelled."""
     job = JOB.latest(campaign.pk)
     if job and job.state in (Job.State.FAILED, Job.State.CANCELLED):
         return job.error or "the job was cancelled"
     return ""
 
 
-def is_drawn(setup: TranslationSetup, chat_id: str) -> bool:
-    """Each chat has a fixed lot, so raising the share only adds chats."""
+def is_in_share(setup: TranslationSetup, chat_id: str) -> bool:
+    """Whether the chat gets one. Its random number is fixed, so a higher share only adds chats."""
     return random.Random(f"{setup.campaign.slug}:{chat_id}").random() < setup.draft_share
 
 
 def written_by(model: str) -> QuerySet[MachineTranslation]:
-    """Oldest first, since a model that was trained again drafts the open chats again."""
+    """Oldest first. A retrained model translates the open chats again."""
     return MachineTranslation.objects.filter(model=model).order_by("pk")

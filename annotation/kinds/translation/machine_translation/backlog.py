@@ -1,4 +1,4 @@
-"""Which drafts are still to be written, and who is waiting for one."""
+"""Which machine translations are still to be written, and who is waiting for one."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +22,7 @@ class Backlog:
 
     @property
     def held_back(self) -> QuerySet[Assignment]:
-        """Chats that someone holds, and is not shown until their draft is there."""
+        """Leased chats that are not shown until their machine translation is ready."""
         return Assignment.objects.filter(
             member__campaign=self.setup.campaign_id,
             state=Assignment.State.LEASED,
@@ -31,12 +31,12 @@ class Backlog:
 
     @cached_property
     def wanted(self) -> list[int]:
-        """The tasks that are still to be given out with a draft, in their order."""
+        """The open tasks that should get a machine translation, in the order given out."""
         has_room = Exists(Seat.objects.filter(task=OuterRef("pk"), state__in=Seat.FREE))
         is_held_back = Q(pk__in=self.held_back.values("task"))
         still_open = self.setup.campaign.tasks.filter(has_room | is_held_back)
         rows = still_open.order_by("pk").values_list("pk", "document__external_id")
-        return [task for task, chat_id in rows if machine_translation.is_drawn(self.setup, chat_id)]
+        return [task for task, chat in rows if machine_translation.is_in_share(self.setup, chat)]
 
     @cached_property
     def ready(self) -> int:
@@ -50,8 +50,8 @@ class Backlog:
 
 
 def backlog_of(campaign: Campaign) -> Backlog | None:
-    """None for a campaign that is over or has no machine drafts."""
-    if campaign.kind != "translation" or campaign.is_over:
+    """None for a campaign that is over or uses no machine translation."""
+    if campaign.is_over:
         return None
     setup = TranslationSetup.objects.select_related("campaign").get(campaign=campaign)
     return Backlog(setup) if setup.draft_model else None

@@ -1,4 +1,4 @@
-"""How far translators changed their drafts, as a normalised edit distance over characters.
+"""How far translators edited machine translations, as a normalised character edit distance.
 
 "kal milte" to "kal milte hain" takes 5 edits, and the longer has 14 characters, so it is 5/14.
 Characters rather than words, since respelling "nahi" as "nahin" is a small change.
@@ -44,21 +44,17 @@ class Change:
 
 def record(assignment: Assignment, texts: Sequence[str]) -> None:
     """Called for the translator's own submits, so a reviewer's edit is not counted as theirs."""
-    start = (
-        InitialText.objects.filter(assignment=assignment)
-        .select_related("machine_translation")
-        .first()
-    )
-    if start and start.machine_translation:
-        start.edits = [
-            (Levenshtein.distance(draft, text), max(len(draft), len(text)))
-            for draft, text in zip(start.machine_translation.texts, texts, strict=True)
+    own = InitialText.objects.filter(assignment=assignment).select_related("machine_translation")
+    if (initial := own.first()) and initial.machine_translation:
+        initial.edits = [
+            (Levenshtein.distance(machine, text), max(len(machine), len(text)))
+            for machine, text in zip(initial.machine_translation.texts, texts, strict=True)
         ]
-        start.save(update_fields=["edits"])
+        initial.save(update_fields=["edits"])
 
 
 def by_translator(campaign: Campaign) -> dict[int, tuple[int, Change]]:
-    """By member, how many drafted chats they submitted, and the change over all of them."""
+    """By member: how many edited machine translations they submitted, and the total change."""
     submitted = InitialText.objects.filter(
         group=InitialText.Group.DRAFTED,
         assignment__member__campaign=campaign,

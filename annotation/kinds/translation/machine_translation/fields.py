@@ -1,4 +1,4 @@
-"""The choice of a draft model. A form sends a key, so no path passes through a browser."""
+"""The form field for the translating model. It sends a key, so no browser sees a path."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from generation.models.candidates import without_path
 PRESENT = "present"
 
 
-class DraftModelField(forms.ChoiceField):
+class TranslationModelField(forms.ChoiceField):
     widget = forms.RadioSelect
     models: dict[str, str]
 

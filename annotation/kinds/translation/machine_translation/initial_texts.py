@@ -1,4 +1,6 @@
-"""Decide once, as a chat is first shown to someone, whether they start from a draft."""
+"""Decide whether a translator's initial text is a machine translation, or empty."""
+
+from functools import partial
 
 from django.db import transaction
 
@@ -11,23 +13,22 @@ Group = InitialText.Group
 
 
 @transaction.atomic
-def settle(assignment: Assignment, *, is_trial: bool) -> bool:
-    """False while the chat's draft is still to be written."""
+def choose(assignment: Assignment, *, is_trial: bool) -> bool:
+    """Decide once, as the chat is first shown. False while its machine translation is pending."""
     task = lock_task(assignment.task_id)
     if InitialText.objects.filter(assignment=assignment).exists():
         return True
     setup = TranslationSetup.objects.select_related("campaign").get(campaign=task.campaign_id)
+    create = partial(InitialText.objects.create, assignment=assignment)
     # A trial shows reviewers how someone writes unaided.
-    if is_trial or not _takes_part(assignment, setup):
-        InitialText.objects.create(assignment=assignment, group=Group.FREE)
-    elif not machine_translation.is_drawn(setup, task.document.external_id):
-        InitialText.objects.create(assignment=assignment, group=Group.CONTROL)
-    elif (draft := _newest(task, setup)) and any(draft.texts):
-        InitialText.objects.create(
-            assignment=assignment, group=Group.DRAFTED, machine_translation=draft
-        )
-    elif draft or machine_translation.failure(setup.campaign):  # the model wrote nothing, or failed
-        InitialText.objects.create(assignment=assignment, group=Group.FREE)
+    if is_trial or not _is_eligible(assignment, setup):
+        create(group=Group.FREE)
+    elif not machine_translation.is_in_share(setup, task.document.external_id):
+        create(group=Group.CONTROL)
+    elif (newest := _newest(task, setup)) and any(newest.texts):
+        create(group=Group.DRAFTED, machine_translation=newest)
+    elif newest or machine_translation.failure(setup.campaign):  # it wrote nothing, or failed
+        create(group=Group.FREE)
     else:
         machine_translation.request(setup.campaign)
         return False
@@ -39,27 +40,27 @@ def shown_to(assignment: Assignment) -> MachineTranslation | None:
 
 
 def preview(task: Task) -> tuple[MachineTranslation | None, str]:
-    """For a lead who tries the task: its draft, or why it has none although drafts are on."""
+    """For a lead's preview: the machine translation, or why this chat lacks one."""
     setup = TranslationSetup.objects.select_related("campaign").get(campaign=task.campaign_id)
     if not setup.draft_model:
         return None, ""
-    if not machine_translation.is_drawn(setup, task.document.external_id):
+    if not machine_translation.is_in_share(setup, task.document.external_id):
         return None, "This chat is outside the share that gets a machine draft"
-    draft = _newest(task, setup)
-    if draft and any(draft.texts):
-        return draft, ""
+    newest = _newest(task, setup)
+    if newest and any(newest.texts):
+        return newest, ""
     return None, "No machine draft has been written for this chat"
 
 
-def _takes_part(assignment: Assignment, setup: TranslationSetup) -> bool:
-    """One translation of a chat does. Two from one draft would agree for the wrong reason."""
+def _is_eligible(assignment: Assignment, setup: TranslationSetup) -> bool:
+    """Only one translation of a chat is, since two edits of one text are not independent."""
     seated = InitialText.objects.filter(
         assignment__task=assignment.task_id, assignment__seat__isnull=False
     )
     return (
         bool(setup.draft_model)
         and not seated.exclude(group=Group.FREE).exists()
-        and not assignment.edits.exists()  # begun before starts were recorded
+        and not assignment.edits.exists()  # begun before initial texts were recorded
     )
 
 

@@ -13,7 +13,7 @@ MAX_COPIED_SHARE = 0.8
 
 @dataclass(frozen=True)
 class Sample:
-    pairs: list[tuple[str, str]]  # each box's English and its draft, newest chat first
+    pairs: list[tuple[str, str]]  # each box's English and its translation, newest chat first
 
     @property
     def shown(self) -> list[tuple[str, str]]:
@@ -21,11 +21,11 @@ class Sample:
 
     @property
     def is_mostly_english(self) -> bool:
-        """Whether nearly every drafted word is a word of its own English."""
+        """Whether nearly every word of the translations is copied from their English."""
         copied = []
-        for source, draft in self.pairs:
+        for source, text in self.pairs:
             english = set(WORD.findall(source.casefold()))
-            copied += [word in english for word in WORD.findall(draft.casefold())]
+            copied += [word in english for word in WORD.findall(text.casefold())]
         return len(copied) >= MIN_WORDS and sum(copied) / len(copied) > MAX_COPIED_SHARE
 
 

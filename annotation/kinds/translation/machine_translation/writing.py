@@ -1,4 +1,4 @@
-"""The job that drafts a few chats, and then queues itself behind other work."""
+"""The job that machine-translates a few chats, and then queues itself behind other work."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access
 from annotation.errors import Conflict
-from annotation.kinds.translation import history, preparation, reviewing, reviews, versions
+from annotation.kinds.translation import history, preparation, reviews, versions
 from annotation.kinds.translation.machine_translation import changes
 from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Member, Review, Segment, Translation
@@ -30,12 +30,12 @@ Status = Translation.Status
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.reviewer_of(request.user, slug)
     campaign = member.campaign
-    everything = reviewing.translations(campaign)
+    everything = reviews.translations(campaign)
     by_status = Counter(dict(everything.values_list("status").annotate(Count("pk")).order_by()))
     status = request.GET.get("status")
     listed = everything.filter(status=status) if status in Status.values else everything
     translators = campaign.members.filter(role=Member.Role.ANNOTATOR).select_related("person")
-    drafted = changes.by_translator(campaign)
+    edited = changes.by_translator(campaign)
     context = {
         "campaign": campaign,
         "member": member,
@@ -46,12 +46,12 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "statuses": [(value, label, by_status[value]) for value, label in Status.choices],
         "status": status,
         "backlog": backlog_of(campaign),
-        "has_drafted": bool(drafted),
+        "has_machine_translations": bool(edited),
         "translators": [
-            (t, reviews.trial_of(t), drafted.get(t.pk)) for t in translators.order_by("pk")
+            (t, reviews.trial_of(t), edited.get(t.pk)) for t in translators.order_by("pk")
         ],
         "page": Paginator(listed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page")),
-        "reports": reviewing.reports(campaign),
+        "reports": reviews.reports(campaign),
     }
     return render(request, "translation/overview.html", context)
 
@@ -62,9 +62,9 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     reviewer = access.reviewer_of(request.user, slug)
     campaign = reviewer.campaign
-    translation = get_object_or_404(reviewing.translations(campaign), pk=pk)
-    standing = versions.current_segments(translation)
-    texts, comments, refusal = [segment.text for segment in standing], {}, None
+    translation = get_object_or_404(reviews.translations(campaign), pk=pk)
+    current = versions.current_segments(translation)
+    texts, comments, refusal = [segment.text for segment in current], {}, None
     bases = texts
     if request.method == "POST":
         texts = [request.POST.get(f"text-{n}", text) for n, text in enumerate(texts)]
@@ -73,47 +73,37 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             _decide(request, translation, reviewer, texts, comments)
         except (Refusal, RowError) as error:
             refusal = error  # the page comes back with everything that was typed
-            standing = versions.current_segments(translation)
+            current = versions.current_segments(translation)
             bases = _texts_seen(translation, request.POST.get("version", "")) or bases
-            texts = _over_current(standing, bases, texts)
+            texts = _over_current(current, bases, texts)
         else:
             following = reviews.next_for(reviewer)
-            onward = (
-                redirect("review", slug, following.pk) if following else redirect("results", slug)
-            )
-            return kept_forms.acknowledge(request, onward)
+            onward = ("review", slug, following.pk) if following else ("results", slug)
+            return kept_forms.acknowledge(request, redirect(*onward))
     found = versions.findings(translation.task, texts)
-    boxes = zip(
-        history.box_labels(translation), translation.task.translation_source.boxes, strict=True
-    )
-    start = InitialText.objects.filter(assignment__translation=translation).first()
-    machine_translation = start.machine_translation if start else None
-    change = changes.Change(start.edits if start else [])
-    # For each box, the draft's text and how far it was changed.
-    drafted = (
-        list(zip(machine_translation.texts, change.by_box, strict=True))
-        if machine_translation
-        else []
-    )
+    boxes = history.labelled_sources(translation)
+    initial = InitialText.objects.filter(assignment__translation=translation).first()
+    machine = initial.machine_translation if initial else None
+    change = changes.Change(initial.edits if initial else [])
     context = {
         "campaign": campaign,
         "member": reviewer,
         "translation": translation,
-        "machine_translation": machine_translation,
+        "machine_translation": machine,
         "change": change,
         "rows": [
             {
                 "label": label,
-                "source": box["text"],
+                "source": source,
                 "text": texts[n],
-                "stored": standing[n].text,
+                "stored": current[n].text,
                 "base": bases[n],
-                "suggestion": standing[n].suggestion,
-                "machine_translation": drafted[n] if drafted else None,
+                "suggestion": current[n].suggestion,
+                "machine_translation": machine and (machine.texts[n], change.by_box[n]),
                 "comment": comments.get(n, ""),
                 "findings": [finding for finding in found if finding.position == n],
             }
-            for n, (label, box) in enumerate(boxes)
+            for n, (label, source) in enumerate(boxes)
         ],
         "chat_findings": [finding for finding in found if finding.position is None],
         "note": request.POST.get("note", ""),
@@ -134,7 +124,7 @@ def feedback(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.member_of(request.user, slug)
     if member.campaign.kind != "translation":
         raise Http404
-    reviewed = reviewing.translations(member.campaign).filter(
+    reviewed = reviews.translations(member.campaign).filter(
         pk__in=Review.objects.values(translation=F("version__translation")),
         assignment__member=member,
     )
@@ -157,7 +147,7 @@ def _decide(
     seen = [request.POST.get(name, "") for name in ("version", "reviews")]
     if not all(number.isdecimal() for number in seen):
         raise Refusal("The form is incomplete. Try again.")
-    reviewing.decide(
+    reviews.decide(
         translation,
         reviewer,
         version_number=int(seen[0]),
@@ -176,14 +166,14 @@ def _texts_seen(translation: Translation, number: str) -> list[str]:
     return list(seen.order_by("position").values_list("text", flat=True))
 
 
-def _over_current(standing: list[Segment], seen: list[str], typed: list[str]) -> list[str]:
+def _over_current(current: list[Segment], seen: list[str], typed: list[str]) -> list[str]:
     """Boxes that the reviewer left alone take the current text, so a second try reverts nothing.
 
     A box that both changed keeps the typed text, and the page asks which of the two to use.
     """
     return [
         segment.text if versions.one_line(text) == versions.one_line(before) else text
-        for segment, before, text in zip(standing, seen, typed, strict=True)
+        for segment, before, text in zip(current, seen, typed, strict=True)
     ]
 
 

@@ -1,4 +1,4 @@
-"""What an erased person typed: drafts go, and translations lose their ids."""
+"""Mask an erased person's e-mail address and Prolific ids in the translations."""
 
 from functools import reduce
 from operator import or_
@@ -7,9 +7,8 @@ from typing import Any
 from django.db.models import Q
 
 from annotation.accounts import redaction
-from annotation.engine import seats
 from annotation.kinds.translation import analysis
-from annotation.models import Campaign, Edit, Member, Segment, TagCorrection, Tagging
+from annotation.models import Campaign, Edit, Segment, TagCorrection, Tagging
 
 IN_TRANSLATIONS: tuple[tuple[Any, tuple[str, ...], str], ...] = (
     (Segment, ("text", "suggestion"), "version__translation__task__campaign"),
@@ -19,18 +18,7 @@ IN_TRANSLATIONS: tuple[tuple[Any, tuple[str, ...], str], ...] = (
 )
 
 
-def delete_drafts(member: Member) -> None:
-    """Nobody can submit them now, and what was submitted is stored as the answer."""
-    member.campaign.corpus.lock()
-    seats.lock_all_tasks(member.campaign)  # which waits for a save that is under way
-    Edit.objects.filter(assignment__member=member).delete()
-    member.assignments.update(has_draft=False, draft_resets=[], draft_timing={})
-
-
 def mask_ids(campaign: Campaign, ids: set[str]) -> None:
-    """Releases mask the ids that Panch knows, and it is about to forget these."""
-    if not ids or campaign.kind != "translation":
-        return
     pattern, changed = redaction.any_of(ids), []
     for model, fields, to_campaign in IN_TRANSLATIONS:
         for field in fields:
