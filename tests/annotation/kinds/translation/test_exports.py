@@ -8,7 +8,7 @@ import pytest
 
 from annotation.accounts import members
 from annotation.kinds.translation.analysis import corrections
-from annotation.kinds.translation.exports import DRAFT_COLUMNS
+from annotation.kinds.translation.exports import MACHINE_TRANSLATION_COLUMNS
 from annotation.models import Translation
 from annotation.stats.splits import split_of
 from tests.support.study import claim
@@ -41,7 +41,7 @@ def test_a_row_holds_both_sides(database, panch):
             "translated_summary": "Guest aa raha hai.",
             **{"translator": "asha", "status": "submitted", "version": 1},
             **{"suggestions_used": 0, "simulated": False},
-            **dict.fromkeys(DRAFT_COLUMNS) | {"draft_group": "free"},
+            **dict.fromkeys(MACHINE_TRANSLATION_COLUMNS) | {"draft_group": "free"},
         }
     ]
     assert rows(panch)[0]["translator"].startswith("annotator-")
