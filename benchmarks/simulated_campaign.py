@@ -20,7 +20,6 @@ from annotation.models import (
     Flag,
     GoldAnswer,
     GoldReason,
-    Judgment,
     Member,
     Person,
     Revision,
@@ -28,6 +27,7 @@ from annotation.models import (
     Seat,
     Task,
 )
+from annotation.questions import answer_store
 from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
 from corpora.formats.sources import SourceRecord
@@ -171,16 +171,12 @@ def _answer(
         Revision(assignment=one, number=1, guideline_version=campaign.guideline_version)
         for one in given
     )
-    judgments = (
-        Judgment(
-            revision_id=revision.pk,
-            candidate_id=candidate,
-            **{field: vote(one.member, right) for field, right in answers.items()},
-        )
+    rows = (
+        (revision.pk, candidate, [vote(one.member, right) for right in answers.values()])
         for one, revision in zip(given, revisions, strict=True)
         for candidate, answers in truth[one.task_id].items()
     )
-    Judgment.objects.bulk_create(judgments, batch_size=2000)
+    answer_store.add(campaign.questions, rows)
 
 
 def _adjudicate(task: Task, lead: Person, truth: Truth) -> None:

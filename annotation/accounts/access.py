@@ -32,7 +32,7 @@ def campaign_led_by(person: Any, slug: str) -> Campaign:
 def judged_campaign_led_by(person: Any, slug: str) -> Campaign:
     """For the pages of kinds that ask questions about candidates."""
     campaign = campaign_led_by(person, slug)
-    if not kinds.of(campaign).questions:
+    if not campaign.questions:
         raise Http404
     return campaign
 

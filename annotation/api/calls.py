@@ -44,6 +44,7 @@ class Call:
     request: Request
     body_shape: type | None
     query_shape: type | None
+    context: dict[str, Any]  # for serializers whose fields depend on the campaign
 
     @property
     def person(self) -> Person:
@@ -52,11 +53,11 @@ class Call:
 
     @cached_property
     def body(self) -> dict[str, Any]:
-        return _validated(self.body_shape, self.request.data)
+        return _validated(self.body_shape, self.request.data, self.context)
 
     @cached_property
     def query(self) -> dict[str, Any]:
-        return _validated(self.query_shape, self.request.query_params.dict())
+        return _validated(self.query_shape, self.request.query_params.dict(), self.context)
 
     def page(
         self, items: Any, expand: Callable[[list[Any]], Iterable[Any]] = list
@@ -105,8 +106,8 @@ def _causes(form: forms.Form, name: str) -> list[str]:
     return causes
 
 
-def _validated(shape: type | None, data: Any) -> dict[str, Any]:
+def _validated(shape: type | None, data: Any, context: dict[str, Any]) -> dict[str, Any]:
     assert shape, "the route declares no such input"
-    serializer = serializer_of(shape)(data=data)
+    serializer = serializer_of(shape)(data=data, context=context)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)

@@ -103,8 +103,8 @@ def read_campaign(call: Call, campaign: Campaign) -> object:
         "campaign": campaign,
         "role": Member.Role.LEAD,
         "moves": lifecycle.possible_moves(campaign),
-        "questions": kind.questions,
-        "tables": {name: one.formats for name, one in kind.tables.items()},
+        "questions": campaign.questions,
+        "tables": {name: one.formats for name, one in kind.tables(campaign).items()},
     }
 
 

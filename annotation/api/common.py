@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from annotation.api.shapes import about, at, optional
+from annotation import kinds
+from annotation.api.shapes import PLAIN, Strict, about, at
 from annotation.models import Member
 from annotation.reports.tables import ReportTable
 from generation.models import Job
@@ -33,16 +34,19 @@ class MemberShape(Named):
     answered: int = at("answered_count")
 
 
-class Answers:
-    """Admissibility has the first three questions, and rating the other four."""
+class AnswersSerializer(Strict):
+    def get_fields(self) -> dict[str, Any]:
+        """The schema has no campaign, so it shows the questions of the presets."""
+        questions = [one for kind in kinds.every() for one in kind.default_questions]
+        questions += getattr(self.context.get("subject"), "questions", ())
+        fields = {q.field: PLAIN[q.value_type](required=False, allow_null=True) for q in questions}
+        return fields | super().get_fields()
 
-    content: bool | None = optional()
-    truthful: bool | None = optional()
-    grammatical: bool | None = optional()
-    coherence: int | None = optional()
-    consistency: int | None = optional()
-    fluency: int | None = optional()
-    relevance: int | None = optional()
+
+class Answers:
+    """A value for each of the campaign's `questions`, under the name in its `field`."""
+
+    base = AnswersSerializer
 
 
 class CandidateAnswers(Answers):

@@ -8,7 +8,7 @@ from annotation.accounts import access
 from annotation.api.calls import Call, PageQuery, checked, page_of
 from annotation.api.common import CandidateAnswers
 from annotation.api.routing import Routes
-from annotation.api.sets import SetInFull, read_set, sheet_data
+from annotation.api.sets import SetInFull, form_data, read_set
 from annotation.api.shapes import about
 from annotation.models import Campaign
 from annotation.quality import answer_forms, disputes
@@ -54,7 +54,7 @@ def adjudicate(call: Call, campaign: Campaign, pk: int) -> object:
     Rulings stand beside the majority, and never over it.
     """
     task = get_object_or_404(campaign.tasks, pk=pk)
-    sent = sheet_data(call.body["rulings"]) | {"note": call.body["note"]}
-    form = checked(answer_forms.AdjudicationSheet(sent, task, {}), sent)
+    sent = form_data(call.body["rulings"]) | {"note": call.body["note"]}
+    form = checked(answer_forms.AdjudicationForm(sent, task, {}), sent)
     disputes.adjudicate(task, form.answers(), note=form.cleaned_data["note"], by=call.person)
     return read_set(call, campaign, pk)

@@ -8,7 +8,7 @@ from annotation.accounts import access
 from annotation.api.calls import Call, checked, filled, page_of, values_of
 from annotation.api.common import CandidateAnswers
 from annotation.api.routing import Routes
-from annotation.api.sets import SetInFull, read_set, sheet_data
+from annotation.api.sets import SetInFull, form_data, read_set
 from annotation.api.shapes import about, at
 from annotation.models import Campaign, Task
 from annotation.quality import answer_forms, gold, gold_usage, rules
@@ -58,8 +58,8 @@ def save_gold(call: Call, campaign: Campaign, pk: int) -> object:
     """
     task = get_object_or_404(campaign.tasks, pk=pk)
     use = call.body["use"]
-    sent = sheet_data(call.body["answers"]) | {"use": use}
-    form = checked(answer_forms.GoldSheet(sent, task, {}), sent)
+    sent = form_data(call.body["answers"]) | {"use": use}
+    form = checked(answer_forms.GoldForm(sent, task, {}), sent)
     gold.save(task, use=use, answers=form.answers(), reasons=form.reasons(), by=call.person)
     return read_set(call, campaign, pk)
 

@@ -53,14 +53,15 @@ class Operation:
 
     def answer(self, request: Request, **named: Any) -> HttpResponseBase:
         let_in = [self.gate(request.user, named.pop("slug"))] if self.gate else []
-        found = self.view(Call(request, self.body, self.query), *let_in, **named)
+        context = {"subject": let_in[0]} if let_in else {}
+        found = self.view(Call(request, self.body, self.query, context), *let_in, **named)
         response: HttpResponseBase
         if isinstance(found, HttpResponseBase):
             response = found
         elif self.reply is None:
             response = Response(status=204)
         else:
-            response = Response(serializer_of(self.reply)(found).data, self.status)
+            response = Response(serializer_of(self.reply)(found, context=context).data, self.status)
         add_never_cache_headers(response)
         return response
 

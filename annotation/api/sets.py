@@ -6,14 +6,13 @@ from typing import Any, Literal
 
 from django.shortcuts import get_object_or_404
 
+from annotation import kinds
 from annotation.accounts import access
 from annotation.api.calls import Call, PageQuery, page_of
 from annotation.api.common import Answers, Named
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at, optional
 from annotation.exports.tables import Options
-from annotation.kinds.admissibility.verdicts import Verdict
-from annotation.kinds.rating.exports import means
 from annotation.models import Assignment, Campaign
 from annotation.quality import gold
 from annotation.questions import sets
@@ -38,9 +37,9 @@ class JudgedCandidate:
     same_as: int | None = at("judged.same_as", "A repeated text is judged as the first of them.")
     votes: list[Vote] = about("Those that count.")
     rulings: Answers = at("judged.rulings")
-    majorities: Answers = optional("Admissibility. Null while undecided.")
-    admissible: bool | None = optional("Admissibility.")
-    means: dict[str, float | None] = optional("Rating.")
+    majorities: Answers = optional("Of the yes-no questions. Null while undecided.")
+    admissible: bool | None = optional("Admissibility: whether every majority is yes.")
+    means: dict[str, float | None] = optional("Of the scales.")
 
 
 class CandidateInFull(JudgedCandidate):
@@ -113,8 +112,8 @@ def read_set(call: Call, campaign: Campaign, pk: int) -> object:
     return shown | {"assignments": work.order_by("member"), "adjudications": adjudications}
 
 
-def sheet_data(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    """Answers by candidate, as the fields of a gold or adjudication sheet."""
+def form_data(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Answers by candidate, as the fields of a gold or adjudication form."""
     return {
         f"{name}-{row['candidate']}": int(value) if isinstance(value, bool) else value
         for row in rows
@@ -125,18 +124,19 @@ def sheet_data(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
 
 def _shown(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
     names = Options(pseudonyms=False).names(campaign)
+    overall = getattr(kinds.of(campaign), "overall_verdict", "")
+
+    def candidate(one: Judged) -> dict[str, Any]:
+        votes = [
+            {"member": {"id": vote.member_id, "name": names[vote.member_id]}, **vote.answers}
+            for vote in one.votes
+        ]
+        shown: dict[str, Any] = {"judged": one, "votes": votes}
+        shown |= {"majorities": one.majorities} if one.majorities else {}
+        shown |= {"means": one.means} if one.means else {}
+        return shown | ({overall: one.passes} if overall else {})
+
     return [
-        {"task": task, "candidates": [_candidate(one, names) for one in judged]}
+        {"task": task, "candidates": list(map(candidate, judged))}
         for task, judged in sets.listed(campaign, ids)
     ]
-
-
-def _candidate(one: Judged, names: dict[int, str]) -> dict[str, Any]:
-    votes = [
-        {"member": {"id": vote.member_id, "name": names[vote.member_id]}, **vote.answers}
-        for vote in one.votes
-    ]
-    shown = {"judged": one, "votes": votes}
-    if isinstance(one, Verdict):
-        return shown | {"majorities": one.majorities, "admissible": one.admissible}
-    return shown | {"means": means(one)}

@@ -36,7 +36,7 @@ class Fields(Protocol):
     def of_answers(self, assignment: Assignment, answers: Any) -> list[Any]:
         """Each field's value in answers that the kind has cleaned."""
 
-    def check(self, position: int, value: Any) -> None:
+    def check(self, assignment: Assignment, position: int, value: Any) -> None:
         """Refuse a value that this field cannot hold, even in a draft."""
 
     def as_stored(self, value: Any) -> Any:

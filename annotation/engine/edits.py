@@ -67,7 +67,7 @@ def save(
         if change.position >= len(stored):
             raise Refusal(f"This task has no field {change.position}. They count from 0.")
         for value in (change.value, *change.settled):
-            fields.check(change.position, value)
+            fields.check(assignment, change.position, value)
         earlier = [edit for edit in edits if edit.position == change.position]
         is_repeat = any(e.writer == writer and e.sequence >= change.sequence for e in earlier)
         if not (is_repeat or _is_past(assignment, writer, change.sequence)):

@@ -56,7 +56,7 @@ def wants_pseudonyms(query: Any) -> bool:
 
 
 def export(campaign: Campaign, name: str, format: str, query: Any) -> StreamingHttpResponse:
-    table = kinds.of(campaign).tables.get(name)
+    table = kinds.of(campaign).tables(campaign).get(name)
     if table is None or format not in table.formats:
         raise Http404(f"The campaign has no table {name!r} as {format}.")
     form = OptionsForm(query)

@@ -1,11 +1,12 @@
 """The table with one row for each candidate and counted vote."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from annotation.exports.tables import Options, Row, Table
 from annotation.imports import metadata
 from annotation.models import Campaign, Member
 from annotation.questions import votes
+from annotation.questions.types import Question
 
 AFTER_THE_ANSWERS = {
     "same_as": int,
@@ -20,12 +21,12 @@ AFTER_THE_ANSWERS = {
 }
 
 
-def votes_table(asked: votes.Questionnaire, *, with_systems: bool = False) -> Table:
+def votes_table(questions: Sequence[Question], *, with_systems: bool = False) -> Table:
     def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         names = options.names(campaign)
         imported = {one.pk for one in campaign.members.filter(origin=Member.Origin.IMPORTED)}
         systems = campaign.system_names() if with_systems else {}
-        for task, judged in votes.by_task(asked, campaign):
+        for task, judged in votes.by_task(campaign):
             about: dict[int, tuple[dict[int, int], Row]] = {}
             for one in judged:
                 pk = one.candidate.pk
@@ -33,7 +34,7 @@ def votes_table(asked: votes.Questionnaire, *, with_systems: bool = False) -> Ta
                 named |= {"system": systems[pk]} if with_systems else {}
                 for answers, answer in one.votes:
                     if (member := answer.member_id) not in about:
-                        about[member] = _circumstances(campaign, answer, member in imported)
+                        about[member] = _metadata_cells(campaign, answer, member in imported)
                     positions, given = about[member]
                     shown = pk if pk in answer.shown_order else one.judged_as
                     yield {
@@ -47,14 +48,14 @@ def votes_table(asked: votes.Questionnaire, *, with_systems: bool = False) -> Ta
                     }
 
     columns = {"document": str, "candidate": int, **({"system": str} if with_systems else {})}
-    answers = {q.field: bool if q.is_yes_or_no else int for q in asked.questions}
+    answers = {q.field: q.value_type for q in questions}
     return Table({**columns, "text": str, "annotator": str, **answers, **AFTER_THE_ANSWERS}, rows)
 
 
-def _circumstances(
-    campaign: Campaign, answer: votes.Answer, is_imported: bool
+def _metadata_cells(
+    campaign: Campaign, answer: votes.Metadata, is_imported: bool
 ) -> tuple[dict[int, int], Row]:
-    """Where each candidate was shown, and the rest. Of an imported answer, what its file said."""
+    """Each candidate's shown position, and the other cells. Imported ones come from their file."""
     positions = {pk: place for place, pk in enumerate(answer.shown_order, start=1)}
     given = {
         "revision": answer.revision,

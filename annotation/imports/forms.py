@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 
-from annotation import kinds
 from annotation.imports.reports import Report
 from annotation.models import Upload
 from corpora.formats.files import FORMATS
@@ -131,7 +130,7 @@ class ReadingForm(OptionsForm):
         self.headings = [one for one in report.columns if one.strip()][:MAX_COLUMNS]
         self.meanings = dict(MEANINGS[upload.holds])
         if upload.campaign and upload.holds == Holds.VOTES:
-            self.meanings |= {q.field: q.label for q in kinds.of(upload.campaign).questions}
+            self.meanings |= {q.field: q.label for q in upload.campaign.questions}
         renamed = chosen.get("columns") or {}
         for number, heading in enumerate(self.headings):
             found = "" if heading in renamed else self._meaning(report.columns[heading])

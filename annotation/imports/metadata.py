@@ -1,4 +1,4 @@
-"""What a file says of how an imported answer was given. It is kept, and exported again."""
+"""An imported answer's timings, shown order and revision, which are kept and exported again."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -11,7 +11,7 @@ POSITIONS = "shown_positions"  # by candidate id
 
 
 def note(known: dict[str, Any], candidate: int, given: Mapping[str, str]) -> None:
-    """Add a row's. No vote rests on them, so one that makes no sense is passed over."""
+    """Record a row's timing and shown order. Invalid values are ignored: no vote needs them."""
     for name, text in given.items():
         with suppress(ValueError):
             value = READERS[name](text)

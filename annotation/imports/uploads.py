@@ -38,7 +38,7 @@ Holds, State = Upload.Holds, Upload.State
 def taken_by(campaign: Campaign) -> list[Upload.Holds]:
     return [
         Holds.DOCUMENTS,
-        *([Holds.VOTES] if kinds.of(campaign).questions else []),
+        *([Holds.VOTES] if campaign.questions else []),
         *kinds.of(campaign).uploads,
     ]
 

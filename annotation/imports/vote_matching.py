@@ -1,14 +1,14 @@
-"""Find the candidates that a votes file speaks of, and gather each voter's whole sets."""
+"""Match a votes file's rows to candidates, and group them into each voter's complete sets."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from annotation import kinds
 from annotation.engine.importing import OutsideAnswer
 from annotation.imports import metadata
 from annotation.models import Campaign, Member
+from annotation.questions import equal_texts
 from annotation.questions.types import Question
 from corpora.formats.labels import number, yes_or_no
 from corpora.formats.rows import FileError, Problem, RowError, plain_heading
@@ -39,15 +39,17 @@ class Catalogue:
         candidates = Candidate.objects.filter(candidate_set__tasks__in=own)
         self.detokenised: dict[str, str] = {}
         columns = ("candidate_set__tasks", "pk", "text", "original_text", "output__system__name")
-        for task, pk, text, typed, system in candidates.order_by("position").values_list(*columns):
+        listed = candidates.order_by("position").values_list(*columns)
+        shown = equal_texts.judged_as((pk, (task, text)) for task, pk, text, *_ in listed)
+        for task, pk, text, typed, system in listed:
             if typed:
                 self.detokenised[typed] = text
-            self.by_id[str(pk)] = self.sets[task].setdefault(text, Target(task, pk, text))
+            self.by_id[str(pk)] = self.sets[task][text] = Target(task, shown[pk], text)
             if system:
                 self.by_system[task, system] = Target(task, pk, text)
 
     def find(self, record: VoteRecord) -> Target:
-        """Text goes first: ids differ between sites."""
+        """A candidate is matched by its text before its id, since ids differ between sites."""
         if record.system and self.by_system:
             return self._of_system(record)
         task = self.tasks.get(record.source)
@@ -91,7 +93,7 @@ class Matched:
 
 
 def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
-    catalogue, questions = Catalogue(campaign), kinds.of(campaign).questions
+    catalogue, questions = Catalogue(campaign), campaign.questions
     criteria = list(dict.fromkeys(name for record in records for name in record.labels))
     columns = _columns(questions, criteria)
     unread = [name for name in criteria if name not in columns.values()]
@@ -115,7 +117,7 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
             cause = f"{voter!r} gave other answers on the same text earlier, and those are kept"
             matched.problems.append(Problem(record.place, cause))
     for key, answer in gathered.items():
-        # Votes that cannot be read are not made up for by those on another system's equal text.
+        # An unreadable vote spoils the set, even if another system's equal text has a vote.
         missing = [one.text for one in refused[key] if one.judged_as not in answer.values]
         _cover_repeats(catalogue, answer)
         shown = catalogue.sets[answer.task_id].values()
@@ -172,4 +174,4 @@ def _value(record: VoteRecord, question: Question, column: str) -> int:
         allowed = f"a whole number from {question.scale[0]} to {question.scale[-1]}"
         allowed = "yes or no" if question.is_yes_or_no else allowed
         raise RowError(f"the vote on {column} is {label!r:.40}, not {allowed}")
-    return int(value)
+    return question.value_type(value)

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence, Sized
 
-from annotation import audit, kinds
+from annotation import audit
 from annotation.accounts.erasure.fingerprints import Fingerprints
 from annotation.engine import importing
 from annotation.imports.running import Importer, Outcome
 from annotation.imports.vote_matching import Matched, match
 from annotation.models import Assignment, Campaign, Person
-from annotation.questions import answer_tables
+from annotation.questions import answer_store
 from corpora.errors import Refusal
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Problem
@@ -19,7 +19,7 @@ LISTED_VOTERS = 30
 
 
 def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
-    if not kinds.of(campaign).questions:
+    if not campaign.questions:
         raise Refusal(f"a {campaign.kind} campaign takes no votes")
 
     def store(file: InputFile, records: Sequence[VoteRecord]) -> Outcome:
@@ -63,8 +63,8 @@ def _read(file: InputFile) -> tuple[list[VoteRecord], list[Problem]]:
 
 def _stored(campaign: Campaign) -> dict[tuple[int, int], importing.Values]:
     """The latest answers, by member and task."""
-    fields = [question.field for question in kinds.of(campaign).questions]
-    rows = answer_tables.answers(campaign)[["member", "task", "candidate", *fields]]
+    fields = [question.field for question in campaign.questions]
+    rows = answer_store.table(campaign)[["member", "task", "candidate", *fields]]
     stored: defaultdict[tuple[int, int], importing.Values] = defaultdict(dict)
     for member, task, candidate, *values in rows.to_numpy().tolist():
         stored[member, task][candidate] = tuple(values)
@@ -72,14 +72,13 @@ def _stored(campaign: Campaign) -> dict[tuple[int, int], importing.Values]:
 
 
 def _store(campaign: Campaign, plan: importing.Plan) -> None:
-    kind, revisions = kinds.of(campaign), importing.store(campaign, plan)
-    model, fields = kind.answer_rows.model, [question.field for question in kind.questions]
+    revisions = importing.store(campaign, plan)
     rows = (
-        model(revision_id=revision.pk, candidate_id=pk, **dict(zip(fields, values, strict=True)))
+        (revision.pk, candidate, values)
         for answer, revision in zip(plan.new, revisions, strict=True)
-        for pk, values in answer.values.items()
+        for candidate, values in answer.values.items()
     )
-    kind.answer_rows.bulk_create(rows, batch_size=importing.BATCH)
+    answer_store.add(campaign.questions, rows)
 
 
 def _fates(plan: importing.Plan) -> str:

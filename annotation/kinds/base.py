@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import QuerySet
 from django.forms import Form
 
 from annotation.engine.drafts import Fields
@@ -35,7 +34,8 @@ class Kind(ABC):
     max_overlap = 100
     default_lease_minutes = 10
     has_review = False
-    tables: Mapping[str, Any]  # what can be exported, by name
+    # What a new campaign asks about each candidate. Everything else reads `campaign.questions`.
+    default_questions: tuple[Question, ...] = ()
     uploads: Sequence[Upload.Holds] = ()  # the files that it takes, besides documents and votes
 
     # Its words on the shared pages.
@@ -47,15 +47,9 @@ class Kind(ABC):
         """The name of its folder, which campaigns store."""
         return self.__module__.split(".")[-2]
 
-    @property
     @abstractmethod
-    def questions(self) -> Sequence[Question]:
-        """What is asked about each candidate. A kind with none has no gold and no disputes."""
-
-    @property
-    @abstractmethod
-    def answer_rows(self) -> QuerySet[Any]:
-        """The stored answers. With questions, each row has a candidate and a column for each."""
+    def tables(self, campaign: Campaign) -> Mapping[str, Any]:
+        """What can be exported, by name."""
 
     # Setting a campaign up.
 

@@ -1,4 +1,4 @@
-from annotation.models.answers import Flag, Judgment, Rating, Revision
+from annotation.models.answers import Answer, Flag, Revision
 from annotation.models.campaigns import Campaign, Guideline, Member
 from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging
 from annotation.models.drafts import Edit
@@ -24,6 +24,7 @@ from annotation.models.work import Assignment, Seat, Task
 
 __all__ = [
     "Adjudication",
+    "Answer",
     "Assignment",
     "AuditEntry",
     "Campaign",
@@ -40,12 +41,10 @@ __all__ = [
     "GoldReason",
     "Guideline",
     "Invite",
-    "Judgment",
     "Member",
     "Participant",
     "Person",
     "ProlificStudy",
-    "Rating",
     "RatingSetup",
     "Release",
     "ReleasePart",

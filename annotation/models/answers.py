@@ -21,39 +21,17 @@ class Revision(models.Model):
         ]
 
 
-class Judgment(models.Model):
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="judgments", db_index=False)
-    candidate = models.ForeignKey(Candidate, models.PROTECT, related_name="judgments")
-    content = models.BooleanField()
-    truthful = models.BooleanField()
-    grammatical = models.BooleanField()
+class Answer(models.Model):
+    """A revision's answers about one candidate. Use it through `questions.answer_store`."""
+
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="answers", db_index=False)
+    candidate = models.ForeignKey(Candidate, models.PROTECT, related_name="answers")
+    # By question. A row for each question would take twice as long to write, and thrice to read.
+    values = models.JSONField()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["revision", "candidate"], name="one_judgment_each")
-        ]
-
-
-class Rating(models.Model):
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="ratings", db_index=False)
-    candidate = models.ForeignKey(Candidate, models.PROTECT, related_name="ratings")
-    coherence = models.PositiveSmallIntegerField()
-    consistency = models.PositiveSmallIntegerField()
-    fluency = models.PositiveSmallIntegerField()
-    relevance = models.PositiveSmallIntegerField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["revision", "candidate"], name="one_rating_each"),
-            models.CheckConstraint(
-                condition=models.Q(
-                    coherence__range=(1, 5),
-                    consistency__range=(1, 5),
-                    fluency__range=(1, 5),
-                    relevance__range=(1, 5),
-                ),
-                name="ratings_are_on_the_scale",
-            ),
+            models.UniqueConstraint(fields=["revision", "candidate"], name="one_answer_each")
         ]
 
 

@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from annotation import compiled
 from annotation.models.campaigns import Campaign, Member
+from annotation.questions import equal_texts
 from corpora.formats.turns import dialogue_text
 from corpora.models import Document
 from generation.models import Candidate, CandidateSet
@@ -68,12 +69,11 @@ class Task(models.Model):
 
     @property
     def distinct_candidates(self) -> list[Candidate]:
-        """Candidates with the same text are judged once, as the first of them."""
+        """Those that annotators are shown: the first with each text."""
         everything = self.candidate_set.candidates.all() if self.candidate_set else []
-        first: dict[str, Candidate] = {}
-        for candidate in sorted(everything, key=lambda candidate: candidate.position):
-            first.setdefault(candidate.text, candidate)
-        return list(first.values())
+        ordered = sorted(everything, key=lambda candidate: candidate.position)
+        shown = equal_texts.judged_as((one.pk, one.text) for one in ordered)
+        return [one for one in ordered if shown[one.pk] == one.pk]
 
 
 class Assignment(models.Model):

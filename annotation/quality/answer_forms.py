@@ -5,17 +5,16 @@ from typing import Any
 
 from django import forms
 
-from annotation import kinds
 from annotation.models import Task
 from annotation.quality.gold import Answers
-from annotation.questions import answer_tables, tallies
+from annotation.questions import answer_store, tallies
 from annotation.setup.shared_forms import SharedForm
 
 MAX_NOTE_LENGTH = 2000
 Votes = Mapping[tuple[int, str], tallies.Tally]  # by candidate and question
 
 
-class Sheet(SharedForm):
+class AnswerForm(SharedForm):
     """Any answer may be left blank."""
 
     blank_label = ""
@@ -23,7 +22,7 @@ class Sheet(SharedForm):
     def __init__(self, data: Any, task: Task, answers: Answers, **initial: Any) -> None:
         super().__init__(data, initial=initial, label_suffix="")
         self.candidates = task.distinct_candidates
-        self.questions = kinds.of(task.campaign).questions
+        self.questions = task.campaign.questions
         for candidate in self.candidates:
             for question in self.questions:
                 self.fields[f"{question.field}-{candidate.pk}"] = forms.TypedChoiceField(
@@ -57,7 +56,7 @@ class Sheet(SharedForm):
         ]
 
 
-class GoldSheet(Sheet):
+class GoldForm(AnswerForm):
     blank_label = "Unscored"
     use = forms.ChoiceField(label="Use it as", choices=Task.GoldUse, widget=forms.RadioSelect)
 
@@ -75,7 +74,7 @@ class GoldSheet(Sheet):
             )
 
     def clean(self) -> None:
-        # Until it is gold, the draft follows the votes, and the lead vouches for what they saw.
+        # Before it is gold its initial answers follow the votes, so a change is no conflict.
         if self.initial["use"]:
             super().clean()
 
@@ -86,7 +85,7 @@ class GoldSheet(Sheet):
         return [r | {"reason": self[f"reason-{r['candidate'].pk}"]} for r in super().rows(votes)]
 
 
-class AdjudicationSheet(Sheet):
+class AdjudicationForm(AnswerForm):
     blank_label = "Leave"
     note = forms.CharField(
         max_length=MAX_NOTE_LENGTH, required=False, widget=forms.Textarea({"rows": 2})
@@ -94,17 +93,16 @@ class AdjudicationSheet(Sheet):
 
 
 def votes_on(task: Task) -> Votes:
-    """Those that count, or for gold all that people gave who are not excluded."""
-    campaign = task.campaign
-    answers = answer_tables.answers(
-        campaign, task=task, member__status__in=["active", "anonymised"]
+    """The counted votes. Gold has none, so there it is those of everyone who is not excluded."""
+    answers = answer_store.table(
+        task.campaign, task=task, member__status__in=["active", "anonymised"]
     )
-    counts = tallies.tally(campaign, answers if task.gold_use else answers[answers["counted"]])
-    rows = counts.reset_index().itertuples(index=False)
-    return {(pk, question): tallies.of(campaign, own) for _, pk, question, *own in rows}
+    kept = answers if task.gold_use else answers[answers["counted"]]
+    found = tallies.by_candidate(task.campaign.questions, kept)
+    return {(pk, tally.question.field): tally for pk, own in found.items() for tally in own}
 
 
 def leading_answers(votes: Votes) -> dict[tuple[int, str], int]:
-    """What most have said so far, as a draft of gold answers."""
+    """The verdicts so far, from which gold answers start."""
     verdicts = {key: tally.verdict(needed=1) for key, tally in votes.items()}
     return {key: verdict for key, verdict in verdicts.items() if verdict is not None}

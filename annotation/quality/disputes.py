@@ -1,7 +1,7 @@
-"""The tasks that need a lead's eye, and what the lead rules on them."""
+"""The queue of flagged and disputed tasks, and a lead's rulings on them."""
 
+from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Max
@@ -10,7 +10,7 @@ from annotation import audit
 from annotation.engine.locks import lock_task
 from annotation.models import Adjudication, Assignment, Campaign, Flag, Person, Ruling, Task
 from annotation.quality.gold import Answers
-from annotation.questions import answer_tables, tallies
+from annotation.questions import tallies
 
 
 @dataclass(frozen=True)
@@ -25,17 +25,12 @@ class Dispute:
 
 def queue(campaign: Campaign) -> list[Dispute]:
     """Flagged tasks first, then the most disputed. Only tasks with all their votes are disputed."""
-
-    def discord(counts: list[int]) -> dict[str, int]:
-        votes = tallies.of(campaign, counts)
-        return {"dissent": votes.dissent, "close": votes.is_close}
-
-    answers = answer_tables.answers(campaign)
-    counts = tallies.tally(campaign, answers[answers["counted"]])
-    complete = counts[counts.sum(axis=1) >= campaign.overlap]
-    by_task = tallies.measured(complete, discord).groupby("task").sum()
-    dissent: dict[Any, int] = by_task["dissent"].to_dict()
-    close = by_task["close"].to_dict()
+    dissent: Counter[int] = Counter()
+    close: Counter[int] = Counter()
+    for task, tally in tallies.counted(campaign):
+        if tally.dissent and len(tally.votes) >= campaign.overlap:
+            dissent[task] += tally.dissent
+            close[task] += tally.is_close
 
     flagged = Flag.objects.filter(assignment__member__campaign=campaign).values("assignment__task")
     flags = {
@@ -51,18 +46,18 @@ def queue(campaign: Campaign) -> list[Dispute]:
             task,
             flags[task]["count"] if task in flags else 0,
             skips.get(task, 0),
-            close.get(task, 0),
-            dissent.get(task, 0),
+            close[task],
+            dissent[task],
             task in ruled and not (task in flags and flags[task]["last"] > ruled[task]),
         )
-        for task in {*flags, *skips, *ruled, *(task for task in dissent if dissent[task])}
+        for task in {*flags, *skips, *ruled, *dissent}
     ]
     return sorted(disputes, key=lambda d: (-d.flags, -d.close_calls, -d.skips, -d.dissent, d.task))
 
 
 @transaction.atomic
 def adjudicate(task: Task, answers: Answers, *, note: str = "", by: Person) -> None:
-    """With no answers, this records that the lead has looked and lets the majorities be."""
+    """With no answers, this records that the lead has looked and accepts the majorities."""
     lock_task(task.pk)
     if latest := task.adjudications.filter(is_latest=True).first():
         flagged_since = Flag.objects.filter(assignment__task=task, created_at__gt=latest.created_at)

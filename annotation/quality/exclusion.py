@@ -1,16 +1,16 @@
 """What excluding an annotator, or restoring one, would do. Nothing here changes anything."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cache
+from typing import NamedTuple
 
-import pandas as pd
 from django.db.models import Count, F
 
-from annotation import kinds
 from annotation.engine import seats
 from annotation.models import Assignment, Campaign, Member
-from annotation.questions import answer_tables, tallies
+from annotation.questions import answer_store, tallies
+from annotation.questions.tallies import Tally
 from generation.models import Candidate
 
 MAX_LISTED = 100
@@ -18,17 +18,17 @@ MAX_LISTED = 100
 
 @dataclass(frozen=True)
 class Votes:
-    tally: tallies.Tally
+    tally: Tally
     verdict: int | None
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     task: int
     text: str
     question: str
     before: Votes
     after: Votes
+    is_in_doubt: bool
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Preview:
 
 
 def preview(member: Member) -> Preview:
-    """Of restoring a member who is excluded, and of excluding any other."""
+    """What restoring an excluded member would do, or excluding any other."""
     campaign = member.campaign
     seated = campaign.seats.filter(assignment__state=Assignment.State.SUBMITTED)
     before = set(seated.values_list("assignment", flat=True))
@@ -52,25 +52,17 @@ def preview(member: Member) -> Preview:
     after = (before - own) | _newly_seated(member)
     moved = before ^ after
     counts = (len(moved & own), len(own - moved), len(moved - own))
-    if not (moved and kinds.of(campaign).questions):
+    if not (moved and campaign.questions):
         return Preview(*counts)
 
-    answers = answer_tables.answers(campaign)
-    answers = answers[answers["task"].isin(answers["task"][answers["assignment"].isin(moved)])]
-    was, will = (
-        tallies.tally(campaign, answers[answers["assignment"].isin(s)]) for s in (before, after)
-    )
-    both = pd.concat([was, will], axis=1, ignore_index=True).sort_index(
-        level=[0, 1], sort_remaining=False
-    )
-    both = tallies.measured(both.fillna(0).astype(int), partial(_judge, campaign)).reset_index()
-    doubtful = both[both["in_doubt"]]
+    changes = list(_changes(campaign, before, after))
+    doubtful = [one for one in changes if one.is_in_doubt]
     return Preview(
         *counts,
-        undecided=int(both["undecided"].sum()),
-        decided=int(both["decided"].sum()),
+        undecided=sum(c.before.verdict is not None and c.after.verdict is None for c in changes),
+        decided=sum(c.before.verdict is None and c.after.verdict is not None for c in changes),
         in_doubt=len(doubtful),
-        changes=_changes(member, doubtful.head(MAX_LISTED)),
+        changes=tuple(doubtful[:MAX_LISTED]),
     )
 
 
@@ -93,25 +85,26 @@ def _newly_seated(member: Member) -> set[int]:
     return seated
 
 
-def _judge(campaign: Campaign, counts: list[int]) -> dict[str, Any]:
-    """`counts` are those before, and then those after."""
-    needed, half = campaign.overlap, len(counts) // 2
-    was, will = (tallies.of(campaign, own) for own in (counts[:half], counts[half:]))
-    before, after = Votes(was, was.verdict(needed)), Votes(will, will.verdict(needed))
-    return {
-        "before": before,
-        "after": after,
-        "undecided": before.verdict is not None and after.verdict is None,
-        "decided": before.verdict is None and after.verdict is not None,
-        "in_doubt": before.verdict is not None and not will.is_sure_of(before.verdict, needed),
-    }
-
-
-def _changes(member: Member, rows: pd.DataFrame) -> tuple[Change, ...]:
-    labels = {question.field: question.label for question in kinds.of(member.campaign).questions}
-    listed = Candidate.objects.filter(pk__in=rows["candidate"].tolist())
-    texts = dict(listed.values_list("pk", "text"))
-    return tuple(
-        Change(r["task"], texts[r["candidate"]], labels[r["question"]], r["before"], r["after"])
-        for r in rows.to_dict("records")
+def _changes(campaign: Campaign, before: set[int], after: set[int]) -> Iterator[Change]:
+    """Each verdict of the tasks that gain or lose an answer. The sets hold assignments' ids."""
+    questions, needed = campaign.questions, campaign.overlap
+    answers = answer_store.table(campaign)
+    moved = answers["assignment"].isin(before ^ after)
+    answers = answers[answers["task"].isin(answers["task"][moved])]
+    was, will = (
+        tallies.by_candidate(questions, answers[answers["assignment"].isin(counted)])
+        for counted in (before, after)
     )
+
+    @cache
+    def judge(old: Tally, new: Tally) -> tuple[Votes, Votes, bool]:
+        verdict = old.verdict(needed)
+        is_in_doubt = verdict is not None and not new.is_sure_of(verdict, needed)
+        return Votes(old, verdict), Votes(new, new.verdict(needed)), is_in_doubt
+
+    no_votes = [Tally(question) for question in questions]
+    rows = Candidate.objects.filter(candidate_set__tasks__campaign=campaign)
+    texts = dict(rows.values_list("pk", "text"))
+    for task, pk in answers[["task", "candidate"]].drop_duplicates().to_numpy().tolist():
+        for old, new in zip(was.get(pk, no_votes), will.get(pk, no_votes), strict=True):
+            yield Change(task, texts[pk], old.question.label, *judge(old, new))

@@ -1,16 +1,16 @@
 """Turn a task into gold, with known answers and reasons, and turn it back."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotation import audit, engine, kinds
+from annotation import audit, engine
 from annotation.engine import leases, seats
 from annotation.engine.locks import lock_task
 from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Task
-from annotation.questions import answer_tables, tallies
+from annotation.questions import tallies
 from annotation.questions.types import Question
 from corpora.errors import Refusal
 from generation.models import Candidate
@@ -52,39 +52,27 @@ def items(campaign: Campaign, use: str) -> list[Item]:
 
 def item(campaign: Campaign, task: Task) -> Item:
     """A task's distinct candidates, with any gold answers and reasons."""
-    values: defaultdict[int, dict[str, int]] = defaultdict(dict)
-    for answer in task.gold_answers.all():
-        values[answer.candidate_id][answer.question] = answer.value
+    known, questions = answers_of(task), campaign.questions
     reasons = {reason.candidate_id: reason.text for reason in task.gold_reasons.all()}
-    questions = kinds.of(campaign).questions
-    rows = [
-        Row(
-            candidate,
-            {
-                q: values[candidate.pk][q.field]
-                for q in questions
-                if q.field in values[candidate.pk]
-            },
-            reasons.get(candidate.pk, ""),
-        )
-        for candidate in task.distinct_candidates
-    ]
+    rows = []
+    for one in task.distinct_candidates:
+        answers = {q: known[one.pk, q.field] for q in questions if (one.pk, q.field) in known}
+        rows.append(Row(one, answers, reasons.get(one.pk, "")))
     return Item(task, rows)
+
+
+def answers_of(task: Task) -> dict[tuple[int, str], int]:
+    return {(one.candidate_id, one.question): one.value for one in task.gold_answers.all()}
 
 
 def best_first(campaign: Campaign) -> list[int]:
     """The ids of the tasks that could become gold: first those with faults that everyone saw."""
-
-    def merit_of(counts: list[int]) -> dict[str, int]:
-        votes = tallies.of(campaign, counts)
-        is_clear_fault = sum(counts) >= campaign.overlap and votes.is_clear_fault
-        return {"merit": is_clear_fault - (votes.dissent > 0)}
-
-    answers = answer_tables.answers(campaign)
-    merits = tallies.measured(tallies.tally(campaign, answers[answers["counted"]]), merit_of)
-    merit = merits["merit"].groupby("task").sum().to_dict()
+    merit: Counter[int] = Counter()
+    for task, tally in tallies.counted(campaign):
+        is_clear_fault = len(tally.votes) >= campaign.overlap and tally.is_clear_fault
+        merit[task] += is_clear_fault - (tally.dissent > 0)
     ids = campaign.study_tasks.order_by("document").values_list("pk", flat=True)
-    return sorted(ids, key=lambda pk: -merit.get(pk, 0))
+    return sorted(ids, key=lambda pk: -merit[pk])
 
 
 @transaction.atomic

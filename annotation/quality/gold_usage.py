@@ -1,4 +1,4 @@
-"""How each gold task has fared, and how much use is left in it."""
+"""Each gold task's scores so far, and how many annotators have yet to meet it."""
 
 from django.db.models import Count
 

@@ -1,4 +1,4 @@
-"""Keep someone from new tasks, and let them carry on. Their answers count either way."""
+"""Pause an annotator, and resume them. Their answers count either way."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -35,7 +35,7 @@ def resume(member: Member, *, by: Person | None) -> None:
 
 
 def apply_gold_rule(campaign: Campaign) -> None:
-    """To everyone, as when the rule has changed. Otherwise it applies after each hidden check."""
+    """Apply a changed rule to everyone. The engine applies it after each hidden check."""
     checked = campaign.members.filter(
         status=Member.Status.ACTIVE, hold="", assignments__gold_use=Task.GoldUse.CHECK
     )

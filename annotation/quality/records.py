@@ -6,11 +6,10 @@ from typing import Any
 import pandas as pd
 from django.db.models import Count, Exists, OuterRef, Q
 
-from annotation import kinds
 from annotation.models import Assignment, Campaign, Member, Task
 from annotation.quality import scores
 from annotation.quality.pace import Pace, paces
-from annotation.questions import answer_tables
+from annotation.questions import answer_store
 from annotation.stats.annotators import Profile, profiles
 from annotation.stats.ballots import Ballots
 from annotation.stats.intervals import UNDEFINED, Estimate, shares
@@ -45,7 +44,7 @@ def records(campaign: Campaign, *, including: Member | None = None) -> list[Reco
     skipped = dict(skips.values_list("member").annotate(Count("pk")).order_by())
     timed = paces(campaign)
     quiz, checks, accuracy, compared = {}, {}, {}, {}
-    if kinds.of(campaign).questions:
+    if campaign.questions:
         marks = [scores.marked(campaign, use) for use in (Use.QUIZ, Use.CHECK)]
         quiz, checks = (scores.scores_by(rows, "member") for rows in marks)
         accuracy = _accuracies(pd.concat(marks))
@@ -88,7 +87,7 @@ def _accuracies(marks: pd.DataFrame) -> dict[Any, Estimate]:
 
 def _profiles(campaign: Campaign, members: list[int]) -> dict[int, Profile]:
     """Late answers are included: they do not count, but they say as much about a person."""
-    answers = answer_tables.answers(campaign, gold_use="", task__gold_use="")
+    answers = answer_store.table(campaign, gold_use="", task__gold_use="")
     answers = answers[answers["member"].isin(members)]
     return profiles(
         {
@@ -100,6 +99,6 @@ def _profiles(campaign: Campaign, members: list[int]) -> dict[int, Profile]:
                 scale=question.scale,
                 level=question.level,
             )
-            for question in kinds.of(campaign).questions
+            for question in campaign.questions
         }
     )

@@ -1,12 +1,13 @@
 """The lead's rules for the quiz and the hidden checks, and what would keep them from working."""
 
+from collections import Counter, defaultdict
 from typing import Any
 
 from django import forms
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
-from annotation import audit, kinds
+from annotation import audit
 from annotation.models import Campaign, GoldAnswer, Person, Task
 from annotation.quality import holds
 from annotation.setup.shared_forms import SharedForm
@@ -69,18 +70,13 @@ def save(campaign: Campaign, values: dict[str, Any], *, by: Person | None) -> No
 
 
 def warnings(campaign: Campaign) -> list[str]:
-    found, [question, *_] = [], kinds.of(campaign).questions
+    found = []
     for use, name, mark in (
         (Use.QUIZ, "quiz", campaign.quiz_pass_share),
         (Use.CHECK, "hidden checks", campaign.pause_below),
     ):
         answers = GoldAnswer.objects.filter(task__campaign=campaign, task__gold_use=use)
-        counts = dict(answers.values_list("value").annotate(Count("pk")))
-        right = max(
-            sum(count for value, count in counts.items() if question.agree(given, value))
-            for given in question.scale
-        )
-        if counts and mark and (share := right / sum(counts.values())) >= mark:
+        if mark and (share := _best_constant_score(campaign, answers)) >= mark:
             found.append(
                 f"Giving the same answer throughout would score {share:.0%} on "
                 f"the {name}, and pass. Add sets with more faults, or raise the mark."
@@ -92,6 +88,19 @@ def warnings(campaign: Campaign) -> list[str]:
             f"and the campaign has {checks}."
         )
     return found
+
+
+def _best_constant_score(campaign: Campaign, gold: QuerySet[GoldAnswer]) -> float:
+    """The most that someone scores who gives one answer to all questions with the same scale."""
+    questions = {question.field: question for question in campaign.questions}
+    counts = gold.values_list("question", "value").annotate(Count("pk"))
+    right: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
+    for field, value, count in counts:
+        question = questions[field]
+        for given in question.scale:
+            right[tuple(question.scale)][given] += count * question.agree(given, value)
+    total = sum(count for _, _, count in counts)
+    return sum(max(own.values()) for own in right.values()) / max(total, 1)
 
 
 def _in_words(campaign: Campaign) -> str:

@@ -5,9 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from annotation import kinds
 from annotation.models import Campaign, GoldAnswer, Member, Task
-from annotation.questions import answer_tables
+from annotation.questions import answer_store
 
 
 @dataclass(frozen=True)
@@ -29,11 +28,11 @@ def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
 
     A task that is no longer gold is left out, so a faulty one counts against nobody.
     """
-    tolerances = {question.field: question.tolerance for question in kinds.of(campaign).questions}
+    tolerances = {question.field: question.tolerance for question in campaign.questions}
     keys = ["task", "candidate", "question"]
     gold = GoldAnswer.objects.filter(task__campaign=campaign, task__gold_use__in=Task.GoldUse)
     expected = pd.DataFrame(list(gold.values_list(*keys, "value")), columns=[*keys, "value"])
-    given = answer_tables.answers(campaign, gold_use__in=uses, **only).melt(
+    given = answer_store.table(campaign, gold_use__in=uses, **only).melt(
         ["member", "task", "candidate"], list(tolerances), var_name="question", value_name="given"
     )
     both = given.merge(expected, on=keys)
@@ -54,6 +53,6 @@ def quiz_score(member: Member) -> Score:
 
 
 def recent_check_score(member: Member) -> Score:
-    """Since a lead last let them carry on, or the gold rule would pause them again at once."""
+    """Only checks since a lead resumed them, or the gold rule would pause them again at once."""
     since = {"submitted_at__gt": member.resumed_at} if member.resumed_at else {}
     return score(marked(member.campaign, Task.GoldUse.CHECK, member=member, **since))

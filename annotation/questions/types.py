@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 
@@ -22,13 +23,16 @@ class Question(ABC):
     def choices(self) -> list[tuple[int, str]]:
         """Each answer and its name, in the order shown."""
 
-    @property
+    @cached_property
     def scale(self) -> list[int]:
         return sorted(value for value, _ in self.choices)
 
     @property
     def is_yes_or_no(self) -> bool:
         return isinstance(self, YesNo)
+
+    def allows(self, value: object) -> bool:
+        return type(value) is self.value_type and value in self.scale
 
     def name_of(self, value: int) -> str:
         return dict(self.choices)[value]

@@ -1,17 +1,19 @@
-"""Each candidate with its counted votes, read a few tasks at a time."""
+"""Each candidate with its counted votes and its verdicts, read a few tasks at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cached_property
 from itertools import islice
+from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db import connection
-from django.db.models import F, QuerySet
+from django.db.models import F
 
-from annotation.models import Campaign, Judgment, Rating, Revision, Ruling, Task
+from annotation.models import Campaign, Revision, Ruling, Task
+from annotation.questions import answer_store, equal_texts
+from annotation.questions.tallies import Tally
 from annotation.questions.types import Question
 from generation.models import Candidate
 
@@ -19,27 +21,7 @@ TASKS_PER_QUERY = 500
 REVISIONS_PER_QUERY = 5000
 
 
-@dataclass(frozen=True)
-class Questionnaire:
-    """A kind's questions, and the model that has a column for each."""
-
-    questions: Sequence[Question]
-    model: type[Judgment] | type[Rating]
-
-    @property
-    def fields(self) -> list[str]:
-        return [question.field for question in self.questions]
-
-    @property
-    def rows(self) -> QuerySet[Any]:
-        return self.model.objects.all()
-
-    def answers(self, stored: Sequence[int]) -> dict[str, int]:
-        pairs = zip(self.questions, stored, strict=True)
-        return {one.field: bool(value) if one.is_yes_or_no else value for one, value in pairs}
-
-
-class Answer(NamedTuple):
+class Metadata(NamedTuple):
     """What one person's votes on a task share."""
 
     member_id: int
@@ -53,68 +35,95 @@ class Answer(NamedTuple):
 
 
 class Vote(NamedTuple):
-    answers: Mapping[str, int]
-    answer: Answer
+    answers: answer_store.Values
+    metadata: Metadata
 
     @property
     def member_id(self) -> int:
-        return self.answer.member_id
+        return self.metadata.member_id
 
 
 @dataclass(frozen=True)
 class Judged:
+    """Verdicts are derived from the votes each time, and never stored."""
+
     candidate: Candidate
     judged_as: int  # the first candidate of the set with this text, which is the one shown
     votes: list[Vote]
     rulings: dict[str, int]  # the lead's, on the questions that they adjudicated
+    questions: Sequence[Question]
+    needed: int  # votes, for a verdict
 
     @property
     def same_as(self) -> int | None:
         return None if self.judged_as == self.candidate.pk else self.judged_as
 
+    def given(self, question: Question) -> list[int]:
+        return [vote.answers[question.field] for vote in self.votes]
 
-def first_with_each_text(candidates: Iterable[tuple[int, str]]) -> dict[str, int]:
-    """Candidates with the same text are judged once, as the first of them."""
-    first: dict[str, int] = {}
-    for pk, text in candidates:
-        first.setdefault(text, pk)
-    return first
+    @cached_property
+    def majorities(self) -> dict[str, int | None]:
+        """Of the yes-no questions."""
+        return {
+            question.field: Tally(question, tuple(sorted(self.given(question)))).verdict(
+                self.needed
+            )
+            for question in self.questions
+            if question.is_yes_or_no
+        }
+
+    @cached_property
+    def means(self) -> dict[str, float | None]:
+        """Of the scales."""
+        return {
+            question.field: fmean(self.given(question)) if self.votes else None
+            for question in self.questions
+            if not question.is_yes_or_no
+        }
+
+    @property
+    def passes(self) -> bool | None:
+        """Whether every majority is yes."""
+        return _all_yes(self.majorities.values())
+
+    @property
+    def passes_with_rulings(self) -> bool | None:
+        """None without any rulings."""
+        verdicts = [self.rulings.get(field, own) for field, own in self.majorities.items()]
+        return _all_yes(verdicts) if self.rulings else None
 
 
 def by_task(
-    asked: Questionnaire, campaign: Campaign, tasks: Iterable[Task] | None = None
+    campaign: Campaign, tasks: Iterable[Task] | None = None
 ) -> Iterator[tuple[Task, list[Judged]]]:
     """By default all tasks but gold, in the order of import."""
     if tasks is None:
         everything = campaign.study_tasks.select_related("document", "candidate_set")
         tasks = everything.order_by("document").iterator()
-    remaining = iter(tasks)
+    remaining, questions = iter(tasks), campaign.questions
+    types = {question.field: question.value_type for question in questions}
     while batch := list(islice(remaining, TASKS_PER_QUERY)):
-        votes = _counted_votes(asked, batch)
+        votes = _counted_votes(questions, batch)
         rulings: defaultdict[int, dict[str, int]] = defaultdict(dict)
         for (pk, field), value in Ruling.standing(batch).items():
-            rulings[pk][field] = value
+            rulings[pk][field] = types[field](value)
         candidates: defaultdict[int | None, list[Candidate]] = defaultdict(list)
         in_batch = Candidate.objects.filter(candidate_set__in=[t.candidate_set_id for t in batch])
         for candidate in in_batch.order_by("position"):
             candidates[candidate.candidate_set_id].append(candidate)
         for task in batch:
-            own = candidates[task.candidate_set_id]
-            shown = first_with_each_text((one.pk, one.text) for one in own)
-            firsts = [shown[candidate.text] for candidate in own]
-            judged = [
-                Judged(one, first, _on(votes, one.pk, first), rulings[first])
-                for one, first in zip(own, firsts, strict=True)
-            ]
+            own, judged = candidates[task.candidate_set_id], []
+            shown = equal_texts.judged_as((one.pk, one.text) for one in own)
+            for one, first in zip(own, shown.values(), strict=True):
+                # A study that was run elsewhere may have had a repeated text rated again.
+                cast = list((votes[first] | votes[one.pk]).values())
+                judged.append(Judged(one, first, cast, rulings[first], questions, campaign.overlap))
             yield task, judged
 
 
-def _on(votes: dict[int, dict[int, Vote]], candidate: int, first: int) -> list[Vote]:
-    """A study that was run elsewhere may have had a repeated text rated again."""
-    return list((votes[first] | votes[candidate]).values())
-
-
-def _counted_votes(asked: Questionnaire, tasks: Sequence[Task]) -> dict[int, dict[int, Vote]]:
+def _counted_votes(
+    questions: Sequence[Question], tasks: Sequence[Task]
+) -> dict[int, dict[int, Vote]]:
     """By candidate and member. A vote counts if it has a seat and is of the latest revision."""
     counted = Revision.objects.filter(
         assignment__seat__task__in=[task.pk for task in tasks],
@@ -125,20 +134,21 @@ def _counted_votes(asked: Questionnaire, tasks: Sequence[Task]) -> dict[int, dic
         *("assignment__reading_seconds", "assignment__answering_seconds"),
         *("assignment__submitted_at", "assignment__as_imported"),
     )
-    answers = {pk: Answer(*about) for pk, *about in rows}
-    # Few combinations of answers occur, so the votes share them.
-    named = cache(asked.answers)
-    given, ids = defaultdict(list), list(answers)
-    for start in range(0, len(ids), REVISIONS_PER_QUERY):
-        own = asked.rows.filter(revision__in=ids[start : start + REVISIONS_PER_QUERY])
-        query = own.values_list("revision", "candidate", *asked.fields).query
-        # As the database gives them: converting each cell would take a sixth of a large export.
-        with connection.cursor() as cursor:
-            cursor.execute(*query.sql_with_params())
-            for row in cursor.fetchall():
-                given[row[0]].append(row)
+    revisions = {pk: Metadata(*about) for pk, *about in rows}
+    given, ids = defaultdict(list), iter(revisions)
+    while some := list(islice(ids, REVISIONS_PER_QUERY)):
+        for row in answer_store.read(questions, revision__in=some):
+            given[row[0]].append(row)
     votes: defaultdict[int, dict[int, Vote]] = defaultdict(dict)
-    for revision, answer in answers.items():
-        for row in given[revision]:
-            votes[row[1]][answer.member_id] = Vote(named(row[2:]), answer)
+    for revision, metadata in revisions.items():
+        for _, candidate, values in given[revision]:
+            votes[candidate][metadata.member_id] = Vote(values, metadata)
     return votes
+
+
+def _all_yes(verdicts: Iterable[int | None]) -> bool | None:
+    """One no settles it, however the undecided ones might fall."""
+    seen = set(verdicts)
+    if False in seen:
+        return False
+    return None if None in seen else True

@@ -53,7 +53,7 @@ class Publication(ABC):
         """Why nothing can be released yet, or an empty string."""
 
     def tables(self, campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
-        return kinds.of(campaign).tables
+        return kinds.of(campaign).tables(campaign)
 
     def settings(self, campaign: Campaign) -> dict[str, Any]:
         return {}

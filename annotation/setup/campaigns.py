@@ -51,7 +51,7 @@ def create(
             was_launched=state != Campaign.State.DRAFT,
             creation_key=creation_key,
             kind=kind,
-            stored_questions=[question.to_json() for question in rules.questions],
+            stored_questions=[question.to_json() for question in rules.default_questions],
             corpus=corpus,
             run=run,
             overlap=overlap,

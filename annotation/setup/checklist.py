@@ -9,7 +9,7 @@ from annotation.setup import guidelines
 
 
 def steps(campaign: Campaign) -> list[Step]:
-    gold = [_gold(campaign)] if kinds.of(campaign).questions else []
+    gold = [_gold(campaign)] if campaign.questions else []
     return [
         kinds.of(campaign).readiness(campaign) or _documents(campaign),
         _guidelines(campaign),

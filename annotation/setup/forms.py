@@ -91,7 +91,7 @@ class CampaignForm(GeneratorForm):
         own_label = "The file’s own candidates" if has_candidates else ""
         offered = [kind for kind in kinds.every() if kind.takes_chats == bool(has_chats)]
         if has_candidates:  # such a file is most likely meant to be judged
-            offered.sort(key=lambda kind: not kind.questions)
+            offered.sort(key=lambda kind: not kind.default_questions)
         initial = {"title": without_endings(upload.name)[: campaigns.MAX_TITLE_LENGTH]}
         super().__init__(data, person=person, own_label=own_label, initial=initial)
         labels = [(kind.name, f"{capfirst(kind.name)}: {kind.description}") for kind in offered]

@@ -6,6 +6,7 @@ from django import template
 from django.template import TemplateDoesNotExist
 
 from annotation import kinds
+from annotation.models import Campaign
 from annotation.releases import publication
 from annotation.views import kind_pages
 
@@ -13,6 +14,11 @@ register = template.Library()
 register.filter("kind", kinds.of)
 register.filter("pages", kind_pages.of)
 register.filter("has_releases", lambda campaign: campaign.kind in publication.by_kind())
+
+
+@register.filter
+def table_names(campaign: Campaign) -> list[str]:
+    return list(kinds.of(campaign).tables(campaign))
 
 
 @register.simple_tag(takes_context=True)

@@ -1,6 +1,6 @@
 from django import template
 
-from annotation import audit, kinds
+from annotation import audit
 from annotation.accounts import access
 from annotation.models import Campaign, Member, Person
 
@@ -11,8 +11,3 @@ register.filter(audit.actor_name)
 @register.filter
 def is_led_by(campaign: Campaign, person: Person) -> bool:
     return access.memberships(person).filter(campaign=campaign, role=Member.Role.LEAD).exists()
-
-
-@register.filter
-def has_questions(campaign: Campaign) -> bool:
-    return bool(kinds.of(campaign).questions)

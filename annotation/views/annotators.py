@@ -1,5 +1,7 @@
 """Each annotator's record, and the lead's ways to pause, exclude and restore them."""
 
+from collections.abc import Sequence
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -8,7 +10,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation import kinds
 from annotation.accounts import access, members
 from annotation.models import Campaign, Member
 from annotation.quality import exclusion, holds
@@ -142,29 +143,32 @@ def _table(campaign: Campaign, everyone: list[Record]) -> ReportTable | None:
 
 def _figures(campaign: Campaign, record: Record) -> dict[str, Cell]:
     member, pace = record.member, record.pace
-    questions = kinds.of(campaign).questions
+    questions = campaign.questions
     return {
         "Name": Link(member.name, reverse("annotator", args=[campaign.slug, member.pk])),
         "Standing": member.standing,
         "Flags": ", ".join(dict(record.concerns)) or None,
         "Tasks": member.answered_count,
-        **(_of_judging(questions[0], record) if questions else {}),
+        **(_of_judging(questions, record) if questions else {}),
         "Time per task": Duration(pace.median_seconds) if pace else None,
         "Time worked": Duration(pace.total_seconds) if pace else None,
     }
 
 
-def _of_judging(question: Question, record: Record) -> dict[str, Cell]:
+def _of_judging(questions: Sequence[Question], record: Record) -> dict[str, Cell]:
     profile = record.profile
     figures: dict[str, Cell] = {
         "Gold accuracy": Share(record.gold_accuracy, places=0),
         "Agreement": Share(profile.agreement if profile else None, places=0),
     }
-    if question.is_yes_or_no:
+    if all(question.is_yes_or_no for question in questions):
         return figures | {"Yes rate": Share(profile.yes_rate if profile else None, places=0)}
-    mean = question.scale[0] + profile.mean_place if profile else None
-    kappa = Coefficient(profile.kappa if profile else None, places=2)
-    return figures | {"Weighted κ": kappa, "Mean rating": Coefficient(mean, places=2)}
+    figures["Weighted κ"] = Coefficient(profile.kappa if profile else None, places=2)
+    # A profile pools the questions, so its mean says nothing if their scales differ.
+    if all(question.scale == questions[0].scale for question in questions):
+        mean = questions[0].scale[0] + profile.mean_place if profile else None
+        figures["Mean rating"] = Coefficient(mean, places=2)
+    return figures
 
 
 urlpatterns = [

@@ -42,7 +42,7 @@ def adjudicate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     task = get_object_or_404(campaign.tasks, pk=pk)
     history = list(task.adjudications.select_related("author").order_by("-pk"))
     note = history[0].note if history else ""
-    form = answer_forms.AdjudicationSheet(
+    form = answer_forms.AdjudicationForm(
         request.POST or None, task, Ruling.standing([task]), note=note
     )
     if form.is_valid():

@@ -8,7 +8,6 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation import kinds
 from annotation.accounts import access
 from annotation.models import Assignment, Ruling, Task
 from annotation.quality import answer_forms, gold, gold_usage, rules, scores
@@ -44,11 +43,8 @@ def gold_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if task.gold_use == Task.SET_ASIDE:
         return redirect("set", slug, pk)
     votes = answer_forms.votes_on(task)
-    own = {
-        (answer.candidate_id, answer.question): answer.value for answer in task.gold_answers.all()
-    }
-    draft = own or answer_forms.leading_answers(votes) | Ruling.standing([task])
-    form = answer_forms.GoldSheet(request.POST or None, task, draft)
+    initial = gold.answers_of(task) or answer_forms.leading_answers(votes) | Ruling.standing([task])
+    form = answer_forms.GoldForm(request.POST or None, task, initial)
     if form.is_valid():
         try:
             use, reasons = form.cleaned_data["use"], form.reasons()
@@ -83,10 +79,10 @@ def withdraw(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @never_cache
 @login_required
 def marked_quiz(request: HttpRequest, slug: str) -> HttpResponse:
-    """Only for those who are past it, since the others could pass the answers on to a new name."""
+    """Only for those who passed, or someone who failed could retake it under a new name."""
     member = access.member_of(request.user, slug)
     campaign = member.campaign
-    if not kinds.of(campaign).questions:
+    if not campaign.questions:
         raise Http404
     if not member.is_admitted:
         return redirect("annotate", slug)

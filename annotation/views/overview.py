@@ -40,7 +40,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "active": sum(person.is_active for person in people),
         "on_hold": sum(person.member.hold in PAUSES for person in people),
         "flagged": progress.open_reports(campaign),
-        "is_judged": bool(kind.questions),
+        "is_judged": bool(campaign.questions),
         "is_preparing": is_preparing,
         **runs_context(campaign),
         **kind_pages.of(campaign).context(campaign),

@@ -1,5 +1,6 @@
 """A campaign's candidate sets, each with its votes."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -10,11 +11,10 @@ from django.urls import path
 
 from annotation import kinds
 from annotation.accounts import access
-from annotation.kinds.admissibility.generation_order import words_with_steps
-from annotation.kinds.rating.exports import means
-from annotation.models import Assignment, Campaign, Member, Task
-from annotation.questions import sets
-from generation.models import Selection
+from annotation.kinds.questionnaire.kind import QuestionnaireKind
+from annotation.models import Assignment, Campaign, Member
+from annotation.questions import answer_store, sets, votes
+from annotation.questions.answer_store import Values
 
 PER_PAGE = 25
 
@@ -27,9 +27,9 @@ def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
     page = Paginator(ids, PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "campaign": campaign,
+        "kind": kinds.of(campaign),
         "page": page,
         "sets": sets.listed(campaign, list(page)),
-        "is_rating": campaign.kind == "rating",
         "for_gold": for_gold,
         "by": by,
     }
@@ -40,41 +40,33 @@ def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
 def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign = access.judged_campaign_led_by(request.user, slug)
     task = get_object_or_404(campaign.tasks.select_related("document", "candidate_set__run"), pk=pk)
-    [(_, judged)] = sets.with_votes(campaign, [task])
+    [(_, judged)] = votes.by_task(campaign, [task])
     assignments = task.assignments.select_related("member__person", "seat").order_by("member")
     names = {assignment.member_id: assignment.member.name for assignment in assignments}
     in_order, by = campaign.tasks.order_by("document"), _followed(request, campaign)
-    theirs: dict[int, Any] = {}
+    theirs: Mapping[int, Values] = {}
     if by:
         in_order = in_order.filter(
             assignments__member=by, assignments__state=Assignment.State.SUBMITTED
         )
         for assignment in assignments.filter(member=by):
-            theirs = {row["candidate"]: row for row in kinds.of(campaign).stored(assignment)}
-    questions = kinds.of(campaign).questions
-    rows: list[dict[str, Any]] = [
+            theirs = answer_store.latest(assignment)
+    kind = kinds.of(campaign)
+    assert isinstance(kind, QuestionnaireKind)
+    judged.sort(key=lambda one: one.candidate.output.system.name if one.candidate.output else "")
+    rows = [
         {
-            "verdict": one,
-            "cells": [
-                {
-                    "label": q.label,
-                    "ruling": one.rulings.get(q.field),
-                    "theirs": (theirs.get(one.candidate.pk) or theirs.get(one.judged_as, {})).get(
-                        q.field
-                    ),
-                    "votes": [(names[v.member_id], v.answers[q.field]) for v in one.votes],
-                }
-                for q in questions
-            ],
+            "judged": one,
+            "cells": _cells(one, names, theirs),
+            **kind.candidate_details(one.candidate),
         }
         for one in judged
     ]
-    (_add_means if campaign.kind == "rating" else _add_verdicts)(task, rows)
     context = {
         "campaign": campaign,
+        "kind": kind,
         "task": task,
         "by": by,
-        "questions": questions,
         "rows": rows,
         "voters": [names[vote.member_id] for vote in judged[0].votes],
         "has_order": any(verdict.candidate.tokens for verdict in judged),
@@ -82,27 +74,24 @@ def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "previous": in_order.filter(document__lt=task.document_id).last(),
         "next": in_order.filter(document__gt=task.document_id).first(),
     }
-    return render(request, f"{campaign.kind}/set.html", context)
+    return render(request, [f"{campaign.kind}/set.html", "questionnaire/set.html"], context)
 
 
-def _add_verdicts(task: Task, rows: list[dict[str, Any]]) -> None:
-    picks = Selection.objects.filter(candidate_set__tasks=task).order_by("pk")
-    for row in rows:
-        candidate = row["verdict"].candidate
-        row["picks"] = [
-            pick.get_by_display() for pick in picks if pick.candidate_id == candidate.pk
-        ]
-        row["words"] = words_with_steps(candidate)
-        for cell, majority in zip(row["cells"], row["verdict"].majorities.values(), strict=True):
-            cell["majority"] = majority
-
-
-def _add_means(task: Task, rows: list[dict[str, Any]]) -> None:
-    for row in rows:
-        row["system"] = row["verdict"].candidate.output.system.name
-        for cell, mean in zip(row["cells"], means(row["verdict"]).values(), strict=True):
-            cell["mean"] = mean
-    rows.sort(key=lambda row: row["system"])
+def _cells(
+    one: votes.Judged, names: Mapping[int, str], theirs: Mapping[int, Values]
+) -> list[dict[str, Any]]:
+    """A cell for each question. `theirs` are the answers of the annotator being followed."""
+    followed = theirs.get(one.candidate.pk) or theirs.get(one.judged_as, {})
+    return [
+        {
+            "question": question,
+            "verdict": (one.majorities | one.means)[question.field],
+            "ruling": one.rulings.get(question.field),
+            "theirs": followed.get(question.field),
+            "votes": [(names[vote.member_id], vote.answers[question.field]) for vote in one.votes],
+        }
+        for question in one.questions
+    ]
 
 
 def _followed(request: HttpRequest, campaign: Campaign) -> Member | None:

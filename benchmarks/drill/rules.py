@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, F, Q
 
+from annotation import models
 from annotation.kinds.admissibility.questions import FIELDS
-from annotation.models import Judgment, Member, Revision, Segment, Task, Translation
+from annotation.models import Member, Revision, Segment, Task, Translation
 from corpora.models import Document
 from generation.models import CandidateSet, Job
 
@@ -57,7 +58,9 @@ def offences(acknowledged: Iterable[Answer], lengths: Sequence[int]) -> dict[str
 def stored_answers() -> list[Answer]:
     content = defaultdict(list)
     for revision, *row in (
-        *Judgment.objects.values_list("revision", "candidate__text", *FIELDS),
+        *models.Answer.objects.values_list(
+            "revision", "candidate__text", *(f"values__{field}" for field in FIELDS)
+        ),
         *Segment.objects.values_list("version__revision", "position", "text"),
     ):
         content[revision].append(tuple(row))

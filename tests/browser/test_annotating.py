@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from annotation import engine
 from annotation.accounts import members
-from annotation.kinds.admissibility import verdicts
 from annotation.models import Assignment, Flag, Revision
+from annotation.questions.votes import by_task
 from annotation.setup import campaigns
 from tests.browser.pages import (
     ALL_YES,
@@ -49,8 +49,8 @@ def page(sign_in, member):
 
 def stored(campaign):
     """The first task's counted votes, in the order shown and the notation of `shown_answers`."""
-    _, judged = next(verdicts.by_task(campaign))
-    votes = [(v.answer.shown_order.index(j.judged_as), v) for j in judged for v in j.votes]
+    _, judged = next(by_task(campaign))
+    votes = [(v.metadata.shown_order.index(j.judged_as), v) for j in judged for v in j.votes]
     marks = [vote.answers.values() for _, vote in sorted(votes)]
     return " ".join("".join("ny"[mark] for mark in row) for row in marks)
 

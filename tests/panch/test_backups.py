@@ -152,8 +152,8 @@ def test_a_bad_restore_names_its_cause_and_loses_nothing(database, other_sqlite,
     (cut := tmp_path / "cut.zip").write_bytes(whole.read_bytes()[:-500])
     assert "not a whole Panch backup" in panch("restore", cut).err
     assert "newer Panch" in panch("restore", rewritten(whole, archive.MANIFEST, newer)).err
-    short = rewritten(whole, "tables/annotation_judgment.jsonl", lambda t: t.split(b"\n", 1)[1])
-    assert "annotation_judgment has" in panch("restore", short).err
+    short = rewritten(whole, "tables/annotation_answer.jsonl", lambda t: t.split(b"\n", 1)[1])
+    assert "annotation_answer has" in panch("restore", short).err
     assert not Campaign.objects.exists()
     panch("restore", whole)
     assert everything() == before

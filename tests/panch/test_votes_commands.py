@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from annotation.kinds.admissibility.exports import TABLES
+from annotation.kinds.admissibility.kind import KIND
 from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
 from tests.support.study import answer, claim, corpus_of, record, team
@@ -210,7 +210,9 @@ def test_panchs_own_export_reads_as_it_is(sqlite, panch, saved, format):
     campaign = campaigns.create("pilot", kind="admissibility", corpus=corpus)
     for member in team(campaign, 5):
         answer(claim(member))
-    file = saved("".join(TABLES["votes"].lines(campaign, format)), name=f"votes.{format}")
+    file = saved(
+        "".join(KIND.tables(campaign)["votes"].lines(campaign, format)), name=f"votes.{format}"
+    )
     outcome = panch("agreement", file, "--json", "--strict")
     found = json.loads(outcome.out)
     assert list(found["criteria"]) == ["content", "truthful", "grammatical"]

@@ -74,6 +74,6 @@ def rate_everything(campaign, name, by_system=USUAL):
 
 
 def exported(campaign, table, *columns):
-    lines = kinds.of(campaign).tables[table].lines(campaign, "jsonl", pseudonyms=False)
+    lines = kinds.of(campaign).tables(campaign)[table].lines(campaign, "jsonl", pseudonyms=False)
     rows = map(json.loads, lines)
     return [tuple(row[column] for column in columns) for row in rows]

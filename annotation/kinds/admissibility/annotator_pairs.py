@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from annotation.kinds.admissibility.questions import FIELDS
 from annotation.stats.ballots import sum_by
 from annotation.stats.intervals import Estimate, shares
 
@@ -27,16 +26,16 @@ class Pairs:
     pairs: list[Pair]  # only those who share a source
 
 
-def pairs_of(votes: pd.DataFrame, *, seed: int) -> Pairs:
-    """`votes` are rows of `frames.answers`."""
+def pairs_of(votes: pd.DataFrame, fields: list[str], *, seed: int) -> Pairs:
+    """`votes` are rows of `answer_store.table`."""
     busiest = votes.groupby("member").size().nlargest(MAX_PEOPLE).index.sort_values()
     votes = votes[votes["member"].isin(busiest)]
     items, item_ids = pd.factorize(votes["candidate"])
     sources, tasks = pd.factorize(votes["task"])
     source_of = np.zeros(len(item_ids), dtype=np.intp)
     source_of[items] = sources
-    answers = np.full((len(busiest), len(FIELDS), len(item_ids)), -1, dtype=np.int8)
-    answers[busiest.get_indexer(pd.Index(votes["member"])), :, items] = votes[list(FIELDS)]
+    answers = np.full((len(busiest), len(fields), len(item_ids)), -1, dtype=np.int8)
+    answers[busiest.get_indexer(pd.Index(votes["member"])), :, items] = votes[fields]
     voted = answers[:, 0] >= 0
 
     met, agreed, compared = [], [], []
@@ -44,7 +43,7 @@ def pairs_of(votes: pd.DataFrame, *, seed: int) -> Pairs:
         if len(shared := np.flatnonzero(voted[first] & voted[second])):
             same = (answers[first][:, shared] == answers[second][:, shared]).sum(axis=0)
             agreed.append(sum_by(source_of[shared], same, len(tasks)))
-            compared.append(sum_by(source_of[shared], None, len(tasks)) * len(FIELDS))
+            compared.append(sum_by(source_of[shared], None, len(tasks)) * len(fields))
             met.append((first, second, int(np.count_nonzero(compared[-1]))))
     observed = shares(np.transpose(agreed), np.transpose(compared), seed=seed) if met else []
     pairs = [Pair(*who, share) for who, share in zip(met, observed, strict=True)]

@@ -1,15 +1,13 @@
-"""The votes and verdicts tables."""
+"""The tables of verdicts and of references."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from annotation.exports import documents
 from annotation.exports.tables import Options, Row, Table
-from annotation.exports.votes import votes_table
-from annotation.kinds.admissibility import fitted_sets, verdicts
-from annotation.kinds.admissibility.questions import FIELDS, QUESTIONNAIRE
+from annotation.kinds.admissibility import fitted_sets
 from annotation.models import Campaign
-from annotation.setup import guidelines
+from annotation.questions import votes
 from generation.models import CandidateSet, Selection
 
 
@@ -19,7 +17,8 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     for candidate, selector in made.values_list("candidate", "by"):
         picks[candidate].append(selector)
     fitted = fitted_sets.among(CandidateSet.objects.filter(tasks__campaign=campaign))
-    for task, judged in verdicts.by_task(campaign):
+    questions = campaign.questions
+    for task, judged in votes.by_task(campaign):
         for verdict in judged:
             yield {
                 "document": task.document.external_id,
@@ -27,8 +26,8 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "text": verdict.candidate.text,
                 "votes": len(verdict.votes),
                 **verdict.majorities,
-                "admissible": verdict.admissible,
-                **{f"{field}_yes": count for field, count in verdict.yes_counts.items()},
+                "admissible": verdict.passes,
+                **{f"{q.field}_yes": sum(verdict.given(q)) for q in questions},
                 "same_as": verdict.same_as,
                 "length": verdict.candidate.length,
                 "words": verdict.candidate.words,
@@ -36,8 +35,8 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "run": task.candidate_set and task.candidate_set.run_id,
                 "source": task.document.source,
                 "simulated": campaign.is_simulated,
-                **{f"adjudicated_{field}": verdict.rulings.get(field) for field in FIELDS},
-                "adjudicated_admissible": verdict.adjudicated,
+                **{f"adjudicated_{q.field}": verdict.rulings.get(q.field) for q in questions},
+                "adjudicated_admissible": verdict.passes_with_rulings,
                 "outside_admissible": verdict.candidate.admissible,
                 "selected_by": " ".join(sorted(picks[verdict.candidate.pk])),
                 "source_cut": task.candidate_set and task.candidate_set.source_cut,
@@ -46,12 +45,12 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
 
 
 def _reference_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
-    """A source with no admissible candidate has no row. Votes go before an outside verdict."""
-    for task, judged in verdicts.by_task(campaign):
+    """A source with no admissible candidate has no row. Votes override an imported verdict."""
+    for task, judged in votes.by_task(campaign):
         texts = [
             one.candidate.text
             for one in judged
-            if (one.candidate.admissible if one.admissible is None else one.admissible)
+            if (one.candidate.admissible if one.passes is None else one.passes)
         ]
         if texts:
             yield {
@@ -62,24 +61,24 @@ def _reference_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
             }
 
 
-TABLES = {
-    "votes": votes_table(QUESTIONNAIRE),
-    "verdicts": Table(
-        columns={
-            **{"document": str, "candidate": int, "text": str, "votes": int},
-            **dict.fromkeys((*FIELDS, "admissible"), bool),
-            **{f"{field}_yes": int for field in FIELDS},
-            **{"same_as": int, "length": int, "words": int, "score": float, "run": int},
-            **{"source": str, "simulated": bool},
-            **{f"adjudicated_{field}": bool for field in (*FIELDS, "admissible")},
-            **{"outside_admissible": bool, "selected_by": str},
-            **{"source_cut": bool, "own_was_fitted_to_it": bool},
-        },
-        rows=_verdict_rows,
-    ),
-    "references": Table(
-        {"id": str, "source": str, "references": [str], "simulated": bool}, _reference_rows
-    ),
-    "documents": documents.SENTENCES,
-    "guidelines": guidelines.TABLE,
-}
+def tables(campaign: Campaign) -> dict[str, Table]:
+    fields = [question.field for question in campaign.questions]
+    return {
+        "verdicts": Table(
+            columns={
+                **{"document": str, "candidate": int, "text": str, "votes": int},
+                **dict.fromkeys((*fields, "admissible"), bool),
+                **{f"{field}_yes": int for field in fields},
+                **{"same_as": int, "length": int, "words": int, "score": float, "run": int},
+                **{"source": str, "simulated": bool},
+                **{f"adjudicated_{field}": bool for field in (*fields, "admissible")},
+                **{"outside_admissible": bool, "selected_by": str},
+                **{"source_cut": bool, "own_was_fitted_to_it": bool},
+            },
+            rows=_verdict_rows,
+        ),
+        "references": Table(
+            {"id": str, "source": str, "references": [str], "simulated": bool}, _reference_rows
+        ),
+        "documents": documents.SENTENCES,
+    }

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.db.models import Count, Max, QuerySet
 
-from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.admissibility.verdict_table import VerdictTable
 from annotation.models import Campaign, GoldProposal, Person, Task
 from annotation.quality import gold
@@ -96,7 +95,7 @@ def approve(
     )
     breaks = {candidate.pk: BREAKS[kind] for candidate, kind in zip(spoilt, texts, strict=True)}
     answers = {(pk, question): 0 for pk, (question, _) in breaks.items()}
-    answers |= {(sound.pk, question): 1 for question in FIELDS if is_sound}
+    answers |= {(sound.pk, question.field): 1 for question in task.campaign.questions if is_sound}
     reasons = {pk: reason for pk, (_, reason) in breaks.items()}
     gold.save(task, use=use, answers=answers, reasons=reasons, by=by)
     return task

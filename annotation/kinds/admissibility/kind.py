@@ -7,18 +7,27 @@ from django.utils import timezone
 
 from annotation import compiled
 from annotation.errors import Conflict
-from annotation.kinds.admissibility.exports import TABLES
-from annotation.kinds.admissibility.questions import QUESTIONNAIRE
+from annotation.exports.tables import Table
+from annotation.kinds.admissibility import exports
+from annotation.kinds.admissibility.generation_order import words_with_steps
+from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.kinds.questionnaire.grid import Answers
 from annotation.kinds.questionnaire.kind import QuestionnaireKind, in_order
-from annotation.models import Assignment, Task
+from annotation.models import Assignment, Campaign, Task
+from generation.models import Candidate
 
 
 class Admissibility(QuestionnaireKind):
     description = "people judge candidate summaries of each source"
     default_overlap = 5
-    tables = TABLES
-    questionnaire = QUESTIONNAIRE
+    default_questions = QUESTIONS
+    overall_verdict = "admissible"
+
+    def own_tables(self, campaign: Campaign) -> dict[str, Table]:
+        return exports.tables(campaign)
+
+    def candidate_details(self, candidate: Candidate) -> dict[str, object]:
+        return {"picks": candidate.selections.order_by("pk"), "words": words_with_steps(candidate)}
 
     def present(self, assignment: Assignment) -> dict[str, object]:
         return {

@@ -5,13 +5,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from annotation.kinds.admissibility.reports import INTERVALS, LABELS
+from annotation.kinds.admissibility.reports import INTERVALS
 from annotation.kinds.admissibility.results import SEED
-from annotation.kinds.admissibility.verdict_table import Tallied
+from annotation.kinds.admissibility.verdict_table import OVERALL, Tallied
 from annotation.reports.tables import Cell, ReportTable, Share
 from annotation.stats.intervals import shares
-
-PAPERS_ORDER = ("content", "truthful", "grammatical", "admissible")
 
 
 class Picks:
@@ -52,7 +50,7 @@ class Picks:
         """The majorities, for each row of `candidates`."""
         if self.opinions is None or self.opinions.votes.empty:
             return None
-        return self.opinions.majority[list(PAPERS_ORDER)].reindex(self.candidates.index)
+        return self.opinions.majority.reindex(self.candidates.index)
 
     @cached_property
     def verdict_tables(self) -> list[ReportTable]:
@@ -98,7 +96,8 @@ class Picks:
                 f" “{self.own_selector}” is not scored on sources that it was fitted to: "
                 f"{fitted:,}."
             )
-        columns = ("Selector", *(LABELS[outcome] for outcome in verdicts.columns), "Sources")
+        labels = self.opinions.labels if self.opinions else OVERALL
+        columns = ("Selector", *(labels[outcome] for outcome in verdicts.columns), "Sources")
         return ReportTable(name, title, columns, rows, note + self.note_on_cuts)
 
 

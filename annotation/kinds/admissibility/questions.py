@@ -1,6 +1,4 @@
-from annotation.models import Judgment
 from annotation.questions.types import YesNo
-from annotation.questions.votes import Questionnaire
 
 QUESTIONS = (
     YesNo("content", "Main idea", "Does it contain the main idea?"),
@@ -8,4 +6,3 @@ QUESTIONS = (
     YesNo("grammatical", "Grammatical", "Is it grammatical?"),
 )
 FIELDS = tuple(question.field for question in QUESTIONS)
-QUESTIONNAIRE = Questionnaire(QUESTIONS, Judgment)

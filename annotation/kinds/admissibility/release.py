@@ -8,7 +8,8 @@ import pandas as pd
 from annotation.kinds.admissibility import reports, results
 from annotation.kinds.admissibility.comparison import sets_of
 from annotation.kinds.admissibility.picks import Picks
-from annotation.kinds.admissibility.verdict_table import OUTCOMES, Tallied
+from annotation.kinds.admissibility.questions import QUESTIONS
+from annotation.kinds.admissibility.verdict_table import Tallied
 from annotation.kinds.questionnaire import release as questionnaire
 from annotation.models import Campaign
 from annotation.releases.folder import Folder
@@ -51,7 +52,14 @@ class AdmissibilityPublication(questionnaire.QuestionnairePublication):
         yield from super().discrepancies(release)
         votes, fields = questionnaire.votes_of(release), questionnaire.questions_of(release)
         yes = {field: f"{field}_yes" for field in fields}
-        derived = (*OUTCOMES, *yes.values(), "words", "same_as", "adjudicated_admissible")
+        derived = (
+            *fields,
+            "admissible",
+            *yes.values(),
+            "words",
+            "same_as",
+            "adjudicated_admissible",
+        )
         verdicts = _verdicts(release, *derived, "outside_admissible")
         found, stated = _tallied(release, verdicts, votes), verdicts.set_index("candidate")
         counts = votes.groupby("candidate")[fields].sum().reindex(stated.index, fill_value=0)
@@ -116,6 +124,7 @@ def _tallied(release: Folder, verdicts: pd.DataFrame, votes: pd.DataFrame) -> Ta
     documents = pd.Index(verdicts["document"].unique())
     given, rulings = questionnaire.as_given(votes), _rulings(release)
     return Tallied(
+        QUESTIONS,  # a release records its questions' keys, and not their labels or scales
         verdicts.assign(
             task=documents.get_indexer(pd.Index(verdicts["document"])), tokens=verdicts["length"]
         ),

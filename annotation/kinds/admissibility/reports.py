@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.kinds.admissibility.results import Group, OtherOpinion, Results
 from annotation.reports.charts import Bar, Chart
 from annotation.reports.heat_maps import HeatMap
@@ -10,7 +9,6 @@ from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
 from annotation.stats.intervals import MIN_SOURCES
 from annotation.stats.remarks import grouped
 
-LABELS = {"admissible": "Admissible"} | {question.field: question.label for question in QUESTIONS}
 INTERVALS = "Brackets hold 95% intervals, bootstrapped over sources with the annotators held fixed."
 
 
@@ -21,7 +19,7 @@ def opinions(found: Results) -> ReportTable:
     return ReportTable(
         "verdicts",
         "Share of candidates judged yes",
-        ("Verdict by", *LABELS.values(), "Decided"),
+        ("Verdict by", *found.majority.labels.values(), "Decided"),
         [(name, *_cells(group)) for name, group in groups.items()],
         INTERVALS,
     )
@@ -33,7 +31,7 @@ def differences(found: Results) -> ReportTable:
         "Adjudication": found.adjudicated,
     }
     rows: list[list[Cell]] = [
-        [f"{name} {verb}", *(counts[outcome] for outcome in LABELS)]
+        [f"{name} {verb}", *(counts[outcome] for outcome in found.majority.labels)]
         for name, other in others.items()
         if other
         for verb, counts in (("differs", other.differing), ("settles", other.settled))
@@ -42,7 +40,7 @@ def differences(found: Results) -> ReportTable:
     return ReportTable(
         "differences",
         "Verdicts that are not the majority’s",
-        ("Candidates where", *LABELS.values()),
+        ("Candidates where", *found.majority.labels.values()),
         rows,
     )
 
@@ -56,14 +54,14 @@ def by_length(groups: Mapping[int, Group], unit: str) -> tuple[Chart, ReportTabl
     ]
     axes = (f"Length in {unit}", "Decided")
     chart = Chart(name, f"Admissible, {title}", "", *axes, bars, True, "Admissible", INTERVALS)
-    columns = (unit.capitalize(), *LABELS.values(), "Decided")
+    columns = (unit.capitalize(), *next(iter(groups.values())).labels.values(), "Decided")
     rows = [(length, *_cells(group)) for length, group in groups.items()]
     return chart, ReportTable(name, f"Majority verdicts {title}", columns, rows, INTERVALS)
 
 
 def agreement(found: Results) -> ReportTable:
     """A column for each question, so that the table fits a phone and a paper's column."""
-    each = [found.agreement[question.field] for question in QUESTIONS]
+    each = [found.agreement[question.field] for question in found.questions]
     rows: list[list[Cell]] = [
         ["Yes rate", *(Share(one.yes_rate) for one in each)],
         ["Observed agreement", *(Share(one.observed) for one in each)],
@@ -72,12 +70,12 @@ def agreement(found: Results) -> ReportTable:
         ["Gwet’s AC1", *(Coefficient(one.ac1) for one in each)],
         ["Items", *(one.paired_items for one in each)],
     ]
-    columns = ("Statistic", *(question.label for question in QUESTIONS))
+    columns = ("Statistic", *(question.label for question in found.questions))
     return ReportTable("agreement", "Agreement between annotators", columns, rows, INTERVALS)
 
 
 def remarks(found: Results) -> list[tuple[str, str, bool]]:
-    return grouped({q.label: found.agreement[q.field].remarks for q in QUESTIONS})
+    return grouped({q.label: found.agreement[q.field].remarks for q in found.questions})
 
 
 def heat_map(found: Results, names: Mapping[int, str]) -> HeatMap:
@@ -99,4 +97,7 @@ def heat_map(found: Results, names: Mapping[int, str]) -> HeatMap:
 
 
 def _cells(group: Group) -> list[Cell]:
-    return [*(Share(group.counts[outcome].share) for outcome in LABELS), group.admissible.decided]
+    return [
+        *(Share(group.counts[outcome].share) for outcome in group.labels),
+        group.admissible.decided,
+    ]

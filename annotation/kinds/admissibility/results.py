@@ -1,14 +1,15 @@
 """A campaign's shares of admissible candidates, and how far its annotators agree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from annotation.kinds.admissibility.annotator_pairs import Pairs, pairs_of
-from annotation.kinds.admissibility.questions import FIELDS
-from annotation.kinds.admissibility.verdict_table import OUTCOMES, Tallied, VerdictTable
+from annotation.kinds.admissibility.verdict_table import Tallied, VerdictTable
 from annotation.models import Campaign
+from annotation.questions.types import Question
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.ballots import sum_by_both
 from annotation.stats.intervals import Estimate, shares
@@ -29,6 +30,7 @@ class Group:
 
     candidates: int
     counts: dict[str, Count]
+    labels: dict[str, str]  # of the outcomes
 
     @property
     def admissible(self) -> Count:
@@ -51,6 +53,7 @@ class OtherOpinion:
 
 @dataclass(frozen=True)
 class Results:
+    questions: Sequence[Question]
     sources: int  # with any counted vote
     judged: int  # candidates with any counted vote
     voters: list[int]  # their members' ids
@@ -75,17 +78,18 @@ def of_verdicts(opinions: Tallied) -> Results | None:
         return None
     ruled_sets = candidates["task"][opinions.rulings.notna().any(axis=1)].nunique()
     return Results(
+        questions=opinions.questions,
         sources=votes["task"].nunique(),
         judged=int(candidates["judged_as"].isin(votes["candidate"]).sum()),
         voters=votes["member"].unique().tolist(),
         majority=_overall(opinions, opinions.majority),
         by_tokens=_grouped(opinions, opinions.majority, candidates["tokens"]),
         by_words=_grouped(opinions, opinions.majority, candidates["words"]),
-        agreement={field: agreement(opinions.ballots[field], seed=SEED) for field in FIELDS},
+        agreement={field: agreement(own, seed=SEED) for field, own in opinions.ballots.items()},
         dawid_skene=_beside_majority(opinions, opinions.dawid_skene),
         adjudicated=_beside_majority(opinions, opinions.adjudicated) if ruled_sets else None,
         ruled_sets=ruled_sets,
-        pairs=pairs_of(votes, seed=SEED),
+        pairs=pairs_of(votes, opinions.fields, seed=SEED),
     )
 
 
@@ -100,7 +104,7 @@ def _grouped(opinions: Tallied, verdicts: pd.DataFrame, keys: pd.Series) -> dict
     used = (groups >= 0) & verdicts.notna().any(axis=1).to_numpy()
     sources, tasks = pd.factorize(opinions.candidates["task"][used])
     counts = {}
-    for outcome in OUTCOMES:
+    for outcome in verdicts.columns:
         values = verdicts[outcome].to_numpy()[used]
         yes, decided = (
             sum_by_both(sources, groups[used], marks, (len(tasks), len(names)))
@@ -109,7 +113,9 @@ def _grouped(opinions: Tallied, verdicts: pd.DataFrame, keys: pd.Series) -> dict
         totals = (yes.sum(axis=0).astype(int).tolist(), decided.sum(axis=0).astype(int).tolist())
         counts[outcome] = list(map(Count, *totals, shares(yes, decided, seed=SEED)))
     return {
-        int(name): Group(int(sizes[at]), {outcome: counts[outcome][at] for outcome in OUTCOMES})
+        int(name): Group(
+            int(sizes[at]), {key: own[at] for key, own in counts.items()}, opinions.labels
+        )
         for at, name in enumerate(names)
     }
 
@@ -120,7 +126,7 @@ def _beside_majority(opinions: Tallied, verdicts: pd.DataFrame) -> OtherOpinion:
     by_task = differs.sum(axis=1).groupby(opinions.candidates["task"]).sum()
     return OtherOpinion(
         group=_overall(opinions, verdicts),
-        differing={outcome: int(differs[outcome].sum()) for outcome in OUTCOMES},
-        settled={outcome: int(settles[outcome].sum()) for outcome in OUTCOMES},
+        differing={outcome: int(differs[outcome].sum()) for outcome in verdicts.columns},
+        settled={outcome: int(settles[outcome].sum()) for outcome in verdicts.columns},
         tasks=by_task[by_task > 0].sort_values(ascending=False, kind="stable").index.tolist(),
     )

@@ -1,1 +1,1 @@
-"""What the kinds share that ask questions about candidates: admissibility and rating."""
+"""The questionnaire kind, of which admissibility and rating are presets."""

@@ -1,39 +1,49 @@
+"""The kind of task that asks a campaign's questions about each candidate of a set."""
+
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework import serializers
 
+from annotation.exports.tables import Table
+from annotation.exports.votes import votes_table
 from annotation.kinds.base import Kind
 from annotation.kinds.questionnaire import candidate_tasks
 from annotation.kinds.questionnaire.grid import Answers, Grid
 from annotation.models import Assignment, Campaign, Member, Revision, Task
 from annotation.quality import scores
+from annotation.questions import answer_store, equal_texts
 from annotation.questions.types import Question
-from annotation.questions.votes import Questionnaire, first_with_each_text
+from annotation.setup import guidelines
 from corpora.errors import Refusal
+from generation.models import Candidate
 from generation.signals import sets_ready
 
 
 class QuestionnaireKind(Kind):
-    """Shows a task's distinct candidates, shuffled, and takes every question's answer on each."""
+    """A subclass is a preset. All that it must give is `description` and `default_questions`."""
 
-    questionnaire: Questionnaire
+    fields = Grid()
+    # Whether the candidates are systems' summaries. Pages and tables then name the systems.
+    compares_systems = False
+    # The word for a candidate whose majorities are all yes, if the preset has such a verdict.
+    overall_verdict = ""
+    sets_title = "Candidate sets"
 
-    @property
-    def questions(self) -> Sequence[Question]:
-        return self.questionnaire.questions
+    def tables(self, campaign: Campaign) -> dict[str, Any]:
+        votes = votes_table(campaign.questions, with_systems=self.compares_systems)
+        return {"votes": votes, **self.own_tables(campaign), "guidelines": guidelines.TABLE}
 
-    @property
-    def answer_rows(self) -> QuerySet[Any]:
-        return self.questionnaire.rows
+    def own_tables(self, campaign: Campaign) -> dict[str, Table]:
+        """What a preset exports besides the votes and the guidelines."""
+        return {}
 
-    @property
-    def fields(self) -> Grid:
-        return Grid(self.questionnaire)
+    def candidate_details(self, candidate: Candidate) -> dict[str, object]:
+        """What a preset's own `set.html` needs to show about a candidate."""
+        return {}
 
     def connect_signals(self) -> None:
         sets_ready.connect(candidate_tasks.add_ready)
@@ -52,7 +62,7 @@ class QuestionnaireKind(Kind):
         return {**_source(task), "candidates": self.shuffled(task)}
 
     def parts(self, task: Task) -> list[int]:
-        return list(first_with_each_text(task.candidate_texts.items()).values())
+        return list(dict.fromkeys(equal_texts.judged_as(task.candidate_texts.items()).values()))
 
     def shuffled(self, task: Task) -> list[dict[str, object]]:
         parts = self.parts(task)
@@ -61,9 +71,9 @@ class QuestionnaireKind(Kind):
     def clean(
         self, assignment: Assignment, payload: Mapping[str, object], *, by_alias: bool
     ) -> Answers:
-        form = self._serializer(data=payload)
+        form = _serializer(assignment.member.campaign.questions)(data=payload)
         form.is_valid(raise_exception=True)
-        answers: Answers = form.validated_data["answers"]
+        answers = form.validated_data["answers"]
         given = Counter(answer["candidate"] for answer in answers)
         own_ids = {alias if by_alias else pk: pk for pk, alias in assignment.shown_ids.items()}
         shown = Counter(own_ids.keys())
@@ -71,32 +81,28 @@ class QuestionnaireKind(Kind):
             raise Refusal(f"These candidates have no answers: {sorted(missing)}.")
         if surplus := given - shown:
             raise Refusal(f"These candidates are repeated or not in this task: {sorted(surplus)}.")
-        return _renamed(answers, own_ids)
+        return {own_ids[answer.pop("candidate")]: answer for answer in answers}
 
     def store(self, revision: Revision, answers: Answers) -> None:
-        self.answer_rows.bulk_create(
-            self.questionnaire.model(
-                revision=revision,
-                candidate_id=answer["candidate"],
-                **{field: answer[field] for field in self.questionnaire.fields},
-            )
-            for answer in answers
-        )
+        questions = revision.assignment.member.campaign.questions
+        rows = ((revision.pk, pk, [own[q.field] for q in questions]) for pk, own in answers.items())
+        answer_store.add(questions, rows)
 
-    def stored(self, assignment: Assignment, *, by_alias: bool = False) -> Answers:
-        answers = self.fields.answers(assignment)
-        return _renamed(answers, assignment.shown_ids) if by_alias else answers
+    def stored(self, assignment: Assignment, *, by_alias: bool = False) -> list[dict[str, int]]:
+        """Sorted by the ids given, since the order of the real ids would reveal the systems."""
+        aliases = assignment.shown_ids
+        answers = [
+            {"candidate": aliases[pk] if by_alias else pk, **values}
+            for pk, values in answer_store.latest(assignment).items()
+        ]
+        return sorted(answers, key=lambda answer: answer["candidate"])
+
+    def is_repeat(self, assignment: Assignment, answers: Answers, *, as_correction: bool) -> bool:
+        return answer_store.latest(assignment) == answers
 
     def gold_score(self, member: Member, use: str) -> scores.Score:
         is_quiz = use == Task.GoldUse.QUIZ
         return scores.quiz_score(member) if is_quiz else scores.recent_check_score(member)
-
-    @cached_property
-    def _serializer(self) -> type[serializers.Serializer[Any]]:
-        fields = {question.field: _field(question) for question in self.questions}
-        fields["candidate"] = serializers.IntegerField()
-        answer = type("AnswerSerializer", (serializers.Serializer,), fields)
-        return type("AnswersSerializer", (serializers.Serializer,), {"answers": answer(many=True)})
 
 
 def in_order(task: Task, shown_ids: Mapping[int, int]) -> list[dict[str, object]]:
@@ -109,10 +115,12 @@ def _source(task: Task) -> dict[str, object]:
     return {"turns": [{"speaker": speaker, "text": text} for speaker, text in task.turns]}
 
 
-def _renamed(answers: Answers, ids: Mapping[int, int]) -> Answers:
-    """Sorted by the new ids, since the old order would tell which system wrote which."""
-    renamed = [answer | {"candidate": ids[answer["candidate"]]} for answer in answers]
-    return sorted(renamed, key=lambda answer: answer["candidate"])
+@lru_cache
+def _serializer(questions: tuple[Question, ...]) -> type[serializers.Serializer[Any]]:
+    fields = {question.field: _field(question) for question in questions}
+    fields["candidate"] = serializers.IntegerField()
+    answer = type("AnswerSerializer", (serializers.Serializer,), fields)
+    return type("AnswersSerializer", (serializers.Serializer,), {"answers": answer(many=True)})
 
 
 def _field(question: Question) -> Any:

@@ -10,7 +10,6 @@ import numpy as np
 from annotation.kinds.rating import measures, pair_tests, setup
 from annotation.kinds.rating.cuts import Cuts
 from annotation.kinds.rating.measures import Measure, Ratings
-from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign
 from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
 from annotation.stats import correlations
@@ -72,7 +71,8 @@ class Tables:
         raters = self.ratings.raters_by_task
         each = f"{raters.min()} to {raters.max()}" if raters.nunique() > 1 else raters.max()
         chats = f"{len(raters):,} chat{'s' * (len(raters) != 1)}"
-        note = f"Means from 1 to 5 on {chats}. Ratings of each summary: {each}."
+        ranges = dict.fromkeys(f"{q.scale[0]} to {q.scale[-1]}" for q in self.ratings.questions)
+        note = f"Means from {' or '.join(ranges)} on {chats}. Ratings of each summary: {each}."
         title = "Simulated ratings" if self.is_simulated else "Human ratings"
         rated = [pk for pk in self.systems if pk in self.criteria[0].grid]
         return self._by_system("ratings", title, rated, self.criteria, note)
@@ -112,7 +112,7 @@ class Tables:
     def agreements(self) -> dict[str, Agreement]:
         if not (self.ratings and self.criteria):
             return {}
-        return {q.label: agreement(self.ratings.ballots(q.field)) for q in QUESTIONS}
+        return {q.label: agreement(self.ratings.ballots(q)) for q in self.ratings.questions}
 
     @cached_property
     def agreement_table(self) -> ReportTable | None:
@@ -134,7 +134,7 @@ class Tables:
             return None
         if measure.metric or not self.ratings:
             return self._with_cuts(pair_tests.of_metric(pairs, measure), measure.grid.columns)
-        table = pair_tests.of_ratings(pairs, measure, self.ratings.by_rater[measure.key].unstack())
+        table = pair_tests.of_ratings(pairs, measure, self.ratings)
         return self._with_cuts(
             replace(table, title=self._marked(table.title)), measure.grid.columns
         )

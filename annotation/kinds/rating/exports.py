@@ -1,15 +1,11 @@
-"""The ratings one by one, and each summary's means."""
+"""The tables of each summary's mean ratings, of all summaries, and of the metrics' scores."""
 
 from collections.abc import Iterator
-from statistics import fmean
 
 from annotation.exports import documents
 from annotation.exports.tables import Options, Row, Table
-from annotation.exports.votes import votes_table
-from annotation.kinds.rating.questions import FIELDS, QUESTIONNAIRE
 from annotation.models import Campaign
 from annotation.questions import votes
-from annotation.setup import guidelines
 from corpora.formats.references import joined
 from generation.models import Output, Score
 
@@ -17,16 +13,11 @@ PLACES = 6
 CUTS = ("source_cut", "summary_cut")
 
 
-def means(judged: votes.Judged) -> dict[str, float | None]:
-    given = [vote.answers for vote in judged.votes]
-    return {field: fmean(one[field] for one in given) if given else None for field in FIELDS}
-
-
 def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
-    systems = campaign.system_names()
+    systems, questions = campaign.system_names(), campaign.questions
     rated = Output.objects.filter(candidates__candidate_set__tasks__campaign=campaign)
     cuts = {row.pop("candidates"): row for row in rated.values("candidates", *CUTS)}
-    for task, judged in votes.by_task(QUESTIONNAIRE, campaign):
+    for task, judged in votes.by_task(campaign):
         source = task.source
         for one in sorted(judged, key=lambda one: systems[one.candidate.pk]):
             yield {
@@ -35,11 +26,12 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "system": systems[one.candidate.pk],
                 "text": one.candidate.text,
                 "votes": len(one.votes),
-                **{field: mean and round(mean, PLACES) for field, mean in means(one).items()},
+                **one.majorities,
+                **{field: mean and round(mean, PLACES) for field, mean in one.means.items()},
                 "same_as": one.same_as,
                 "source": source,
                 "simulated": campaign.is_simulated,
-                **{f"adjudicated_{field}": one.rulings.get(field) for field in FIELDS},
+                **{f"adjudicated_{q.field}": one.rulings.get(q.field) for q in questions},
                 **cuts[one.candidate.pk],
             }
 
@@ -80,35 +72,29 @@ def _score_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         yield dict(zip(fields, row, strict=True))
 
 
-TABLES = {
-    "votes": votes_table(QUESTIONNAIRE, with_systems=True),
-    "verdicts": Table(
-        columns={
-            **{"document": str, "candidate": int, "system": str, "text": str, "votes": int},
-            **dict.fromkeys(FIELDS, float),
-            **{"same_as": int, "source": str, "simulated": bool},
-            **{f"adjudicated_{field}": int for field in FIELDS},
-            **dict.fromkeys(CUTS, bool),
-        },
-        rows=_verdict_rows,
-    ),
-    "summaries": Table(
-        dict.fromkeys(("id", "system", "direction", "summary", "reference"), str)
-        | dict.fromkeys(("simulated", *CUTS), bool)
-        | {"references": [str]},
-        _summary_rows,
-    ),
-    "scores": Table(
-        {
-            "id": str,
-            "system": str,
-            "metric": str,
-            "value": float,
-            "signature": str,
-            "text_cut": bool,
-        },
-        _score_rows,
-    ),
-    "documents": documents.CHATS,
-    "guidelines": guidelines.TABLE,
-}
+SUMMARIES = Table(
+    dict.fromkeys(("id", "system", "direction", "summary", "reference"), str)
+    | dict.fromkeys(("simulated", *CUTS), bool)
+    | {"references": [str]},
+    _summary_rows,
+)
+SCORES = Table(
+    {"id": str, "system": str, "metric": str, "value": float, "signature": str, "text_cut": bool},
+    _score_rows,
+)
+
+
+def tables(campaign: Campaign) -> dict[str, Table]:
+    columns = {
+        **{"document": str, "candidate": int, "system": str, "text": str, "votes": int},
+        **{q.field: bool if q.is_yes_or_no else float for q in campaign.questions},
+        **{"same_as": int, "source": str, "simulated": bool},
+        **{f"adjudicated_{q.field}": q.value_type for q in campaign.questions},
+        **dict.fromkeys(CUTS, bool),
+    }
+    return {
+        "verdicts": Table(columns, _verdict_rows),
+        "summaries": SUMMARIES,
+        "scores": SCORES,
+        "documents": documents.CHATS,
+    }

@@ -1,11 +1,11 @@
 from django.utils.text import capfirst
 
+from annotation.exports.tables import Table
 from annotation.imports.running import Importer
 from annotation.kinds.base import Step
 from annotation.kinds.questionnaire.kind import QuestionnaireKind
-from annotation.kinds.rating import imports, setup
-from annotation.kinds.rating.exports import TABLES
-from annotation.kinds.rating.questions import QUESTIONNAIRE
+from annotation.kinds.rating import exports, imports, setup
+from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign, RatingSetup, Upload
 from generation.signals import systems_changed
 
@@ -14,9 +14,13 @@ class RatingKind(QuestionnaireKind):
     description = "people rate systems’ summaries of each chat from 1 to 5"
     takes_chats = True
     default_lease_minutes = 20
-    tables = TABLES
     uploads = (Upload.Holds.SUMMARIES, Upload.Holds.SCORES)
-    questionnaire = QUESTIONNAIRE
+    default_questions = QUESTIONS
+    compares_systems = True
+    sets_title = "Rated chats"
+
+    def own_tables(self, campaign: Campaign) -> dict[str, Table]:
+        return exports.tables(campaign)
 
     def connect_signals(self) -> None:
         systems_changed.connect(setup.follow)

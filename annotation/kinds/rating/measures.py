@@ -1,7 +1,7 @@
 """What is known of each system on each chat: people's mean ratings, and metrics' scores."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -9,9 +9,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from annotation.kinds.rating.questions import FIELDS, QUESTIONS
+from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Campaign
-from annotation.questions import answer_tables
+from annotation.questions import answer_store, equal_texts
+from annotation.questions.types import Question
 from annotation.stats.ballots import Ballots, Floats
 from corpora.models import Corpus
 from generation.ml.metrics import catalog
@@ -59,20 +60,20 @@ class Measure:
 class Ratings:
     """Counted ratings. A chat goes by its imported id, so that a seed draws alike on any site."""
 
+    questions: Sequence[Question]
     given: pd.DataFrame  # `chat`, `candidate`, `member` and a column for each question
     summaries: pd.DataFrame  # `candidate`, `chat`, `system`, and the candidate that was `shown`
 
     @classmethod
     def of(cls, campaign: Campaign) -> Self:
-        given = answer_tables.answers(campaign, seat__isnull=False)
-        rows = Candidate.objects.filter(candidate_set__tasks__campaign=campaign).values_list(
-            "pk", CHAT, "output__system", "text"
-        )
-        columns = ["candidate", "chat", "system", "text"]
-        summaries = pd.DataFrame(list(rows.order_by("position")), columns=columns)
-        summaries["shown"] = summaries.groupby(["chat", "text"])["candidate"].transform("first")
+        given = answer_store.table(campaign, seat__isnull=False)
+        rated = Candidate.objects.filter(candidate_set__tasks__campaign=campaign)
+        rows = rated.order_by("position").values_list("pk", CHAT, "output__system", "text")
+        summaries = pd.DataFrame(list(rows), columns=["candidate", "chat", "system", "text"])
+        shown = equal_texts.judged_as((pk, (chat, text)) for pk, chat, _, text in rows)
+        summaries["shown"] = summaries["candidate"].map(shown)
         chats = given["candidate"].map(summaries.set_index("candidate")["chat"])
-        return cls(given.assign(chat=chats), summaries)
+        return cls(campaign.questions, given.assign(chat=chats), summaries)
 
     @cached_property
     def raters_by_task(self) -> "pd.Series[int]":
@@ -80,33 +81,38 @@ class Ratings:
 
     @cached_property
     def by_rater(self) -> pd.DataFrame:
-        """A row for each chat, member and system, with the four ratings and their sum."""
+        """A row for each chat, member and system, with the ratings and their sum."""
         given = self.given.drop(columns="chat")
         # A repeated text has the ratings of the one that was shown, unless it was rated itself.
         credited = pd.concat(
             self.summaries.merge(given.rename(columns={"candidate": key}), on=key)
             for key in ("candidate", "shown")
         ).drop_duplicates(["candidate", "member"])
-        credited[SUM] = credited[FIELDS].sum(axis=1)
-        return credited.groupby(["chat", "member", "system"])[[*FIELDS, SUM]].mean()
+        fields = [question.field for question in self.questions]
+        credited[SUM] = credited[fields].sum(axis=1)
+        return credited.groupby(["chat", "member", "system"])[[*fields, SUM]].mean()
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """A summary's value is the mean of its ratings. The last measure is the sum of the four."""
+        """A summary's value is the mean of its ratings. The last measure is their sum."""
         if self.given.empty:
             return []
-        labels = {question.field: question.label for question in QUESTIONS} | {SUM: "Sum"}
+        labels = {question.field: question.label for question in self.questions} | {SUM: "Sum"}
         means = self.by_rater.groupby(["chat", "system"]).mean()
         return [Measure(key, label, means[key].unstack()) for key, label in labels.items()]
 
-    def ballots(self, field: str) -> Ballots:
+    def widest_gap(self, key: str) -> float:
+        """The most by which two summaries can differ on a question, or on the sum."""
+        return sum(q.scale[-1] - q.scale[0] for q in self.questions if key in (q.field, SUM))
+
+    def ballots(self, question: Question) -> Ballots:
         return Ballots.of(
             items=self.given["candidate"],
             annotators=self.given["member"],
-            labels=self.given[field],
+            labels=self.given[question.field],
             sources=self.given["chat"],
-            scale=QUESTIONS[0].scale,
-            level="ordinal",
+            scale=question.scale,
+            level=question.level,
         )
 
 

@@ -7,8 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from annotation.kinds.rating.measures import SUM, Measure
-from annotation.kinds.rating.questions import QUESTIONS
+from annotation.kinds.rating.measures import SUM, Measure, Ratings
 from annotation.reports.cells import Difference, Probability
 from annotation.reports.tables import Cell, Coefficient, ReportTable
 from annotation.stats import paired
@@ -65,11 +64,10 @@ def of_metric(tested: Sequence[Pair], measure: Measure) -> ReportTable:
     return ReportTable("tests", title, (*columns, "Significant"), rows, note)
 
 
-def of_ratings(tested: Sequence[Pair], measure: Measure, by_rater: pd.DataFrame) -> ReportTable:
-    """`by_rater` has a row for each chat and rater, and a column for each system."""
+def of_ratings(tested: Sequence[Pair], measure: Measure, ratings: Ratings) -> ReportTable:
+    by_rater = ratings.by_rater[measure.key].unstack()  # chats and raters, by system
     chats, raters = (pd.factorize(by_rater.index.get_level_values(at))[0] for at in (0, 1))
-    scale = QUESTIONS[0].scale
-    widest = float(max(scale) - min(scale)) * (len(QUESTIONS) if measure.key == SUM else 1)
+    widest = ratings.widest_gap(measure.key)
     rated = []
     for pair in tested:
         gaps = (by_rater[pair.higher.pk] - by_rater[pair.lower.pk]).to_numpy()

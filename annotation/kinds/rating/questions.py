@@ -1,6 +1,4 @@
-from annotation.models import Rating
 from annotation.questions.types import Scale
-from annotation.questions.votes import Questionnaire
 
 DEFINITIONS = {
     "coherence": "Do its sentences hang together, in a sensible order?",
@@ -13,4 +11,3 @@ QUESTIONS = tuple(
     Scale(field, field.capitalize(), wording, tolerance=1) for field, wording in DEFINITIONS.items()
 )
 FIELDS = list(DEFINITIONS)
-QUESTIONNAIRE = Questionnaire(QUESTIONS, Rating)

@@ -13,6 +13,7 @@ from annotation.kinds.rating import measures, release_format_1
 from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.cuts import Cuts
 from annotation.kinds.rating.exports import CUTS
+from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign
 from annotation.releases.folder import Folder
 from annotation.releases.privacy import Redactor, public_model
@@ -192,7 +193,8 @@ def _ratings(release: Folder, systems: Mapping[str, int]) -> measures.Ratings:
         }
     )
     own = given[["document", "candidate", "member", *questionnaire.questions_of(release)]]
-    return measures.Ratings(own.rename(columns={"document": "chat"}), summaries)
+    # A release records its questions' keys, and not their labels or scales.
+    return measures.Ratings(QUESTIONS, own.rename(columns={"document": "chat"}), summaries)
 
 
 def _metrics(release: Folder, systems: Mapping[str, int]) -> list[measures.Measure]:

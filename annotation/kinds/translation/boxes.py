@@ -25,7 +25,7 @@ class Boxes:
     def of_answers(self, assignment: Assignment, answers: dict[str, Any]) -> list[str]:
         return [*answers["turns"], answers["summary"]]
 
-    def check(self, position: int, value: Any) -> None:
+    def check(self, assignment: Assignment, position: int, value: Any) -> None:
         if not isinstance(value, str):
             raise Refusal(f"Box {position} takes a text.")
         text_field().run_validation(value)

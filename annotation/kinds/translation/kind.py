@@ -1,7 +1,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework import serializers
 
 from annotation.engine import drafts
@@ -53,15 +52,12 @@ class TranslationKind(Kind):
     # Translators work at their own pace, and a lease holds only one chat.
     default_lease_minutes = 24 * 60
     has_review = True
-    tables = TABLES
-    questions = ()
     fields = boxes.Boxes()
     answer_noun = "translation"
     simulated_tag = "Model-written"
 
-    @property
-    def answer_rows(self) -> QuerySet[Segment]:
-        return Segment.objects.all()
+    def tables(self, campaign: Campaign) -> Mapping[str, Any]:
+        return TABLES
 
     def connect_signals(self) -> None:
         seats_changed.connect(self._counted_answers_changed)

@@ -10,6 +10,7 @@ from django.utils.text import get_text_list
 
 from annotation import kinds
 from annotation.exports.tables import MEDIA_TYPES, Folder, Options, zipped
+from annotation.models import Campaign
 from annotation.stats import splits
 from corpora.errors import Refusal
 from corpora.formats.writing import MAX_SHEET_ROWS
@@ -35,7 +36,8 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG")
-        tables = "; ".join(f"for {kind.name}: {', '.join(kind.tables)}" for kind in kinds.every())
+        names = {kind.name: ", ".join(kind.tables(Campaign())) for kind in kinds.every()}
+        tables = "; ".join(f"for {kind}: {own}" for kind, own in names.items())
         parser.add_argument("--table", required=True, help=tables)
         parser.add_argument(
             "--format",
@@ -68,7 +70,7 @@ class Command(DatabaseCommand):
     def handle(self, *, slug: str, table: str, out: Path | None, **options: Any) -> None:
         campaign = lookups.campaign(slug)
         kind = kinds.of(campaign)
-        tables = kind.tables
+        tables = kind.tables(campaign)
         if table not in tables:
             raise Refusal(f"{slug} has no table {table!r}; choose from {', '.join(tables)}")
         export, format = tables[table], options["format"]

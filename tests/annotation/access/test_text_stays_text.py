@@ -119,7 +119,7 @@ def test_every_reply_has_the_policy_and_keeps_peoples_text_as_text(sqlite, kind)
     ]
     visits += [
         (f"/campaigns/pilot/export/{name}.{ending}?include_unreviewed=on", "lead")
-        for name, table in kinds.of(campaign).tables.items()
+        for name, table in kinds.of(campaign).tables(campaign).items()
         for ending in table.formats
     ]
     visits += [

@@ -41,7 +41,7 @@ VOTES = f"document,text,annotator,content,truthful,grammatical\n0,Short.,{NAME},
 
 
 def exports(campaign, **options):
-    tables = kinds.of(campaign).tables.items()
+    tables = kinds.of(campaign).tables(campaign).items()
     return {
         name: "".join(table.lines(campaign, "jsonl", include_unreviewed=True, **options))
         for name, table in tables

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from scipy.stats import spearmanr
 
-from annotation.models import Assignment, Judgment
+from annotation.models import Answer, Assignment
 from generation.models import Candidate
 from tests.support.study import Caller, answers, campaign_of, team
 
@@ -41,7 +41,7 @@ def test_an_answer_reaches_its_candidate_and_comes_back_under_the_same_id():
     sent = answers(sorted(ids.values()))["answers"]
     next(one for one in sent if one["candidate"] == ids["Summary 3."])["content"] = False
     assert first.post(f"{path}/submit/", {"answers": sent}).status_code == 200
-    assert Judgment.objects.get(content=False).candidate.text == "Summary 3."
+    assert Answer.objects.get(values__content=False).candidate.text == "Summary 3."
     assert first.client.get(LAST).json()["answers"] == sent
 
 

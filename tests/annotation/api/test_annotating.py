@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from annotation.accounts import members
-from annotation.models import Assignment, Flag, Judgment
+from annotation.models import Answer, Assignment, Flag
 from tests.support.study import Caller, answers, campaign_of, team
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -41,7 +41,7 @@ def test_the_whole_cycle(callers):
 def test_answers_before_the_reveal_are_refused(callers):
     path, shown = callers[0].take(reveal=False)
     assert callers[0].post(f"{path}/submit/", answers(shown)).status_code == 409
-    assert not Judgment.objects.exists()
+    assert not Answer.objects.exists()
 
 
 def test_incomplete_or_malformed_answers_are_refused_with_the_cause(callers):
@@ -62,7 +62,7 @@ def test_incomplete_or_malformed_answers_are_refused_with_the_cause(callers):
     for cause, body in bodies.items():
         reply = callers[0].post(f"{path}/submit/", body)
         assert (reply.status_code, cause in reply.json()["detail"]) == (400, True), reply.json()
-    assert not Judgment.objects.exists()
+    assert not Answer.objects.exists()
 
 
 def test_a_correction_needs_the_next_revision(callers):

@@ -4,7 +4,7 @@ from django.db.models import ProtectedError
 from annotation import engine
 from annotation.accounts import members
 from annotation.errors import NotAllowed
-from annotation.models import Judgment
+from annotation.models import Answer
 from annotation.monitoring.progress import progress
 from annotation.setup import campaigns
 from corpora.errors import Refusal
@@ -78,7 +78,7 @@ def test_a_removed_voter_can_be_discarded_and_refilled_without_deleting_a_row(fi
     members.remove(people[0], keep_votes=False)
     assert [len(answer_everything(person)) for person in people[1:]] == [0, 0, 0, 0, 2]
     assert counted(campaign)["0"] == ["ann-1", "ann-2", "ann-3", "ann-4", "ann-5"]
-    assert Judgment.objects.count() == 6 * 2 * 2
+    assert Answer.objects.count() == 6 * 2 * 2
 
 
 def test_restoring_a_voter_counts_their_votes_only_where_there_is_room(finished):

@@ -21,7 +21,7 @@ from hypothesis.stateful import (
 from annotation import engine
 from annotation.accounts import members
 from annotation.errors import Conflict, NotAllowed
-from annotation.models import Assignment, Campaign, Judgment, Member, Seat, Task
+from annotation.models import Answer, Assignment, Campaign, Member, Seat, Task
 from annotation.setup import campaigns
 from corpora.errors import Refusal
 from tests.support.engine_rules import Refused, Rules
@@ -136,8 +136,8 @@ class Campaigning(RuleBasedStateMachine):
     @invariant()
     def the_tables_say_what_the_model_says(self):
         task_ids, votes = self.task_ids(), defaultdict(list)
-        judgments = Judgment.objects.order_by("revision__number")
-        for pk, vote in judgments.values_list("revision__assignment", "content"):
+        answers = Answer.objects.order_by("revision__number")
+        for pk, vote in answers.values_list("revision__assignment", "values__content"):
             votes[pk].append(vote)
         rows = Assignment.objects.values_list("pk", "member", "task", "state", "seat__task")
         stored = [

@@ -2,15 +2,15 @@ import pytest
 
 from annotation import engine
 from annotation.errors import Conflict
-from annotation.kinds.admissibility import verdicts
-from annotation.models import Assignment, Judgment, Revision
+from annotation.models import Answer, Assignment, Revision
+from annotation.questions.votes import by_task
 from tests.support.study import answer, at_once, campaign_of, claim, counted, pass_minutes, team
 
 pytestmark = pytest.mark.usefixtures("database")
 
 
 def content_votes(campaign):
-    [(_, judged)] = verdicts.by_task(campaign)
+    [(_, judged)] = by_task(campaign)
     return [vote.answers["content"] for vote in judged[0].votes]
 
 
@@ -20,7 +20,7 @@ def test_the_same_submit_sent_twice_at_once_succeeds_twice_and_is_stored_once():
     replies = at_once(*[lambda: answer(held)] * 4)
     assert [reply.revision_number for reply in replies] == [1, 1, 1, 1]
     person.refresh_from_db()
-    assert (Revision.objects.count(), Judgment.objects.count(), person.answered_count) == (1, 2, 1)
+    assert (Revision.objects.count(), Answer.objects.count(), person.answered_count) == (1, 2, 1)
 
 
 def test_a_correction_replaces_the_vote_and_keeps_the_old_revision():
@@ -70,7 +70,7 @@ def test_a_late_answer_with_no_free_seat_is_kept_and_not_counted():
     answer(claim(quick))
     answer(held, content=False)
     assert content_votes(campaign) == [True]
-    assert Judgment.objects.filter(revision__assignment=held, content=False).count() == 2
+    assert Answer.objects.filter(revision__assignment=held, values__content=False).count() == 2
 
 
 def test_a_late_answer_leaves_a_live_lease_alone_and_counts_once_it_is_given_up():

@@ -62,12 +62,14 @@ def rolled_back():
 
 
 def rows(campaign, table, *, without=()):
-    lines = kinds.of(campaign).tables[table].lines(campaign, "jsonl")
+    lines = kinds.of(campaign).tables(campaign)[table].lines(campaign, "jsonl")
     return [{k: v for k, v in json.loads(line).items() if k not in without} for line in lines]
 
 
 def saved(campaign, table, format):
-    chunks = kinds.of(campaign).tables[table].chunks(campaign, format, max_sheet_rows=1000)
+    chunks = (
+        kinds.of(campaign).tables(campaign)[table].chunks(campaign, format, max_sheet_rows=1000)
+    )
     return file_of(f"{table}.{format}", b"".join(chunks))
 
 

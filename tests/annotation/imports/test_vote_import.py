@@ -6,7 +6,7 @@ import pytest
 from annotation import engine
 from annotation.accounts import members
 from annotation.imports import uploads
-from annotation.kinds.admissibility.exports import TABLES
+from annotation.kinds.admissibility.kind import KIND
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Assignment, AuditEntry, Campaign, Member, Person
 from corpora.formats.files import InputFile
@@ -39,7 +39,7 @@ def file_of(tmp_path):
 
 
 def exported(campaign, table, *columns, **options):
-    rows = map(json.loads, TABLES[table].lines(campaign, "jsonl", **options))
+    rows = map(json.loads, KIND.tables(campaign)[table].lines(campaign, "jsonl", **options))
     return [tuple(row[column] for column in columns) for row in rows]
 
 

@@ -34,7 +34,7 @@ def test_a_ruling_stands_beside_the_majority_and_earlier_ones_are_kept(campaign,
     field = f"truthful-{task.distinct_candidates[0].pk}"
     for value in (1, 0, 0):
         lead.post(f"/campaigns/pilot/disputes/{task.pk}/", {field: value})
-    lines = kinds.of(campaign).tables["verdicts"].lines(campaign, "jsonl")
+    lines = kinds.of(campaign).tables(campaign)["verdicts"].lines(campaign, "jsonl")
     columns = (
         "truthful",
         "admissible",

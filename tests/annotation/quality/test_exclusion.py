@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.accounts import members
-from annotation.models import Judgment
+from annotation.models import Answer
 from annotation.quality.exclusion import preview
 from tests.support.study import (
     answer,
@@ -40,11 +40,11 @@ def test_the_preview_names_the_verdicts_that_rest_on_the_vote_and_changes_nothin
 
 def test_excluding_reopens_just_their_seats_and_undoing_returns_those_still_free(people):
     *_, careless, newcomer = people
-    campaign, rows = careless.campaign, Judgment.objects.count()
+    campaign, rows = careless.campaign, Answer.objects.count()
     for _ in range(2):
         members.remove(careless, keep_votes=False, reason="Says no to everything.")
     assert [len(names) for names in counted(campaign).values()] == [2, 2, 2]
-    assert Judgment.objects.count() == rows
+    assert Answer.objects.count() == rows
 
     answer(claim(newcomer))
     shown = preview(careless)

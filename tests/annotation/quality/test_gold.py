@@ -9,7 +9,7 @@ from annotation.engine.gold_scheduling import is_check_due
 from annotation.kinds.admissibility import methods
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.admissibility.results import results
-from annotation.models import Campaign, Judgment, Member
+from annotation.models import Answer, Campaign, Member
 from annotation.quality import gold, holds, rules
 from annotation.setup import lifecycle
 from corpora.errors import Refusal
@@ -30,7 +30,7 @@ from tests.support.study import (
 
 
 def exported(campaign, table):
-    return list(kinds.of(campaign).tables[table].lines(campaign, "jsonl"))
+    return list(kinds.of(campaign).tables(campaign)[table].lines(campaign, "jsonl"))
 
 
 def with_checks(tasks, checks, **settings):
@@ -193,7 +193,7 @@ def test_an_answer_to_a_set_that_became_gold_meanwhile_is_kept_and_not_scored(sq
     held = claim(member)
     make_gold(campaign, 0, "check")
     answer(held)
-    assert (Judgment.objects.count(), counted(campaign)["0"]) == (2, [])
+    assert (Answer.objects.count(), counted(campaign)["0"]) == (2, [])
     assert claim(member).task.document.external_id == "1"
 
 

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from annotation import kinds
 from annotation.accounts import members
 from annotation.kinds.rating import setup
 from annotation.kinds.rating.release import public_names
@@ -117,7 +116,7 @@ def test_a_release_that_is_finished_just_as_it_is_stopped_keeps_its_name():
 def test_gold_is_not_among_the_documents_until_it_returns(kind, tmp_path):
     campaign = releases.CAMPAIGNS[kind](3)
     task = campaign.tasks.earliest("pk")
-    candidate, question = task.distinct_candidates[0].pk, kinds.of(campaign).questions[0].field
+    candidate, question = task.distinct_candidates[0].pk, campaign.questions[0].field
     gold.save(
         task, use="check", answers={(candidate, question): 1}, reasons={candidate: "So."}, by=None
     )

@@ -214,7 +214,7 @@ def test_something_else_is_refused_with_its_cause(stored, panch, tmp_path):
 
 def test_tables_that_disagree_are_never_released(sqlite, monkeypatch):
     campaign = releases.judged(2)
-    monkeypatch.setattr("annotation.kinds.admissibility.verdicts.majority", lambda *_, **__: True)
+    monkeypatch.setattr("annotation.questions.votes.Judged.passes", True)
     with pytest.raises(AssertionError, match="its tables disagree"):
         made(campaign)
     monkeypatch.undo()

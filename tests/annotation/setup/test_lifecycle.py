@@ -114,7 +114,7 @@ def member_of(campaign, number):
 
 
 def verdicts(campaign):
-    return list(kinds.of(campaign).tables["verdicts"].lines(campaign, "jsonl"))
+    return list(kinds.of(campaign).tables(campaign)["verdicts"].lines(campaign, "jsonl"))
 
 
 @pytest.mark.parametrize(

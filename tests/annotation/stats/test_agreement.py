@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from annotation.stats.agreement import agreement
 from annotation.stats.ballots import Ballots, BallotsError
-from annotation.stats.votes import all_hold, majority
 from benchmarks.simulated_votes import Study, ballots_of
 
 # Each item's votes by category, then observed agreement, kappa, alpha and AC1. The first three
@@ -122,19 +121,3 @@ def test_swapping_yes_and_no_or_adding_an_unvoted_item_changes_nothing(counts):
     swapped = [(no, yes) for yes, no in counts]
     assert values([(0, 0), *swapped]) == pytest.approx(values(counts))
     assert all(value is None or value <= 1 for value in values(counts))
-
-
-@pytest.mark.parametrize(
-    ("yes", "no", "needed", "expected"),
-    [(3, 2, 5, True), (2, 3, 5, False), (4, 0, 5, None), (2, 2, 4, None), (1, 0, 1, True)],
-)
-def test_a_majority_needs_all_votes_and_no_tie(yes, no, needed, expected):
-    assert majority(yes, no, needed=needed) is expected
-
-
-@pytest.mark.parametrize(
-    ("verdicts", "expected"),
-    [([True, True, True], True), ([True, None, True], None), ([None, False, True], False)],
-)
-def test_admissible_needs_three_yeses(verdicts, expected):
-    assert all_hold(verdicts) is expected

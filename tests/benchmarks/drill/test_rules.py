@@ -2,7 +2,9 @@
 
 import pytest
 
-from annotation.models import Campaign, Judgment, Member, Revision, Seat
+from annotation import models
+from annotation.kinds.admissibility.questions import FIELDS
+from annotation.models import Campaign, Member, Revision, Seat
 from benchmarks.drill.rules import Answer, offences
 from generation.models import Job
 from tests.support.study import answer, campaign_of, claim, team
@@ -32,25 +34,27 @@ def test_sound_tables_break_no_rule(acknowledged):
 
 def test_a_lost_answer_is_noticed(acknowledged):
     revision = Revision.objects.last()
-    Judgment.objects.filter(revision=revision).delete()
+    models.Answer.objects.filter(revision=revision).delete()
     revision.delete()
     assert broken(acknowledged) == {LOST: 1}
 
 
 def test_an_answer_that_is_stored_twice_is_noticed(acknowledged):
-    judgments = list(Judgment.objects.filter(revision=Revision.objects.last()))
+    rows = list(models.Answer.objects.filter(revision=Revision.objects.last()))
     again = Revision.objects.last()
     again.pk, again.number = None, 2
     again.save()
-    for judgment in judgments:
-        judgment.pk, judgment.revision = None, again
-        judgment.save()
+    for row in rows:
+        row.pk, row.revision = None, again
+        row.save()
     assert broken(acknowledged) == {UNASKED: 1}
 
 
 def test_an_answer_that_is_changed_or_half_stored_is_noticed(acknowledged):
-    Judgment.objects.filter(pk=Judgment.objects.first().pk).update(truthful=False)
-    Judgment.objects.last().delete()
+    models.Answer.objects.filter(pk=models.Answer.objects.first().pk).update(
+        values=dict.fromkeys(FIELDS, False)
+    )
+    models.Answer.objects.last().delete()
     assert broken(acknowledged) == {LOST: 2, UNASKED: 2}
 
 

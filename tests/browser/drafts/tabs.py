@@ -39,7 +39,7 @@ class Tabs:
             "kind": self.kind,
             "campaign": member.campaign.slug,
             "person": member.person_id,
-            "questions": [question.field for question in kinds.of(member.campaign).questions],
+            "questions": [question.field for question in member.campaign.questions],
             "guidelineVersion": member.campaign.guideline_version,
         }
         page.evaluate(SCRIPT, options)

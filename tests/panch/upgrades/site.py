@@ -61,7 +61,7 @@ def exports():
     """By file name, every table in each of its text formats. The kept ones have names."""
     texts, chosen = {}, asdict(Options(pseudonyms=False))
     for campaign in Campaign.objects.order_by("pk"):
-        for name, table in kinds.of(campaign).tables.items():
+        for name, table in kinds.of(campaign).tables(campaign).items():
             place = f"{campaign.slug}/{name}"
             if isinstance(table, Folder):
                 files = table.files(campaign, **chosen)

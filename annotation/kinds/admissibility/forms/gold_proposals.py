@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 
 from annotation.kinds.admissibility import gold_proposals
-from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.models import GoldProposal, Task
 from corpora.formats.rows import MAX_TEXT_LENGTH
 from generation.ml.selectors.corruptions import Kind
@@ -17,6 +16,7 @@ class DraftForm(forms.Form):
 
     def __init__(self, data: Any, draft: GoldProposal) -> None:
         super().__init__(data, initial={"is_sound": draft.is_vouched, "use": Task.GoldUse.QUIZ})
+        self.questions = draft.task.campaign.questions
         self.kinds = [kind for kind in Kind if kind in draft.corruptions]
         for kind in self.kinds:
             self.fields[f"keep-{kind.name}"] = forms.BooleanField(required=False, initial=True)
@@ -28,7 +28,7 @@ class DraftForm(forms.Form):
             )
 
     def rows(self) -> list[tuple[Kind, str, forms.BoundField, forms.BoundField]]:
-        labels = {question.field: question.label for question in QUESTIONS}
+        labels = {question.field: question.label for question in self.questions}
         return [
             (
                 kind,

@@ -5,9 +5,8 @@ import json
 import pytest
 
 from annotation.accounts import members
-from annotation.kinds.admissibility.exports import TABLES
 from annotation.kinds.admissibility.generation_order import words_with_steps
-from annotation.kinds.admissibility.kind import reveal
+from annotation.kinds.admissibility.kind import KIND, reveal
 from annotation.kinds.admissibility.results import results
 from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
@@ -55,7 +54,10 @@ FIELDS = ("content", "truthful", "grammatical")
 
 
 def exported(campaign, table, **options):
-    return [json.loads(line) for line in TABLES[table].lines(campaign, "jsonl", **options)]
+    return [
+        json.loads(line)
+        for line in KIND.tables(campaign)[table].lines(campaign, "jsonl", **options)
+    ]
 
 
 def test_verdicts_are_majorities_per_question_and_undecided_until_the_votes_are_in(judged):
@@ -120,16 +122,16 @@ def test_pseudonyms_are_stable_and_hide_names(judged):
     assert "ann-" not in json.dumps(first)
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", ["votes", "verdicts", "references", "documents", "guidelines"])
 def test_csv_has_the_same_columns_and_rows_as_json_lines(judged, table):
-    rows = list(csv.DictReader(TABLES[table].lines(judged, "csv")))
+    rows = list(csv.DictReader(KIND.tables(judged)[table].lines(judged, "csv")))
     twins = exported(judged, table)
     assert (list(rows[0]), len(rows)) == (list(twins[0]), len(twins))
 
 
 @pytest.mark.parametrize("table", ["votes", "verdicts"])
 def test_csv_keeps_ids_as_text_and_leaves_nulls_empty(judged, table):
-    first = next(csv.DictReader(TABLES[table].lines(judged, "csv")))
+    first = next(csv.DictReader(KIND.tables(judged)[table].lines(judged, "csv")))
     assert (first["document"], first["content"], first["same_as"]) == ("007", "true", "")
 
 
@@ -137,12 +139,14 @@ def test_text_stays_text_in_a_spreadsheet_and_unchanged_in_json_lines(database):
     texts = ["=1+1", "@home", "-5 degrees", 'हाँ 😂, "ok"\nnext\u2028line']
     campaign = campaign_of(1, overlap=1, texts=texts)
     answer_everything(members.add(campaign, "+name"))
-    file = "".join(TABLES["votes"].lines(campaign, "csv", is_file=True, pseudonyms=False))
+    file = "".join(
+        KIND.tables(campaign)["votes"].lines(campaign, "csv", is_file=True, pseudonyms=False)
+    )
     assert file.startswith("\ufeffdocument,")
     rows = list(csv.DictReader(io.StringIO(file)))
     assert [row["text"] for row in rows] == ["'=1+1", "'@home", "'-5 degrees", texts[3]]
     assert rows[0]["annotator"] == "'+name"
-    lines = "".join(TABLES["votes"].lines(campaign, "jsonl")).splitlines()
+    lines = "".join(KIND.tables(campaign)["votes"].lines(campaign, "jsonl")).splitlines()
     assert [json.loads(line)["text"] for line in lines] == texts
 
 

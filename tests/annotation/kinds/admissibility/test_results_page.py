@@ -11,12 +11,13 @@ import pandas as pd
 import pytest
 
 from annotation.accounts import members
-from annotation.kinds.admissibility import annotator_pairs, methods, verdicts
+from annotation.kinds.admissibility import annotator_pairs, methods
 from annotation.kinds.admissibility.kind import reveal
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.admissibility.results import results
-from annotation.kinds.admissibility.verdict_table import OUTCOMES, VerdictTable
-from annotation.models import Assignment, Judgment, Member
+from annotation.kinds.admissibility.verdict_table import VerdictTable
+from annotation.models import Answer, Assignment, Member
+from annotation.questions.votes import by_task
 from benchmarks.simulated_campaign import build
 from tests.support.study import (
     answer,
@@ -28,6 +29,7 @@ from tests.support.study import (
     team,
 )
 
+OUTCOMES = (*FIELDS, "admissible")
 PAGE = "/campaigns/pilot/results/"
 
 
@@ -67,8 +69,8 @@ def test_the_pages_verdicts_are_those_of_the_exports(database):
     campaign.tasks.filter(pk=gold.pk).update(gold_use="check")
 
     expected = {
-        verdict.candidate.pk: [*verdict.majorities.values(), verdict.admissible]
-        for _, judged in verdicts.by_task(campaign)
+        verdict.candidate.pk: [*verdict.majorities.values(), verdict.passes]
+        for _, judged in by_task(campaign)
         for verdict in judged
     }
     assert {value for row in expected.values() for value in row} == {True, False, None}
@@ -177,9 +179,11 @@ def test_the_pages_figures_are_those_of_the_commands_on_the_votes_export(
 
 def test_the_page_warns_when_the_crowd_is_at_chance(sqlite, signed_in):
     campaign = build("pilot", sources=25, annotators=5)
-    everything = list(Judgment.objects.order_by("pk").values_list("pk", flat=True))
-    Judgment.objects.update(content=True)
-    Judgment.objects.filter(pk__in=random.Random(0).sample(everything, 600)).update(content=False)
+    everything = list(Answer.objects.order_by("pk"))
+    noes = set(random.Random(0).sample(everything, 600))
+    for one in everything:
+        one.values["content"] = one not in noes
+    Answer.objects.bulk_update(everything, ["values"])
     page = signed_in(campaign.members.get(role=Member.Role.LEAD)).get(PAGE).text
     assert "<strong>Main idea.</strong> The annotators as a whole are at chance" in page
 

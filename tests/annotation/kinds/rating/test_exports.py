@@ -43,7 +43,7 @@ def test_exported_ratings_import_into_another_campaign_unchanged(format, tmp_pat
     first, second = (campaign_of(3, texts=WITH_TWINS, slug=slug) for slug in ("one", "two"))
     rate_everything(first, "asha", USUAL | {"twin": 5})
     rate_everything(first, "bela", dict.fromkeys(WITH_TWINS, 2))
-    lines = kinds.of(first).tables["votes"].lines(first, format)
+    lines = kinds.of(first).tables(first)["votes"].lines(first, format)
     assert import_votes(second, file_of(tmp_path / f"votes.{format}", lines)).problems == []
     columns = ("document", "system", "votes", *FIELDS)
     assert sorted(exported(second, "verdicts", *columns)) == sorted(

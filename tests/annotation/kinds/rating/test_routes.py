@@ -4,7 +4,7 @@ import pytest
 
 from annotation.accounts import members
 from annotation.kinds.rating.questions import FIELDS
-from annotation.models import Rating
+from annotation.models import Answer
 from annotation.setup import campaigns
 from corpora.errors import Refusal
 from tests.support.rating import TEXTS, campaign_of, ratings, writers
@@ -41,7 +41,7 @@ def test_a_rating_is_a_whole_number_from_one_to_five(caller, value):
     given = ratings(ids)
     given["answers"][1]["fluency"] = value
     reply = caller.post(f"{path}/submit/", given)
-    assert (reply.status_code, Rating.objects.count()) == (400, 0)
+    assert (reply.status_code, Answer.objects.count()) == (400, 0)
     assert "fluency" in reply.text
 
 
@@ -72,7 +72,7 @@ def test_a_crowd_fills_three_seats_a_chat_and_no_more(database):
     callers = [Caller(member) for member in team(campaign, 5)]
     at_once(*(lambda one=one: work(one) for one in callers))
     assert [len(set(names)) for names in counted(campaign).values()] == [3, 3, 3]
-    assert Rating.objects.count() == 3 * 3 * len(TEXTS)
+    assert Answer.objects.count() == 3 * 3 * len(TEXTS)
 
 
 def test_a_corpus_of_sentences_cannot_be_rated(sqlite):

@@ -1,0 +1,99 @@
+"""Write and read the answers to a campaign's questions. Nothing else touches their table."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import islice
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from django.db.models import F, TextField
+from django.db.models.functions import Cast
+from numpy.typing import NDArray
+
+from annotation.models import Answer, Assignment, Campaign
+from annotation.questions.types import Question
+
+ROWS_PER_INSERT = 2000
+
+Values = Mapping[str, int]  # by question, in the campaign's order
+
+
+def add(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[int]]]) -> None:
+    """Each row is a revision's id, a candidate's id, and a value for each question."""
+    answers = (
+        Answer(revision_id=revision, candidate_id=candidate, values=_checked(questions, values))
+        for revision, candidate, values in rows
+    )
+    while batch := list(islice(answers, ROWS_PER_INSERT)):
+        Answer.objects.bulk_create(batch)
+
+
+def read(questions: Sequence[Question], **filters: Any) -> list[tuple[int, int, Values]]:
+    """The revision's id, the candidate's id and the values of each matching `Answer`."""
+
+    # Few combinations of answers occur, so each is parsed once and the rows share the result.
+    @cache
+    def parsed(text: str) -> Values:
+        stored = json.loads(text)
+        return {question.field: stored[question.field] for question in questions}
+
+    rows = Answer.objects.filter(**filters).values_list(
+        "revision", "candidate", Cast("values", TextField())
+    )
+    return [(revision, candidate, parsed(text)) for revision, candidate, text in rows]
+
+
+def latest(assignment: Assignment) -> dict[int, Values]:
+    """The answers that were last submitted, by candidate."""
+    rows = read(
+        assignment.member.campaign.questions,
+        revision__assignment=assignment,
+        revision__number=assignment.revision_number,
+    )
+    return {candidate: values for _, candidate, values in rows}
+
+
+def table(campaign: Campaign, **filters: Any) -> pd.DataFrame:
+    """The latest answers of the matching assignments, a row for each person and candidate.
+
+    The columns are `assignment`, `task`, `member`, `counted`, `candidate` and one for each
+    question. Gold, late and excluded answers are not `counted`.
+    """
+    submitted = Assignment.objects.filter(
+        member__campaign=campaign, state=Assignment.State.SUBMITTED, **filters
+    )
+    standing = submitted.filter(revisions__number=F("revision_number"))
+    assignments = pd.DataFrame(
+        list(standing.values_list("pk", "task", "member", "revisions", "seat")),
+        columns=["assignment", "task", "member", "revision", "seat"],
+    )
+    counted = assignments.pop("seat").notna()
+    rows = read(campaign.questions, revision__assignment__in=submitted)
+    values = [row[2] for row in rows]
+    given = pd.DataFrame(
+        {"revision": _column(rows, 0), "candidate": _column(rows, 1)}
+        | {question.field: _column(values, question.field) for question in campaign.questions}
+    )
+    merged = (
+        assignments.astype(int)
+        .assign(counted=counted)
+        .merge(given, on="revision")
+        .drop(columns="revision")
+    )
+    # Sorted, so that seeded statistics do not depend on the order in which the database replies.
+    return merged.sort_values(["task", "candidate", "member"], ignore_index=True)
+
+
+def _checked(questions: Sequence[Question], values: Sequence[int]) -> Values:
+    """The database cannot check inside JSON. Callers have refused a person's bad input already."""
+    for question, value in zip(questions, values, strict=True):
+        if not question.allows(value):
+            raise ValueError(f"{value!r} is not an answer to the question {question.field!r}")
+    return {question.field: value for question, value in zip(questions, values, strict=True)}
+
+
+def _column(rows: Sequence[Any], key: int | str) -> NDArray[np.int64]:
+    return np.fromiter(map(itemgetter(key), rows), np.int64, len(rows))
