@@ -11,7 +11,7 @@ def record(
     member: Member | None = None,
     detail: str = "",
 ) -> None:
-    """`action` reads on into the member's name, as "Excluded" does. Keep names out of `detail`."""
+    """`action` comes before the member's name, as in "Excluded X". Keep names out of `detail`."""
     AuditEntry.objects.create(
         campaign=member.campaign if member else campaign,
         actor=by,
@@ -22,7 +22,7 @@ def record(
 
 
 def actor_name(entry: AuditEntry) -> str:
-    """Someone's act on themselves goes by their name as a member, which may be a pseudonym."""
+    """If people act on themselves, show their name as a member, which may be a pseudonym."""
     if entry.member and entry.actor_id == entry.member.person_id:
         return entry.member.name
     return entry.actor.username if entry.actor else "Panch"

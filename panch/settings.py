@@ -212,7 +212,7 @@ RUN_SELECTORS = environ.Env().bool("PANCH_RUN_SELECTORS", default=True)
 LENGTH_MODEL = os.environ.get("PANCH_LENGTH_MODEL") or options.SUMMARISER
 # Hub models that a lead may pick in the browser, beside those in MODELS_FOLDER.
 TEXT_MODELS = environ.Env().list("PANCH_WRITER_MODELS", default=[options.SUMMARISER])
-# What a corpus's first summaries are scored with, unasked.
+# The metrics that are computed by default when a corpus gets its first summaries.
 DEFAULT_METRICS = environ.Env().list("PANCH_METRICS", default=list(catalog.DEFAULT))
 BLEURT_MODEL = os.environ.get("PANCH_BLEURT_MODEL", "")
 JOB_LEASE_SECONDS = float(os.environ.get("PANCH_JOB_LEASE_SECONDS", "30"))

@@ -13,7 +13,7 @@ from gunicorn.app.base import BaseApplication
 
 # So that a slow download, or a lead's statistics, hold up no annotator.
 THREADS = 4
-# Longer than a proxy's, which then never sends into a connection that is closing.
+# Longer than a proxy's timeout, so that the proxy never reuses a connection that is closing.
 KEEP_ALIVE_SECONDS = 75
 
 
@@ -44,6 +44,6 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
     def load(self) -> Any:
         from panch.wsgi import application
 
-        connections.close_all()  # or the processes would share one
-        gc.freeze()  # a collection that walks the libraries would hold up every request
+        connections.close_all()  # otherwise forked processes would share a connection
+        gc.freeze()  # a garbage collection of all libraries would stall requests
         return application

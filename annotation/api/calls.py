@@ -1,4 +1,4 @@
-"""What a route is asked: by whom, with which body, and for which page."""
+"""An API request as a route sees it: the person, the validated input, and pagination."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -77,7 +77,7 @@ class Call:
 
 
 def filled(make: Callable[[Any], Form], sent: Mapping[str, Any]) -> Form:
-    """A page's form as if opened, changed in the fields that were sent, and submitted."""
+    """Validate a partial update with a page's form. Fields not sent keep their initial values."""
     blank = make(None)
     shown = {name: f.value() for f in blank for name in (f.html_name, f.html_initial_name)}
     changes = {blank.add_prefix(name): value for name, value in sent.items()}

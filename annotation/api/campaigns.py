@@ -127,7 +127,9 @@ def read_progress(call: Call, campaign: Campaign) -> object:
         "forecast": forecast(so_far, is_preparing=is_preparing),
         "over_time": table(chart.table) if chart else None,
         "is_preparing": is_preparing,
-        "checklist": checklist.steps(campaign) if campaign.state == Campaign.State.DRAFT else [],
+        "checklist": checklist.steps(campaign)
+        if campaign.state == Campaign.State.UNLAUNCHED
+        else [],
         **kind_routes.of(campaign).progress(campaign),
     }
 

@@ -48,9 +48,8 @@ def optional(help_text: str = "", **options: Any) -> Any:
 
 
 class Strict(serializers.Serializer[Any]):
-    """A misspelt field must not pass for one that was left out."""
-
     def to_internal_value(self, data: Any) -> Any:
+        """Refuse unknown fields, so that a misspelt one is not taken for one left out."""
         if isinstance(data, Mapping) and (unknown := sorted(data.keys() - self.fields.keys())):
             known = ", ".join(self.fields)
             message = f"There is no field {unknown[0]!r:.60}. The fields are: {known}."
@@ -109,7 +108,7 @@ def _field(hint: Any, **options: Any) -> Field:
 
 
 def _of_form(field: Any) -> Field:
-    """Its type and description. The form does the checking, and knows what is required."""
+    """A form field's type and help text, for the schema. The form itself does the validation."""
     described = f"{field.label}. {field.help_text}" if field.label else field.help_text
     options: dict[str, Any] = {"required": False, "help_text": described.strip() or None}
     if isinstance(field, forms.BooleanField):

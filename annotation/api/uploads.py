@@ -148,7 +148,7 @@ def confirm_upload(call: Call, key: UUID) -> object:
 
 @routes.post(f"{ONE}campaign/", UploadShape, body=NewCampaign)
 def create_campaign(call: Call, key: UUID) -> object:
-    """Make a draft campaign from a file, with you as its lead.
+    """Make an unlaunched campaign from a file, with you as its lead.
 
     The reply's `campaign` is its slug. Asking again makes no second one.
     """
@@ -159,7 +159,7 @@ def create_campaign(call: Call, key: UUID) -> object:
         return _shown(upload)
     if upload.state == Upload.State.CHECKING:
         raise Conflict(upload.failure or "the file is still being read")
-    # A strict try leaves an error behind too, but then the rest can still be imported.
+    # A refused strict import also records an error, but the valid rows can still be imported.
     if (error := upload.report["error"]) and not upload.choices.get("strict"):
         raise Refusal(error)
     strict = call.body.pop("strict")
@@ -197,7 +197,7 @@ def _shown(upload: Upload) -> dict[str, Any]:
         "upload": upload,
         "report": report,
         "campaign": upload.campaign or from_upload.made_with(upload.pk, upload.person),
-        # While a job is at it, the report is still that of the one before.
+        # While a job runs, the stored report is still the previous job's.
         "error": "" if upload.is_busy else upload.failure or report.error,
         "problems": len(report.problems),
     }

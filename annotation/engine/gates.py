@@ -26,7 +26,7 @@ def barrier(member: Member) -> Wait | Done | None:
     require_consent(member)
     if member.hold:
         return Wait("on_hold", RETRY_SECONDS)
-    if campaign.state == Campaign.State.DRAFT:
+    if campaign.state == Campaign.State.UNLAUNCHED:
         return Wait("not_launched", RETRY_SECONDS)
     if campaign.state == Campaign.State.PAUSED:
         return Wait("paused", RETRY_SECONDS)

@@ -1,4 +1,4 @@
-"""What is told of a file, before it is imported and after. All of it can be stored as JSON."""
+"""The report on a file, shown before and after its import. It can be stored as JSON."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
@@ -8,7 +8,7 @@ from corpora.formats.rows import UNSTORABLE, Problem
 from corpora.formats.writing import csv_line
 
 MAX_STORED_PROBLEMS = 100_000
-KEPT = "kept"  # the outcome of a row that is odd and yet imported
+KEPT = "kept"  # the outcome of a row that is imported with a warning
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)  # each heading's field, if it has one
     counts: dict[str, int] = field(default_factory=dict)  # of what the file holds
-    first: list[dict[str, str]] = field(default_factory=list)  # some records, for a look
+    first: list[dict[str, str]] = field(default_factory=list)  # the first records, as a preview
 
     @property
     def losses(self) -> list[Problem]:
@@ -47,7 +47,7 @@ class Report:
 
 
 def printable(text: str) -> str:
-    """A file's headings and bad rows may hold what no page or database can carry."""
+    """Replace characters that a page or the database cannot hold, such as NUL."""
     return UNSTORABLE.sub("\ufffd", text)
 
 

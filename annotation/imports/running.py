@@ -26,7 +26,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Importer:
     read: Callable[[InputFile], tuple[Sequence[Any], list[Problem]]]
-    # Runs in a transaction that may be undone, so it need not know of previews.
+    # A preview runs this too, and then rolls the transaction back.
     store: Callable[[InputFile, Sequence[Any]], Outcome]
     describe: Callable[[Sequence[Any], Report], None] = lambda records, report: None
 
@@ -41,7 +41,7 @@ def run(
 ) -> Report:
     """Under `strict`, any row that would be left out refuses the file.
 
-    `when_stored` is part of the transaction, so what it notes is true exactly if the rows are in.
+    `when_stored` runs inside the transaction, so what it saves commits together with the rows.
     """
     report = Report()
     try:

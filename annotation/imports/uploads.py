@@ -105,7 +105,7 @@ def confirm(upload: Upload, *, strict: bool = False, plan: Plan | None = None) -
 
 def discard(upload: Upload) -> None:
     with transaction.atomic():
-        # The job's row first, as the job itself takes them. One that is cancelled stores nothing.
+        # Lock the job before the upload, in the job's own order. A cancelled job stores nothing.
         jobs.cancel(Job.objects.filter(pk=upload.job_id or 0))
         if not Upload.objects.filter(pk=upload.pk).exclude(state=State.IMPORTED).delete()[0]:
             raise Conflict("the file has been imported")
@@ -144,7 +144,7 @@ def _start(upload: Upload, state: str, **changes: Any) -> Upload:
     with transaction.atomic():
         before = Job.objects.filter(pk=upload.job_id or 0)
         list(before.select_for_update())
-        # Of two requests that saw the same upload, only the first finds it so.
+        # A conditional update, so that only the first of two identical requests starts a job.
         as_seen = Upload.objects.filter(pk=upload.pk, job=upload.job_id, state=upload.state)
         job = None
         if not upload.is_confirmed and as_seen.update(state=state, **changes):

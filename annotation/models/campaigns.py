@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class Campaign(models.Model):
     class State(models.TextChoices):
-        DRAFT = "draft"  # not launched yet
+        UNLAUNCHED = "draft", "Draft"
         OPEN = "open"
         PAUSED = "paused"  # no new tasks; those in hand can be finished
         CLOSED = "closed"  # no answer changes the results any more
@@ -29,9 +29,9 @@ class Campaign(models.Model):
     slug = models.SlugField(unique=True)
     title = models.CharField(max_length=100, blank=True, db_default="")
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
-    # So that a draft that was archived comes back as a draft.
+    # So that a campaign that was archived before its launch comes back unlaunched.
     was_launched = models.BooleanField(default=True, db_default=True)
-    # Of the form that made it, so that sending that form again makes no second campaign.
+    # Idempotency key: resubmitting the form does not create a second campaign.
     creation_key = models.UUIDField(null=True, unique=True)
     kind = models.CharField(max_length=20)
     # Copied from the kind's preset when the campaign is created. Read them as `questions`.

@@ -16,7 +16,7 @@ class Tagging(models.Model):
     """The language tags of a translation, and the counts that follow from them."""
 
     translation = models.OneToOneField(Translation, models.CASCADE, related_name="tagging")
-    # What it was made from. When any of these four is no longer so, it is made again.
+    # The four inputs of the tagging. It is redone when any of them changes.
     version_number = models.PositiveIntegerField()
     correction_count = models.PositiveIntegerField()
     tagger = models.CharField(max_length=10)

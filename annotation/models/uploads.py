@@ -8,7 +8,7 @@ from generation.models import Job
 
 
 class Upload(models.Model):
-    """A file on its way in, and for a while afterwards the report of what became of it."""
+    """An uploaded file until it is imported, and for a day afterwards its import report."""
 
     class Holds(models.TextChoices):
         DOCUMENTS = "documents"
@@ -32,7 +32,7 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     is_small = models.BooleanField(default=False)
     options = models.JSONField(default=dict)  # how it is read
-    choices = models.JSONField(default=dict)  # what its owner said on confirming it
+    choices = models.JSONField(default=dict)  # what its owner chose when confirming the import
     state = models.CharField(max_length=10, choices=State, default=State.CHECKING)
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
     report = models.JSONField(default=dict)

@@ -50,7 +50,7 @@ def presences(campaign: Campaign) -> list[Presence]:
 
 
 def answers_given_here(campaign: Campaign) -> QuerySet[Assignment]:
-    """The counted answers whose times mean something, which imported ones' do not."""
+    """The counted answers with real submit times, which leaves out imported ones."""
     counted = study_answers(campaign).filter(seat__isnull=False)
     return counted.exclude(member__origin=Member.Origin.IMPORTED)
 

@@ -14,7 +14,7 @@ from annotation.monitoring.progress import Progress
 FEWEST_ANSWERS = 10
 SHORTEST_SPAN = timedelta(minutes=3)
 IDLE_AFTER = timedelta(minutes=20)
-# People rest, so an hour's pace gives a time of day only for what fits in one sitting.
+# People take breaks, so the last hour's pace predicts only work that fits in one sitting.
 ONE_SITTING = timedelta(hours=4)
 WEEK = 7 * DAY
 # Longer than a weekend.
@@ -42,7 +42,7 @@ def _obstacle(progress: Progress, is_preparing: bool) -> Forecast | None:
         return Forecast("Finished", "Every task has all its answers.")
     if campaign.is_over:
         return Forecast("Closed", "No more answers are taken.")
-    if campaign.state == Campaign.State.DRAFT:
+    if campaign.state == Campaign.State.UNLAUNCHED:
         return Forecast("Not launched", "An estimate follows the first answers.")
     if campaign.state == Campaign.State.PAUSED:
         return Forecast("Paused", "There is no estimate until the campaign resumes.")

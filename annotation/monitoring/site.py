@@ -46,7 +46,7 @@ class Status:
 
     @property
     def troubles(self) -> list[tuple[str, str]]:
-        """Each with the id of the section that says more."""
+        """Each problem, with the id of the page section that gives its details."""
         found = []
         if not self.is_broker_reachable:
             found.append(("The broker cannot be reached", "queues"))
@@ -81,7 +81,7 @@ def status() -> Status:
 
 @transaction.atomic
 def join_as_lead(campaign: Campaign, admin: Person) -> Member:
-    """An admin sees a campaign's own pages only this way, and its log shows that they came."""
+    """Admins must join a campaign to see its pages, and the campaign's log records it."""
     member, is_new = Member.objects.select_for_update(no_key=True).get_or_create(
         campaign=campaign, person=admin, defaults={"role": Member.Role.LEAD}
     )
@@ -99,7 +99,7 @@ def join_as_lead(campaign: Campaign, admin: Person) -> Member:
 
 
 def _campaign_rows() -> list[CampaignRow]:
-    # For each member this is one step in an index, however many answers there are.
+    # This costs one index lookup for each member, however many answers there are.
     answered = Assignment.objects.filter(member=OuterRef("pk"), state=Assignment.State.SUBMITTED)
     latest = Subquery(answered.order_by("-submitted_at").values("submitted_at")[:1])
     last_answer: dict[int, datetime] = {}

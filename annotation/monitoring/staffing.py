@@ -83,7 +83,7 @@ def _annotators(campaigns: Sequence[Campaign]) -> dict[int, list[_Annotator]]:
     free = Seat.objects.filter(campaign__in=campaigns, state__in=Seat.FREE).values("task")
     held = Assignment.objects.filter(lease_ends_at__isnull=False, gold_use="").values("task")
     work = Assignment.objects.filter(task__in=free.union(held))
-    # Members and states are sifted here, so that the database goes by the unfinished tasks.
+    # Members and states are filtered in Python, so that the query uses the index on tasks.
     for member, task, state in work.values_list("member", "task", "state"):
         if member in by_member and state in (Assignment.State.SUBMITTED, Assignment.State.SKIPPED):
             by_member[member].dealt_with.append(task)

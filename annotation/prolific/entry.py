@@ -56,7 +56,7 @@ def why_closed_to_newcomers(study: ProlificStudy) -> TurnedAway | None:
         return TurnedAway("This study has closed", RETURN_IT)
     if not study.is_on:
         return TurnedAway("This study takes no new participants", RETURN_IT)
-    if campaign.state == Campaign.State.DRAFT:
+    if campaign.state == Campaign.State.UNLAUNCHED:
         return TurnedAway("This study has not started yet", later)
     if campaign.state == Campaign.State.PAUSED:
         return TurnedAway("This study is paused", later)

@@ -1,1 +1,1 @@
-"""From a file to a draft campaign, and the changes that a lead makes to it later."""
+"""Creating a campaign, and changing its settings, documents, guidelines and state."""

@@ -48,7 +48,7 @@ def create(
             slug=checked_slug(slug),
             title=checked_title(title),
             state=state,
-            was_launched=state != Campaign.State.DRAFT,
+            was_launched=state != Campaign.State.UNLAUNCHED,
             creation_key=creation_key,
             kind=kind,
             stored_questions=[question.to_json() for question in rules.default_questions],

@@ -62,7 +62,7 @@ class GeneratorForm(forms.Form):
         chosen = self.selectors.get(self.cleaned_data.get("selector", ""))
         selector = self.cleaned_data["selector"] = chosen[1] if chosen else None
         if model == OWN:
-            self.errors.pop("beam", None)  # the field is hidden, and of no account
+            self.errors.pop("beam", None)  # the field is hidden and unused
             return
         try:
             lengths = options.parse_lengths(self.cleaned_data.get("lengths", ""))

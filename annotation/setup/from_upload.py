@@ -1,4 +1,4 @@
-"""Make a draft campaign from an uploaded file."""
+"""Make an unlaunched campaign from an uploaded file."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ def from_records(
         corpus=corpus,
         overlap=plan.overlap,
         run=run,
-        state=Campaign.State.DRAFT,
+        state=Campaign.State.UNLAUNCHED,
         title=plan.title,
         by=by,
         creation_key=plan.key,
@@ -76,7 +76,7 @@ def _new_corpus(title: str) -> Corpus:
         try:
             with transaction.atomic():
                 return Corpus.objects.create(slug=_free_slug(title))
-        except IntegrityError:  # someone else took it just now, and their corpus is theirs
+        except IntegrityError:  # another request took this slug, so try the next
             continue
 
 

@@ -62,7 +62,7 @@ def lacking_candidates(campaign: Campaign) -> QuerySet[Document]:
 
 
 def may_choose_generator(campaign: Campaign) -> bool:
-    """One that has made tasks stays, so that all of a campaign's candidates are comparable."""
+    """A generator that has made tasks cannot change, so that all candidates are comparable."""
     run = generating_run(campaign)
     return not (run and run.sets.filter(READY | UNDER_WAY).exists())
 

@@ -23,7 +23,7 @@ class Move:
 
 
 MOVES = {
-    "launch": Move((State.DRAFT,), State.OPEN, "Launched", "Annotators can take tasks."),
+    "launch": Move((State.UNLAUNCHED,), State.OPEN, "Launched", "Annotators can take tasks."),
     "pause": Move(
         (State.OPEN,), State.PAUSED, "Paused", "No new tasks go out. Those in hand can be finished."
     ),
@@ -38,7 +38,7 @@ MOVES = {
         (State.CLOSED,), State.OPEN, "Reopened", "Late answers count where a seat is free."
     ),
     "archive": Move(
-        (State.DRAFT, State.CLOSED),
+        (State.UNLAUNCHED, State.CLOSED),
         State.ARCHIVED,
         "Archived",
         "It is out of the lists; nothing is deleted.",
@@ -64,7 +64,7 @@ def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
     campaign.corpus.lock()
     campaign.refresh_from_db()
     step, was_over = MOVES[name], campaign.is_over
-    target = State.DRAFT if name == "unarchive" and not campaign.was_launched else step.target
+    target = State.UNLAUNCHED if name == "unarchive" and not campaign.was_launched else step.target
     if campaign.state == target:
         return
     if campaign.state not in step.sources:

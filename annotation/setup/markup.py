@@ -26,7 +26,7 @@ _markdown = _Markdown("js-default", {"breaks": True}).disable("image")
 def render(text: str) -> SafeString:
     tokens = _markdown.parse(text)
     for token in tokens:
-        if token.tag == "h1":  # that one is the page's own
+        if token.tag == "h1":  # the page has its own h1
             token.tag = "h2"
         token.attrs.pop("style", None)  # a table's alignment, which the CSP would refuse
         for child in token.children or []:

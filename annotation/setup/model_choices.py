@@ -1,4 +1,4 @@
-"""The models that a lead may choose. None is a path of their choosing."""
+"""The models that a lead may choose. They pick from a list, and can never name a path."""
 
 import json
 from contextlib import suppress

@@ -5,7 +5,7 @@ from django.utils.safestring import SafeString
 
 
 class SharedForm(forms.Form):
-    """A field that was left alone keeps what is stored now, not what the page showed.
+    """An unchanged field keeps its stored value, so a stale page cannot undo another's change.
 
     The page carries its starting values in hidden fields, and `initial` has the present ones.
     """

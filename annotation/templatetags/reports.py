@@ -1,4 +1,4 @@
-"""Draw what annotation/reports/ describes."""
+"""Template tags that draw the tables and charts of annotation/reports/."""
 
 from base64 import b64encode
 from typing import Any
@@ -63,5 +63,5 @@ def chart(
 
 
 def _as_address(image: str) -> str:
-    """The link holds the picture, so it needs no route and saves just what is on the page."""
+    """A data URL, so the download needs no route and is exactly the chart on the page."""
     return f"data:image/svg+xml;base64,{b64encode(image.encode()).decode()}"

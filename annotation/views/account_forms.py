@@ -50,7 +50,7 @@ class ChangePasswordForm(NewPasswordForm):
         self.request = request
 
     def clean_old_password(self) -> None:
-        # As a sign-in, so that an open browser is no way round the limit on guesses.
+        # Checked as a sign-in attempt, so that an open session cannot bypass the rate limit.
         guess = self.cleaned_data["old_password"]
         if authenticate(self.request, username=self.user.username, password=guess) is None:
             raise forms.ValidationError("That is not your current password.")
@@ -71,7 +71,7 @@ class NewcomerForm(NewPasswordForm):
 
     def clean_username(self) -> str:
         try:
-            # The password is compared with it.
+            # The password validators compare the password with this name.
             self.user.username = people.checked_name(self.cleaned_data["username"])
         except Refusal as refusal:
             raise forms.ValidationError(as_sentence(refusal)) from refusal

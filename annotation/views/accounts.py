@@ -56,7 +56,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """A sign-in in another tab outdates every open form. These two are simply offered again."""
+    """Signing in elsewhere changes the CSRF token, so show the sign-in or sign-out form again."""
     if request.path == reverse("sign-out"):
         return redirect("sign-out")
     if request.path == reverse("sign-in"):
@@ -92,7 +92,7 @@ def _page(
         "refused": refused,
         "next": _next(request),
         "has_admin": admins.current().exists(),
-        # Of the whole site, so that the page does not show which campaigns exist.
+        # Asked of the whole site, so that the page does not reveal which campaigns exist.
         "has_study": ProlificStudy.objects.exists(),
     }
     return render(request, "accounts/sign_in.html", context, status=status)

@@ -1,4 +1,4 @@
-"""What views share that act on someone's behalf."""
+"""Helpers for views that change something: who is acting, and how the outcome is reported."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ def actor(request: HttpRequest) -> Person:
 
 @contextmanager
 def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
-    """Tell on the next page that the block worked, or why it was refused."""
+    """Show `success` on the next page, or the message of a Refusal that the block raises."""
     try:
         yield
     except Refusal as refusal:
@@ -28,6 +28,6 @@ def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
 
 
 def as_sentence(refusal: Refusal) -> str:
-    """Refusals are worded to follow a command's name."""
+    """Capitalise and end a refusal's message, which is written to follow a command's name."""
     text = str(refusal).removesuffix(".")
     return f"{text[:1].upper()}{text[1:]}."

@@ -1,4 +1,4 @@
-"""Show a new secret once. A cookie takes it to the next page, so a reload makes no second one."""
+"""Show a new token or link once. It crosses the redirect in a cookie, so a reload makes none."""
 
 from django.contrib import messages
 from django.http import HttpRequest

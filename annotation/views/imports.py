@@ -99,7 +99,7 @@ def own_upload(request: HttpRequest, key: UUID, campaign: Campaign | None = None
 
 
 def gone(request: HttpRequest, route: str, *args: str) -> HttpResponse:
-    """Also the answer to someone else's upload."""
+    """Someone else's upload gets the same reply, so that its existence stays private."""
     messages.info(request, "That upload was discarded, or has expired.")
     return redirect(route, *args)
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 COOKIE = "panch_sent"
 PAGE_ID = re.compile(r"[0-9]{1,20}")
-# Several, because the page that follows a submit may have no such form to read them.
+# The cookie holds several ids, because the next page may have no form that reads it.
 REMEMBERED = 20
 
 

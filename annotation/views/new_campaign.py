@@ -1,4 +1,4 @@
-"""From a file to a draft campaign: upload it, look at it, and choose what is done with it."""
+"""The pages that create a campaign: upload a file, check how it was read, and choose a task."""
 
 from uuid import UUID
 

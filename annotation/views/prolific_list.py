@@ -20,7 +20,7 @@ from corpora.errors import Refusal
 def check(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_led_by(request.user, slug)
     if "exclude" in request.POST:
-        # Those whom the page showed, and nobody who has joined since.
+        # Exclude only the people whom the page listed, not any who have joined since.
         shown = request.POST["exclude"].split()
         chosen = [p.member for p in submissions.comparable(campaign) if str(p.member_id) in shown]
         submissions.exclude(chosen, by=actor(request))

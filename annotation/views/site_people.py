@@ -19,7 +19,7 @@ from annotation.views.handing_over import invite_rows, make_invite, show_link
 from corpora.errors import Refusal
 
 PAGE_SIZE = 50
-# Each names the state that it leaves, so that pressing twice does not undo it.
+# Each action sets a state and does not toggle it, so pressing twice is harmless.
 ACTS = {
     "grant-admin": (admins.set_admin, True, "is an admin"),
     "withdraw-admin": (admins.set_admin, False, "is no longer an admin"),

@@ -32,7 +32,7 @@ def annotate(request: HttpRequest, slug: str) -> HttpResponse:
     member = access.member_of(request.user, slug)
     if not member.is_annotator:
         return redirect("results", slug)
-    if needs_consent(member) and not exits.has_completed(member):  # they have come for their code
+    if needs_consent(member) and not exits.has_completed(member):  # they only need their code
         return redirect("consent", slug)
     return render_workbench(request, member)
 

@@ -1,1 +1,1 @@
-"""A whole site in one file, which restores into either database and any later Panch."""
+"""Back up a whole site to one file, which restores into either database and any later Panch."""

@@ -78,7 +78,7 @@ def _empty_tables(wanted: list[archive.Migration]) -> dict[str, Any]:
 
 
 def _load(zipped: ZipFile, manifest: dict[str, Any], tables: dict[str, Any]) -> None:
-    """In any order, since references are checked at the end."""
+    """Tables load in any order, since foreign keys are checked at commit."""
     for table, model in tables.items():
         stated = manifest["tables"][table]
         fields = [model._meta.get_field(column) for column in stated["columns"]]

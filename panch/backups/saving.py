@@ -69,7 +69,7 @@ def _write_tables(zipped: ZipFile) -> dict[str, Any]:
 
 
 def _as_text(value: object) -> str:
-    """What a field's `to_python` reads back. Django's own encoder drops microseconds."""
+    """Encode a value so that `to_python` reads it back. Django's own encoder drops microseconds."""
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 

@@ -48,7 +48,7 @@ def set_up(model: str) -> list[Person]:
         for name in ANNOTATORS:
             members.add(live, name)
         lead = Person.objects.get(username=LEAD)
-        # Now, so that it is ahead of the selectors for the next campaign's ready-made candidates.
+        # Queue generation first, so that it does not wait behind the next campaign's selectors.
         runs.start(live.corpus, model=model, lengths=LENGTHS, beam=None)
         simulation.fill(_campaign(SIMULATED, "generated.jsonl", is_simulated=True), lead)
         admins.set_creator(lead, True, by=None)
@@ -73,7 +73,7 @@ def set_up(model: str) -> list[Person]:
 
 
 def prepare_chats() -> None:
-    """This takes a moment here, and would wait minutes for a worker that is generating."""
+    """Run the quick jobs in this process, since the worker will be generating for minutes."""
     quick = Campaign.objects.filter(slug__in=[CHATS, TRANSLATED], translation_setup__uses_ner=False)
     for campaign in quick:
         for job_type, task in ((preparation.JOB, tasks.prepare), (analysis.JOB, tasks.analyse)):

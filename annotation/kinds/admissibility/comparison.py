@@ -22,7 +22,7 @@ INTERVALS = "Brackets hold 95% intervals, bootstrapped over sources with the mod
 
 
 class Comparison(Picks):
-    """Over some candidate sets, with a campaign's verdicts if it is given its opinions."""
+    """Compares selectors on some candidate sets, and by a campaign's verdicts if given them."""
 
     def __init__(self, sets: QuerySet[CandidateSet], opinions: VerdictTable | None = None) -> None:
         self.sets = sets
@@ -48,7 +48,7 @@ class Comparison(Picks):
         return cls(CandidateSet.objects.filter(pk__in=newest))
 
     def report_table(self, name: str) -> ReportTable | None:
-        """If there is data for it. Without votes, "selectors" is the same as "outside"."""
+        """None if there is no data for it. Without votes, "selectors" is the same as "outside"."""
         if name == "rouge":
             return self.rouge_table
         if name == "beams":
@@ -91,7 +91,7 @@ class Comparison(Picks):
 
     @cached_property
     def beam_chart(self) -> LineChart | None:
-        """Of the corpus's runs that differ only in their beam from the newest run here."""
+        """Charts the corpus's runs that differ from the newest run only in their beam size."""
         run = self._runs.exclude(revision="").last()
         if run is None:
             return None

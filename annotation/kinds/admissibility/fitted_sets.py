@@ -7,7 +7,7 @@ from generation.models import CandidateSet, Run
 
 
 def among(sets: QuerySet[CandidateSet]) -> set[int]:
-    """A fit is known by its weights and a source by its text, so that copies count too."""
+    """Matches selectors by weights and sources by text, so that copies are found too."""
     found: set[int] = set()
     for run in Run.objects.filter(pk__in=sets.values("run"), selector_weights__isnull=False):
         for fit in FittedSelector.objects.select_related("campaign"):

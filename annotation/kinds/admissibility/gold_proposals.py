@@ -1,4 +1,4 @@
-"""Draft gold from the paper's corruptions, and turn what a lead approves into a gold task."""
+"""Propose gold from the paper's corruptions, and make a gold task of what a lead approves."""
 
 import random
 from collections.abc import Mapping
@@ -16,8 +16,8 @@ from generation.models import Candidate, CandidateSet, Job, Selection
 from generation.queue import jobs
 
 JOB = jobs.JobType("annotation.draft_gold", queue="default")
-DRAFTS_AT_ONCE = 5
-# So many sets are considered at once, and lend each other their names.
+PROPOSALS_AT_ONCE = 5
+# Sets are corrupted in a batch of this size, and swap named entities among themselves.
 CONSIDERED = 100
 # The question that each corruption breaks, and why. What it does to the others is open to doubt.
 BREAKS = {
@@ -30,56 +30,60 @@ BREAKS = {
 
 
 def request(campaign: Campaign) -> None:
-    if not _undrafted(campaign).exists():
+    if not _without_proposal(campaign).exists():
         raise Refusal("there is no set left to draft from")
     JOB.request(campaign.pk)
 
 
 def waiting(campaign: Campaign) -> QuerySet[GoldProposal]:
-    drafts = GoldProposal.objects.filter(task__campaign=campaign, task__gold_use="", is_open=True)
-    return drafts.select_related("task__document").order_by("pk")
+    proposals = GoldProposal.objects.filter(
+        task__campaign=campaign, task__gold_use="", is_open=True
+    )
+    return proposals.select_related("task__document").order_by("pk")
 
 
 def make(job: Job, find_names: FindNames) -> None:
-    """From the sets that fewest people have met, so that approving one costs few votes."""
+    """Propose from the sets that fewest people have seen, so that approving costs few votes."""
     campaign = Campaign.objects.get(pk=job.subject or 0)
     originals = _originals(campaign)
-    met = _undrafted(campaign).annotate(met=Count("assignments")).order_by("met", "-document")
+    met = (
+        _without_proposal(campaign).annotate(met=Count("assignments")).order_by("met", "-document")
+    )
     tasks = list(met.select_related("document")[:CONSIDERED])
     sources = dict(campaign.study_tasks.values_list("pk", "document__source"))
     pairs = [(sources[task], text) for task, (text, _) in originals.items() if task in sources]
     tasks = [task for task in tasks if task.pk in originals]
     corrupter = Corrupter(pairs, [originals[task.pk][0] for task in tasks], find_names)
-    drafts = []
+    proposals = []
     for task in tasks:
         text, is_vouched = originals[task.pk]
         if made := corrupter.all_of(task.document.source, text, random.Random(task.pk)):
-            drafts.append(
+            proposals.append(
                 GoldProposal(task=task, original=text, is_vouched=is_vouched, corruptions=made)
             )
-    if not drafts:
+    if not proposals:
         raise ModelError("no summary could be corrupted; they need to be English, of four words up")
     answers = {task.pk: task.met for task in tasks}
-    drafts.sort(key=lambda draft: (answers[draft.task_id], -len(draft.corruptions)))
+    proposals.sort(key=lambda proposal: (answers[proposal.task_id], -len(proposal.corruptions)))
     with jobs.saving(job):
-        GoldProposal.objects.bulk_create(drafts[:DRAFTS_AT_ONCE], ignore_conflicts=True)
+        GoldProposal.objects.bulk_create(proposals[:PROPOSALS_AT_ONCE], ignore_conflicts=True)
 
 
 @transaction.atomic
 def approve(
-    draft: GoldProposal, *, texts: Mapping[Kind, str], is_sound: bool, use: str, by: Person
+    proposal: GoldProposal, *, texts: Mapping[Kind, str], is_sound: bool, use: str, by: Person
 ) -> Task:
     """`texts` are the corruptions to keep. With `is_sound`, the original is scored as all yes.
 
-    The source's own set leaves the results, since people who met it here would know its source.
+    The source's own set leaves the results, since people who saw the gold would know the source.
     """
     if not texts:
         raise Refusal("keep at least one corruption")
-    if len({draft.original, *texts.values()}) <= len(texts):
+    if len({proposal.original, *texts.values()}) <= len(texts):
         raise Refusal("two of the summaries have the same text")
-    original, campaign = draft.task, draft.task.campaign
+    original, campaign = proposal.task, proposal.task.campaign
     campaign.corpus.lock()
-    if not waiting(campaign).filter(pk=draft.pk).update(is_open=False):
+    if not waiting(campaign).filter(pk=proposal.pk).update(is_open=False):
         raise Refusal("that draft has been dealt with already")
     gold.set_aside(original)
     candidate_set = CandidateSet.objects.create(
@@ -87,7 +91,7 @@ def approve(
     )
     sound, *spoilt = Candidate.objects.bulk_create(
         Candidate(candidate_set=candidate_set, position=position, text=text)
-        for position, text in enumerate([draft.original, *texts.values()])
+        for position, text in enumerate([proposal.original, *texts.values()])
     )
     last = campaign.tasks.filter(document=original.document).aggregate(last=Max("variant"))["last"]
     task = campaign.tasks.create(
@@ -101,11 +105,11 @@ def approve(
     return task
 
 
-def dismiss(draft: GoldProposal) -> None:
-    GoldProposal.objects.filter(pk=draft.pk).update(is_open=False)
+def dismiss(proposal: GoldProposal) -> None:
+    GoldProposal.objects.filter(pk=proposal.pk).update(is_open=False)
 
 
-def _undrafted(campaign: Campaign) -> QuerySet[Task]:
+def _without_proposal(campaign: Campaign) -> QuerySet[Task]:
     return campaign.study_tasks.filter(gold_proposal=None)
 
 

@@ -50,7 +50,7 @@ def _undecided(found: Results) -> str:
 
 
 def _quality_control(campaign: Campaign) -> list[str]:
-    """What people were in fact given, whatever the settings are now."""
+    """Describes the quiz and checks that people really got, whatever the settings are now."""
     answers = Assignment.objects.filter(member__campaign=campaign, state=Assignment.State.SUBMITTED)
     gold = dict(answers.values_list("gold_use").annotate(Count("task", distinct=True)))
     tests = {Task.GoldUse.QUIZ: "in an entry quiz", Task.GoldUse.CHECK: "as hidden checks"}
@@ -69,7 +69,7 @@ def _quality_control(campaign: Campaign) -> list[str]:
 
 
 def _screening(campaign: Campaign, uses: list[Task.GoldUse]) -> Iterator[str]:
-    """The marks are given only if they held throughout."""
+    """The pass marks are stated only if they never changed during the study."""
     tested = Assignment.objects.filter(member__campaign=campaign, gold_use__in=uses)
     if not (first := tested.order_by("pk").first()):
         return

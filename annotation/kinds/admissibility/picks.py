@@ -102,7 +102,7 @@ class Picks:
 
 
 def best_fixed(sizes: pd.Series, admissible: pd.Series) -> float:
-    """The size with the highest share, among those that at least half as many have as any."""
+    """The size with the highest admissible share, among sizes at least half as common as any."""
     by_size = admissible.groupby(sizes).agg(["mean", "count"])
     common = by_size[by_size["count"] * 2 >= by_size["count"].max()]
     return float(np.asarray(common.index)[common["mean"].argmax()])

@@ -42,7 +42,7 @@ LEVELS: dict[str, tuple[str, str, Correlate]] = {
 
 
 class Tables:
-    """From ratings and scores that have been read, whether from a campaign or from a release."""
+    """The tables for given ratings and scores, whether they come from a campaign or a release."""
 
     def __init__(
         self,
@@ -96,7 +96,7 @@ class Tables:
 
     @cached_property
     def warnings(self) -> list[str]:
-        """What makes a table say less than it seems to."""
+        """Caveats that a reader of these tables needs."""
         found: dict[str, None] = {}
         for direction, metric in product(System.Direction, self.metrics):
             own = [
@@ -194,12 +194,12 @@ class Tables:
         return replace(table, note=f"{table.note} {cut}") if cut else table
 
     def _marked(self, title: str) -> str:
-        """So that a table says so wherever it is pasted."""
+        """Put the caveats in the table's note, so that they go wherever it is pasted."""
         return f"{title} (simulated ratings)" if self.is_simulated else title
 
 
 class Comparison(Tables):
-    """Of a corpus's systems, with a campaign's ratings if one is given."""
+    """Compares a corpus's systems, by a campaign's ratings too if one is given."""
 
     def __init__(
         self, corpus: Corpus, campaign: Campaign | None = None, *, only: Sequence[str] = ()

@@ -49,7 +49,7 @@ class Cuts:
         return cls(counts)
 
     def sentence(self, systems: Sequence[System]) -> str:
-        """For under a table of these systems, so that it goes wherever the table is pasted."""
+        """The note for a table of these systems, so that it goes wherever the table is pasted."""
         parts = [
             f"{system.name}, {COLUMNS[name].lower()} in {own[name]:,} of {own['summaries']:,}"
             for system in systems

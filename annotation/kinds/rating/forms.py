@@ -71,12 +71,14 @@ class SetupForm(SharedForm):
         label="Raters read the chat in", required=False, choices=RatingSetup.Shown
     )
 
-    def __init__(self, data: Any, lineup: RatingSetup, *, has_every_field: bool = False) -> None:
-        initial = {name: getattr(lineup, name) for name in self.base_fields}
-        initial["chosen"] = list(lineup.chosen.all())
+    def __init__(
+        self, data: Any, rating_setup: RatingSetup, *, has_every_field: bool = False
+    ) -> None:
+        initial = {name: getattr(rating_setup, name) for name in self.base_fields}
+        initial["chosen"] = list(rating_setup.chosen.all())
         super().__init__(data, initial=initial, label_suffix="")
         chosen: Any = self.fields["chosen"]
-        chosen.queryset = lineup.campaign.corpus.systems.order_by("pk")
+        chosen.queryset = rating_setup.campaign.corpus.systems.order_by("pk")
         chosen.label_from_instance = lambda system: system.name
-        if setup.has_begun(lineup.campaign) and not has_every_field:
+        if setup.has_begun(rating_setup.campaign) and not has_every_field:
             self.fields = {"sample_size": self.fields["sample_size"]}

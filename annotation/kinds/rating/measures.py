@@ -34,7 +34,7 @@ class Measure:
 
     @property
     def places(self) -> int:
-        """An imported metric may run from 0 to 1."""
+        """Decimal places to show. An imported metric may run from 0 to 1, and then needs more."""
         is_small = self.metric and not self.metric.scoring_id and self.grid.abs().max().max() < 10
         return 3 if is_small else 2
 
@@ -44,7 +44,7 @@ class Measure:
         return bool(self.metric and self.metric.scoring_id and self.metric.name in POOLED)
 
     def among(self, systems: list[int]) -> pd.DataFrame:
-        """Those of the systems that have it, on the chats that they all have it for."""
+        """Restricted to those systems that have values, and to the chats that they all share."""
         return self.grid[[pk for pk in systems if pk in self.grid]].dropna()
 
     def counts(self, grid: pd.DataFrame) -> Floats | None:

@@ -94,7 +94,7 @@ def of_ratings(tested: Sequence[Pair], measure: Measure, ratings: Ratings) -> Re
 
 
 def _mean(gaps: Floats) -> Estimate:
-    """A bootstrap of a few differences is far too sure, so then the interval also reaches 0."""
+    """With few differences a bootstrap is overconfident, so the interval is widened to 0."""
     [found] = means(gaps[:, None])
     if found.low is None or found.high is None or paired.least_p(gaps) < LEVEL:
         return found
@@ -104,7 +104,7 @@ def _mean(gaps: Floats) -> Estimate:
 def _rating_row(pair: Pair, rated: RatedDifference, adjusted: float | None) -> list[Cell]:
     test = paired.wilcoxon(pair.gaps)
     verdict = "Untested" if adjusted is None else "Yes" if adjusted < LEVEL else "No"
-    if verdict == "Yes" and test.side < 0:  # a bare yes would be read with the name in Favours
+    if verdict == "Yes" and test.side < 0:  # a bare yes would seem to confirm the Favours column
         verdict = f"Yes, for {pair.higher.name}"
     return [
         *(pair.name, Difference(rated.mean, 2), len(pair.gaps), rated.raters),

@@ -31,20 +31,20 @@ def has_begun(campaign: Campaign) -> bool:
     return campaign.tasks.filter(worked_on | Q(gold_answers__isnull=False)).exists()
 
 
-def wanted(lineup: RatingSetup) -> list[System]:
-    everyone = lineup.campaign.corpus.systems
-    return list(lineup.chosen.order_by("pk") or everyone.order_by("pk"))
+def wanted(setup: RatingSetup) -> list[System]:
+    everyone = setup.campaign.corpus.systems
+    return list(setup.chosen.order_by("pk") or everyone.order_by("pk"))
 
 
 def obstacle(campaign: Campaign) -> str:
     """Why it has no tasks, if it has none."""
     if campaign.tasks.exists():
         return ""
-    if not (systems := wanted(lineup := RatingSetup.objects.get(campaign=campaign))):
+    if not (systems := wanted(setup := RatingSetup.objects.get(campaign=campaign))):
         return "there are no systems to rate yet"
     if unfinished := [system.name for system in systems if not system.is_finished]:
         return f"it waits for {', '.join(unfinished)} to finish"
-    also = ", and a Hinglish translation" if lineup.shown == RatingSetup.Shown.HINGLISH else ""
+    also = ", and a Hinglish translation" if setup.shown == RatingSetup.Shown.HINGLISH else ""
     return f"no chat has a summary from every one of its systems{also}"
 
 
@@ -81,20 +81,20 @@ def change(
     """`settings` are fields of RatingSetup. What is left out stays."""
     campaign.corpus.lock()
     seats.lock_all_tasks(campaign)
-    lineup = RatingSetup.objects.get(campaign=campaign)
-    changed = {name: value for name, value in settings.items() if getattr(lineup, name) != value}
-    is_new_choice = chosen is not None and set(chosen) != set(lineup.chosen.all())
+    setup = RatingSetup.objects.get(campaign=campaign)
+    changed = {name: value for name, value in settings.items() if getattr(setup, name) != value}
+    is_new_choice = chosen is not None and set(chosen) != set(setup.chosen.all())
     if not (changed or is_new_choice):
         return
     if campaign.is_over:
         raise Conflict("the results of a closed campaign stay as they are; reopen it first")
-    shrinks = changed.get("sample_size", MAX_SAMPLE) < lineup.sample_size
+    shrinks = changed.get("sample_size", MAX_SAMPLE) < setup.sample_size
     if (is_new_choice or shrinks or changed.keys() - {"sample_size"}) and has_begun(campaign):
         raise Conflict("work on the tasks has begun, so all that can change is a larger sample")
-    RatingSetup.objects.filter(pk=lineup.pk).update(**changed)
+    RatingSetup.objects.filter(pk=setup.pk).update(**changed)
     said = [f"{name.replace('_', ' ')}: {value or 'default'}" for name, value in changed.items()]
     if chosen is not None and is_new_choice:
-        lineup.chosen.set(chosen)
+        setup.chosen.set(chosen)
         said.append(f"systems: {', '.join(system.name for system in chosen) or 'all'}")
     refresh(campaign)
     audit.record("Changed what is rated", by=by, campaign=campaign, detail="; ".join(said))
@@ -108,42 +108,42 @@ def follow(corpus: Corpus, leaving: System | None = None, **_: object) -> None:
 
 def refresh(campaign: Campaign, *, leaving: System | None = None) -> None:
     """The caller holds the corpus's lock."""
-    lineup = RatingSetup.objects.get(campaign=campaign)
+    setup = RatingSetup.objects.get(campaign=campaign)
     seats.lock_all_tasks(campaign)
-    systems = list(lineup.systems.order_by("pk"))
+    systems = list(setup.systems.order_by("pk"))
     if has_begun(campaign):
         if leaving in systems:
             raise Refusal(f"people have begun to rate that system, in the campaign {campaign.slug}")
         if not campaign.is_over:
             is_translated = campaign.tasks.filter(shows_translation=True).exists()
-            _add_tasks(lineup, systems, _sample(lineup, systems, is_translated), is_translated)
+            _add_tasks(setup, systems, _sample(setup, systems, is_translated), is_translated)
         return
-    if leaving and list(lineup.chosen.all()) == [leaving] and campaign.corpus.systems.count() > 1:
+    if leaving and list(setup.chosen.all()) == [leaving] and campaign.corpus.systems.count() > 1:
         raise Refusal(
             f"it is the only system ticked for rating in the campaign {campaign.slug}, and with "
             "none ticked all the others would be rated; change what is rated first"
         )
     if leaving:
-        lineup.chosen.remove(leaving)
-    due = [system for system in wanted(lineup) if system != leaving]
+        setup.chosen.remove(leaving)
+    due = [system for system in wanted(setup) if system != leaving]
     due = due if all(system.is_finished for system in due) else []
-    is_translated = _shows_translation(lineup, due)
-    sample = _sample(lineup, due, is_translated)[: lineup.sample_size]
+    is_translated = _shows_translation(setup, due)
+    sample = _sample(setup, due, is_translated)[: setup.sample_size]
     made = set(campaign.tasks.values_list("document", "shows_translation"))
     if due != systems or made != {(chat, is_translated) for chat in sample}:
         _withdraw_tasks(campaign)
-        lineup.systems.set(due)
-        _add_tasks(lineup, due, sample, is_translated)
+        setup.systems.set(due)
+        _add_tasks(setup, due, sample, is_translated)
 
 
-def _shows_translation(lineup: RatingSetup, systems: Sequence[System]) -> bool:
-    if lineup.shown:
-        return lineup.shown == RatingSetup.Shown.HINGLISH
-    is_there = lineup.campaign.corpus.documents.filter(has_translation=True).exists()
+def _shows_translation(setup: RatingSetup, systems: Sequence[System]) -> bool:
+    if setup.shown:
+        return setup.shown == RatingSetup.Shown.HINGLISH
+    is_there = setup.campaign.corpus.documents.filter(has_translation=True).exists()
     return is_there and all(system.reads_hinglish for system in systems)
 
 
-def _sample(lineup: RatingSetup, systems: Sequence[System], is_translated: bool) -> list[int]:
+def _sample(setup: RatingSetup, systems: Sequence[System], is_translated: bool) -> list[int]:
     """The chats that every system summarised, in the order in which the seed draws them.
 
     A chat's place rests on its id alone, so a larger sample holds the smaller, on any site.
@@ -153,18 +153,18 @@ def _sample(lineup: RatingSetup, systems: Sequence[System], is_translated: bool)
         outputs = outputs.filter(document__has_translation=True)
     counted = outputs.values_list("document", "document__external_id").annotate(count=Count("pk"))
     draws = [
-        (hashlib.sha256(f"{lineup.seed} {external_id}".encode()).digest(), pk)
+        (hashlib.sha256(f"{setup.seed} {external_id}".encode()).digest(), pk)
         for pk, external_id, _ in counted.filter(count=len(systems))
     ]
     return [pk for _, pk in sorted(draws)]
 
 
 def _add_tasks(
-    lineup: RatingSetup, systems: Sequence[System], sample: Sequence[int], is_translated: bool
+    setup: RatingSetup, systems: Sequence[System], sample: Sequence[int], is_translated: bool
 ) -> None:
-    campaign = lineup.campaign
+    campaign = setup.campaign
     covered = set(campaign.tasks.values_list("document", flat=True))
-    chats = [chat for chat in sample if chat not in covered][: lineup.sample_size - len(covered)]
+    chats = [chat for chat in sample if chat not in covered][: setup.sample_size - len(covered)]
     for start in range(0, len(chats), BATCH):
         batch = chats[start : start + BATCH]
         outputs = defaultdict(list)

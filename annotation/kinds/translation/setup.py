@@ -101,7 +101,7 @@ def current(campaign: Campaign) -> dict[str, Any]:
 
 
 def change(campaign: Campaign, **changes: Any) -> None:
-    """For commands, which may name any draft model."""
+    """For commands, which unlike the page may name any model for machine translation."""
     values = current(campaign) | changes
     form = SetupForm(values | {"draft_model": PRESENT}, initial=values)
     if not form.is_valid():

@@ -101,7 +101,7 @@ class Command(DatabaseCommand):
                 slug,
                 corpus=lookups.corpus(corpus),
                 run=None if run is None else lookups.run(run),
-                state=Campaign.State.DRAFT if options["draft"] else Campaign.State.OPEN,
+                state=Campaign.State.UNLAUNCHED if options["draft"] else Campaign.State.OPEN,
                 **{name: options[name] for name in ("kind", "title", "overlap", "lease_minutes")},
             )
             kind_flags.apply(campaign, options)

@@ -1,4 +1,4 @@
-"""Gold that is drafted from corruptions, as a lead asks for it and approves it."""
+"""Request gold proposals, which are made from corruptions, and approve or dismiss them."""
 
 from django.shortcuts import get_object_or_404
 
@@ -8,7 +8,7 @@ from annotation.api.routing import Routes, lead_of
 from annotation.api.sets import SetInFull, read_set
 from annotation.api.shapes import about, at, optional
 from annotation.kinds.admissibility import gold_proposals
-from annotation.kinds.admissibility.forms.gold_proposals import DraftForm
+from annotation.kinds.admissibility.forms.gold_proposals import ApprovalForm
 from annotation.models import Campaign, GoldProposal, Task
 from corpora.errors import Refusal
 from generation.ml.selectors.corruptions import Kind
@@ -57,16 +57,16 @@ def list_gold_drafts(call: Call, campaign: Campaign) -> object:
 @routes.post("gold/drafts/<int:pk>/approve/", SetInFull, body=Approval)
 def approve_gold_draft(call: Call, campaign: Campaign, pk: int) -> object:
     """Make a draft gold. Its source's own set leaves the results."""
-    draft = get_object_or_404(GoldProposal, task__campaign=campaign, pk=pk)
-    chosen = {"use": call.body["use"], "is_sound": call.body.get("is_sound", draft.is_vouched)}
+    proposal = get_object_or_404(GoldProposal, task__campaign=campaign, pk=pk)
+    chosen = {"use": call.body["use"], "is_sound": call.body.get("is_sound", proposal.is_vouched)}
     sent = dict(chosen)
-    for kind, text in call.body.get("corruptions", draft.corruptions).items():
-        if kind not in draft.corruptions:
-            raise Refusal(f"The draft's corruptions are: {', '.join(draft.corruptions)}.")
+    for kind, text in call.body.get("corruptions", proposal.corruptions).items():
+        if kind not in proposal.corruptions:
+            raise Refusal(f"The draft's corruptions are: {', '.join(proposal.corruptions)}.")
         sent |= {f"keep-{Kind(kind).name}": True, f"text-{Kind(kind).name}": text}
-    texts = checked(DraftForm(sent, draft), sent).texts()
+    texts = checked(ApprovalForm(sent, proposal), sent).texts()
     return read_set(
-        call, campaign, gold_proposals.approve(draft, texts=texts, by=call.person, **chosen).pk
+        call, campaign, gold_proposals.approve(proposal, texts=texts, by=call.person, **chosen).pk
     )
 
 

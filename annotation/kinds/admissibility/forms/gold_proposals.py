@@ -1,4 +1,4 @@
-"""The form on which a lead approves a gold draft."""
+"""The form on which a lead approves a gold proposal."""
 
 from typing import Any
 
@@ -10,19 +10,19 @@ from corpora.formats.rows import MAX_TEXT_LENGTH
 from generation.ml.selectors.corruptions import Kind
 
 
-class DraftForm(forms.Form):
+class ApprovalForm(forms.Form):
     is_sound = forms.BooleanField(required=False)
     use = forms.ChoiceField(label="Use it as", choices=Task.GoldUse, widget=forms.RadioSelect)
 
-    def __init__(self, data: Any, draft: GoldProposal) -> None:
-        super().__init__(data, initial={"is_sound": draft.is_vouched, "use": Task.GoldUse.QUIZ})
-        self.questions = draft.task.campaign.questions
-        self.kinds = [kind for kind in Kind if kind in draft.corruptions]
+    def __init__(self, data: Any, proposal: GoldProposal) -> None:
+        super().__init__(data, initial={"is_sound": proposal.is_vouched, "use": Task.GoldUse.QUIZ})
+        self.questions = proposal.task.campaign.questions
+        self.kinds = [kind for kind in Kind if kind in proposal.corruptions]
         for kind in self.kinds:
             self.fields[f"keep-{kind.name}"] = forms.BooleanField(required=False, initial=True)
             self.fields[f"text-{kind.name}"] = forms.CharField(
                 required=False,
-                initial=draft.corruptions[kind],
+                initial=proposal.corruptions[kind],
                 max_length=MAX_TEXT_LENGTH,
                 widget=forms.Textarea({"rows": 2, "aria-label": f"Text of the {kind}"}),
             )

@@ -10,7 +10,7 @@ from annotation.setup.forms import GeneratorForm
 from generation.ml import options
 
 MAX_SOURCE_LENGTH = 1000
-# In hypotheses times tokens over all steps. The paper's settings come to 30,400.
+# The work of a try, as hypotheses times tokens over all steps. The paper's settings come to 30,400.
 MAX_WORK = 40_000
 
 

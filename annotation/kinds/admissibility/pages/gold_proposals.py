@@ -1,4 +1,4 @@
-"""Gold that is drafted from corruptions, as a lead asks for it and approves it."""
+"""Request gold proposals, which are made from corruptions, and approve or dismiss them."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access
 from annotation.kinds.admissibility import gold_proposals
-from annotation.kinds.admissibility.forms.gold_proposals import DraftForm
+from annotation.kinds.admissibility.forms.gold_proposals import ApprovalForm
 from annotation.models import GoldProposal
 from annotation.views.acting import actor, as_sentence, reporting
 from annotation.views.live import render_live
@@ -27,7 +27,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "campaign": campaign,
         "job": gold_proposals.JOB.latest(campaign.pk),
-        "drafts": gold_proposals.waiting(campaign),
+        "proposals": gold_proposals.waiting(campaign),
     }
     return render_live(
         request,
@@ -41,27 +41,27 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
-    draft = get_object_or_404(GoldProposal, task__campaign=campaign, pk=pk)
+    proposal = get_object_or_404(GoldProposal, task__campaign=campaign, pk=pk)
     if "dismiss" in request.POST:
-        gold_proposals.dismiss(draft)
+        gold_proposals.dismiss(proposal)
         return redirect("gold-drafts", slug)
     if not gold_proposals.waiting(campaign).filter(pk=pk).exists():
         messages.info(request, "That draft has been dealt with.")
         return redirect("gold-drafts", slug)
-    form = DraftForm(request.POST if request.method == "POST" else None, draft)
+    form = ApprovalForm(request.POST if request.method == "POST" else None, proposal)
     if form.is_valid():
         chosen = {name: form.cleaned_data[name] for name in ("is_sound", "use")}
         try:
-            gold_proposals.approve(draft, texts=form.texts(), by=actor(request), **chosen)
+            gold_proposals.approve(proposal, texts=form.texts(), by=actor(request), **chosen)
         except Refusal as refusal:
             form.add_error(None, as_sentence(refusal))
         else:
             messages.success(
-                request, f"Document {draft.task.document.external_id} is saved as gold."
+                request, f"Document {proposal.task.document.external_id} is saved as gold."
             )
             return redirect("gold-drafts", slug)
-    context = {"campaign": campaign, "draft": draft, "form": form}
-    context["votes"] = draft.task.seats.filter(assignment__state="submitted").count()
+    context = {"campaign": campaign, "proposal": proposal, "form": form}
+    context["votes"] = proposal.task.seats.filter(assignment__state="submitted").count()
     return render(
         request, "admissibility/gold_proposal.html", context, status=400 if form.errors else 200
     )

@@ -48,9 +48,9 @@ class LineupChoice:
 class LineupShape:
     chosen: list[int] = about("Systems' ids. With none, all are rated.")
     rated: list[int]
-    sample_size: int = at("lineup.sample_size")
-    seed: int = at("lineup.seed")
-    shown: str = at("lineup.shown")
+    sample_size: int = at("setup.sample_size")
+    seed: int = at("setup.seed")
+    shown: str = at("setup.shown")
     has_begun: bool
     waits_for: str = about("Why there are no tasks yet.")
     shortfall: str
@@ -119,11 +119,11 @@ def remove_system(call: Call, campaign: Campaign, pk: int) -> None:
 @routes.get("systems/lineup/", LineupShape)
 def read_lineup(call: Call, campaign: Campaign) -> object:
     """See what is rated."""
-    lineup = RatingSetup.objects.get(campaign=campaign)
+    rating_setup = RatingSetup.objects.get(campaign=campaign)
     return {
-        "lineup": lineup,
-        "chosen": lineup.chosen.order_by("pk").values_list("pk", flat=True),
-        "rated": lineup.systems.order_by("pk").values_list("pk", flat=True),
+        "setup": rating_setup,
+        "chosen": rating_setup.chosen.order_by("pk").values_list("pk", flat=True),
+        "rated": rating_setup.systems.order_by("pk").values_list("pk", flat=True),
         "has_begun": setup.has_begun(campaign),
         "waits_for": setup.obstacle(campaign),
         "shortfall": setup.shortfall(campaign),
@@ -133,7 +133,7 @@ def read_lineup(call: Call, campaign: Campaign) -> object:
 @routes.patch("systems/lineup/", LineupShape, body=LineupChoice)
 def change_lineup(call: Call, campaign: Campaign) -> object:
     """Change what is rated."""
-    make = partial(forms.SetupForm, lineup=RatingSetup.objects.get(campaign=campaign))
+    make = partial(forms.SetupForm, rating_setup=RatingSetup.objects.get(campaign=campaign))
     setup.change(campaign, by=call.person, **filled(make, call.body).cleaned_data)
     return read_lineup(call, campaign)
 

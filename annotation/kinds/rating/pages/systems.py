@@ -4,17 +4,16 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.accounts import access
-from annotation.kinds.rating import forms as system_forms
-from annotation.kinds.rating import setup, systems
+from annotation.kinds.rating import forms, setup, systems
 from annotation.models import Campaign, RatingSetup
 from annotation.setup import documents
 from annotation.setup.model_choices import METRIC_LABELS
@@ -31,11 +30,11 @@ View = Callable[..., HttpResponse]
 @require_safe
 def listing(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_of_kind_led_by(request.user, slug, "rating")
-    corpus, lineup = campaign.corpus, RatingSetup.objects.get(campaign=campaign)
+    corpus, rating_setup = campaign.corpus, RatingSetup.objects.get(campaign=campaign)
     context = {
         "campaign": campaign,
         "systems": [(one, writing.progress(one)) for one in corpus.systems.order_by("pk")],
-        "rated": list(lineup.systems.all()),
+        "rated": list(rating_setup.systems.all()),
         "scorings": [
             (one, METRIC_LABELS[one.metric], scoring.progress(one))
             for one in corpus.scorings.order_by("pk")
@@ -46,9 +45,9 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
         "shortfall": setup.shortfall(campaign),
         "has_begun": setup.has_begun(campaign),
         "obstacle": documents.obstacle(campaign, actor(request), even_if_over=True),
-        "setup_form": system_forms.SetupForm(None, lineup),
-        "run_form": system_forms.RunForm(),
-        "metric_form": system_forms.MetricForm(),
+        "setup_form": forms.SetupForm(None, rating_setup),
+        "run_form": forms.RunForm(),
+        "metric_form": forms.MetricForm(),
         **imports.LIMITS,
     }
     return render_live(request, "rating/systems.html", "rating/system_list.html", context)
@@ -56,12 +55,12 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @require_POST
-def change_lineup(request: HttpRequest, slug: str) -> HttpResponse:
+def change_setup(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.campaign_of_kind_led_by(request.user, slug, "rating")
     with reporting(request, "What is rated is saved."):
-        lineup = RatingSetup.objects.get(campaign=campaign)
+        rating_setup = RatingSetup.objects.get(campaign=campaign)
         # A page from before work began sends every field, and a change to one must be refused.
-        form = system_forms.SetupForm(request.POST, lineup, has_every_field="seed" in request.POST)
+        form = forms.SetupForm(request.POST, rating_setup, has_every_field="seed" in request.POST)
         setup.change(campaign, by=actor(request), **_cleaned(form))
     return redirect("systems", slug)
 
@@ -83,7 +82,7 @@ def _changes_corpus(act: Callable[..., str]) -> View:
 
 @_changes_corpus
 def run(request: HttpRequest, campaign: Campaign) -> str:
-    return systems.run(campaign, actor(request), **_cleaned(system_forms.RunForm(request.POST)))
+    return systems.run(campaign, actor(request), **_cleaned(forms.RunForm(request.POST)))
 
 
 @_changes_corpus
@@ -109,7 +108,7 @@ def remove(request: HttpRequest, campaign: Campaign, pk: int) -> str:
 
 @_changes_corpus
 def compute(request: HttpRequest, campaign: Campaign) -> str:
-    metric = _cleaned(system_forms.MetricForm(request.POST))["metric"]
+    metric = _cleaned(forms.MetricForm(request.POST))["metric"]
     return systems.compute(campaign, actor(request), metric)
 
 
@@ -129,7 +128,7 @@ def remove_imported(request: HttpRequest, campaign: Campaign, pk: int) -> str:
     return systems.remove_imported(campaign, actor(request), pk)
 
 
-def _cleaned(form: forms.Form) -> dict[str, Any]:
+def _cleaned(form: Form) -> dict[str, Any]:
     for name, errors in form.errors.items():
         raise Refusal(f"nothing was changed. {form[name].label}: {errors[0]!s}")
     return form.cleaned_data
@@ -137,7 +136,7 @@ def _cleaned(form: forms.Form) -> dict[str, Any]:
 
 urlpatterns = [
     path("systems/", listing, name="systems"),
-    path("systems/lineup/", change_lineup, name="change-lineup"),
+    path("systems/lineup/", change_setup, name="change-lineup"),
     path("systems/run/", run, name="run-system"),
     path("systems/<int:pk>/carry-on/", carry_on, name="carry-on-system"),
     path("systems/<int:pk>/cancel/", cancel, name="cancel-system"),
