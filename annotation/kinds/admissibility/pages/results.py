@@ -51,7 +51,7 @@ def _shown(campaign: Campaign, found: Results, *, pseudonyms: bool) -> dict[str,
         "results": found,
         "headlines": [
             (label, count, Share(count.share))
-            for outcome, label in reports.LABELS.items()
+            for outcome, label in found.majority.labels.items()
             for count in [found.majority.counts[outcome]]
         ],
         "by_tokens": found.by_tokens and reports.by_length(found.by_tokens, "tokens"),
