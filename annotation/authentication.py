@@ -1,4 +1,4 @@
-"""How a request proves whose it is."""
+"""Authenticate a request by its API token, its login cookie or a password."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,13 +6,12 @@ from typing import Any
 from axes.backends import AxesStandaloneBackend
 from django.contrib.auth import login, logout
 from django.contrib.auth.backends import ModelBackend
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from annotation import compiled
+from annotation import sql
 from annotation.accounts import credentials, people
 from annotation.models import Credential, Person
 
@@ -27,7 +26,10 @@ class ApiTokenAuthentication(TokenAuthentication):
 
 
 class PageAuthentication(SessionAuthentication):
-    """Tabs share a login. A page says whose it is, so it never works under someone else's name."""
+    """The login cookie, checked against the person for whom the page was rendered.
+
+    Tabs share the cookie, so an old tab would otherwise work as whoever signed in last.
+    """
 
     def authenticate(self, request: Request) -> tuple[Any, Any] | None:
         found = super().authenticate(request)
@@ -38,7 +40,10 @@ class PageAuthentication(SessionAuthentication):
 
 
 class PasswordBackend(AxesStandaloneBackend, ModelBackend):
-    """Django's check of a password, for a name in any case, behind the limit on guesses."""
+    """Django's password check, with case-insensitive names and django-axes's limit on guesses.
+
+    Every stored login holds this class's dotted path. Moving or renaming it signs everyone out.
+    """
 
     def authenticate(
         self, request: Any, username: str | None = None, password: str | None = None, **_: Any
@@ -49,16 +54,12 @@ class PasswordBackend(AxesStandaloneBackend, ModelBackend):
         return ModelBackend.authenticate(self, request, name, password)
 
     def get_user(self, user_id: int) -> Person | None:
-        return next(iter(_active_person(user_id)), None)
-
-
-@compiled.rows
-def _active_person(pk: int) -> QuerySet[Person]:
-    return Person.objects.filter(pk=pk, is_active=True)
+        query = "SELECT {columns} FROM annotation_person AS person WHERE id = %(id)s AND is_active"
+        return next(iter(sql.first(query, Person, id=user_id)), None)
 
 
 def guessed_name(request: HttpRequest, given: dict[str, Any] | None) -> str:
-    """For the limit on guesses, which a change of case must not get round."""
+    """The name that django-axes counts guesses under, so that changing case gains none."""
     return people.folded((given or request.POST).get("username") or "")
 
 

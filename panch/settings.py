@@ -61,7 +61,6 @@ if SECURE_SSL_REDIRECT:
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # How many proxies in front of Panch add to X-Forwarded-For. With none, anyone could write it.
 PROXIES = max(0, environ.Env().int("PANCH_PROXIES", default=0))
-SESSION_ENGINE = "annotation.accounts.sessions"
 SESSION_COOKIE_NAME = "panch_session"
 CSRF_COOKIE_NAME = "panch_csrf"
 CONTENT_SECURITY_POLICY = {

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.urls import get_resolver
+from django.urls import reverse
 
 _django = get_wsgi_application()
-get_resolver().check()  # imports every view now, and not within someone's first request
+reverse("home")  # imports every view now, and not within someone's first request
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:

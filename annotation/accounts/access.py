@@ -1,14 +1,29 @@
-"""Who may see what. A campaign or assignment that is not someone's does not exist for them."""
+"""Who may see what. Someone else's campaign or assignment gives 404, as if it did not exist."""
 
 from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 
-from annotation import compiled, kinds
-from annotation.models import Assignment, Campaign, Member, Person, Upload
+from annotation import kinds, sql
+from annotation.models import Assignment, Campaign, Member, Person, Task, Upload
+from corpora.models import Document
+
+MEMBERSHIP = """
+    SELECT {columns},
+        EXISTS (SELECT 1 FROM annotation_assignment WHERE member_id = member.id AND has_draft)
+    FROM annotation_member AS member
+    JOIN annotation_campaign AS campaign ON campaign.id = member.campaign_id
+    WHERE person_id = %(person)s AND status = 'active' AND slug = %(slug)s"""
+OWN_ASSIGNMENT = """
+    SELECT {columns} FROM annotation_assignment AS assignment
+    JOIN annotation_member AS member ON member.id = assignment.member_id
+    JOIN annotation_campaign AS campaign ON campaign.id = member.campaign_id
+    JOIN annotation_task AS task ON task.id = assignment.task_id
+    JOIN corpora_document AS document ON document.id = task.document_id
+    WHERE assignment.id = %(id)s AND person_id = %(person)s AND member.status = 'active'"""
 
 
 def memberships(person: Any) -> QuerySet[Member]:
@@ -17,7 +32,9 @@ def memberships(person: Any) -> QuerySet[Member]:
 
 
 def member_of(person: Any, slug: str) -> Member:
-    for member in _membership(person.pk, slug):
+    if row := sql.first(MEMBERSHIP, Member, Campaign, person=person.pk, slug=slug):
+        member: Member = row[0]
+        member.campaign, member.has_drafts = row[1], bool(row[2])
         return member
     raise Http404(f"You are not a member of a campaign {slug!r}.")
 
@@ -53,7 +70,7 @@ def campaign_of_kind_led_by(person: Any, slug: str, kind: str) -> Campaign:
 
 
 def annotator_in(campaign: Campaign, pk: int) -> Member:
-    """For pausing and excluding. Never a lead, so that a campaign cannot lose its last one so."""
+    """For pausing and excluding. Leads are not found, so a campaign cannot lose its last one."""
     if member := campaign.members.filter(pk=pk, role=Member.Role.ANNOTATOR).first():
         return member
     raise Http404(f"The campaign has no annotator {pk}.")
@@ -82,7 +99,7 @@ def reviewer_of(person: Any, slug: str) -> Member:
 
 
 def own_upload(person: Any, key: UUID) -> Upload:
-    """One that was sent to a campaign is theirs only while they lead it."""
+    """An upload to a campaign is open to its sender only while they lead that campaign."""
     upload = Upload.objects.filter(person=person, pk=key).first()
     if upload is None:
         raise Http404("You have no such upload. It may have been discarded, or have expired.")
@@ -92,19 +109,9 @@ def own_upload(person: Any, key: UUID) -> Upload:
 
 
 def own_assignment(person: Any, pk: int) -> Assignment:
-    for assignment in _own_assignment(person.pk, pk):
-        return assignment
+    selected = Assignment, Member, Campaign, Task, Document
+    if row := sql.first(OWN_ASSIGNMENT, *selected, person=person.pk, id=pk):
+        own: Assignment = row[0]
+        own.member, own.member.campaign, own.task, own.task.document = row[1:]
+        return own
     raise Http404(f"You have no assignment {pk}.")
-
-
-@compiled.rows
-def _membership(person_id: int, slug: str) -> QuerySet[Member]:
-    drafted = Assignment.objects.filter(member=OuterRef("pk"), has_draft=True)
-    known = {"has_drafts": Exists(drafted)}  # fills the cached property
-    return memberships(person_id).annotate(**known).filter(campaign__slug=slug)
-
-
-@compiled.rows
-def _own_assignment(person_id: int, pk: int) -> QuerySet[Assignment]:
-    own = Assignment.objects.filter(member__person=person_id, member__status=Member.Status.ACTIVE)
-    return own.select_related("member__campaign", "task__document").filter(pk=pk)

@@ -1,4 +1,4 @@
-"""Full addresses, as people outside reach the site."""
+"""Absolute URLs, for links that people open from outside the site."""
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -14,8 +14,6 @@ def public(request: HttpRequest, path: str) -> str:
 
 
 def of_study(request: HttpRequest, study: ProlificStudy) -> str:
-    """Behind a proxy, the request's own scheme and host are not those that Prolific signed."""
-    public, tail = settings.PUBLIC_URL, reverse("prolific-entry", args=[study.key])
-    if public.netloc:
-        return f"{public.scheme}://{public.netloc}{tail}"
-    return request.build_absolute_uri(tail)
+    """The address that Prolific signs, which ignores any path in PANCH_URL."""
+    site, path = settings.PUBLIC_URL, reverse("prolific-entry", args=[study.key])
+    return f"{site.scheme}://{site.netloc}{path}" if site.netloc else public(request, path)

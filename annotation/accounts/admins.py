@@ -1,4 +1,4 @@
-"""Rights over the whole site, which always keeps an admin once it has one."""
+"""Grant and withdraw site-wide rights. A site never loses its last admin."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -34,7 +34,7 @@ def set_creator(person: Person, value: bool, *, by: Person | None) -> None:
 
 @transaction.atomic
 def set_active(person: Person, value: bool, *, by: Person | None) -> None:
-    """While someone is deactivated, nothing of theirs opens Panch. Their work still counts."""
+    """A deactivated person's password, tokens and links do not work. Their answers still count."""
     if not value:
         if person == by:
             raise Conflict("you cannot deactivate yourself; another admin can")
@@ -43,7 +43,7 @@ def set_active(person: Person, value: bool, *, by: Person | None) -> None:
 
 
 def step_down(person: Person) -> None:
-    # Locked until commit, so that two admins cannot each see the other off.
+    # Locked until commit, so that two admins cannot remove each other at the same time.
     if list(current().order_by("pk").select_for_update(no_key=True)) == [person]:
         raise Conflict("the site needs an admin, so make someone else one first")
     person.reset_links_made.all().delete()

@@ -20,7 +20,7 @@ def fingerprint(text: str) -> str:
 @transaction.atomic
 def change_text(campaign: Campaign, text: str, *, is_minor: bool, by: Person | None) -> int:
     """Returns how many people must agree again, which after a minor change is none."""
-    # Members first, as in the engine. This also waits for anyone who is agreeing to the old text.
+    # Lock members first, as the engine does. This also waits for anyone agreeing to the old text.
     list(campaign.members.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     old = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk).consent_text
     if text == old:
@@ -56,7 +56,7 @@ def agree(member: Member, shown: str) -> None:
 
 @transaction.atomic
 def decline(member: Member) -> None:
-    """Nobody counts on them any more, until they agree after all."""
+    """Put the member on hold and free their task. Agreeing later lifts the hold."""
     waiting = Member.objects.filter(pk=member.pk, consented_at=None, hold="")
     if waiting.update(hold=Member.Hold.DECLINED):
         end_lease_of(member)
@@ -65,7 +65,7 @@ def decline(member: Member) -> None:
 
 
 def given_by(member: Member) -> Consent | None:
-    """Their latest, which may be to an earlier text."""
+    """The member's latest consent, which may be to an earlier text."""
     return member.consents.order_by("pk").last()
 
 

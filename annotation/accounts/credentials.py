@@ -18,7 +18,7 @@ from corpora.errors import Refusal
 Purpose = Credential.Purpose
 SIGN_IN_LINK_DAYS = 30
 RESET_LINK_DAYS = 2
-# Noting every use would make each call to the API a write.
+# Recording every use would make each API call write to the database.
 LAST_USE_PRECISION = timedelta(hours=1)
 
 
@@ -75,7 +75,7 @@ def use(secret: str, *purposes: str) -> Credential | None:
 
 
 def require_account(person: Person) -> None:
-    """Anyone can type a Prolific id, so it must never lead to more than one campaign's tasks."""
+    """Refuse erased people and guests. Anyone can type a Prolific id, so it earns no rights."""
     if person.erased_at:
         raise NotAllowed("this person was erased, and their account stays closed")
     if person.is_guest:

@@ -28,7 +28,7 @@ def create(
     days: int = DEFAULT_DAYS,
     uses: int | None = None,
 ) -> str:
-    """Returns the link's path, which cannot be had again. With no campaign, it is the site's."""
+    """Returns the link's path, which is not stored. With no campaign, it grants a site role."""
     if uses is None:
         uses = DEFAULT_ANNOTATOR_USES if role == Role.ANNOTATOR else 1
     if not (1 <= days <= MAX_DAYS and 1 <= uses <= MAX_USES):
@@ -67,7 +67,7 @@ def revoke(invite: Invite, *, by: Person) -> None:
 
 
 def obstacle(invite: Invite) -> str:
-    """Why the link lets nobody in, or nothing if it does."""
+    """Why the link no longer works, or an empty string if it still does."""
     if invite.maker_id is None and admins.current().exists():
         return "the site has an admin already"
     if invite.is_revoked:
@@ -86,8 +86,8 @@ def obstacle(invite: Invite) -> str:
     return ""
 
 
-def is_needless(invite: Invite, person: Person) -> bool:
-    """Whether they are in already. Refuses someone whom no invite can let in."""
+def is_already_in(invite: Invite, person: Person) -> bool:
+    """Whether the person already has what the invite gives. Refuses guests and ex-members."""
     if person.is_guest:
         raise NotAllowed("you came from Prolific, so sign out first and make an account to join")
     if invite.campaign is None:
@@ -105,7 +105,7 @@ def accept(invite: Invite, person: Person) -> None:
     if person.pk:
         # Their other tab may be taking a different invite to the same campaign.
         person = Person.objects.select_for_update(no_key=True).get(pk=person.pk)
-        if is_needless(invite, person):
+        if is_already_in(invite, person):
             return
     if reason := obstacle(invite):
         raise Conflict(f"this link no longer works: {reason}")
@@ -124,9 +124,9 @@ def accept(invite: Invite, person: Person) -> None:
 
 
 def _lock(invite: Invite) -> Invite:
-    """Each start prints a new set-up link. All are locked, since only one of them may succeed."""
-    rivals = Invite.objects.filter(**{"pk": invite.pk} if invite.maker_id else {"maker": None})
-    locked = rivals.order_by("pk").select_for_update(no_key=True)
+    """Each server start prints a new set-up link. Only one may be used, so all are locked."""
+    same = Invite.objects.filter(**{"pk": invite.pk} if invite.maker_id else {"maker": None})
+    locked = same.order_by("pk").select_for_update(no_key=True)
     return next(each for each in locked if each == invite)
 
 

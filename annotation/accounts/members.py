@@ -39,7 +39,7 @@ def remove(member: Member, *, keep_votes: bool, by: Person | None = None, reason
 
 
 def exclude_all(members: Sequence[Member], *, by: Person | None, reason: str) -> None:
-    """They are of one campaign. None of their late answers takes a seat that another frees."""
+    """Exclude members of one campaign together, so that none takes a seat that another frees."""
     _set_status(members, Member.Status.EXCLUDED, by, reason)
 
 

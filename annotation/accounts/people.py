@@ -58,7 +58,7 @@ def find_or_register(name: str) -> Person:
 
 
 def set_password(person: Person, password: str) -> None:
-    """Ends their other logins and their links. Tokens are revoked one by one."""
+    """Also ends the person's other logins and their links. API tokens keep working."""
     credentials.require_account(person)
     person.set_password(password)
     with transaction.atomic():
@@ -68,7 +68,7 @@ def set_password(person: Person, password: str) -> None:
 
 
 def reset_password(link: Credential, password: str) -> Person:
-    """Ends every other way into the account, since someone else may have had one."""
+    """Also revokes every login, link and token, since the account may have been taken over."""
     person = link.person
     person.set_password(password)
     with transaction.atomic():

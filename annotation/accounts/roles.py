@@ -55,7 +55,7 @@ def change(member: Member, role: str, *, by: Person | None) -> None:
 
 
 def keep_another_lead(leaving: Member) -> None:
-    """Locks the leads until commit, so that two of them cannot each see the other off."""
+    """Locks the leads until commit, so that two of them cannot remove each other at once."""
     concerned = leaving.campaign.members.filter(IS_LEADING | Q(pk=leaving.pk)).order_by("pk")
     list(concerned.select_for_update(no_key=True, of=["self"]))
     if list(leads(leaving.campaign)) == [leaving]:

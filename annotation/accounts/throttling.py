@@ -1,20 +1,21 @@
-"""Who is guessing, and the limits on guesses at links. Those on passwords are django-axes's."""
+"""Find the client's IP address, and limit its guesses at links. django-axes covers passwords."""
 
 from ipaddress import IPv6Address, ip_address, ip_network
-from typing import Any
+from math import ceil
+from time import time
 
 from django.conf import settings
+from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from rest_framework.throttling import SimpleRateThrottle
 
 from annotation.accounts import credentials
 
-LIMIT, MINUTES = 20, 15
+LIMIT, SECONDS = 20, 15 * 60
 
 
 def client_address(request: HttpRequest) -> str | None:
-    """Each proxy adds its caller to X-Forwarded-For. Anything before that, the client wrote."""
+    """Each of our proxies appends its caller to X-Forwarded-For. Earlier entries may be forged."""
     hops = request.headers.get("X-Forwarded-For", "").split(",") if settings.PROXIES else []
     for given in (*hops[-settings.PROXIES :][:1], request.META.get("REMOTE_ADDR", "")):
         try:
@@ -28,40 +29,35 @@ def client_address(request: HttpRequest) -> str | None:
     return None  # on a Unix socket; an empty address would match no earlier guess
 
 
-class Guesses(SimpleRateThrottle):
-    """One address's wrong guesses at a subject. Only those count, unlike in DRF's own throttles."""
+class Guesses:
+    """One address's recent wrong guesses at a subject. A DRF throttle would count right ones."""
 
     def __init__(self, request: HttpRequest, subject: str) -> None:
-        # DRF's own notation has no rate in quarters of an hour.
-        self.rate, self.num_requests, self.duration = f"{LIMIT}/{MINUTES}m", LIMIT, MINUTES * 60
-        self.request, self.subject = request, subject
-
-    def get_cache_key(self, request: Any, view: Any) -> str:
-        return f"guesses:{credentials.digest(f'{client_address(request)} {self.subject}')}"
-
-    def throttle_success(self) -> bool:
-        return True
+        self.request = request
+        self.key = f"guesses:{credentials.digest(f'{client_address(request)} {subject}')}"
 
     def are_used_up(self) -> bool:
-        request: Any = self.request
-        return not self.allow_request(request, request.resolver_match)
+        return len(self._expiry_times()) >= LIMIT
 
     def count(self) -> None:
         if not self.are_used_up():
-            super().throttle_success()
+            cache.set(self.key, [*self._expiry_times(), time() + SECONDS], SECONDS)
 
     def refusal(self) -> HttpResponse:
-        seconds = int(self.history[-1] + MINUTES * 60 - self.now) + 1
-        context = {"minutes": -(-seconds // 60)}
+        seconds = int(min(self._expiry_times(), default=time()) - time()) + 1
+        context = {"minutes": ceil(seconds / 60)}
         response = render(self.request, "accounts/throttled.html", context, status=429)
         response["Retry-After"] = seconds
         return response
 
+    def _expiry_times(self) -> list[float]:
+        return [expiry for expiry in cache.get(self.key, []) if expiry > time()]
+
 
 def wrong_link(request: HttpRequest) -> HttpResponse | None:
-    """Count it, and give the reply if there have been too many.
+    """Count a request for an unknown link. Returns a 429 response if there have been too many.
 
-    A right link never comes here, so nobody's mistakes shut out the others at their address.
+    Valid links are never throttled, so one person's mistakes do not lock out a shared address.
     """
     guesses = Guesses(request, "links")
     if guesses.are_used_up():

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from django import forms
 from django.core.paginator import Paginator
 from django.http import Http404
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
-from rest_framework.utils.urls import replace_query_param
 
 from annotation.accounts import addresses
 from annotation.api.shapes import about, serializer_of
@@ -66,8 +66,12 @@ class Call:
         number, pages = self.query["page"], Paginator(items, self.query["page_size"])
         if number > pages.num_pages:
             raise Http404(f"The last page is {pages.num_pages}.")
-        here = addresses.public(self.request, self.request.get_full_path())
-        before, after = (replace_query_param(here, "page", number + step) for step in (-1, 1))
+        here = addresses.public(self.request, self.request.get_full_path().partition("?")[0])
+        query = dict(self.request.query_params.lists())
+        before, after = (
+            f"{here}?{urlencode(sorted({**query, 'page': number + step}.items()), doseq=True)}"
+            for step in (-1, 1)
+        )
         return {
             "count": pages.count,
             "next": after if number < pages.num_pages else None,

@@ -1,16 +1,38 @@
-"""What is open to one member, read in one statement so that nothing slips between the parts."""
+"""What work is open to one member, read in one statement so that no seat moves in between."""
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from annotation import compiled
-from annotation.models import Assignment, Campaign, Member, Seat
+from annotation import sql
+from annotation.models import Member
 
-State = Assignment.State
+# The member has not met the task, or only under a lease that expired.
+IS_OPEN_TO_THEM = """NOT EXISTS (
+    SELECT 1 FROM annotation_assignment AS own
+    WHERE own.task_id = it.task_id AND own.member_id = %(member)s AND own.state <> 'expired')"""
+# Seats are in task order, so tasks that others have begun come first.
+SEATS = f"annotation_seat AS it WHERE campaign_id = %(campaign)s AND {IS_OPEN_TO_THEM}"
+NEXT_SEAT = f"{SEATS} AND state = 'new' AND position > %(cursor)s ORDER BY position LIMIT 1"
+# These select the fields of AvailableWork, in their order.
+WORK = f"""SELECT
+    (SELECT id FROM annotation_assignment WHERE member_id = %(member)s AND state = 'leased'),
+    EXISTS (SELECT 1 FROM annotation_assignment
+        WHERE lease_ends_at < %(now)s AND member_id <> %(member)s),
+    (SELECT task_id FROM annotation_assignment AS it
+        WHERE member_id = %(member)s AND state = 'expired' AND EXISTS (
+            SELECT 1 FROM annotation_seat WHERE task_id = it.task_id AND state <> 'taken')
+        ORDER BY claimed_at DESC LIMIT 1),
+    (SELECT task_id FROM {SEATS} AND state = 'reopened' ORDER BY position LIMIT 1),
+    (SELECT position FROM {NEXT_SEAT}),
+    (SELECT task_id FROM {NEXT_SEAT})"""
+WORK_OR_WAIT = f"""{WORK},
+    (SELECT last_seat_position FROM annotation_campaign WHERE id = %(campaign)s),
+    (SELECT lease_ends_at FROM annotation_assignment AS it
+        JOIN annotation_member AS holder ON holder.id = it.member_id
+        WHERE campaign_id = %(campaign)s AND state = 'leased' AND gold_use = ''
+        AND {IS_OPEN_TO_THEM} ORDER BY lease_ends_at LIMIT 1)"""
 
 
 @dataclass(frozen=True)
@@ -31,52 +53,10 @@ class AvailableWork:
 
 
 def of(member: Member) -> AvailableWork:
-    given = member.pk, member.campaign_id, member.seat_cursor, timezone.now()
-    outlook = AvailableWork(**_work(*given)[0])
-    if outlook.has_work or outlook.held_assignment:
-        return outlook
-    return AvailableWork(**_work_or_wait(*given)[0])
+    work = _read(WORK, member)
+    return work if work.has_work or work.held_assignment else _read(WORK_OR_WAIT, member)
 
 
-@compiled.rows
-def _work(member: int, campaign: int, cursor: int, now: datetime) -> QuerySet[Any, Any]:
-    return Campaign.objects.filter(pk=campaign).values(**_parts(member, campaign, cursor, now))
-
-
-@compiled.rows
-def _work_or_wait(member: int, campaign: int, cursor: int, now: datetime) -> QuerySet[Any, Any]:
-    others_leases = Assignment.objects.filter(
-        ~_dealt_with(member), state=State.LEASED, gold_use="", member__campaign=campaign
-    )
-    return Campaign.objects.filter(pk=campaign).values(
-        **_parts(member, campaign, cursor, now),
-        last_position=F("last_seat_position"),
-        first_lease_end=_first(others_leases.order_by("lease_ends_at"), "lease_ends_at"),
-    )
-
-
-def _parts(member: int, campaign: int, cursor: int, now: datetime) -> dict[str, Any]:
-    own = Assignment.objects.filter(member=member)
-    has_room = Exists(Seat.objects.filter(task=OuterRef("task"), state__in=Seat.FREE))
-    own_expired = own.filter(has_room, state=State.EXPIRED).order_by("-claimed_at")
-    # Seats are in task order, so tasks that others have begun come first.
-    of_use = Seat.objects.filter(~_dealt_with(member), campaign=campaign).order_by("position")
-    ahead = of_use.filter(state=Seat.State.NEW, position__gt=cursor)
-    overdue = Assignment.objects.filter(lease_ends_at__lt=now).exclude(member=member)
-    return {
-        "held_assignment": _first(own.filter(state=State.LEASED), "pk"),
-        "are_others_overdue": Exists(overdue),
-        "own_expired_task": _first(own_expired, "task"),
-        "reopened_task": _first(of_use.filter(state=Seat.State.REOPENED), "task"),
-        "next_position": _first(ahead, "position"),
-        "next_task": _first(ahead, "task"),
-    }
-
-
-def _dealt_with(member: int) -> Exists:
-    own = Assignment.objects.filter(task=OuterRef("task"), member=member)
-    return Exists(own.exclude(state=State.EXPIRED))
-
-
-def _first(rows: QuerySet[Any], column: str) -> Subquery:
-    return Subquery(rows.values(column)[:1])
+def _read(query: str, member: Member) -> AvailableWork:
+    ids = {"member": member.pk, "campaign": member.campaign_id, "cursor": member.seat_cursor}
+    return AvailableWork(*sql.first(query, now=timezone.now(), **ids))

@@ -6,7 +6,7 @@ import random
 from django.db import transaction
 from django.utils import timezone
 
-from annotation import compiled
+from annotation import sql
 from annotation.engine import available_work, gates, gold_scheduling, leases, seats
 from annotation.engine.available_work import AvailableWork
 from annotation.engine.kind import Kind
@@ -16,6 +16,7 @@ from annotation.models import Assignment, Member, Task
 
 State = Assignment.State
 PREPARING_RETRY_SECONDS = 2
+MOVE_CURSOR = "UPDATE annotation_member SET seat_cursor = %(position)s WHERE id = %(id)s"
 
 
 def claim(member: Member, kind: Kind) -> Assignment | Wait | Done:
@@ -26,13 +27,13 @@ def claim(member: Member, kind: Kind) -> Assignment | Wait | Done:
     if not isinstance(outcome, Assignment) and outcome.reason in ("leased", "finished"):
         if kind.is_preparing(member.campaign):
             return Wait("preparing", PREPARING_RETRY_SECONDS)
-        # The last tasks may have been made between the two looks.
+        # Preparation may have added its last tasks and ended since the first try.
         outcome = _claim(member, kind)
     return kind.after_claim(outcome) if isinstance(outcome, Assignment) else outcome
 
 
 def _claim(member: Member, kind: Kind) -> Assignment | Wait | Done:
-    # One transaction a try, so that nobody waits for a task while holding another.
+    # Each try has its own transaction, so nobody waits for one task's lock while holding another.
     while True:
         with transaction.atomic():
             if outcome := _try_to_claim(lock_annotator(member.pk), kind):
@@ -42,21 +43,21 @@ def _claim(member: Member, kind: Kind) -> Assignment | Wait | Done:
 
 
 def _try_to_claim(member: Member, kind: Kind) -> Assignment | Wait | Done | None:
-    """None means that someone else was quicker, or that others' leases must be ended first."""
-    seen = available_work.of(member)
-    if seen.are_others_overdue:
+    """None means try again: someone took the seat first, or overdue leases must be expired."""
+    work = available_work.of(member)
+    if work.are_others_overdue:
         return None
-    if seen.held_assignment:
-        held = member.assignments.get(pk=seen.held_assignment)
+    if work.held_assignment:
+        held = member.assignments.get(pk=work.held_assignment)
         return held if leases.renew(held) else None
-    gold_scheduling.mark_quiz(member, kind)  # the lead may have withdrawn the rest of it
+    gold_scheduling.mark_quiz(member, kind)  # a lead may have removed their last quiz tasks
     if barrier := gates.barrier(member):
         return barrier
     if gates.is_at_quota(member):
         return Done("quota")
 
-    # Gold is given only while there is real work behind it.
-    if seen.has_work:
+    # Gold is given only while real tasks remain for this person.
+    if work.has_work:
         if not member.is_admitted and (
             task := gold_scheduling.next_task(member, Task.GoldUse.QUIZ)
         ):
@@ -65,23 +66,23 @@ def _try_to_claim(member: Member, kind: Kind) -> Assignment | Wait | Done | None
             task := gold_scheduling.next_task(member, Task.GoldUse.CHECK)
         ):
             return _lease(member, kind, task, Task.GoldUse.CHECK)
-    return _claim_a_seat(member, kind, seen)
+    return _claim_a_seat(member, kind, work)
 
 
 def _claim_a_seat(
-    member: Member, kind: Kind, seen: AvailableWork
+    member: Member, kind: Kind, work: AvailableWork
 ) -> Assignment | Wait | Done | None:
-    if begun := seen.own_expired_task or seen.reopened_task:
+    if begun := work.own_expired_task or work.reopened_task:
         return _lease(member, kind, begun)
-    if seen.next_task:
-        # Had they met this task before, it would have been their own expired one.
-        if assignment := _lease(member, kind, seen.next_task, is_new_to_them=True):
-            _move_cursor(member.pk, seen.next_position)
+    if work.next_task:
+        # If they had leased this task before, it would have come up as `own_expired_task`.
+        if assignment := _lease(member, kind, work.next_task, is_new_to_them=True):
+            sql.execute(MOVE_CURSOR, id=member.pk, position=work.next_position)
         return assignment
-    if seen.last_position > member.seat_cursor:
-        _move_cursor(member.pk, seen.last_position)
-    if seen.first_lease_end:
-        seconds = (seen.first_lease_end - timezone.now()).total_seconds()
+    if work.last_position > member.seat_cursor:
+        sql.execute(MOVE_CURSOR, id=member.pk, position=work.last_position)
+    if work.first_lease_end:
+        seconds = (work.first_lease_end - timezone.now()).total_seconds()
         return Wait("leased", max(1, math.ceil(seconds)))
     return Done()
 
@@ -89,10 +90,10 @@ def _claim_a_seat(
 def _lease(
     member: Member, kind: Kind, task_id: int, gold_use: str = "", *, is_new_to_them: bool = False
 ) -> Assignment | None:
-    """After None, the caller rolls back."""
+    """Returns None if the task is no longer available. The caller must then roll back."""
     try:
         task = lock_task(task_id)
-    except Task.DoesNotExist:  # withdrawn just now, as tasks may be until anyone has had one
+    except Task.DoesNotExist:  # just deleted by `seats.withdraw_tasks`
         return None
     if task.gold_use != gold_use:
         return None
@@ -120,8 +121,3 @@ def _lease(
         # A quiz that is added later is for newcomers.
         Member.objects.filter(pk=member.pk).update(is_admitted=True)
     return assignment
-
-
-@compiled.update
-def _move_cursor(member_id: int, position: int) -> compiled.Change:
-    return Member.objects.filter(pk=member_id), {"seat_cursor": position}

@@ -1,16 +1,16 @@
 """Read an assignment's draft: the stored answer, with the edits made over it.
 
 A draft's version rises with each change and never restarts. A submit or a discard is a *reset*:
-the stored answer leads again. A field holds several values until the person chooses one.
+the stored answer is shown again. Edits that conflict are all kept, so a field can hold several
+values until the person chooses one. The first is shown, and the rest are its conflicting texts.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from annotation import compiled
 from annotation.engine import gold_scheduling
 from annotation.models import Assignment, Edit, Member, Seat, Task
 
@@ -86,8 +86,9 @@ def unfinished(member: Member) -> list[Unfinished]:
     if member.campaign.is_over or not member.has_drafts:
         return []
     found = []
-    for assignment in _with_drafts(member.pk):
-        if not _comes_again(assignment):
+    drafted = member.assignments.filter(has_draft=True).exclude(state=Assignment.State.LEASED)
+    for assignment in drafted.exclude(gold_use=Task.GoldUse.QUIZ):
+        if not _can_be_claimed_again(assignment):
             is_answered = assignment.state == Assignment.State.SUBMITTED
             found.append(Unfinished(assignment.pk, assignment.draft_version, not is_answered))
     return sorted(found, key=lambda one: one.assignment)
@@ -101,15 +102,17 @@ def open_edits(assignment: Assignment) -> list[Edit]:
     return _edits(assignment, Q(state=State.OPEN))
 
 
-def _comes_again(assignment: Assignment) -> bool:
+def _can_be_claimed_again(assignment: Assignment) -> bool:
     if assignment.state != Assignment.State.EXPIRED:
         return False
     free = Seat.objects.filter(task=assignment.task_id, state__in=Seat.FREE)
-    return free.exists() or (bool(assignment.gold_use) and gold_scheduling.comes_again(assignment))
+    return free.exists() or (
+        bool(assignment.gold_use) and gold_scheduling.can_be_claimed_again(assignment)
+    )
 
 
 def _edits(assignment: Assignment, which: Q) -> list[Edit]:
-    """Oldest first. A task that is answered in one go has none, and costs no query."""
+    """Oldest first. A task that was never autosaved costs no query."""
     if not assignment.draft_version:
         return []
     return list(assignment.edits.filter(which).order_by("version", "pk"))
@@ -135,9 +138,3 @@ def _values(
 
 def _listed(edit: Edit) -> dict[str, object]:
     return {name: getattr(edit, name) for name in ("position", "value", "suggestion", "state")}
-
-
-@compiled.rows
-def _with_drafts(member_id: int) -> QuerySet[Assignment]:
-    drafted = Assignment.objects.filter(member=member_id, has_draft=True)
-    return drafted.exclude(state=Assignment.State.LEASED).exclude(gold_use=Task.GoldUse.QUIZ)

@@ -1,6 +1,7 @@
 """Change a draft. Requests may arrive twice, late, or from two tabs at once.
 
-Only an edit, a submit or a discard whose writer had a value in view can close that value.
+A *writer* is one browser tab or API client. An edit, submit or discard may close a saved value
+only if its writer had seen that value, so no work is lost unseen.
 """
 
 from collections.abc import Mapping, Sequence
@@ -31,14 +32,14 @@ class Change:
     position: int
     value: Any
     sequence: int  # rises with each of its writer's edits
-    stamp: int = 0  # the version of the value that it was made over
+    stamp: int = 0  # the version of the value that this one replaces
     suggestion: str = ""
-    settled: Sequence[Any] = field(default_factory=list)  # other values, taken or dismissed
+    settled: Sequence[Any] = field(default_factory=list)  # conflicting texts that it settles
 
 
 @dataclass(frozen=True)
 class Seen:
-    """What a submit or a discard had in view: the draft at a version, and its writer's edits."""
+    """What the writer of a submit or discard had seen: a draft version, and its own edits."""
 
     version: int
     writer: str = ""
@@ -59,7 +60,7 @@ def save(
     revision: int | None = None,
     timing: Mapping[str, float] | None = None,
 ) -> None:
-    """Edits that name an outdated `revision` are kept behind the stored answer."""
+    """Edits that name an outdated `revision` become conflicting texts of the stored answer."""
     _lock(assignment)
     stored, before = fields.stored(assignment), assignment.draft_version
     edits = list(assignment.edits.filter(position__in=[c.position for c in changes]).order_by("pk"))
@@ -71,11 +72,11 @@ def save(
         earlier = [edit for edit in edits if edit.position == change.position]
         is_repeat = any(e.writer == writer and e.sequence >= change.sequence for e in earlier)
         if not (is_repeat or _is_past(assignment, writer, change.sequence)):
-            box = _Field(assignment, fields, change.position, stored[change.position], earlier)
-            box.write(change, writer)
+            edited = _Field(assignment, fields, change.position, stored[change.position], earlier)
+            edited.write(change, writer)
             if revision is not None and revision < assignment.revision_number:
-                box.lead_with_stored(Origin.STORED)
-            edits += box.added
+                edited.show_stored_first(Origin.STORED)
+            edits += edited.added
     for phase, seconds in (timing or {}).items():
         assignment.draft_timing[phase] = max(seconds, assignment.draft_timing.get(phase, 0))
     if assignment.draft_version > before:
@@ -84,7 +85,7 @@ def save(
 
 @transaction.atomic
 def discard(assignment: Assignment, fields: Fields, seen: Seen | None) -> None:
-    """Set the open edits aside, so that the stored answer leads again."""
+    """Set the open edits aside, so that the stored answer is shown again."""
     _lock(assignment)
     if seen and is_repeat(assignment, seen):
         return
@@ -100,19 +101,19 @@ def discard(assignment: Assignment, fields: Fields, seen: Seen | None) -> None:
 
 
 def follow_reviewer(assignment: Assignment, fields: Fields, positions: Sequence[int]) -> None:
-    """Lead with what a reviewer has just stored in these fields. Typed values stay beside it."""
+    """Show what a reviewer has just stored in these fields. Typed values become conflicts."""
     _lock(assignment)
     stored, edits = fields.stored(assignment), drafts.open_edits(assignment)
     for position in positions:
         earlier = [edit for edit in edits if edit.position == position]
-        _Field(assignment, fields, position, stored[position], earlier).lead_with_stored(
+        _Field(assignment, fields, position, stored[position], earlier).show_stored_first(
             Origin.REVIEWER
         )
     _note_changes(assignment, fields, stored)
 
 
 def demand_attention(assignment: Assignment) -> None:
-    """Something that is no edit, such as a reviewer's comments, must be seen before a submit."""
+    """Refuse submits from writers that have not yet seen something new, such as a review."""
     _lock(assignment)
     assignment.draft_version += 1
     assignment.draft_notice_version = assignment.draft_version
@@ -120,7 +121,7 @@ def demand_attention(assignment: Assignment) -> None:
 
 
 def is_repeat(assignment: Assignment, seen: Seen) -> bool:
-    """One that has seen its writer's last reset is a new request, whatever its number."""
+    """Whether this submit or discard was done already. One that has seen the result is new."""
     return _is_past(assignment, seen.writer, seen.sequence, after_version=seen.version)
 
 
@@ -152,7 +153,7 @@ class Submission:
             _check_seen(self.assignment, self.left_out, self.seen)
 
     def close_edits(self) -> None:
-        """If it names no draft, what was typed and left out stays open beside the answer."""
+        """If the submit names no draft version, typed values that it left out stay open."""
         _reset(self.assignment, self.seen)
         self.assignment.has_draft = False
         for edit in self.edits:
@@ -193,18 +194,18 @@ class _Field:
             edit
             for edit in self.edits
             if edit.version == change.stamp
-            # An edit of its own that the writer has typed on from before hearing of its version.
+            # The writer's own earlier edit, whose version it had not yet been told.
             or (edit.writer == writer and edit.version > change.stamp)
             or self.as_stored(edit.value) in (*needless, *BLANK)
         ]
-        # A row for each pause in typing would outgrow the answers a hundredfold.
+        # Reuse the writer's row. One for each autosave would outgrow the answers a hundredfold.
         own = next((edit for edit in replaced if edit.writer == writer), None)
         edit = own or Edit(assignment=self.assignment, position=self.position, writer=writer)
         edit.value, edit.suggestion = change.value, change.suggestion
         edit.sequence = change.sequence
         self._replace([other for other in replaced if other is not own], edit)
 
-    def lead_with_stored(self, origin: str) -> None:
+    def show_stored_first(self, origin: str) -> None:
         replaced = [
             edit
             for edit in self.edits
@@ -252,7 +253,7 @@ def _lock(assignment: Assignment) -> None:
 
 
 def _check_seen(assignment: Assignment, edits: Sequence[Edit], seen: Seen) -> None:
-    """Refuse to act on a draft with a reset, or one of these edits, that was not in view."""
+    """Refuse if the writer has not seen every reset of the draft and each of these edits."""
     marks = [(edit.version, edit.writer, edit.sequence) for edit in edits]
     marks += [(r["version"], r["writer"], r["sequence"]) for r in assignment.draft_resets]
     marks.append((assignment.draft_notice_version, "", 0))
@@ -264,7 +265,7 @@ def _check_seen(assignment: Assignment, edits: Sequence[Edit], seen: Seen) -> No
 
 
 def _is_past(assignment: Assignment, writer: str, sequence: int, after_version: int = 0) -> bool:
-    """Whether this writer has since submitted or discarded, with this in view."""
+    """Whether the writer has submitted or discarded at this sequence number or a later one."""
     own = (one for one in assignment.draft_resets if writer and one["writer"] == writer)
     return any(sequence <= one["sequence"] and one["version"] > after_version for one in own)
 

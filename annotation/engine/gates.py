@@ -12,7 +12,7 @@ def needs_consent(member: Member) -> bool:
 
 
 def require_consent(member: Member) -> None:
-    """Even in a closed campaign, since an answer that is stored then counts after reopening."""
+    """Also applies in a closed campaign, since an answer stored then counts after reopening."""
     if _lacks_consent(member):
         raise NeedsConsent("Agree to the campaign's consent page first.")
 

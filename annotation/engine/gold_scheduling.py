@@ -1,4 +1,4 @@
-"""Gold in the flow of work: the entry quiz, hidden checks, and the rule that pauses people.
+"""When people get gold tasks (the entry quiz, hidden checks), and what follows from the score.
 
 The caller holds the member's lock.
 """
@@ -37,7 +37,7 @@ class GoldScorer(Protocol):
 
 
 def next_task(member: Member, use: str) -> int | None:
-    """One that they left unfinished, or else any whose source they have not met."""
+    """A gold task that the member left unfinished, or else a random one with an unseen source."""
     own = member.assignments.filter(task=OuterRef("pk"))
     same_source = member.campaign.tasks.filter(document=OuterRef(OuterRef("document")))
     met = member.assignments.filter(task__in=same_source).exclude(state=State.EXPIRED)
@@ -47,7 +47,7 @@ def next_task(member: Member, use: str) -> int | None:
 
 
 def is_check_due(member: Member) -> bool:
-    """Each stretch of 1/rate tasks holds one check, at a place that only the server can tell."""
+    """Each run of 1/rate tasks has one check, at a position derived from the secret key."""
     rate, answered = member.campaign.check_rate, member.answered_count
     if not rate:
         return False
@@ -57,15 +57,15 @@ def is_check_due(member: Member) -> bool:
     return answered == first + draw % (following - first)
 
 
-def comes_again(check: Assignment) -> bool:
-    """Whether an expired check is still theirs. If not, it must seem to have gone to others."""
+def can_be_claimed_again(check: Assignment) -> bool:
+    """Whether they may retake an expired check. If not, it must look like a task others took."""
     member = check.member
     is_check = check.task.gold_use == Use.CHECK
     return is_check and is_check_due(member) and available_work.of(member).has_work
 
 
 def aliases(task: Task, parts: list[int]) -> dict[int, int]:
-    """Ids in no order for a task's candidates. Their own rise from task to task, except in gold."""
+    """Random ids for a task's candidates. Real ids rise from task to task, so gold stands out."""
     draw = random.Random(salted_hmac("candidate aliases", str(task.pk)).digest())
     return dict(zip(parts, draw.sample(ALIASES, len(parts)), strict=True))
 

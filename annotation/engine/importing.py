@@ -31,7 +31,7 @@ class OutsideAnswer:
     voter: str
     task_id: int
     values: Values
-    circumstances: dict[str, Any] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -66,7 +66,7 @@ def plan(
     free: defaultdict[int, list[Seat]] = defaultdict(list)
     for seat in campaign.seats.filter(state__in=Seat.FREE).order_by("state", "-position"):
         free[seat.task_id].append(seat)
-    # Anyone of that name, so that the campaign's own export never counts a second time.
+    # Match members by any name, so that importing the campaign's own export adds no votes.
     namesakes = defaultdict(set)
     for member in campaign.members.select_related("person"):
         for name in (member.outside_id or member.person.username, member.pseudonym):
@@ -92,7 +92,7 @@ def plan(
 
 
 def lock(campaign: Campaign) -> None:
-    """Hold all that a plan rests on. The caller is in a transaction, and holds no lock yet."""
+    """Lock every row that a plan depends on. The caller is in a transaction, with no lock yet."""
     voters = campaign.members.filter(origin=Member.Origin.IMPORTED).order_by("pk")
     while True:
         with transaction.atomic():
@@ -100,16 +100,16 @@ def lock(campaign: Campaign) -> None:
             campaign.corpus.lock()
             if voters.count() == locked:
                 break
-            # Another import added voters meanwhile. Let go, since they come before the corpus.
+            # Another import added voters. Start again, since members are locked before the corpus.
             transaction.set_rollback(True)
     seats.lock_all_tasks(campaign)
     campaign.refresh_from_db()
 
 
-def know_by_ids(campaign: Campaign, emails: Mapping[str, str]) -> list[str]:
-    """After `lock`. A voter who was stored under their email takes the id that it goes with.
+def rename_emails_to_ids(campaign: Campaign, emails: Mapping[str, str]) -> list[str]:
+    """Rename voters who were stored under their email to their id. Call it after `lock`.
 
-    Returns the ids of those who already count under both.
+    Returns the ids of those whose answers already count under both names.
     """
     imported, twice = _imported(campaign), []
     for name, email in emails.items():
@@ -140,7 +140,7 @@ def store(campaign: Campaign, made: Plan) -> list[Revision]:
                 revision_number=1,
                 claimed_at=now,
                 submitted_at=now,
-                as_imported=answer.circumstances or None,
+                as_imported=answer.metadata or None,
             )
             for answer in answers
         ),
@@ -169,7 +169,7 @@ def _imported(campaign: Campaign) -> dict[str, Member]:
 
 
 def _add_voters(campaign: Campaign, names: Sequence[str]) -> None:
-    """Each gets a person of their own, since a name in a file proves nothing about an account."""
+    """Each voter gets a new Person, since a name in a file proves nothing about an account."""
     people = Person.objects.bulk_create(
         Person(
             username=f"imported-{secrets.token_hex(8)}",

@@ -21,7 +21,7 @@ def renew(assignment: Assignment) -> bool:
 
 @transaction.atomic
 def skip(assignment: Assignment, *, reason: str = "") -> None:
-    """Give the task to others, for good."""
+    """Give the task to others. This person will not get it again."""
     lock_task(assignment.task_id)
     assignment.refresh_from_db(fields=["state"])
     if assignment.state == State.SUBMITTED:

@@ -1,14 +1,21 @@
-"""Row locks, held until commit. They are `no_key`, so they never block a foreign key check."""
+"""Row locks, held until commit. They are NO KEY locks, so they never block a foreign key check."""
 
-from django.db.models import QuerySet
+from django.db import connection
 
-from annotation import compiled
+from annotation import sql
 from annotation.errors import NotAllowed
-from annotation.models import Member, Task
+from annotation.models import Campaign, Member, Task
+
+MEMBER = """
+    SELECT {columns} FROM annotation_member AS member
+    JOIN annotation_campaign AS campaign ON campaign.id = member.campaign_id
+    WHERE member.id = %(id)s"""
+TASK = "SELECT {columns} FROM annotation_task AS task WHERE id = %(id)s"
 
 
 def lock_member(member_id: int) -> Member:
-    [member] = _locked_member(member_id)
+    member: Member
+    member, member.campaign = sql.first(MEMBER + _lock("member"), Member, Campaign, id=member_id)
     return member
 
 
@@ -24,17 +31,12 @@ def lock_annotator(member_id: int) -> Member:
 
 
 def lock_task(task_id: int) -> Task:
-    for task in _locked_task(task_id):
+    task: Task
+    for task in sql.first(TASK + _lock("task"), Task, id=task_id):
         return task
     raise Task.DoesNotExist
 
 
-@compiled.rows
-def _locked_member(pk: int) -> QuerySet[Member]:
-    locked = Member.objects.select_for_update(no_key=True, of=["self"])
-    return locked.select_related("campaign").filter(pk=pk)
-
-
-@compiled.rows
-def _locked_task(pk: int) -> QuerySet[Task]:
-    return Task.objects.select_for_update(no_key=True).filter(pk=pk)
+def _lock(table: str) -> str:
+    """SQLite has no row locks. There, the transaction has locked the whole database already."""
+    return f" FOR NO KEY UPDATE OF {table}" if connection.vendor == "postgresql" else ""

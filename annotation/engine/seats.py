@@ -1,29 +1,34 @@
-"""Make, take and give up seats."""
+"""Make, take and give up seats. A seat is room for one counted answer to a task."""
 
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet, Subquery
+from django.db.models import Count, F, Q, QuerySet
 from django.dispatch import Signal
 
-from annotation import compiled
+from annotation import sql
 from annotation.models import Assignment, Campaign, Member, Seat, Task
 from corpora.errors import Refusal
 
 # Sent with `campaign` when the set of counted answers may have changed. It is a signal because
 # leases of every campaign expire together, so no one kind can be passed in.
 seats_changed = Signal()
+# Reopened seats go first ("reopened" sorts after "new"), because every claim looks through them.
+TAKE_SEAT = """
+    UPDATE annotation_seat SET assignment_id = %(id)s, state = 'taken' WHERE id = (
+        SELECT id FROM annotation_seat WHERE task_id = %(task)s AND state IN ('new', 'reopened')
+        ORDER BY state DESC, position LIMIT 1)"""
 
 
 def add_tasks(campaign: Campaign, tasks: Sequence[Task]) -> None:
-    """The caller holds the corpus's lock, so seats commit in order, as cursors need."""
+    """The caller holds the corpus's lock, so seats commit in order and no cursor passes one."""
     Task.objects.bulk_create(tasks, batch_size=1000)
     _add_seats(campaign, [(task.pk, campaign.overlap + task.extra_seats) for task in tasks])
     Campaign.objects.filter(pk=campaign.pk).update(task_count=F("task_count") + len(tasks))
 
 
 def withdraw_tasks(campaign: Campaign) -> None:
-    """Only while nobody has had one. The caller holds the corpus's lock and every task's."""
+    """Delete all tasks, none of which was claimed. The caller has locked them and the corpus."""
     campaign.seats.all().delete()
     campaign.tasks.all().delete()
     Campaign.objects.filter(pk=campaign.pk).update(task_count=0)
@@ -31,16 +36,8 @@ def withdraw_tasks(campaign: Campaign) -> None:
 
 def take(assignment: Assignment) -> bool:
     """Give it a free seat of its task, if there is one. The caller holds the task's lock."""
-    assignment.has_seat = bool(_take_free_seat(assignment.task_id, assignment.pk))
+    assignment.has_seat = bool(sql.execute(TAKE_SEAT, id=assignment.pk, task=assignment.task_id))
     return assignment.has_seat
-
-
-@compiled.update
-def _take_free_seat(task_id: int, assignment_id: int) -> compiled.Change:
-    free = Seat.objects.filter(task=task_id, state__in=Seat.FREE)
-    # "reopened" sorts after "new". Those go first, to keep their list short.
-    first = Subquery(free.order_by("-state", "position").values("pk")[:1])
-    return Seat.objects.filter(pk=first), {"assignment": assignment_id, "state": Seat.State.TAKEN}
 
 
 def vacate(assignment: Assignment) -> None:
@@ -54,7 +51,7 @@ def vacate(assignment: Assignment) -> None:
 
 
 def remove(seats: QuerySet[Seat]) -> None:
-    """Delete these seats, and note whose they were. Needs their tasks' locks."""
+    """Delete these seats, and mark their answers `would_count`. Needs their tasks' locks."""
     answers = Assignment.objects.filter(seat__in=seats, state=Assignment.State.SUBMITTED)
     answers.update(would_count=True)
     seats.delete()
@@ -103,7 +100,7 @@ def uncounted() -> QuerySet[Assignment]:
 
 
 def next_in_line(answers: QuerySet[Assignment]) -> QuerySet[Assignment]:
-    """Those that may take a free seat: any that had one, then late ones unless it is closed."""
+    """Answers in line for a seat: those that had one, then late ones if the campaign is open."""
     may_be_seated = Q(would_count=True) | ~Q(task__campaign__state__in=Campaign.OVER)
     return answers.filter(may_be_seated).order_by("-would_count", "submitted_at", "pk")
 

@@ -4,18 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation import compiled
+from annotation import sql
 from annotation.engine import edits, gates, gold_scheduling, leases, seats
 from annotation.engine.kind import Kind
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.errors import Conflict
-from annotation.models import Assignment, Member, Seat, Task
+from annotation.models import Assignment, Member, Task
 from corpora.errors import Refusal
 
 State = Assignment.State
+WITH_SEAT = """
+    SELECT {columns}, EXISTS (SELECT 1 FROM annotation_seat WHERE assignment_id = %(id)s)
+    FROM annotation_assignment AS assignment WHERE id = %(id)s"""
+COUNT_ANSWER = "UPDATE annotation_member SET answered_count = answered_count + 1 WHERE id = %(id)s"
 
 
 @dataclass(frozen=True)
@@ -37,19 +40,19 @@ def submit(
 ) -> Assignment:
     """Store the answers in `payload`, and return the assignment as it now stands.
 
-    Different answers need the next `revision` number, or else the `draft` that the person had in
-    view. `guideline_version` is what they had in view; by default, the one in force.
+    A correction needs the next `revision` number, or else the `draft` version that the person
+    saw. `guideline_version` is the one that they saw; by default, the one in force.
     With `by_alias`, candidates go by the ids that the annotator was shown.
     """
     answers = kind.clean(assignment, payload, by_alias=by_alias)
     with transaction.atomic():
         member = lock_annotator(assignment.member_id)
         task = lock_task(assignment.task_id)
-        [assignment] = _as_it_stands(assignment.pk)
-        assignment.member, assignment.task = member, task
+        assignment, has_seat = sql.first(WITH_SEAT, Assignment, id=assignment.pk)
+        assignment.member, assignment.task, assignment.has_seat = member, task, bool(has_seat)
         following = assignment.revision_number + 1
         if draft and edits.is_repeat(assignment, draft):
-            if edits.is_latest(assignment, draft) and not _stands(assignment, kind, answers):
+            if edits.is_latest(assignment, draft) and not _is_stored(assignment, kind, answers):
                 raise Conflict("This writer has used that sequence number. Send a higher one.")
             return assignment
         submission = edits.Submission(assignment, kind.fields, answers, draft)
@@ -86,7 +89,7 @@ def submit(
     return assignment
 
 
-def _stands(assignment: Assignment, kind: Kind, answers: object) -> bool:
+def _is_stored(assignment: Assignment, kind: Kind, answers: object) -> bool:
     return assignment.state == State.SUBMITTED and any(
         kind.is_repeat(assignment, answers, as_correction=choice) for choice in (False, True)
     )
@@ -97,7 +100,7 @@ def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) 
         seats.vacate(assignment)  # it has a seat only if it was claimed as the campaign closed
     elif assignment.gold_use:
         is_prompt = assignment.state == State.LEASED or assignment.gold_use == Task.GoldUse.QUIZ
-        assignment.would_count = is_prompt or gold_scheduling.comes_again(assignment)
+        assignment.would_count = is_prompt or gold_scheduling.can_be_claimed_again(assignment)
     elif assignment.state != State.LEASED:
         # Late. It takes a free seat if there is one, and is otherwise kept without counting.
         leases.expire(leases.overdue().filter(task_id=assignment.task_id))
@@ -107,19 +110,7 @@ def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) 
     assignment.reading_seconds = timing.reading_seconds
     assignment.answering_seconds = timing.answering_seconds
     if assignment.gold_use != Task.GoldUse.QUIZ:
-        _add_to_count(member.pk)
-
-
-@compiled.rows
-def _as_it_stands(pk: int) -> QuerySet[Assignment]:
-    seat = Seat.objects.filter(assignment=OuterRef("pk"))
-    known = {"has_seat": Exists(seat)}  # fills the cached property
-    return Assignment.objects.annotate(**known).filter(pk=pk)
-
-
-@compiled.update
-def _add_to_count(member_id: int) -> compiled.Change:
-    return Member.objects.filter(pk=member_id), {"answered_count": F("answered_count") + 1}
+        sql.execute(COUNT_ANSWER, id=member.pk)
 
 
 def _by_the_clock(assignment: Assignment) -> Timing:

@@ -112,7 +112,7 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
             continue
         key = (voter, target.task)
         answer = gathered.setdefault(key, OutsideAnswer(record.place, *key, {}))
-        metadata.note(answer.circumstances, target.judged_as, record.import_metadata)
+        metadata.note(answer.metadata, target.judged_as, record.import_metadata)
         if answer.values.setdefault(target.judged_as, values) != values:
             cause = f"{voter!r} gave other answers on the same text earlier, and those are kept"
             matched.problems.append(Problem(record.place, cause))

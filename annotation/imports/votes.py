@@ -32,7 +32,7 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
         emails = {
             one.annotator: one.email for one in records if one.annotator in named and one.email
         }
-        twice = importing.know_by_ids(campaign, emails)
+        twice = importing.rename_emails_to_ids(campaign, emails)
         plan = importing.plan(campaign, matched.answers, _stored(campaign))
         warnings = _warnings(campaign, matched, plan) + [
             f"the voters {name!r} and {emails[name]!r} are one person; exclude the second"

@@ -54,7 +54,7 @@ class Campaign(models.Model):
     # If set, someone whose accuracy is lower after `pause_after` hidden checks is paused.
     pause_below = models.FloatField(null=True)
     pause_after = models.PositiveSmallIntegerField(default=3)
-    # Kept beside the tasks, so that showing progress never counts them.
+    # Stored, so that showing progress needs no COUNT over the tasks.
     task_count = models.PositiveIntegerField(default=0)
     last_seat_position = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -84,23 +84,23 @@ class Campaign(models.Model):
 
     @property
     def candidate_sets(self) -> models.QuerySet[CandidateSet]:
-        """Those from which its tasks may be made."""
+        """The candidate sets from which the campaign's tasks may be made."""
         if self.run_id:
             return CandidateSet.objects.filter(run=self.run_id)
         return CandidateSet.objects.filter(run__corpus=self.corpus_id)
 
     def lease_end(self) -> datetime:
-        """Of a lease that begins or is renewed now."""
+        """When a lease that begins or is renewed now will end."""
         return timezone.now() + timedelta(minutes=self.lease_minutes)
 
     def system_names(self) -> dict[int, str]:
-        """Who wrote each of its candidates, by id, if systems did."""
+        """The name of the system that wrote each candidate, by the candidate's id."""
         own = Candidate.objects.filter(candidate_set__tasks__campaign=self, output__isnull=False)
         return dict(own.values_list("pk", "output__system__name"))
 
 
 class Guideline(models.Model):
-    """One version of a campaign's guidelines. A change adds one and edits none."""
+    """One version of a campaign's guidelines. A change adds a version."""
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="guidelines")
     number = models.PositiveIntegerField()
@@ -150,16 +150,16 @@ class Member(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     pseudonym = models.CharField(max_length=40, default=new_pseudonym)
     origin = models.CharField(max_length=10, choices=Origin, blank=True, default="")
-    # What they are called where they came from.
+    # Their Prolific id, or their name in the imported votes file.
     outside_id = models.CharField(max_length=150, blank=True, default="")
     # Null again once the consent text has changed, unless the change was minor.
     consented_at = models.DateTimeField(null=True)
-    # Set once the entry quiz is behind them, or was not there to take.
+    # Set once they have passed the entry quiz, or began when there was none.
     is_admitted = models.BooleanField(default=False)
     hold = models.CharField(max_length=20, choices=Hold, blank=True, default="")
     # The gold rule looks only at checks answered since a lead last lifted a hold.
     resumed_at = models.DateTimeField(null=True)
-    # No seat up to this position is of use to the member, unless it has been reopened.
+    # A claim skips the seats up to this position, except reopened ones.
     seat_cursor = models.BigIntegerField(default=0)
     answered_count = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -202,7 +202,7 @@ class Member(models.Model):
 
     @property
     def task_goal(self) -> int:
-        """What their progress is out of. A quota may have been lowered below their answers."""
+        """The total in their progress bar. A quota may have been lowered below their answers."""
         tasks, quota = self.campaign.task_count, self.campaign.quota
         return tasks if quota is None else min(tasks, max(quota, self.answered_count))
 

@@ -4,12 +4,12 @@ from annotation.models.work import Assignment
 
 
 class Edit(models.Model):
-    """A value for one field of a task. Its writer's next edit takes its row; nothing deletes it."""
+    """An autosaved value of one field. Never deleted, but the same tab's next edit updates it."""
 
     class State(models.TextChoices):
         OPEN = "open"
         SUBMITTED = "submitted"
-        REPLACED = "replaced"  # by someone who had it in view
+        REPLACED = "replaced"  # by someone who had seen it
         DISCARDED = "discarded"
 
     class Origin(models.TextChoices):
@@ -23,7 +23,7 @@ class Edit(models.Model):
     # The suggestion that the value began from.
     suggestion = models.TextField(blank=True)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.TYPED)
-    # The tab, and its own count of its edits, which together make a repeat harmless.
+    # Idempotency key: the id of the tab that wrote it, and that tab's count of its edits.
     writer = models.CharField(max_length=40, blank=True)
     sequence = models.PositiveBigIntegerField(default=0)
     # The draft's version when it was saved, and when it stopped being open.

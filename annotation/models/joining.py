@@ -33,7 +33,7 @@ class Invite(models.Model):
 
 
 class Consent(models.Model):
-    """The very words that a member agreed to, which the campaign's own may no longer be."""
+    """The exact text that a member agreed to. The campaign's text may have changed since."""
 
     member = models.ForeignKey(Member, models.PROTECT, related_name="consents")
     text = models.TextField()  # Markdown

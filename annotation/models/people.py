@@ -10,7 +10,7 @@ class Person(AbstractUser):
     may_create_campaigns = models.BooleanField(default=False, db_default=False)
     # The name without case, folded in Python: SQLite's own LOWER knows only ASCII.
     folded_name = models.TextField(blank=True, db_default="")
-    # The row stays, without a name, since their work hangs on it.
+    # An erased person's row stays, without a name, because their answers refer to it.
     erased_at = models.DateTimeField(null=True)
 
     class Meta:

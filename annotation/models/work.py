@@ -3,18 +3,11 @@ from functools import cached_property
 from django.db import models
 from django.db.models import Q
 
-from annotation import compiled
 from annotation.models.campaigns import Campaign, Member
 from annotation.questions import equal_texts
 from corpora.formats.turns import dialogue_text
 from corpora.models import Document
 from generation.models import Candidate, CandidateSet
-
-
-@compiled.rows
-def _candidate_texts(set_id: int) -> models.QuerySet[Candidate, tuple[int, str]]:
-    own = Candidate.objects.filter(candidate_set=set_id)
-    return own.order_by("position").values_list("pk", "text")
 
 
 class Task(models.Model):
@@ -23,8 +16,8 @@ class Task(models.Model):
         QUIZ = "quiz", "Entry quiz"
         CHECK = "check", "Hidden check"
 
-    # Neither in the results nor given out: a set whose corruptions stand in for it as gold, or
-    # such a stand-in that was withdrawn.
+    # Neither given out nor in the results. It marks a task whose corrupted copy is used as gold,
+    # and such a copy once it is withdrawn.
     SET_ASIDE = "aside"
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tasks")
@@ -65,7 +58,8 @@ class Task(models.Model):
     @cached_property
     def candidate_texts(self) -> dict[int, str]:
         """By id, in their set's order."""
-        return dict(_candidate_texts(self.candidate_set_id))
+        own = Candidate.objects.filter(candidate_set=self.candidate_set_id)
+        return dict(own.order_by("position").values_list("pk", "text"))
 
     @property
     def distinct_candidates(self) -> list[Candidate]:
@@ -77,7 +71,7 @@ class Task(models.Model):
 
 
 class Assignment(models.Model):
-    """All that one person has to do with one task."""
+    """One person's lease on one task, and then their answer or skip."""
 
     class State(models.TextChoices):
         LEASED = "leased"
@@ -88,35 +82,35 @@ class Assignment(models.Model):
     task = models.ForeignKey(Task, models.PROTECT, related_name="assignments", db_index=False)
     member = models.ForeignKey(Member, models.PROTECT, related_name="assignments", db_index=False)
     state = models.CharField(max_length=10, choices=State)
-    # What the task was when it was given out. An answer to gold never takes a seat.
+    # The task's gold use when it was given out. An answer to gold never takes a seat.
     gold_use = models.CharField(max_length=10, choices=Task.GoldUse, blank=True, db_default="")
     shown_order = models.JSONField()
-    # What the annotator routes call those candidates, since their own ids would give gold away.
-    # Null where they go by their own ids, as in a task that Panch 0.1.0 gave out.
+    # The ids that the annotator sees for those candidates, since real ids would reveal gold.
+    # Null if the real ids were shown, as Panch 0.1.0 did.
     aliases = models.JSONField(null=True)
     # Whether the answer lacks a seat only because its author is excluded or its task is gold.
     would_count = models.BooleanField(default=False, db_default=False)
-    # The number of the revision that stands; 0 before the first submit.
+    # The number of the latest revision; 0 before the first submit.
     revision_number = models.PositiveIntegerField(default=0)
     skip_reason = models.TextField(blank=True)
     claimed_at = models.DateTimeField()
     lease_ends_at = models.DateTimeField(null=True)
     revealed_at = models.DateTimeField(null=True)
-    # These describe the first answer. A correction takes a moment, and says nothing about care.
+    # These time the first answer only. Corrections are quick, and would distort the pace.
     submitted_at = models.DateTimeField(null=True)
     reading_seconds = models.FloatField(null=True)
     answering_seconds = models.FloatField(null=True)
-    # Of an imported answer: its order, timings, revision and so on, as far as its file gave them.
+    # Import metadata: the shown order, timings, revision and so on, where the file had them.
     as_imported = models.JSONField(null=True)
-    # The draft's own state lies here, so that a task answered in one go costs no further query.
+    # The draft's state is stored here, so that a task with no autosave costs no extra query.
     draft_version = models.PositiveIntegerField(default=0, db_default=0)
     # Each submit and discard, as {"version", "writer", "sequence"}.
     draft_resets = models.JSONField(default=list, db_default=[])
-    # The version from which a submit must have seen that the work was sent back.
+    # The version at which the work was sent back. A submit must name this or a later one.
     draft_notice_version = models.PositiveIntegerField(default=0, db_default=0)
-    # Seconds spent so far by phase, for whichever device carries on.
+    # Seconds spent reading and answering so far, so that another device can go on counting.
     draft_timing = models.JSONField(default=dict, db_default={})
-    # Whether an open edit differs from what is stored, and no skip has given it up since.
+    # Whether an open edit differs from the stored answer. A skip clears it.
     has_draft = models.BooleanField(default=False, db_default=False)
 
     class Meta:
@@ -146,7 +140,7 @@ class Assignment(models.Model):
 
     @property
     def shown_ids(self) -> dict[int, int]:
-        """The id that its annotator sees for each candidate's own, in the order shown."""
+        """Maps each candidate's real id to the one that the annotator sees, in the order shown."""
         return dict(zip(self.shown_order, self.aliases or self.shown_order, strict=True))
 
     @cached_property
@@ -168,9 +162,9 @@ class Seat(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="seats", db_index=False)
     task = models.ForeignKey(Task, models.PROTECT, related_name="seats")
     assignment = models.OneToOneField(Assignment, models.PROTECT, null=True, related_name="seat")
-    # Free seats are found by this. SQLite answers `assignment IS NULL` by walking all of them.
+    # Free seats are found by state, because SQLite scans every seat for `assignment IS NULL`.
     state = models.CharField(max_length=10, choices=State, default=State.NEW)
-    # Its place in the campaign's queue. Ordered by id, PostgreSQL walks other campaigns' seats.
+    # The order of claiming. With ORDER BY id, PostgreSQL would scan other campaigns' seats too.
     position = models.PositiveBigIntegerField()
 
     class Meta:

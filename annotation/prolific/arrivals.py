@@ -1,4 +1,4 @@
-"""What a participant's address says about them. None of it is proof until it is signed."""
+"""Read the ids in a participant's study URL. Anyone can type them, unless the URL is signed."""
 
 import re
 from dataclasses import dataclass

@@ -33,7 +33,7 @@ def enter(
     """
     if study.study_id and arrival.study_id != study.study_id:
         raise TurnedAway("This address is for another study", ASK)
-    is_signed = _needs_proof(study, arrival, signed_in)
+    is_signed = _needs_signature(study, arrival, signed_in)
     if is_signed:  # before the lock, since it may wait for Prolific's keys
         signatures.verify(arrival, workspace_id=study.workspace_id)
     with transaction.atomic():
@@ -41,7 +41,9 @@ def enter(
         study = ProlificStudy.objects.select_for_update(no_key=True).get(pk=study.pk)
         known = _known(study, arrival)
         if not (study.requires_signature or is_signed):
-            _refuse_a_second(study, known, Q(person=signed_in) | Q(pseudonym__in=entered_as))
+            _refuse_second_participant(
+                study, known, Q(person=signed_in) | Q(pseudonym__in=entered_as)
+            )
         if known:
             return _resume(known, arrival, is_signed=is_signed)
         if refusal := why_closed_to_newcomers(study):
@@ -72,7 +74,7 @@ def why_closed_to_newcomers(study: ProlificStudy) -> TurnedAway | None:
 def enrol(campaign: Campaign, participant_id: str, session_id: str, study_id: str = "") -> Member:
     if Fingerprints(campaign).knows(participant_id):
         raise TurnedAway("You have already taken part in this study", RETURN_IT)
-    # The name is random, so that no id can meet an existing account or show where names do.
+    # The username is random, so the id cannot clash with an account or leak where usernames show.
     person = Person.objects.create(
         username=f"participant-{secrets.token_hex(8)}", password=make_password(None)
     )
@@ -85,7 +87,7 @@ def enrol(campaign: Campaign, participant_id: str, session_id: str, study_id: st
 
 
 def farewell(participant: Participant) -> TurnedAway:
-    """For someone who was removed. A code that they had earned is still theirs."""
+    """The refusal for a removed participant. It includes any completion code that they earned."""
     code = participant.code
     advice = f"Your completion code is {code}." if code else "There is no completion code for this."
     return TurnedAway("You can no longer take part in this study", f"{advice} {ASK}")
@@ -101,19 +103,21 @@ def _known(study: ProlificStudy, arrival: Arrival) -> Participant | None:
     return same_id.filter(member__outside_id=arrival.participant_id).first() or same_id.first()
 
 
-def _refuse_a_second(study: ProlificStudy, known: Participant | None, in_browser: Q) -> None:
-    """Or one person could take every seat of a task, under ids that they made up."""
+def _refuse_second_participant(
+    study: ProlificStudy, known: Participant | None, in_browser: Q
+) -> None:
+    """One participant per browser, or someone could fill a task's seats under made-up ids."""
     here = study.campaign.members.filter(in_browser, origin=Member.Origin.PROLIFIC)
     if here.exists() and not (known and here.filter(pk=known.member_id).exists()):
         advice = f"Each person may take part once, and from a browser of their own. {ASK}"
         raise TurnedAway("Another participant has used this browser for this study", advice)
 
 
-def _needs_proof(study: ProlificStudy, arrival: Arrival, signed_in: int | None) -> bool:
+def _needs_signature(study: ProlificStudy, arrival: Arrival, signed_in: int | None) -> bool:
     known = _known(study, arrival)
     if known and not compare_digest(known.session_id, arrival.session_id):
         return study.requires_signature or bool(arrival.token)
-    # A reload comes after the token's two minutes, and opens nothing that is not open already.
+    # Someone who is signed in may reload after the token's two minutes, so needs no signature.
     return study.requires_signature and not (known and known.member.person_id == signed_in)
 
 
@@ -129,7 +133,7 @@ def _resume(participant: Participant, arrival: Arrival, *, is_signed: bool) -> M
         raise TurnedAway("This account cannot be opened from Prolific", ASK)
     if not is_same_submission:
         if participant.outcome not in ("", Participant.Outcome.NO_WORK):
-            # Or one piece of work would earn a code for each submission.
+            # Otherwise one piece of work would earn a code for each submission.
             raise TurnedAway("You have already taken part in this study", RETURN_IT)
         participant.session_id, participant.study_id = arrival.session_id, arrival.study_id
         participant.save(update_fields=["session_id", "study_id"])
@@ -138,7 +142,7 @@ def _resume(participant: Participant, arrival: Arrival, *, is_signed: bool) -> M
 
 
 def _has_other_rights(member: Member) -> bool:
-    """No page grants any, so this is for a database that was changed by hand."""
+    """No page gives a participant these rights, but someone may have edited the database."""
     person = member.person
     return (
         person.is_admin

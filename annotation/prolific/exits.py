@@ -16,7 +16,7 @@ WITHOUT_CODE = (Outcome.NO_WORK, Outcome.SKIPPED)
 
 
 def exit_for(member: Member, reason: str) -> dict[str, str] | None:
-    """The code and the address that end a participant's submission, which is noted as sent.
+    """The completion code and URL that end a participant's submission. Records the outcome.
 
     `reason` is that of a `Done` or `Wait`, or "no_consent". The result is None for other members,
     for those who have earned no code, and where the study has none for their case.
@@ -58,7 +58,7 @@ def _earned(participant: Participant, reason: str) -> str | None:
     if member.hold in OUTCOME_OF_HOLD:
         return OUTCOME_OF_HOLD[member.hold]
     if member.hold == Member.Hold.DECLINED:
-        # A text that changes after they began must not cost them their pay, as closing does not.
+        # Declining a consent text that changed after they began must not cost them their pay.
         earned = _earned_by_work(member)
         return Outcome.NO_CONSENT if earned in WITHOUT_CODE else earned
     if reason == "no_consent":

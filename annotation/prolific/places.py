@@ -24,7 +24,7 @@ def places_left(campaigns: Sequence[Campaign]) -> dict[int, float]:
 
 
 def has_room_for(member: Member) -> bool:
-    """For a participant who has left. The answer holds until the caller's transaction ends."""
+    """For a participant who has left. It locks the study until the transaction ends."""
     study = ProlificStudy.objects.select_for_update(no_key=True).get(campaign=member.campaign_id)
     others = _holders().filter(member__campaign=member.campaign_id).exclude(member=member)
     return study.max_participants is None or others.count() < study.max_participants

@@ -23,7 +23,7 @@ CLOCK_SKEW_SECONDS = 10
 
 
 class KeyServer(jwt.PyJWKClient):
-    """Rests after a failure, or a crowd of arrivals would each hold a web thread in turn."""
+    """Backs off after a failed fetch, so that a crowd of arrivals cannot tie up web threads."""
 
     def __init__(self, address: str) -> None:
         super().__init__(address, lifespan=KEYS_KEPT_SECONDS, timeout=FETCH_SECONDS)

@@ -75,7 +75,7 @@ def exclude(unlisted: Sequence[Member], *, by: Person | None) -> None:
 
 
 def exclude_unseen(comparison: Comparison, *, by: Person | None) -> None:
-    """For callers who have not been shown who would go."""
+    """For callers that show no preview. Refuses a list that would exclude everyone."""
     if comparison.unlisted and not comparison.listed:
         raise Refusal(
             "none of the participants is in this list, so it may be another study’s; "
@@ -85,7 +85,7 @@ def exclude_unseen(comparison: Comparison, *, by: Person | None) -> None:
 
 
 def comparable(campaign: Campaign) -> QuerySet[Participant]:
-    """Those who are not excluded, nor erased, which leaves no id to look for."""
+    """Participants who are not excluded yet. Erased ones have no id left to compare."""
     own = Participant.objects.filter(member__campaign=campaign, member__person__erased_at=None)
     counting = own.exclude(member__status=Member.Status.EXCLUDED)
     return counting.select_related("member__campaign").order_by("pk")

@@ -31,7 +31,7 @@ class Turn:
 
 
 def next_turn(member: Member) -> Turn:
-    """As `engine.claim`, which is all that it does for other members."""
+    """Claim a task. A participant also gets their completion code when their work ends."""
     participant = participant_of(member)
     if participant is None:
         return Turn(engine.claim(member, kinds.of(member.campaign)))

@@ -8,9 +8,8 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import prolific
 from annotation.accounts import access, consent
-from annotation.prolific import places
+from annotation.prolific import exits, places
 from annotation.prolific.exits import has_completed
 from annotation.views.accounts import first_page
 from annotation.views.acting import reporting
@@ -37,7 +36,7 @@ def consent_page(request: HttpRequest, slug: str) -> HttpResponse:
             "campaign": campaign,
             "member": member,
             "has_work": consent.has_stored_work(member),
-            "exit": prolific.exit_for(member, "no_consent"),
+            "exit": exits.exit_for(member, "no_consent"),
             "has_completed": has_completed(member),
         }
         return render(request, "accounts/declined.html", context)

@@ -24,7 +24,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
         return _unknown(request, "It is not known. Check that you have all of it.")
     person = request.user if isinstance(request.user, Person) else None
     try:
-        if person and invites.is_needless(invite, person):
+        if person and invites.is_already_in(invite, person):
             return redirect(_way_in(invite, person))
     except NotAllowed as refusal:
         return _dead_end(request, as_sentence(refusal), 403)

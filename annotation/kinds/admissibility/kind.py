@@ -1,11 +1,8 @@
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 
-from django.db.models import Case, When
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotation import compiled
+from annotation import sql
 from annotation.errors import Conflict
 from annotation.exports.tables import Table
 from annotation.kinds.admissibility import exports
@@ -15,6 +12,12 @@ from annotation.kinds.questionnaire.grid import Answers
 from annotation.kinds.questionnaire.kind import QuestionnaireKind, in_order
 from annotation.models import Assignment, Campaign, Task
 from generation.models import Candidate
+
+# A reveal shows that the annotator is at work, so it also renews a lease that is still held.
+NOTE_REVEAL = """
+    UPDATE annotation_assignment SET revealed_at = COALESCE(revealed_at, %(now)s),
+        lease_ends_at = CASE WHEN state = 'leased' THEN %(lease_end)s ELSE lease_ends_at END
+    WHERE id = %(id)s"""
 
 
 class Admissibility(QuestionnaireKind):
@@ -49,18 +52,10 @@ class Admissibility(QuestionnaireKind):
 def reveal(assignment: Assignment) -> str:
     """The source. The first time is noted, since answers are taken only after it."""
     now = timezone.now()
-    _note_reveal(assignment.pk, now, assignment.member.campaign.lease_end())
+    lease_end = assignment.member.campaign.lease_end()
+    sql.execute(NOTE_REVEAL, id=assignment.pk, now=now, lease_end=lease_end)
     assignment.revealed_at = assignment.revealed_at or now
     return assignment.task.document.source
-
-
-@compiled.update
-def _note_reveal(pk: int, now: datetime, lease_end: datetime) -> compiled.Change:
-    """It is also a sign of life, so it renews a lease that is still held."""
-    return Assignment.objects.filter(pk=pk), {
-        "revealed_at": Coalesce("revealed_at", now),
-        "lease_ends_at": Case(When(state=Assignment.State.LEASED, then=lease_end)),
-    }
 
 
 KIND = Admissibility()

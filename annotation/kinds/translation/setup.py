@@ -4,7 +4,6 @@ from typing import Any, cast
 
 from django import forms
 from django.db import transaction
-from django.forms.utils import pretty_name
 
 from annotation import audit
 from annotation.kinds.translation import machine_translation, preparation, versions
@@ -128,7 +127,7 @@ def save(campaign: Campaign, values: dict[str, Any], *, by: Person | None = None
 
 
 def _as_detail(name: str, old: Any, new: Any) -> str:
-    label = str(SetupForm.base_fields[name].label or pretty_name(name))
+    label = str(SetupForm.base_fields[name].label or name.replace("_", " ").capitalize())
     if name == "draft_model":
         old, new = (without_path(model) or "none" for model in (old, new))
     return label if name == "examples" else f"{label}: from {old} to {new}"

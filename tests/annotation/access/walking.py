@@ -14,7 +14,7 @@ from tests.support.prolific import ids
 
 RULES = PAGE_RULES | API_RULES
 # A refusal may still leave a message in the session.
-WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) (?!"django_session")')
+WRITE = re.compile(r'\s*(INSERT INTO|UPDATE|DELETE FROM) (?!"django_session")')
 
 
 def routes(patterns, prefix=""):

@@ -21,7 +21,7 @@ def test_wrong_links_are_throttled_by_address_for_a_while(sqlite, monkeypatch, p
     assert 0 < int(replies[-1]["Retry-After"]) <= 15 * 60
     assert Client().post("/sign-in/", {"secret": "guess"}).status_code == 429
     assert Client(REMOTE_ADDR="127.0.0.2").get(f"/{path}/guess/").status_code == status
-    monkeypatch.setattr(throttling.Guesses, "timer", lambda _: time.time() + 15 * 60)
+    monkeypatch.setattr(throttling, "time", lambda: time.time() + 15 * 60)
     assert Client().get(f"/{path}/guess/").status_code == status
 
 

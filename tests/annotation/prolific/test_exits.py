@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from annotation import prolific
 from annotation.accounts import members
 from annotation.models import Campaign, Member, Participant
+from annotation.prolific import exits
 from tests.support.gold import answer_well, make_gold
 from tests.support.prolific import inside, study_of
 from tests.support.study import claim
@@ -111,8 +111,8 @@ def test_a_participant_waits_only_a_minute_for_tasks_that_others_hold():
 def test_declining_has_a_code_for_participants_alone_and_can_be_taken_back():
     study = study_of()
     visitor = inside(study)
-    assert prolific.exit_for(Member.objects.get(), "no_consent")["code"] == "N0CONSENT"
-    assert prolific.exit_for(members.add(study.campaign, "asha"), "no_consent") is None
+    assert exits.exit_for(Member.objects.get(), "no_consent")["code"] == "N0CONSENT"
+    assert exits.exit_for(members.add(study.campaign, "asha"), "no_consent") is None
     visitor.answer()
     assert Participant.objects.get().outcome == ""
 

@@ -1,0 +1,44 @@
+from datetime import UTC, datetime, timedelta, timezone
+from uuid import uuid4
+
+from annotation import sql
+from annotation.accounts import access
+from annotation.models import Assignment, Campaign, Member, Person, Task
+from corpora.models import Document
+from tests.support.study import Caller, answer, campaign_of, claim, team
+
+
+def typed_values(instance):
+    values = (getattr(instance, field.attname) for field in instance._meta.fields)
+    return [(type(value), value) for value in values]
+
+
+def test_an_instance_has_the_values_and_types_that_the_orm_reads(database):
+    answer(claim(*team(campaign_of(), 1)))
+    Campaign.objects.update(creation_key=uuid4())
+    for model in (Assignment, Campaign, Document, Member, Person, Task):
+        query = f"SELECT {{columns}}, 7 FROM {model._meta.db_table} AS {model._meta.model_name}"
+        instance, further = sql.first(query, model)
+        assert (typed_values(instance), further) == (typed_values(model.objects.get()), 7)
+
+
+def test_an_update_counts_its_rows_and_stores_the_time_that_the_orm_would(database):
+    [member] = team(campaign_of(), 1)
+    in_india = datetime(2030, 1, 1, 17, 30, tzinfo=timezone(timedelta(hours=5.5)))
+    update = "UPDATE annotation_member SET resumed_at = %(at)s WHERE id = %(id)s"
+    assert [sql.execute(update, at=in_india, id=pk) for pk in (member.pk, member.pk + 1)] == [1, 0]
+    assert Member.objects.get(resumed_at=datetime(2030, 1, 1, 12, tzinfo=UTC)) == member
+
+
+def test_values_are_never_read_as_sql(database):
+    [member] = team(campaign_of(), 1)
+    query, who = access.MEMBERSHIP, {"person": member.person_id}
+    assert sql.first(query, Member, Campaign, slug="pilot", **who)[0] == member
+    assert sql.first(query, Member, Campaign, slug="' OR '%s' = '%s", **who) == []
+
+
+def test_an_id_too_large_for_the_database_is_not_found(database):
+    caller = Caller(*team(campaign_of(), 1))
+    assert [caller.post(f"assignments/{pk}/renew/").status_code for pk in (2**63, 10**30)] == [
+        404
+    ] * 2
