@@ -23,6 +23,7 @@ from annotation.views import (
     people,
     preview,
     prolific,
+    prolific_list,
     releases,
     sets,
     settings,
@@ -32,41 +33,20 @@ from annotation.views import (
     work,
 )
 
-campaign_pages = [
-    *overview.urlpatterns,
-    path("results/", work.results_page, name="results"),
-    *imports.campaign_pages,
-    path("annotate/", work.annotate, name="annotate"),
-    *sets.urlpatterns,
-    *annotators.urlpatterns,
-    *disputes.urlpatterns,
-    *gold.urlpatterns,
-    *people.urlpatterns,
-    *consent.urlpatterns,
-    path("log/", log.campaign_log, name="log"),
-    *settings.urlpatterns,
-    *documents.urlpatterns,
-    *preview.urlpatterns,
-    *guidelines.urlpatterns,
-    *lifecycle.urlpatterns,
-    *releases.urlpatterns,
-    path("export/<slug:name>.<slug:format>", export.export, name="export"),
-    *generation.urlpatterns,
-    *(page for kind in kind_pages.registered().values() for page in kind.urlpatterns),
+MODULES = (
+    *(home, own_account, site_people, erasure, site_status, trainings, log, new_campaign),
+    *(overview, documents, generation, imports, guidelines, gold, settings, lifecycle, preview),
+    *(people, prolific, prolific_list, consent, work, annotators, sets, disputes, export, releases),
+)
+ROUTES = [
+    *(module.routes for module in MODULES),
+    *(routes for pages in kind_pages.registered().values() for routes in pages.routes),
 ]
 urlpatterns = [
-    path("", home.home, name="home"),
+    # These pages need no login.
     *accounts.urlpatterns,
     *joining.urlpatterns,
-    *own_account.urlpatterns,
-    *site_people.urlpatterns,
-    *erasure.urlpatterns,
-    path("site/log/", log.site_log, name="site-log"),
-    *new_campaign.urlpatterns,
-    *imports.urlpatterns,
     *prolific.urlpatterns,
-    *site_status.urlpatterns,
-    *trainings.urlpatterns,
-    path("campaigns/<slug:slug>/", include(campaign_pages)),
+    *(pattern for routes in ROUTES for pattern in routes.patterns),
     path("api/v1/", include("annotation.api.urls")),
 ]

@@ -1,5 +1,6 @@
 """Who may see what. Someone else's campaign or assignment gives 404, as if it did not exist."""
 
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -25,6 +26,9 @@ OWN_ASSIGNMENT = """
     JOIN corpora_document AS document ON document.id = task.document_id
     WHERE assignment.id = %(id)s AND person_id = %(person)s AND member.status = 'active'"""
 
+# Takes a person and a campaign's slug. Returns the campaign or the member, or raises a refusal.
+Gate = Callable[[Any, str], Any]
+
 
 def memberships(person: Any) -> QuerySet[Member]:
     active = Member.objects.filter(person=person, status=Member.Status.ACTIVE)
@@ -46,27 +50,23 @@ def campaign_led_by(person: Any, slug: str) -> Campaign:
     return member.campaign
 
 
-def judged_campaign_led_by(person: Any, slug: str) -> Campaign:
-    """For the pages of kinds that ask questions about candidates."""
-    campaign = campaign_led_by(person, slug)
-    if not campaign.questions:
-        raise Http404
-    return campaign
+def lead_if(has_page: Callable[[Campaign], object]) -> Gate:
+    """A gate for the leads of campaigns that have the page at all."""
+
+    def gate(person: Any, slug: str) -> Campaign:
+        if not has_page(campaign := campaign_led_by(person, slug)):
+            raise Http404
+        return campaign
+
+    return gate
 
 
-def sentence_campaign_led_by(person: Any, slug: str) -> Campaign:
-    """For the pages of kinds whose candidates Panch generates."""
-    campaign = campaign_led_by(person, slug)
-    if kinds.of(campaign).takes_chats:
-        raise Http404
-    return campaign
+def lead_of(kind: str) -> Gate:
+    return lead_if(lambda campaign: campaign.kind == kind)
 
 
-def campaign_of_kind_led_by(person: Any, slug: str, kind: str) -> Campaign:
-    campaign = campaign_led_by(person, slug)
-    if campaign.kind != kind:
-        raise Http404
-    return campaign
+judged_campaign_led_by = lead_if(lambda campaign: campaign.questions)
+sentence_campaign_led_by = lead_if(lambda campaign: not kinds.of(campaign).takes_chats)
 
 
 def annotator_in(campaign: Campaign, pk: int) -> Member:

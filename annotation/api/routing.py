@@ -18,13 +18,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation.accounts import access
+from annotation.accounts.access import Gate
 from annotation.api.calls import Call, Page, PageQuery
 from annotation.api.errors import Error
 from annotation.api.shapes import serializer_of
 
-# From a person and a campaign's slug to what a route gets as its second argument, or a refusal.
-Gate = Callable[[Any, str], Any]
 View = Callable[..., Any]
 
 
@@ -34,10 +32,6 @@ class Download:
 
 class JsonDownload:
     """The same for a file that is one JSON object."""
-
-
-def lead_of(kind: str) -> Gate:
-    return partial(access.campaign_of_kind_led_by, kind=kind)
 
 
 @dataclass(frozen=True)

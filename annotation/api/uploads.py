@@ -22,7 +22,6 @@ from annotation.imports.reports import Report
 from annotation.models import Campaign, Upload
 from annotation.setup import from_upload
 from annotation.setup.forms import CampaignForm
-from annotation.views.imports import problems_file
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE, Problem
 
@@ -176,7 +175,7 @@ def list_problems(call: Call, key: UUID) -> object:
 @routes.get(f"{ONE}problems.csv", Download)
 def download_problems(call: Call, key: UUID) -> HttpResponse:
     """Download a file's problem rows."""
-    return problems_file(access.own_upload(call.person, key))
+    return uploads.problems_file(access.own_upload(call.person, key))
 
 
 def _options(call: Call) -> dict[str, Any]:

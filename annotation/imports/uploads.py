@@ -12,10 +12,12 @@ from typing import Any
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import HttpResponse
 from django.utils import timezone
 
 from annotation import kinds
 from annotation.errors import Conflict
+from annotation.exports.downloads import attachment
 from annotation.imports import documents, running, votes
 from annotation.imports.reports import Report, printable
 from annotation.models import Campaign, Person, Upload, UploadFile
@@ -109,6 +111,11 @@ def discard(upload: Upload) -> None:
         jobs.cancel(Job.objects.filter(pk=upload.job_id or 0))
         if not Upload.objects.filter(pk=upload.pk).exclude(state=State.IMPORTED).delete()[0]:
             raise Conflict("the file has been imported")
+
+
+def problems_file(upload: Upload) -> HttpResponse:
+    lines = Report.from_json(upload.report).problem_lines()
+    return attachment("problems.csv", "".join(lines))
 
 
 def discard_old() -> None:

@@ -11,7 +11,7 @@ from corpora.errors import Refusal
 
 
 def actor(request: HttpRequest) -> Person:
-    assert isinstance(request.user, Person), "the view lacks login_required"
+    assert isinstance(request.user, Person), "the page is open to everyone"
     return request.user
 
 

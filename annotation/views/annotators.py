@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
-from django.views.decorators.http import require_http_methods, require_POST
+from django.urls import reverse
 
 from annotation.accounts import access, members
 from annotation.models import Campaign, Member
@@ -18,9 +16,11 @@ from annotation.quality.records import Record, record_of, records
 from annotation.questions.types import Question
 from annotation.reports.tables import Cell, Coefficient, Link, ReportTable, Share
 from annotation.views.acting import actor, reporting
+from annotation.views.routing import Routes
 from generation.progress import duration
 
 ENTRIES_SHOWN = 20
+routes = Routes(access.campaign_led_by)
 
 
 class Duration(Coefficient):
@@ -36,9 +36,8 @@ class ExclusionForm(forms.Form):
     )
 
 
-@login_required
-def annotators(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.get("annotators/", "annotators")
+def annotators(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     everyone = records(campaign)
     context = {
         "campaign": campaign,
@@ -48,10 +47,9 @@ def annotators(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "quality/annotators.html", context)
 
 
-@login_required
-def annotator(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    member = _member(request, slug, pk)
-    campaign = member.campaign
+@routes.get("annotators/<int:pk>/", "annotator")
+def annotator(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    member = get_object_or_404(campaign.members, pk=pk)
     record = record_of(member)
     if record is None:
         raise Http404
@@ -66,60 +64,47 @@ def annotator(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "quality/annotator.html", context)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
-def exclude(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    member = _annotator(request, slug, pk)
+@routes.form("annotators/<int:pk>/exclude/", "exclude")
+def exclude(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    member = access.annotator_in(campaign, pk)
     form = ExclusionForm(request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():
         reason = form.cleaned_data["reason"]
         members.remove(member, keep_votes=False, by=actor(request), reason=reason)
         messages.success(request, f"{member.name} is excluded, and their answers no longer count.")
     if form.is_valid() or member.status == Member.Status.EXCLUDED:
-        return redirect("annotator", slug, pk)
+        return redirect("annotator", campaign.slug, pk)
     return _preview(request, member, form=form)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
-def restore(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    member = _annotator(request, slug, pk)
+@routes.form("annotators/<int:pk>/restore/", "restore")
+def restore(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    member = access.annotator_in(campaign, pk)
     if request.method == "POST":
         with reporting(request):
             members.restore(member, by=actor(request))
             messages.success(request, f"{member.name} is restored.")
     if member.status != Member.Status.EXCLUDED:
-        return redirect("annotator", slug, pk)
+        return redirect("annotator", campaign.slug, pk)
     return _preview(request, member)
 
 
-@login_required
-@require_POST
-def anonymise(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    members.dismiss(_annotator(request, slug, pk), by=actor(request))
-    return redirect("annotator", slug, pk)
+@routes.post("annotators/<int:pk>/anonymise/", "anonymise")
+def anonymise(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    members.dismiss(access.annotator_in(campaign, pk), by=actor(request))
+    return redirect("annotator", campaign.slug, pk)
 
 
-@login_required
-@require_POST
-def pause(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    holds.pause(_annotator(request, slug, pk), by=actor(request))
-    return redirect("annotator", slug, pk)
+@routes.post("annotators/<int:pk>/pause/", "pause-annotator")
+def pause(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    holds.pause(access.annotator_in(campaign, pk), by=actor(request))
+    return redirect("annotator", campaign.slug, pk)
 
 
-@login_required
-@require_POST
-def resume(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    holds.resume(_annotator(request, slug, pk), by=actor(request))
-    return redirect("annotator", slug, pk)
-
-
-def _member(request: HttpRequest, slug: str, pk: int) -> Member:
-    return get_object_or_404(access.campaign_led_by(request.user, slug).members, pk=pk)
-
-
-def _annotator(request: HttpRequest, slug: str, pk: int) -> Member:
-    return access.annotator_in(access.campaign_led_by(request.user, slug), pk)
+@routes.post("annotators/<int:pk>/resume/", "resume-annotator")
+def resume(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    holds.resume(access.annotator_in(campaign, pk), by=actor(request))
+    return redirect("annotator", campaign.slug, pk)
 
 
 def _preview(request: HttpRequest, member: Member, form: forms.Form | None = None) -> HttpResponse:
@@ -169,14 +154,3 @@ def _of_judging(questions: Sequence[Question], record: Record) -> dict[str, Cell
         mean = questions[0].scale[0] + profile.mean_place if profile else None
         figures["Mean rating"] = Coefficient(mean, places=2)
     return figures
-
-
-urlpatterns = [
-    path("annotators/", annotators, name="annotators"),
-    path("annotators/<int:pk>/", annotator, name="annotator"),
-    path("annotators/<int:pk>/exclude/", exclude, name="exclude"),
-    path("annotators/<int:pk>/restore/", restore, name="restore"),
-    path("annotators/<int:pk>/anonymise/", anonymise, name="anonymise"),
-    path("annotators/<int:pk>/pause/", pause, name="pause-annotator"),
-    path("annotators/<int:pk>/resume/", resume, name="resume-annotator"),
-]

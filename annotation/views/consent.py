@@ -1,25 +1,24 @@
 """The page on which an annotator agrees to take part, or declines."""
 
-from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access, consent
+from annotation.models import Member
 from annotation.prolific import exits, places
 from annotation.prolific.exits import has_completed
 from annotation.views.accounts import first_page
 from annotation.views.acting import reporting
+from annotation.views.routing import Routes
+
+routes = Routes(access.member_of)
 
 
+@routes.form("consent/", "consent")
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
-def consent_page(request: HttpRequest, slug: str) -> HttpResponse:
-    member = access.member_of(request.user, slug)
+def consent_page(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     if not campaign.consent_text:
         return redirect(first_page(member))
@@ -28,8 +27,8 @@ def consent_page(request: HttpRequest, slug: str) -> HttpResponse:
         with reporting(request), transaction.atomic():
             places.take_back(member)
             consent.agree(member, request.POST["agree"])
-            return redirect("annotate", slug)
-        return redirect("consent", slug)
+            return redirect("annotate", member.campaign.slug)
+        return redirect("consent", member.campaign.slug)
     if "decline" in request.POST and is_asked:
         consent.decline(member)
         context = {
@@ -52,6 +51,3 @@ def consent_page(request: HttpRequest, slug: str) -> HttpResponse:
             "fingerprint": consent.fingerprint(campaign.consent_text),
         },
     )
-
-
-urlpatterns = [path("consent/", consent_page, name="consent")]

@@ -1,24 +1,22 @@
 """The queue of disputed and flagged tasks, and the page on which a lead adjudicates one."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
-from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access
-from annotation.models import Assignment, Flag, Ruling
+from annotation.models import Assignment, Campaign, Flag, Ruling
 from annotation.quality import answer_forms, disputes
 from annotation.views.acting import actor
+from annotation.views.routing import Routes
 
 PER_PAGE = 25
+routes = Routes(access.judged_campaign_led_by)
 
 
-@login_required
-def queue(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+@routes.get("disputes/", "disputes")
+def queue(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     everything, settled = disputes.queue(campaign), "settled" in request.GET
     listed = [dispute for dispute in everything if dispute.is_settled == settled]
     page = Paginator(listed, PER_PAGE).get_page(request.GET.get("page"))
@@ -35,10 +33,8 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "quality/disputes.html", context)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
-def adjudicate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+@routes.form("disputes/<int:pk>/", "dispute")
+def adjudicate(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     task = get_object_or_404(campaign.tasks, pk=pk)
     history = list(task.adjudications.select_related("author").order_by("-pk"))
     note = history[0].note if history else ""
@@ -50,7 +46,9 @@ def adjudicate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         messages.success(request, f"Document {task.document.external_id} is adjudicated.")
         following = next((d for d in disputes.queue(campaign) if not d.is_settled), None)
         return (
-            redirect("dispute", slug, following.task) if following else redirect("disputes", slug)
+            redirect("dispute", campaign.slug, following.task)
+            if following
+            else redirect("disputes", campaign.slug)
         )
     skipped = task.assignments.filter(state=Assignment.State.SKIPPED)
     flags = Flag.objects.filter(assignment__task=task).select_related("assignment__member__person")
@@ -64,9 +62,3 @@ def adjudicate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "history": history,
     }
     return render(request, "quality/adjudicate.html", context, status=400 if form.errors else 200)
-
-
-urlpatterns = [
-    path("disputes/", queue, name="disputes"),
-    path("disputes/<int:pk>/", adjudicate, name="dispute"),
-]

@@ -1,13 +1,10 @@
 """A campaign's documents, and generating their candidates."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
-from django.urls import path
-from django.views.decorators.http import require_POST, require_safe
 
 from annotation import kinds
 from annotation.accounts import access
@@ -17,21 +14,19 @@ from annotation.setup import documents, generation
 from annotation.setup.forms import GeneratorForm
 from annotation.views import imports
 from annotation.views.acting import actor, reporting
+from annotation.views.routing import Routes
 
 PER_PAGE = 50
+routes = Routes(access.campaign_led_by)
 
 
-@login_required
-@require_safe
-def listing(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.get("documents/", "documents")
+def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return _render_list(request, campaign, GeneratorForm(person=actor(request)))
 
 
-@login_required
-@require_POST
-def generate(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.sentence_campaign_led_by(request.user, slug)
+@routes.post("documents/generate/", "documents-generate", gate=access.sentence_campaign_led_by)
+def generate(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     generator = None
     if generation.may_choose_generator(campaign):
         if not (form := GeneratorForm(request.POST, person=actor(request))).is_valid():
@@ -40,7 +35,7 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
     with reporting(request):
         queued = generation.generate(campaign, generator, by=actor(request))
         messages.success(request, f"{queued:,} source{pluralize(queued)} queued for the generator.")
-    return redirect("documents", slug)
+    return redirect("documents", campaign.slug)
 
 
 def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) -> HttpResponse:
@@ -63,9 +58,3 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
     }
     status = 400 if request.method == "POST" else 200
     return render(request, "setup/documents.html", context, status=status)
-
-
-urlpatterns = [
-    path("documents/", listing, name="documents"),
-    path("documents/generate/", generate, name="documents-generate"),
-]

@@ -1,22 +1,21 @@
 """An admin erases a person, after seeing what that does."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access
 from annotation.accounts.erasure import erasing, mentions
 from annotation.models import Person
 from annotation.views.acting import reporting
+from annotation.views.routing import Routes
 from corpora.errors import Refusal
 
+routes = Routes()
 
+
+@routes.form("site/people/<int:pk>/erase/", "erase-person")
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
 def erase(request: HttpRequest, pk: int) -> HttpResponse:
     admin = access.admin(request.user)
     person = get_object_or_404(Person, pk=pk, erased_at=None)
@@ -35,6 +34,3 @@ def erase(request: HttpRequest, pk: int) -> HttpResponse:
         "addresses": erasing.in_addresses(person),
     }
     return render(request, "accounts/erase.html", context)
-
-
-urlpatterns = [path("site/people/<int:pk>/erase/", erase, name="erase-person")]

@@ -1,4 +1,3 @@
-from django.contrib.auth.decorators import login_required
 from django.http import (
     HttpRequest,
     HttpResponse,
@@ -8,15 +7,18 @@ from django.http import (
 
 from annotation.accounts import access
 from annotation.exports import downloads
+from annotation.models import Campaign
 from annotation.views.acting import as_sentence
+from annotation.views.routing import Routes
 from corpora.errors import Refusal
 
+routes = Routes(access.campaign_led_by)
 
-@login_required
+
+@routes.get("export/<slug:name>.<slug:format>", "export")
 def export(
-    request: HttpRequest, slug: str, name: str, format: str
+    request: HttpRequest, campaign: Campaign, name: str, format: str
 ) -> HttpResponse | StreamingHttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
     try:
         return downloads.export(campaign, name, format, request.GET)
     except Refusal as refusal:

@@ -1,16 +1,16 @@
 """The generator's runs, as a campaign's lead watches, cancels and retries them."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
-from django.views.decorators.http import require_POST
 
 from annotation.accounts import access
 from annotation.models import Campaign
 from annotation.setup import generation
 from annotation.views.acting import reporting
+from annotation.views.routing import Routes
 from generation.overgeneration import runs
+
+routes = Routes(access.campaign_led_by)
 
 
 def runs_context(campaign: Campaign) -> dict[str, object]:
@@ -25,24 +25,14 @@ def runs_context(campaign: Campaign) -> dict[str, object]:
     }
 
 
-@login_required
-@require_POST
-def cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.post("runs/<int:pk>/cancel/", "cancel-run")
+def cancel(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     runs.cancel(get_object_or_404(generation.runs_of(campaign), pk=pk))
-    return redirect("overview", slug)
+    return redirect("overview", campaign.slug)
 
 
-@login_required
-@require_POST
-def retry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.post("runs/<int:pk>/retry/", "retry-run")
+def retry(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     with reporting(request):
         generation.retry(get_object_or_404(generation.runs_of(campaign), pk=pk))
-    return redirect("overview", slug)
-
-
-urlpatterns = [
-    path("runs/<int:pk>/cancel/", cancel, name="cancel-run"),
-    path("runs/<int:pk>/retry/", retry, name="retry-run"),
-]
+    return redirect("overview", campaign.slug)

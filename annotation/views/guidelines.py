@@ -1,26 +1,25 @@
 """Where a lead edits the guidelines, and looks at earlier versions."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access
 from annotation.errors import Conflict
+from annotation.models import Campaign
 from annotation.setup import diffs, guidelines, markup
 from annotation.views import kept_forms
 from annotation.views.acting import actor, as_sentence
+from annotation.views.routing import Routes
 from corpora.errors import Refusal
 
+routes = Routes(access.campaign_led_by)
 
+
+@routes.form("guidelines/", "guidelines")
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
-def edit(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+def edit(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     text = request.POST.get("text", guidelines.current(campaign).text)
     context = {"campaign": campaign, "text": text, "max_length": markup.MAX_LENGTH}
     if "HX-Request" in request.headers:
@@ -41,7 +40,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         else:
             saved = "Saved as version {}." if is_new else "Nothing differs from version {}."
             messages.success(request, saved.format(campaign.guideline_version))
-            return kept_forms.acknowledge(request, redirect("guidelines", slug))
+            return kept_forms.acknowledge(request, redirect("guidelines", campaign.slug))
     # Only someone who has been shown the other lead's changes may save over them.
     context["based_on"] = based_on if status == 400 else campaign.guideline_version
     context["stored"] = guidelines.current(campaign).text
@@ -49,16 +48,9 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "setup/guidelines.html", context, status=status)
 
 
-@login_required
-def version(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.get("guidelines/<int:number>/", "guidelines-version")
+def version(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse:
     shown = get_object_or_404(campaign.guidelines, number=number)
     changes = diffs.changed_lines(guidelines.numbered(campaign, number - 1).text, shown.text)
     context = {"campaign": campaign, "version": shown, "changes": changes}
     return render(request, "setup/guidelines_version.html", context)
-
-
-urlpatterns = [
-    path("guidelines/", edit, name="guidelines"),
-    path("guidelines/<int:number>/", version, name="guidelines-version"),
-]

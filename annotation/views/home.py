@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.contrib.auth.decorators import login_required
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,6 +10,9 @@ from django.shortcuts import render
 from annotation.accounts import access
 from annotation.models import Assignment, Campaign, Member, Seat
 from annotation.views.accounts import first_page
+from annotation.views.routing import Routes
+
+routes = Routes()
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Card:
     total: int
 
 
-@login_required
+@routes.get("", "home")
 def home(request: HttpRequest) -> HttpResponse:
     cards = [_card(member) for member in access.memberships(request.user).reverse()]
     archived = [card for card in cards if card.member.campaign.state == Campaign.State.ARCHIVED]

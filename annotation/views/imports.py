@@ -4,19 +4,16 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation.accounts import access
-from annotation.exports.downloads import attachment
 from annotation.imports import uploads
 from annotation.imports.forms import ReadingForm
 from annotation.imports.reports import Report
 from annotation.models import Campaign, Upload
 from annotation.views.acting import actor, reporting
+from annotation.views.routing import Routes
 from corpora.errors import Refusal
 
 LIMITS = {"max_bytes": uploads.MAX_BYTES}
@@ -29,34 +26,33 @@ PAGES: dict[str, tuple[str, str]] = {
     Holds.SUMMARIES: ("systems", "systems"),
     Holds.SCORES: ("systems", "systems"),
 }
+routes = Routes()
 
 
-@login_required
-@require_safe
-def about_votes(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+@routes.get("results/import/", "import-votes", gate=access.judged_campaign_led_by)
+def about_votes(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "imports/votes.html", {"campaign": campaign, **LIMITS})
 
 
-@login_required
-@require_POST
-def send(request: HttpRequest, slug: str, holds: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.post("import/<slug:holds>/", "send-file", gate=access.campaign_led_by)
+def send(request: HttpRequest, campaign: Campaign, holds: str) -> HttpResponse:
     if holds not in uploads.taken_by(campaign):
         raise Http404
     upload = receive(request, campaign, holds)
-    return redirect("upload", slug, upload.pk) if upload else redirect(PAGES[holds][0], slug)
+    return (
+        redirect("upload", campaign.slug, upload.pk)
+        if upload
+        else redirect(PAGES[holds][0], campaign.slug)
+    )
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
-def review(request: HttpRequest, slug: str, key: UUID) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.form("uploads/<uuid:key>/", "upload", gate=access.campaign_led_by)
+def review(request: HttpRequest, campaign: Campaign, key: UUID) -> HttpResponse:
     if not (upload := own_upload(request, key, campaign)):
-        return gone(request, "overview", slug)
+        return gone(request, "overview", campaign.slug)
     start, end = PAGES[upload.holds]
     if "discard" in request.POST:
-        return discarded(request, upload, start, slug)
+        return discarded(request, upload, start, campaign.slug)
     if "confirm" in request.POST:
         with reporting(request):
             uploads.confirm(upload)
@@ -65,22 +61,16 @@ def review(request: HttpRequest, slug: str, key: UUID) -> HttpResponse:
     if upload.state == Upload.State.IMPORTED and not shown["report"].losses:
         if "X-Only-Looking" not in request.headers:  # the waiting page, which then loads this one
             messages.success(request, shown["report"].summary)
-        return redirect(end, slug)
+        return redirect(end, campaign.slug)
     if rereads(request, shown):
         return redirect(request.path)
     shown |= {"campaign": campaign, "start": start, "end": end}
     return render(request, "imports/review.html", shown)
 
 
-@login_required
-@require_safe
+@routes.get("uploads/<uuid:key>/problems.csv", "upload-problems")
 def problems(request: HttpRequest, key: UUID) -> HttpResponse:
-    return problems_file(access.own_upload(request.user, key))
-
-
-def problems_file(upload: Upload) -> HttpResponse:
-    lines = Report.from_json(upload.report).problem_lines()
-    return attachment("problems.csv", "".join(lines))
+    return uploads.problems_file(access.own_upload(request.user, key))
 
 
 def receive(
@@ -129,11 +119,3 @@ def rereads(request: HttpRequest, shown: dict[str, Any]) -> bool:
     with reporting(request):
         uploads.read_again(shown["upload"], shown["reading"].options())
     return True
-
-
-campaign_pages = [
-    path("results/import/", about_votes, name="import-votes"),
-    path("import/<slug:holds>/", send, name="send-file"),
-    path("uploads/<uuid:key>/", review, name="upload"),
-]
-urlpatterns = [path("uploads/<uuid:key>/problems.csv", problems, name="upload-problems")]

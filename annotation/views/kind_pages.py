@@ -7,27 +7,25 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import URLPattern
 
 from annotation import kinds
-from annotation.accounts import access
-from annotation.models import Campaign
+from annotation.models import Campaign, Member
+from annotation.views.routing import Routes
 
 LETTER_KEYS = {"submit": "Enter", "guidelines": "g", "back": "b", "flag": "f", "skip": "s"}
 SET_TABS = {"results": "Results", "sets": "Candidate sets"}
 
 
-def only_exports(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
-    return render(request, "results.html", {"campaign": campaign})
+def only_exports(request: HttpRequest, member: Member) -> HttpResponse:
+    return render(request, "results.html", {"campaign": member.campaign})
 
 
 @dataclass(frozen=True)
 class Pages:
-    results: Callable[[HttpRequest, str], HttpResponse] = only_exports
+    results: Callable[[HttpRequest, Member], HttpResponse] = only_exports
     # The first tabs of a lead's pages: each route's name, with its label.
     tabs: Mapping[str, str] = field(default_factory=SET_TABS.copy)
-    urlpatterns: Sequence[URLPattern] = ()  # under the campaign's address
+    routes: Sequence[Routes] = ()
     keys: Mapping[str, str] = field(default_factory=LETTER_KEYS.copy)  # on the annotator's page
     # For the kind's parts of the Overview and Settings pages.
     context: Callable[[Campaign], dict[str, Any]] = lambda campaign: {}

@@ -1,25 +1,25 @@
 """The audit log: a campaign's for its leads, and the site's for admins."""
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from annotation.accounts import access
-from annotation.models import AuditEntry
+from annotation.models import AuditEntry, Campaign
+from annotation.views.routing import Routes
 
 PER_PAGE = 50
+routes = Routes()
 
 
-@login_required
-def campaign_log(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.get("log/", "log", gate=access.campaign_led_by)
+def campaign_log(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context = {"campaign": campaign, "page": _page(request, campaign.audit_entries.all())}
     return render(request, "quality/log.html", context | {"frame": "lead.html"})
 
 
-@login_required
+@routes.get("site/log/", "site-log")
 def site_log(request: HttpRequest) -> HttpResponse:
     access.admin(request.user)
     page = _page(request, AuditEntry.objects.filter(campaign=None))

@@ -2,11 +2,8 @@
 
 from uuid import UUID
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
-from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access
 from annotation.imports import uploads
@@ -14,10 +11,12 @@ from annotation.models import Upload
 from annotation.setup import from_upload
 from annotation.setup.forms import CampaignForm
 from annotation.views import imports
+from annotation.views.routing import Routes
+
+routes = Routes()
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@routes.form("new-campaign/", "new-campaign")
 def start(request: HttpRequest) -> HttpResponse:
     access.creator(request.user)
     is_sent = request.method == "POST"
@@ -26,8 +25,7 @@ def start(request: HttpRequest) -> HttpResponse:
     return render(request, "setup/new.html", imports.LIMITS, status=400 if is_sent else 200)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
+@routes.form("new-campaign/<uuid:key>/", "new-campaign-preview")
 def choose(request: HttpRequest, key: UUID) -> HttpResponse:
     person = access.creator(request.user)
     upload = imports.own_upload(request, key)
@@ -48,9 +46,3 @@ def choose(request: HttpRequest, key: UUID) -> HttpResponse:
         return redirect("overview", made.slug) if made else redirect(request.path)
     status = 400 if request.method == "POST" else 200
     return render(request, "setup/new_preview.html", shown | {"form": form}, status=status)
-
-
-urlpatterns = [
-    path("new-campaign/", start, name="new-campaign"),
-    path("new-campaign/<uuid:key>/", choose, name="new-campaign-preview"),
-]

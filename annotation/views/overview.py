@@ -1,10 +1,7 @@
 """A campaign at a glance, for its leads."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
-from django.views.decorators.http import require_safe
 
 from annotation import kinds
 from annotation.accounts import access
@@ -14,17 +11,18 @@ from annotation.monitoring.forecast import forecast
 from annotation.views import kind_pages
 from annotation.views.generation import runs_context
 from annotation.views.live import render_live
+from annotation.views.routing import Routes
 
 PEOPLE_IN_VIEW, PEOPLE_LISTED = 10, 100
 PAUSES = (Member.Hold.FAILED_CHECKS, Member.Hold.BY_LEAD)
+routes = Routes(access.member_of)
 
 
-@login_required
-@require_safe
-def overview(request: HttpRequest, slug: str) -> HttpResponse:
-    if access.member_of(request.user, slug).role == Member.Role.REVIEWER:
-        return redirect("results", slug)
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.get("", "overview")
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    if member.role == Member.Role.REVIEWER:
+        return redirect("results", member.campaign.slug)
+    campaign = access.campaign_led_by(request.user, member.campaign.slug)
     kind, so_far = kinds.of(campaign), progress.progress(campaign)
     is_preparing = kind.is_preparing(campaign)
     is_under_way = campaign.state == Campaign.State.OPEN and so_far.missing_answers > 0
@@ -46,6 +44,3 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         **kind_pages.of(campaign).context(campaign),
     }
     return render_live(request, "monitoring/overview.html", "monitoring/campaign.html", context)
-
-
-urlpatterns = [path("", overview, name="overview")]

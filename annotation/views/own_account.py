@@ -2,24 +2,23 @@
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation.accounts import credentials, people
 from annotation.models import Person
 from annotation.views.account_forms import ChangePasswordForm, NewPasswordForm, TokenForm
 from annotation.views.acting import actor
 from annotation.views.handing_over import show_secret
+from annotation.views.routing import Routes
+
+routes = Routes()
 
 
+@routes.form("account/", "account")
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
 def account(request: HttpRequest) -> HttpResponse:
     person = _owner(request)
     sent = request.POST if "new_password1" in request.POST else None
@@ -47,8 +46,7 @@ def account(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/account.html", context, status=400 if request.POST else 200)
 
 
-@login_required
-@require_POST
+@routes.post("account/tokens/<int:pk>/revoke/", "revoke-token")
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     credentials.revoke_token(get_object_or_404(credentials.tokens(_owner(request)), pk=pk))
     messages.success(request, "The token no longer works.")
@@ -59,9 +57,3 @@ def _owner(request: HttpRequest) -> Person:
     if actor(request).is_guest:
         raise PermissionDenied("You came from Prolific, so you have no account to manage.")
     return actor(request)
-
-
-urlpatterns = [
-    path("account/", account, name="account"),
-    path("account/tokens/<int:pk>/revoke/", revoke_token, name="revoke-token"),
-]

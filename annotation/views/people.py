@@ -1,33 +1,30 @@
 """A campaign's members and invite links, for its leads."""
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation.accounts import access, consent, invites, members, roles
-from annotation.models import Consent, Member
+from annotation.models import Campaign, Consent, Member
 from annotation.views.account_forms import InviteForm
 from annotation.views.acting import actor, reporting
 from annotation.views.handing_over import invite_rows, make_invite
+from annotation.views.routing import Routes
 
 PAGE_SIZE = 50
 Role = Member.Role
+routes = Routes(access.campaign_led_by)
 
 
+@routes.form("people/", "people")
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
-def people(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+def people(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = InviteForm(campaign, request.POST or None)
     if form.is_valid():
         make_invite(request, campaign, form)
-        return redirect("people", slug)
+        return redirect("people", campaign.slug)
     has_ever_agreed = Exists(Consent.objects.filter(member=OuterRef("pk")))
     listed = roles.by_rank(campaign).annotate(has_ever_agreed=has_ever_agreed)
     context = {
@@ -41,19 +38,17 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "accounts/people.html", context, status=400 if form.errors else 200)
 
 
-@login_required
-@require_POST
-def revoke_invite(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    made = invites.made_for(access.campaign_led_by(request.user, slug))
+@routes.post("people/invites/<int:pk>/revoke/", "revoke-invite")
+def revoke_invite(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    made = invites.made_for(campaign)
     with reporting(request, "The link no longer works. Those who joined by it stay."):
         invites.revoke(get_object_or_404(made, pk=pk), by=actor(request))
-    return redirect("people", slug)
+    return redirect("people", campaign.slug)
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
-def membership(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    member = _member(request, slug, pk)
+@routes.form("people/<int:pk>/", "member")
+def membership(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    member = get_object_or_404(campaign.members, pk=pk)
     role = request.POST.get("role", member.role)
     must_confirm = roles.needs_confirming(member, role) and "confirmed" not in request.POST
     if request.method == "POST" and not must_confirm:
@@ -70,38 +65,23 @@ def membership(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "accounts/member.html", context)
 
 
-@login_required
-@require_POST
-def dismiss(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    member = _member(request, slug, pk)
+@routes.post("people/<int:pk>/remove/", "dismiss-member")
+def dismiss(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    member = get_object_or_404(campaign.members, pk=pk)
     with reporting(request, f"{member.name} is removed, and is listed as {member.pseudonym}."):
         members.dismiss(member, by=actor(request))
     return _back(request, member)
 
 
-@login_required
-@require_POST
-def reinstate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    member = _member(request, slug, pk)
+@routes.post("people/<int:pk>/restore/", "reinstate-member")
+def reinstate(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    member = get_object_or_404(campaign.members, pk=pk)
     with reporting(request, f"They are back, in the role of {member.role}."):
         members.reinstate(member, by=actor(request))
     return _back(request, member)
-
-
-def _member(request: HttpRequest, slug: str, pk: int) -> Member:
-    return get_object_or_404(access.campaign_led_by(request.user, slug).members, pk=pk)
 
 
 def _back(request: HttpRequest, member: Member) -> HttpResponse:
     if roles.leads(member.campaign).filter(person=actor(request)).exists():
         return redirect("people", member.campaign.slug)
     return redirect("home")
-
-
-urlpatterns = [
-    path("people/", people, name="people"),
-    path("people/invites/<int:pk>/revoke/", revoke_invite, name="revoke-invite"),
-    path("people/<int:pk>/", membership, name="member"),
-    path("people/<int:pk>/remove/", dismiss, name="dismiss-member"),
-    path("people/<int:pk>/restore/", reinstate, name="reinstate-member"),
-]

@@ -3,35 +3,34 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access, addresses, throttling
-from annotation.models import Member, Person, ProlificStudy
+from annotation.models import Campaign, Member, Person, ProlificStudy
 from annotation.prolific import arrivals, entry, payments, studies
 from annotation.prolific.refusals import OPEN_AGAIN, TurnedAway, WrongSubmission
-from annotation.views import participant_cookie, prolific_list
+from annotation.views import participant_cookie
 from annotation.views.acting import actor
+from annotation.views.routing import Routes
 
 PER_PAGE = 50
+routes = Routes(access.campaign_led_by)
 
 
+@routes.form("prolific/", "prolific")
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
-def study_page(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+def study_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     sent = request.POST if request.method == "POST" else None
     form = studies.StudyForm(sent, initial=studies.current(campaign), label_suffix="")
     if form.is_valid():
         studies.change(campaign, by=actor(request), **form.cleaned_data)
         messages.success(request, "Saved.")
-        return redirect("prolific", slug)
+        return redirect("prolific", campaign.slug)
     study = ProlificStudy.objects.filter(campaign=campaign).first()
     context = {
         "campaign": campaign,
@@ -45,20 +44,17 @@ def study_page(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "prolific/study.html", context, status=400 if form.errors else 200)
 
 
-@login_required
-@require_POST
-def replace_address(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+@routes.post("prolific/address/", "prolific-address")
+def replace_address(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     studies.replace_address(get_object_or_404(ProlificStudy, campaign=campaign), by=actor(request))
     messages.success(request, "The old address no longer works. Paste the new one into Prolific.")
-    return redirect("prolific", slug)
+    return redirect("prolific", campaign.slug)
 
 
+@routes.get("prolific/participants.csv", "prolific-csv")
 @never_cache
-@login_required
-@require_safe
-def participants(request: HttpRequest, slug: str) -> HttpResponse:
-    return payments.download(access.campaign_led_by(request.user, slug))
+def participants(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    return payments.download(campaign)
 
 
 @never_cache
@@ -103,10 +99,4 @@ def _enter(request: HttpRequest, key: str) -> HttpResponse:
     return participant_cookie.add(request, redirect("annotate", campaign.slug), member)
 
 
-urlpatterns = [
-    path("campaigns/<slug:slug>/prolific/", study_page, name="prolific"),
-    path("campaigns/<slug:slug>/prolific/address/", replace_address, name="prolific-address"),
-    path("campaigns/<slug:slug>/prolific/participants.csv", participants, name="prolific-csv"),
-    path("campaigns/<slug:slug>/prolific/unlisted/", prolific_list.check, name="prolific-unlisted"),
-    path("prolific/<slug:key>/", enter, name="prolific-entry"),
-]
+urlpatterns = [path("prolific/<slug:key>/", enter, name="prolific-entry")]

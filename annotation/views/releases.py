@@ -1,26 +1,25 @@
 """Make, download and delete a campaign's releases."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation.accounts import access
 from annotation.accounts.erasure.fingerprints import Fingerprints
+from annotation.models import Campaign
 from annotation.releases import making
 from annotation.releases.choices import ReleaseForm
 from annotation.releases.publication import by_kind
 from annotation.views.acting import actor, as_sentence
 from annotation.views.live import render_live
+from annotation.views.routing import Routes
 from corpora.errors import Refusal
 
+routes = Routes(access.campaign_led_by)
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
-def listing(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+
+@routes.form("releases/", "releases")
+def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     releases = list(making.of(campaign))
     form = ReleaseForm(request.POST if request.method == "POST" else None)
     if releases:
@@ -33,7 +32,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         try:
             making.ask(campaign, form.cleaned_data["name"], form.choices(), by=actor(request))
-            return redirect("releases", slug)
+            return redirect("releases", campaign.slug)
         except Refusal as refusal:
             form.add_error("name", as_sentence(refusal))
     context = {"campaign": campaign, "releases": releases, "form": form}
@@ -45,24 +44,15 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     return page
 
 
-@login_required
-@require_safe
-def download(request: HttpRequest, slug: str, pk: int) -> StreamingHttpResponse:
-    made = access.campaign_led_by(request.user, slug).releases.exclude(made_at=None)
+@routes.get("releases/<int:pk>.zip", "download-release")
+def download(request: HttpRequest, campaign: Campaign, pk: int) -> StreamingHttpResponse:
+    made = campaign.releases.exclude(made_at=None)
     return making.download(get_object_or_404(made, pk=pk))
 
 
-@login_required
-@require_POST
-def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    release = get_object_or_404(access.campaign_led_by(request.user, slug).releases, pk=pk)
+@routes.post("releases/<int:pk>/delete/", "delete-release")
+def delete(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    release = get_object_or_404(campaign.releases, pk=pk)
     making.delete(release, by=actor(request))
     messages.success(request, f"The release {release.name} is deleted.")
-    return redirect("releases", slug)
-
-
-urlpatterns = [
-    path("releases/", listing, name="releases"),
-    path("releases/<int:pk>.zip", download, name="download-release"),
-    path("releases/<int:pk>/delete/", delete, name="delete-release"),
-]
+    return redirect("releases", campaign.slug)

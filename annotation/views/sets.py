@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import path
 
 from annotation import kinds
 from annotation.accounts import access
@@ -15,13 +13,14 @@ from annotation.kinds.questionnaire.kind import QuestionnaireKind
 from annotation.models import Assignment, Campaign, Member
 from annotation.questions import answer_store, sets, votes
 from annotation.questions.answer_store import Values
+from annotation.views.routing import Routes
 
 PER_PAGE = 25
+routes = Routes(access.judged_campaign_led_by)
 
 
-@login_required
-def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+@routes.get("sets/", "sets")
+def candidate_sets(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     for_gold, by = request.GET.get("for") == "gold", _followed(request, campaign)
     ids = sets.ids(campaign, for_gold=for_gold, by=by)
     page = Paginator(ids, PER_PAGE).get_page(request.GET.get("page"))
@@ -36,9 +35,8 @@ def candidate_sets(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "questionnaire/sets.html", context)
 
 
-@login_required
-def candidate_set(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    campaign = access.judged_campaign_led_by(request.user, slug)
+@routes.get("sets/<int:pk>/", "set")
+def candidate_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     task = get_object_or_404(campaign.tasks.select_related("document", "candidate_set__run"), pk=pk)
     [(_, judged)] = votes.by_task(campaign, [task])
     assignments = task.assignments.select_related("member__person", "seat").order_by("member")
@@ -98,9 +96,3 @@ def _followed(request: HttpRequest, campaign: Campaign) -> Member | None:
     """The annotator whose answers the lead is reading through, if any."""
     pk = request.GET.get("by", "")
     return get_object_or_404(campaign.members, pk=pk) if pk.isdecimal() else None
-
-
-urlpatterns = [
-    path("sets/", candidate_sets, name="sets"),
-    path("sets/<int:pk>/", candidate_set, name="set"),
-]

@@ -1,14 +1,11 @@
 """Everyone with an account, for the site's admins."""
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation.accounts import access, admins, credentials, invites, people
 from annotation.accounts.erasure import erasing
@@ -16,6 +13,7 @@ from annotation.models import Member
 from annotation.views.account_forms import InviteForm
 from annotation.views.acting import reporting
 from annotation.views.handing_over import invite_rows, make_invite, show_link
+from annotation.views.routing import Routes
 from corpora.errors import Refusal
 
 PAGE_SIZE = 50
@@ -28,11 +26,11 @@ ACTS = {
     "reactivate": (admins.set_active, True, "can sign in again"),
     "deactivate": (admins.set_active, False, "is deactivated"),
 }
+routes = Routes()
 
 
+@routes.form("site/people/", "site-people")
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
 def site_people(request: HttpRequest) -> HttpResponse:
     access.admin(request.user)
     form = InviteForm(None, request.POST or None)
@@ -56,8 +54,7 @@ def site_people(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/site_people.html", context, status=400 if form.errors else 200)
 
 
-@login_required
-@require_POST
+@routes.post("site/people/invites/<int:pk>/revoke/", "revoke-site-invite")
 def revoke_invite(request: HttpRequest, pk: int) -> HttpResponse:
     admin = access.admin(request.user)
     with reporting(request, "The link no longer works."):
@@ -65,9 +62,8 @@ def revoke_invite(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("site-people")
 
 
+@routes.form("site/people/<int:pk>/", "site-person")
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
 def site_person(request: HttpRequest, pk: int) -> HttpResponse:
     admin = access.admin(request.user)
     person = get_object_or_404(admins.accounts(), pk=pk)
@@ -93,10 +89,3 @@ def site_person(request: HttpRequest, pk: int) -> HttpResponse:
     if person == admin and not person.is_admin:
         return redirect("home")
     return redirect("site-person", pk)
-
-
-urlpatterns = [
-    path("site/people/", site_people, name="site-people"),
-    path("site/people/invites/<int:pk>/revoke/", revoke_invite, name="revoke-site-invite"),
-    path("site/people/<int:pk>/", site_person, name="site-person"),
-]

@@ -1,31 +1,29 @@
 """The admins' view of every campaign, worker and job."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
-from django.urls import path
-from django.views.decorators.http import require_POST, require_safe
 
 from annotation.accounts import access
 from annotation.models import Campaign
 from annotation.monitoring import site, work
 from annotation.views.acting import reporting
 from annotation.views.live import render_live
+from annotation.views.routing import Routes
 from generation.models import Job
 
+routes = Routes()
 
-@login_required
-@require_safe
+
+@routes.get("site/", "site")
 def status(request: HttpRequest) -> HttpResponse:
     access.admin(request.user)
     context = {"status": site.status()}
     return render_live(request, "monitoring/site.html", "monitoring/status.html", context)
 
 
-@login_required
-@require_POST
+@routes.post("site/campaigns/<slug:slug>/join/", "join-as-lead")
 def join(request: HttpRequest, slug: str) -> HttpResponse:
     admin = access.admin(request.user)
     campaign = get_object_or_404(Campaign, slug=slug)
@@ -35,15 +33,13 @@ def join(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("site")
 
 
-@login_required
-@require_POST
+@routes.post("site/jobs/<int:pk>/retry/", "retry-job")
 def retry(request: HttpRequest, pk: int) -> HttpResponse:
     admin = access.admin(request.user)
     return _told(request, work.retry(get_object_or_404(Job, pk=pk), by=admin), "queued again")
 
 
-@login_required
-@require_POST
+@routes.post("site/jobs/<int:pk>/dismiss/", "dismiss-job")
 def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
     admin = access.admin(request.user)
     return _told(request, work.dismiss(get_object_or_404(Job, pk=pk), by=admin), "dismissed")
@@ -53,11 +49,3 @@ def _told(request: HttpRequest, count: int, done: str) -> HttpResponse:
     changed = f"{count:,} {pluralize(count, 'job was,jobs were')} {done}."
     messages.success(request, changed if count else "That job has been dealt with already.")
     return redirect("site")
-
-
-urlpatterns = [
-    path("site/", status, name="site"),
-    path("site/campaigns/<slug:slug>/join/", join, name="join-as-lead"),
-    path("site/jobs/<int:pk>/retry/", retry, name="retry-job"),
-    path("site/jobs/<int:pk>/dismiss/", dismiss, name="dismiss-job"),
-]

@@ -1,22 +1,20 @@
 """The admins' view of models that the workers train."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
-from django.views.decorators.http import require_POST, require_safe
 
 from annotation.accounts import access
 from annotation.reports.lines import loss_chart
 from annotation.views.live import render_live
+from annotation.views.routing import Routes
 from generation.models import Training
 from generation.queue import trainings
 
 SHOWN = 10
+routes = Routes()
 
 
-@login_required
-@require_safe
+@routes.get("site/training/", "trainings")
 def listing(request: HttpRequest) -> HttpResponse:
     access.admin(request.user)
     latest = Training.objects.select_related("job").order_by("-pk")[:SHOWN]
@@ -26,15 +24,8 @@ def listing(request: HttpRequest) -> HttpResponse:
     )
 
 
-@login_required
-@require_POST
+@routes.post("site/training/<int:pk>/cancel/", "cancel-training")
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     access.admin(request.user)
     trainings.cancel(get_object_or_404(Training, pk=pk))
     return redirect("trainings")
-
-
-urlpatterns = [
-    path("site/training/", listing, name="trainings"),
-    path("site/training/<int:pk>/cancel/", cancel, name="cancel-training"),
-]

@@ -1,6 +1,5 @@
 """The page on which someone annotates, and the way to each kind's results."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -14,15 +13,21 @@ from annotation.models.answers import MAX_REASON_LENGTH
 from annotation.prolific import entry, exits
 from annotation.views import kind_pages
 from annotation.views.acting import actor
+from annotation.views.routing import Routes
+
+routes = Routes()
 
 
-@login_required
-def results_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return kind_pages.of(access.member_of(request.user, slug).campaign).results(request, slug)
+@routes.get("results/", "results", gate=access.member_of)
+def results_page(request: HttpRequest, member: Member) -> HttpResponse:
+    gate = access.reviewer_of if kinds.of(member.campaign).has_review else access.campaign_led_by
+    gate(request.user, member.campaign.slug)
+    return kind_pages.of(member.campaign).results(request, member)
 
 
+# No gate, since a participant who was removed is told why.
+@routes.get("campaigns/<slug:slug>/annotate/", "annotate")
 @never_cache
-@login_required
 @ensure_csrf_cookie
 def annotate(request: HttpRequest, slug: str) -> HttpResponse:
     own = Participant.objects.filter(member__person=actor(request), member__campaign__slug=slug)

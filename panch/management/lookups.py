@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 
+from annotation.kinds.base import Kind
 from annotation.models import Campaign, Member
 from corpora.errors import Refusal
 from corpora.models import Corpus
@@ -17,9 +18,9 @@ def corpus(slug: str) -> Corpus:
     return _find(Corpus.objects.all(), "corpus", "slug", slug)
 
 
-def campaign(slug: str, kind: str = "") -> Campaign:
-    known = Campaign.objects.filter(kind=kind) if kind else Campaign.objects.all()
-    return _find(known, f"{kind} campaign".lstrip(), "slug", slug)
+def campaign(slug: str, kind: Kind | None = None) -> Campaign:
+    known = Campaign.objects.filter(kind=kind.name) if kind else Campaign.objects.all()
+    return _find(known, f"{kind.name} campaign" if kind else "campaign", "slug", slug)
 
 
 def system(corpus: Corpus, name: str) -> System:

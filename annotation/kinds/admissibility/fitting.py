@@ -4,8 +4,10 @@ from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
+from django.http import HttpResponse
 
 from annotation import audit
+from annotation.exports.downloads import attachment
 from annotation.kinds.admissibility.comparison import Comparison
 from annotation.kinds.admissibility.picks import best_fixed
 from annotation.kinds.admissibility.results import SEED
@@ -14,7 +16,7 @@ from annotation.reports.cells import Difference
 from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
 from annotation.stats.intervals import Estimate, paired_gain, shares
 from corpora.errors import Refusal
-from generation.ml.selectors import features, ranker
+from generation.ml.selectors import features, files, ranker
 from generation.models import Candidate
 from generation.overgeneration import selecting
 
@@ -77,6 +79,11 @@ def gains(fitted: FittedSelector) -> ReportTable:
     )
     columns = ("Selector", "Admissible picks", "The fitted one’s gain, in points")
     return ReportTable("fit", "A selector fitted to the verdicts", columns, rows, note)
+
+
+def download(fitted: FittedSelector) -> HttpResponse:
+    name = f"{fitted.campaign.slug}-fit-{fitted.number}.json"
+    return attachment(name, files.text_of(fitted.weights))
 
 
 def reading(fitted: FittedSelector) -> str:

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.kinds.rating.comparison import LEVELS, Comparison
+from annotation.kinds.rating.kind import KIND
 from corpora.errors import Refusal
 from generation.systems import scoring
 from panch import workers
@@ -41,7 +42,7 @@ class Command(DatabaseCommand):
         add("--wait", action="store_true", help="let the scoring finish first")
 
     def handle(self, *, slug: str | None, table: str, wait: bool, **options: Any) -> None:
-        campaign = lookups.campaign(slug, kind="rating") if slug else None
+        campaign = lookups.campaign(slug, kind=KIND) if slug else None
         corpus = campaign.corpus if campaign else lookups.corpus(options["corpus"])
         if any(scoring.progress(order).is_under_way for order in corpus.scorings.all()):
             if not wait:

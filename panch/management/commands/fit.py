@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.kinds.admissibility import fitting
+from annotation.kinds.admissibility.kind import KIND
 from generation.ml.selectors import files
 from panch.management import lookups, selectors
 from panch.management.base import DatabaseCommand
@@ -21,7 +22,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--out", type=Path, metavar="FILE", help="for `panch select --model`")
 
     def handle(self, *, slug: str, out: Path | None, **options: Any) -> None:
-        fitted = fitting.fit(lookups.campaign(slug, kind="admissibility"), by=None)
+        fitted = fitting.fit(lookups.campaign(slug, kind=KIND), by=None)
         if out:
             with replacing(out) as file:
                 file.write(files.text_of(fitted.weights).encode())

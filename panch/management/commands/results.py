@@ -4,6 +4,7 @@ from typing import Any
 from django.conf import settings
 
 from annotation.kinds.admissibility.comparison import Comparison
+from annotation.kinds.admissibility.kind import KIND
 from corpora.errors import Refusal
 from generation.overgeneration import selecting
 from panch import workers
@@ -39,9 +40,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *, table: str | None, format: str, wait: bool, **options: Any) -> None:
         if options["slug"]:
-            comparison = Comparison.of_campaign(
-                lookups.campaign(options["slug"], kind="admissibility")
-            )
+            comparison = Comparison.of_campaign(lookups.campaign(options["slug"], kind=KIND))
         elif options["corpus"]:
             comparison = Comparison.of_corpus(lookups.corpus(options["corpus"]))
         else:

@@ -2,9 +2,10 @@
 
 from django.shortcuts import get_object_or_404
 
+from annotation.accounts import access
 from annotation.api.calls import Call, checked, page_of
 from annotation.api.common import JobShape
-from annotation.api.routing import Routes, lead_of
+from annotation.api.routing import Routes
 from annotation.api.sets import SetInFull, read_set
 from annotation.api.shapes import about, at, optional
 from annotation.kinds.admissibility import gold_proposals
@@ -13,7 +14,7 @@ from annotation.models import Campaign, GoldProposal, Task
 from corpora.errors import Refusal
 from generation.ml.selectors.corruptions import Kind
 
-routes = Routes("Gold", lead_of("admissibility"))
+routes = Routes("Gold", access.lead_of("admissibility"))
 
 
 class GoldDraftShape:

@@ -5,18 +5,19 @@ from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 
+from annotation.accounts import access
 from annotation.api.calls import Call, page_of
 from annotation.api.common import Table, table
-from annotation.api.routing import JsonDownload, Routes, lead_of
+from annotation.api.routing import JsonDownload, Routes
 from annotation.api.shapes import about, at
 from annotation.kinds.admissibility import fitting
 from annotation.kinds.admissibility.comparison import sets_of
-from annotation.kinds.admissibility.pages import selectors as pages
 from annotation.models import Campaign, FittedSelector
 from generation.overgeneration import selecting
 
-routes = Routes("Results", lead_of("admissibility"))
+routes = Routes("Results", access.lead_of("admissibility"))
 
 
 class SelectorBacklog:
@@ -62,7 +63,7 @@ def fit_selector(call: Call, campaign: Campaign) -> object:
 @routes.get("selectors/<int:pk>.json", JsonDownload)
 def download_selector(call: Call, campaign: Campaign, pk: int) -> HttpResponse:
     """Download a fitted selector, as the commands take it."""
-    return pages.download(call.request._request, campaign.slug, pk)
+    return fitting.download(get_object_or_404(campaign.selectors, pk=pk))
 
 
 def _shown(fit: FittedSelector) -> dict[str, Any]:

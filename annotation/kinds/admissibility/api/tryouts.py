@@ -6,15 +6,16 @@ from typing import Any
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
+from annotation.accounts import access
 from annotation.api.calls import Call, filled, page_of
 from annotation.api.common import JobShape
-from annotation.api.routing import Routes, lead_of
+from annotation.api.routing import Routes
 from annotation.api.shapes import about
 from annotation.kinds.admissibility import tryouts
 from annotation.kinds.admissibility.forms import tryouts as tryout_forms
 from annotation.models import Campaign
 
-routes = Routes("Documents", lead_of("admissibility"))
+routes = Routes("Documents", access.lead_of("admissibility"))
 
 
 class NewTryout:

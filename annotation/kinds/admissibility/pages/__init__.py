@@ -4,5 +4,5 @@ from annotation.views.kind_pages import SET_TABS, Pages
 PAGES = Pages(
     results=results.page,
     tabs=SET_TABS | {"tryouts": "Try the generator"},
-    urlpatterns=[*gold_proposals.urlpatterns, *selectors.urlpatterns, *tryouts.urlpatterns],
+    routes=[gold_proposals.routes, selectors.routes, tryouts.routes],
 )

@@ -1,29 +1,27 @@
 """Request gold proposals, which are made from corruptions, and approve or dismiss them."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
-from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access
 from annotation.kinds.admissibility import gold_proposals
 from annotation.kinds.admissibility.forms.gold_proposals import ApprovalForm
-from annotation.models import GoldProposal
+from annotation.models import Campaign, GoldProposal
 from annotation.views.acting import actor, as_sentence, reporting
 from annotation.views.live import render_live
+from annotation.views.routing import Routes
 from corpora.errors import Refusal
 
+routes = Routes(access.lead_of("admissibility"))
 
-@login_required
-@require_http_methods(["GET", "POST"])
-def listing(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
+
+@routes.form("gold/drafts/", "gold-drafts")
+def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if request.method == "POST":
         with reporting(request):
             gold_proposals.request(campaign)
-        return redirect("gold-drafts", slug)
+        return redirect("gold-drafts", campaign.slug)
     context = {
         "campaign": campaign,
         "job": gold_proposals.JOB.latest(campaign.pk),
@@ -37,17 +35,15 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
-def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
+@routes.form("gold/drafts/<int:pk>/", "gold-draft")
+def review(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     proposal = get_object_or_404(GoldProposal, task__campaign=campaign, pk=pk)
     if "dismiss" in request.POST:
         gold_proposals.dismiss(proposal)
-        return redirect("gold-drafts", slug)
+        return redirect("gold-drafts", campaign.slug)
     if not gold_proposals.waiting(campaign).filter(pk=pk).exists():
         messages.info(request, "That draft has been dealt with.")
-        return redirect("gold-drafts", slug)
+        return redirect("gold-drafts", campaign.slug)
     form = ApprovalForm(request.POST if request.method == "POST" else None, proposal)
     if form.is_valid():
         chosen = {name: form.cleaned_data[name] for name in ("is_sound", "use")}
@@ -59,15 +55,9 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             messages.success(
                 request, f"Document {proposal.task.document.external_id} is saved as gold."
             )
-            return redirect("gold-drafts", slug)
+            return redirect("gold-drafts", campaign.slug)
     context = {"campaign": campaign, "proposal": proposal, "form": form}
     context["votes"] = proposal.task.seats.filter(assignment__state="submitted").count()
     return render(
         request, "admissibility/gold_proposal.html", context, status=400 if form.errors else 200
     )
-
-
-urlpatterns = [
-    path("gold/drafts/", listing, name="gold-drafts"),
-    path("gold/drafts/<int:pk>/", review, name="gold-draft"),
-]

@@ -5,14 +5,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation.accounts import access
 from annotation.exports.downloads import wants_pseudonyms
 from annotation.exports.tables import Options
 from annotation.kinds.admissibility import fitting, methods, reports
 from annotation.kinds.admissibility.comparison import Comparison
 from annotation.kinds.admissibility.results import Results, of_verdicts
 from annotation.kinds.admissibility.verdict_table import VerdictTable
-from annotation.models import Campaign
+from annotation.models import Campaign, Member
 from annotation.reports import escaping
 from annotation.reports.tables import Share
 from generation.overgeneration import selecting
@@ -20,8 +19,8 @@ from generation.overgeneration import selecting
 LINKED_SETS = 8
 
 
-def page(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+def page(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
     opinions = VerdictTable(campaign)
     context = {
         "campaign": campaign,

@@ -1,51 +1,36 @@
 """Run the selectors on a campaign's sets, and fit one to its verdicts."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path, reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.urls import reverse
 
 from annotation.accounts import access
-from annotation.exports.downloads import attachment
 from annotation.kinds.admissibility import fitting
 from annotation.kinds.admissibility.comparison import sets_of
+from annotation.models import Campaign
 from annotation.views.acting import actor, reporting
-from generation.ml.selectors import files
+from annotation.views.routing import Routes
 from generation.overgeneration import selecting
 
+routes = Routes(access.lead_of("admissibility"))
 
-@login_required
-@require_POST
-def run(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
+
+@routes.post("selectors/run/", "run-selectors")
+def run(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     with reporting(request):
         selecting.catch_up(sets_of(campaign))
-        return redirect(f"{reverse('results', args=[slug])}#selectors")
-    return redirect("results", slug)
+        return redirect(f"{reverse('results', args=[campaign.slug])}#selectors")
+    return redirect("results", campaign.slug)
 
 
-@login_required
-@require_POST
-def fit(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_of_kind_led_by(request.user, slug, "admissibility")
+@routes.post("selectors/fit/", "fit-selector")
+def fit(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     with reporting(request):
         fitting.fit(campaign, by=actor(request))
-        return redirect(f"{reverse('results', args=[slug])}#fit")
-    return redirect("results", slug)
+        return redirect(f"{reverse('results', args=[campaign.slug])}#fit")
+    return redirect("results", campaign.slug)
 
 
-@login_required
-@require_safe
-def download(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    fitted = get_object_or_404(
-        access.campaign_of_kind_led_by(request.user, slug, "admissibility").selectors, pk=pk
-    )
-    return attachment(f"{slug}-fit-{fitted.number}.json", files.text_of(fitted.weights))
-
-
-urlpatterns = [
-    path("selectors/run/", run, name="run-selectors"),
-    path("selectors/fit/", fit, name="fit-selector"),
-    path("selectors/<int:pk>.json", download, name="selector-file"),
-]
+@routes.get("selectors/<int:pk>.json", "selector-file")
+def download(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    return fitting.download(get_object_or_404(campaign.selectors, pk=pk))

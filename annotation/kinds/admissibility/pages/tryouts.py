@@ -2,33 +2,33 @@
 
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
-from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access
 from annotation.kinds.admissibility import tryouts
 from annotation.kinds.admissibility.forms import tryouts as tryout_forms
+from annotation.models import Campaign
 from annotation.views.acting import actor
 from annotation.views.live import render_live
+from annotation.views.routing import Routes
+
+routes = Routes(access.lead_of("admissibility"))
 
 
-@login_required
-@require_http_methods(["GET", "POST"])
-def page(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
-    campaign, person = (
-        access.campaign_of_kind_led_by(request.user, slug, "admissibility"),
-        actor(request),
-    )
+@routes.form("generator/", "tryouts")
+@routes.form("generator/<int:pk>/", "tryout")
+def page(request: HttpRequest, campaign: Campaign, pk: int | None = None) -> HttpResponse:
+    person = actor(request)
     own = campaign.tryouts.filter(author=person).select_related("job").order_by("-pk")
     tryout = None if pk is None else get_object_or_404(own, pk=pk)
     data = request.POST if request.method == "POST" else None
     form = tryout_forms.TryoutForm(data, initial=tryout_forms.initial(campaign, tryout))
     if form.is_valid():
         source, generator = form.cleaned_data["source"], form.cleaned_data["generator"]
-        return redirect("tryout", slug, tryouts.start(campaign, source, generator, by=person).pk)
+        return redirect(
+            "tryout", campaign.slug, tryouts.start(campaign, source, generator, by=person).pk
+        )
     context = {
         "campaign": campaign,
         "form": form,
@@ -51,9 +51,3 @@ def _shown(summary: dict[str, Any]) -> dict[str, Any]:
             words.append([])
         words[-1].append((token.strip(), step))
     return summary | {"words": words}
-
-
-urlpatterns = [
-    path("generator/", page, name="tryouts"),
-    path("generator/<int:pk>/", page, name="tryout"),
-]

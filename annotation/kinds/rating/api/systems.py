@@ -4,16 +4,17 @@ from functools import partial
 
 from django.shortcuts import get_object_or_404
 
+from annotation.accounts import access
 from annotation.api.calls import Call, filled, page_of
 from annotation.api.common import Done
-from annotation.api.routing import Routes, lead_of
+from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.kinds.rating import forms, setup, systems
 from annotation.models import Campaign, RatingSetup
 from generation.models import System
 from generation.systems import scoring, writing
 
-routes = Routes("Systems", lead_of("rating"))
+routes = Routes("Systems", access.lead_of("rating"))
 
 
 class SystemShape:

@@ -3,15 +3,15 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotation.accounts import access
 from annotation.kinds.rating.comparison import Comparison
+from annotation.models import Member
 from annotation.stats import remarks
 from annotation.views.acting import reporting
 from generation.systems import scoring
 
 
-def page(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_led_by(request.user, slug)
+def page(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
     with reporting(request):
         found = Comparison(campaign.corpus, campaign, only=request.GET.getlist("metric"))
         tested = found.measure(request.GET.get("test", ""))
@@ -26,4 +26,4 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
             "is_scoring": any(scoring.progress(order).is_under_way for order in orders),
         }
         return render(request, "rating/results.html", context)
-    return redirect("results", slug)  # the address named a metric that is gone
+    return redirect("results", member.campaign.slug)  # the address named a metric that is gone

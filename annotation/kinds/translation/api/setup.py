@@ -3,16 +3,17 @@
 from functools import partial
 from typing import Any
 
+from annotation.accounts import access
 from annotation.api.calls import Call, filled, values_of
 from annotation.api.common import JobShape
-from annotation.api.routing import Routes, lead_of
+from annotation.api.routing import Routes
 from annotation.api.shapes import about
 from annotation.kinds.translation import preparation, setup
 from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Campaign
 
-routes = Routes("Settings", lead_of("translation"))
-document_routes = Routes("Documents", lead_of("translation"))
+routes = Routes("Settings", access.lead_of("translation"))
+document_routes = Routes("Documents", access.lead_of("translation"))
 
 
 class MachineDrafts:

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
-from django.views.decorators.http import require_POST
 
 from annotation.accounts import access
 from annotation.kinds.translation import preparation
 from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Campaign
 from annotation.views.acting import reporting
+from annotation.views.routing import Routes
+
+routes = Routes(access.lead_of("translation"))
 
 
 def context(campaign: Campaign) -> dict[str, Any]:
@@ -21,24 +21,14 @@ def context(campaign: Campaign) -> dict[str, Any]:
     return {"preparing": job, "chats": chats, "backlog": backlog_of(campaign)}
 
 
-@login_required
-@require_POST
-def cancel(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_of_kind_led_by(request.user, slug, "translation")
+@routes.post("preparation/cancel/", "cancel-preparation")
+def cancel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     preparation.cancel(campaign)
-    return redirect("overview", slug)
+    return redirect("overview", campaign.slug)
 
 
-@login_required
-@require_POST
-def retry(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.campaign_of_kind_led_by(request.user, slug, "translation")
+@routes.post("preparation/retry/", "retry-preparation")
+def retry(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     with reporting(request):
         preparation.retry(campaign)
-    return redirect("overview", slug)
-
-
-urlpatterns = [
-    path("preparation/cancel/", cancel, name="cancel-preparation"),
-    path("preparation/retry/", retry, name="retry-preparation"),
-]
+    return redirect("overview", campaign.slug)

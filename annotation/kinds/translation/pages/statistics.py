@@ -1,12 +1,10 @@
 """The code-mixing statistics, and chats coloured by language, for reviewers and leads."""
 
 from django import forms
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
-from django.views.decorators.http import require_http_methods, require_POST
+from django.urls import reverse
 
 from annotation.accounts import access
 from annotation.errors import Conflict
@@ -14,9 +12,11 @@ from annotation.kinds.translation import analysis, current_texts
 from annotation.kinds.translation.analysis import corrections, tagged_chat, tagging
 from annotation.kinds.translation.analysis.statistics import Statistics
 from annotation.models import Member, Translation
+from annotation.views.routing import Routes
 from corpora.errors import Refusal
 
 CHATS_PER_PAGE = 20
+routes = Routes(access.reviewer_of)
 
 
 class CorrectionForm(forms.Form):
@@ -26,9 +26,8 @@ class CorrectionForm(forms.Form):
     language = forms.CharField()
 
 
-@login_required
-def statistics(request: HttpRequest, slug: str) -> HttpResponse:
-    member = access.reviewer_of(request.user, slug)
+@routes.get("statistics/", "statistics")
+def statistics(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     # Read before the snapshot, so a refresh that ends in between shows as running, not as missing.
     is_refreshing = analysis.JOB.is_active(campaign.pk)
@@ -49,29 +48,26 @@ def statistics(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "translation/statistics/statistics.html", context)
 
 
-@require_POST
-@login_required
-def refresh(request: HttpRequest, slug: str) -> HttpResponse:
-    analysis.request_refresh(access.reviewer_of(request.user, slug).campaign)
-    return redirect("statistics", slug)
+@routes.post("statistics/refresh/", "refresh-statistics")
+def refresh(request: HttpRequest, member: Member) -> HttpResponse:
+    analysis.request_refresh(member.campaign)
+    return redirect("statistics", member.campaign.slug)
 
 
-@login_required
-def numbers(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.reviewer_of(request.user, slug).campaign
+@routes.get("statistics/numbers.json", "statistics-numbers")
+def numbers(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
     return Statistics(campaign, request.GET).download_numbers()
 
 
-@login_required
-def chart(request: HttpRequest, slug: str, name: str, format: str) -> HttpResponse:
-    campaign = access.reviewer_of(request.user, slug).campaign
+@routes.get("statistics/charts/<slug:name>.<slug:format>", "chart")
+def chart(request: HttpRequest, member: Member, name: str, format: str) -> HttpResponse:
+    campaign = member.campaign
     return Statistics(campaign, request.GET).download_chart(name, format)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
-def chat_tags(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    member = access.reviewer_of(request.user, slug)
+@routes.form("statistics/chats/<int:pk>/", "tagged-chat")
+def chat_tags(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     campaign = member.campaign
     chosen = Translation.objects.filter(task__campaign=campaign, pk=pk)
     translation = get_object_or_404(chosen)
@@ -79,7 +75,9 @@ def chat_tags(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method == "POST":
         try:
             position = _correct(request, translation, member)
-            return redirect(f"{reverse('tagged-chat', args=[slug, pk])}#box-{position}")
+            return redirect(
+                f"{reverse('tagged-chat', args=[member.campaign.slug, pk])}#box-{position}"
+            )
         except Refusal as refusal:
             problem, status = str(refusal), 409 if isinstance(refusal, Conflict) else 400
     [tagged] = tagging.read(current_texts.load(chosen), campaign.translation_setup)
@@ -104,12 +102,3 @@ def _correct(request: HttpRequest, translation: Translation, member: Member) -> 
         raise Refusal("That correction names no word. Reload the page.")
     corrections.correct(translation, member, **form.cleaned_data)
     return int(form.cleaned_data["position"])
-
-
-urlpatterns = [
-    path("statistics/", statistics, name="statistics"),
-    path("statistics/refresh/", refresh, name="refresh-statistics"),
-    path("statistics/numbers.json", numbers, name="statistics-numbers"),
-    path("statistics/charts/<slug:name>.<slug:format>", chart, name="chart"),
-    path("statistics/chats/<int:pk>/", chat_tags, name="tagged-chat"),
-]

@@ -2,14 +2,11 @@
 
 from collections import Counter
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Count, F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from annotation.accounts import access
 from annotation.errors import Conflict
@@ -20,15 +17,16 @@ from annotation.models import Member, Review, Segment, Translation
 from annotation.models.translations import InitialText
 from annotation.monitoring import progress
 from annotation.views import kept_forms
+from annotation.views.routing import Routes
 from corpora.errors import Refusal
 from corpora.formats.rows import RowError
 
 PER_PAGE = 25
 Status = Translation.Status
+routes = Routes(access.reviewer_of)
 
 
-def overview(request: HttpRequest, slug: str) -> HttpResponse:
-    member = access.reviewer_of(request.user, slug)
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     everything = reviews.translations(campaign)
     by_status = Counter(dict(everything.values_list("status").annotate(Count("pk")).order_by()))
@@ -56,11 +54,9 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "translation/overview.html", context)
 
 
+@routes.form("translations/<int:pk>/review/", "review")
 @never_cache
-@login_required
-@require_http_methods(["GET", "POST"])
-def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    reviewer = access.reviewer_of(request.user, slug)
+def review(request: HttpRequest, reviewer: Member, pk: int) -> HttpResponse:
     campaign = reviewer.campaign
     translation = get_object_or_404(reviews.translations(campaign), pk=pk)
     current = versions.current_segments(translation)
@@ -78,7 +74,11 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             texts = _over_current(current, bases, texts)
         else:
             following = reviews.next_for(reviewer)
-            onward = ("review", slug, following.pk) if following else ("results", slug)
+            onward = (
+                ("review", reviewer.campaign.slug, following.pk)
+                if following
+                else ("results", reviewer.campaign.slug)
+            )
             return kept_forms.acknowledge(request, redirect(*onward))
     found = versions.findings(translation.task, texts)
     boxes = history.labelled_sources(translation)
@@ -117,11 +117,10 @@ def review(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "translation/review.html", context, status=400 if refusal else 200)
 
 
+@routes.get("feedback/", "feedback", gate=access.member_of)
 @never_cache
-@login_required
-def feedback(request: HttpRequest, slug: str) -> HttpResponse:
+def feedback(request: HttpRequest, member: Member) -> HttpResponse:
     """A translator's own reviewed work, since accepted chats do not come back to the editor."""
-    member = access.member_of(request.user, slug)
     if member.campaign.kind != "translation":
         raise Http404
     reviewed = reviews.translations(member.campaign).filter(
@@ -175,9 +174,3 @@ def _over_current(current: list[Segment], seen: list[str], typed: list[str]) -> 
         segment.text if versions.one_line(text) == versions.one_line(before) else text
         for segment, before, text in zip(current, seen, typed, strict=True)
     ]
-
-
-urlpatterns = [
-    path("translations/<int:pk>/review/", review, name="review"),
-    path("feedback/", feedback, name="feedback"),
-]
