@@ -4,7 +4,7 @@ import re
 from copy import deepcopy
 from urllib.parse import urlencode
 
-from django.db import connection, transaction
+from django.db import connection, reset_queries, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, resolve
 
@@ -39,6 +39,7 @@ def methods(path):
 def visit(client, cookies, method, path, **options):
     """Returns the reply, its body, and the writes that were rolled back."""
     client.cookies = deepcopy(cookies)
+    reset_queries()  # the log is capped, and once it is full no write would be seen
     with transaction.atomic(), CaptureQueriesContext(connection) as queries:
         reply = client.generic(method, path, **options)
         body = b"".join(reply)
