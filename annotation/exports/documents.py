@@ -76,6 +76,7 @@ SENTENCES = Table(
     },
     _sentences,
 )
+CHAT_TEXTS = ("turns", "summary", "translation", "translated_summary", "references")
 _TURNS = [{"speaker": str, "text": str}]
 CHATS = Table(
     {

@@ -1,4 +1,4 @@
-"""The shapes that an export takes: a table, a text, or a folder of texts."""
+"""The shapes that an export takes: a table, a text file, or a folder of text files."""
 
 import io
 from collections.abc import Callable, Iterator, Mapping
@@ -29,6 +29,7 @@ class Options:
     include_unreviewed: bool = False
     seed: int = 0
     shares: Shares = DEFAULT_SHARES
+    max_sheet_rows: int = writing.MAX_SHEET_ROWS
 
     def names(self, campaign: Campaign) -> dict[int, str]:
         """What to call each member, by id."""
@@ -55,15 +56,13 @@ class Table:
             return map(writing.json_line, rows)
         return writing.csv_lines(self.columns, rows, for_excel=is_file)
 
-    def chunks(
-        self, campaign: Campaign, format: str, *, max_sheet_rows: int, **options: Any
-    ) -> Iterator[bytes]:
+    def chunks(self, campaign: Campaign, format: str, **options: Any) -> Iterator[bytes]:
         """The file's bytes. All formats but xlsx are streamed as the rows are read."""
         if format not in ("xlsx", "parquet"):
             return writing.encoded(self.lines(campaign, format, is_file=True, **options))
-        rows = self.rows(campaign, Options(**options))
+        rows = self.rows(campaign, chosen := Options(**options))
         if format == "xlsx":
-            return iter([writing.workbook(self.columns, rows, max_sheet_rows)])
+            return iter([writing.workbook(self.columns, rows, chosen.max_sheet_rows)])
         return writing.parquet(self.columns, rows)
 
 
@@ -75,9 +74,7 @@ class Text:
     def lines(self, campaign: Campaign, format: str, **options: Any) -> Iterator[str]:
         return self.write(campaign, Options(**options))
 
-    def chunks(
-        self, campaign: Campaign, format: str, *, max_sheet_rows: int, **options: Any
-    ) -> Iterator[bytes]:
+    def chunks(self, campaign: Campaign, format: str, **options: Any) -> Iterator[bytes]:
         return writing.encoded(self.lines(campaign, format, **options))
 
 
@@ -90,9 +87,7 @@ class Folder:
         """Each file's text, by its path in the folder."""
         return self.write(campaign, Options(**options))
 
-    def chunks(
-        self, campaign: Campaign, format: str, *, max_sheet_rows: int, **options: Any
-    ) -> Iterator[bytes]:
+    def chunks(self, campaign: Campaign, format: str, **options: Any) -> Iterator[bytes]:
         return iter([zipped(self.files(campaign, **options))])
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import yaml
 
 from annotation.releases.choices import LICENSES
-from annotation.releases.figures import SPLIT_NAMES
 from annotation.releases.folder import FACTS, STATISTICS, SUMS, Facts, Folder, table_path
 from annotation.releases.publication import publication_of
+from annotation.releases.statistics import SPLIT_NAMES
 from annotation.reports.escaping import markdown
 from annotation.reports.tables import ReportTable
 

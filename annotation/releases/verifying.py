@@ -8,7 +8,7 @@ from importlib.metadata import version
 from math import isclose
 from pathlib import Path
 
-from annotation.releases import card, figures
+from annotation.releases import card, statistics
 from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder
 from annotation.releases.publication import publication_of
 from annotation.stats.splits import split_of
@@ -90,7 +90,7 @@ def _check_sums(release: Folder, outcome: Outcome) -> None:
 def _recompute(release: Folder, outcome: Outcome) -> None:
     facts, publication = release.facts, publication_of(release.facts["kind"])
     outcome.faults += discrepancies(release)
-    tables, corrections = publication.as_published(release, figures.tables(release))
+    tables, corrections = publication.as_published(release, statistics.tables(release))
     outcome.corrections = [line for _, line in sorted(corrections, key=lambda one: not one[0])]
     outcome.changed_findings = sum(is_changed for is_changed, _ in corrections)
     published = dict(_numbers({n: one["rows"] for n, one in release.json(STATISTICS).items()}))

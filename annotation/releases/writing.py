@@ -14,7 +14,7 @@ from django.utils.text import get_text_list
 from annotation.exports.snapshots import snapshot
 from annotation.exports.tables import Options, Row, Table
 from annotation.models import Campaign
-from annotation.releases import card, facts, figures, verifying
+from annotation.releases import card, facts, statistics, verifying
 from annotation.releases.choices import Choices
 from annotation.releases.copies import Copies
 from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Facts, Folder, table_path
@@ -34,8 +34,8 @@ def write(campaign: Campaign, name: str, choices: Choices, folder: Path) -> list
     # A self-check, which works because the exports and the verifier compute these separately.
     if wrong := list(verifying.discrepancies(release)):
         raise Refusal(f"its tables disagree, which is a fault in Panch: {wrong[0]}")
-    tables = figures.tables(release)
-    _write_json(folder / STATISTICS, figures.as_json(tables))
+    tables = statistics.tables(release)
+    _write_json(folder / STATISTICS, statistics.as_json(tables))
     _write_text(folder / CARD, card.write(release, tables))
     _write_text(folder / SUMS, "".join(f"{release.sha256(one)}  {one}\n" for one in release.paths))
     return notes

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from annotation.exports.documents import CHAT_TEXTS
 from annotation.exports.tables import Options, Row, Table
 from annotation.kinds.questionnaire import release as questionnaire
 from annotation.kinds.rating import measures, release_format_1
@@ -41,18 +42,12 @@ class RatingPublication(questionnaire.QuestionnairePublication):
             ("summary",),
         ),
         "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
-        "documents": Part(
-            "The chats.",
-            "id",
-            ("turns", "summary", "translation", "translated_summary", "references"),
-        ),
+        "documents": Part("The chats.", "id", CHAT_TEXTS),
     }
 
     def notes(self, campaign: Campaign) -> list[str]:
-        names = public_names(campaign).items()
-        listed = ", ".join(
-            f"{one.name} as {name}" for one, name in names if one.is_named_after_file
-        )
+        renamed = [pair for pair in public_names(campaign).items() if pair[0].is_named_after_file]
+        listed = ", ".join(f"{one.name} as {name}" for one, name in renamed)
         note = (
             f"Names that came from files are published as numbers: {listed}. To publish a name, "
             "rename the system or metric before you make a release. You may give it the same name."
@@ -89,12 +84,8 @@ class RatingPublication(questionnaire.QuestionnairePublication):
             "sample": {"size": setup.sample_size, "seed": setup.seed, "shown": setup.shown},
             "systems": [_system(one, names[one]) for one in campaign.corpus.systems.order_by("pk")],
             "metrics": [
-                {
-                    "number": number,
-                    "name": names[metric],
-                    "computed_by_panch": bool(metric.scoring_id),
-                }
-                for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1)
+                {"number": number, "name": names[one], "computed_by_panch": bool(one.scoring_id)}
+                for number, one in enumerate(campaign.corpus.metrics.order_by("pk"), start=1)
             ],
         }
 
@@ -112,12 +103,8 @@ class RatingPublication(questionnaire.QuestionnairePublication):
         found = _comparison(release)
         tests = [(one.key, found.test_table(one)) for one in [*found.criteria, *found.metrics]]
         tables = [
-            *(
-                questionnaire.effort(release),
-                found.rating_table,
-                found.agreement_table,
-                found.cut_table,
-            ),
+            questionnaire.effort(release),
+            *(found.rating_table, found.agreement_table, found.cut_table),
             *(*found.metric_tables, *found.correlation_tables),
             *(replace(table, name=f"tests-{key}") for key, table in tests if table),
         ]

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from annotation.accounts.redaction import WITHHELD
+from annotation.exports.documents import CHAT_TEXTS
 from annotation.exports.tables import Options, Row, Table
 from annotation.kinds.translation import (
     analysis,
@@ -61,11 +62,7 @@ class TranslationPublication(Publication):
             "document",
             ("source",),
         ),
-        "documents": Part(
-            "The chats as they were imported.",
-            "id",
-            ("turns", "summary", "translation", "translated_summary", "references"),
-        ),
+        "documents": Part("The chats as they were imported.", "id", CHAT_TEXTS),
     }
     discrepancies = staticmethod(release_statistics.discrepancies)
     statistics = staticmethod(release_statistics.statistics)

@@ -2,14 +2,13 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Mapping
 from contextlib import ExitStack, nullcontext
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from django.utils.text import get_text_list
 
 from annotation import kinds
-from annotation.exports.tables import MEDIA_TYPES, Folder, Options, zipped
+from annotation.exports.tables import MEDIA_TYPES, Folder, zipped
 from annotation.models import Campaign
 from annotation.stats import splits
 from corpora.errors import Refusal
@@ -18,6 +17,8 @@ from panch.management import lookups
 from panch.management.arguments import whole_number
 from panch.management.base import DatabaseCommand
 from panch.replacing import replacing
+
+OPTIONS = ("pseudonyms", "include_unreviewed", "seed", "shares")
 
 
 def shares(text: str) -> splits.Shares:
@@ -74,7 +75,7 @@ class Command(DatabaseCommand):
         if table not in tables:
             raise Refusal(f"{slug} has no table {table!r}; choose from {', '.join(tables)}")
         export, format = tables[table], options["format"]
-        chosen = {field.name: options[field.name] for field in fields(Options)}
+        chosen = {name: options[name] for name in OPTIONS}
         if format and format not in export.formats:
             raise Refusal(f"{table} is written as {' or '.join(export.formats)}, not as {format}")
         format = format or (out.suffix[1:].lower() if out else "")

@@ -197,6 +197,15 @@ def test_a_count_on_the_card_must_be_that_of_the_facts(stored):
     ]
 
 
+def test_a_release_of_an_unknown_kind_is_not_passed(stored):
+    facts = (folder := stored()) / "release.json"
+    facts.write_text(facts.read_text().replace('"kind": "admissibility"', '"kind": "spans"'))
+    sum_again(folder)
+    assert verify(folder).faults == [
+        "its numbers cannot be recomputed: Panch makes no releases of spans campaigns"
+    ]
+
+
 def test_something_else_is_refused_with_its_cause(stored, panch, tmp_path):
     folder = stored()
     facts = folder / "release.json"

@@ -68,7 +68,7 @@ def progress(campaign: Campaign) -> dict[str, Any]:
             "wanted": len(backlog.wanted),
             "ready": backlog.ready,
             "failure": backlog.failure,
-            "is_mostly_english": backlog.sample.is_mostly_english,
-            "sample": backlog.sample.shown,
+            "is_mostly_english": backlog.is_mostly_english,
+            "sample": backlog.sample,
         },
     }

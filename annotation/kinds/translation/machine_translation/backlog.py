@@ -1,4 +1,4 @@
-"""Which machine translations are still to be written, and who is waiting for one."""
+"""The state of a campaign's machine translation: what is left, who waits, and a sample."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +6,12 @@ from functools import cached_property
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.kinds.translation import machine_translation
-from annotation.kinds.translation.machine_translation import samples
+from annotation.kinds.translation.checks import WORD
 from annotation.models import Assignment, Campaign, Seat, TranslationSetup
+from annotation.models.translations import MachineTranslation
+
+CHATS_READ, BOXES_SHOWN = 8, 5
+MIN_WORDS, MAX_COPIED_SHARE = 30, 0.8
 
 
 @dataclass(frozen=True)
@@ -40,13 +44,33 @@ class Backlog:
 
     @cached_property
     def ready(self) -> int:
+        return len(set(self.wanted) & set(self._written.values_list("task", flat=True)))
+
+    @property
+    def sample(self) -> list[tuple[str, str]]:
+        """Some of the latest boxes, so that a lead can see whether the model translates at all."""
+        return self._latest[:BOXES_SHOWN]
+
+    @property
+    def is_mostly_english(self) -> bool:
+        """Whether nearly every word of the latest translations is copied from their English."""
+        copied = []
+        for source, text in self._latest:
+            english = set(WORD.findall(source.casefold()))
+            copied += [word in english for word in WORD.findall(text.casefold())]
+        return len(copied) >= MIN_WORDS and sum(copied) / len(copied) > MAX_COPIED_SHARE
+
+    @property
+    def _written(self) -> QuerySet[MachineTranslation]:
         written = machine_translation.written_by(self.setup.draft_model)
-        own = written.filter(task__campaign=self.setup.campaign_id).values_list("task", flat=True)
-        return len(set(self.wanted) & set(own))
+        return written.filter(task__campaign=self.setup.campaign_id)
 
     @cached_property
-    def sample(self) -> samples.Sample:
-        return samples.latest(self.setup)
+    def _latest(self) -> list[tuple[str, str]]:
+        """Each box's English and its translation, newest chat first."""
+        chats = self._written.reverse().values_list("task__translation_source__boxes", "texts")
+        pairs = (pair for chat in chats[:CHATS_READ] for pair in zip(*chat, strict=True))
+        return [(box["text"], text) for box, text in pairs if box["text"]]
 
 
 def backlog_of(campaign: Campaign) -> Backlog | None:

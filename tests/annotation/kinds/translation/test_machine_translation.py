@@ -49,13 +49,13 @@ def exported(panch):
     return [json.loads(line) for line in out.splitlines()]
 
 
-def test_drafts_are_off_by_default(sqlite):
+def test_machine_translation_is_off_by_default(sqlite):
     assignment = shown(claim(*team(campaign_of_chats(), 1)))
     assert (assignment["machine_draft"], assignment["boxes"][0]["text"]) == (None, "")
     assert not Job.objects.filter(queue="gpu").exists()
 
 
-def test_a_lead_picks_a_model_by_name_and_a_worker_drafts_with_it(
+def test_a_lead_picks_a_model_by_name_and_a_worker_translates_with_it(
     sqlite, signed_in, panch, tiny_text_model, tmp_path, monkeypatch
 ):
     monkeypatch.setattr("django.conf.settings.MODELS_FOLDER", tmp_path)
@@ -97,7 +97,7 @@ def test_a_model_that_fails_is_shown_to_the_lead_and_strands_nobody(sqlite, sign
     assert machine_translation.failure(campaign) == ""
 
 
-def test_chats_are_drafted_a_few_at_a_time_and_awaited_ones_first(database):
+def test_chats_are_translated_a_few_at_a_time_and_awaited_ones_first(database):
     campaign = campaign_of_chats(10, draft_model=MODEL)
     [person] = team(campaign, 1)
     assert claim(person).reason == "preparing"
@@ -136,7 +136,7 @@ def test_a_trial_and_a_chats_second_translation_are_written_freely(database):
     assert groups() == ["free", "drafted", "drafted", "free"]
 
 
-def test_a_draft_passes_on_and_two_translations_from_it_are_no_pair(sqlite):
+def test_a_machine_translation_passes_on_and_two_translations_from_it_are_no_pair(sqlite):
     gone, stays = team(drafting(twice_share=1), 2)
     late = claim(gone)
     pass_minutes(24 * 60 + 1)
@@ -147,7 +147,7 @@ def test_a_draft_passes_on_and_two_translations_from_it_are_no_pair(sqlite):
     assert Snapshot.objects.get().report["agreement"]["chats"] == 0
 
 
-def test_bare_punctuation_is_no_draft(sqlite):
+def test_bare_punctuation_is_no_machine_translation(sqlite):
     campaign = campaign_of_chats(["Host: Come\nGuest: Okay\nHost: ??"], draft_model=MODEL)
     machine_translate(by=lambda source: "Aao\0\nna" if source == "Come" else "?")
     assert shown(claim(*team(campaign, 1)))["machine_draft"] == ["Aao na", "", "?", ""]
@@ -160,7 +160,7 @@ def test_a_chat_for_which_the_model_wrote_nothing_is_free(sqlite):
     assert groups() == ["free"]
 
 
-def test_a_lead_sees_the_latest_drafts_and_is_warned_of_english_ones(sqlite, signed_in):
+def test_a_lead_sees_the_latest_translations_and_is_warned_of_english_ones(sqlite, signed_in):
     campaign = campaign_of_chats([CHAT] * 8, draft_model=MODEL)
     lead = signed_in(members.add(campaign, "lead", role="lead"))
     machine_translate(by=str.upper)
@@ -180,14 +180,14 @@ def test_a_box_that_was_cleared_stays_cleared(sqlite):
     assert drafts.shown(held) == [[DRAFT[0]], [""], [DRAFT[2]]]
 
 
-def test_a_lead_who_tries_the_task_sees_the_draft_and_nothing_is_recorded(sqlite):
+def test_a_lead_who_tries_the_task_sees_the_machine_translation_and_nothing_is_recorded(sqlite):
     task = drafting().tasks.get()
     assert [box["text"] for box in TranslationKind().preview(task, [])["boxes"]] == DRAFT
     assert TranslationKind().preview(task, ["", "", ""])["boxes"][0]["text"] == ""
     assert groups() == []
 
 
-def test_drafted_work_is_suggested_only_to_those_with_a_draft(sqlite):
+def test_edited_machine_translations_are_suggested_only_to_those_who_edit_one(sqlite):
     campaign = drafting(3)
     first, second, free = team(campaign, 3)
     translate(claim(first), ["Kal office aao", "Theek hai"])

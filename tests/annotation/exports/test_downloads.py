@@ -73,7 +73,7 @@ def test_an_export_starts_to_arrive_before_the_last_votes_are_read(download, mon
     assert next(chunks)
     with CaptureQueriesContext(connection) as later:
         assert b"".join(chunks)
-    assert sum("annotation_judgment" in query["sql"] for query in later) == 3
+    assert sum("annotation_answer" in query["sql"] for query in later) == 3
 
 
 def test_a_workbook_too_large_to_wait_for_is_refused_with_what_to_do(download, monkeypatch):
