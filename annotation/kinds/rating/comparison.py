@@ -134,7 +134,8 @@ class Tables:
             return None
         if measure.metric or not self.ratings:
             return self._with_cuts(pair_tests.of_metric(pairs, measure), measure.grid.columns)
-        table = pair_tests.of_ratings(pairs, measure, self.ratings)
+        by_rater, widest = self.ratings.by_rater[measure.key], self.ratings.widest_gap(measure.key)
+        table = pair_tests.of_ratings(pairs, measure, by_rater.unstack(), widest=widest)
         return self._with_cuts(
             replace(table, title=self._marked(table.title)), measure.grid.columns
         )

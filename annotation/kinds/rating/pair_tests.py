@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from annotation.kinds.rating.measures import SUM, Measure, Ratings
+from annotation.kinds.rating.measures import SUM, Measure
 from annotation.reports.cells import Difference, Probability
 from annotation.reports.tables import Cell, Coefficient, ReportTable
 from annotation.stats import paired
@@ -64,10 +64,11 @@ def of_metric(tested: Sequence[Pair], measure: Measure) -> ReportTable:
     return ReportTable("tests", title, (*columns, "Significant"), rows, note)
 
 
-def of_ratings(tested: Sequence[Pair], measure: Measure, ratings: Ratings) -> ReportTable:
-    by_rater = ratings.by_rater[measure.key].unstack()  # chats and raters, by system
+def of_ratings(
+    tested: Sequence[Pair], measure: Measure, by_rater: pd.DataFrame, *, widest: float
+) -> ReportTable:
+    """`by_rater` has a row for each chat and rater, and a column for each system."""
     chats, raters = (pd.factorize(by_rater.index.get_level_values(at))[0] for at in (0, 1))
-    widest = ratings.widest_gap(measure.key)
     rated = []
     for pair in tested:
         gaps = (by_rater[pair.higher.pk] - by_rater[pair.lower.pk]).to_numpy()

@@ -71,7 +71,7 @@ def test_a_significant_mean_names_its_side_where_the_ranks_favour_the_other():
     measure = Measure("fluency", "Fluency", ratings)
     pairs = list(pair_tests.pairs([System(pk=1, name="a"), System(pk=2, name="b")], measure))
     by_rater = ratings.set_index([ratings.index, ratings.index // 8])
-    row = pair_tests.of_ratings(pairs, measure, by_rater).plain()["a − b"]
+    row = pair_tests.of_ratings(pairs, measure, by_rater, widest=4).plain()["a − b"]
     assert (row["Favours"], row["Significant"]) == ("b", "Yes, for a")
 
 
