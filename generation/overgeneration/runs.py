@@ -1,6 +1,7 @@
 """Start, watch, cancel and retry the generation of candidates for a corpus."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
@@ -19,19 +20,10 @@ MAX_SOURCES_PER_JOB = 32
 
 
 @transaction.atomic
-def start(
-    corpus: Corpus,
-    *,
-    model: str,
-    lengths: Sequence[int],
-    beam: int | None,
-    fast: bool = False,
-    selector: Selector | None = None,
-    again: bool = False,
-) -> tuple[Run, int]:
-    """Queue the sentences that lack candidates under these settings; return the run and how many.
+def start(corpus: Corpus, **settings: Any) -> tuple[Run, int]:
+    """Queue the sentences that lack candidates; return the run and how many. Chats are left out.
 
-    With `again`, all sentences are queued in a new run. Chats are left out.
+    The settings are those of `with_settings`.
     """
     corpus.lock()
     if not corpus.documents.exists():
@@ -41,9 +33,7 @@ def start(
         raise Refusal(
             f"the corpus {corpus.slug!r} holds only chats, and candidates are made for sentences"
         )
-    run = with_settings(
-        corpus, model=model, lengths=lengths, beam=beam, fast=fast, selector=selector, again=again
-    )
+    run = with_settings(corpus, **settings)
     return run, _requeue(run.sets.all()) + extend(run, sentences)
 
 
@@ -59,7 +49,7 @@ def with_settings(
 ) -> Run:
     """The newest run with these settings, or a new one. The caller holds the corpus's lock.
 
-    Another selector needs no new candidates, so it makes no new run.
+    `again` always makes a new run. Another selector does not, since it needs no new candidates.
     """
     settings = {"model": model, "lengths": list(lengths), "requested_beam": beam, "fast": fast}
     run = None if again else corpus.runs.filter(**settings).order_by("pk").last()

@@ -3,9 +3,10 @@
 import logging
 import socket
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -36,27 +37,40 @@ def beat(role: str, name: str, *, queues: Sequence[str] = (), device: str = "") 
 @contextmanager
 def beating(name: str, queues: Sequence[str], device: str) -> Iterator[None]:
     """Send a worker's heartbeats from a thread, so that they continue while it is busy."""
+    send = partial(beat, Role.WORKER, name, queues=queues, device=device)
+    try:
+        with repeating(send, "write the worker's heartbeat", every=EVERY_SECONDS, delay=0):
+            yield
+    finally:
+        with suppress(DatabaseError):  # it is then shown as lost, and forgotten later
+            sign_off(name)
+
+
+@contextmanager
+def repeating(
+    write: Callable[[], object], what: str, *, every: float, delay: float
+) -> Iterator[None]:
+    """Repeat a database write in a thread until the block ends. The first follows `delay`."""
     stopped = threading.Event()
 
-    def keep_beating() -> None:
-        while not stopped.is_set():
+    def repeat() -> None:
+        seconds = delay
+        while not stopped.wait(seconds):
+            seconds = every
             try:
-                beat(Role.WORKER, name, queues=queues, device=device)
+                write()
             except DatabaseError as error:
-                log.warning("Could not write the worker's heartbeat: %s", error)
+                log.warning("Could not %s: %s", what, error)
             finally:
                 connection.close()
-            stopped.wait(EVERY_SECONDS)
 
-    thread = threading.Thread(target=keep_beating, daemon=True)
+    thread = threading.Thread(target=repeat, daemon=True)
     thread.start()
     try:
         yield
     finally:
         stopped.set()
         thread.join()
-        with suppress(DatabaseError):  # it is then shown as lost, and forgotten later
-            sign_off(name)
 
 
 def sign_off(name: str) -> None:

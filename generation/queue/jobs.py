@@ -1,22 +1,20 @@
 """A job's life: queued, claimed under a lease, then done, failed or cancelled."""
 
 import logging
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import Error as DatabaseError
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Case, F, QuerySet, Value, When
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from generation.ml.options import ModelError
 from generation.models import Job
-from generation.queue import broker
+from generation.queue import broker, heartbeats
 
 log = logging.getLogger(__name__)
 
@@ -110,27 +108,15 @@ def claim(job_id: int, *, worker: str) -> Job | None:
         return Job.objects.get(pk=job_id) if won else None
 
 
-@contextmanager
-def lease_kept(job: Job) -> Iterator[None]:
+def lease_kept(job: Job) -> AbstractContextManager[None]:
     """Renew the lease from a thread, since one download or batch may outlast it."""
-    stopped = threading.Event()
-
-    def renew() -> None:
-        while not stopped.wait(settings.JOB_LEASE_SECONDS / 4):
-            try:
-                _still_ours(job).update(lease_ends_at=_lease_end())
-            except DatabaseError as error:
-                log.warning("Could not renew the lease of job %s: %s", job.pk, error)
-            finally:
-                connection.close()
-
-    thread = threading.Thread(target=renew, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopped.set()
-        thread.join()
+    seconds, what = settings.JOB_LEASE_SECONDS / 4, f"renew the lease of job {job.pk}"
+    return heartbeats.repeating(
+        lambda: _still_ours(job).update(lease_ends_at=_lease_end()),
+        what,
+        every=seconds,
+        delay=seconds,
+    )
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
+from contextlib import suppress
 
 from generation.ml import options
 
@@ -11,6 +12,16 @@ def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
         if not (text.isdecimal() and lowest <= int(text) <= highest):
             raise ArgumentTypeError(f"{text!r} is not a whole number from {lowest} to {highest:,}")
         return int(text)
+
+    return parse
+
+
+def number(description: str, is_allowed: Callable[[float], bool]) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if is_allowed(float(text)):
+                return float(text)
+        raise ArgumentTypeError(f"{text!r} is not {description}")
 
     return parse
 

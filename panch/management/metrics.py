@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--bertscore-baseline",
-        type=_baseline,
+        type=arguments.number("a number from 0 to below 1", lambda value: 0 <= value < 1),
         metavar="B",
         help="rescale so that an F1 of B scores 0; for the default model in English, 0.814463",
     )
@@ -109,14 +109,3 @@ def _wordnet(text: str) -> str:
     if not (folder / "data.noun").is_file():
         raise ArgumentTypeError(f"{text!r} is not a folder with WordNet's files, such as data.noun")
     return str(folder.resolve())
-
-
-def _baseline(text: str) -> float:
-    refusal = ArgumentTypeError(f"{text!r} is not a number from 0 to below 1")
-    try:
-        baseline = float(text)
-    except ValueError as error:
-        raise refusal from error
-    if not 0 <= baseline < 1:
-        raise refusal
-    return baseline

@@ -1,6 +1,6 @@
 """What the commands that pick a candidate share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,17 +13,12 @@ from corpora.formats.rows import Problem
 from corpora.formats.sources import SourceRecord
 from generation.ml.options import model_argument
 from generation.ml.selectors import files, lengths
-from panch.management import lookups, reading
+from panch.management import arguments, lookups, reading
 from panch.management.base import PanchCommand
 
 RULES = ("quality", "length", "normalised")
 FITTED = "campaign:"
-
-
-def number(text: str) -> float:
-    if not 0 <= float(text) <= 100:
-        raise ArgumentTypeError(f"{text!r} is not a number from 0 to 100")
-    return float(text)
+number = arguments.number("a number from 0 to 100", lambda value: 0 <= value <= 100)
 
 
 def add_predicted_lengths(parser: Any) -> None:

@@ -1,6 +1,6 @@
 """The arguments of each kind of `panch train`, and the settings that a trainer takes from them."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -23,7 +23,7 @@ from generation.ml.text_models.settings import (
     Tuning,
 )
 from panch.management import decoding, reading
-from panch.management.arguments import whole_number
+from panch.management.arguments import number, whole_number
 from panch.management.base import add_action
 
 EXAMPLES = {
@@ -34,6 +34,7 @@ EXAMPLES = {
     "tagger": "panch train tagger hinglish-data --out my-tagger",
 }
 SEED = whole_number(0, 2**32)
+POSITIVE = number("a positive number", lambda value: 0 < value < 10**6)
 
 
 def add_kinds(parser: ArgumentParser) -> None:
@@ -66,12 +67,6 @@ def settings(what: str, options: Mapping[str, Any]) -> dict[str, Any]:
         plain = {name: options[name] for name in ("base", "seed", "steps")}
     changes = {name: options[name] for name in asdict(recipe) if options.get(name) is not None}
     return plain | {"recipe": asdict(replace(recipe, **changes))}
-
-
-def positive(text: str) -> float:
-    if not 0 < float(text) < 10**6:
-        raise ArgumentTypeError(f"{text!r} is not a positive number")
-    return float(text)
 
 
 def _generator(parser: ArgumentParser) -> None:
@@ -129,9 +124,9 @@ def _on_sentences(parser: ArgumentParser) -> None:
     add("files", type=Path, nargs="+", metavar="FILE", help="with the columns source and summary")
     _network(parser, BASE_MODEL)
     add("--steps", type=whole_number(1, 10**9), help="instead of a number of epochs")
-    add("--epochs", type=positive, help="default: the recipe's, as for those below")
+    add("--epochs", type=POSITIVE, help="default: the recipe's, as for those below")
     add("--batch-size", type=whole_number(1, 10**5))
-    add("--learning-rate", type=positive)
+    add("--learning-rate", type=POSITIVE)
 
 
 def _text_model(parser: ArgumentParser) -> None:
@@ -140,7 +135,7 @@ def _text_model(parser: ArgumentParser) -> None:
     add("--validation", type=Path, metavar="FILE", help="default: a tenth is held out")
     add("--epochs", type=whole_number(1, 10**4), help=f"default: {usual.epochs}")
     add("--batch-size", type=whole_number(1, 10**5), help=f"default: {usual.batch_size}")
-    add("--learning-rate", type=positive, help="default: 3e-4 for T5, 5e-5 for others")
+    add("--learning-rate", type=POSITIVE, help="default: 3e-4 for T5, 5e-5 for others")
     decoding.add_arguments(parser)
 
 

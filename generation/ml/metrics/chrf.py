@@ -12,7 +12,7 @@ from sacrebleu import CHRF, extract_char_ngrams
 from generation.ml.metrics.catalog import Measured, signature_of
 
 
-def measure(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> Measured:
+def measure(summaries: Sequence[str], references: Sequence[Sequence[str]], *_: object) -> Measured:
     counts = [
         max((_counts(summary, reference) for reference in own), key=pooled)
         for summary, own in zip(summaries, references, strict=True)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from importlib import import_module
 
 from generation.ml.metrics import catalog
 from generation.ml.metrics.catalog import Measured, Settings
@@ -18,31 +19,9 @@ def measure(
     if not all(references):
         raise ModelError("a summary has no reference to be scored against")
     # Imported on demand, so that BLEU waits for neither nltk nor torch.
-    match metric:
-        case "rouge":
-            from generation.ml.metrics import rouge
-
-            return rouge.measure(summaries, references)
-        case "bleu":
-            from generation.ml.metrics import bleu
-
-            return {metric: bleu.measure(summaries, references, settings)}
-        case "chrf":
-            from generation.ml.metrics import chrf
-
-            return {metric: chrf.measure(summaries, references)}
-        case "meteor":
-            from generation.ml.metrics import meteor
-
-            return {metric: meteor.measure(summaries, references, settings)}
-        case "bertscore":
-            from generation.ml.metrics import bertscore
-
-            return {metric: bertscore.measure(summaries, references, settings)}
-        case _:
-            from generation.ml.metrics import bleurt
-
-            return {metric: bleurt.measure(summaries, references, settings)}
+    module = import_module(f"{__package__}.{metric}")
+    found = module.measure(summaries, references, settings)
+    return found if isinstance(found, dict) else {metric: found}  # ROUGE has several columns
 
 
 def _composed(text: str) -> str:

@@ -42,7 +42,9 @@ _SCORER = RougeScorer(VARIANTS, tokenizer=AnyScriptTokenizer())
 _SENTENCE_SCORER = RougeScorer([BY_SENTENCE], tokenizer=AnyScriptTokenizer())
 
 
-def measure(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, Measured]:
+def measure(
+    summaries: Sequence[str], references: Sequence[Sequence[str]], *_: object
+) -> dict[str, Measured]:
     rows = [
         [*scores(*both), _by_sentence(*both)] for both in zip(summaries, references, strict=True)
     ]
