@@ -86,6 +86,10 @@ class Folder:
         return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=list(columns))
 
 
+def row_set(table: pd.DataFrame) -> set[tuple[Any, ...]]:
+    return set(table.itertuples(index=False, name=None))
+
+
 def _paths(folder: Traversable, prefix: str = "") -> Iterator[str]:
     for one in folder.iterdir():
         if not _is_ignored(one.name):

@@ -9,7 +9,7 @@ from math import isclose
 from pathlib import Path
 
 from annotation.releases import card, statistics
-from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder
+from annotation.releases.folder import CARD, FACTS, STATISTICS, SUMS, Folder, row_set
 from annotation.releases.publication import publication_of
 from annotation.stats.splits import split_of
 from corpora.errors import Refusal
@@ -66,11 +66,11 @@ def _other_sources(release: Folder) -> Iterator[str]:
     parts = publication_of(release.facts["kind"]).parts
     if release.facts["ids_only"] or "source" not in parts["documents"].withheld:
         return
-    known = set(release.table("documents", "id", "source").itertuples(index=False, name=None))
+    known = row_set(release.table("documents", "id", "source"))
     for table, part in parts.items():
         if "source" in part.withheld:
-            named = release.table(table, part.document, "source").itertuples(index=False, name=None)
-            if strays := sorted(set(named) - known):
+            named = row_set(release.table(table, part.document, "source"))
+            if strays := sorted(named - known):
                 yield f"{table}: the source of {strays[0][0]} differs from that in documents"
 
 

@@ -12,7 +12,7 @@ from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.kinds.admissibility.verdict_table import Tallied
 from annotation.kinds.questionnaire import release as questionnaire
 from annotation.models import Campaign
-from annotation.releases.folder import Folder
+from annotation.releases.folder import Folder, row_set
 from annotation.releases.privacy import LOCAL, public_model
 from annotation.releases.publication import Part
 from annotation.reports.tables import ReportTable
@@ -52,33 +52,22 @@ class AdmissibilityPublication(questionnaire.QuestionnairePublication):
         yield from super().discrepancies(release)
         votes, fields = questionnaire.votes_of(release), questionnaire.questions_of(release)
         yes = {field: f"{field}_yes" for field in fields}
-        derived = (
-            *fields,
-            "admissible",
-            *yes.values(),
-            "words",
-            "same_as",
-            "adjudicated_admissible",
-        )
-        verdicts = _verdicts(release, *derived, "outside_admissible")
+        derived = (*fields, *yes.values(), "admissible", "words", "same_as")
+        verdicts = _verdicts(release, *derived, "adjudicated_admissible", "outside_admissible")
         found, stated = _tallied(release, verdicts, votes), verdicts.set_index("candidate")
         counts = votes.groupby("candidate")[fields].sum().reindex(stated.index, fill_value=0)
-        firsts = found.candidates["judged_as"]
+        firsts, is_ruled = found.candidates["judged_as"], found.rulings.notna().any(axis=1)
         recomputed = found.majority.join(counts.rename(columns=yes)).assign(
             words=found.candidates["words"],
             same_as=firsts.mask(firsts == firsts.index),
-            adjudicated_admissible=found.adjudicated["admissible"][
-                found.rulings.notna().any(axis=1)
-            ],
+            adjudicated_admissible=found.adjudicated["admissible"][is_ruled],
         )
         yield from questionnaire.differing(stated, recomputed)
 
         outside = stated["outside_admissible"].astype(float)
         good = stated[found.majority["admissible"].reindex(stated.index).fillna(outside) == 1]
         listed = release.table("references", "id", "references").explode("references")
-        if set(map(tuple, listed.to_numpy())) != set(
-            map(tuple, good[["document", "text"]].to_numpy())
-        ):
+        if row_set(listed) != row_set(good[["document", "text"]]):
             yield "references: they are not the admissible candidates"
 
     def statistics(self, release: Folder) -> list[ReportTable]:

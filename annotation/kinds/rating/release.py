@@ -16,7 +16,7 @@ from annotation.kinds.rating.cuts import Cuts
 from annotation.kinds.rating.exports import CUTS
 from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign
-from annotation.releases.folder import Folder
+from annotation.releases.folder import Folder, row_set
 from annotation.releases.privacy import Redactor, public_model
 from annotation.releases.publication import Correction, Part
 from annotation.reports.tables import ReportTable
@@ -94,9 +94,9 @@ class RatingPublication(questionnaire.QuestionnairePublication):
         votes, fields = questionnaire.votes_of(release), questionnaire.questions_of(release)
         stated = release.table("verdicts", "candidate", *fields).set_index("candidate")
         yield from questionnaire.differing(stated, votes.groupby("candidate")[fields].mean())
-        rated = release.table("verdicts", "document", "system", "text").to_numpy()
-        written = release.table("summaries", "id", "system", "summary").to_numpy()
-        if strays := set(map(tuple, rated)) - set(map(tuple, written)):
+        rated = release.table("verdicts", "document", "system", "text")
+        written = release.table("summaries", "id", "system", "summary")
+        if strays := row_set(rated) - row_set(written):
             yield f"verdicts: {len(strays):,} rated texts are not their systems’ summaries"
 
     def statistics(self, release: Folder) -> list[ReportTable]:
@@ -144,10 +144,10 @@ def _system(system: System, name: str) -> dict[str, Any]:
 
 
 def _comparison(release: Folder) -> Tables:
-    named = release.table("summaries", "system", "direction").drop_duplicates()
+    named = release.table("summaries", "system", "direction")
     systems = [
         System(pk=pk, name=name, direction=direction)
-        for pk, (name, direction) in enumerate(sorted(map(tuple, named.to_numpy())))
+        for pk, (name, direction) in enumerate(sorted(row_set(named)))
     ]
     ids = {system.name: system.pk for system in systems}
     return Tables(

@@ -1,4 +1,4 @@
-"""Add the tallies up into the statistics of each group of translations."""
+"""Add translations' tallies up into the statistics of the corpus and of each group."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

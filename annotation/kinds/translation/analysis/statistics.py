@@ -55,7 +55,9 @@ class Statistics:
             return current_texts.with_draft_group(counted).filter(draft_group__in=own)
         if self.group == IMPORTED:
             return counted.filter(assignment=None)
-        return counted if self.group == EVERYONE else counted.filter(assignment__member=self.group)
+        if self.group == EVERYONE:
+            return counted
+        return counted.filter(assignment__member=int(self.group))
 
     def tables(self) -> dict[str, Any]:
         part, by_group = self.part, {key: own[self.part] for key, own in self.groups.items()}

@@ -74,11 +74,8 @@ def review(request: HttpRequest, reviewer: Member, pk: int) -> HttpResponse:
             texts = _over_current(current, bases, texts)
         else:
             following = reviews.next_for(reviewer)
-            onward = (
-                ("review", reviewer.campaign.slug, following.pk)
-                if following
-                else ("results", reviewer.campaign.slug)
-            )
+            slug = campaign.slug
+            onward = ("review", slug, following.pk) if following else ("results", slug)
             return kept_forms.acknowledge(request, redirect(*onward))
     found = versions.findings(translation.task, texts)
     boxes = history.labelled_sources(translation)
