@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import fsum
 from typing import Any, Self
 
 import numpy as np
@@ -103,7 +104,7 @@ class Ratings:
 
     def widest_gap(self, key: str) -> float:
         """The most by which two summaries can differ on a question, or on the sum."""
-        return sum(q.scale[-1] - q.scale[0] for q in self.questions if key in (q.field, SUM))
+        return fsum(q.scale[-1] - q.scale[0] for q in self.questions if key in (q.field, SUM))
 
     def ballots(self, question: Question) -> Ballots:
         return Ballots.of(

@@ -81,8 +81,8 @@ def test_an_interval_ends_where_the_scale_does(panch):
         rate_everything(campaign, name, {"a": rating, "b": 3})
     for key, widest in (("fluency", 4), ("sum", 16)):
         row = only_row(panch, "pilot", "--test", key)
-        ends = [float(row[f"Mean difference {end}"]) for end in ("low", "high")]
-        assert ends == [-widest, widest]
+        ends = [row[f"Mean difference {end}"] for end in ("low", "high")]
+        assert ends == [f"-{widest}.0", f"{widest}.0"]
 
 
 def test_four_differing_chats_among_many_equal_ones_are_not_significant(panch):
