@@ -1,4 +1,4 @@
-"""Pages that refresh by themselves. static/js/live.js is the other half."""
+"""Pages that refresh by themselves. static/js/monitoring/live.js is the other half."""
 
 from typing import Any
 

@@ -51,7 +51,7 @@ def render_workbench(
         "campaign": member.campaign,
         "questions": member.campaign.questions,
         "keys": kind_pages.of(member.campaign).keys,
-        "has_review": kinds.of(member.campaign).has_review,
+        "kind": kinds.of(member.campaign),
         "max_reason_length": MAX_REASON_LENGTH,
     }
     return render(request, f"{member.campaign.kind}/annotate.html", context)

@@ -13,7 +13,7 @@ from urllib.request import Request, urlopen
 from annotation.kinds.admissibility.questions import FIELDS
 from benchmarks.drill.rules import Answer
 
-# As in static/js/api.js.
+# As in static/js/workbench/api.js.
 TIMEOUT_SECONDS, FIRST_PAUSE, LONGEST_PAUSE = 15, 0.4, 4.0
 THINKING_SECONDS = (0.2, 1.0)
 # A kill seldom falls between a commit and its reply, so some replies are dropped on purpose.

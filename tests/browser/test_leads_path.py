@@ -71,7 +71,7 @@ def make_quiz(lead):
     open_tab(lead, "Gold")
     lead.get_by_role("link", name="Choose a set to make gold").click()
     lead.get_by_role("link", name="closed for 1 days").click()
-    rows = lead.locator(".lead-sheet > li")
+    rows = lead.locator(".answer-form > li")
     expect(rows).to_have_count(CANDIDATES)
     texts = rows.locator(".judged-text").all_text_contents()
     for row, text in zip(rows.all(), texts, strict=True):

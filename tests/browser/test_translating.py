@@ -149,11 +149,11 @@ def test_two_tabs_that_write_the_same_turn_keep_both_texts(page):
     box(page, 0).fill("kal milte")
     expect_saved(page)
     held[0].continue_()
-    expect(second.locator(".rivals q")).to_have_text("kal milte")
+    expect(second.locator(".conflicts q")).to_have_text("kal milte")
     expect(box(second, 0)).to_have_value("kal aana")
     second.get_by_role("button", name="Use that").click()
     expect_saved(second)
-    expect(second.locator(".rivals q")).to_have_count(0)
+    expect(second.locator(".conflicts q")).to_have_count(0)
     assert drafted()[0] == "kal milte"
 
 

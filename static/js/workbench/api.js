@@ -1,8 +1,8 @@
 // One attempt at an annotator route. It ends as an event: answered, refused or unanswered.
 
 const TIMEOUT_MS = 15000;
-// Browsers let a request outlive its page only up to 64 KiB in all.
-const LONGEST_LASTING_BODY = 16000;
+// Browsers allow 64 KiB in all for keepalive requests, which outlive their page.
+const MAX_KEEPALIVE_BODY = 16000;
 
 export class Api {
   constructor(person, fetch = (...request) => globalThis.fetch(...request)) {
@@ -21,7 +21,7 @@ export class Api {
     const controller = new AbortController();
     const timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
     signal?.addEventListener("abort", () => controller.abort());
-    const keepalive = type === "save" && json.length < LONGEST_LASTING_BODY;
+    const keepalive = type === "save" && json.length < MAX_KEEPALIVE_BODY;
     try {
       const options = { method: body ? "POST" : "GET", headers, body: json, keepalive, signal: controller.signal };
       const response = await this.fetch(`/api/v1/${path}`, options);

@@ -1,6 +1,6 @@
 // Joins a tab's logic to the browser: storage, the clock, the keyboard and the views.
 //
-// The `sheet` is the view of one kind of task. It has:
+// Each kind gives its `rules` for the reducer, and a task view, which has:
 //   open(task)                    lay out a task
 //   show(state, fields)           bring it up to date
 //   focus(state)                  take the focus to the cursor
@@ -17,54 +17,54 @@ import { connectButtons, showFrame } from "./view/frame.js";
 import { connectGuidelines, reloadWithNewGuidelines } from "./view/guidelines.js";
 import { connectKeys } from "./view/keys.js";
 
-// Another tab writes to the storage with each key.
+// Another tab writes to the storage at each keystroke, so wait until it pauses.
 const STORAGE_PAUSE_MS = 400;
 const ACTIVITY_PAUSE_MS = 1000;
 
-export async function start(rules, makeSheet) {
-  const { campaign, person, storage: owner, review, guidelines, rehearsal } = element("workbench").dataset;
+export async function start(rules, makeView) {
+  const { campaign, person, storage: owner, review, guidelines, preview } = element("workbench").dataset;
   const api = new Api(person);
   const thisTab = new LocalStore(owner, "tab", () => sessionStorage);
   const dispatch = (event) => tab.dispatch(event);
-  const sheet = makeSheet(dispatch);
+  const view = makeView(dispatch);
   await upgrade(owner, api, rules);
   const tab = new Tab({
     ...{ rules, campaign, guidelineVersion: Number(guidelines), hasReview: review !== undefined },
     writer: crypto.getRandomValues(new Uint32Array(2)).join("-"),
     ...thisTab.get("before-reload"),
-    server: rehearsal === undefined ? api : new Preview(api, campaign, rules),
+    server: preview === undefined ? api : new Preview(api, campaign, rules),
     store: new LocalStore(owner, "queue"),
     clock: browserClock(),
-    onChange: renderer(sheet),
+    onChange: renderer(view),
   });
   connectButtons(tab);
-  connectGuidelines(sheet, dispatch);
-  connectKeys(rules, sheet, dispatch);
+  connectGuidelines(view, dispatch);
+  connectKeys(rules, view, dispatch);
   connectWindow(tab, thisTab);
-  tab.look({ isVisible: !document.hidden });
+  tab.resync({ isVisible: !document.hidden });
 }
 
 function connectWindow(tab, thisTab) {
   const mayLoseWork = () => !tab.state.isQueueKept && !(tab.server instanceof Preview);
-  const look = () => document.hidden || tab.look();
+  const resync = () => document.hidden || tab.resync();
   const away = (isVisible) => {
     tab.dispatch({ type: "away", isVisible });
     const { timings, task, lastOpen } = tab.state;
     thisTab.put("before-reload", { timings, lastOpen: task?.id ?? lastOpen });
   };
-  addEventListener("focus", look);
-  addEventListener("online", () => tab.look({ isVisible: !document.hidden }));
+  addEventListener("focus", resync);
+  addEventListener("online", () => tab.resync({ isVisible: !document.hidden }));
   addEventListener("blur", () => away(!document.hidden));
   addEventListener("pagehide", () => away(false));
-  addEventListener("pageshow", (event) => event.persisted && look());
-  document.addEventListener("visibilitychange", () => (document.hidden ? away(false) : look()));
+  addEventListener("pageshow", (event) => event.persisted && resync());
+  document.addEventListener("visibilitychange", () => (document.hidden ? away(false) : resync()));
   addEventListener("beforeunload", (event) => mayLoseWork() && event.preventDefault());
 
   let [storageTimer, activeAt] = [null, 0];
   addEventListener("storage", ({ key }) => {
     if (!key?.startsWith(tab.store.prefix)) return;
     clearTimeout(storageTimer);
-    storageTimer = setTimeout(look, STORAGE_PAUSE_MS);
+    storageTimer = setTimeout(resync, STORAGE_PAUSE_MS);
   });
   const onActivity = () => {
     if (Date.now() - activeAt < ACTIVITY_PAUSE_MS) return;
@@ -74,7 +74,7 @@ function connectWindow(tab, thisTab) {
   for (const type of ["keydown", "pointerdown", "pointermove", "scroll"]) addEventListener(type, onActivity, { passive: true });
 }
 
-function renderer(sheet) {
+function renderer(view) {
   const done = { openings: 0, focusMoves: 0 };
   let [latest, isRendering] = [null, false];
 
@@ -85,11 +85,11 @@ function renderer(sheet) {
     showFrame(state, fields);
     if (!fields) return;
     if (done.openings !== state.openings) {
-      sheet.open(state.task);
+      view.open(state.task);
       scrollTo(0, 0);
     }
-    sheet.show(state, fields);
-    if (done.focusMoves !== state.focusMoves) sheet.focus(state);
+    view.show(state, fields);
+    if (done.focusMoves !== state.focusMoves) view.focus(state);
     Object.assign(done, { openings: state.openings, focusMoves: state.focusMoves });
   }
 
@@ -114,7 +114,7 @@ function renderer(sheet) {
 }
 
 function browserClock() {
-  // It never steps back, and yet can be compared between tabs.
+  // Monotonic, unlike Date.now(), and still comparable between tabs.
   const now = () => performance.timeOrigin + performance.now();
   let timer;
   function wakeAt(time, callback) {

@@ -1,4 +1,4 @@
-// Stands in for the annotator routes while a lead tries the task. Answers last as long as the page.
+// A fake server for the annotator routes, while a lead tries the task. Answers last as long as the page.
 
 export class Preview {
   constructor(api, campaign, rules) {

@@ -14,10 +14,10 @@ export class Tab {
     this.sending = null;
   }
 
-  // Takes up what closed or busy tabs have not sent, and fetches the task again.
-  look(details = {}) {
+  // Adopts the queue entries that other tabs have not sent, and fetches the task again.
+  resync(details = {}) {
     const entries = this.store.keys().map((key) => this.store.get(key));
-    this.dispatch({ type: "look", entries: entries.filter(Boolean), ...details });
+    this.dispatch({ type: "resync", entries: entries.filter(Boolean), ...details });
   }
 
   dispatch(event) {

@@ -2,10 +2,10 @@
 // and each of their requests, which reach the real server only when it says so.
 async ({ kind, campaign, person, questions, guidelineVersion }) => {
   const load = (path) => import(`/static/js/${path}.js`);
-  const [{ LocalStore }, { Api }, { Tab }, { fieldsOf }, { ratingRules }, { editorRules }] = await Promise.all(
-    ["local_store", "workbench/api", "workbench/tab", ...["draft", "grid", "editor"].map((name) => `workbench/logic/${name}`)].map(load),
+  const [{ LocalStore }, { Api }, { Tab }, { fieldsOf }, { gridRules }, { editorRules }] = await Promise.all(
+    ["local_store", "workbench/api", "workbench/tab", "workbench/logic/draft", "questionnaire/rules", "translation/rules"].map(load),
   );
-  const rules = kind === "rating" ? ratingRules(questions) : editorRules;
+  const rules = kind === "rating" ? gridRules(questions) : editorRules;
   const [tabs, devices, late, accepted] = [new Map(), new Map(), [], []];
   let now = 0;
 
@@ -36,7 +36,7 @@ async ({ kind, campaign, person, questions, guidelineVersion }) => {
   function view({ tab, held }) {
     const { state } = tab;
     const fields = state.task ? fieldsOf(state) : [];
-    const { phase, status, queue, unfinished, isQueueKept, justDiscarded } = state;
+    const { phase, status: { text: status }, queue, unfinished, isQueueKept, justDiscarded } = state;
     return { phase, status, queue, unfinished, isQueueKept, justDiscarded, fields, task: state.task?.id, isSending: Boolean(held) };
   }
 
@@ -55,7 +55,7 @@ async ({ kind, campaign, person, questions, guidelineVersion }) => {
         clock: { now: () => now, wakeAt: (time, wake) => Object.assign(own, { time, wake }) },
       });
       tabs.set(writer, own);
-      own.tab.look();
+      own.tab.resync();
     },
     close(writer) {
       const { held } = tabs.get(writer);
@@ -63,7 +63,7 @@ async ({ kind, campaign, person, questions, guidelineVersion }) => {
       tabs.delete(writer);
     },
     dispatch: (writer, event) => tabs.get(writer).tab.dispatch(event),
-    look: (writer) => tabs.get(writer).tab.look(),
+    look: (writer) => tabs.get(writer).tab.resync(),
     setDevice: (name, changes) => Object.assign(device(name), changes),
     wait(ms) {
       now += ms;

@@ -39,7 +39,9 @@ class Tabs:
             "kind": self.kind,
             "campaign": member.campaign.slug,
             "person": member.person_id,
-            "questions": [question.field for question in member.campaign.questions],
+            "questions": [
+                {"field": one.field, "values": one.scale} for one in member.campaign.questions
+            ],
             "guidelineVersion": member.campaign.guideline_version,
         }
         page.evaluate(SCRIPT, options)
@@ -68,11 +70,11 @@ class Tabs:
                     Typed(entry["assignment"], entry["position"], entry["value"], key)
                 )
             if entry["type"] in ("submit", "discard") and before["task"] == entry["assignment"]:
-                # A submit gives up the rivals in view, and a discard everything in view.
+                # A submit gives up the conflicts in view, and a discard everything in view.
                 self.given_up_if_accepted[key] = [
                     typed
                     for field in before["fields"]
-                    for one in [*field["rivals"], *[field] * (entry["type"] == "discard")]
+                    for one in [*field["conflicts"], *[field] * (entry["type"] == "discard")]
                     for typed in self._typed_as(before["task"], field["position"], one["value"])
                 ]
 
@@ -113,7 +115,7 @@ class Tabs:
         if self.kind == "rating":
             value = self.random.choice([n for n in range(1, 6) if n != field["value"]])
             event = {"name": "pick", "value": value}
-            in_view += [rival["value"] for rival in field["rivals"]]
+            in_view += [conflict["value"] for conflict in field["conflicts"]]
         else:
             value = f"baat {next(self.numbers)}"
             event = {"name": "type", "text": value}
@@ -138,12 +140,12 @@ class Tabs:
 
     def choose(self, writer):
         tab = self.shown[writer]
-        disputed = [field for field in tab["fields"] if field["rivals"]]
+        disputed = [field for field in tab["fields"] if field["conflicts"]]
         if disputed and tab["phase"] in TAKES_INPUT:
             field, is_taken = self.random.choice(disputed), self.random.random() < 0.5
-            rival = self.random.choice(field["rivals"])
-            self._give_up(tab["task"], field["position"], field["value"], rival["value"])
-            choice = {"position": field["position"], "rival": rival, "isTaken": is_taken}
+            conflict = self.random.choice(field["conflicts"])
+            self._give_up(tab["task"], field["position"], field["value"], conflict["value"])
+            choice = {"position": field["position"], "conflict": conflict, "isTaken": is_taken}
             self.step("dispatch", writer, {"type": "choose", **choice})
 
     def move(self, writer):
@@ -243,6 +245,6 @@ class Tabs:
             self.settle()
             tab = self.shown[writer]
             for field in tab["fields"]:
-                values = [one["value"] for one in (field, *field["rivals"])]
+                values = [one["value"] for one in (field, *field["conflicts"])]
                 offered |= {(tab["task"], field["position"], value) for value in values}
         return offered

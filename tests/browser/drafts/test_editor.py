@@ -91,7 +91,7 @@ def test_an_offline_submit_that_arrives_after_later_edits_deletes_none(page, on_
     expect(phone.get_by_text("cannot be reached")).to_be_visible()
     retype(page, 2, "Achha")
     phone.context.set_offline(False)
-    expect(phone.locator(".rivals q")).to_have_text("Achha")
+    expect(phone.locator(".conflicts q")).to_have_text("Achha")
     expect(box(phone, 2)).to_have_value("Chalo")
     assert_accessible(phone)
     assert not Revision.objects.exists()
@@ -129,7 +129,7 @@ def test_a_translators_submit_does_not_revert_a_reviewers_edit(sent_back, lead):
     review(Translation.objects.get(), lead, texts=["Aa rahe ho?", "Ji haan", *TEXTS[2:]])
     click(page, "Submit")
     expect(page.get_by_text("A reviewer has accepted this chat meanwhile.")).to_be_visible()
-    expect(page.locator(".rivals li")).to_contain_text("Your reviewer wrote: Ji haan")
+    expect(page.locator(".conflicts li")).to_contain_text("Your reviewer wrote: Ji haan")
     assert submitted()[:2] == ["Aa rahe ho?", "Ji haan"]
     click(page, "Submit")
     expect_status(page, "✓ Saved.")
@@ -177,7 +177,7 @@ def test_typing_on_while_a_submit_waits_for_its_checks_says_that_it_is_off(page)
 def test_the_checks_on_another_devices_text_are_not_shown_under_ones_own(page):
     drafts.save(Assignment.objects.get(), 1, "हाँ", writer="phone")
     page.evaluate("dispatchEvent(new Event('focus'))")
-    expect(page.locator(".rivals q")).to_have_text("हाँ")
+    expect(page.locator(".conflicts q")).to_have_text("हाँ")
     expect(page.locator("[data-check=devanagari]")).to_have_count(0)
 
 
@@ -229,7 +229,7 @@ def test_offline_edits_to_a_chat_submitted_elsewhere_are_shown_even_after_a_relo
         page.goto(url)
         expect(page.get_by_text("answered this differently")).to_be_visible()
         expect(box(page, 1)).to_have_value("Haan ji")
-        expect(page.locator(".rivals li")).to_contain_text("As submitted: Ji haan")
+        expect(page.locator(".conflicts li")).to_contain_text("As submitted: Ji haan")
 
 
 def test_typed_text_that_use_english_replaced_can_be_brought_back_by_touch(page, on_phone, member):
@@ -270,4 +270,4 @@ def test_edits_that_a_page_of_the_first_release_left_in_the_browser_are_taken_up
     page.evaluate("(item) => localStorage.setItem(...item)", item)
     page.reload()
     expect(box(page, 1)).to_have_value("Haan ji")
-    expect(page.locator(".rivals q")).to_have_text("Haan")
+    expect(page.locator(".conflicts q")).to_have_text("Haan")

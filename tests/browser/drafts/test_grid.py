@@ -146,7 +146,7 @@ def test_a_submit_stops_at_an_answer_that_another_device_changed(page, sign_in, 
     look_away(other)
     press(page, *"aaaaaaa", "Enter")
     expect_status(page, "there are two versions")
-    expect(page.locator(".rivals li")).to_contain_text("In another tab or device: No")
+    expect(page.locator(".conflicts li")).to_contain_text("In another tab or device: No")
     assert_accessible(page)
     assert not Revision.objects.exists()
     click(page, "Use that")

@@ -2,8 +2,9 @@
 
 import { edit, fieldsOf, hasChanges } from "./draft.js";
 import { enqueue, keyOf, ownEntries } from "./queue.js";
+import { LEFT_AS_IT_WAS, message, NO_STATUS } from "./status.js";
 import { beginSubmit, finishSubmit } from "./submitting.js";
-import { byId, isSentBack, LAST, leaveFor, LEFT_AS_IT_WAS, moveCursor, NEXT, restoreDiscarded, switchTo, takesInput } from "./task.js";
+import { byId, isSentBack, LAST, leaveFor, moveCursor, NEXT, restoreDiscarded, switchTo, takesInput } from "./task.js";
 
 const RENEW_AFTER_MS = 30000;
 
@@ -18,7 +19,7 @@ export function submit(state, event) {
   else beginSubmit(state, event);
 }
 
-// The focus has moved there by itself.
+// The browser has moved the focus to this field, after a click or Tab.
 export function point(state, { position }) {
   if (takesInput(state)) state.cursor = position;
 }
@@ -27,31 +28,31 @@ export function refocus(state) {
   state.focusMoves += 1;
 }
 
-// Take a rival, or dismiss it.
-export function choose(state, { position, rival, isTaken }) {
+// Take a conflicting text, or dismiss it.
+export function choose(state, { position, conflict, isTaken }) {
   if (!takesInput(state)) return;
   const field = fieldsOf(state)[position];
-  const { value, suggestion } = isTaken ? rival : field;
+  const { value, suggestion } = isTaken ? conflict : field;
   if (isTaken) state.rules.beforeReplacing?.(state, field);
-  edit(state, position, value, { suggestion, settled: [rival.value] });
-  // Someone who chooses at all means to see each of the others.
+  edit(state, position, value, { suggestion, settled: [conflict.value] });
+  // Once someone settles one conflict, a submit stops at each of the others again.
   state.pointedOut = [];
-  moveCursor(state, fieldsOf(state).find((other) => other.rivals.length > 0)?.position ?? position);
+  moveCursor(state, fieldsOf(state).find((other) => other.conflicts.length > 0)?.position ?? position);
 }
 
 export function correctLast(state) {
-  if (canLeave(state)) switchTo(Object.assign(state, { status: "" }), LAST);
+  if (canLeave(state)) switchTo(Object.assign(state, { status: NO_STATUS }), LAST);
 }
 
 export function openUnfinished(state, { assignment, restores = false }) {
   if (!canLeave(state)) return;
-  state.status = "";
+  state.status = NO_STATUS;
   switchTo(state, { ...byId(assignment), restores });
 }
 
 export function dismissUnfinished(state, { assignment, version }) {
   enqueue(state, { type: "discard", assignment, version, isDismissal: true });
-  Object.assign(state, { status: "", unfinished: state.unfinished.filter((one) => one.assignment !== assignment) });
+  Object.assign(state, { status: NO_STATUS, unfinished: state.unfinished.filter((one) => one.assignment !== assignment) });
   refocus(state);
 }
 
@@ -59,14 +60,14 @@ export function finishLater(state) {
   if (!state.task || !canLeave(state)) return;
   state.justDiscarded = null;
   const isUntouched = !hasChanges(state) && state.task.draft.revision === state.opening.revision;
-  switchTo(state, { ...NEXT, status: isUntouched && !isSentBack(state) ? LEFT_AS_IT_WAS : "" });
+  switchTo(state, { ...NEXT, status: isUntouched && !isSentBack(state) ? LEFT_AS_IT_WAS : NO_STATUS });
 }
 
 export function discard(state) {
   if (!state.task || !canLeave(state)) return;
   if (!hasChanges(state) || isSentBack(state)) return finishLater(state);
   enqueue(state, { type: "discard", version: state.task.draft.version });
-  state.status = "";
+  state.status = NO_STATUS;
   leaveFor(state, NEXT);
 }
 
@@ -94,15 +95,15 @@ export function activity(state) {
   else state.wantsRenewal = true;
 }
 
-// The person may be on their way to another device.
+// The page has lost the focus. Save now, since the person may go on from another device.
 export function away(state, { isVisible }) {
   Object.assign(state, { isVisible, saveAt: state.now });
   // The tab may be closing, and only a submit in the queue outlives it.
   if (!isVisible && state.phase === "checking") finishSubmit(state);
 }
 
-// The person is back, or another tab has been busy. `entries` are all that the browser has kept.
-export function look(state, { entries, isVisible = true }) {
+// The person is back, or another tab has been busy. `entries` are all tabs' stored queues.
+export function resync(state, { entries, isVisible = true }) {
   const known = new Set(state.queue.map(keyOf));
   const adopted = entries.filter((entry) => entry.writer !== state.writer && !known.has(keyOf(entry)));
   state.queue = [...state.queue, ...adopted].sort((a, b) => a.at - b.at || a.sequence - b.sequence);
@@ -120,6 +121,6 @@ export function tick(state) {
 }
 
 function canLeave(state) {
-  if (state.phase === "submitting") state.status = "Your answer is still on its way. Wait until it is saved.";
+  if (state.phase === "submitting") state.status = message("Your answer is still on its way. Wait until it is saved.");
   return ["working", "revealing", "checking", "idle"].includes(state.phase);
 }

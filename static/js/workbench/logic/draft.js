@@ -1,14 +1,15 @@
-// The open task's fields as the person sees them: the server's draft, under this tab's edits.
+// The open task's fields as the person sees them: the server's draft, with this tab's edits applied.
 
 import { dequeue, enqueue, laterEdits, ownEntries } from "./queue.js";
+import { unsubmitted } from "./status.js";
 
 const plain = (value) => (typeof value === "string" ? value.trim().replace(/\s+/g, " ") : value);
 export const isBlank = (value) => value === null || plain(value) === "";
 export const areSame = (one, other) => plain(one) === plain(other);
 
-// A field's `rivals` are its other values, kept until the person chooses.
+// A field's `conflicts` are its conflicting texts or answers, kept until the person chooses.
 // It `isChecked` if the server's findings are about the value that it shows, and `isOvertaken` if
-// they are about a rival.
+// they are about a conflicting text.
 export function fieldsOf(state) {
   const edits = new Map(ownEntries(state, "edit").map((edit) => [edit.position, edit]));
   return state.task.draft.fields.map((saved, position) => {
@@ -23,7 +24,7 @@ export function fieldsOf(state) {
       suggestion: shown.suggestion,
       stamp: edit ? edit.stamp : shown.version,
       origin: shown.origin ?? "typed",
-      rivals: others.filter((one) => !(edit && replaces(edit, one))),
+      conflicts: others.filter((one) => !(edit && replaces(edit, one))),
       isChecked: shown === saved[0],
       isOvertaken: own !== saved[0],
     };
@@ -36,7 +37,7 @@ export function hasChanges(state) {
   return state.task.draft.has_changes || ownEntries(state, "edit").length > 0;
 }
 
-// `settled` lists the rivals that the person has taken or dismissed.
+// `settled` lists the conflicting values that the person has taken or dismissed.
 export function edit(state, position, value, { suggestion = "", settled = [] } = {}) {
   // A submitted quiz answer cannot be corrected.
   if (state.task.quiz && state.phase === "submitting") return;
@@ -49,10 +50,10 @@ export function edit(state, position, value, { suggestion = "", settled = [] } =
   state.unseen = state.unseen.filter((other) => other !== position);
   state.isAnswering = true;
   if (state.phase === "working") state.status = state.rules.whileUnsaved;
-  if (state.phase === "checking") Object.assign(state, { phase: "working", status: "Not submitted, since you typed on." });
+  if (state.phase === "checking") Object.assign(state, { phase: "working", status: unsubmitted("Not submitted, since you typed on.") });
 }
 
-// As the server will decide when the edit arrives.
+// Whether the edit replaces a saved value. This mirrors `_Field.write` in annotation/engine/edits.py.
 function replaces(edit, saved) {
   const isOwnEarlier = saved.writer === edit.writer && saved.version > edit.stamp;
   return saved.version === edit.stamp || isOwnEarlier || edit.settled.some((value) => areSame(value, saved.value));

@@ -20,7 +20,7 @@ export function ownEntries({ queue, writer, task }, type) {
   return queue.filter((entry) => entry.type === type && areRelated(entry, { writer, assignment: task?.id }));
 }
 
-// Its edits that no waiting submit includes.
+// This tab's edits that were made after its last queued submit.
 export function laterEdits(state) {
   const submitted = ownEntries(state, "submit").at(-1)?.sequence ?? 0;
   return ownEntries(state, "edit").filter((edit) => edit.sequence > submitted);

@@ -10,10 +10,11 @@
 //   submitting   a submit is in the queue; the task still takes input
 //   leaving      the page is about to be reloaded or left
 //
-// `rules` is the part that differs by kind of task: see grid.js and editor.js.
+// `rules` is the part that differs by kind of task: see questionnaire/rules.js and translation/rules.js.
 
 import * as actions from "./actions.js";
 import * as replies from "./replies.js";
+import { NO_STATUS } from "./status.js";
 import { NEXT, runStopwatch } from "./task.js";
 
 // `timings`, by assignment, and the assignment `lastOpen` are what the tab had before a reload.
@@ -35,7 +36,7 @@ export function initialState({ rules, campaign, writer, now, guidelineVersion, h
     prompts: 0, // reasons to fetch the task again that have not been acted on
     openings: 0, // rises when the view should lay out a task afresh
     focusMoves: 0, // rises when the view should take the focus to the cursor
-    status: "",
+    status: NO_STATUS,
     progress: null,
     unfinished: [],
     justDiscarded: null,

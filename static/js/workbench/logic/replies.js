@@ -1,9 +1,10 @@
-// What comes of a request. Each export handles the event of its name.
+// Handle the outcome of a request. Each export handles the event of its name.
 
 import * as actions from "./actions.js";
 import { areRelated, dequeue, isEdit, ownEntries } from "./queue.js";
-import { CHANGED_ELSEWHERE, finishSubmit, pointOutUnseen } from "./submitting.js";
-import { byId, follow, leaveFor, LEFT_AS_IT_WAS, NEXT, open, switchTo } from "./task.js";
+import { CHANGED_ELSEWHERE, DRAFT_SAVED, LEFT_AS_IT_WAS, message, NO_STATUS, SAVING, unsubmitted } from "./status.js";
+import { finishSubmit, pointOutUnseen } from "./submitting.js";
+import { byId, follow, leaveFor, NEXT, open, switchTo } from "./task.js";
 
 const FIRST_PAUSE_MS = 400;
 const LONGEST_PAUSE_MS = 4000;
@@ -44,8 +45,8 @@ const ANSWERED = {
     if (isOwn(state, request)) Object.assign(state, { renewedAt: state.now, saveAt: null });
     const isSaved = ownEntries(state, "edit").length === 0;
     if (!isSaved) state.saveAt ??= state.phase === "checking" ? state.now : state.rules.saveAt(state);
-    const isAwaited = isOwn(state, request) && state.status === state.rules.whileUnsaved;
-    if (isSaved && isAwaited && state.phase !== "submitting") state.status = "Draft saved.";
+    const isAwaited = isOwn(state, request) && state.status.kind === state.rules.whileUnsaved.kind;
+    if (isSaved && isAwaited && state.phase !== "submitting") state.status = DRAFT_SAVED;
     follow(state, reply);
     explainRefusal(state);
     if (isSaved && state.phase === "checking") finishSubmit(state);
@@ -62,15 +63,15 @@ const ANSWERED = {
   submit(state, request, { revision, counted }) {
     const [submit] = request.entries;
     const saved = state.task && !isOwn(state, request) ? "Your answer from another tab was saved" : "✓ Saved";
-    state.status = counted ? `${saved}.` : `${saved}, but not counted: that task was finished or closed while you were away.`;
+    state.status = message(counted ? `${saved}.` : `${saved}, but not counted: that task was finished or closed while you were away.`);
     const isHere = isOpen(state, request) && isOwn(state, request);
     const goesOn = state.queue.some((one) => areRelated(one, submit) && one.type !== "flag" && one.sequence > submit.sequence);
     if (isHere && goesOn) {
       // The earlier edits stay queued, for the page shows them until the next save returns the draft.
       state.task = { ...state.task, draft: { ...state.task.draft, revision } };
       Object.assign(state, { opening: { as: "last", revision }, saveAt: state.now });
-      if (ownEntries(state, "submit").length) state.status = "Saving…";
-      else Object.assign(state, { phase: "working", status: `${state.status} Your later changes are not submitted yet.` });
+      if (ownEntries(state, "submit").length) state.status = SAVING;
+      else Object.assign(state, { phase: "working", status: message(`${state.status.text} Your later changes are not submitted yet.`) });
       return;
     }
     dequeue(state, (entry) => isEdit(entry) && areRelated(entry, submit) && entry.sequence < submit.sequence);
@@ -87,17 +88,17 @@ const ANSWERED = {
   },
 
   skip(state, request) {
-    if (isOwn(state, request)) state.status = "Skipped.";
+    if (isOwn(state, request)) state.status = message("Skipped.");
     else state.prompts += 1;
   },
 
   flag(state) {
-    state.status = "Flagged for your lead.";
+    state.status = message("Flagged for your lead.");
   },
 
   reveal(state, request, { source }) {
     if (state.phase !== "revealing" || !isOpen(state, request)) return;
-    if (!state.task.revealed) state.status = "";
+    if (!state.task.revealed) state.status = NO_STATUS;
     Object.assign(state, { source, phase: "working", isAnswering: true, focusMoves: state.focusMoves + 1 });
     for (const event of state.keptInput) actions[event.type](state, event);
   },
@@ -111,22 +112,22 @@ const REFUSED = {
   load(state, { wanted }, detail) {
     if (wanted !== state.wanted) return;
     if (state.task) return stay(state, detail);
-    if (wanted.as !== "next") return switchTo(state, { ...NEXT, status: detail });
+    if (wanted.as !== "next") return switchTo(state, { ...NEXT, status: message(detail) });
     Object.assign(state, { phase: "idle", wanted: null, idle: { refusal: detail } });
   },
 
-  // They stay in the browser, and the next page sends them again.
+  // Refused edits stay in the browser's storage, and the next page load sends them again.
   save(state, { entries }, detail) {
     state.queue = state.queue.map((entry) => (entries.includes(entry) ? { ...entry, isRefused: true } : entry));
     if (state.phase === "checking") finishSubmit(state);
-    else if (!state.status.startsWith("Not submitted")) state.status = `Not saved: ${detail}`;
+    else if (!["stopped", "unsubmitted"].includes(state.status.kind)) state.status = message(`Not saved: ${detail}`);
   },
 
   refresh(state) {
     state.prompts = 0;
   },
 
-  // Its edits are still queued, so the answers reach the draft, beside whatever was not seen.
+  // The submit's edits are still queued, so its answers reach the draft, beside any conflicting ones.
   submit(state, request, detail, status) {
     dequeue(state, (entry) => entry.type === "submit" && areRelated(entry, request.entries[0]));
     if (isOpen(state, request) && isOwn(state, request)) {
@@ -135,13 +136,13 @@ const REFUSED = {
     } else if (state.phase !== "loading") {
       return; // the tab that submitted says so, or else the draft is offered as unfinished
     }
-    const conflict = state.task ? CHANGED_ELSEWHERE : "Your last answer was not submitted, because the task changed elsewhere.";
-    state.status = status === CONFLICT ? conflict : `Not submitted. ${detail}`;
+    const conflict = state.task ? CHANGED_ELSEWHERE : message("Your last answer was not submitted, because the task changed elsewhere.");
+    state.status = status === CONFLICT ? conflict : unsubmitted(`Not submitted. ${detail}`);
   },
 
   discard(state, request, detail, status) {
     if (!isOwn(state, request) || state.phase !== "loading") return;
-    state.status = status === CONFLICT ? "Nothing was discarded: this task changed elsewhere. Look it over first." : detail;
+    state.status = message(status === CONFLICT ? "Nothing was discarded: this task changed elsewhere. Look it over first." : detail);
     switchTo(state, byId(request.assignment));
   },
 
@@ -149,7 +150,7 @@ const REFUSED = {
   flag: say,
 
   reveal(state, request, detail) {
-    if (state.phase === "revealing" && isOpen(state, request)) Object.assign(state, { phase: "working", status: detail });
+    if (state.phase === "revealing" && isOpen(state, request)) Object.assign(state, { phase: "working", status: message(detail) });
   },
 
   // The refusal will come again, with its message, on submitting.
@@ -166,24 +167,25 @@ function tookNext(state, reply, { isFirst }) {
   const wasOpen = (one) => (state.lastOpen ? one.assignment === state.lastOpen : !task?.draft.has_changes);
   const correction = isFirst && state.unfinished.findLast((one) => !one.went_to_others && wasOpen(one));
   if (correction) return switchTo(state, byId(correction.assignment));
-  if (isFirst && state.unfinished.some((one) => one.went_to_others)) state.status ||= "The task that you had begun went to others while you were away.";
+  const wentToOthers = isFirst && state.unfinished.some((one) => one.went_to_others);
+  if (wentToOthers && state.status.kind === "none") state.status = message("The task that you had begun went to others while you were away.");
   if (task) return open(state, task, NEXT);
   Object.assign(state, { phase: "idle", idle: reply });
   if (reply.state === "done" && !state.hasReview) return;
   state.pollAt = state.now + 1000 * Math.min(reply.retry_after ?? Infinity, LONGEST_POLL_SECONDS);
 }
 
-// With the first reply that shows the change, and only then, or the cursor would jump twice.
+// Explains a refused submit once, with the first reply that shows why, so the cursor jumps only once.
 function explainRefusal(state) {
   if (state.phase === "working" && state.isRefusalUnexplained && pointOutUnseen(state)) state.isRefusalUnexplained = false;
 }
 
-function stay(state, status) {
-  Object.assign(state, { phase: "working", wanted: null, status, focusMoves: state.focusMoves + 1 });
+function stay(state, why) {
+  Object.assign(state, { phase: "working", wanted: null, status: message(why), focusMoves: state.focusMoves + 1 });
 }
 
 function say(state, request, detail) {
-  state.status = detail;
+  state.status = message(detail);
 }
 
 function isOpen(state, request) {

@@ -2,11 +2,10 @@
 
 import { edit, fieldsOf, hasChanges } from "./draft.js";
 import { ownEntries } from "./queue.js";
+import { message } from "./status.js";
 
 const NO_TIME = { reading_seconds: 0, answering_seconds: 0 };
 const TIMED = ["working", "revealing", "checking"];
-
-export const LEFT_AS_IT_WAS = "Left as it was.";
 
 // What to load, and `as` what it is opened.
 export const NEXT = { as: "next" };
@@ -41,8 +40,8 @@ export function open(state, task, wanted) {
     wantsRenewal: false,
     inView: null, // what the page showed when the person last submitted
     isRefusalUnexplained: false,
-    unseen: [], // the fields that turned out to have changed since
-    pointedOut: [], // the rivals that a submit has stopped for
+    unseen: [], // the fields that changed elsewhere after that
+    pointedOut: [], // the conflicts that a submit has stopped for
     seenFeedback: JSON.stringify(task.feedback),
     replaced: {}, // typed text that a button replaced, by field
   });
@@ -64,10 +63,10 @@ export function follow(state, latest) {
   const { draft } = state.task;
   const hasOwn = draft.fields.flat().some((one) => one.writer === state.writer) || ownEntries(state, "edit").length;
   if (draft.is_skipped && !before.is_skipped && !hasOwn) {
-    state.status = "You skipped that task in another tab or device.";
+    state.status = message("You skipped that task in another tab or device.");
     leaveFor(state, NEXT);
-  } else if (draft.revision > state.opening.revision && (state.task.quiz || !(hasChanges(state) || hasRivals(state)))) {
-    state.status = "You finished that task in another tab or device.";
+  } else if (draft.revision > state.opening.revision && (state.task.quiz || !(hasChanges(state) || hasConflicts(state)))) {
+    state.status = message("You finished that task in another tab or device.");
     leaveFor(state, NEXT);
   } else {
     state.rules.follow(state, before);
@@ -89,6 +88,6 @@ export function runStopwatch(state, now) {
   state.now = now;
 }
 
-function hasRivals(state) {
-  return fieldsOf(state).some((field) => field.rivals.length > 0);
+function hasConflicts(state) {
+  return fieldsOf(state).some((field) => field.conflicts.length > 0);
 }

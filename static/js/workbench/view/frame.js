@@ -1,7 +1,7 @@
 // The page around a task: its buttons, notices, progress, and the dialog that asks for a reason.
 
 import { hasChanges } from "../logic/draft.js";
-import { isSentBack, LEFT_AS_IT_WAS } from "../logic/task.js";
+import { isSentBack } from "../logic/task.js";
 import { element, setText } from "./dom.js";
 import { idleMessage } from "./idle.js";
 import { noticeFor } from "./notices.js";
@@ -17,8 +17,8 @@ const REASONS = {
 };
 
 const DOUBLE_PRESS_MS = 400;
-// These are said all the time, and on a phone would cover the text being typed.
-const ROUTINE = ["Saving…", "Draft saved."];
+// Statuses of these kinds appear all the time, and on a phone would cover the text being typed.
+const ROUTINE = ["saving", "draft-saved"];
 
 export function connectButtons(tab) {
   let submittedAt = -Infinity;
@@ -55,8 +55,8 @@ export function connectButtons(tab) {
 // `fields` is null while no task is open.
 export function showFrame(state, fields) {
   const { phase, trouble, progress, isQueueKept } = state;
-  setText(element("status"), state.status);
-  element("status").parentElement.classList.toggle("routine", ROUTINE.includes(state.status));
+  setText(element("status"), state.status.text);
+  element("status").parentElement.classList.toggle("routine", ROUTINE.includes(state.status.kind));
   for (const id of ["offline", "signed-out", "consent"]) element(id).hidden = id !== trouble;
   for (const note of document.querySelectorAll(".kept")) note.hidden = !isQueueKept;
   for (const note of document.querySelectorAll(".unkept")) note.hidden = isQueueKept;
@@ -64,7 +64,7 @@ export function showFrame(state, fields) {
   if (phase === "loading" && !trouble) return;
   if (progress) showProgress(progress);
   element("back").hidden = !progress?.answered || (Boolean(fields) && state.opening.as !== "next");
-  element("undo-discard").hidden = state.justDiscarded === null || state.status !== LEFT_AS_IT_WAS;
+  element("undo-discard").hidden = state.justDiscarded === null || state.status.kind !== "left-unchanged";
   showUnfinished(offered(state));
   if (fields) showTask(state, fields);
   else showIdle(state);
@@ -119,7 +119,7 @@ function showUnfinished(one) {
   element("dismiss-unfinished").hidden = !one.went_to_others;
 }
 
-// One at a time, and none while another is open.
+// The unfinished draft to offer: one at a time, and none while another is open.
 function offered({ unfinished, task, opening, phase }) {
   return phase === "idle" || (task && opening.as === "next") ? unfinished.at(-1) : undefined;
 }

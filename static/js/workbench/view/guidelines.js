@@ -6,13 +6,13 @@ const PAGES = { PageUp: -1, PageDown: 1 };
 
 export const areGuidelinesOpen = () => !element("guidelines").hidden;
 
-export function connectGuidelines(sheet, dispatch) {
+export function connectGuidelines(view, dispatch) {
   const toggle = () => {
     const panel = element("guidelines");
     panel.hidden = !panel.hidden;
     element("toggle-guidelines").setAttribute("aria-expanded", String(!panel.hidden));
     // Someone who is typing goes on typing. Otherwise the arrow keys now scroll the panel.
-    if (panel.hidden || sheet.isForTyping) dispatch({ type: "refocus" });
+    if (panel.hidden || view.isForTyping) dispatch({ type: "refocus" });
     else panel.focus({ preventScroll: true });
   };
   element("toggle-guidelines").onclick = element("close-guidelines").onclick = toggle;

@@ -5,7 +5,7 @@ import { areGuidelinesOpen, turnPage } from "./guidelines.js";
 
 const DOUBLE_PRESS_MS = 500;
 
-export function connectKeys(rules, sheet, dispatch) {
+export function connectKeys(rules, view, dispatch) {
   let enteredAt = 0;
 
   // Returns whether the key meant something.
@@ -14,7 +14,7 @@ export function connectKeys(rules, sheet, dispatch) {
     const button = key === "Escape" && areGuidelinesOpen() ? element("close-guidelines") : buttonFor(key);
     if (button) button.click();
     else if (rules.keys.includes(key)) dispatch({ type: "input", name: "press", key });
-    else return Boolean(sheet.handleKey?.(key));
+    else return Boolean(view.handleKey?.(key));
     return true;
   }
 

@@ -12,7 +12,7 @@ export function noticeFor(state, fields) {
     return isNext ? "" : "This task went to others. You can submit it, but it counts only if a place has come free.";
   }
   if (isSentBack(state)) return isNext ? "" : "You are reworking a chat that was sent back.";
-  const differsFromStored = (field) => field.rivals.some((rival) => rival.origin === "stored");
+  const differsFromStored = (field) => field.conflicts.some((conflict) => conflict.origin === "stored");
   if (fields.some(differsFromStored)) return "You answered this differently elsewhere. Submit to replace that with these answers.";
   if (revision > opening.revision) return "You submitted this in another tab or device. Changes here are a correction.";
   if (isNext) return "A reviewer has accepted this chat meanwhile. Changes here are a correction.";

@@ -1,15 +1,18 @@
 // The rules of a grid: candidates in rows, one answer to each question, and a cursor that keys move.
 
-import { edit, fieldsOf, valuesOf } from "./draft.js";
-import { moveCursor } from "./task.js";
+import { edit, fieldsOf, valuesOf } from "../workbench/logic/draft.js";
+import { message, NO_STATUS } from "../workbench/logic/status.js";
+import { moveCursor } from "../workbench/logic/task.js";
 
 // Longer than it takes to think about a row, so a set that is answered in one go needs no save.
 const PAUSE_MS = 10000;
+const keyFor = (value) => ({ true: "y", false: "n" })[value] ?? String(value);
 
-// `questions` are the names of a row's fields. `answerKeys` gives each key's value.
+// Each of `questions` has its `field` and its possible `values`: true and false, or a scale's numbers.
 // With `hidesSource`, answering starts once the person has asked for the source.
-function gridRules({ questions, answerKeys, hidesSource = false }) {
+export function gridRules(questions, { hidesSource = false } = {}) {
   const width = questions.length;
+  const answerKeys = questions.flatMap(({ values }) => values.map(keyFor));
   const rowOf = (position) => questions.map((_, column) => position - (position % width) + column);
   const isHidden = (state) => hidesSource && state.source === null;
   const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width };
@@ -27,7 +30,7 @@ function gridRules({ questions, answerKeys, hidesSource = false }) {
     const [values, { cursor }] = [valuesOf(state), state];
     if (isHidden(state)) {
       if (key === " ") reveal(state);
-      else if (key === "a" || key in answerKeys) state.status = "Show the source first.";
+      else if (key === "a" || answerKeys.includes(key)) state.status = message("Show the source first.");
     } else if (key in moves) {
       const to = Math.min(cursor, values.length - Number(key === "ArrowUp")) + moves[key];
       moveCursor(state, to >= 0 && to < values.length ? to : cursor);
@@ -37,16 +40,17 @@ function gridRules({ questions, answerKeys, hidesSource = false }) {
     } else if (key === "a" && cursor < values.length) {
       // An answer just given in this row stands: "n a" means no, and yes to the rest.
       answer(state, rowOf(cursor).filter((at) => at >= cursor || !isGiven(values[at])), true);
-    } else if (key in answerKeys && cursor < values.length) {
-      answer(state, [cursor], answerKeys[key]);
+    } else if (cursor < values.length) {
+      const value = questions[cursor % width].values.find((one) => keyFor(one) === key);
+      if (value !== undefined) answer(state, [cursor], value);
     }
   }
 
   return {
     // Space is taken after the reveal too, so that a second tap does not scroll.
-    keys: [...Object.keys({ ...moves, ...answerKeys }), "Backspace", ...(hidesSource ? [" ", "a"] : [])],
+    keys: [...Object.keys(moves), ...answerKeys, "Backspace", ...(hidesSource ? [" ", "a"] : [])],
     hasChecks: false,
-    whileUnsaved: "",
+    whileUnsaved: NO_STATUS,
     saveAt: ({ now }) => now + PAUSE_MS,
     follow,
 
@@ -67,30 +71,27 @@ function gridRules({ questions, answerKeys, hidesSource = false }) {
 
     isReady: (state, fields) => fields.every(({ value }) => isGiven(value)),
 
-    // Returns whether there was one.
+    // Says why the task cannot be submitted yet. Returns whether there was a reason.
     pointOutGap(state, fields) {
       const missing = fields.filter(({ value }) => !isGiven(value));
-      if (isHidden(state)) state.status = "Show the source first.";
+      if (isHidden(state)) state.status = message("Show the source first.");
       else if (missing.length === 0) return false;
-      else state.status = missing.length === 1 ? "One answer is missing." : `${missing.length} answers are missing.`;
+      else state.status = message(missing.length === 1 ? "One answer is missing." : `${missing.length} answers are missing.`);
       moveCursor(state, missing[0]?.position ?? 0);
       return true;
     },
 
     payload(task, values) {
-      const given = (row) => Object.fromEntries(questions.map((name, column) => [name, values[row * width + column]]));
+      const given = (row) => Object.fromEntries(questions.map(({ field }, column) => [field, values[row * width + column]]));
       return { answers: task.candidates.map(({ id }, row) => ({ candidate: id, ...given(row) })) };
     },
 
     valuesIn(task, { answers = [] }) {
       const answerTo = (id) => answers.find(({ candidate }) => candidate === id);
-      return task.candidates.flatMap(({ id }) => questions.map((name) => answerTo(id)?.[name] ?? null));
+      return task.candidates.flatMap(({ id }) => questions.map(({ field }) => answerTo(id)?.[field] ?? null));
     },
   };
 }
-
-export const admissibilityRules = (questions) => gridRules({ questions, answerKeys: { y: true, n: false }, hidesSource: true });
-export const ratingRules = (questions) => gridRules({ questions, answerKeys: { 1: 1, 2: 2, 3: 3, 4: 4, 5: 5 } });
 
 function reveal(state) {
   Object.assign(state, { phase: "revealing", keptInput: [], retryAt: 0 });
@@ -106,10 +107,10 @@ function answer(state, positions, value) {
   moveCursor(state, !fillsGap ? after : gap === -1 ? firstGap(values) : gap);
 }
 
-// An answer to a question with two versions is the choice between them.
+// Answering a question that has conflicting answers settles them.
 function write(state, position, value) {
   const field = fieldsOf(state)[position];
-  const settled = value === null ? [] : field.rivals.map((rival) => rival.value);
+  const settled = value === null ? [] : field.conflicts.map((conflict) => conflict.value);
   if (value !== field.value || settled.length) edit(state, position, value, { settled });
 }
 

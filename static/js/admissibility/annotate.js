@@ -1,11 +1,11 @@
-// The admissibility sheet: candidates first, then the source, then three answers for each.
+// The admissibility task view: candidates first, then the source, then three answers for each.
 
-import { admissibilityRules } from "./workbench/logic/grid.js";
-import { start } from "./workbench/page.js";
-import { element } from "./workbench/view/dom.js";
-import { Grid, questionsOnPage } from "./workbench/view/grid.js";
+import { Grid, questionsOnPage } from "../questionnaire/grid.js";
+import { gridRules } from "../questionnaire/rules.js";
+import { start } from "../workbench/page.js";
+import { element } from "../workbench/view/dom.js";
 
-class Sheet extends Grid {
+class TaskView extends Grid {
   constructor(dispatch) {
     super(dispatch);
     element("reveal").onclick = () => dispatch({ type: "input", name: "press", key: " " });
@@ -45,7 +45,7 @@ class Sheet extends Grid {
 
   #showSource(source) {
     const isRevealed = source !== null;
-    element("sheet").classList.toggle("revealed", isRevealed);
+    element("admissibility").classList.toggle("revealed", isRevealed);
     element("source-hidden").hidden = isRevealed;
     const text = Object.assign(element("source-text"), { textContent: source, hidden: !isRevealed });
     // A source too long for its box scrolls, which takes focus to do by keyboard.
@@ -54,4 +54,4 @@ class Sheet extends Grid {
   }
 }
 
-start(admissibilityRules(questionsOnPage()), (dispatch) => new Sheet(dispatch));
+start(gridRules(questionsOnPage(), { hidesSource: true }), (dispatch) => new TaskView(dispatch));

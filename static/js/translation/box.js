@@ -1,8 +1,8 @@
 // One row of the editor: a turn or the summary, its box, and what is said about it.
 
-import { isAsDrafted, machineText, sourcesOf } from "../logic/editor.js";
-import { button, copyOf, make, setItems, setText } from "./dom.js";
-import { showRivals } from "./rivals.js";
+import { showConflicts } from "../workbench/view/conflicts.js";
+import { button, copyOf, make, setItems, setText } from "../workbench/view/dom.js";
+import { isMachineText, machineText, sourcesOf } from "./rules.js";
 
 export class Box {
   constructor(task, position, dispatch) {
@@ -10,7 +10,7 @@ export class Box {
     const label = speaker === undefined ? "Summary" : `Turn ${position + 1}, ${speaker}`;
     const source = sourcesOf(task)[position];
     Object.assign(this, { position, dispatch, row: copyOf("box"), suggestions: task.suggestions[position] });
-    this.hasMachineDraft = machineText(task, position) !== "";
+    this.hasMachineText = machineText(task, position) !== "";
     const part = (this.part = (name) => this.row.querySelector(`.${name}`));
     this.row.hidden = speaker === undefined && source === "";
     part("speaker").textContent = speaker ?? label;
@@ -19,7 +19,7 @@ export class Box {
     part("use-english").setAttribute("aria-label", `Use English: ${label}`);
     part("use-english").onclick = () => this.act("useEnglish");
     part("suggestions").append(...this.suggestions.map((text) => button(text, () => this.act("takeSuggestion", text))));
-    part("machine").hidden = !this.hasMachineDraft;
+    part("machine").hidden = !this.hasMachineText;
     part("machine button").onclick = () => this.act("clearOrRestore");
     part("replaced button").onclick = () => this.act("bringBack");
 
@@ -45,10 +45,10 @@ export class Box {
   show({ task, replaced, unseen }, field, findings) {
     const { position, part } = this;
     if (field.value !== this.text) this.#write(field.value);
-    const isDrafted = this.hasMachineDraft && isAsDrafted(task, field);
-    this.row.classList.toggle("as-drafted", isDrafted);
-    setText(part("origin"), isDrafted ? "Machine draft, unchanged" : "");
-    setText(part("machine button"), isDrafted ? "Clear" : "Restore the machine draft");
+    const isUnchanged = this.hasMachineText && isMachineText(task, field);
+    this.row.classList.toggle("machine-text", isUnchanged);
+    setText(part("origin"), isUnchanged ? "Machine draft, unchanged" : "");
+    setText(part("machine button"), isUnchanged ? "Clear" : "Restore the machine draft");
     part("replaced").hidden = !replaced[position];
     setText(part("replaced q"), replaced[position]?.value ?? "");
 
@@ -57,7 +57,7 @@ export class Box {
     if (field.origin === "reviewer") notes.push("Your reviewer edited this text.");
     else if (unseen.includes(position)) notes.push("This was changed in another tab or device.");
     setItems(part("comments"), notes, (text) => make("li", text));
-    showRivals(part("rivals"), field.rivals.map((rival) => ({ ...rival, position, text: rival.value })), this.dispatch);
+    showConflicts(part("conflicts"), field.conflicts.map((conflict) => ({ ...conflict, position, text: conflict.value })), this.dispatch);
     setItems(part("findings"), findings, ({ check, blocks, message }) => {
       const item = Object.assign(make("li", `${blocks ? "✗" : "!"} ${message}`), { className: blocks ? "blocks" : "warns" });
       item.dataset.check = check;

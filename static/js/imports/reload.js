@@ -2,11 +2,11 @@
 
 const shown = document.getElementById("busy").dataset.state;
 
-async function look() {
+async function poll() {
   const options = { redirect: "manual", headers: { "X-Only-Looking": "yes" } };
   const reply = await fetch(location.href, options).catch(() => null);
   const isDown = !reply || reply.status >= 500;
-  if (isDown || (await reply.text()).includes(`data-state="${shown}"`)) setTimeout(look, 1500);
+  if (isDown || (await reply.text()).includes(`data-state="${shown}"`)) setTimeout(poll, 1500);
   else location.replace(location.pathname);
 }
-setTimeout(look, 700);
+setTimeout(poll, 700);

@@ -1,12 +1,12 @@
 // The translation editor: the English chat beside one box for each turn and one for the summary.
 
-import { dueFindings, editorRules } from "./workbench/logic/editor.js";
-import { isSentBack } from "./workbench/logic/task.js";
-import { start } from "./workbench/page.js";
-import { Box } from "./workbench/view/box.js";
-import { element, setText } from "./workbench/view/dom.js";
+import { isSentBack } from "../workbench/logic/task.js";
+import { start } from "../workbench/page.js";
+import { element, setText } from "../workbench/view/dom.js";
+import { Box } from "./box.js";
+import { dueFindings, editorRules } from "./rules.js";
 
-class Sheet {
+class TaskView {
   isForTyping = true;
   boxes = [];
 
@@ -23,7 +23,7 @@ class Sheet {
   open(task) {
     this.boxes = task.draft.fields.map((_, position) => new Box(task, position, this.dispatch));
     element("boxes").replaceChildren(...this.boxes.map((box) => box.row));
-    element("machine-draft").hidden = element("machine-draft-key").hidden = !task.machine_draft;
+    element("machine-translation").hidden = element("machine-translation-key").hidden = !task.machine_draft;
   }
 
   show(state, fields) {
@@ -56,7 +56,7 @@ class Sheet {
       box.act("useEnglish");
     } else if (event.key === "F4" && suggestions.length) {
       box.act("takeSuggestion", suggestions[(suggestions.indexOf(box.text) + 1) % suggestions.length]);
-    } else if (event.key === "F8" && box.hasMachineDraft) {
+    } else if (event.key === "F8" && box.hasMachineText) {
       box.act("clearOrRestore");
     } else {
       return;
@@ -65,4 +65,4 @@ class Sheet {
   }
 }
 
-start(editorRules, (dispatch) => new Sheet(dispatch));
+start(editorRules, (dispatch) => new TaskView(dispatch));

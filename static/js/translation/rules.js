@@ -1,15 +1,16 @@
 // The rules of the translation editor: one box for each turn, and one for the summary.
 
-import { areSame, edit, fieldsOf, isBlank } from "./draft.js";
-import { isSentBack, moveCursor } from "./task.js";
+import { areSame, edit, fieldsOf, isBlank } from "../workbench/logic/draft.js";
+import { message, SAVING } from "../workbench/logic/status.js";
+import { isSentBack, moveCursor } from "../workbench/logic/task.js";
 
 const PAUSE_MS = 300;
 
 export const sourcesOf = (task) => [...task.turns.map((turn) => turn.text), task.summary];
 export const machineText = (task, position) => task.machine_draft?.[position] ?? "";
-export const isAsDrafted = (task, { position, value }) => value.trim() === machineText(task, position);
+export const isMachineText = (task, { position, value }) => value.trim() === machineText(task, position);
 
-// A box that has not been reached yet is no mistake.
+// Empty boxes are reported only after the person has tried to submit.
 export function dueFindings(state) {
   return state.task.findings.filter((finding) => state.showsGaps || finding.check !== "empty");
 }
@@ -17,17 +18,17 @@ export function dueFindings(state) {
 export const editorRules = {
   keys: [],
   hasChecks: true,
-  stopsAtEachRival: true, // a chat may be many screens long
-  whileUnsaved: "Saving…",
-  // Not put off by each key, so that checks also appear during a long run of typing.
+  stopsAtEachConflict: true, // a chat may be many screens long
+  whileUnsaved: SAVING,
+  // A keystroke does not postpone the save, so that checks also appear during a long run of typing.
   saveAt: ({ now, saveAt }) => (saveAt > now ? saveAt : now + PAUSE_MS),
   follow() {},
 
   open(state) {
     const { task } = state;
     const commented = isSentBack(state) ? task.feedback.comments[0] : null;
-    const first = fieldsOf(state).find((field) => field.rivals.length > 0) ?? commented ?? gaps(task, fieldsOf(state))[0];
-    // A full draft can be sent as it is, so a doubled Ctrl+Enter would send the next chat unread.
+    const first = fieldsOf(state).find((field) => field.conflicts.length > 0) ?? commented ?? gaps(task, fieldsOf(state))[0];
+    // A machine translation can be sent as it is, so a doubled Ctrl+Enter would send the next chat unread.
     const asksIfUntouched = Boolean(task.machine_draft) && task.revision === 0;
     Object.assign(state, { cursor: first?.position ?? 0, showsGaps: false, asksIfUntouched });
   },
@@ -41,7 +42,7 @@ export const editorRules = {
     useEnglish: (state, { position }) => replace(state, position, sourcesOf(state.task)[position]),
     takeSuggestion: (state, { position, text }) => replace(state, position, text, text),
     clearOrRestore(state, { position }) {
-      const isClearing = isAsDrafted(state.task, fieldsOf(state)[position]);
+      const isClearing = isMachineText(state.task, fieldsOf(state)[position]);
       replace(state, position, isClearing ? "" : machineText(state.task, position));
     },
     bringBack(state, { position }) {
@@ -55,19 +56,19 @@ export const editorRules = {
 
   isReady: (state, fields) => blocked(state.task, fields).length === 0 && !isUnconfirmed(state, fields),
 
-  // Returns whether there was one.
+  // Says why the chat cannot be submitted yet. Returns whether there was a reason.
   pointOutGap(state, fields) {
     const boxes = blocked(state.task, fields);
     const seen = reminders(state.inView.findings);
     if (boxes.length > 0) {
       state.showsGaps = true;
-      state.status = boxes.length === 1 ? "One box needs mending first." : `${boxes.length} boxes need mending first.`;
+      state.status = message(boxes.length === 1 ? "One box needs mending first." : `${boxes.length} boxes need mending first.`);
       moveCursor(state, boxes[0].position);
     } else if (isUnconfirmed(state, fields)) {
       state.asksIfUntouched = false;
-      state.status = "You have changed nothing in the machine draft. Submit again if it is all right.";
+      state.status = message("You have changed nothing in the machine draft. Submit again if it is all right.");
     } else if (reminders(state.task.findings).some((reminder) => !seen.includes(reminder))) {
-      state.status = "There is a new reminder. Submit again if the text is right.";
+      state.status = message("There is a new reminder. Submit again if the text is right.");
     } else {
       return false;
     }
@@ -97,7 +98,7 @@ function gaps(task, fields) {
   return fields.filter(({ position, value }) => !isBlank(sources[position]) && isBlank(value));
 }
 
-// A finding about text that has since been changed says nothing.
+// The boxes that block a submit. Findings about text that has since changed are ignored.
 function blocked(task, fields) {
   const empty = gaps(task, fields);
   const fails = ({ position }) => task.findings.some((finding) => finding.blocks && finding.position === position);
@@ -105,9 +106,9 @@ function blocked(task, fields) {
 }
 
 function isUnconfirmed(state, fields) {
-  return state.asksIfUntouched && fields.every((field) => isAsDrafted(state.task, field));
+  return state.asksIfUntouched && fields.every((field) => isMachineText(state.task, field));
 }
 
 function reminders(findings) {
-  return findings.filter((finding) => !finding.blocks).map(({ position, message }) => `${position} ${message}`);
+  return findings.filter((finding) => !finding.blocks).map((finding) => `${finding.position} ${finding.message}`);
 }

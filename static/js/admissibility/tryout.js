@@ -1,7 +1,7 @@
 // The try-it page: wait for the worker, then play back the order in which the tokens were placed.
 
 const MILLISECONDS_PER_STEP = 600;
-const MILLISECONDS_PER_LOOK = 1000;
+const MILLISECONDS_PER_POLL = 1000;
 
 const form = document.getElementById("tryout");
 const result = document.getElementById("tried");
@@ -15,7 +15,7 @@ form.elements.source.addEventListener("keydown", (event) => {
 async function waitForWorker() {
   let shown;
   while (result.querySelector("[data-waiting]")) {
-    await new Promise((resolve) => setTimeout(resolve, MILLISECONDS_PER_LOOK));
+    await new Promise((resolve) => setTimeout(resolve, MILLISECONDS_PER_POLL));
     const reply = await fetch(result.dataset.address, { headers: { "HX-Request": "true" } }).catch(() => null);
     if (reply?.headers.has("Panch-Live")) {
       const fresh = await reply.text();

@@ -1,9 +1,12 @@
 // Candidates in rows, each with a group of radio buttons for every question. Their values are JSON.
 
-import { copyOf, element } from "./dom.js";
-import { showRivals } from "./rivals.js";
+import { copyOf, element } from "../workbench/view/dom.js";
+import { showConflicts } from "../workbench/view/conflicts.js";
 
-export const questionsOnPage = () => [...copyOf("candidate").querySelectorAll(".answer")].map((cell) => cell.dataset.field);
+export function questionsOnPage() {
+  const valuesIn = (cell) => [...cell.querySelectorAll("input")].map((input) => JSON.parse(input.value));
+  return [...copyOf("candidate").querySelectorAll(".answer")].map((cell) => ({ field: cell.dataset.field, values: valuesIn(cell) }));
+}
 
 export class Grid {
   constructor(dispatch) {
@@ -34,16 +37,16 @@ export class Grid {
   }
 
   show({ cursor, unseen }, fields) {
-    const rivals = new Map(this.rows.map((row) => [row, []]));
-    for (const { position, value, rivals: others } of fields) {
+    const conflicts = new Map(this.rows.map((row) => [row, []]));
+    for (const { position, value, conflicts: others } of fields) {
       const cell = this.cells[position];
       for (const input of cell.querySelectorAll("input")) input.checked = input.value === String(value);
       cell.classList.toggle("current", position === cursor);
       cell.classList.toggle("marked", others.length > 0 || unseen.includes(position));
-      const named = (rival) => cell.querySelector(`input[value="${rival.value}"] + span`).textContent;
-      rivals.get(cell.parentElement).push(...others.map((rival) => ({ ...rival, position, label: cell.dataset.label, text: named(rival) })));
+      const named = (conflict) => cell.querySelector(`input[value="${conflict.value}"] + span`).textContent;
+      conflicts.get(cell.parentElement).push(...others.map((conflict) => ({ ...conflict, position, label: cell.dataset.label, text: named(conflict) })));
     }
-    for (const [row, inRow] of rivals) showRivals(row.querySelector(".rivals"), inRow, this.dispatch);
+    for (const [row, inRow] of conflicts) showConflicts(row.querySelector(".conflicts"), inRow, this.dispatch);
   }
 
   focus({ cursor }) {

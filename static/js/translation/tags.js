@@ -66,7 +66,5 @@ async function post(word) {
 }
 
 function complain(text) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice" });
-  notice.textContent = text;
-  problem.replaceChildren(notice);
+  problem.replaceChildren(Object.assign(document.createElement("p"), { className: "notice", textContent: text }));
 }
