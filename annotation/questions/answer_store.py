@@ -1,17 +1,14 @@
 """Write and read the answers to a campaign's questions. Nothing else touches their table."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
-from operator import itemgetter
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from django.db.models import F, TextField
 from django.db.models.functions import Cast
-from numpy.typing import NDArray
 
 from annotation.models import Answer, Assignment, Campaign
 from annotation.questions.types import Question
@@ -31,7 +28,7 @@ def add(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[i
         Answer.objects.bulk_create(batch)
 
 
-def read(questions: Sequence[Question], **filters: Any) -> list[tuple[int, int, Values]]:
+def read(questions: Sequence[Question], **filters: Any) -> Iterator[tuple[int, int, Values]]:
     """The revision's id, the candidate's id and the values of each matching `Answer`."""
 
     # Few combinations of answers occur, so each is parsed once and the rows share the result.
@@ -40,10 +37,7 @@ def read(questions: Sequence[Question], **filters: Any) -> list[tuple[int, int, 
         stored = json.loads(text)
         return {question.field: stored[question.field] for question in questions}
 
-    rows = Answer.objects.filter(**filters).values_list(
-        "revision", "candidate", Cast("values", TextField())
-    )
-    return [(revision, candidate, parsed(text)) for revision, candidate, text in rows]
+    return ((revision, pk, parsed(text)) for revision, pk, text in _rows(**filters))
 
 
 def latest(assignment: Assignment) -> dict[int, Values]:
@@ -71,12 +65,12 @@ def table(campaign: Campaign, **filters: Any) -> pd.DataFrame:
         columns=["assignment", "task", "member", "revision", "seat"],
     )
     counted = assignments.pop("seat").notna()
-    rows = read(campaign.questions, revision__assignment__in=submitted)
-    values = [row[2] for row in rows]
-    given = pd.DataFrame(
-        {"revision": _column(rows, 0), "candidate": _column(rows, 1)}
-        | {question.field: _column(values, question.field) for question in campaign.questions}
-    )
+    rows = _rows(revision__assignment__in=submitted)
+    given = pd.DataFrame(rows, columns=["revision", "candidate", "text"], dtype=object)
+    codes, texts = pd.factorize(given.pop("text"))
+    fields = [question.field for question in campaign.questions]
+    values = pd.DataFrame(map(json.loads, texts), columns=fields)
+    given = given.join(values.iloc[codes].reset_index(drop=True)).astype(int)
     merged = (
         assignments.astype(int)
         .assign(counted=counted)
@@ -95,5 +89,7 @@ def _checked(questions: Sequence[Question], values: Sequence[int]) -> Values:
     return {question.field: value for question, value in zip(questions, values, strict=True)}
 
 
-def _column(rows: Sequence[Any], key: int | str) -> NDArray[np.int64]:
-    return np.fromiter(map(itemgetter(key), rows), np.int64, len(rows))
+def _rows(**filters: Any) -> list[tuple[int, int, str]]:
+    """With the values as unparsed JSON."""
+    text = Cast("values", TextField())
+    return list(Answer.objects.filter(**filters).values_list("revision", "candidate", text))
