@@ -9,16 +9,3 @@ from annotation.engine.leases import expire_leases, renew, skip
 from annotation.engine.outcomes import Done, Wait
 from annotation.engine.seats import add_tasks, reseat
 from annotation.engine.submitting import Timing, submit
-
-__all__ = [
-    "Done",
-    "Timing",
-    "Wait",
-    "add_tasks",
-    "claim",
-    "expire_leases",
-    "renew",
-    "reseat",
-    "skip",
-    "submit",
-]

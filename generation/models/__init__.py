@@ -10,21 +10,3 @@ from generation.models.candidates import (
 from generation.models.jobs import Heartbeat, Job
 from generation.models.systems import Metric, Output, Score, Scoring, System
 from generation.models.trainings import Training
-
-__all__ = [
-    "CAUSE_OF_FAILURE",
-    "READY",
-    "UNDER_WAY",
-    "Candidate",
-    "CandidateSet",
-    "Heartbeat",
-    "Job",
-    "Metric",
-    "Output",
-    "Run",
-    "Score",
-    "Scoring",
-    "Selection",
-    "System",
-    "Training",
-]

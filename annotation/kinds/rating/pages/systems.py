@@ -17,11 +17,10 @@ from annotation.setup.model_choices import METRIC_LABELS
 from annotation.views import imports
 from annotation.views.acting import actor, reporting
 from annotation.views.live import render_live
-from annotation.views.routing import Routes
+from annotation.views.routing import Routes, View
 from corpora.errors import Refusal
 from generation.systems import scoring, writing
 
-View = Callable[..., HttpResponse]
 routes = Routes(access.lead_of("rating"))
 
 
@@ -78,29 +77,11 @@ def run(request: HttpRequest, campaign: Campaign) -> str:
     return systems.run(campaign, actor(request), **_cleaned(forms.RunForm(request.POST)))
 
 
-@routes.post("systems/<int:pk>/carry-on/", "carry-on-system")
-@_changes_corpus
-def carry_on(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    return systems.carry_on(campaign, actor(request), pk)
-
-
-@routes.post("systems/<int:pk>/cancel/", "cancel-system")
-@_changes_corpus
-def cancel(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    return systems.cancel(campaign, actor(request), pk)
-
-
 @routes.post("systems/<int:pk>/rename/", "rename-system")
 @_changes_corpus
 def rename(request: HttpRequest, campaign: Campaign, pk: int) -> str:
     system = get_object_or_404(campaign.corpus.systems, pk=pk)
     return systems.rename(campaign, actor(request), system, request.POST.get("name", ""))
-
-
-@routes.post("systems/<int:pk>/remove/", "remove-system")
-@_changes_corpus
-def remove(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    return systems.remove(campaign, actor(request), pk)
 
 
 @routes.post("systems/metrics/compute/", "compute-metric")
@@ -110,12 +91,6 @@ def compute(request: HttpRequest, campaign: Campaign) -> str:
     return systems.compute(campaign, actor(request), metric)
 
 
-@routes.post("systems/metrics/computed/<int:pk>/remove/", "remove-computed")
-@_changes_corpus
-def remove_computed(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    return systems.remove_computed(campaign, actor(request), pk)
-
-
 @routes.post("systems/metrics/imported/<int:pk>/rename/", "rename-imported")
 @_changes_corpus
 def rename_imported(request: HttpRequest, campaign: Campaign, pk: int) -> str:
@@ -123,10 +98,18 @@ def rename_imported(request: HttpRequest, campaign: Campaign, pk: int) -> str:
     return systems.rename(campaign, actor(request), metric, request.POST.get("name", ""))
 
 
-@routes.post("systems/metrics/imported/<int:pk>/remove/", "remove-imported")
-@_changes_corpus
-def remove_imported(request: HttpRequest, campaign: Campaign, pk: int) -> str:
-    return systems.remove_imported(campaign, actor(request), pk)
+def _button(act: Callable[..., str]) -> View:
+    return _changes_corpus(lambda request, campaign, pk: act(campaign, actor(request), pk))
+
+
+for route, name, act in (
+    ("systems/<int:pk>/carry-on/", "carry-on-system", systems.carry_on),
+    ("systems/<int:pk>/cancel/", "cancel-system", systems.cancel),
+    ("systems/<int:pk>/remove/", "remove-system", systems.remove),
+    ("systems/metrics/computed/<int:pk>/remove/", "remove-computed", systems.remove_computed),
+    ("systems/metrics/imported/<int:pk>/remove/", "remove-imported", systems.remove_imported),
+):
+    routes.post(route, name)(_button(act))
 
 
 def _cleaned(form: Form) -> dict[str, Any]:
