@@ -5,6 +5,7 @@ The caller holds the member's lock.
 
 import math
 import random
+from dataclasses import dataclass
 from typing import Protocol
 
 from django.db.models import Exists, OuterRef
@@ -18,17 +19,18 @@ State, Use = Assignment.State, Task.GoldUse
 ALIASES = range(1, 2**31)
 
 
-class GoldScore(Protocol):
-    @property
-    def right(self) -> int: ...
+@dataclass(frozen=True)
+class GoldScore:
+    right: int = 0
+    answers: int = 0
+    tasks: int = 0
 
     @property
-    def answers(self) -> int: ...
+    def share(self) -> float | None:
+        return self.right / self.answers if self.answers else None
 
-    @property
-    def tasks(self) -> int: ...
-
-    def is_below(self, mark: float) -> bool: ...
+    def is_below(self, mark: float) -> bool:
+        return self.share is not None and self.share < mark
 
 
 class GoldScorer(Protocol):

@@ -1,5 +1,7 @@
 """Row locks, held until commit. They are NO KEY locks, so they never block a foreign key check."""
 
+from typing import cast
+
 from django.db import connection
 
 from annotation import sql
@@ -14,9 +16,9 @@ TASK = "SELECT {columns} FROM annotation_task AS task WHERE id = %(id)s"
 
 
 def lock_member(member_id: int) -> Member:
-    member: Member
-    member, member.campaign = sql.first(MEMBER + _lock("member"), Member, Campaign, id=member_id)
-    return member
+    member, campaign = sql.first(MEMBER + _lock("member"), Member, Campaign, id=member_id)
+    member.campaign = campaign
+    return cast(Member, member)
 
 
 def lock_annotator(member_id: int) -> Member:
@@ -31,9 +33,8 @@ def lock_annotator(member_id: int) -> Member:
 
 
 def lock_task(task_id: int) -> Task:
-    task: Task
-    for task in sql.first(TASK + _lock("task"), Task, id=task_id):
-        return task
+    if row := sql.first(TASK + _lock("task"), Task, id=task_id):
+        return cast(Task, row[0])
     raise Task.DoesNotExist
 
 

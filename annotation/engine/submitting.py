@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import cast
 
 from django.db import transaction
 from django.utils import timezone
@@ -48,7 +49,8 @@ def submit(
     with transaction.atomic():
         member = lock_annotator(assignment.member_id)
         task = lock_task(assignment.task_id)
-        assignment, has_seat = sql.first(WITH_SEAT, Assignment, id=assignment.pk)
+        latest, has_seat = sql.first(WITH_SEAT, Assignment, id=assignment.pk)
+        assignment = cast(Assignment, latest)
         assignment.member, assignment.task, assignment.has_seat = member, task, bool(has_seat)
         following = assignment.revision_number + 1
         if draft and edits.is_repeat(assignment, draft):

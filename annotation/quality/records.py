@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from django.db.models import Count, Exists, OuterRef, Q
 
+from annotation.engine.gold_scheduling import GoldScore
 from annotation.models import Assignment, Campaign, Member, Task
 from annotation.quality import scores
 from annotation.quality.pace import Pace, paces
@@ -27,8 +28,8 @@ CONCERNS = {
 class Record:
     member: Member
     skipped: int
-    quiz: scores.Score
-    checks: scores.Score
+    quiz: GoldScore
+    checks: GoldScore
     gold_accuracy: Estimate  # over the quiz and the hidden checks
     profile: Profile | None
     pace: Pace | None
@@ -61,8 +62,8 @@ def records(campaign: Campaign, *, including: Member | None = None) -> list[Reco
         Record(
             member,
             skipped.get(pk, 0),
-            quiz.get(pk, scores.Score()),
-            checks.get(pk, scores.Score()),
+            quiz.get(pk, GoldScore()),
+            checks.get(pk, GoldScore()),
             accuracy.get(pk, UNDEFINED),
             compared.get(pk),
             timed.get(pk),

@@ -1,26 +1,12 @@
 """Answers to gold, marked against the gold answers as they are now."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
+from annotation.engine.gold_scheduling import GoldScore
 from annotation.models import Campaign, GoldAnswer, Member, Task
 from annotation.questions import answer_store
-
-
-@dataclass(frozen=True)
-class Score:
-    right: int = 0
-    answers: int = 0
-    tasks: int = 0
-
-    @property
-    def share(self) -> float | None:
-        return self.right / self.answers if self.answers else None
-
-    def is_below(self, mark: float) -> bool:
-        return self.share is not None and self.share < mark
 
 
 def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
@@ -40,19 +26,19 @@ def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
     return both.assign(right=gaps <= both["question"].map(tolerances).astype(int))
 
 
-def score(rows: pd.DataFrame) -> Score:
-    return Score(int(rows["right"].sum()), len(rows), rows["task"].nunique())
+def score(rows: pd.DataFrame) -> GoldScore:
+    return GoldScore(int(rows["right"].sum()), len(rows), rows["task"].nunique())
 
 
-def scores_by(rows: pd.DataFrame, column: str) -> dict[Any, Score]:
+def scores_by(rows: pd.DataFrame, column: str) -> dict[Any, GoldScore]:
     return {key: score(own) for key, own in rows.groupby(column)}
 
 
-def quiz_score(member: Member) -> Score:
+def quiz_score(member: Member) -> GoldScore:
     return score(marked(member.campaign, Task.GoldUse.QUIZ, member=member))
 
 
-def recent_check_score(member: Member) -> Score:
+def recent_check_score(member: Member) -> GoldScore:
     """Only checks since a lead resumed them, or the gold rule would pause them again at once."""
     since = {"submitted_at__gt": member.resumed_at} if member.resumed_at else {}
     return score(marked(member.campaign, Task.GoldUse.CHECK, member=member, **since))

@@ -8,6 +8,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from annotation.engine.gold_scheduling import GoldScore
 from annotation.exports.tables import Table
 from annotation.exports.votes import votes_table
 from annotation.kinds.base import Kind
@@ -100,7 +101,7 @@ class QuestionnaireKind(Kind):
     def is_repeat(self, assignment: Assignment, answers: Answers, *, as_correction: bool) -> bool:
         return answer_store.latest(assignment) == answers
 
-    def gold_score(self, member: Member, use: str) -> scores.Score:
+    def gold_score(self, member: Member, use: str) -> GoldScore:
         is_quiz = use == Task.GoldUse.QUIZ
         return scores.quiz_score(member) if is_quiz else scores.recent_check_score(member)
 

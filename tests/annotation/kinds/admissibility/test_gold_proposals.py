@@ -1,6 +1,7 @@
 import pytest
 
 from annotation.engine import gold_scheduling
+from annotation.engine.gold_scheduling import GoldScore
 from annotation.kinds.admissibility import gold_proposals, tasks
 from annotation.kinds.admissibility.results import results
 from annotation.models import GoldProposal, Member
@@ -56,7 +57,7 @@ def test_a_lead_may_drop_and_reword_corruptions_and_vouch_for_the_original(campa
     assignment = claim(member)
     assert "Council shuts <b>Rome</b>." in [c.text for c in assignment.task.distinct_candidates]
     answer(assignment)  # yes to everything
-    assert scores.quiz_score(member) == scores.Score(right=3, answers=7, tasks=1)
+    assert scores.quiz_score(member) == GoldScore(right=3, answers=7, tasks=1)
 
 
 def test_a_draft_with_nothing_kept_is_refused_and_stays(campaign):
