@@ -31,8 +31,8 @@ class Rules:
 
     def ask(self, person):
         """The tasks of which they must be given one, or else "wait" or "done"."""
-        self.expire(lambda work: work.is_overdue and work.person != person)
         self._require_active(person)
+        self.expire(lambda work: work.is_overdue and work.person != person)
         own = {work.task: work.state for work in self.work.values() if work.person == person}
         if in_hand := {task for task, state in own.items() if state == "leased"}:
             return in_hand
