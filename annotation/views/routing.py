@@ -26,7 +26,7 @@ class Routes:
         self.patterns: list[URLPattern] = []
         self.get = partial(self._add, ["GET", "HEAD"])
         self.post = partial(self._add, ["POST"])
-        self.form = partial(self._add, ["GET", "POST"])
+        self.form = partial(self._add, ["GET", "HEAD", "POST"])
 
     def _add(
         self, methods: Sequence[str], route: str, name: str, *, gate: Gate | None = None

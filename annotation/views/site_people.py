@@ -67,7 +67,7 @@ def revoke_invite(request: HttpRequest, pk: int) -> HttpResponse:
 def site_person(request: HttpRequest, pk: int) -> HttpResponse:
     admin = access.admin(request.user)
     person = get_object_or_404(admins.accounts(), pk=pk)
-    if request.method == "GET":
+    if request.method != "POST":
         context = {
             "person": person,
             "memberships": access.memberships(person),

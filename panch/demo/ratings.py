@@ -48,7 +48,7 @@ def corpus_with_systems(slug: str) -> Corpus:
 def simulate(campaign: Campaign) -> None:
     rng = random.Random(0)
     for task, use in zip(campaign.tasks.order_by("pk"), Task.GoldUse.values, strict=False):
-        usual = {pk: USUAL[name] for pk, name in _writers(task).items()}
+        usual = {pk: USUAL[name] for pk, name in _system_names(task).items()}
         answers = {
             (pk, field): value
             for pk, values in usual.items()
@@ -68,7 +68,7 @@ def simulate(campaign: Campaign) -> None:
     simulation.spread_over_past_hours(campaign, rng)
 
 
-def _writers(task: Task) -> dict[int, str]:
+def _system_names(task: Task) -> dict[int, str]:
     names = task.campaign.system_names()
     own = sorted(task.distinct_candidates, key=lambda candidate: candidate.text)
     return {candidate.pk: names[candidate.pk] for candidate in own}
@@ -85,5 +85,5 @@ def _ratings(task: Task, rng: random.Random) -> list[dict[str, int]]:
             field: rating(usual, f"{task.document.external_id} {name} {field}")
             for field, usual in zip(FIELDS, USUAL[name], strict=True)
         }
-        for pk, name in _writers(task).items()
+        for pk, name in _system_names(task).items()
     ]

@@ -35,16 +35,16 @@ def add_systems(corpus, texts=TEXTS, *, ids=None, direction=""):
     return import_summaries(corpus, records, file_name="test.csv", direction=direction)
 
 
-def campaign_of(chats=1, *, texts=TEXTS, overlap=3, slug="pilot", dialogue=CHAT, **lineup):
+def campaign_of(chats=1, *, texts=TEXTS, overlap=3, slug="pilot", dialogue=CHAT, **choices):
     corpus = corpus_of(chats, slug=slug, dialogue=dialogue)
     add_systems(corpus, texts)
     campaign = campaigns.create(slug, kind="rating", corpus=corpus, overlap=overlap)
-    setup.change(campaign, **lineup)
+    setup.change(campaign, **choices)
     campaign.refresh_from_db()
     return campaign
 
 
-def writers(candidate_ids):
+def system_names(candidate_ids):
     """They may be the candidates' own ids, or those that an annotator was shown."""
     shown = {alias: pk for one in Assignment.objects.all() for pk, alias in one.shown_ids.items()}
     given = {shown.get(one, one): one for one in candidate_ids}
@@ -55,7 +55,7 @@ def writers(candidate_ids):
 def ratings(candidate_ids, by_system=USUAL):
     answers = [
         {"candidate": pk} | dict.fromkeys(FIELDS, by_system[system])
-        for pk, system in writers(candidate_ids).items()
+        for pk, system in system_names(candidate_ids).items()
     ]
     return {"answers": answers}
 

@@ -24,7 +24,7 @@ INTERVALS = "Brackets hold 95% intervals, bootstrapped over sources with the mod
 class Comparison(Picks):
     """Compares selectors on some candidate sets, and by a campaign's verdicts if given them."""
 
-    def __init__(self, sets: QuerySet[CandidateSet], opinions: VerdictTable | None = None) -> None:
+    def __init__(self, sets: QuerySet[CandidateSet], tallied: VerdictTable | None = None) -> None:
         self.sets = sets
         columns = ["pk", "candidate_set", "position", "length", "admissible", *ROUGE]
         rows = Candidate.objects.filter(candidate_set__in=sets).values_list(
@@ -35,11 +35,11 @@ class Comparison(Picks):
         found = found.astype(dict.fromkeys(columns, float)).sort_values(columns[1:3])
         names = sorted({run.selector_name for run in self._runs if run.selector})
         own = f"Best quality, by {', '.join(names)}"
-        super().__init__(found.set_index(found["pk"].astype(int)), self._picks(own), opinions, own)
+        super().__init__(found.set_index(found["pk"].astype(int)), self._picks(own), tallied, own)
 
     @classmethod
-    def of_campaign(cls, campaign: Campaign, opinions: VerdictTable | None = None) -> "Comparison":
-        return cls(sets_of(campaign), opinions or VerdictTable(campaign))
+    def of_campaign(cls, campaign: Campaign, tallied: VerdictTable | None = None) -> "Comparison":
+        return cls(sets_of(campaign), tallied or VerdictTable(campaign))
 
     @classmethod
     def of_corpus(cls, corpus: Corpus) -> "Comparison":

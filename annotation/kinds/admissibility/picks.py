@@ -17,7 +17,7 @@ class Picks:
         self,
         candidates: pd.DataFrame,
         picks: dict[str, list[int]],
-        opinions: Tallied | None,
+        tallied: Tallied | None,
         own_selector: str,
     ) -> None:
         """`candidates` are by id, with `document`, `position`, `length` and outside `admissible`.
@@ -28,7 +28,7 @@ class Picks:
         # The length in tokens, or if any lacks one, the place in its set.
         in_tokens = candidates["length"].notna().all()
         size = candidates["length"] if in_tokens else candidates["position"] + 1
-        self.candidates, self.picks, self.opinions = candidates.assign(size=size), picks, opinions
+        self.candidates, self.picks, self.tallied = candidates.assign(size=size), picks, tallied
         self.own_selector = own_selector
 
     def sources_marked(self, column: str) -> int:
@@ -48,9 +48,9 @@ class Picks:
     @cached_property
     def votes(self) -> pd.DataFrame | None:
         """The majorities, for each row of `candidates`."""
-        if self.opinions is None or self.opinions.votes.empty:
+        if self.tallied is None or self.tallied.votes.empty:
             return None
-        return self.opinions.majority.reindex(self.candidates.index)
+        return self.tallied.majority.reindex(self.candidates.index)
 
     @cached_property
     def verdict_tables(self) -> list[ReportTable]:
@@ -96,7 +96,7 @@ class Picks:
                 f" “{self.own_selector}” is not scored on sources that it was fitted to: "
                 f"{fitted:,}."
             )
-        labels = self.opinions.labels if self.opinions else OVERALL
+        labels = self.tallied.labels if self.tallied else OVERALL
         columns = ("Selector", *(labels[outcome] for outcome in verdicts.columns), "Sources")
         return ReportTable(name, title, columns, rows, note + self.note_on_cuts)
 

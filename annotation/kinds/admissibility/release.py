@@ -82,7 +82,7 @@ class AdmissibilityPublication(questionnaire.QuestionnairePublication):
         lengths = {"tokens": found.by_tokens, "words": found.by_words}
         return [
             questionnaire.effort(release),
-            reports.opinions(found),
+            reports.verdict_rates(found),
             reports.differences(found),
             reports.agreement(found),
             *(reports.by_length(own, unit)[1] for unit, own in lengths.items() if own),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from annotation.kinds.admissibility.results import Group, OtherOpinion, Results
+from annotation.kinds.admissibility.results import Group, OtherVerdicts, Results
 from annotation.reports.charts import Bar, Chart
 from annotation.reports.heat_maps import HeatMap
 from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
@@ -12,7 +12,7 @@ from annotation.stats.remarks import grouped
 INTERVALS = "Brackets hold 95% intervals, bootstrapped over sources with the annotators held fixed."
 
 
-def opinions(found: Results) -> ReportTable:
+def verdict_rates(found: Results) -> ReportTable:
     groups = {"Majority": found.majority, "Dawid-Skene": found.dawid_skene.group}
     if found.adjudicated:
         groups["With adjudication"] = found.adjudicated.group
@@ -26,7 +26,7 @@ def opinions(found: Results) -> ReportTable:
 
 
 def differences(found: Results) -> ReportTable:
-    others: dict[str, OtherOpinion | None] = {
+    others: dict[str, OtherVerdicts | None] = {
         "Dawid-Skene": found.dawid_skene,
         "Adjudication": found.adjudicated,
     }

@@ -42,7 +42,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class OtherOpinion:
+class OtherVerdicts:
     """Verdicts that stand beside the majority's. The counts are of candidates, by outcome."""
 
     group: Group
@@ -61,8 +61,8 @@ class Results:
     by_tokens: dict[int, Group]
     by_words: dict[int, Group]
     agreement: dict[str, Agreement]
-    dawid_skene: OtherOpinion
-    adjudicated: OtherOpinion | None
+    dawid_skene: OtherVerdicts
+    adjudicated: OtherVerdicts | None
     ruled_sets: int
     pairs: Pairs
 
@@ -71,38 +71,38 @@ def results(campaign: Campaign) -> Results | None:
     return of_verdicts(VerdictTable(campaign))
 
 
-def of_verdicts(opinions: Tallied) -> Results | None:
+def of_verdicts(tallied: Tallied) -> Results | None:
     """None until a vote counts."""
-    votes, candidates = opinions.votes, opinions.candidates
+    votes, candidates = tallied.votes, tallied.candidates
     if votes.empty:
         return None
-    ruled_sets = candidates["task"][opinions.rulings.notna().any(axis=1)].nunique()
+    ruled_sets = candidates["task"][tallied.rulings.notna().any(axis=1)].nunique()
     return Results(
-        questions=opinions.questions,
+        questions=tallied.questions,
         sources=votes["task"].nunique(),
         judged=int(candidates["judged_as"].isin(votes["candidate"]).sum()),
         voters=votes["member"].unique().tolist(),
-        majority=_overall(opinions, opinions.majority),
-        by_tokens=_grouped(opinions, opinions.majority, candidates["tokens"]),
-        by_words=_grouped(opinions, opinions.majority, candidates["words"]),
-        agreement={field: agreement(own, seed=SEED) for field, own in opinions.ballots.items()},
-        dawid_skene=_beside_majority(opinions, opinions.dawid_skene),
-        adjudicated=_beside_majority(opinions, opinions.adjudicated) if ruled_sets else None,
+        majority=_overall(tallied, tallied.majority),
+        by_tokens=_grouped(tallied, tallied.majority, candidates["tokens"]),
+        by_words=_grouped(tallied, tallied.majority, candidates["words"]),
+        agreement={field: agreement(own, seed=SEED) for field, own in tallied.ballots.items()},
+        dawid_skene=_beside_majority(tallied, tallied.dawid_skene),
+        adjudicated=_beside_majority(tallied, tallied.adjudicated) if ruled_sets else None,
         ruled_sets=ruled_sets,
-        pairs=pairs_of(votes, opinions.fields, seed=SEED),
+        pairs=pairs_of(votes, tallied.fields, seed=SEED),
     )
 
 
-def _overall(opinions: Tallied, verdicts: pd.DataFrame) -> Group:
-    return _grouped(opinions, verdicts, pd.Series(0, index=verdicts.index))[0]
+def _overall(tallied: Tallied, verdicts: pd.DataFrame) -> Group:
+    return _grouped(tallied, verdicts, pd.Series(0, index=verdicts.index))[0]
 
 
-def _grouped(opinions: Tallied, verdicts: pd.DataFrame, keys: pd.Series) -> dict[int, Group]:
+def _grouped(tallied: Tallied, verdicts: pd.DataFrame, keys: pd.Series) -> dict[int, Group]:
     """Candidates whose key is missing are in no group."""
     groups, names = pd.factorize(keys, sort=True)
     sizes = np.bincount(groups[groups >= 0], minlength=len(names))
     used = (groups >= 0) & verdicts.notna().any(axis=1).to_numpy()
-    sources, tasks = pd.factorize(opinions.candidates["task"][used])
+    sources, tasks = pd.factorize(tallied.candidates["task"][used])
     counts = {}
     for outcome in verdicts.columns:
         values = verdicts[outcome].to_numpy()[used]
@@ -114,18 +114,18 @@ def _grouped(opinions: Tallied, verdicts: pd.DataFrame, keys: pd.Series) -> dict
         counts[outcome] = list(map(Count, *totals, shares(yes, decided, seed=SEED)))
     return {
         int(name): Group(
-            int(sizes[at]), {key: own[at] for key, own in counts.items()}, opinions.labels
+            int(sizes[at]), {key: own[at] for key, own in counts.items()}, tallied.labels
         )
         for at, name in enumerate(names)
     }
 
 
-def _beside_majority(opinions: Tallied, verdicts: pd.DataFrame) -> OtherOpinion:
-    differs = (verdicts - opinions.majority).abs() == 1
-    settles = verdicts.notna() & opinions.majority.isna()
-    by_task = differs.sum(axis=1).groupby(opinions.candidates["task"]).sum()
-    return OtherOpinion(
-        group=_overall(opinions, verdicts),
+def _beside_majority(tallied: Tallied, verdicts: pd.DataFrame) -> OtherVerdicts:
+    differs = (verdicts - tallied.majority).abs() == 1
+    settles = verdicts.notna() & tallied.majority.isna()
+    by_task = differs.sum(axis=1).groupby(tallied.candidates["task"]).sum()
+    return OtherVerdicts(
+        group=_overall(tallied, verdicts),
         differing={outcome: int(differs[outcome].sum()) for outcome in verdicts.columns},
         settled={outcome: int(settles[outcome].sum()) for outcome in verdicts.columns},
         tasks=by_task[by_task > 0].sort_values(ascending=False, kind="stable").index.tolist(),

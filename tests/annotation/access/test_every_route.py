@@ -61,3 +61,11 @@ def test_a_lead_reaches_no_row_of_another_campaign_through_their_own(sqlite, kin
     ]
     assert len(paths) > 10
     assert [path for path in paths if gets_in(client, site.cookies["other lead"], path)] == []
+
+
+def test_a_head_request_to_a_form_is_answered_and_changes_nothing(sqlite):
+    site, client = world.build(TRANSLATED), Client()
+    for role, route in ("lead", f"{IN_CAMPAIGN}releases/"), ("admin", "site/people/<int:pk>/"):
+        path = address(route, slug=site.slug, **site.parameters.get(RULES[route].naming, {}))
+        reply, _, writes = visit(client, site.cookies[role], "HEAD", path)
+        assert (reply.status_code, writes) == (200, [])

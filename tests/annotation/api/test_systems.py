@@ -16,11 +16,11 @@ def lead(campaign):
     return as_lead(campaign)
 
 
-def test_the_lineup_changes_until_work_begins(campaign, lead):
+def test_the_rating_setup_changes_until_work_begins(campaign, lead):
     chosen = [row["id"] for row in lead.rows("systems/")[:2]]
     lead("PATCH", "systems/lineup/", {"chosen": chosen})
-    lineup = lead("PATCH", "systems/lineup/", {"sample_size": 2})
-    assert (lineup["rated"], lead.get("progress/")["tasks"]) == (chosen, 2)
+    changed = lead("PATCH", "systems/lineup/", {"sample_size": 2})
+    assert (changed["rated"], lead.get("progress/")["tasks"]) == (chosen, 2)
     rate_everything(campaign, "rater")
     assert lead.refusal("PATCH", "systems/lineup/", {"seed": 1})[0] == 400
     assert lead.refusal("PATCH", "systems/lineup/", {"sample_size": 1})[0] == 409

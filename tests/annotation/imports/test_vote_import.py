@@ -116,8 +116,8 @@ def test_an_export_imports_into_another_campaign_and_adds_nothing_to_its_own(
     panch("export", "a", "--table", "votes", "--out", path)
     assert "4 there already" in panch("votes", "import", path, "--campaign", "a").err
     assert "4 counted" in panch("votes", "import", path, "--campaign", "b").err
-    circumstances = ("shown_position", "reading_seconds", "submitted_at", "guideline_version")
-    own = {"verdicts": ("votes", "admissible"), "votes": ("annotator", *circumstances)}
+    metadata = ("shown_position", "reading_seconds", "submitted_at", "guideline_version")
+    own = {"verdicts": ("votes", "admissible"), "votes": ("annotator", *metadata)}
     for table, columns in own.items():
         columns += ("document", "text", *FIELDS)
         copied, given = (Counter(exported(one, table, *columns)) for one in (second, first))

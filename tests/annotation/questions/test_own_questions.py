@@ -40,7 +40,7 @@ def campaign_of(chats=1, slug="pilot"):
 
 def answers(ids, faithful=True, brevity=7):
     said = {"good": {"faithful": faithful, "brevity": brevity}, "poor": POOR}
-    return [{"candidate": pk, **said[name]} for pk, name in rating.writers(ids).items()]
+    return [{"candidate": pk, **said[name]} for pk, name in rating.system_names(ids).items()]
 
 
 def work(member, faithful, brevity):

@@ -60,7 +60,7 @@ def test_admissibility_figures_are_those_of_the_results_page(tmp_path):
     campaign = releases.judged()
     published, found = statistics(unpacked(made(campaign), tmp_path)), results(campaign)
     on_the_page = [
-        *(reports.opinions(found), reports.agreement(found)),
+        *(reports.verdict_rates(found), reports.agreement(found)),
         reports.by_length(found.by_tokens, "tokens")[1],
         *Comparison.of_campaign(campaign).verdict_tables,
     ]

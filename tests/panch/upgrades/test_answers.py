@@ -1,4 +1,4 @@
-"""Judgments and ratings move into the one store of answers, and campaigns get their questions."""
+"""Answers move into one store, campaigns get their questions, and renamed tables stay whole."""
 
 from itertools import product
 
@@ -11,12 +11,13 @@ from django.db.models import ProtectedError
 from django.utils import timezone
 
 from annotation import kinds
-from annotation.models import Answer, Campaign
+from annotation.models import Answer, Campaign, GoldProposal, RatingSetup, Task
+from annotation.models.translations import InitialText, MachineTranslation, TranslationSource
 from generation.models import Candidate
 from tests.support.databases import connected_to
 
 pytestmark = pytest.mark.slow
-BEFORE = ("annotation", "0013_plain_names")
+BEFORE = ("annotation", "0012_note_lost_seats_and_old_consents")
 JUDGMENTS = [
     dict(zip(("content", "truthful", "grammatical"), values, strict=True))
     for values in product((True, False), repeat=3)
@@ -37,7 +38,10 @@ def old_apps(request, tmp_path):
         with connection.cursor() as cursor:
             cursor.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
     with connected_to(url):
-        yield MigrationExecutor(connection).migrate([BEFORE]).apps
+        targets = [BEFORE, ("generation", "0012_system_first_name")]
+        executor = MigrationExecutor(connection)
+        executor.migrate(targets)
+        yield executor.loader.project_state(targets).apps
 
 
 def store_the_old_way(apps, kind, model, rows):
@@ -71,17 +75,58 @@ def store_the_old_way(apps, kind, model, rows):
     return stored
 
 
+def fill_the_renamed_tables(apps):
+    def rows(name):
+        return apps.get_model("annotation", name).objects
+
+    assignment = rows("Assignment").get(member__campaign__kind="translation")
+    task = assignment.task
+    rows("Brief").create(task=task, boxes=["box"])
+    rows("GoldDraft").create(task=task, original="Rain.", is_vouched=True, corruptions={})
+    written = rows("MachineDraft").create(task=task, model="m", revision="1", texts=["Baarish."])
+    rows("Start").create(assignment=assignment, group="drafted", machine_draft=written)
+    campaign = rows("Campaign").get(kind="rating")
+    setup = rows("Lineup").create(campaign=campaign)
+    for name, relation in {"chosen": setup.chosen, "rated": setup.systems}.items():
+        relation.create(corpus=campaign.corpus, name=name)
+
+
+def check_the_renamed_tables():
+    """The rows are there, and a new row in each table gets an id of its own."""
+    assert TranslationSource.objects.get().boxes == ["box"]
+    assert GoldProposal.objects.get().original == "Rain."
+    assert InitialText.objects.get().machine_translation.texts == ["Baarish."]
+    setup = RatingSetup.objects.get()
+    chosen, rated = setup.chosen.get(), setup.systems.get()
+    assert (chosen.name, rated.name) == ("chosen", "rated")
+
+    task = Task.objects.get(campaign__kind="admissibility")
+    setup.chosen.add(rated)
+    setup.systems.add(chosen)
+    assert (setup.chosen.count(), setup.systems.count()) == (2, 2)
+    added = [
+        RatingSetup.objects.create(campaign=task.campaign),
+        TranslationSource.objects.create(task=task, boxes=[]),
+        GoldProposal.objects.create(task=task, is_vouched=False, corruptions={}),
+        MachineTranslation.objects.create(task=task, texts=[]),
+        InitialText.objects.create(assignment=task.assignments.get(), group="free"),
+    ]
+    assert [row.pk for row in added] == [2] * 5
+
+
 def typed(rows):
     """Python takes True for 1, and the exports do not."""
     return {key: {name: repr(value) for name, value in own.items()} for key, own in rows.items()}
 
 
-def test_every_revision_keeps_its_answers_and_they_stay_protected(old_apps):
+def test_every_row_is_kept_and_answers_stay_protected(old_apps):
     stored = store_the_old_way(old_apps, "admissibility", "annotation.Judgment", JUDGMENTS)
     stored |= store_the_old_way(old_apps, "rating", "annotation.Rating", RATINGS)
     store_the_old_way(old_apps, "translation", None, [])
+    fill_the_renamed_tables(old_apps)
     call_command("migrate", verbosity=0)
 
+    check_the_renamed_tables()
     moved = {(one.revision_id, one.candidate_id): one.values for one in Answer.objects.all()}
     assert (len(moved), typed(moved)) == (12, typed(stored))
     for campaign in Campaign.objects.all():

@@ -6,10 +6,15 @@ import io
 import json
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core import signing
 from django.test import Client
+from django.utils import timezone
 
 from annotation.models import Campaign, Member, Release
 from annotation.releases.verifying import verify
@@ -19,7 +24,7 @@ from tests.panch.upgrades import site
 from tests.panch.upgrades.keep import KEPT
 from tests.support import releases, study
 from tests.support.databases import connected_to
-from tests.support.people import PASSWORD
+from tests.support.people import PASSWORD, account
 
 each_kept = pytest.mark.parametrize("kept", sorted(KEPT.iterdir()), ids=lambda path: path.name)
 
@@ -90,3 +95,17 @@ def test_what_was_stored_before_releases_were_private_is_known_as_such(panch, tm
 def test_a_backup_restores_with_the_same_exports(kept, database, panch, tmp_path):
     assert panch("restore", kept / "backup.zip").code == 0
     check_opened(kept, tmp_path)
+
+
+def test_a_login_that_an_earlier_version_stored_still_works(sqlite):
+    person, client = account("asha"), Client()
+    stored = {
+        "_auth_user_id": str(person.pk),
+        "_auth_user_backend": "annotation.authentication.PasswordBackend",
+        "_auth_user_hash": person.get_session_auth_hash(),
+    }
+    signed = signing.dumps(stored, salt="django.contrib.sessions.SessionStore", compress=True)
+    key, end = "k" * 32, timezone.now() + timedelta(days=1)
+    Session.objects.create(session_key=key, session_data=signed, expire_date=end)
+    client.cookies[settings.SESSION_COOKIE_NAME] = key
+    assert client.get("/account/").status_code == 200

@@ -16,14 +16,14 @@ class Query:
 
 
 def tables_of(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
-    opinions = VerdictTable(campaign)
-    picks = comparison.Comparison.of_campaign(campaign, opinions)
+    tallied = VerdictTable(campaign)
+    picks = comparison.Comparison.of_campaign(campaign, tallied)
     tables = [*picks.verdict_tables, picks.report_table("rouge"), picks.report_table("beams")]
-    if not (found := of_verdicts(opinions)):
+    if not (found := of_verdicts(tallied)):
         return results_reply(tables, [])
     lengths = {"tokens": found.by_tokens, "words": found.by_words}
     of_votes = [
-        reports.opinions(found),
+        reports.verdict_rates(found),
         *(reports.by_length(own, unit)[1] for unit, own in lengths.items() if own),
         reports.agreement(found),
         reports.differences(found),

@@ -21,12 +21,12 @@ LINKED_SETS = 8
 
 def page(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
-    opinions = VerdictTable(campaign)
+    tallied = VerdictTable(campaign)
     context = {
         "campaign": campaign,
-        **_of_selectors(campaign, Comparison.of_campaign(campaign, opinions)),
+        **_of_selectors(campaign, Comparison.of_campaign(campaign, tallied)),
     }
-    if found := of_verdicts(opinions):
+    if found := of_verdicts(tallied):
         context |= _shown(campaign, found, pseudonyms=wants_pseudonyms(request.GET))
     return render(request, "admissibility/results.html", context)
 
@@ -57,7 +57,7 @@ def _shown(campaign: Campaign, found: Results, *, pseudonyms: bool) -> dict[str,
         "by_words": reports.by_length(found.by_words, "words"),
         "agreement": reports.agreement(found),
         "remarks": reports.remarks(found),
-        "opinions": reports.opinions(found),
+        "verdict_rates": reports.verdict_rates(found),
         "differences": reports.differences(found),
         "differing_sets": [tasks[pk] for pk in linked],
         "pseudonyms": pseudonyms,

@@ -109,10 +109,10 @@ def test_a_filled_page_shows_every_part(sqlite, signed_in, monkeypatch):
     members.remove(campaign.members.get(person__username="simulated-06"), keep_votes=False)
     campaign.overlap = 4
     campaign.save(update_fields=["overlap"])
-    opinions, found = VerdictTable(campaign), results(campaign)
+    tallied, found = VerdictTable(campaign), results(campaign)
     given = {
         (question, item, ballots.annotator_ids[who]): label
-        for question, ballots in opinions.ballots.items()
+        for question, ballots in tallied.ballots.items()
         for item, who, label in zip(ballots.items, ballots.annotators, ballots.labels, strict=True)
     }
     assert found.pairs.members == sorted({who for *_, who in given})
@@ -169,8 +169,8 @@ def test_the_pages_figures_are_those_of_the_commands_on_the_votes_export(
     for name, numbers in expected.items():
         assert list(map(float, shown[name])) == pytest.approx(numbers, abs=1e-6), name
 
-    opinions = VerdictTable(campaign)
-    for method, own in (("majority", opinions.majority), ("dawid-skene", opinions.dawid_skene)):
+    tallied = VerdictTable(campaign)
+    for method, own in (("majority", tallied.majority), ("dawid-skene", tallied.dawid_skene)):
         labels = pd.read_csv(io.StringIO(panch("aggregate", path, "--method", method).out))
         wide = labels.pivot(index="item", columns="criterion", values="label").astype(float)
         by_id = own[list(FIELDS)].sort_index()

@@ -20,7 +20,7 @@ from tests.support.rating import (
     corpus_of,
     exported,
     rate_everything,
-    writers,
+    system_names,
 )
 from tests.support.study import claim, submit
 from tests.support.translation import work
@@ -55,7 +55,9 @@ def study():
         while isinstance(held := claim(member), Assignment):
             answers = [
                 {"candidate": pk} | {f: SYSTEMS[by] // 3 + rng.randint(0, 2) for f in FIELDS}
-                for pk, by in sorted(writers(held.shown_order).items(), key=lambda pair: pair[1])
+                for pk, by in sorted(
+                    system_names(held.shown_order).items(), key=lambda pair: pair[1]
+                )
             ]
             submit(held, {"answers": answers})
 

@@ -9,7 +9,7 @@ from annotation.quality import disputes, gold
 from annotation.quality.exclusion import preview
 from annotation.quality.records import records
 from tests.support.gold import configure
-from tests.support.rating import USUAL, campaign_of, exported, rate, rate_everything, writers
+from tests.support.rating import USUAL, campaign_of, exported, rate, rate_everything, system_names
 from tests.support.study import claim
 
 pytestmark = pytest.mark.usefixtures("sqlite")
@@ -20,7 +20,7 @@ ALL_FIVES = dict.fromkeys(USUAL, 5)
 
 def make_gold(campaign, document, use):
     task = campaign.tasks.get(document__external_id=document)
-    systems = writers([one.pk for one in task.distinct_candidates])
+    systems = system_names([one.pk for one in task.distinct_candidates])
     answers = {(pk, field): USUAL[name] for pk, name in systems.items() for field in FIELDS}
     gold.save(task, use=use, answers=answers, reasons=dict.fromkeys(systems, "So."), by=None)
 

@@ -7,7 +7,7 @@ from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Answer
 from annotation.setup import campaigns
 from corpora.errors import Refusal
-from tests.support.rating import TEXTS, campaign_of, ratings, writers
+from tests.support.rating import TEXTS, campaign_of, ratings, system_names
 from tests.support.study import Caller, at_once, corpus_of, counted, record, team
 
 
@@ -29,8 +29,8 @@ def test_neither_the_order_nor_the_ids_tell_the_systems(sqlite):
     shown_first, lowest = set(), set()
     for _ in range(40):
         path, ids = caller.take(reveal=False)
-        shown_first.add(writers(ids)[ids[0]])
-        lowest.add(writers(ids)[min(ids)])
+        shown_first.add(system_names(ids)[ids[0]])
+        lowest.add(system_names(ids)[min(ids)])
         caller.post(f"{path}/submit/", ratings(ids))
     assert shown_first == lowest == set(TEXTS)
 

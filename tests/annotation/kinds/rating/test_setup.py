@@ -9,7 +9,15 @@ from corpora.errors import Refusal
 from generation.ml.text_models.settings import Decoding
 from generation.models import Job
 from generation.systems import registry, writing
-from tests.support.rating import TEXTS, USUAL, add_systems, campaign_of, corpus_of, rate, writers
+from tests.support.rating import (
+    TEXTS,
+    USUAL,
+    add_systems,
+    campaign_of,
+    corpus_of,
+    rate,
+    system_names,
+)
 from tests.support.study import at_once, claim, counted
 
 HINGLISH = ["5 baje aa rahe ho?", "Haan, milte hain"]
@@ -72,7 +80,7 @@ def test_a_task_that_is_taken_as_a_system_arrives_is_never_lost(postgresql, atte
     member = members.add(campaign, "asha")
     at_once(lambda: claim(member), lambda: add_systems(campaign.corpus, {"new": "New."}))
     held = claim(member)
-    assert set(writers(held.shown_order).values()) == rated(campaign)
+    assert set(system_names(held.shown_order).values()) == rated(campaign)
     rate(held, USUAL | {"new": 2})
     assert ["asha"] in counted(campaign).values()
 

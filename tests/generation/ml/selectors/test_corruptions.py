@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -66,9 +67,9 @@ def test_the_index_finds_what_comparing_all_pairs_finds(texts):
     pairs = [(f"source{n}", f"{text} own{n}") for n, text in enumerate(texts)]
     index = BigramIndex(pairs)
     for source, summary in pairs:
-        own = corruptions._bigrams(summary)
+        own = set(pairwise(summary.split()))
         others = [text for other, text in pairs if other != source]
-        expected = [text for text in others if len(own & corruptions._bigrams(text)) >= 4]
+        expected = [text for text in others if len(own & set(pairwise(text.split()))) >= 4]
         assert index.similar(source, summary) == expected
 
 
