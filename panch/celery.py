@@ -6,6 +6,8 @@ from typing import Any
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "panch.settings")
+# Django's checks import every page, which a worker has no use for.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 
 class App(Celery):

@@ -1,5 +1,6 @@
 """The `panch` command. Each subcommand is a Django management command."""
 
+import gc
 import io
 import os
 import sys
@@ -44,10 +45,13 @@ def main() -> None:
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    gc.disable()  # importing leaves little garbage, and looking for it slows every start
     try:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(f"panch: {error}")
+    gc.freeze()
+    gc.enable()
     match sys.argv[1:]:
         case [] | ["-h" | "--help" | "help"]:
             print(overview())
