@@ -11,14 +11,13 @@ import tomllib
 from http.client import HTTPConnection
 from pathlib import Path
 
-import psycopg2
 import pytest
 import redis
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from generation.models import Candidate
-from tests.support.databases import connected_to
+from tests.support.databases import administer, connected_to
 from tests.support.models import SENTENCES_FILE
 from tests.support.services import Server, eventually, free_port, program
 from tests.support.study import Script
@@ -50,10 +49,7 @@ def test_djangos_deployment_checks_are_clean_behind_a_tls_proxy(site):
 @pytest.fixture
 def empty_database(postgres_server):
     name = f"empty_{secrets.token_hex(4)}"
-    administering = psycopg2.connect(f"{postgres_server}/postgres")
-    administering.autocommit = True
-    administering.cursor().execute(f"CREATE DATABASE {name}")
-    administering.close()
+    administer(postgres_server, f"CREATE DATABASE {name}")
     return f"{postgres_server}/{name}"
 
 

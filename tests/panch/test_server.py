@@ -9,7 +9,6 @@ import sys
 from collections import Counter
 
 import psutil
-import pytest
 
 from annotation.accounts import credentials
 from annotation.models import Campaign, Revision
@@ -34,15 +33,9 @@ def test_sixteen_annotators_on_two_servers_leave_every_task_with_five_votes(site
     assert Revision.objects.count() == 40 * 5
 
 
-@pytest.mark.parametrize("stack", ["sqlite", "postgresql"])
-def test_killing_the_worker_mid_job_loses_nothing_and_duplicates_nothing(
-    site, tiny_model, stack, request
-):
-    site.environment |= {
-        "DATABASE_URL": request.getfixturevalue(stack),
-        "REDIS_URL": request.getfixturevalue("redis_url") if stack == "postgresql" else "",
-        "PANCH_JOB_LEASE_SECONDS": "3",
-    }
+def test_killing_the_worker_mid_job_loses_nothing_and_duplicates_nothing(site, sqlite, tiny_model):
+    """With the embedded broker. The drill does the same on PostgreSQL and Redis."""
+    site.environment |= {"DATABASE_URL": sqlite, "PANCH_JOB_LEASE_SECONDS": "3"}
     corpus = corpus_of([record(n, text) for n, text in enumerate(SENTENCES)])
     campaign = campaigns.create("pilot", kind="admissibility", corpus=corpus)
     # A beam this wide makes each source a batch of its own, so a job is saved in several parts.
@@ -86,19 +79,19 @@ def test_generate_wait_works_alone_in_an_empty_home(new_site, tiny_model):
     assert "12 of 12 sources ready" in waited.err
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_the_demo_stops_whole_and_carries_on_where_it_was(site, sqlite, tiny_model, stop):
+def test_the_demo_stops_whole_and_carries_on_where_it_was(site, sqlite, tiny_model):
     site.environment |= {"DATABASE_URL": sqlite, "PANCH_JOB_LEASE_SECONDS": "3"}
-    first, _ = site.serve("demo", "--model", tiny_model)
-    assert len(set(re.findall(r"/sign-in/\w+", site.output(first)))) == 6
-    assert Campaign.objects.get(slug="demo-hinglish-sample").task_count == 8
-    eventually(Job.objects.filter(state="running").exists)
-    children = psutil.Process(first.pid).children(recursive=True)
-    first.send_signal(stop)
-    assert first.wait() == (0 if stop == signal.SIGINT else -stop)
-    assert children
-    eventually(lambda: all(map(has_ended, children)))
-    assert "Traceback" not in site.output(first)
+    for stop, exit_code in ((signal.SIGINT, 0), (signal.SIGKILL, -signal.SIGKILL)):
+        demo, _ = site.serve("demo", "--model", tiny_model)
+        assert len(set(re.findall(r"/sign-in/\w+", site.output(demo)))) == 6
+        assert Campaign.objects.get(slug="demo-hinglish-sample").task_count == 8
+        eventually(Job.objects.filter(state="running").exists)
+        children = psutil.Process(demo.pid).children(recursive=True)
+        demo.send_signal(stop)
+        assert demo.wait() == exit_code
+        assert children
+        eventually(lambda children=children: all(map(has_ended, children)))
+        assert "Traceback" not in site.output(demo)
 
     site.serve("demo", "--model", tiny_model)
     eventually(lambda: Campaign.objects.get(slug="demo").task_count == 12)

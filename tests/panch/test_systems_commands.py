@@ -21,11 +21,14 @@ def systems(sqlite, panch, tmp_path):
     return systems
 
 
-def test_from_parallel_chats_through_training_to_the_comparison(site, tiny_text_model, tmp_path):
+def test_from_parallel_chats_through_training_to_the_comparison(
+    site, panch, tiny_text_model, tmp_path
+):
     (tmp_path / "chats.jsonl").write_text("".join(json.dumps(chat) + "\n" for chat in CHATS))
     short = ("--max-new-tokens", 24)
     tuning = ("--direction", "h2e", "--base", tiny_text_model, "--epochs", 1, *short)
-    site.run("train", "summarizer", "chats.jsonl", *tuning, "--out", "tuned")
+    tuning += ("--out", tmp_path / "tuned")
+    assert panch("train", "summarizer", tmp_path / "chats.jsonl", *tuning).code == 0
     site.run("import", "chats.jsonl", "--corpus", "chats")
     rows = "".join(f"{chat['id']},{chat['summary']}\n" for chat in CHATS)
     (tmp_path / "reference.csv").write_text(f"id,summary\n{rows}")
