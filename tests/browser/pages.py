@@ -1,5 +1,8 @@
 """What a person does and sees on the annotation page."""
 
+import json
+
+from axe_playwright_python.base import AxeResults
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -8,6 +11,7 @@ ANSWERS = """() => [...document.querySelectorAll('.candidate')].map((row) =>
     [...row.querySelectorAll('.answer')].map((cell) =>
         cell.querySelector(':checked + span')?.textContent[0].toLowerCase() ?? '-'
     ).join('')).join(' ')"""
+VIOLATIONS = "axe.run({resultTypes: ['violations']}).then((r) => JSON.stringify(r.violations))"
 # A set of seven, as `shown_answers` writes it.
 ALL_YES = " ".join(["yyy"] * 7)
 ONE_NO = "nyy" + ALL_YES[3:]
@@ -41,7 +45,9 @@ def expect_answered(page, count):
 
 
 def assert_accessible(page):
-    results = Axe().run(page)
+    # Axe.run also sends back each rule that passed, which takes longer than the checks.
+    page.evaluate(f"{Axe().axe_script}; null")
+    results = AxeResults({"violations": json.loads(page.evaluate(VIOLATIONS))})
     assert results.violations_count == 0, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 

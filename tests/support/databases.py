@@ -1,16 +1,20 @@
 """A real database for each test, copied from a migrated one, which other processes can open too."""
 
+import os
 import shutil
 from contextlib import closing, contextmanager
 from itertools import count
+from subprocess import run
 
 import psycopg2
 import pytest
 from django.apps import apps
 from django.core.management import call_command
 from django.db import connections
+from filelock import FileLock
 
 from panch import settings
+from tests.support.services import postgres_program
 
 _numbers = count()
 
@@ -40,18 +44,38 @@ def administer(server, statement):
 
 
 @pytest.fixture(scope="session")
-def sqlite_template(tmp_path_factory):
-    path = tmp_path_factory.mktemp("template") / "panch.sqlite3"
-    with connected_to(f"sqlite:///{path}"):
+def shared_folder(tmp_path_factory):
+    """One folder for all the workers of a test run, so that only one of them need migrate."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+def _migrate(url):
+    with connected_to(url):
         call_command("migrate", verbosity=0)
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(shared_folder):
+    path = shared_folder / "panch.sqlite3"
+    with FileLock(shared_folder / "sqlite.lock"):
+        if not path.exists():
+            unfinished = path.with_suffix(".part")
+            _migrate(f"sqlite:///{unfinished}")
+            unfinished.rename(path)
     return path
 
 
 @pytest.fixture(scope="session")
-def postgres_template(postgres_server):
+def postgres_template(postgres_server, shared_folder):
     administer(postgres_server, "CREATE DATABASE migrated")
-    with connected_to(f"{postgres_server}/migrated"):
-        call_command("migrate", verbosity=0)
+    url, dump = f"{postgres_server}/migrated", shared_folder / "postgres.dump"
+    with FileLock(shared_folder / "postgres.lock"):
+        if dump.exists():
+            run([postgres_program("pg_restore"), f"--dbname={url}", dump], check=True)
+        else:
+            _migrate(url)
+            run([postgres_program("pg_dump"), "--format=custom", f"--file={dump}", url], check=True)
     return "migrated"
 
 

@@ -106,10 +106,15 @@ class Server:
         self.process.wait()
 
 
-@contextmanager
-def own_postgres(*, fsync=False):
+def postgres_program(name):
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     initdb = program(["initdb"], "apt install postgresql, or brew install postgresql", debian)
+    return initdb.resolve().with_name(name)
+
+
+@contextmanager
+def own_postgres(*, fsync=False):
+    initdb = postgres_program("initdb")
     with tempfile.TemporaryDirectory(prefix="panch-postgres-") as folder:
         options = {"cwd": folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
@@ -119,7 +124,7 @@ def own_postgres(*, fsync=False):
         subprocess.run([initdb, "data", *setup], check=True, capture_output=True, **options)
         port = free_port()
         address = f"postgres://panch@127.0.0.1:{port}"
-        command = [initdb.resolve().parent / "postgres", "-D", "data", "-c", f"fsync={fsync}"]
+        command = [postgres_program("postgres"), "-D", "data", "-c", f"fsync={fsync}"]
         command += ["-h", "127.0.0.1", "-p", str(port), "-k", ""]
 
         def probe():

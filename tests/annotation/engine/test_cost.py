@@ -77,6 +77,8 @@ def test_a_cycle_costs_the_same_at_100_and_100_000_tasks_even_20_000_ahead(datab
     sizes["later_campaign"] = campaign_of(1, slug="later").pk  # whose seats must not be walked
     ids = {"corpus": campaign.corpus_id, "campaign": campaign.pk, "member": ahead.pk}
     with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":  # checking each foreign key takes most of the time
+            cursor.execute("SET LOCAL session_replication_role = replica")
         for statement in GROWTH.format(**sizes, **ids).split(";"):
             cursor.execute(statement)
     assert campaign.tasks.count() == LARGE
