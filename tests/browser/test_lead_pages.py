@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -6,14 +9,24 @@ from generation.models import Job, Run
 from generation.overgeneration import runs
 from panch import demo
 from tests.browser.pages import PHONE, assert_accessible
+from tests.support.databases import connected_to
 from tests.support.translation import work
 
 RATED = "demo-rating-simulated"
 
 
+@pytest.fixture(scope="module")
+def sqlite_template(sqlite_template, tmp_path_factory):
+    """Each test's database starts as a copy of the demo, which takes seconds to make."""
+    path = Path(shutil.copy(sqlite_template, tmp_path_factory.mktemp("demo")))
+    with connected_to(f"sqlite:///{path}"):
+        demo.set_up("starter")
+        work()
+    return path
+
+
 @pytest.fixture
 def lead(sqlite):
-    demo.set_up("starter")
     return Member.objects.filter(role="lead").first()
 
 
@@ -44,7 +57,6 @@ def test_the_demo_fills_every_tab_and_says_that_votes_are_simulated(
 
 @pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
 def test_the_demo_fills_every_tab_of_a_rating_campaign(sign_in, lead, address, options):
-    work()
     page, task = sign_in(lead, **options), Task.objects.filter(campaign__slug=RATED).last()
     page.goto(f"{address}/campaigns/{RATED}/sets/{task.pk}/")
     assert_accessible(page)
