@@ -101,6 +101,7 @@ def test_the_demo_stops_whole_and_carries_on_where_it_was(site, sqlite, tiny_mod
     assert {(row["votes"], row["simulated"]) for row in rows} == {(5, True)}
 
 
-def test_serving_loads_no_torch(site):
-    code = "import sys, panch.wsgi, panch.urls, panch.server; sys.exit('torch' in sys.modules)"
+@pytest.mark.parametrize("library", ["torch", "scipy"])
+def test_serving_starts_without_the_large_libraries(site, library):
+    code = f"import sys, panch.wsgi, panch.urls, panch.server; sys.exit({library!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], env=site.environment).returncode == 0

@@ -11,8 +11,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit, log_expit
 
 from generation.ml.selectors.features import NAMES, Features
 
@@ -53,6 +51,8 @@ def matrix(features: Sequence[Features]) -> Floats:
 
 def fit(sets: Sequence[Judged], start: Ranker, pull: float) -> Ranker:
     """`pull` is an L2 penalty towards the weights of `start`, worth about that many sources."""
+    from scipy import optimize, special  # here, since it would add 35 MB to every web process
+
     gaps = [
         (one.features[one.admissible][:, None] - one.features[~one.admissible]).reshape(
             -1, len(NAMES)
@@ -70,10 +70,10 @@ def fit(sets: Sequence[Judged], start: Ranker, pull: float) -> Ranker:
 
     def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
         margins, away = rows @ weights, weights - prior
-        loss = pull / 2 * away @ away - counts @ log_expit(margins)
-        return loss, pull * away - rows.T @ (counts * expit(-margins))
+        loss = pull / 2 * away @ away - counts @ special.log_expit(margins)
+        return loss, pull * away - rows.T @ (counts * special.expit(-margins))
 
-    weights = minimize(loss_and_gradient, np.zeros(len(NAMES)), jac=True, tol=1e-8).x
+    weights = optimize.minimize(loss_and_gradient, np.zeros(len(NAMES)), jac=True, tol=1e-8).x
     return Ranker(dict(zip(NAMES, (weights / spread).round(4).tolist(), strict=True)))
 
 
