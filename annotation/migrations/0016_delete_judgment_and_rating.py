@@ -2,6 +2,6 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0017_move_answers")]
+    dependencies = [("annotation", "0015_answers")]
 
     operations = [migrations.DeleteModel("Judgment"), migrations.DeleteModel("Rating")]

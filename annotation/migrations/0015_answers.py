@@ -33,6 +33,29 @@ def refuse_to_lose_answers(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0016_answer")]
+    dependencies = [("annotation", "0014_campaign_questions")]
 
-    operations = [migrations.RunPython(move, refuse_to_lose_answers)]
+    operations = [
+        migrations.CreateModel(
+            "Answer",
+            [
+                (
+                    "id",
+                    models.BigAutoField("ID", auto_created=True, primary_key=True, serialize=False),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        "annotation.revision", models.PROTECT, "answers", db_index=False
+                    ),
+                ),
+                ("candidate", models.ForeignKey("generation.candidate", models.PROTECT, "answers")),
+                ("values", models.JSONField()),
+            ],
+        ),
+        migrations.AddConstraint(
+            "answer",
+            models.UniqueConstraint(fields=("revision", "candidate"), name="one_answer_each"),
+        ),
+        migrations.RunPython(move, refuse_to_lose_answers),
+    ]
