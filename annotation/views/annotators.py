@@ -40,7 +40,6 @@ class ExclusionForm(forms.Form):
 def annotators(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     everyone = records(campaign)
     context = {
-        "campaign": campaign,
         "table": _table(campaign, everyone),
         "flagged": [r for r in everyone if r.concerns and r.member.status == Member.Status.ACTIVE],
     }
@@ -55,7 +54,6 @@ def annotator(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse
         raise Http404
     entries = campaign.audit_entries.filter(member=member).select_related("actor", "member__person")
     context = {
-        "campaign": campaign,
         "member": member,
         "record": record,
         "entries": entries.order_by("-pk")[:ENTRIES_SHOWN],
@@ -108,12 +106,7 @@ def resume(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
 
 
 def _preview(request: HttpRequest, member: Member, form: forms.Form | None = None) -> HttpResponse:
-    context = {
-        "campaign": member.campaign,
-        "member": member,
-        "preview": exclusion.preview(member),
-        "form": form,
-    }
+    context = {"member": member, "preview": exclusion.preview(member), "form": form}
     return render(request, "quality/exclusion.html", context)
 
 

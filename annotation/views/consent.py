@@ -32,7 +32,6 @@ def consent_page(request: HttpRequest, member: Member) -> HttpResponse:
     if "decline" in request.POST and is_asked:
         consent.decline(member)
         context = {
-            "campaign": campaign,
             "member": member,
             "has_work": consent.has_stored_work(member),
             "exit": exits.exit_for(member, "no_consent"),
@@ -44,7 +43,6 @@ def consent_page(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         "accounts/consent.html",
         {
-            "campaign": campaign,
             "member": member,
             "given": given,
             "text": given.text if given and member.consented_at else campaign.consent_text,

@@ -23,7 +23,6 @@ def queue(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     tasks = campaign.tasks.select_related("document").in_bulk([dispute.task for dispute in page])
     settled_count = sum(dispute.is_settled for dispute in everything)
     context = {
-        "campaign": campaign,
         "page": page,
         "rows": [(tasks[dispute.task], dispute) for dispute in page],
         "settled": settled,
@@ -53,7 +52,6 @@ def adjudicate(request: HttpRequest, campaign: Campaign, pk: int) -> HttpRespons
     skipped = task.assignments.filter(state=Assignment.State.SKIPPED)
     flags = Flag.objects.filter(assignment__task=task).select_related("assignment__member__person")
     context = {
-        "campaign": campaign,
         "task": task,
         "form": form,
         "rows": form.rows(answer_forms.votes_on(task)),

@@ -46,7 +46,6 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
     takes_chats = kinds.of(campaign).takes_chats
     context = {
         **imports.LIMITS,
-        "campaign": campaign,
         "takes_chats": takes_chats,
         "total": documents.of(campaign).count(),
         "query": query,

@@ -24,7 +24,6 @@ def gold_sets(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         messages.success(request, "The rules are saved.")
         return redirect("gold", campaign.slug)
     context = {
-        "campaign": campaign,
         "form": form,
         "warnings": rules.warnings(campaign),
         "by_use": gold_usage.by_use(campaign),
@@ -50,7 +49,6 @@ def gold_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
             messages.success(request, f"Document {task.document.external_id} is saved as gold.")
             return redirect("gold", campaign.slug)
     context = {
-        "campaign": campaign,
         "task": task,
         "form": form,
         "rows": form.rows(votes),
@@ -86,5 +84,5 @@ def marked_quiz(request: HttpRequest, member: Member) -> HttpResponse:
         for item in gold.items(campaign, Use.QUIZ)
         if item.task.pk in marks["task"].to_numpy()
     ]
-    context = {"campaign": campaign, "score": scores.score(marks), "items": items}
+    context = {"score": scores.score(marks), "items": items}
     return render(request, "quality/marked_quiz.html", context)

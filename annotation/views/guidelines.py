@@ -21,7 +21,7 @@ routes = Routes(access.campaign_led_by)
 @never_cache
 def edit(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     text = request.POST.get("text", guidelines.current(campaign).text)
-    context = {"campaign": campaign, "text": text, "max_length": markup.MAX_LENGTH}
+    context = {"text": text, "max_length": markup.MAX_LENGTH}
     if "HX-Request" in request.headers:
         return render(request, "setup/guidelines_preview.html", context)
     seen = request.POST.get("based_on", "")
@@ -52,5 +52,5 @@ def edit(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def version(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse:
     shown = get_object_or_404(campaign.guidelines, number=number)
     changes = diffs.changed_lines(guidelines.numbered(campaign, number - 1).text, shown.text)
-    context = {"campaign": campaign, "version": shown, "changes": changes}
+    context = {"version": shown, "changes": changes}
     return render(request, "setup/guidelines_version.html", context)

@@ -31,7 +31,7 @@ routes = Routes()
 
 @routes.get("results/import/", "import-votes", gate=access.judged_campaign_led_by)
 def about_votes(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return render(request, "imports/votes.html", {"campaign": campaign, **LIMITS})
+    return render(request, "imports/votes.html", LIMITS)
 
 
 @routes.post("import/<slug:holds>/", "send-file", gate=access.campaign_led_by)
@@ -64,7 +64,7 @@ def review(request: HttpRequest, campaign: Campaign, key: UUID) -> HttpResponse:
         return redirect(end, campaign.slug)
     if rereads(request, shown):
         return redirect(request.path)
-    shown |= {"campaign": campaign, "start": start, "end": end}
+    shown |= {"start": start, "end": end}
     return render(request, "imports/review.html", shown)
 
 

@@ -17,7 +17,7 @@ SET_TABS = {"results": "Results", "sets": "Candidate sets"}
 
 
 def only_exports(request: HttpRequest, member: Member) -> HttpResponse:
-    return render(request, "results.html", {"campaign": member.campaign})
+    return render(request, "results.html")
 
 
 @dataclass(frozen=True)

@@ -26,5 +26,4 @@ def change_state(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def ask_before_closing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if "close" not in lifecycle.possible_moves(campaign):
         return redirect("overview", campaign.slug)
-    context = {"campaign": campaign, **lifecycle.unfinished(campaign)}
-    return render(request, "setup/close.html", context)
+    return render(request, "setup/close.html", lifecycle.unfinished(campaign))

@@ -15,8 +15,8 @@ routes = Routes()
 
 @routes.get("log/", "log", gate=access.campaign_led_by)
 def campaign_log(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    context = {"campaign": campaign, "page": _page(request, campaign.audit_entries.all())}
-    return render(request, "quality/log.html", context | {"frame": "lead.html"})
+    context = {"page": _page(request, campaign.audit_entries.all()), "frame": "lead.html"}
+    return render(request, "quality/log.html", context)
 
 
 @routes.get("site/log/", "site-log")

@@ -28,7 +28,6 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     is_under_way = campaign.state == Campaign.State.OPEN and so_far.missing_answers > 0
     people = activity.presences(campaign)
     context = {
-        "campaign": campaign,
         "progress": so_far,
         "forecast": forecast(so_far, is_preparing=is_preparing),
         "chart": activity.over_time(campaign, until_now=is_under_way),

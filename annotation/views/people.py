@@ -28,7 +28,6 @@ def people(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     has_ever_agreed = Exists(Consent.objects.filter(member=OuterRef("pk")))
     listed = roles.by_rank(campaign).annotate(has_ever_agreed=has_ever_agreed)
     context = {
-        "campaign": campaign,
         "form": form,
         "default_uses": invites.DEFAULT_ANNOTATOR_USES,
         "invites": invite_rows(campaign),
@@ -56,7 +55,6 @@ def membership(request: HttpRequest, campaign: Campaign, pk: int) -> HttpRespons
             roles.change(member, role, by=actor(request))
         return _back(request, member)
     context = {
-        "campaign": member.campaign,
         "member": member,
         "roles": roles.offered(member.campaign),
         "must_confirm": must_confirm,

@@ -33,7 +33,6 @@ def study_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         return redirect("prolific", campaign.slug)
     study = ProlificStudy.objects.filter(campaign=campaign).first()
     context = {
-        "campaign": campaign,
         "form": form,
         "study": study,
         "address": study and f"{addresses.of_study(request, study)}?{arrivals.PLACEHOLDERS}",

@@ -26,7 +26,7 @@ def check(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         submissions.exclude(chosen, by=actor(request))
         messages.success(request, f"Excluded {len(chosen):,} participant{pluralize(chosen)}.")
         return redirect("prolific", campaign.slug)
-    context: dict[str, object] = {"campaign": campaign}
+    context: dict[str, object] = {}
     if request.method == "POST":
         try:
             context["comparison"] = submissions.compare(campaign, _listed(request))

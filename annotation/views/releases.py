@@ -35,7 +35,7 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             return redirect("releases", campaign.slug)
         except Refusal as refusal:
             form.add_error("name", as_sentence(refusal))
-    context = {"campaign": campaign, "releases": releases, "form": form}
+    context = {"releases": releases, "form": form}
     context["obstacle"] = making.obstacle(campaign)
     if publication := by_kind().get(campaign.kind):
         context["notes"] = publication.notes(campaign)

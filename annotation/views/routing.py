@@ -18,7 +18,8 @@ class Routes:
     """One file's pages. All need a login.
 
     With a gate, a page lies under a campaign's address. The gate refuses anyone who may not see
-    it, and otherwise gives the view its second argument: the campaign or the member.
+    it, and otherwise gives the view its second argument: the campaign or the member. Its
+    template gets `campaign` in either case.
     """
 
     def __init__(self, gate: Gate | None = None) -> None:
@@ -38,11 +39,18 @@ class Routes:
             @require_http_methods(methods)
             @wraps(view)
             def guarded(request: HttpRequest, **named: Any) -> HttpResponseBase:
-                let_in = [gate(request.user, named.pop("slug"))] if gate else []
-                return view(request, *let_in, **named)
+                if not gate:
+                    return view(request, **named)
+                let_in = gate(request.user, named.pop("slug"))
+                request.campaign = getattr(let_in, "campaign", let_in)  # type: ignore[attr-defined]
+                return view(request, let_in, **named)
 
             address = f"campaigns/<slug:slug>/{route}" if gate else route
             self.patterns.append(path(address, guarded, name=name))
             return view
 
         return add
+
+
+def campaign_context(request: HttpRequest) -> dict[str, Any]:
+    return {"campaign": getattr(request, "campaign", None)}

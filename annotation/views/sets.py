@@ -25,7 +25,6 @@ def candidate_sets(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     ids = sets.ids(campaign, for_gold=for_gold, by=by)
     page = Paginator(ids, PER_PAGE).get_page(request.GET.get("page"))
     context = {
-        "campaign": campaign,
         "kind": kinds.of(campaign),
         "page": page,
         "sets": sets.listed(campaign, list(page)),
@@ -61,7 +60,6 @@ def candidate_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResp
         for one in judged
     ]
     context = {
-        "campaign": campaign,
         "kind": kind,
         "task": task,
         "by": by,

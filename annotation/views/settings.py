@@ -31,6 +31,6 @@ def edit(request: HttpRequest, campaign: Campaign) -> HttpResponse:
                 kinds.of(campaign).save_settings(campaign, of_kind.cleaned_data, by=actor(request))
             messages.success(request, "Saved.")
             return redirect("settings", campaign.slug)
-    context = {"campaign": campaign, "form": form, "kind_form": of_kind}
+    context = {"form": form, "kind_form": of_kind}
     context |= kind_pages.of(campaign).context(campaign)
     return render(request, "setup/settings.html", context, status=400 if form.is_bound else 200)

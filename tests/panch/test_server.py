@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 
 import psutil
+import pytest
 
 from annotation.accounts import credentials
 from annotation.models import Campaign, Revision

@@ -23,7 +23,6 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             gold_proposals.request(campaign)
         return redirect("gold-drafts", campaign.slug)
     context = {
-        "campaign": campaign,
         "job": gold_proposals.JOB.latest(campaign.pk),
         "proposals": gold_proposals.waiting(campaign),
     }
@@ -56,7 +55,7 @@ def review(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
                 request, f"Document {proposal.task.document.external_id} is saved as gold."
             )
             return redirect("gold-drafts", campaign.slug)
-    context = {"campaign": campaign, "proposal": proposal, "form": form}
+    context = {"proposal": proposal, "form": form}
     context["votes"] = proposal.task.seats.filter(assignment__state="submitted").count()
     return render(
         request, "admissibility/gold_proposal.html", context, status=400 if form.errors else 200

@@ -22,10 +22,7 @@ LINKED_SETS = 8
 def page(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     tallied = VerdictTable(campaign)
-    context = {
-        "campaign": campaign,
-        **_of_selectors(campaign, Comparison.of_campaign(campaign, tallied)),
-    }
+    context = _of_selectors(campaign, Comparison.of_campaign(campaign, tallied))
     if found := of_verdicts(tallied):
         context |= _shown(campaign, found, pseudonyms=wants_pseudonyms(request.GET))
     return render(request, "admissibility/results.html", context)

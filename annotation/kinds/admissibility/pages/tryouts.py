@@ -30,7 +30,6 @@ def page(request: HttpRequest, campaign: Campaign, pk: int | None = None) -> Htt
             "tryout", campaign.slug, tryouts.start(campaign, source, generator, by=person).pk
         )
     context = {
-        "campaign": campaign,
         "form": form,
         "tryout": tryout,
         "summaries": list(map(_shown, (tryout and tryout.summaries) or [])),

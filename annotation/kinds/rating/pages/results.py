@@ -17,7 +17,6 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         tested = found.measure(request.GET.get("test", ""))
         orders = campaign.corpus.scorings.all()
         context = {
-            "campaign": campaign,
             "comparison": found,
             "tested": tested,
             "tests": tested and found.test_table(tested),

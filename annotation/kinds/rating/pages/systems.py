@@ -28,7 +28,6 @@ routes = Routes(access.lead_of("rating"))
 def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     corpus, rating_setup = campaign.corpus, RatingSetup.objects.get(campaign=campaign)
     context = {
-        "campaign": campaign,
         "systems": [(one, writing.progress(one)) for one in corpus.systems.order_by("pk")],
         "rated": list(rating_setup.systems.all()),
         "scorings": [

@@ -83,7 +83,6 @@ def chat_tags(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     [tagged] = tagging.read(current_texts.load(chosen), campaign.translation_setup)
     counted = current_texts.counted(campaign, include_unreviewed=True)
     context = {
-        "campaign": campaign,
         "translation": tagged.current.translation,
         "tagged": tagged,
         "lines": tagged_chat.lines(tagged),

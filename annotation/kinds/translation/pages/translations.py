@@ -35,7 +35,6 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     translators = campaign.members.filter(role=Member.Role.ANNOTATOR).select_related("person")
     edited = changes.by_translator(campaign)
     context = {
-        "campaign": campaign,
         "member": member,
         "progress": progress.progress(campaign),
         "preparing": preparation.unfinished_job(campaign),
@@ -83,7 +82,6 @@ def review(request: HttpRequest, reviewer: Member, pk: int) -> HttpResponse:
     machine = initial.machine_translation if initial else None
     change = changes.Change(initial.edits if initial else [])
     context = {
-        "campaign": campaign,
         "member": reviewer,
         "translation": translation,
         "machine_translation": machine,
@@ -126,7 +124,6 @@ def feedback(request: HttpRequest, member: Member) -> HttpResponse:
     )
     page = Paginator(reviewed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page"))
     context = {
-        "campaign": member.campaign,
         "page": page,
         "reviewed": [(translation, history.history(translation)) for translation in page],
     }
