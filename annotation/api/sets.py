@@ -44,6 +44,9 @@ class JudgedCandidate:
 
 class CandidateInFull(JudgedCandidate):
     system: str | None = at("judged.candidate.output.system.name")
+    views: dict[str, list[int]] | None = at(
+        "judged.candidate.output.views", "A multi-view system's `topic` and `stage` of each line."
+    )
     tokens: list[str] | None = at("judged.candidate.tokens")
     order: list[int] | None = at("judged.candidate.order")
     picked_by: list[Selection.By]

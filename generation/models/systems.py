@@ -59,6 +59,8 @@ class Output(models.Model):
     source_cut = models.BooleanField(null=True)
     # The model reached its limit of new tokens before it ended the summary.
     summary_cut = models.BooleanField(null=True)
+    # How a multi-view model divided the chat: each line's "topic" and "stage", from 0.
+    views = models.JSONField(null=True)
 
     class Meta:
         constraints = [

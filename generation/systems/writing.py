@@ -1,5 +1,7 @@
 """Queue a text model to summarise a corpus's chats, and report its progress."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import PurePosixPath
 
@@ -7,7 +9,8 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from corpora.errors import Refusal
-from corpora.models import Corpus, Document
+from corpora.formats.turns import dialogue_text
+from corpora.models import Corpus, Document, Utterance
 from generation.ml.text_models.settings import Decoding, trained_direction
 from generation.models import Job, Output, System
 from generation.progress import Progress
@@ -97,3 +100,14 @@ def system_name(model: str, name: str, direction: str) -> str:
 
 def _direction(model: str, asked: str) -> str:
     return asked or trained_direction(model) or System.Direction.E2E
+
+
+def sources(system: System, chats: Sequence[Document]) -> list[str]:
+    """The chats as the system reads them, in English or in Hinglish."""
+    if not system.reads_hinglish:
+        return [chat.source for chat in chats]
+    turns = defaultdict(list)
+    in_order = Utterance.objects.filter(document__in=chats).order_by("position")
+    for pk, speaker, text in in_order.values_list("document", "speaker", "translation"):
+        turns[pk].append((speaker, text))
+    return [dialogue_text(turns[chat.pk]) for chat in chats]

@@ -1,13 +1,9 @@
 """What a worker does with a writing job. Only workers import this, and torch with it."""
 
 import time
-from collections import defaultdict
-from collections.abc import Sequence
 
 from django.db.models import F, Q
 
-from corpora.formats.turns import dialogue_text
-from corpora.models import Document, Utterance
 from generation.ml.options import ModelError
 from generation.ml.text_models.model import loaded
 from generation.ml.text_models.settings import Decoding
@@ -35,7 +31,7 @@ def write(job: Job) -> None:
     size, deadline = FIRST_CHUNK, time.monotonic() + SECONDS_PER_JOB
     while time.monotonic() < deadline and (chats := list(writing.pending(system)[:size])):
         began = time.monotonic()
-        written = text_model.summarise(_sources(system, chats), system.direction, decoding)
+        written = text_model.summarise(writing.sources(system, chats), system.direction, decoding)
         seconds = time.monotonic() - began
         outputs = [
             Output(
@@ -44,6 +40,7 @@ def write(job: Job) -> None:
                 text=one.text,
                 source_cut=one.source_cut,
                 summary_cut=one.output_cut,
+                views=one.views,
             )
             for chat, one in zip(chats, written, strict=True)
         ]
@@ -60,13 +57,3 @@ def write(job: Job) -> None:
         elif row.update(is_finished=True):
             scoring.catch_up(system.corpus)
             systems_changed.send(None, corpus=system.corpus)
-
-
-def _sources(system: System, chats: Sequence[Document]) -> list[str]:
-    if not system.reads_hinglish:
-        return [chat.source for chat in chats]
-    turns = defaultdict(list)
-    in_order = Utterance.objects.filter(document__in=chats).order_by("position")
-    for pk, speaker, text in in_order.values_list("document", "speaker", "translation"):
-        turns[pk].append((speaker, text))
-    return [dialogue_text(turns[chat.pk]) for chat in chats]

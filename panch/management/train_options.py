@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from corpora.codemix import training as tagger_training
+from corpora.errors import Refusal
 from generation.ml.options import (
     ARCHITECTURES,
     BASE_MODEL,
@@ -18,6 +19,8 @@ from generation.ml.options import (
 from generation.ml.text_models.settings import (
     DEFAULT_BASE,
     DIRECTIONS,
+    MULTI_VIEW_BASE,
+    SENTENCE_ENCODER,
     TEXT_MODEL_KINDS,
     TO_HINGLISH,
     Tuning,
@@ -34,6 +37,7 @@ EXAMPLES = {
     "tagger": "panch train tagger hinglish-data --out my-tagger",
 }
 SEED = whole_number(0, 2**32)
+SHARE = number("a number from 0 to 1", lambda value: 0 <= value < 1)
 POSITIVE = number("a positive number", lambda value: 0 < value < 10**6)
 
 
@@ -56,9 +60,12 @@ def add_kinds(parser: ArgumentParser) -> None:
 def settings(what: str, options: Mapping[str, Any]) -> dict[str, Any]:
     recipe: Any
     if what in TEXT_MODEL_KINDS:
-        recipe = Tuning()
+        is_multi_view = options.get("multi_view")
+        if options.get("sentence_encoder") and not is_multi_view:
+            raise Refusal("--sentence-encoder is for --multi-view")
+        recipe = Tuning(sentence_encoder=SENTENCE_ENCODER if is_multi_view else None)
         plain = {
-            "base": options["base"],
+            "base": options["base"] or (MULTI_VIEW_BASE if is_multi_view else DEFAULT_BASE),
             "task": options.get("direction", TO_HINGLISH),
             "decoding": asdict(decoding.from_options(options)),
         }
@@ -101,6 +108,13 @@ def _summarizer(parser: ArgumentParser) -> None:
         help="from and to English or Hinglish (default: %(default)s)",
     )
     add("--multi-task", action="store_true", help="also learn to translate the chats' turns")
+    add("--multi-view", action="store_true", help="have BART read a chat by topics and by stages")
+    add(
+        "--sentence-encoder",
+        type=model_argument,
+        metavar="MODEL",
+        help=f"with which --multi-view divides chats (default: {SENTENCE_ENCODER})",
+    )
     _text_model(parser)
 
 
@@ -131,18 +145,19 @@ def _on_sentences(parser: ArgumentParser) -> None:
 
 def _text_model(parser: ArgumentParser) -> None:
     add, usual = parser.add_argument, Tuning()
-    _network(parser, DEFAULT_BASE)
+    _network(parser, None, f"{DEFAULT_BASE}, or {MULTI_VIEW_BASE} for multi-view")
     add("--validation", type=Path, metavar="FILE", help="default: a tenth is held out")
     add("--epochs", type=whole_number(1, 10**4), help=f"default: {usual.epochs}")
     add("--batch-size", type=whole_number(1, 10**5), help=f"default: {usual.batch_size}")
-    add("--learning-rate", type=POSITIVE, help="default: 3e-4 for T5, 5e-5 for others")
+    add("--learning-rate", type=POSITIVE, help="default: 3e-4 for T5, 3e-5 multi-view, else 5e-5")
+    add("--label-smoothing", type=SHARE, help="default: 0.1 for multi-view, else 0")
     decoding.add_arguments(parser)
 
 
-def _network(parser: ArgumentParser, base: str) -> None:
+def _network(parser: ArgumentParser, base: str | None, said: str = "%(default)s") -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or one to resume")
     add("--queue", action="store_true", help="leave it to a worker, which must reach that folder")
-    add("--base", type=model_argument, default=base, help="default: %(default)s")
+    add("--base", type=model_argument, default=base, help=f"default: {said}")
     add("--seed", type=SEED, default=0)
     reading.add_file_options(parser)

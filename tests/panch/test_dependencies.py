@@ -13,6 +13,7 @@ SOURCE = ("panch", "annotation", "generation", "corpora")
 DEVELOPMENT = ("tests", "benchmarks")
 USED_WITHOUT_IMPORT = {
     "defusedxml",  # openpyxl refuses XML bombs only if this is installed
+    *("sentencepiece", "protobuf"),  # transformers reads a SentencePiece model with these
     # The settings name these.
     *("django-htmx", "psycopg2-binary", "python-json-logger", "whitenoise"),
 }

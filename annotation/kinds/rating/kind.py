@@ -7,7 +7,9 @@ from annotation.kinds.questionnaire.kind import QuestionnaireKind
 from annotation.kinds.rating import exports, imports, setup
 from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign, RatingSetup, Upload
+from generation.models import Candidate
 from generation.signals import systems_changed
+from generation.systems import writing
 
 
 class RatingKind(QuestionnaireKind):
@@ -21,6 +23,14 @@ class RatingKind(QuestionnaireKind):
 
     def own_tables(self, campaign: Campaign) -> dict[str, Table]:
         return exports.tables(campaign)
+
+    def candidate_details(self, candidate: Candidate) -> dict[str, object]:
+        """For a multi-view system, each line of the chat with its topic and its stage."""
+        if not ((output := candidate.output) and output.views):
+            return {}
+        [chat] = writing.sources(output.system, [output.document])
+        lines = zip(chat.split("\n"), output.views["topic"], output.views["stage"], strict=True)
+        return {"views": list(lines)}
 
     def connect_signals(self) -> None:
         systems_changed.connect(setup.follow)

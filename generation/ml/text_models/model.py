@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import regex
@@ -18,13 +19,20 @@ from transformers import (
 from generation.ml import pretrained
 from generation.ml.options import ModelError
 from generation.ml.text_models import verbatim
+from generation.ml.text_models.multi_view.network import (
+    NEW_WEIGHTS,
+    MultiViewBartForConditionalGeneration,
+)
+from generation.ml.text_models.multi_view.segmenter import Segmenter
 from generation.ml.text_models.prompts import Family
 from generation.ml.text_models.settings import (
     DIRECTIONS,
+    SEGMENTER_FOLDER,
     TO_HINGLISH,
     TRAINED_TASKS_FILE,
     Decoding,
     TrainedTasks,
+    Views,
 )
 from generation.ml.text_models.tokens import TaskFormat, Tokens
 
@@ -42,12 +50,15 @@ class Written:
     text: str
     output_cut: bool  # the model reached max_new_tokens before it ended the text
     source_cut: bool = False  # the input was too long, so the model read only its beginning
+    views: Views | None = None  # how a multi-view model divided the chat
 
 
 class TextModel:
     """An encoder-decoder or causal model, with the tasks that Panch trained it for."""
 
-    def __init__(self, name: str, *, for_training: bool = False) -> None:
+    def __init__(self, name: str, *, for_training: bool = False, multi_view: bool = False) -> None:
+        """`multi_view` adds untrained layers to a plain BART, which then needs a `segmenter`."""
+        self.segmenter = Segmenter.load(name) if Path(name, SEGMENTER_FOLDER).is_dir() else None
         with pretrained.loading("model", name):
             config = AutoConfig.from_pretrained(name, trust_remote_code=False)
             is_causal = not config.is_encoder_decoder
@@ -55,12 +66,24 @@ class TextModel:
             if is_causal and type(config) in MODEL_FOR_MASKED_LM_MAPPING:
                 raise ValueError(f"it is a {config.model_type} model, which does not write text")
             file = pretrained.optional_file(name, TRAINED_TASKS_FILE)
-            self.revision = pretrained.revision(name, TRAINED_TASKS_FILE)
+            self.revision = pretrained.revision(name, TRAINED_TASKS_FILE, f"{SEGMENTER_FOLDER}/*")
         on_cpu = pretrained.best_device().type == "cpu"
         # A chat model in float32 would take twice its memory on a GPU. Others can overflow in less.
         as_saved = is_causal and not (for_training or on_cpu)
         auto_class = AutoModelForCausalLM if is_causal else AutoModelForSeq2SeqLM
-        tokenizer, self.network = pretrained.load(auto_class, "model", name, as_saved=as_saved)
+        if multi_view or self.segmenter:
+            if config.model_type != "bart":
+                raise ModelError(f"multi-view needs a BART, and {name!r} is a {config.model_type}")
+            auto_class = MultiViewBartForConditionalGeneration
+        elif MultiViewBartForConditionalGeneration.__name__ in (config.architectures or ()):
+            raise ModelError(f"{name!r} is multi-view, and needs its folder {SEGMENTER_FOLDER!r}")
+        tokenizer, self.network = pretrained.load(
+            auto_class,
+            "model",
+            name,
+            as_saved=as_saved,
+            unused=() if self.segmenter else (NEW_WEIGHTS,),
+        )
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         self.network.generation_config = _deterministic(self.network, tokenizer)
         self.tokens = Tokens(tokenizer, config)
@@ -103,6 +126,9 @@ class TextModel:
         asked = decoding.over(trained) if trained else decoding
         return TaskFormat(self.tokens, task, asked, is_trained=trained is not None)
 
+    def views(self, text: str) -> Views | None:
+        return self.segmenter.views(text) if self.segmenter else None
+
     def _passages(self, words: str, limit: int) -> list[str]:
         """Halved between sentences, or else between words, until each part is short enough."""
         if " " not in words or len(self.tokens.plain(words)) <= limit:
@@ -112,7 +138,8 @@ class TextModel:
         return [found for half in halves for found in self._passages(" ".join(half), limit)]
 
     def _write(self, texts: Sequence[str], task_format: TaskFormat) -> list[Written]:
-        sources = [task_format.source(text) for text in texts]
+        views = [self.views(text) for text in texts]
+        sources = list(map(task_format.source, texts, views))
         distinct = [list(ids) for ids in dict.fromkeys(tuple(ids) for ids, _ in sources)]
         search = self._search(task_format)
         sizes = [(len(ids) + task_format.max_new_tokens) * search["num_beams"] for ids in distinct]
@@ -120,7 +147,10 @@ class TextModel:
         for places in pretrained.by_length(sizes, self.tokens_per_batch):
             batch = [distinct[place] for place in places]
             found |= zip(map(tuple, batch), self._within_memory(batch, search), strict=True)
-        return [replace(found[tuple(ids)], source_cut=was_cut) for ids, was_cut in sources]
+        return [
+            replace(found[tuple(ids)], source_cut=was_cut, views=own)
+            for (ids, was_cut), own in zip(sources, views, strict=True)
+        ]
 
     def _search(self, task_format: TaskFormat) -> dict[str, Any]:
         beam = task_format.decoding.beam or self.network.generation_config.num_beams or 1

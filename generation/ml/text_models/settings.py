@@ -11,6 +11,12 @@ DEFAULT_BASE = "google/flan-t5-small"
 TEXT_MODEL_KINDS = ("summarizer", "translator")  # as kinds of training
 TRAINED_TASKS_FILE = "writer.json"
 
+MULTI_VIEW_BASE = "facebook/bart-base"
+SENTENCE_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SEGMENTER_FOLDER = "segmenter"  # a model's folder has one if the model is multi-view
+# For "topic" and "stage", a number for each line of a chat. A block is a run of equal numbers.
+Views = dict[str, list[int]]
+
 # A task is a direction of summarising or of translating.
 DIRECTIONS = ("e2e", "h2e", "h2h")
 TO_HINGLISH, TO_ENGLISH = "to_hinglish", "to_english"
@@ -43,6 +49,8 @@ class Tuning:
     batch_size: int = 8
     learning_rate: float | None = None  # by default, what suits the architecture
     seed: int = 0
+    label_smoothing: float | None = None  # by default none, or the paper's for multi-view
+    sentence_encoder: str | None = None  # naming one makes the model multi-view
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from generation.ml.options import ModelError
@@ -11,6 +12,7 @@ from generation.ml.text_models.settings import (
     TO_HINGLISH,
     WRITES_HINGLISH,
     Decoding,
+    Views,
 )
 
 # English vocabularies spell a Hindi word in about three tokens.
@@ -125,9 +127,27 @@ class TaskFormat:
                 "have, which leaves none for the text"
             )
 
-    def source(self, text: str) -> tuple[list[int], bool]:
-        """The input, and whether the text was cut. The prompt's end is always kept."""
-        ids = self.tokens.plain(self._head + text + self._tail)
+    def source(self, text: str, views: Views | None = None) -> tuple[list[int], bool]:
+        """The input, and whether the text was cut. With `views`, it holds each one in turn."""
+        lines = (self._head + text + self._tail).split("\n")
+        if views is None:
+            return self._framed(["\n".join(lines)])
+        # A prompt may have lines of its own, which join the first block and the last.
+        before, found = self._head.count("\n"), []
+        for numbers in views.values():
+            starts = [
+                before + at for at in range(1, len(numbers)) if numbers[at] != numbers[at - 1]
+            ]
+            edges = pairwise([0, *starts, None])
+            blocks = ["\n".join(lines[a:b]) + ("\n" if b else "") for a, b in edges]
+            found.append(self._framed(blocks))
+        return [one for ids, _ in found for one in ids], any(was_cut for _, was_cut in found)
+
+    def _framed(self, blocks: list[str]) -> tuple[list[int], bool]:
+        """The frame's opening also marks each later block. A cut always keeps the prompt's end."""
+        ids = self.tokens.plain(blocks[0])
+        for block in blocks[1:]:
+            ids += self.source_frame.before + self.tokens.plain(block)
         if was_cut := len(ids) > self._inside_frame:
             tail = self.tokens.plain(self._tail)
             ids = ids[: self._inside_frame - len(tail)] + tail

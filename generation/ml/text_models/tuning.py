@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ from generation.ml.text_models import verbatim
 from generation.ml.text_models.callback import ReportingCallback
 from generation.ml.text_models.examples import Example
 from generation.ml.text_models.model import TextModel
+from generation.ml.text_models.multi_view.network import NEW_WEIGHTS
+from generation.ml.text_models.multi_view.segmenter import Segmenter
 from generation.ml.text_models.prompts import Family
 from generation.ml.text_models.settings import DIRECTIONS, Decoding, TrainedTasks, Tuning
 from generation.ml.text_models.tokens import TaskFormat
@@ -29,6 +31,9 @@ Features = dict[str, list[int]]
 
 IGNORED = -100  # a label that adds nothing to the loss
 LEARNING_RATE, LEARNING_RATE_OF_T5 = 5e-5, 3e-4
+# As Multi-view's authors train it. Its new layers start from nothing, so they learn faster.
+MULTI_VIEW = Tuning(learning_rate=3e-5, label_smoothing=0.1)
+LEARNING_RATE_OF_NEW_LAYERS = 1e-3
 WARMUP_SHARE = 0.05
 FINGERPRINT_FILE = "fingerprint"
 
@@ -44,17 +49,25 @@ def train(
     watcher: Watcher,
 ) -> Curve:
     """`decoding` is for the main `task`. Any other among the examples takes the defaults."""
-    model = TextModel(base, for_training=True)
+    model = TextModel(base, for_training=True, multi_view=bool(tuning.sentence_encoder))
+    if tuning.sentence_encoder and not model.segmenter:
+        watcher.tell("Learning the stages of the chats.")
+        model.segmenter = Segmenter(tuning.sentence_encoder)
+        model.segmenter.fit([e.source for e in examples if e.task == task and not e.is_validation])
+        model.network.get_submodule(NEW_WEIGHTS).reset(tuning.seed)
     task_formats = {}
     for name in sorted({example.task for example in examples}):
         asked = decoding if name == task else Decoding()
         asked = asked.over(model.trained.tasks.get(name, Decoding()))
         task_formats[name] = TaskFormat(model.tokens, name, asked, is_trained=True)
-    training, validation = _encode(examples, task_formats, watcher)
+    training, validation = _encode(examples, model, task_formats, watcher)
     is_t5 = model.tokens.family is Family.T5
-    default_rate = LEARNING_RATE_OF_T5 if is_t5 else LEARNING_RATE
-    tuning = replace(tuning, learning_rate=tuning.learning_rate or default_rate)
-    facts = {"base": base, "base_revision": model.revision, "recipe": asdict(tuning)}
+    usual = Tuning(learning_rate=LEARNING_RATE_OF_T5 if is_t5 else LEARNING_RATE)
+    recipe = asdict(MULTI_VIEW if model.segmenter else usual) | _given(asdict(tuning))
+    tuning = Tuning(**recipe)
+    if tuning.label_smoothing and model.tokens.is_causal:
+        raise ModelError("label smoothing is for encoder-decoder models")
+    facts = {"base": base, "base_revision": model.revision, "recipe": _given(recipe)}
 
     folder = out.resolve() / curves.TRAINER_FOLDER
     checkpoint = _resumable(folder, optimising.fingerprint(facts, training, validation))
@@ -63,7 +76,8 @@ def train(
     trainer = _RepeatableTrainer(
         model=model.network,
         args=_arguments(folder, tuning, model.network.device, is_t5=is_t5),
-        data_collator=DataCollatorForSeq2Seq(model.tokens.tokenizer),
+        data_collator=DataCollatorForSeq2Seq(model.tokens.tokenizer, model.network),
+        optimizers=(_optimiser(model, tuning), None),
         train_dataset=training,
         eval_dataset=sorted(validation, key=lambda features: len(features["input_ids"])),
         callbacks=[progress],
@@ -85,6 +99,8 @@ def train(
     model.network.config.use_cache = True  # Trainer turned it off
     model.network.save_pretrained(out)
     model.tokens.tokenizer.save_pretrained(out)
+    if model.segmenter:
+        model.segmenter.save(out)
     trained = model.trained.tasks | {
         name: task_format.decoding for name, task_format in task_formats.items()
     }
@@ -102,7 +118,10 @@ def features(source: list[int], target: list[int], *, is_causal: bool) -> Featur
 
 
 def _encode(
-    examples: Sequence[Example], task_formats: dict[str, TaskFormat], watcher: Watcher
+    examples: Sequence[Example],
+    model: TextModel,
+    task_formats: dict[str, TaskFormat],
+    watcher: Watcher,
 ) -> tuple[list[Features], list[Features]]:
     training: list[Features] = []
     validation: list[Features] = []
@@ -113,7 +132,8 @@ def _encode(
             texts = [verbatim.split(text, task_format.tokens.can_spell).words for text in texts]
         if not all(texts):
             continue
-        (source, was_cut), target = task_format.source(texts[0]), task_format.target(texts[1])
+        source, was_cut = task_format.source(texts[0], model.views(texts[0]))
+        target = task_format.target(texts[1])
         # A cut target would teach the model to stop early, and a cut original to invent text.
         if len(target) > task_format.max_new_tokens or (was_cut and is_translation):
             too_long += 1
@@ -129,6 +149,20 @@ def _encode(
         raise ModelError(f"no example is left to {'validate' if training else 'train'} on")
     watcher.tell(f"Training on {len(training):,} examples, and validating on {len(validation):,}.")
     return training, validation
+
+
+def _given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def _optimiser(model: TextModel, tuning: Tuning) -> torch.optim.Optimizer | None:
+    """None leaves it to Trainer, whose own is the same but with one rate."""
+    if not model.segmenter:
+        return None
+    weights = dict(model.network.named_parameters())
+    new = [weights.pop(name) for name in list(weights) if name.startswith(NEW_WEIGHTS)]
+    groups = [{"params": [*weights.values()]}, {"params": new, "lr": LEARNING_RATE_OF_NEW_LAYERS}]
+    return torch.optim.AdamW(groups, tuning.learning_rate or 0, weight_decay=0, fused=True)
 
 
 def _resumable(folder: Path, fingerprint: str) -> str | None:
@@ -153,6 +187,7 @@ def _arguments(
         per_device_train_batch_size=tuning.batch_size,
         per_device_eval_batch_size=tuning.batch_size,
         learning_rate=tuning.learning_rate,
+        label_smoothing_factor=tuning.label_smoothing or 0.0,
         warmup_steps=WARMUP_SHARE,
         seed=tuning.seed % 2**32,
         eval_strategy="epoch",

@@ -61,4 +61,5 @@ class Command(PanchCommand):
             reference: dict[str, object] = {"reference": record.summary} if record.summary else {}
             if record.other_summaries:
                 reference["references"] = [record.summary, *record.other_summaries]
-            self.stdout.write(json_line(row | reference | marks))
+            views = {"views": written.views} if written.views else {}
+            self.stdout.write(json_line({**row, **reference, **marks, **views}))

@@ -1,0 +1,1 @@
+"""Multi-view summarising (Chen and Yang, 2020): BART reads a chat divided in two ways."""
