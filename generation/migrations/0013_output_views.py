@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('generation', '0012_system_first_name'),
+        ("generation", "0012_system_first_name"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='output',
-            name='views',
+            model_name="output",
+            name="views",
             field=models.JSONField(null=True),
         ),
     ]

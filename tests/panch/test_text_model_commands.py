@@ -63,6 +63,22 @@ def test_chats_train_a_summariser_whose_output_can_be_scored(panch, train, file_
     assert "was trained for h2h, not e2e" in other.err
 
 
+@pytest.mark.parametrize("direction", ["e2e", "h2e", "h2h"])
+def test_multi_view_trains_and_writes_in_each_direction(
+    panch, tiny_text_models, tiny_model, file_of, out, direction
+):
+    models = ("--base", tiny_text_models("bart"), "--sentence-encoder", tiny_model)
+    options = ("--multi-view", "--direction", direction, "--epochs", 1, "--out", out)
+    trained = panch("train", "summarizer", file_of(CHATS), *models, *options)
+    assert trained.code == 0, trained.err
+
+    written = rows_of(panch("write", file_of(CHATS), "--model", out, *SHORT))
+    target = "translated_summary" if direction == "h2h" else "summary"
+    assert [row["reference"] for row in written] == [one[target] for one in CHATS]
+    for view in ("topic", "stage"):
+        assert [len(row["views"][view]) for row in written] == [2, 2, 3]
+
+
 def test_sources_with_summaries_train_english_to_english(train, file_of, out):
     pairs = file_of({"source": one["dialogue"], "summary": one["summary"]} for one in CHATS)
     assert train("summarizer", pairs, "--epochs", 1).code == 0

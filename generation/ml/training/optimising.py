@@ -83,8 +83,7 @@ def micro_batches(
 def precision(device: torch.device) -> torch.dtype:
     """What the forward pass computes in. The weights and the optimiser stay in float32."""
     if device.type != "cuda":
-        # Only with matrix units for it is bfloat16 clearly quicker on a CPU.
-        return torch.bfloat16 if torch.cpu.get_capabilities().get("amx_bf16") else torch.float32
+        return torch.float32
     is_native = torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.bfloat16 if is_native else torch.float16
 
