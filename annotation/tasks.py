@@ -1,4 +1,4 @@
-"""The jobs that all kinds share. Celery finds this module by its name."""
+"""The jobs that all kinds share. `CELERY_IMPORTS` in the settings names this module."""
 
 from annotation import kinds
 from annotation.imports import uploads

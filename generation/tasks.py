@@ -1,4 +1,4 @@
-"""The jobs of this app. Celery finds this module by its name."""
+"""The jobs of this app. `CELERY_IMPORTS` in the settings names this module."""
 
 from functools import partial
 

@@ -27,6 +27,5 @@ class App(Celery):
 
 app = App("panch")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks(["generation", "annotation"])
 # The current app is kept per thread; request threads fall back on the default one.
 app.set_default()

@@ -196,6 +196,7 @@ if urlsplit(REDIS_URL).scheme == "rediss":
     CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_IMPORTS = ["generation.tasks", "annotation.tasks"]  # a spawned child skips autodiscovery
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_TIME_LIMIT = 3600
 # It concerns only late acknowledgements, which Panch does not use. Left unset, Celery warns.

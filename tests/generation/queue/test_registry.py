@@ -18,8 +18,9 @@ STORED_NAMES = {
     "generation.write_summaries",
 }
 START_LIKE_A_WORKER = """
-import json, sys
+import json, pickle, sys
 from panch.celery import app
+app = pickle.loads(pickle.dumps(app))  # as the spawned child, which runs the jobs, is given it
 app.loader.import_default_modules()
 limits = {name: task.time_limit for name, task in app.tasks.items()}
 print(json.dumps([limits, "torch" in sys.modules]))
