@@ -17,6 +17,7 @@ class Question(ABC):
     type_name: ClassVar[str]  # stored with each campaign, so a rename needs a migration
     value_type: ClassVar[type[int]]
     level: ClassVar[str]  # of measurement, for Krippendorff's alpha
+    is_yes_or_no: ClassVar[bool] = False
 
     @property
     @abstractmethod
@@ -26,10 +27,6 @@ class Question(ABC):
     @cached_property
     def scale(self) -> list[int]:
         return sorted(value for value, _ in self.choices)
-
-    @property
-    def is_yes_or_no(self) -> bool:
-        return isinstance(self, YesNo)
 
     def allows(self, value: object) -> bool:
         return type(value) is self.value_type and value in self.scale
@@ -49,6 +46,7 @@ class YesNo(Question):
     type_name = "yes-no"
     value_type = bool
     level = "nominal"
+    is_yes_or_no = True
 
     @property
     def choices(self) -> list[tuple[int, str]]:
@@ -63,6 +61,10 @@ class Scale(Question):
     type_name = "scale"
     value_type = int
     level = "ordinal"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.lowest < self.highest <= 9:
+            raise ValueError(f"{self.field}: one key gives an answer, so a scale lies in 0 to 9")
 
     @property
     def choices(self) -> list[tuple[int, str]]:

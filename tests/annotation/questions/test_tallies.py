@@ -4,7 +4,7 @@ from annotation.questions.tallies import Tally
 from annotation.questions.types import Scale, YesNo
 
 YES_NO = YesNo("true", "True", "Is it true?")
-SCALE = Scale("short", "Short", "How short is it?", tolerance=1, lowest=0, highest=10)
+SCALE = Scale("short", "Short", "How short is it?", tolerance=1, lowest=0, highest=9)
 
 
 @pytest.mark.parametrize(
@@ -17,8 +17,14 @@ def test_a_majority_needs_all_votes_and_no_tie(yes, no, needed, expected):
 
 @pytest.mark.parametrize(
     ("votes", "verdict", "dissent"),
-    [((0, 0, 9), 0, 1), ((3, 4, 5), 4, 0), ((2, 7, 10), 7, 2), ((2, 3, 4, 9), None, 1)],
+    [((0, 0, 9), 0, 1), ((3, 4, 5), 4, 0), ((2, 7, 9), 7, 2), ((2, 3, 4, 9), None, 1)],
 )
 def test_a_scale_has_its_median_for_a_verdict_and_tolerates_near_votes(votes, verdict, dissent):
     tally = Tally(SCALE, votes)
     assert (tally.verdict(needed=3), tally.dissent) == (verdict, dissent)
+
+
+@pytest.mark.parametrize(("lowest", "highest"), [(0, 10), (-2, 2), (3, 3), (5, 1)])
+def test_a_scale_that_single_keys_cannot_answer_is_refused(lowest, highest):
+    with pytest.raises(ValueError, match="0 to 9"):
+        Scale("short", "Short", "How short is it?", lowest=lowest, highest=highest)
