@@ -1,4 +1,4 @@
-"""The table with one row for each candidate and counted vote."""
+"""The tables of a questionnaire: a row for each counted vote, or for each candidate."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,10 @@ from annotation.imports import metadata
 from annotation.models import Campaign, Member
 from annotation.questions import votes
 from annotation.questions.types import Question
+from generation.models import Output
 
+PLACES = 6
+CUTS = ("source_cut", "summary_cut")
 AFTER_THE_ANSWERS = {
     "same_as": int,
     "shown_position": int,
@@ -50,6 +53,37 @@ def votes_table(questions: Sequence[Question], *, with_systems: bool = False) ->
     columns = {"document": str, "candidate": int, **({"system": str} if with_systems else {})}
     answers = {q.field: q.value_type for q in questions}
     return Table({**columns, "text": str, "annotator": str, **answers, **AFTER_THE_ANSWERS}, rows)
+
+
+def verdicts_table(questions: Sequence[Question], *, with_systems: bool = False) -> Table:
+    def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
+        systems = campaign.system_names() if with_systems else {}
+        rated = Output.objects.filter(candidates__candidate_set__tasks__campaign=campaign)
+        cuts = {row.pop("candidates"): row for row in rated.values("candidates", *CUTS)}
+        for task, judged in votes.by_task(campaign):
+            source = task.source
+            for one in sorted(judged, key=lambda one: systems.get(one.candidate.pk, "")):
+                yield {
+                    "document": task.document.external_id,
+                    "candidate": one.candidate.pk,
+                    **({"system": systems[one.candidate.pk]} if with_systems else {}),
+                    "text": one.candidate.text,
+                    "votes": len(one.votes),
+                    **one.majorities,
+                    **{field: mean and round(mean, PLACES) for field, mean in one.means.items()},
+                    "same_as": one.same_as,
+                    "source": source,
+                    "simulated": campaign.is_simulated,
+                    **{f"adjudicated_{q.field}": one.rulings.get(q.field) for q in questions},
+                    **(cuts[one.candidate.pk] if with_systems else {}),
+                }
+
+    columns = {"document": str, "candidate": int, **({"system": str} if with_systems else {})}
+    columns |= {"text": str, "votes": int}
+    columns |= {q.field: bool if q.is_yes_or_no else float for q in questions}
+    columns |= {"same_as": int, "source": str, "simulated": bool}
+    columns |= {f"adjudicated_{q.field}": q.value_type for q in questions}
+    return Table(columns | dict.fromkeys(CUTS if with_systems else (), bool), rows)
 
 
 def _metadata_cells(

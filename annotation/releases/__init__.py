@@ -1,1 +1,1 @@
-"""Frozen data sets that others can check. docs/leads/releases.md describes the folder."""
+"""Frozen data sets that others can check. docs/reference/releases.md describes them."""

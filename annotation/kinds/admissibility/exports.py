@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from annotation.exports import documents
 from annotation.exports.tables import Options, Row, Table
 from annotation.kinds.admissibility import fitted_sets
 from annotation.models import Campaign
@@ -80,5 +79,4 @@ def tables(campaign: Campaign) -> dict[str, Table]:
         "references": Table(
             {"id": str, "source": str, "references": [str], "simulated": bool}, _reference_rows
         ),
-        "documents": documents.SENTENCES,
     }

@@ -9,8 +9,9 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation.engine.gold_scheduling import GoldScore
+from annotation.exports import documents
 from annotation.exports.tables import Table
-from annotation.exports.votes import votes_table
+from annotation.exports.votes import verdicts_table, votes_table
 from annotation.kinds.base import Kind
 from annotation.kinds.questionnaire import candidate_tasks
 from annotation.kinds.questionnaire.grid import Answers, Grid
@@ -35,11 +36,16 @@ class QuestionnaireKind(Kind):
     sets_title = "Candidate sets"
 
     def tables(self, campaign: Campaign) -> dict[str, Any]:
-        votes = votes_table(campaign.questions, with_systems=self.compares_systems)
-        return {"votes": votes, **self.own_tables(campaign), "guidelines": guidelines.TABLE}
+        return {
+            "votes": votes_table(campaign.questions, with_systems=self.compares_systems),
+            "verdicts": verdicts_table(campaign.questions, with_systems=self.compares_systems),
+            **self.own_tables(campaign),
+            "documents": documents.CHATS if self.takes_chats else documents.SENTENCES,
+            "guidelines": guidelines.TABLE,
+        }
 
     def own_tables(self, campaign: Campaign) -> dict[str, Table]:
-        """What a preset exports besides the votes and the guidelines."""
+        """The preset's further tables. One called `verdicts` replaces the shared one."""
         return {}
 
     def candidate_details(self, candidate: Candidate) -> dict[str, object]:

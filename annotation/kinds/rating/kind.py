@@ -22,7 +22,7 @@ class RatingKind(QuestionnaireKind):
     sets_title = "Rated chats"
 
     def own_tables(self, campaign: Campaign) -> dict[str, Table]:
-        return exports.tables(campaign)
+        return {"summaries": exports.SUMMARIES, "scores": exports.SCORES}
 
     def candidate_details(self, candidate: Candidate) -> dict[str, object]:
         """For a multi-view system, each line of the chat with its topic and its stage."""

@@ -9,11 +9,11 @@ import pandas as pd
 
 from annotation.exports.documents import CHAT_TEXTS
 from annotation.exports.tables import Options, Row, Table
+from annotation.exports.votes import CUTS
 from annotation.kinds.questionnaire import release as questionnaire
 from annotation.kinds.rating import measures, release_format_1
 from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.cuts import Cuts
-from annotation.kinds.rating.exports import CUTS
 from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign
 from annotation.releases.folder import Folder, row_set

@@ -38,8 +38,12 @@ ann.post(f"/api/v1/assignments/{shown['id']}/submit/", {"answers": answers}, "ap
 tabs = re.findall('href="(/campaigns/bait/[^"]*)"', lead.get("/campaigns/bait/").text)
 others = ["/campaigns/bait/sets/1/", "/campaigns/bait/gold/1/", "/api/v1/campaigns/bait/results/"]
 codes = {address: lead.get(address).status_code for address in tabs + others}
-votes = b"".join(lead.get("/campaigns/bait/export/votes.jsonl")).decode().splitlines()
-print(json.dumps({"page": page, "source": shown["source"], "codes": codes, "votes": votes}))
+lead.post("/campaigns/bait/disputes/1/", {"hype-2": 6})
+tables = {}
+for name in ("votes", "verdicts", "documents"):
+    lines = lead.get(f"/campaigns/bait/export/{name}.jsonl").getvalue().splitlines()
+    tables[name] = list(map(json.loads, lines))
+print(json.dumps({"page": page, "source": shown["source"], "codes": codes, **tables}))
 """
 
 
@@ -83,10 +87,11 @@ def test_a_kind_is_one_folder_its_template_and_one_line(tmp_path):
     assert seen["source"] == "It rained."
     assert {"/campaigns/bait/results/", "/campaigns/bait/disputes/"} < seen["codes"].keys()
     assert {address for address, code in seen["codes"].items() if code != 200} == set()
-    votes = [
-        (one["text"], one["misleading"], one["hype"]) for one in map(json.loads, seen["votes"])
-    ]
-    assert votes == [("Rain falls", False, 1), ("Flood!", True, 7)]
+    for table in ("votes", "verdicts"):
+        rows = [(one["text"], one["misleading"], one["hype"]) for one in seen[table]]
+        assert rows == [("Rain falls", False, 1), ("Flood!", True, 7)]
+    assert [one["adjudicated_hype"] for one in seen["verdicts"]] == [None, 6]
+    assert [one["source"] for one in seen["documents"]] == ["It rained."]
 
 
 def test_no_shared_code_tests_a_kinds_name():
