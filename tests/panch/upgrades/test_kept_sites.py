@@ -10,7 +10,6 @@ from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
-from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core import signing
 from django.test import Client
@@ -107,5 +106,5 @@ def test_a_login_that_an_earlier_version_stored_still_works(sqlite):
     signed = signing.dumps(stored, salt="django.contrib.sessions.SessionStore", compress=True)
     key, end = "k" * 32, timezone.now() + timedelta(days=1)
     Session.objects.create(session_key=key, session_data=signed, expire_date=end)
-    client.cookies[settings.SESSION_COOKIE_NAME] = key
+    client.cookies["panch_session"] = key
     assert client.get("/account/").status_code == 200
