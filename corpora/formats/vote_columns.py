@@ -31,7 +31,7 @@ NEVER_VOTES = re.compile(
     r"|unnamed.*|index|row|revision|simulated|imported|comments?|notes?|reference|dialogue|"
     r"(.*_)?(id|at|seconds|ms|time|timestamp|date|duration|position|version|name|email)"
 )
-# The question columns of Panch's own exports, which their `same_as` column identifies.
+# The presets' questions, which are known by name whatever else a file holds.
 OWN_QUESTIONS = (
     {"content", "truthful", "grammatical"},
     {"coherence", "consistency", "fluency", "relevance"},
@@ -116,7 +116,8 @@ def other_columns(rows: Sequence[Row]) -> list[str]:
 
 def criteria_among(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
     """The columns that hold votes, rather than free text or facts about the item or annotator."""
-    if set(map(plain_heading, names)) in OWN_QUESTIONS:
+    is_own_export = {"same_as", OTHER + "shown_position"} <= rows[0].cells.keys()
+    if is_own_export or set(map(plain_heading, names)) in OWN_QUESTIONS:
         return list(names)
     cells = {name: [_short(row.cells.get(OTHER + name)) for row in rows] for name in names}
     labels = {name: set(column) - {""} for name, column in cells.items()}

@@ -142,6 +142,18 @@ def test_exported_votes_import_into_another_campaign(answered, format, tmp_path)
         assert sorted(map(repr, votes)) == sorted(map(repr, expected))
 
 
+@pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl", "parquet"])
+def test_an_exported_question_on_which_all_agree_is_still_a_question(format, tmp_path):
+    campaign = campaign_of(2)
+    for member, brevity in zip(team(campaign, 3), (7, 6, 3), strict=True):
+        work(member, True, brevity)
+    reply = as_lead(campaign).client.get(f"/api/v1/campaigns/pilot/export/votes.{format}")
+    (file := tmp_path / f"votes.{format}").write_bytes(b"".join(reply))
+    other = campaign_of(2, slug="other")
+    assert import_votes(other, InputFile(file)).problems == []
+    assert len(rating.exported(other, "votes", "faithful")) == 12
+
+
 def test_an_imported_vote_off_its_questions_scale_is_reported(tmp_path):
     rows = ["id,system,annotator,faithful,brevity", "0,good,asha,yes,8", "0,poor,asha,4,4"]
     (file := tmp_path / "votes.csv").write_text("\n".join(rows))
