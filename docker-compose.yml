@@ -35,25 +35,42 @@ services:
 
   worker:
     <<: *panch
-    command: panch worker
+    command: panch worker --no-training
+    healthcheck:
+      <<: *health
+      test: [CMD, panch, health, worker]
+
+  # Apart from the worker, so that a training of hours holds up no other job.
+  trainer:
+    <<: *panch
+    command: panch worker --queues training
     healthcheck:
       <<: *health
       test: [CMD, panch, health, worker]
 
   gpu-worker:
     <<: *panch
-    command: panch worker --queues gpu
+    command: panch worker --queues gpu --no-training
     profiles: [gpu]
     healthcheck:
       <<: *health
       test: [CMD, panch, health, worker]
-    deploy:
+    deploy: &gpu
       resources:
         reservations:
           devices:
             - driver: nvidia
               count: 1
               capabilities: [gpu]
+
+  gpu-trainer:
+    <<: *panch
+    command: panch worker --queues training
+    profiles: [gpu]
+    healthcheck:
+      <<: *health
+      test: [CMD, panch, health, worker]
+    deploy: *gpu
 
   sweeper:
     <<: *panch

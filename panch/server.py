@@ -1,4 +1,4 @@
-"""Everything on one machine: the web server, a worker and the sweeper."""
+"""Everything on one machine: the web server, the workers and the sweeper."""
 
 import threading
 
@@ -36,8 +36,10 @@ class Server:
     def run(self) -> None:
         """Serve until interrupted."""
         threading.Thread(target=self.web.run, daemon=True).start()
+        trainer = workers.LocalTrainer()
         try:
             with workers.LocalWorker() as worker:
-                sweeper.run(worker.keep_alive)
+                sweeper.run(worker.keep_alive, trainer.follow_queue)
         except KeyboardInterrupt:
+            trainer.stop()
             self.web.task_dispatcher.shutdown()

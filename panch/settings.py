@@ -13,6 +13,7 @@ from django.utils.functional import SimpleLazyObject
 
 from generation.ml import options
 from generation.ml.metrics import catalog
+from generation.ml.text_models.settings import DEFAULT_BASE, MULTI_VIEW_BASE
 from panch import home
 from panch.observing import logs
 
@@ -213,6 +214,10 @@ RUN_SELECTORS = environ.Env().bool("PANCH_RUN_SELECTORS", default=True)
 LENGTH_MODEL = os.environ.get("PANCH_LENGTH_MODEL") or options.SUMMARISER
 # Hub models that a lead may pick in the browser, beside those in MODELS_FOLDER.
 TEXT_MODELS = environ.Env().list("PANCH_WRITER_MODELS", default=[options.SUMMARISER])
+# Hub models that a lead may only train from: for text models, and for generators and selectors.
+TEXT_BASES = environ.Env().list("PANCH_TEXT_BASES", default=[DEFAULT_BASE, MULTI_VIEW_BASE])
+ENCODER_BASES = environ.Env().list("PANCH_ENCODER_BASES", default=[options.BASE_MODEL])
+MODELS_PER_LEAD = environ.Env().int("PANCH_MODELS_PER_LEAD", default=10)
 # The metrics that are computed by default when a corpus gets its first summaries.
 DEFAULT_METRICS = environ.Env().list("PANCH_METRICS", default=list(catalog.DEFAULT))
 BLEURT_MODEL = os.environ.get("PANCH_BLEURT_MODEL", "")

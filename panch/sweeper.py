@@ -9,7 +9,7 @@ from django.db import close_old_connections
 
 from annotation import engine
 from annotation.imports import uploads
-from generation.queue import heartbeats, jobs
+from generation.queue import heartbeats, jobs, trainings
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ def run(*other_chores: Callable[[], None]) -> NoReturn:
             engine.expire_leases,
             jobs.sweep,
             uploads.discard_old,
+            trainings.clear_deleted,
         ):
             try:
                 close_old_connections()

@@ -37,6 +37,7 @@ pytest_plugins = [
     "tests.support.commands",
     "tests.support.selectors",
     "tests.support.text_models",
+    "tests.support.training",
     "tests.support.slow",
 ]
 

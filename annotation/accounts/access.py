@@ -5,11 +5,11 @@ from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
 from annotation import kinds, sql
-from annotation.models import Assignment, Campaign, Member, Person, Task, Upload
+from annotation.models import Assignment, Campaign, Member, Person, Task, TrainedModel, Upload
 from corpora.models import Document
 
 MEMBERSHIP = """
@@ -67,6 +67,7 @@ def lead_of(kind: str) -> Gate:
 
 judged_campaign_led_by = lead_if(lambda campaign: campaign.questions)
 sentence_campaign_led_by = lead_if(lambda campaign: not kinds.of(campaign).takes_chats)
+translating_campaign_led_by = lead_if(lambda campaign: kinds.of(campaign).makes_translations)
 
 
 def annotator_in(campaign: Campaign, pk: int) -> Member:
@@ -106,6 +107,26 @@ def own_upload(person: Any, key: UUID) -> Upload:
     if upload.campaign:
         campaign_led_by(person, upload.campaign.slug)
     return upload
+
+
+def trained_models(person: Any) -> QuerySet[TrainedModel]:
+    """A model is its trainer's while they lead its campaign, and after that the other leads'.
+
+    It holds the campaign's texts, so it never leaves with them.
+    """
+    leads = Member.objects.filter(role=Member.Role.LEAD, status=Member.Status.ACTIVE)
+    leads = leads.filter(campaign=OuterRef("campaign"), person__is_active=True)
+    is_ownerless = ~Exists(leads.filter(person=OuterRef("owner")))
+    own = TrainedModel.objects.filter(
+        Exists(leads.filter(person=person)), Q(owner=person) | is_ownerless
+    )
+    return own.select_related("campaign", "training__job").order_by("pk")
+
+
+def trained_model(person: Any, campaign: Campaign, pk: int) -> TrainedModel:
+    if found := trained_models(person).filter(campaign=campaign, pk=pk).first():
+        return found
+    raise Http404(f"You have no model {pk} in this campaign. It may have been deleted.")
 
 
 def own_assignment(person: Any, pk: int) -> Assignment:

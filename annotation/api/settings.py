@@ -23,7 +23,10 @@ class Choices:
 
     generators: dict[str, str]
     selectors: dict[str, str]
-    writers: dict[str, str] = about("For a system's `model`, and for `draft_model`.")
+    writers: dict[str, str] = about("For a system's `model`.")
+    translators: dict[str, str] = about("For `draft_model`.")
+    text_bases: dict[str, str] = about("To train a summariser or a translator from.")
+    encoder_bases: dict[str, str] = about("To train a generator or a selector from.")
     metrics: dict[str, str]
 
 
@@ -32,12 +35,18 @@ def list_choices(call: Call) -> object:
     """See the models and metrics that this site offers you."""
     if not access.memberships(call.person).filter(role=Member.Role.LEAD).exists():
         access.creator(call.person)
+    offers = {
+        "generators": model_choices.offered(call.person),
+        "writers": model_choices.summarisers(call.person),
+        "translators": model_choices.translators(call.person),
+        "text_bases": model_choices.text_bases(),
+        "encoder_bases": model_choices.encoder_bases(),
+    }
     return {
-        "generators": {name: offer.label for name, offer in model_choices.offered().items()},
+        **{use: {name: one.label for name, one in own.items()} for use, own in offers.items()},
         "selectors": {
             name: one[0] for name, one in model_choices.selectors_for(call.person).items()
         },
-        "writers": {name: offer.label for name, offer in model_choices.text_models().items()},
         "metrics": model_choices.metrics(),
     }
 

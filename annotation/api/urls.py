@@ -16,6 +16,7 @@ from annotation.api import (
     schema,
     sets,
     settings,
+    trainings,
     uploads,
 )
 
@@ -26,6 +27,7 @@ ROUTES = [
     *(module.routes for module in BEFORE + DURING),
     *(routes for api in kind_routes.registered().values() for routes in api.routes),
     results.routes,
+    trainings.routes,
     releases.routes,
 ]
 urlpatterns = [*(one for routes in ROUTES for one in routes.patterns()), *schema.urlpatterns]

@@ -1,7 +1,7 @@
 """What every task kind provides. docs/architecture.md shows how to add one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from annotation.engine.gold_scheduling import GoldScore
 from annotation.engine.outcomes import Wait
 from annotation.models import Assignment, Campaign, Member, Person, Revision, Task, Upload
 from annotation.questions.types import Question
+from corpora.formats.chats import ChatRecord
 
 if TYPE_CHECKING:
     from annotation.imports.running import Importer
@@ -34,6 +35,7 @@ class Kind(ABC):
     max_overlap = 100
     default_lease_minutes = 10
     has_review = False
+    makes_translations = False  # which models can learn from, and be scored on
     # What a new campaign asks about each candidate. Everything else reads `campaign.questions`.
     default_questions: tuple[Question, ...] = ()
     uploads: Sequence[Upload.Holds] = ()  # the files that it takes, besides documents and votes
@@ -50,6 +52,14 @@ class Kind(ABC):
     @abstractmethod
     def tables(self, campaign: Campaign) -> Mapping[str, Any]:
         """What can be exported, by name."""
+
+    def translated_ids(self, campaign: Campaign) -> list[str]:
+        """The imported ids of the chats that have an accepted translation."""
+        return []
+
+    def translated_chats(self, campaign: Campaign) -> Iterator[ChatRecord]:
+        """Those chats, each once for every accepted translation, the earliest first."""
+        return iter(())
 
     # Setting a campaign up.
 
@@ -71,7 +81,7 @@ class Kind(ABC):
         """The first step of the launch checklist, if it is not about documents."""
         return None
 
-    def settings_form(self, campaign: Campaign, data: Any) -> Form | None:
+    def settings_form(self, campaign: Campaign, data: Any, person: Person) -> Form | None:
         """The kind's own part of the Settings page."""
         return None
 

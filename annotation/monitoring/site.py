@@ -50,8 +50,8 @@ class Status:
         found = []
         if not self.is_broker_reachable:
             found.append(("The broker cannot be reached", "queues"))
-        unserved = [queue for queue in self.queues if not queue.workers]
-        if len(unserved) == len(self.queues):
+        unserved = [queue for queue in self.queues if queue.is_unserved]
+        if not any(queue.workers for queue in self.queues):
             found.append(("No worker is running", "workers"))
         else:
             found += [(f"The queue “{queue.name}” has no worker", "workers") for queue in unserved]

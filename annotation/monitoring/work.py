@@ -11,7 +11,7 @@ import generation.tasks  # noqa: F401
 from annotation import audit
 from annotation.models import Campaign, Person
 from generation.models import CandidateSet, Heartbeat, Job
-from generation.queue import failures, jobs
+from generation.queue import failures, jobs, trainings
 from generation.queue.registry import PURPOSES
 
 
@@ -22,6 +22,12 @@ class Queue:
     waiting: int = 0
     running: int = 0
     waiting_since: datetime | None = None
+
+    @property
+    def is_unserved(self) -> bool:
+        """`panch serve` starts a worker for trainings only when there is one."""
+        is_needed = self.name != trainings.JOB.queue or self.waiting or self.running
+        return bool(is_needed and not self.workers)
 
 
 @dataclass

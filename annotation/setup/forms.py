@@ -47,7 +47,7 @@ class GeneratorForm(forms.Form):
     ) -> None:
         """`own_label` offers the candidates that are there already, as the first choice."""
         super().__init__(data, label_suffix="", **more)
-        self.offered = model_choices.offered()
+        self.offered = model_choices.offered(person)
         choices = [(name, offer.label) for name, offer in self.offered.items()]
         _offer(self.fields["generator"], [(OWN, own_label), *choices] if own_label else choices)
         self.selectors = model_choices.selectors_for(person) if person else {}

@@ -52,7 +52,7 @@ def from_records(
     records: Sequence[SourceRecord | ChatRecord], file_name: str, plan: Plan, *, by: Person
 ) -> Imported:
     """The campaign gets a corpus of its own, and is found by the plan's key."""
-    corpus = _new_corpus(plan.title)
+    corpus = new_corpus(plan.title)
     imported = import_records(corpus.slug, records, file_name=file_name)
     if imported.run:
         selecting.configure(imported.run, selector=plan.selector)
@@ -71,7 +71,7 @@ def from_records(
     return imported
 
 
-def _new_corpus(title: str) -> Corpus:
+def new_corpus(title: str) -> Corpus:
     while True:
         try:
             with transaction.atomic():

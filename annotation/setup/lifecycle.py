@@ -9,6 +9,7 @@ from annotation.engine import leases
 from annotation.errors import Conflict
 from annotation.models import Assignment, Campaign, Person
 from generation.overgeneration import runs
+from generation.queue import trainings
 from generation.systems import writing
 
 State = Campaign.State
@@ -86,4 +87,7 @@ def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
             runs.abandon(run)
         for system in campaign.corpus.systems.all():
             writing.JOB.cancel(system.pk)
+    if target == State.ARCHIVED:
+        for model in campaign.trained_models.select_related("training"):
+            trainings.cancel(model.training)
     audit.record(f"{step.done} the campaign", by=by, campaign=campaign)

@@ -1,9 +1,11 @@
 """The models that a lead may choose. They pick from a list, and can never name a path."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
@@ -31,18 +33,60 @@ class Generator:
 class Offer:
     label: str
     model: str  # as a worker loads it
+    name: str = ""  # what a lead called it, if they trained it
 
 
-def offered() -> dict[str, Offer]:
-    """The starter and each generator in the site's folder, by the name that a form sends."""
+def offered(person: Person | None) -> dict[str, Offer]:
+    """The generators, by the name that a form sends: the starter, the site's and their own."""
     starter = Offer("Panch’s starter generator, for English", STARTER)
-    return {STARTER: starter, **_in_folder(are_text_models=False)}
+    return {STARTER: starter, **_in_folder(are_text_models=False), **_own(person, "generator")}
 
 
-def text_models() -> dict[str, Offer]:
+def summarisers(person: Person | None) -> dict[str, Offer]:
+    return _text_models() | _own(person, "summarizer")
+
+
+def translators(person: Person | None) -> dict[str, Offer]:
+    return _text_models() | _own(person, "translator")
+
+
+def text_bases() -> dict[str, Offer]:
+    """What a summariser or a translator may be trained from."""
+    return _on_hub(settings.TEXT_BASES) | _text_models()
+
+
+def encoder_bases() -> dict[str, Offer]:
+    """The same for a generator or a selector. Each is an adapter, so it needs a whole model."""
+    folders = _in_folder(are_text_models=False).items()
+    whole = {name: offer for name, offer in folders if _config(Path(offer.model))}
+    return _on_hub(settings.ENCODER_BASES) | whole
+
+
+def may_be_bart(model: str) -> bool:
+    """A model on the Hub is judged by its name here, and for certain by the worker."""
+    if Path(model).is_absolute():
+        return _config(Path(model)).get("model_type") == "bart"
+    return not re.search(r"t5|gpt|pegasus|mbart", model.rpartition("/")[2], re.IGNORECASE)
+
+
+def _text_models() -> dict[str, Offer]:
     """Models that write from left to right: those that the admin lists, and those in the folder."""
-    names = filter(None, map(str.strip, settings.TEXT_MODELS))
-    return {f"hub:{name}": Offer(name, name) for name in names} | _in_folder(are_text_models=True)
+    return _on_hub(settings.TEXT_MODELS) | _in_folder(are_text_models=True)
+
+
+def _on_hub(names: list[str]) -> dict[str, Offer]:
+    return {f"hub:{name}": Offer(name, name) for name in filter(None, map(str.strip, names))}
+
+
+def _own(person: Person | None, kind: str) -> dict[str, Offer]:
+    found = access.trained_models(person).filter(training__kind=kind) if person else []
+    return {
+        f"trained:{one.pk}": Offer(
+            f"{one.name}, trained on {one.campaign.name}", str(one.folder), one.name
+        )
+        for one in found
+        if one.is_ready
+    }
 
 
 def _in_folder(*, are_text_models: bool) -> dict[str, Offer]:
@@ -51,15 +95,20 @@ def _in_folder(*, are_text_models: bool) -> dict[str, Offer]:
     return {
         f"folder:{folder.name}": Offer(f"The model {folder.name}", str(folder.absolute()))
         for folder in folders
-        if _is_text_model(folder) == are_text_models
+        if _is_text_model(folder) == are_text_models and not (folder / SELECTOR_FILE).exists()
     }
 
 
 def _is_text_model(folder: Path) -> bool:
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        config = json.loads((folder / "config.json").read_bytes())
-        return str(config["architectures"][0]).endswith(WRITING_HEADS)
+    with suppress(LookupError, TypeError):
+        return str(_config(folder)["architectures"][0]).endswith(WRITING_HEADS)
     return False
+
+
+def _config(folder: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / "config.json").read_bytes()))
+    return {}
 
 
 def metrics() -> dict[str, str]:
@@ -69,7 +118,7 @@ def metrics() -> dict[str, str]:
 
 
 def selectors_for(person: Person) -> dict[str, tuple[str, Selector]]:
-    """The latest fit of each campaign that they lead, and those in the site's folder, labelled."""
+    """The latest fit of each campaign that they lead, the site's and their own, labelled."""
     led = access.memberships(person).filter(role=Member.Role.LEAD).values("campaign")
     fits = FittedSelector.objects.filter(campaign__in=led).select_related("campaign").order_by("pk")
     found = {
@@ -81,4 +130,6 @@ def selectors_for(person: Person) -> dict[str, tuple[str, Selector]]:
                 f"Also {file.parent.name}",
                 files.read(file.parent),
             )
+    for name, offer in _own(person, "selector").items():
+        found[name] = (f"Also {offer.label}", Selector(offer.model))
     return found

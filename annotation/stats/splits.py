@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 
 Shares = tuple[float, float, float]
 
@@ -15,6 +16,10 @@ def split_of(chat_id: str, *, seed: int = 0, shares: Shares = DEFAULT_SHARES) ->
     draw = int.from_bytes(digest) / 256 ** len(digest) * sum(shares)
     train, validation, _ = shares
     return NAMES[(draw >= train) + (draw >= train + validation)]
+
+
+def format_shares(shares: Sequence[float]) -> str:
+    return "/".join(f"{share:.9f}".rstrip("0").rstrip(".") for share in shares)
 
 
 def parse_shares(text: str) -> Shares:

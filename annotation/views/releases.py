@@ -10,6 +10,8 @@ from annotation.models import Campaign
 from annotation.releases import making
 from annotation.releases.choices import ReleaseForm
 from annotation.releases.publication import by_kind
+from annotation.stats import splits
+from annotation.training import splitting
 from annotation.views.acting import actor, as_sentence
 from annotation.views.live import render_live
 from annotation.views.routing import Routes
@@ -22,9 +24,11 @@ routes = Routes(access.campaign_led_by)
 def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     releases = list(making.of(campaign))
     form = ReleaseForm(request.POST if request.method == "POST" else None)
+    split = splitting.of(campaign)
+    form.initial = {"split": splits.format_shares(split.shares), "seed": split.seed}
     if releases:
         last = releases[0].choices
-        form.initial = last | {"split": "/".join(f"{one:g}" for one in last["shares"])}
+        form.initial = last | {"split": splits.format_shares(last["shares"])}
         # These fields are not redacted, and may credit someone who has since been erased.
         erased = Fingerprints(campaign)
         for name in ("title", "description"):

@@ -20,7 +20,7 @@ routes = Routes(access.campaign_led_by)
 def edit(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = settings.SettingsForm(data, campaign=campaign)
-    of_kind = kinds.of(campaign).settings_form(campaign, data)
+    of_kind = kinds.of(campaign).settings_form(campaign, data, actor(request))
     if form.is_valid() and (of_kind is None or of_kind.is_valid()):
         try:
             settings.change(campaign, form.changes(), by=actor(request))

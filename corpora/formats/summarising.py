@@ -23,7 +23,7 @@ class SummaryExample:
 def read_for_writing(file: InputFile, direction: str) -> tuple[list[SummaryExample], list[Problem]]:
     """A plain source and its summary are taken to be in the direction's languages already."""
     records, problems = read_contents(file)
-    examples = [_in_direction(record, direction) for record in records]
+    examples = [in_direction(record, direction) for record in records]
     lacking = [one for one in examples if not one.source]
     if examples and len(lacking) == len(examples) and not problems:
         raise FileError(f"{direction} reads Hinglish, and no chat has a translation")
@@ -45,7 +45,7 @@ def read_for_training(
     return [one for one in records if one.summary], problems
 
 
-def _in_direction(record: SourceRecord | ChatRecord, direction: str) -> SummaryExample:
+def in_direction(record: SourceRecord | ChatRecord, direction: str) -> SummaryExample:
     if isinstance(record, SourceRecord):
         return SummaryExample(
             record.place, record.id, record.source, record.summary, record.other_summaries, None

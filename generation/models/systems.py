@@ -24,6 +24,8 @@ class System(models.Model):
     imported_from = models.TextField(blank=True)
     model = models.TextField(blank=True)
     decoding = models.JSONField(default=dict)
+    # Chats that its model was trained on. It skips them, since their scores would flatter it.
+    learnt_from = models.ManyToManyField(Document, related_name="+")
     # Set once it has had a summary for every chat that it was to summarise.
     is_finished = models.BooleanField(default=False)
     # Workers fill these in.

@@ -15,6 +15,8 @@ class Training(models.Model):
     losses = models.JSONField(null=True)
     seconds_left = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # Set when a lead's model is deleted, with its folder.
+    deleted_at = models.DateTimeField(null=True)
 
     @property
     def curve(self) -> Curve:

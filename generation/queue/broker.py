@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 
 PROBE_SECONDS = 0.4
 REPLY_SECONDS = 1
-# Only workers that have a GPU listen here.
-CUDA_QUEUE = "cuda"
+# For each queue of model work, the one on which only workers that have a GPU listen.
+CUDA_QUEUES = {"gpu": "cuda", "training": "cuda-training"}
 
 
 def prepare(queues: Iterable[str]) -> None:
@@ -34,7 +34,8 @@ def prepare(queues: Iterable[str]) -> None:
 
 def route(queue: str) -> str:
     """Send model work only to GPU workers while there is one, since a CPU takes far longer."""
-    return CUDA_QUEUE if queue == "gpu" and heartbeats.has_live_gpu_for(queue) else queue
+    is_for_gpu = queue in CUDA_QUEUES and heartbeats.has_live_gpu_for(queue)
+    return CUDA_QUEUES[queue] if is_for_gpu else queue
 
 
 def send(jobs: Sequence[Job]) -> None:

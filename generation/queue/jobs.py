@@ -19,7 +19,7 @@ from generation.queue import broker, heartbeats
 log = logging.getLogger(__name__)
 
 MAX_FAILURES_IN_A_ROW = 3
-QUEUES = ("gpu", "default")
+QUEUES = ("gpu", "default", "training")
 RESENT_AT_ONCE = 200
 OWN_PROCESS = "the process that made it"
 
@@ -120,10 +120,11 @@ def lease_kept(job: Job) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def saving(job: Job) -> Iterator[None]:
+def saving(job: Job, *, is_progress: bool = True) -> Iterator[None]:
     """A transaction for results, which runs only if this attempt still holds the job."""
+    failures = 0 if is_progress else F("failures_in_a_row")
     with transaction.atomic():
-        if not _still_ours(job).update(failures_in_a_row=0, lease_ends_at=_lease_end()):
+        if not _still_ours(job).update(failures_in_a_row=failures, lease_ends_at=_lease_end()):
             raise Superseded
         yield
 
@@ -133,6 +134,7 @@ def finish(job: Job) -> None:
 
 
 def fail(job: Job, error: str, *, try_again: bool) -> None:
+    error = error.replace(f"{settings.MODELS_FOLDER}/", "")  # leads read it, and see no paths
     if try_again:
         _count_failure(_still_ours(job), error)
     else:

@@ -12,35 +12,45 @@ from corpora.errors import Refusal
 from corpora.formats.turns import dialogue_text
 from corpora.models import Corpus, Document, Utterance
 from generation.ml.text_models.settings import Decoding, trained_direction
-from generation.models import Job, Output, System
+from generation.models import Job, Output, System, Training
 from generation.progress import Progress
 from generation.queue import jobs
 from generation.signals import systems_changed
-from generation.systems import registry
+from generation.systems import learnt, registry
 
 JOB = jobs.JobType("generation.write_summaries", queue="gpu")
 
 
 @transaction.atomic
 def start(
-    corpus: Corpus, model: str, decoding: Decoding, *, name: str = "", direction: str = ""
+    corpus: Corpus,
+    model: str,
+    decoding: Decoding,
+    *,
+    name: str = "",
+    direction: str = "",
+    model_name: str = "",
 ) -> System:
-    """With the same name and settings as before, it summarises the chats that are left."""
+    """With the same name and settings as before, it summarises the chats that are left.
+
+    `model_name` is what a lead called the model, and stands in for its folder's name.
+    """
     corpus.lock()
-    direction = _direction(model, direction)
+    direction = direction_of(model, direction)
     settings = {"model": model, "direction": direction, "decoding": asdict(decoding)}
     is_named_after_file = not name.strip() and PurePosixPath(model).is_absolute()
-    name = system_name(model, name, direction)
+    name = system_name(model, name, direction, model_name)
     system = corpus.systems.filter(name=name).first()
     if system and any(getattr(system, field) != value for field, value in settings.items()):
         raise Refusal(f"there is a system {name!r} with other settings; give this one another name")
     system = system or registry.add(
         corpus, name, is_named_after_file=is_named_after_file, **settings
     )
+    carry_on(system)
     if not chats_for(system).exists():
         needed = "chats with a Hinglish translation" if system.reads_hinglish else "chats"
-        raise Refusal(f"the corpus {corpus.slug!r} has no {needed} to summarise")
-    carry_on(system)
+        others = ", besides those that the model was trained on" * system.learnt_from.exists()
+        raise Refusal(f"the corpus {corpus.slug!r} has no {needed} to summarise{others}")
     return system
 
 
@@ -49,6 +59,9 @@ def carry_on(system: System) -> None:
     if not system.model:
         raise Refusal(f"the system {system.name!r} was imported, so it has no model to run")
     system.corpus.lock()
+    if Training.objects.filter(out=system.model, deleted_at__isnull=False).exists():
+        raise Refusal(f"the model of the system {system.name!r} has been deleted")
+    learnt.mark(system)
     if pending(system).exists() or not system.is_finished:
         System.objects.filter(pk=system.pk).update(is_finished=False)
         systems_changed.send(None, corpus=system.corpus)
@@ -57,6 +70,7 @@ def carry_on(system: System) -> None:
 
 def chats_for(system: System) -> QuerySet[Document]:
     chats = Document.objects.filter(corpus=system.corpus_id, is_chat=True)
+    chats = chats.exclude(pk__in=system.learnt_from.values("pk"))
     return chats.filter(has_translation=True) if system.reads_hinglish and system.model else chats
 
 
@@ -78,6 +92,7 @@ def progress(system: System) -> Progress:
     shows_state = job and job.state != Job.State.DONE and not (is_active and seconds_left)
     labels = {"cut": "chats read only in part", "cut_short": "summaries cut short"}
     cuts = ", ".join(f"{labels[name]}: {count:,}" for name, count in counts.items() if count)
+    skipped = system.learnt_from.count()
     return Progress(
         written,
         total,
@@ -86,19 +101,20 @@ def progress(system: System) -> Progress:
         seconds_left=seconds_left,
         error=job.failure if job else "",
         state=job.state if job and shows_state else "",
-        counts=counts,
+        counts=counts | {"skipped": skipped},
+        details=[f"skipping {skipped:,} that its model was trained on"] if skipped else [],
         warning=cuts and f"at a token limit, {cuts}",
     )
 
 
-def system_name(model: str, name: str, direction: str) -> str:
+def system_name(model: str, name: str, direction: str, model_name: str = "") -> str:
     """The name given, or else the model's, with the direction unless that is obvious."""
-    own, direction = PurePosixPath(model).name, _direction(model, direction)
+    own, direction = model_name or PurePosixPath(model).name, direction_of(model, direction)
     is_obvious = direction == System.Direction.E2E or direction in own
     return name.strip() or (own if is_obvious else f"{own}-{direction}")
 
 
-def _direction(model: str, asked: str) -> str:
+def direction_of(model: str, asked: str) -> str:
     return asked or trained_direction(model) or System.Direction.E2E
 
 

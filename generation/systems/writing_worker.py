@@ -10,7 +10,7 @@ from generation.ml.text_models.settings import Decoding
 from generation.models import Job, Output, System
 from generation.queue import jobs
 from generation.signals import systems_changed
-from generation.systems import scoring, writing
+from generation.systems import learnt, scoring, writing
 
 # A job stops at this limit and queues its successor, so that other work gets a turn.
 SECONDS_PER_JOB = 60
@@ -22,6 +22,7 @@ def write(job: Job) -> None:
     system = System.objects.filter(pk=job.subject or 0).first()
     if system is None:
         return
+    learnt.mark(system)  # chats may have been added since it was queued
     text_model, decoding = loaded(system.model), Decoding(**system.decoding)
     row = System.objects.filter(pk=system.pk)
     if not row.filter(Q(revision="") | Q(revision=text_model.revision)).update(

@@ -24,7 +24,7 @@ ROWS_AT_ONCE = 2000
 # A site with no row in these has nothing to lose.
 IN_USE = ("annotation_person", "corpora_corpus", "generation_job")
 # Columns that may hold the path of a folder in PANCH_HOME/models, which may be another now.
-MODEL_COLUMNS = ("model", "selector", "draft_model")
+MODEL_COLUMNS = ("model", "selector", "draft_model", "out")
 
 
 def restore(path: Path) -> dict[str, Any]:
@@ -102,10 +102,17 @@ def _rows(zipped: ZipFile, model: Any, fields: list[Any], old_folder: str) -> It
             pairs = zip(fields, json.loads(line), strict=True)
             row = {field.attname: field.to_python(value) for field, value in pairs}
             for column in MODEL_COLUMNS:
-                if column in row and Path(row[column]).is_relative_to(old_folder):
-                    inside = Path(row[column]).relative_to(old_folder)
-                    row[column] = str(settings.MODELS_FOLDER / inside)
+                if column in row:
+                    row[column] = _moved(row[column], old_folder)
+            if model._meta.db_table == "generation_training" and "base" in row["settings"]:
+                row["settings"]["base"] = _moved(row["settings"]["base"], old_folder)
             yield model(**row)
+
+
+def _moved(model: str, old_folder: str) -> str:
+    if not Path(model).is_relative_to(old_folder):
+        return model
+    return str(settings.MODELS_FOLDER / Path(model).relative_to(old_folder))
 
 
 def _restore_files(zipped: ZipFile) -> None:

@@ -4,6 +4,7 @@ import json
 import os
 from base64 import b64encode
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from django.utils import timezone
 from annotation.exports.snapshots import snapshot
 from corpora.errors import Refusal
 from corpora.formats.writing import encoded
+from generation.ml.training import curves
 from panch import home
 from panch.backups import archive
 from panch.replacing import replacing
@@ -35,8 +37,9 @@ def save(path: Path, *, with_models: bool) -> dict[str, Any]:
         manifest["files"] = 0
         for own in _home_files(with_models):
             name = archive.HOME + own.relative_to(home.location()).as_posix()
-            zipped.write(own, name, ZIP_STORED)  # weights do not shrink
-            manifest["files"] += 1
+            with suppress(FileNotFoundError):  # a training has just ended, or was deleted
+                zipped.write(own, name, ZIP_STORED)  # weights do not shrink
+                manifest["files"] += 1
         zipped.writestr(archive.MANIFEST, json.dumps(manifest, indent=1))
     return manifest
 
@@ -83,7 +86,10 @@ def _line(row: tuple[object, ...]) -> str:
 def _home_files(with_models: bool) -> Iterator[Path]:
     if (key := home.location() / home.SECRET_KEY).exists():
         yield key
-    for folder, _, names in (
+    for folder, inner, names in (
         os.walk(settings.MODELS_FOLDER, followlinks=True) if with_models else ()
     ):
-        yield from (Path(folder, name) for name in sorted(names))
+        # Checkpoints change while they are read. Without them, a restored training starts again.
+        inner[:] = [name for name in inner if name != curves.TRAINER_FOLDER]
+        kept = (name for name in sorted(names) if not name.startswith(curves.CHECKPOINT))
+        yield from (Path(folder, name) for name in kept)

@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from annotation.kinds.translation import current_texts
-from annotation.models import TranslationSetup
+from annotation import kinds
+from annotation.models import TrainedModel
+from annotation.training import splitting
+from annotation.training.examples import to_summarise, to_translate, units_by_split
 from corpora.errors import Refusal
-from corpora.formats.chats import ChatRecord
-from corpora.formats.parallel import PairRecord, pairs_of, read_translated
-from corpora.formats.summarising import SummaryExample, read_for_training
+from corpora.formats.parallel import read_translated
+from corpora.formats.summarising import read_for_training
 from generation.ml.text_models import examples
 from generation.ml.text_models.examples import Example, Unit
-from generation.ml.text_models.settings import TO_ENGLISH, TO_HINGLISH
+from generation.ml.text_models.settings import TO_HINGLISH
 from panch.management import lookups, reading
 from panch.management.base import PanchCommand, prepare_database
 
@@ -20,64 +21,43 @@ Options = Mapping[str, Any]
 
 
 def for_summariser(command: PanchCommand, options: Options) -> list[Example]:
-    direction, is_multi_task = options["direction"], options["multi_task"]
-
-    def unit(record: SummaryExample) -> Unit:
-        pairs = pairs_of(record.chat) if is_multi_task and record.chat else []
-        # Each teaches what its direction lacks: to read Hinglish, or to write it.
-        translations = [
-            Example(TO_ENGLISH, hinglish, english)
-            if direction == "h2e"
-            else Example(TO_HINGLISH, english, hinglish)
-            for english, hinglish in pairs
-        ]
-        summary = Example(direction, record.source, record.summary)
-        return Unit(record.chat.source if record.chat else record.source, [summary, *translations])
+    direction, multi_task = options["direction"], options["multi_task"]
 
     def read(path: Path) -> list[Unit]:
         records = reading.read(command, lambda f: read_for_training(f, direction), path, options)
-        return [unit(record) for record in records]
+        return [to_summarise(record, direction, multi_task=multi_task) for record in records]
 
-    units = [one for path in options["files"] for one in read(path)]
-    if is_multi_task and all(len(one.examples) == 1 for one in units):
+    units = _units(command, read, direction, options)
+    if multi_task and all(len(one.examples) == 1 for one in units):
         raise Refusal("--multi-task also trains translation, and no chat has a translation")
     return _split(command, units, read, direction, options)
 
 
 def for_translator(command: PanchCommand, options: Options) -> list[Example]:
     def read(path: Path) -> list[Unit]:
-        return [_translated(one) for one in reading.read(command, read_translated, path, options)]
+        return [to_translate(one) for one in reading.read(command, read_translated, path, options)]
 
+    return _split(command, _units(command, read, TO_HINGLISH, options), read, TO_HINGLISH, options)
+
+
+def _units(
+    command: PanchCommand, read: Callable[[Path], list[Unit]], task: str, options: Options
+) -> list[Unit]:
     if not options["files"] and not options["campaign"]:
-        raise Refusal("name a parallel FILE, or a translation campaign with --campaign")
+        file = "parallel FILE" if task == TO_HINGLISH else "FILE"
+        raise Refusal(f"name a {file}, or a translation campaign with --campaign")
     units = [one for path in options["files"] for one in read(path)]
-    if options["campaign"]:
-        units += _accepted(options["campaign"])
-    return _split(command, units, read, TO_HINGLISH, options)
-
-
-def _translated(record: ChatRecord | PairRecord) -> Unit:
-    original = record.source if isinstance(record, ChatRecord) else record.english
-    return Unit(original, [Example(TO_HINGLISH, *pair) for pair in pairs_of(record)])
-
-
-def _accepted(slug: str) -> list[Unit]:
+    if not options["campaign"]:
+        return units
     prepare_database()
-    campaign = lookups.campaign(slug)
-    if not TranslationSetup.objects.filter(campaign=campaign).exists():
-        raise Refusal(f"{slug} is not a translation campaign")
-    units = [
-        Unit(
-            current.translation.task.document.source,
-            [Example(TO_HINGLISH, b.source, b.text) for b in current.boxes if b.source and b.text],
-        )
-        for chunk in current_texts.in_chunks(
-            current_texts.counted(campaign, include_unreviewed=False)
-        )
-        for current in chunk
-    ]
-    if not units:
-        raise Refusal(f"{slug} has no accepted translations yet")
+    campaign = lookups.campaign(options["campaign"])
+    if not kinds.of(campaign).makes_translations:
+        raise Refusal(f"{campaign.slug} is not a translation campaign")
+    split, data = splitting.of(campaign), TrainedModel.Data.TRANSLATIONS
+    sides = units_by_split(campaign, split, data, task, multi_task=options.get("multi_task", False))
+    command.tell(f"Left out, since they are in the campaign's test split: {len(sides['test']):,}.")
+    if not (units := units + sides["train"] + sides["val"]):
+        raise Refusal(f"all accepted translations of {campaign.slug} are in its test split")
     return units
 
 

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser
 from collections.abc import Mapping
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,6 @@ from generation.ml.options import (
     BASE_MODEL,
     MAX_LENGTH,
     RECIPES,
-    SelectorRecipe,
     model_argument,
 )
 from generation.ml.text_models.settings import (
@@ -21,10 +19,9 @@ from generation.ml.text_models.settings import (
     DIRECTIONS,
     MULTI_VIEW_BASE,
     SENTENCE_ENCODER,
-    TEXT_MODEL_KINDS,
-    TO_HINGLISH,
     Tuning,
 )
+from generation.queue import trainings
 from panch.management import decoding, reading
 from panch.management.arguments import number, whole_number
 from panch.management.base import add_action
@@ -58,22 +55,9 @@ def add_kinds(parser: ArgumentParser) -> None:
 
 
 def settings(what: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    recipe: Any
-    if what in TEXT_MODEL_KINDS:
-        is_multi_view = options.get("multi_view")
-        if options.get("sentence_encoder") and not is_multi_view:
-            raise Refusal("--sentence-encoder is for --multi-view")
-        recipe = Tuning(sentence_encoder=SENTENCE_ENCODER if is_multi_view else None)
-        plain = {
-            "base": options["base"] or (MULTI_VIEW_BASE if is_multi_view else DEFAULT_BASE),
-            "task": options.get("direction", TO_HINGLISH),
-            "decoding": asdict(decoding.from_options(options)),
-        }
-    else:
-        recipe = RECIPES[options["preset"]] if what == "generator" else SelectorRecipe()
-        plain = {name: options[name] for name in ("base", "seed", "steps")}
-    changes = {name: options[name] for name in asdict(recipe) if options.get(name) is not None}
-    return plain | {"recipe": asdict(replace(recipe, **changes))}
+    if options.get("sentence_encoder") and not options.get("multi_view"):
+        raise Refusal("--sentence-encoder is for --multi-view")
+    return trainings.settings_for(what, options)
 
 
 def _generator(parser: ArgumentParser) -> None:
@@ -100,7 +84,7 @@ def _selector(parser: ArgumentParser) -> None:
 
 def _summarizer(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", type=Path, nargs="+", metavar="FILE", help="chats or sources, with summaries")
+    add("files", type=Path, nargs="*", metavar="FILE", help="chats or sources, with summaries")
     add(
         "--direction",
         choices=DIRECTIONS,
@@ -121,7 +105,6 @@ def _summarizer(parser: ArgumentParser) -> None:
 def _translator(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("files", type=Path, nargs="*", metavar="FILE", help="translated chats, or a table of pairs")
-    add("--campaign", metavar="SLUG", help="learn from its accepted translations")
     _text_model(parser)
 
 
@@ -146,6 +129,7 @@ def _on_sentences(parser: ArgumentParser) -> None:
 def _text_model(parser: ArgumentParser) -> None:
     add, usual = parser.add_argument, Tuning()
     _network(parser, None, f"{DEFAULT_BASE}, or {MULTI_VIEW_BASE} for multi-view")
+    add("--campaign", metavar="SLUG", help="its accepted translations, less the test split")
     add("--validation", type=Path, metavar="FILE", help="default: a tenth is held out")
     add("--epochs", type=whole_number(1, 10**4), help=f"default: {usual.epochs}")
     add("--batch-size", type=whole_number(1, 10**5), help=f"default: {usual.batch_size}")

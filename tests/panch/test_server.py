@@ -12,13 +12,16 @@ import psutil
 import pytest
 
 from annotation.accounts import credentials
-from annotation.models import Campaign, Revision
+from annotation.models import Campaign, Revision, Task
 from annotation.setup import campaigns
-from generation.models import Candidate, Heartbeat, Job
+from corpora.chats import import_chats
+from generation.models import Candidate, Heartbeat, Job, Training
 from generation.overgeneration import runs
+from generation.queue import trainings
 from tests.support.models import SENTENCES, SENTENCES_FILE
 from tests.support.services import eventually, free_port, has_ended
 from tests.support.study import Script, at_once, campaign_of, corpus_of, counted, record, team
+from tests.support.translation import chat
 
 
 def test_sixteen_annotators_on_two_servers_leave_every_task_with_five_votes(site, database):
@@ -70,6 +73,30 @@ def test_work_queued_while_redis_is_down_is_done_once_it_is_up(site, sqlite, red
     assert eventually(lambda: runs.progress(corpus.runs.get()).done) == 1
     beats = Heartbeat.objects.order_by("role").values_list("role", "queues")
     assert list(beats) == [("sweeper", []), ("worker", ["gpu", "default"])]
+
+
+def test_a_long_training_holds_up_no_other_job_and_its_worker_ends_with_it(
+    site, sqlite, tiny_model
+):
+    site.environment["DATABASE_URL"] = sqlite
+    pairs = site.folder / "pairs.jsonl"
+    pairs.write_text("\n".join(json.dumps({"source": s, "summary": s[:30]}) for s in SENTENCES))
+    server, _ = site.serve("serve")
+    options = ["--base", tiny_model, "--steps", 10**6, "--out", site.folder / "out", "--queue"]
+    site.run("train", "generator", pairs, *options)
+    training = eventually(Training.objects.exclude(seconds_left=None).first)
+    family = psutil.Process(server.pid).children()
+    [trainer] = [child for child in family if child.cmdline()[-1] == "training"]
+
+    corpus = corpus_of([record("a")])
+    site.run("generate", "--corpus", "news", "--model", tiny_model, "--lengths", 3)
+    import_chats("chats", [chat("a")])
+    site.run("campaign", "create", "chats", "--kind", "translation", "--corpus", "chats")
+    eventually(lambda: runs.progress(corpus.runs.get()).done and Task.objects.exists())
+    assert (training.job.state, training.job.attempt) == ("running", 1)
+
+    trainings.cancel(training)
+    eventually(lambda: has_ended(trainer))
 
 
 def test_generate_wait_works_alone_in_an_empty_home(new_site, tiny_model):

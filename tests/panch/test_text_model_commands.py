@@ -196,11 +196,11 @@ def test_a_cancelled_job_resumes(sqlite, panch, train, file_of, out, monkeypatch
             "on_save",
             lambda *_, **__: trainings.cancel(Training.objects.get()),
         )
-        work("gpu")
+        work("training")
     assert "Cancelled" in panch("trainings").out
 
     assert train(*command).code == 0
-    work("gpu")
+    work("training")
     listed = panch("trainings").out.split("Training 2, a translator")[1]
     assert all(part in listed for part in ("Done", "Resuming after step 1", "Step 3 of 3"))
     assert not (out / trainings.PAIRS_FILE).exists()

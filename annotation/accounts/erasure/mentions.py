@@ -19,6 +19,8 @@ from annotation.models import (
     Person,
     Release,
     Review,
+    Split,
+    TrainedModel,
 )
 from annotation.releases.making import DELETED
 from generation.models import Metric, Run, System
@@ -35,6 +37,7 @@ PROSE: tuple[tuple[Any, str, str], ...] = (
     (Flag, "reason", "assignment__member__campaign"),
     (Review, "note", "reviewer__campaign"),
     (Comment, "text", "review__reviewer__campaign"),
+    (TrainedModel, "name", "campaign"),
     (Run, "imported_from", "corpus__campaigns"),
     (System, "imported_from", "corpus__campaigns"),
     (System, "first_name", "corpus__campaigns"),
@@ -46,7 +49,10 @@ def campaigns_of(person: Person) -> QuerySet[Campaign]:
         Q(pk__in=rows.values("campaign"))
         for rows in (person.memberships.all(), Guideline.objects.filter(author=person))
     )
-    return Campaign.objects.filter(joined | wrote_for).order_by("pk")
+    own = Campaign.objects.filter(joined | wrote_for)
+    # A test campaign takes its title from the campaign whose translations it holds.
+    tests = Q(pk__in=Split.objects.filter(taken_from__in=own).values("campaign"))
+    return Campaign.objects.filter(joined | wrote_for | tests).order_by("pk")
 
 
 def names_of(person: Person) -> set[str]:

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from annotation.kinds.rating import setup
-from annotation.models import RatingSetup
+from annotation.models import Person, RatingSetup
 from annotation.setup import model_choices
 from annotation.setup.shared_forms import SharedForm
 from generation.ml.options import MAX_BEAM
@@ -15,7 +15,7 @@ from generation.models.systems import MAX_NAME_LENGTH
 
 class RunForm(forms.Form):
     prefix = "run"
-    model = forms.ChoiceField(help_text="An admin decides which models are offered.")
+    model = forms.ChoiceField(help_text="Those that an admin offers, and your own.")
     name = forms.CharField(
         required=False,
         max_length=MAX_NAME_LENGTH,
@@ -29,14 +29,16 @@ class RunForm(forms.Form):
         required=False, min_value=1, max_value=MAX_BEAM, help_text="1 is quickest."
     )
 
-    def __init__(self, data: Any = None) -> None:
+    def __init__(self, data: Any = None, *, person: Person) -> None:
         super().__init__(data, label_suffix="")
-        self.offered = model_choices.text_models()
+        self.offered = model_choices.summarisers(person)
         model: Any = self.fields["model"]
         model.choices = [(name, offer.label) for name, offer in self.offered.items()]
 
     def clean_model(self) -> str:
-        return self.offered[self.cleaned_data["model"]].model
+        offer = self.offered[self.cleaned_data["model"]]
+        self.cleaned_data["model_name"] = offer.name
+        return offer.model
 
 
 class MetricForm(forms.Form):

@@ -16,6 +16,7 @@ from annotation.errors import NotAllowed
 from annotation.models import Campaign, Person
 from annotation.setup import documents
 from annotation.setup.model_choices import METRIC_LABELS
+from corpora.errors import Refusal
 from corpora.models import Corpus
 from generation.ml.metrics import catalog
 from generation.ml.text_models.settings import Decoding
@@ -50,8 +51,18 @@ def _logged(act: Callable[..., str]) -> Callable[..., str]:
 
 
 @_logged
-def run(corpus: Corpus, *, model: str, name: str = "", direction: str = "", **decoding: Any) -> str:
-    system = writing.start(corpus, model, Decoding(**decoding), name=name, direction=direction)
+def run(corpus: Corpus, *, model: str, **options: Any) -> str:
+    """`options` are those of `writing.start`, and the fields of a Decoding."""
+    named = {one: options.pop(one, "") for one in ("name", "direction", "model_name")}
+    reads_hinglish = writing.direction_of(model, named["direction"]) != System.Direction.E2E
+    is_being_translated = corpus.campaigns.exclude(translation_setup=None).exists()
+    imported = corpus.documents.filter(has_translation=True)
+    if reads_hinglish and is_being_translated and not imported.exists():
+        raise Refusal(
+            "these chats were imported without a Hinglish translation; to use a campaign's, make "
+            "its test campaign on its Training page, or with `panch campaign test-split`"
+        )
+    system = writing.start(corpus, model, Decoding(**options), **named)
     return f"The system {system.name} is queued for the workers."
 
 

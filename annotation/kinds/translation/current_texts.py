@@ -10,6 +10,8 @@ from django.db.models.functions import Coalesce
 
 from annotation.models import Campaign, Segment, TagCorrection, Translation, Version
 from annotation.models.translations import COUNTED, InitialText
+from corpora.formats.chats import ChatRecord
+from corpora.formats.turns import Turn
 
 PER_CHUNK = 200
 
@@ -44,6 +46,19 @@ class CurrentText:
     @property
     def initial_text(self) -> InitialText | None:
         return getattr(self.translation.assignment, "initial_text", None)
+
+    def as_record(self) -> ChatRecord:
+        chat = self.translation.task.document
+        return ChatRecord(
+            place=f"chat {chat.external_id}",
+            id=chat.external_id,
+            has_own_id=True,
+            turns=[Turn(box.speaker, box.source) for box in self.turns],
+            summary=chat.summary,
+            translation=[box.text for box in self.turns],
+            translated_summary=self.summary.text,
+            other_summaries=chat.other_summaries,
+        )
 
 
 def counted(campaign: Campaign, *, include_unreviewed: bool) -> QuerySet[Translation]:

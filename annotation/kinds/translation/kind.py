@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rest_framework import serializers
@@ -11,6 +11,7 @@ from annotation.kinds.base import Kind
 from annotation.kinds.translation import (
     analysis,
     boxes,
+    current_texts,
     erasure,
     preparation,
     reviews,
@@ -33,6 +34,7 @@ from annotation.models import (
     TranslationSetup,
 )
 from annotation.models.translations import MachineTranslation
+from corpora.formats.chats import ChatRecord
 from corpora.signals import chats_stored
 
 REVIEW_RETRY_SECONDS = 30
@@ -52,12 +54,21 @@ class TranslationKind(Kind):
     # Translators work at their own pace, and a lease holds only one chat.
     default_lease_minutes = 24 * 60
     has_review = True
+    makes_translations = True
     fields = boxes.Boxes()
     answer_noun = "translation"
     simulated_tag = "Model-written"
 
     def tables(self, campaign: Campaign) -> Mapping[str, Any]:
         return TABLES
+
+    def translated_ids(self, campaign: Campaign) -> list[str]:
+        accepted = current_texts.counted(campaign, include_unreviewed=False)
+        return list(accepted.values_list("task__document__external_id", flat=True).distinct())
+
+    def translated_chats(self, campaign: Campaign) -> Iterator[ChatRecord]:
+        accepted = current_texts.counted(campaign, include_unreviewed=False)
+        return (one.as_record() for chunk in current_texts.in_chunks(accepted) for one in chunk)
 
     def connect_signals(self) -> None:
         seats_changed.connect(self._counted_answers_changed)
@@ -70,8 +81,8 @@ class TranslationKind(Kind):
     def add_tasks(self, campaign: Campaign) -> None:
         preparation.request(campaign)
 
-    def settings_form(self, campaign: Campaign, data: Any) -> setup.SetupForm:
-        return setup.SetupForm(data, initial=setup.current(campaign))
+    def settings_form(self, campaign: Campaign, data: Any, person: Person) -> setup.SetupForm:
+        return setup.SetupForm(data, initial=setup.current(campaign), person=person)
 
     def save_settings(self, campaign: Campaign, values: dict[str, Any], *, by: Person) -> None:
         setup.save(campaign, values, by=by)

@@ -84,9 +84,10 @@ class SetupForm(SharedForm):
         help_text="From 0 to 1. Below 1, the other chats are a control group in the statistics.",
     )
 
-    def __init__(self, data: Any, *, initial: dict[str, Any]) -> None:
+    def __init__(self, data: Any, *, initial: dict[str, Any], person: Person | None = None) -> None:
         super().__init__(data, initial=initial, label_suffix="")
-        cast(TranslationModelField, self.fields["draft_model"]).offer(initial["draft_model"])
+        field = cast(TranslationModelField, self.fields["draft_model"])
+        field.offer(initial["draft_model"], person)
 
     def clean_draft_share(self) -> Any:
         share = self.cleaned_data["draft_share"]

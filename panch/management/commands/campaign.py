@@ -9,8 +9,11 @@ from annotation.accounts import consent
 from annotation.models import Campaign
 from annotation.monitoring import progress
 from annotation.setup import campaigns, lifecycle, markup
+from annotation.stats import splits
+from annotation.training import held_out, splitting
 from corpora.errors import Refusal
 from panch.management import kind_flags, lookups
+from panch.management.arguments import whole_number
 from panch.management.base import DatabaseCommand, add_action
 
 EXAMPLE = "panch campaign create pilot --kind admissibility --corpus news --overlap 5"
@@ -73,6 +76,18 @@ class Command(DatabaseCommand):
         asking.add_argument(
             "--minor", action="store_true", help="do not ask those who have agreed, as for a typo"
         )
+        testing = add_action(
+            actions,
+            "test-split",
+            "Make a rating campaign of the test split's translations, and print its slug.\n"
+            "Run again, it adds the chats that were accepted since.",
+            "panch campaign test-split chats",
+        )
+        testing.add_argument("slug", metavar="SLUG")
+        testing.add_argument(
+            "--split", metavar="SHARES", help="such as 80/10/10 (default: the campaign's)"
+        )
+        testing.add_argument("--seed", type=whole_number(0, 2**53), help="of the split")
         for name, move in lifecycle.MOVES.items():
             summary = f"{name.capitalize()} a campaign. {move.effect}"
             action = add_action(actions, name, summary, f"panch campaign {name} pilot")
@@ -88,6 +103,8 @@ class Command(DatabaseCommand):
             self.show(lookups.campaign(options["slug"]))
         elif action == "consent":
             self.set_consent(lookups.campaign(options["slug"]), options["file"], options["minor"])
+        elif action == "test-split":
+            self.test_split(lookups.campaign(options["slug"]), options["split"], options["seed"])
         elif move := lifecycle.MOVES.get(action):
             lifecycle.move(lookups.campaign(options["slug"]), action)
             self.tell(f"{move.done} {options['slug']}. {move.effect}")
@@ -108,6 +125,19 @@ class Command(DatabaseCommand):
         for step in kind_flags.next_steps(campaign):
             self.tell(step)
         self.tell(f"Add people with: panch member add NAME... --campaign {slug}")
+
+    def test_split(self, campaign: Campaign, shares: str | None, seed: int | None) -> None:
+        split = splitting.of(campaign)
+        try:
+            chosen = splits.parse_shares(shares) if shares else tuple(split.shares)
+        except ValueError as error:
+            raise Refusal(f"--split: {error}") from error
+        with transaction.atomic():
+            seed = split.seed if seed is None else seed
+            splitting.change(campaign, seed=seed, shares=chosen, by=None)
+            filled = held_out.fill(campaign, by=None)
+        self.stdout.write(filled.campaign.slug)
+        self.tell(filled.message)
 
     def set_consent(self, campaign: Campaign, file: Path, is_minor: bool) -> None:
         try:

@@ -56,7 +56,7 @@ class Command(PanchCommand):
             prepare_folder(out)
             if options["queue"]:
                 prepare_database()
-                training = trainings.queue(what, examples, out, settings)
+                training = trainings.queue(what, examples, out.resolve(), settings)
                 self.tell(
                     f"Training {training.pk} is queued; `panch trainings` shows its progress."
                 )

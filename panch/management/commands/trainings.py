@@ -21,6 +21,7 @@ class Command(DatabaseCommand):
         if action:
             trainings.cancel(lookups.training(number))
         shown = Training.objects.filter(pk=number) if action else Training.objects.order_by("pk")
+        shown = shown.filter(deleted_at=None)
         for training in shown.select_related("job"):
             self.stdout.write(f"Training {training.pk}, a {training.kind} into {training.out}")
             for line in (trainings.state(training), *training.notes, training.curve):

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from http.cookies import SimpleCookie
 
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.timezone import now
 
@@ -93,9 +94,17 @@ def build(kind, word=PRIVATE):
             name=PRIVATE, choices=asdict(Choices()), job=Job.objects.create(), made_at=now()
         ),
         "training": Training.objects.create(
-            kind="generator", settings={}, job=Job.objects.create()
+            kind="generator",
+            out=str(settings.MODELS_FOLDER / "trained" / "generator-0"),
+            settings={"base": word},
+            notes=[word],
+            job=Job.objects.create(),
         ),
     }
+    sizes = {"train": 2, "val": 1, "test": 1}
+    rows["model"] = campaign.trained_models.create(
+        owner=lead, training=rows["training"], name=word, data="corpus", sizes=sizes
+    )
     if kind == JUDGED:
         rows["run"] = runs.start(campaign.corpus, model="starter", lengths=[7], beam=None)[0]
         rows["tryout"] = tryouts.start(campaign, word, Generator("starter", [7], 1), by=lead)

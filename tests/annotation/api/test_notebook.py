@@ -30,7 +30,7 @@ def token_of_newcomer(link, name):
 
 
 def test_the_script_runs_a_study_from_upload_to_export(site):
-    [script] = re.findall(r"```python\n(.*?)```", DOC.read_text(), re.DOTALL)
+    script = re.findall(r"```python\n(.*?)```", DOC.read_text(), re.DOTALL)[0]
     (site.folder / "news.csv").write_text(WITH_CANDIDATES)
     server, address = site.serve("serve")
     set_up = eventually(lambda: re.search(r"http\S+/invite/\w+/", site.output(server)))[0]

@@ -121,7 +121,8 @@ def test_model_jobs_go_only_to_a_gpu_while_one_is_alive_and_then_to_the_others(d
 
 
 @pytest.mark.parametrize(
-    ("device", "heard"), [("CPU", "gpu,default"), ("NVIDIA H100", "gpu,default,cuda")]
+    ("device", "heard"),
+    [("CPU", "gpu,default,training"), ("NVIDIA H100", "gpu,default,training,cuda,cuda-training")],
 )
 def test_only_a_worker_with_a_gpu_listens_for_those_jobs(device, heard, monkeypatch):
     started = []
@@ -130,3 +131,21 @@ def test_only_a_worker_with_a_gpu_listens_for_those_jobs(device, heard, monkeypa
     monkeypatch.setattr(workers.app, "start", started.extend)
     workers.run("one", jobs.QUEUES)
     assert f"--queues={heard}" in started
+
+
+@pytest.mark.parametrize(
+    ("flags", "taken"),
+    [
+        ([], ["gpu", "default", "training"]),
+        (["--queues", "gpu"], ["gpu", "training"]),
+        (["--queues", "gpu", "--no-training"], ["gpu"]),
+        (["--queues", "training"], ["training"]),
+        (["--queues", "training", "--no-training"], []),
+    ],
+)
+def test_a_worker_for_models_also_trains_unless_told_not_to(
+    flags, taken, sqlite, panch, monkeypatch
+):
+    started = []
+    monkeypatch.setattr(workers, "run", lambda _, queues: started.extend(queues))
+    assert (panch("worker", *flags).code, started) == (0 if taken else 1, taken)

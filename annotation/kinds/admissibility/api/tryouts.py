@@ -56,7 +56,8 @@ def start_tryout(call: Call, campaign: Campaign) -> object:
 
     It cancels your earlier try, if that is still under way.
     """
-    make = partial(tryout_forms.TryoutForm, initial=tryout_forms.initial(campaign, None))
+    initial = tryout_forms.initial(campaign, None, call.person)
+    make = partial(tryout_forms.TryoutForm, person=call.person, initial=initial)
     chosen = filled(make, call.body).cleaned_data
     return tryouts.start(campaign, chosen["source"], chosen["generator"], by=call.person)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from annotation.models import Campaign, Tryout
+from annotation.models import Campaign, Person, Tryout
 from annotation.setup import generation, model_choices
 from annotation.setup.forms import GeneratorForm
 from generation.ml import options
@@ -21,6 +21,10 @@ class TryoutForm(GeneratorForm):
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
     )
 
+    def __init__(self, data: Any = None, **more: Any) -> None:
+        super().__init__(data, **more)
+        self.fields.pop("selector", None)  # a try runs none
+
     def clean(self) -> None:
         super().clean()
         if chosen := self.cleaned_data["generator"]:
@@ -31,12 +35,12 @@ class TryoutForm(GeneratorForm):
                 )
 
 
-def initial(campaign: Campaign, tryout: Tryout | None) -> dict[str, Any]:
+def initial(campaign: Campaign, tryout: Tryout | None, person: Person) -> dict[str, Any]:
     """The last try's settings, or else the campaign's."""
     like = tryout or generation.generating_run(campaign)
     if like is None:
         return {"lengths": "7-13", "fast": True}
-    names = {offer.model: name for name, offer in model_choices.offered().items()}
+    names = {offer.model: name for name, offer in model_choices.offered(person).items()}
     return {
         "source": tryout and tryout.source,
         "generator": names.get(like.model, options.STARTER),

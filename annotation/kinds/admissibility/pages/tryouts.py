@@ -23,7 +23,8 @@ def page(request: HttpRequest, campaign: Campaign, pk: int | None = None) -> Htt
     own = campaign.tryouts.filter(author=person).select_related("job").order_by("-pk")
     tryout = None if pk is None else get_object_or_404(own, pk=pk)
     data = request.POST if request.method == "POST" else None
-    form = tryout_forms.TryoutForm(data, initial=tryout_forms.initial(campaign, tryout))
+    initial = tryout_forms.initial(campaign, tryout, person)
+    form = tryout_forms.TryoutForm(data, person=person, initial=initial)
     if form.is_valid():
         source, generator = form.cleaned_data["source"], form.cleaned_data["generator"]
         return redirect(

@@ -26,6 +26,7 @@ class SystemShape:
     total: int = at("progress.total")
     cut: int = at("progress.counts.cut", "Chats that the model read only in part.")
     cut_short: int = at("progress.counts.cut_short", "Summaries that ended at the token limit.")
+    skipped: int = at("progress.counts.skipped", "Chats that its model was trained on.")
     is_under_way: bool = at("progress.is_under_way")
     seconds_left: float | None = at("progress.seconds_left")
     error: str = at("progress.error")
@@ -88,7 +89,7 @@ def list_systems(call: Call, campaign: Campaign) -> object:
 @routes.post("systems/", Done, body=NewSystem)
 def run_system(call: Call, campaign: Campaign) -> object:
     """Have a model summarise the chats."""
-    chosen = filled(forms.RunForm, call.body).cleaned_data
+    chosen = filled(partial(forms.RunForm, person=call.person), call.body).cleaned_data
     return {"message": systems.run(campaign, call.person, **chosen)}
 
 

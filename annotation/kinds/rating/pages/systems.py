@@ -41,7 +41,7 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "has_begun": setup.has_begun(campaign),
         "obstacle": documents.obstacle(campaign, actor(request), even_if_over=True),
         "setup_form": forms.SetupForm(None, rating_setup),
-        "run_form": forms.RunForm(),
+        "run_form": forms.RunForm(person=actor(request)),
         "metric_form": forms.MetricForm(),
         **imports.LIMITS,
     }
@@ -73,7 +73,8 @@ def _changes_corpus(act: Callable[..., str]) -> View:
 @routes.post("systems/run/", "run-system")
 @_changes_corpus
 def run(request: HttpRequest, campaign: Campaign) -> str:
-    return systems.run(campaign, actor(request), **_cleaned(forms.RunForm(request.POST)))
+    form = forms.RunForm(request.POST, person=actor(request))
+    return systems.run(campaign, actor(request), **_cleaned(form))
 
 
 @routes.post("systems/<int:pk>/rename/", "rename-system")

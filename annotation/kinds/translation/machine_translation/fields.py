@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from annotation.models import Person
 from annotation.setup import model_choices
 from generation.models.candidates import without_path
 
@@ -15,8 +16,8 @@ class TranslationModelField(forms.ChoiceField):
     widget = forms.RadioSelect
     models: dict[str, str]
 
-    def offer(self, present: str) -> None:
-        offers = model_choices.text_models()
+    def offer(self, present: str, person: Person | None) -> None:
+        offers = model_choices.translators(person)
         choices = {"": "None: translators write freely"}
         choices |= {key: offer.label for key, offer in offers.items()}
         self.models = {"": ""} | {key: offer.model for key, offer in offers.items()}

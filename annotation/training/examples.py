@@ -1,0 +1,172 @@
+"""What a model learns from: a campaign's documents or translations, less the test split."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from annotation import kinds
+from annotation.models import Campaign, Split, TrainedModel
+from annotation.releases.privacy import Redactor
+from annotation.setup import documents
+from annotation.training import splitting
+from corpora.errors import Refusal
+from corpora.formats.chats import ChatRecord
+from corpora.formats.parallel import PairRecord, pairs_of
+from corpora.formats.summarising import SummaryExample, in_direction
+from corpora.formats.turns import Turn
+from corpora.models import Utterance
+from generation.ml.text_models import examples
+from generation.ml.text_models.examples import Example, Unit
+from generation.ml.text_models.settings import TO_ENGLISH, TO_HINGLISH
+
+Data = TrainedModel.Data
+NEEDS = {
+    "e2e": "a summary",
+    "h2e": "a translation and a summary",
+    "h2h": "a translation and a translated summary",
+    TO_HINGLISH: "a translation",
+}
+
+
+@dataclass(frozen=True)
+class Material:
+    rows: Sequence[Sequence[Any]]  # as a trainer takes them
+    sizes: dict[str, int]  # different documents, by split
+    originals: list[str]  # the English of every document in the rows
+
+
+def ids(campaign: Campaign, data: str) -> list[str]:
+    if data == Data.TRANSLATIONS:
+        return kinds.of(campaign).translated_ids(campaign)
+    return list(documents.of(campaign).values_list("external_id", flat=True))
+
+
+def chats(campaign: Campaign, data: str) -> Iterator[ChatRecord]:
+    return _accepted(campaign) if data == Data.TRANSLATIONS else _imported(campaign)
+
+
+def to_summarise(record: SummaryExample, direction: str, *, multi_task: bool) -> Unit:
+    pairs = pairs_of(record.chat) if multi_task and record.chat else []
+    # Each teaches what its direction lacks: to read Hinglish, or to write it.
+    translations = [
+        Example(TO_ENGLISH, hinglish, english)
+        if direction == "h2e"
+        else Example(TO_HINGLISH, english, hinglish)
+        for english, hinglish in pairs
+    ]
+    summary = Example(direction, record.source, record.summary)
+    return Unit(record.chat.source if record.chat else record.source, [summary, *translations])
+
+
+def to_translate(record: ChatRecord | PairRecord) -> Unit:
+    original = record.source if isinstance(record, ChatRecord) else record.english
+    return Unit(original, [Example(TO_HINGLISH, *pair) for pair in pairs_of(record)])
+
+
+def units_by_split(
+    campaign: Campaign, split: Split, data: str, task: str, *, multi_task: bool = False
+) -> dict[str, list[Unit]]:
+    """The chats that have what the task needs. A text that is in the test split is only there."""
+
+    def unit(chat: ChatRecord) -> Unit:
+        if task == TO_HINGLISH:
+            return to_translate(chat)
+        record = in_direction(chat, task)
+        if not (record.source and record.summary):
+            return Unit(chat.source, [])
+        return to_summarise(record, task, multi_task=multi_task)
+
+    found = [(chat.id, unit(chat)) for chat in chats(campaign, data)]
+    if not found:
+        raise Refusal(f"the campaign {campaign.slug} has no accepted translations yet")
+    if not any(one.examples for _, one in found):
+        raise Refusal(f"this needs chats with {NEEDS[task]}, and {Data(data).label} have none")
+    return _by_split(campaign, split, found)
+
+
+def for_text_model(
+    campaign: Campaign, split: Split, data: str, task: str, *, multi_task: bool, seed: int
+) -> Material:
+    sides = units_by_split(campaign, split, data, task, multi_task=multi_task)
+    units = _enough(sides, f"chats with {NEEDS[task]}")
+    if multi_task and all(len(one.examples) == 1 for one in units):
+        raise Refusal("multi-task also trains translation, and no chat has a translation")
+    held = {one.key for one in sides["val"]}
+    has_both = held and any(one.key not in held for one in units)
+    validation = sides["val"] if has_both else examples.hold_out(units, seed)
+    training = examples.apart_from(units, validation)
+    sizes = _sizes(sides | {"train": training, "val": validation})
+    rows = examples.flatten(training, validation, task)
+    return Material(rows, sizes, [one.original for one in units])
+
+
+def for_sentences(campaign: Campaign, split: Split) -> Material:
+    """A generator's or a selector's trainer holds out pairs by itself, so it gets both splits."""
+    rows = documents.of(campaign).exclude(summary="")
+    found = [
+        (id, Unit(source, [Example("", source, summary)]))
+        for id, source, summary in rows.values_list("external_id", "source", "summary")
+    ]
+    if not found:
+        raise Refusal("this needs sentences with a reference summary, and the campaign has none")
+    sides = _by_split(campaign, split, found)
+    units = _enough(sides, "sentences with a reference summary")
+    pairs = [(one.source, one.target) for unit in units for one in unit.examples]
+    return Material(pairs, _sizes(sides), [])
+
+
+def _by_split(
+    campaign: Campaign, split: Split, found: Sequence[tuple[str, Unit]]
+) -> dict[str, list[Unit]]:
+    # From all documents, since a test chat may be translated only after its twin was learnt.
+    every = documents.of(campaign).values_list("external_id", "source")
+    tested = {Unit(text, []).key for id, text in every if splitting.side(split, id) == "test"}
+    sides: dict[str, list[Unit]] = {"train": [], "val": [], "test": []}
+    for id, unit in found:
+        if unit.examples:
+            sides["test" if unit.key in tested else splitting.side(split, id)].append(unit)
+    return sides
+
+
+def _enough(sides: dict[str, list[Unit]], what: str) -> list[Unit]:
+    units = sides["train"] + sides["val"]
+    if (count := len({one.key for one in units})) < 2:
+        raise Refusal(
+            f"training takes at least two different {what} outside the test split, "
+            f"and there {'is one' if count else 'are none'}"
+        )
+    return units
+
+
+def _sizes(sides: dict[str, list[Unit]]) -> dict[str, int]:
+    return {name: len({one.key for one in units}) for name, units in sides.items()}
+
+
+def _accepted(campaign: Campaign) -> Iterator[ChatRecord]:
+    """Members' e-mail addresses and Prolific ids are masked, since erasure cannot reach a copy."""
+    masked = partial(Redactor(campaign, None).typed, place="")
+    for chat in kinds.of(campaign).translated_chats(campaign):
+        yield replace(
+            chat,
+            translation=[*map(masked, chat.translation or [])],
+            translated_summary=masked(chat.translated_summary),
+        )
+
+
+def _imported(campaign: Campaign) -> Iterator[ChatRecord]:
+    stored, turns = list(documents.of(campaign)), defaultdict(list)
+    rows = Utterance.objects.filter(document__corpus=campaign.corpus_id).order_by("position")
+    for pk, *turn in rows.values_list("document", "speaker", "text", "translation"):
+        turns[pk].append(turn)
+    for chat in stored:
+        yield ChatRecord(
+            place=f"chat {chat.external_id}",
+            id=chat.external_id,
+            has_own_id=True,
+            turns=[Turn(speaker, text) for speaker, text, _ in turns[chat.pk]],
+            summary=chat.summary,
+            translation=[text for *_, text in turns[chat.pk]] if chat.has_translation else None,
+            translated_summary=chat.translated_summary,
+        )
