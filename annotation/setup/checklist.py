@@ -5,7 +5,7 @@ from django.template.defaultfilters import pluralize
 from annotation import kinds
 from annotation.kinds.base import Step
 from annotation.models import Campaign, Member, Task
-from annotation.setup import guidelines
+from annotation.setup import generation, guidelines
 
 
 def steps(campaign: Campaign) -> list[Step]:
@@ -24,7 +24,9 @@ def _documents(campaign: Campaign) -> Step:
     state = (
         f"{ready:,} task{pluralize(ready, ' is,s are')} ready." if ready else "No task is ready."
     )
-    if kinds.of(campaign).is_preparing(campaign):
+    if generation.awaits_generator(campaign):
+        state += " Choose a generator to write the candidates."
+    elif kinds.of(campaign).is_preparing(campaign):
         state += " Each document becomes one as a worker gets to it, also after the launch."
     return Step("Documents", "documents", state, ready > 0)
 

@@ -13,7 +13,7 @@ from annotation.setup.from_upload import Plan
 from corpora.formats.files import without_endings
 from generation.ml import options
 
-OWN = "own"
+OWN, LATER = "own", "later"  # the choices of a generator that start none
 
 
 class GeneratorForm(forms.Form):
@@ -61,7 +61,7 @@ class GeneratorForm(forms.Form):
         self.cleaned_data["generator"] = None
         chosen = self.selectors.get(self.cleaned_data.get("selector", ""))
         selector = self.cleaned_data["selector"] = chosen[1] if chosen else None
-        if model == OWN:
+        if model in (OWN, LATER):
             self.errors.pop("beam", None)  # the field is hidden and unused
             return
         try:
@@ -94,6 +94,10 @@ class CampaignForm(GeneratorForm):
             offered.sort(key=lambda kind: not kind.default_questions)
         initial = {"title": without_endings(upload.name)[: campaigns.MAX_TITLE_LENGTH]}
         super().__init__(data, person=person, own_label=own_label, initial=initial)
+        if counts.get("with_summary") and not has_candidates:
+            generator: Any = self.fields["generator"]
+            later = (LATER, "None yet, so that you can first train a generator on this file")
+            generator.choices = [*generator.choices, later]
         labels = [(kind.name, f"{capfirst(kind.name)}: {kind.description}") for kind in offered]
         _offer(self.fields["kind"], labels)
         chosen = next((kind for kind in offered if kind.name == self.data.get("kind")), offered[0])

@@ -61,6 +61,11 @@ def lacking_candidates(campaign: Campaign) -> QuerySet[Document]:
     return campaign.corpus.documents.filter(~has_task, ~Exists(usable), is_chat=False)
 
 
+def awaits_generator(campaign: Campaign) -> bool:
+    """Whether it has sentences only, so that no worker makes tasks until a lead asks for it."""
+    return not kinds.of(campaign).takes_chats and not campaign.candidate_sets.exists()
+
+
 def may_choose_generator(campaign: Campaign) -> bool:
     """A generator that has made tasks cannot change, so that all candidates are comparable."""
     run = generating_run(campaign)

@@ -40,6 +40,8 @@ def obstacle(campaign: Campaign, person: Person) -> str:
         return "the campaign is archived"
     if limit <= 0:
         return "this site’s admin has turned training off"
+    if splitting.of(campaign).taken_from_id:
+        return "this campaign holds another’s test split, which no model may learn from"
     if not bases_of(campaign):
         return "this site’s admin offers no base model for it"
     if access.trained_models(person).count() >= limit:

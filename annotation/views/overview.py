@@ -8,6 +8,7 @@ from annotation.accounts import access
 from annotation.models import Campaign, Member
 from annotation.monitoring import activity, progress
 from annotation.monitoring.forecast import forecast
+from annotation.setup import generation
 from annotation.views import kind_pages
 from annotation.views.generation import runs_context
 from annotation.views.live import render_live
@@ -38,7 +39,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "on_hold": sum(person.member.hold in PAUSES for person in people),
         "flagged": progress.open_reports(campaign),
         "is_judged": bool(campaign.questions),
-        "is_preparing": is_preparing,
+        "is_preparing": is_preparing and not generation.awaits_generator(campaign),
         **runs_context(campaign),
         **kind_pages.of(campaign).context(campaign),
     }

@@ -78,10 +78,17 @@ def fill_test_campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse
     return redirect("training", campaign.slug)
 
 
+def _refuse_if_deleted(**lookup: int) -> None:
+    """For a button on a page that was opened before the model was deleted."""
+    if not TrainedModel.objects.filter(**lookup).exists():
+        raise Refusal("that model has been deleted")
+
+
 def _button(act: Callable[..., str]) -> View:
     def view(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
-        model = access.trained_model(request.user, campaign, pk)
         with reporting(request):
+            _refuse_if_deleted(pk=pk)
+            model = access.trained_model(request.user, campaign, pk)
             messages.success(request, act(model, by=actor(request)))
         return redirect("training", campaign.slug)
 
@@ -118,7 +125,8 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 @routes.post("site/training/<int:pk>/delete/", "delete-training")
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     admin = access.admin(request.user)
-    model = get_object_or_404(TrainedModel, training=pk)
     with reporting(request):
+        _refuse_if_deleted(training=pk)
+        model = get_object_or_404(TrainedModel, training=pk)
         messages.success(request, trained.delete(model, by=admin))
     return redirect("trainings")

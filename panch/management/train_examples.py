@@ -20,7 +20,8 @@ from panch.management.base import PanchCommand, prepare_database
 Options = Mapping[str, Any]
 
 
-def for_summariser(command: PanchCommand, options: Options) -> list[Example]:
+def for_summariser(command: PanchCommand, options: Options) -> tuple[list[Example], list[str]]:
+    """The examples, and the English of each chat in them."""
     direction, multi_task = options["direction"], options["multi_task"]
 
     def read(path: Path) -> list[Unit]:
@@ -30,7 +31,7 @@ def for_summariser(command: PanchCommand, options: Options) -> list[Example]:
     units = _units(command, read, direction, options)
     if multi_task and all(len(one.examples) == 1 for one in units):
         raise Refusal("--multi-task also trains translation, and no chat has a translation")
-    return _split(command, units, read, direction, options)
+    return _split(command, units, read, direction, options), [one.original for one in units]
 
 
 def for_translator(command: PanchCommand, options: Options) -> list[Example]:

@@ -12,6 +12,7 @@ from corpora.formats.sources import read_pairs
 from generation.ml.training import curves
 from generation.progress import duration
 from generation.queue import trainings
+from generation.systems import learnt
 from panch.management import reading, train_examples, train_options
 from panch.management.base import PanchCommand, prepare_database
 
@@ -29,7 +30,7 @@ def prepare_folder(out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     names = [file.name for file in out.iterdir()]
     is_resumable = (out / curves.CHECKPOINT).exists() or (out / curves.TRAINER_FOLDER).exists()
-    unfinished = (curves.CHECKPOINT, trainings.PAIRS_FILE)
+    unfinished = (curves.CHECKPOINT, trainings.PAIRS_FILE, learnt.FILE)
     if not is_resumable and not all(name.startswith(unfinished) for name in names):
         raise Refusal(f"{out} is not empty; name a new folder, so that no model is lost")
 
@@ -52,8 +53,11 @@ class Command(PanchCommand):
             )
             tagger.save(out)
         else:
-            examples, settings = self.examples(what, options), train_options.settings(what, options)
+            examples, chats = self.examples(what, options)
+            settings = train_options.settings(what, options)
             prepare_folder(out)
+            if chats and options["campaign"]:  # whose split can still change
+                learnt.record(out, chats)
             if options["queue"]:
                 prepare_database()
                 training = trainings.queue(what, examples, out.resolve(), settings)
@@ -68,14 +72,15 @@ class Command(PanchCommand):
             (out / trainings.PAIRS_FILE).unlink(missing_ok=True)
         self.tell(f"Saved. Try it: panch {TRY[what]} FILE --model {out}")
 
-    def examples(self, what: str, options: dict[str, Any]) -> Sequence[Sequence[Any]]:
+    def examples(self, what: str, options: dict[str, Any]) -> tuple[Sequence[Any], list[str]]:
+        """A trainer's rows, and for a summariser the chats that they come from."""
         if what == "summarizer":
             return train_examples.for_summariser(self, options)
         if what == "translator":
-            return train_examples.for_translator(self, options)
+            return train_examples.for_translator(self, options), []
         files = options["files"]
         by_file = {f: reading.read(self, read_pairs, f, options) for f in dict.fromkeys(files)}
-        return [pair for file in files for pair in by_file[file]]
+        return [pair for file in files for pair in by_file[file]], []
 
     def show(self, curve: curves.Curve, seconds_left: float) -> None:
         self.tell(f"{curve}, {duration(seconds_left)} left." if seconds_left else f"{curve}.")

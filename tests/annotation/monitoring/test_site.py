@@ -11,7 +11,7 @@ from annotation.models import AuditEntry, Person
 from annotation.monitoring import site
 from generation.models import CandidateSet, Heartbeat, Job
 from generation.overgeneration import runs
-from generation.queue import broker, failures, heartbeats, jobs
+from generation.queue import broker, failures, heartbeats, jobs, trainings
 from tests.support.services import eventually
 from tests.support.study import at_once, campaign_of, corpus_of, record, team
 
@@ -54,7 +54,7 @@ def test_the_top_line_says_what_is_wrong_until_it_is_mended(database):
         page = client.get("/site/").text
         assert ("All is well" in page, "NVIDIA H100" in page) == (True, True)
     assert site.status().workers == []
-    assert [queue.waiting for queue in site.status().queues] == [2, 0]
+    assert [queue.waiting for queue in site.status().queues] == [2, 0, 0]
 
 
 def test_a_queue_with_no_worker_is_a_trouble_even_while_nothing_waits(sqlite):
@@ -62,6 +62,8 @@ def test_a_queue_with_no_worker_is_a_trouble_even_while_nothing_waits(sqlite):
     assert troubles() == ["No worker is running"]
     heartbeats.beat("worker", "w1", queues=["gpu"])
     assert troubles() == ["The queue “default” has no worker"]
+    trainings.JOB.enqueue()  # only that queue may be without one while it is empty
+    assert troubles()[1:] == ["The queue “training” has no worker"]
 
 
 def test_a_silent_worker_is_lost_and_later_forgotten(sqlite):

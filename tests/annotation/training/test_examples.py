@@ -5,9 +5,10 @@ from annotation.models import Translation
 from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.models import Corpus
-from generation.models import Training
+from generation.models import Run, System, Training
+from generation.systems import writing
 from tests.annotation.api.calling import as_lead
-from tests.support import study
+from tests.support import study, uploads
 from tests.support.people import client_of
 from tests.support.training import TEST, TRAIN, VAL, chats, rows_of, translated_campaign
 from tests.support.translation import campaign_of_chats, chat, review, translate, work
@@ -139,3 +140,28 @@ def test_the_command_leaves_the_test_split_out_too(campaign, panch, tmp_path, wh
     assert "test split: 2." in done.err
     learnt = (tmp_path / "out" / "pairs.json").read_text()
     assert [id for id in TRAIN + VAL + TEST if f"Yeh {id} hai." in learnt] == TRAIN + VAL
+
+
+def test_the_commands_summariser_skips_its_chats_even_after_the_split_has_changed(
+    campaign, panch, tmp_path, bases
+):
+    options = ["--campaign", "chats", "--base", bases / "t5", "--epochs", 1, "--direction", "h2e"]
+    assert panch("train", "summarizer", *options, "--out", tmp_path / "out").code == 0
+    slug = panch("campaign", "test-split", "chats", "--split", "0/0/1").out.strip()
+    assert panch("systems", "run", "--corpus", slug, "--model", tmp_path / "out").code == 0
+    chats = writing.chats_for(System.objects.get())
+    assert set(chats.values_list("external_id", flat=True)) == {*TEST}
+
+
+def test_a_file_of_pairs_can_be_trained_on_before_anything_is_generated(sqlite, bases):
+    client = uploads.creator()
+    rows = "".join(f"{id},The zoo has {id} goats.,Zoo has {id}\n" for id in TRAIN + TEST)
+    campaign = uploads.draft(client, f"id,source,summary\n{rows}", generator="later")
+    assert not Run.objects.exists()
+    chosen = {"kind": "generator", "data": "corpus", "base_model": "folder:roberta", "name": "m"}
+    client.post(f"/campaigns/{campaign.slug}/training/", chosen)
+    assert campaign.trained_models.get().sizes == {"train": 4, "val": 0, "test": 2}
+    overview = client.get(f"/campaigns/{campaign.slug}/").text
+    assert ("Choose a generator" in overview, "as a worker" in overview) == (True, False)
+    assert "Generate candidates" in client.get(f"/campaigns/{campaign.slug}/documents/").text
+    assert 'value="later"' not in client.get(uploads.send(client, uploads.SENTENCES).url).text

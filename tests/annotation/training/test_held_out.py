@@ -26,7 +26,7 @@ def test_the_test_splits_translations_feed_a_system_that_is_scored(lead, api):
     }
     assert {(m["scored"], m["total"]) for m in testing.rows("metrics/computed/")} == {(2, 2)}
 
-    assert "outside the test split" in testing.refusal("POST", "training/", {"name": "m"})[1]
+    assert "no model may learn" in testing.refusal("POST", "training/", {"name": "m"})[1]
     for either in (api, testing):
         assert either.refusal("PATCH", "training/split/", {"seed": 1})[0] == 409
 

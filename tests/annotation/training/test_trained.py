@@ -269,3 +269,12 @@ def test_the_bases_are_those_that_the_admin_allows(api, monkeypatch):
     body = {"name": "m", "multi_view": True}
     assert "needs a BART" in api.refusal("POST", "training/", body)[1]
     assert api.post("training/", **body, base_model="hub:facebook/bart-large")["multi_view"]
+
+
+def test_a_page_that_still_shows_a_deleted_model_is_told_so(lead, api, start):
+    model = start()
+    api("DELETE", f"training/{model['id']}/")
+    pressed = [(lead.person, f"{PAGE}{model['id']}/{verb}/") for verb in ("resume", "delete")]
+    pressed.append((admin(), f"/site/training/{Training.objects.get().pk}/delete/"))
+    for person, address in pressed:
+        assert "That model has been deleted." in client_of(person).post(address, follow=True).text
