@@ -16,9 +16,10 @@ import redis
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from generation.models import Candidate
+from generation.models import Candidate, Training
+from generation.queue import trainings
 from tests.support.databases import administer, connected_to
-from tests.support.models import SENTENCES_FILE
+from tests.support.models import SENTENCES, SENTENCES_FILE
 from tests.support.services import Server, eventually, free_port, program
 from tests.support.study import Script
 
@@ -80,6 +81,14 @@ def test_the_services_run_a_study(site, empty_database, redis_url, tiny_model):
     for service in running:
         eventually(lambda service=service: is_healthy(service))
 
+    pairs = site.folder / "pairs.jsonl"
+    pairs.write_text("\n".join(json.dumps({"source": s, "summary": s[:30]}) for s in SENTENCES))
+    endless = ["--base", tiny_model, "--steps", 10**6, "--out", site.folder / "out", "--queue"]
+    site.run("train", "generator", pairs, *endless)
+    start("trainer")
+    with connected_to(empty_database):
+        eventually(Training.objects.exclude(seconds_left=None).exists)
+
     site.run("import", SENTENCES_FILE, "--corpus", "news")
     site.run("generate", "--corpus", "news", "--model", tiny_model, "--lengths", "7", "--wait")
     site.run("campaign", "create", "pilot", "--kind", "admissibility", "--corpus", "news")
@@ -87,6 +96,7 @@ def test_the_services_run_a_study(site, empty_database, redis_url, tiny_model):
     assert Script(f"http://127.0.0.1:{port}", key, "pilot").step() == "assigned"
     with connected_to(empty_database):
         assert Candidate.objects.exists()
+        assert trainings.cancel(Training.objects.get()), "it was under way all the while"
 
     secret = secrets.token_hex(20)
     _, headers, _ = get(f"/sign-in/{secret}/", Host="panch.example.org")
