@@ -1,6 +1,7 @@
 """Training as a job: queue it, and keep its progress where pages and commands can read it."""
 
 import json
+import math
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, fields, replace
@@ -173,4 +174,4 @@ class Recorder:
 
     def show(self, curve: Curve, seconds_left: float) -> None:
         with jobs.saving(self.job, is_progress=len(curve.losses) > self.steps_before):
-            self.row.update(losses=asdict(curve), seconds_left=round(seconds_left))
+            self.row.update(losses=asdict(curve), seconds_left=math.ceil(seconds_left))

@@ -96,7 +96,7 @@ def test_multi_task_adds_the_turns_of_training_chats_only(sqlite, train, file_of
         ["to_english", "Ravi chai lega.", "Ravi wants tea.", False],
         *(["h2e", one["translation"], one["summary"], True] for one in CHATS[1:]),
     ]
-    work("gpu")
+    work("training")
     assert set(TrainedTasks.read(out / "writer.json").tasks) == {"h2e", "to_english"}
 
 
