@@ -65,11 +65,12 @@ def test_the_demo_fills_every_tab_of_a_rating_campaign(sign_in, lead, address, o
 
 def assert_full_tabs(page, address, notice):
     tabs = page.get_by_role("navigation", name="Campaign").get_by_role("link").all()
-    assert len(tabs) == 14
+    assert len(tabs) == 15
     for path in [tab.get_attribute("href") for tab in tabs]:
         page.goto(address + path)
         expect(page.get_by_text(notice)).to_be_visible()
-        expect(page.locator(".empty")).to_have_count(0)
+        # The demo trains no model.
+        expect(page.locator(".empty")).to_have_count(int(path.endswith("/training/")))
         assert_accessible(page)
 
 
