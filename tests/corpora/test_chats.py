@@ -65,7 +65,7 @@ def test_only_new_chats_and_translations_are_announced():
 def test_generation_leaves_chats_out():
     import_chats("mixed", [chat()])
     settings = {"model": "starter", "lengths": [7], "beam": 1}
-    with pytest.raises(Refusal, match="no sentences"):
+    with pytest.raises(Refusal, match="holds only chats"):
         runs.start(Corpus.objects.get(), **settings)
     import_sources("mixed", [record("s")], file_name="test.csv")
     assert runs.start(Corpus.objects.get(), **settings)[1] == 1

@@ -161,7 +161,10 @@ def _optimiser(model: TextModel, tuning: Tuning) -> torch.optim.Optimizer | None
         return None
     weights = dict(model.network.named_parameters())
     new = [weights.pop(name) for name in list(weights) if name.startswith(NEW_WEIGHTS)]
-    groups = [{"params": [*weights.values()]}, {"params": new, "lr": LEARNING_RATE_OF_NEW_LAYERS}]
+    groups: list[dict[str, Any]] = [
+        {"params": [*weights.values()]},
+        {"params": new, "lr": LEARNING_RATE_OF_NEW_LAYERS},
+    ]
     return torch.optim.AdamW(groups, tuning.learning_rate or 0, weight_decay=0, fused=True)
 
 

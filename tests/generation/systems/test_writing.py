@@ -7,7 +7,7 @@ from corpora.errors import Refusal
 from generation.ml.text_models.model import TextModel
 from generation.ml.text_models.settings import Decoding
 from generation.models import Job, Output, Score, System
-from generation.systems import registry, writing, writing_worker
+from generation.systems import registry, writing
 from tests.support.rating import corpus_of
 from tests.support.translation import chat, work
 
@@ -73,7 +73,7 @@ def test_a_system_that_is_removed_while_it_writes_leaves_nothing(
     sqlite, tiny_text_model, monkeypatch
 ):
     system = writing.start(corpus_of(), tiny_text_model, SHORT)
-    monkeypatch.setattr(writing_worker, "_sources", lambda *_: registry.remove(system) or ["Hi"])
+    monkeypatch.setattr(writing, "sources", lambda *_: registry.remove(system) or ["Hi"])
     work("gpu")
     assert (Output.objects.count(), Job.objects.get(task=writing.JOB.name).state) == (0, "done")
 
