@@ -3,8 +3,8 @@
     python benchmarks/generation.py FILE [--every 20] [--sources 4] [--literal 4]
 
 FILE has one sentence a line. Without it, the demo's sentences are used. The defaults are beam 5
-and lengths 7 to 13 on a CPU, and the paper's beam 20 and lengths 7 to 16 on a GPU. It needs only
-torch, transformers and peft.
+and lengths 7 to 13 on a CPU, and the paper's beam 20 and lengths 7 to 16 on a GPU. It needs no
+database or Django.
 """
 
 import argparse
@@ -20,56 +20,28 @@ if not __package__:  # run as a file, it would stand in the way of the package o
     sys.path[0] = str(Path(__file__).resolve().parents[1])
 
 import torch
-from torch.utils.flop_counter import FlopCounterMode
 
+from benchmarks.decoding import summaries
 from benchmarks.literal_algorithm import position_aware_beam
-from generation.ml.generator.model import Failure, Generator
-from generation.ml.options import PAPER_LENGTHS, STARTER, format_lengths, parse_lengths
+from generation.ml.generator.model import Generator
+from generation.ml.options import (
+    GUARDED,
+    PAPER,
+    PAPER_LENGTHS,
+    STARTER,
+    format_lengths,
+    parse_lengths,
+)
 
 Result = TypeVar("Result")
 
 DEMO_SENTENCES = Path(__file__).parents[1] / "panch" / "demo" / "sentences.txt"
 
 
-def timed(work: Callable[[], Result]) -> tuple[Result, float]:
+def timed(work: Callable[[], Result], clock: Callable[[], float]) -> tuple[Result, float]:
     """The work ends by reading its result, so a GPU has finished too."""
-    began = time.perf_counter()
-    return work(), time.perf_counter() - began
-
-
-@torch.inference_mode()
-def matrix_rate(generator: Generator) -> float:
-    """The best rate in FLOP/s of torch's matrix product, over several shapes."""
-    best = 0.0
-    for rows, inner, outer in ((512, 768, 3072), (2048, 2048, 2048), (16384, 4096, 4096)):
-        if generator.on_cpu and rows > 2048:
-            continue
-        layer = torch.nn.Linear(inner, outer, device=generator.device, dtype=generator.dtype)
-        inputs = torch.randn(rows, inner, device=generator.device, dtype=generator.dtype)
-        for _ in range(5):
-            began = time.perf_counter()
-            float(sum(layer(inputs)[0, 0] for _ in range(4)))
-            best = max(best, 4 * 2 * rows * inner * outer / (time.perf_counter() - began))
-    return best
-
-
-def operations(work: Callable[[], object]) -> int:
-    """The FLOPs of the linear layers, counted in a run of its own. Attention is left out."""
-    with FlopCounterMode(display=False) as counter:
-        work()
-    counts = counter.get_flop_counts()["Global"]
-    return sum(counts.get(op, 0) for op in (torch.ops.aten.addmm, torch.ops.aten.linear))
-
-
-def decode(
-    generator: Generator, sources: Sequence[str], lengths: list[int], beam: int, fast: bool
-) -> list[str]:
-    texts = []
-    for found in generator.summarize(sources, lengths, beam, fast=fast):
-        if isinstance(found, Failure):
-            raise SystemExit(found.cause)
-        texts += [summary.text for summary in found]
-    return texts
+    began = clock()
+    return work(), clock() - began
 
 
 def literally(
@@ -103,6 +75,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take every n-th line from the first")
     parser.add_argument("--sources", type=int, help="default: 4 on a CPU, 128 on a GPU")
     parser.add_argument("--literal", type=int, default=4, help="how many of them Algorithm 1 gets")
+    parser.add_argument("--cpu-time", action="store_true", help="for one thread of a busy machine")
     options = parser.parse_args()
 
     generator = Generator(options.model)
@@ -111,29 +84,29 @@ def main() -> None:
     lines = options.file.read_text().splitlines()[:: options.every]
     sources = (lines * 128)[: options.sources or (4 if generator.on_cpu else 128)]
     few = sources[: options.literal]
+    clock = time.process_time if options.cpu_time else time.perf_counter
     literally(generator, few[:1], [3], 2)  # to warm up
-    decode(generator, few, [3], 2, fast=False)
-    rate = matrix_rate(generator)
-    print(f"{generator.device}, {generator.dtype}, {torch.get_num_threads()} threads")
-    print(f"Beam {beam}, lengths {format_lengths(lengths)}; matrix rate {rate / 1e9:,.0f} GFLOP/s")
+    summaries(generator, few, [3], 2, search=GUARDED, fast=True)
+    print(f"{generator.device}, {generator.precision}, {torch.get_num_threads()} threads")
+    print(f"Beam {beam}, lengths {format_lengths(lengths)}")
+    print(f"The fast mode is in {generator.precision_for(fast=True)}")
 
-    expected, seconds = timed(lambda: literally(generator, few, lengths, beam))
+    expected, seconds = timed(lambda: literally(generator, few, lengths, beam), clock)
     baseline = len(few) / seconds
-    print("| Decoder | Sources | A second | Ratio | GFLOP a source | Of the rate | Identical |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    print(f"| Algorithm 1 | {len(few)} | {baseline:.4f} | 1 | | | |", flush=True)
-    for name, fast in (("Panch", False), ("Panch, fast", True)):
-        work = partial(decode, generator, sources, lengths, beam, fast)
-        texts, seconds = timed(work)
-        speed, flops = len(sources) / seconds, operations(work)
+    print("| Decoder | Sources | A second | Ratio | Identical |")
+    print("|---|--:|--:|--:|--:|")
+    print(f"| Algorithm 1 | {len(few)} | {baseline:.4f} | 1 | |", flush=True)
+    for search, fast in ((PAPER, False), (PAPER, True), (GUARDED, True)):
+        work = partial(summaries, generator, sources, lengths, beam, search=search, fast=fast)
+        sets, seconds = timed(work, clock)
+        texts, speed = [summary.text for own in sets for summary in own], len(sources) / seconds
         same = sum(ours == theirs for ours, theirs in zip(texts, expected, strict=False))
         print(
-            f"| {name} | {len(sources)} | {speed:.4f} | {speed / baseline:.1f} "
-            f"| {flops / len(sources) / 1e9:,.0f} | {flops / seconds / rate:.0%} "
-            f"| {same} of {len(expected)} |",
+            f"| {search}, {'fast' if fast else 'exact'} | {len(sources)} | {speed:.4f} "
+            f"| {speed / baseline:.1f} | {same} of {len(expected)} |",
             flush=True,
         )
-    print(f"Peak memory, for all three: {peak_memory(generator)}")
+    print(f"Peak memory, for all four: {peak_memory(generator)}")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """A generator's ROUGE on a sample of a test set, by length and by the best-length rule.
 
-    python -m benchmarks.rouge gigaword_test.source --every 20 --beam 5
-    python -m benchmarks.rouge newsroom_sample.jsonl --every 4 --fast
+    python -m benchmarks.rouge gigaword_test.source --every 4
+    python -m benchmarks.rouge newsroom_sample.jsonl --every 4 --search paper --fast
 
 Beside a .source file lie its .target and .predicted_length, as in the paper's repository
 (ucfnlp/varying-length-summ). For any other file of pairs, the summariser predicts the lengths.
@@ -9,7 +9,6 @@ Beside a .source file lie its .target and .predicted_length, as in the paper's r
 
 import argparse
 import json
-import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -18,12 +17,13 @@ import numpy as np
 
 from annotation.reports.cells import Coefficient
 from annotation.stats.intervals import means
+from benchmarks import decoding
 from corpora.formats.files import InputFile
 from corpora.formats.sources import read_pairs
-from generation.ml.generator.model import Failure, Generator
 from generation.ml.metrics import rouge
-from generation.ml.options import PAPER_LENGTHS, STARTER, SUMMARISER, parse_lengths
+from generation.ml.options import SUMMARISER
 from generation.ml.selectors import lengths, summariser
+from panch.management import arguments
 
 
 def read(file: Path, every: int, model: str) -> tuple[list[str], list[str], list[int]]:
@@ -39,24 +39,14 @@ def read(file: Path, every: int, model: str) -> tuple[list[str], list[str], list
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--model", default=STARTER)
-    parser.add_argument("--lengths", type=parse_lengths, default=PAPER_LENGTHS)
-    parser.add_argument("--beam", type=int)
-    parser.add_argument("--fast", action="store_true")
+    arguments.add_generator(parser)
     parser.add_argument("--every", type=int, default=20, help="take every n-th pair from the first")
     parser.add_argument("--out", type=Path, help="keep the candidates, as `panch summarize` does")
     parser.add_argument("--against", type=Path, help="another run's --out, for paired differences")
     options = parser.parse_args()
     sources, references, predicted = read(options.file, options.every, options.model)
 
-    generator = Generator(options.model)
-    beam = options.beam or generator.default_beam
-    began, sets = time.monotonic(), []
-    for result in generator.summarize(sources, options.lengths, beam, fast=options.fast):
-        if isinstance(result, Failure):
-            raise SystemExit(result.cause)
-        sets.append(list(map(asdict, result)))
-    seconds = (time.monotonic() - began) / len(sources)
+    sets = [list(map(asdict, own)) for own in decoding.as_asked(sources, options)]
     if options.out:
         rows = zip(sources, references, sets, strict=True)
         lines = (json.dumps({"source": s, "summary": r, "candidates": c}) for s, r, c in rows)
@@ -81,13 +71,11 @@ def main() -> None:
             "Oracle": scores.max(axis=1),
         }
 
-    print(f"{len(sources)} pairs, beam {beam}, {generator.device}, {seconds:.1f} s a source")
     table = by_row(sets)
     if options.against:
-        theirs = map(json.loads, options.against.read_text().splitlines())
-        other = by_row(
-            [[c for c in row["candidates"] if c["length"] in options.lengths] for row in theirs]
-        )
+        kept = map(json.loads, options.against.read_text().splitlines())
+        theirs = {row["source"]: row["candidates"] for row in kept}
+        other = by_row([[c for c in theirs[s] if c["length"] in options.lengths] for s in sources])
         table |= {f"{name} gain": table[name] - other[name] for name in ("Average", "Best length")}
     for name, scores in table.items():
         print(f"{name:<17}", " / ".join(str(Coefficient(mean, 2)) for mean in means(scores)))

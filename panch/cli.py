@@ -14,7 +14,7 @@ from panch import home
 
 SECTIONS = {
     "Run Panch": ("demo", "serve", "admin", "web", "worker", "sweeper"),
-    "Look after a site": ("backup", "restore", "health"),
+    "Look after a site": ("backup", "restore", "health", "device"),
     "Run a study": ("import", "generate", "runs", "campaign", "member", "votes", "export"),
     "Take participants from Prolific": ("prolific",),
     "Publish a data set, or check one": ("release", "verify"),

@@ -49,6 +49,7 @@ class RunShape:
     lengths: list[int] = at("run.lengths")
     beam: int | None = at("run.beam")
     fast: bool = at("run.fast")
+    search: str = at("run.search", "`guarded`, or `paper` for the unconstrained search.")
     created_at: datetime = at("run.created_at")
     total: int = at("progress.total")
     ready: int = at("progress.done")

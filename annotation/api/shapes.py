@@ -112,7 +112,7 @@ def _of_form(field: Any) -> Field:
     described = f"{field.label}. {field.help_text}" if field.label else field.help_text
     options: dict[str, Any] = {"required": False, "help_text": described.strip() or None}
     if isinstance(field, forms.BooleanField):
-        return _field(bool, **options)
+        return _field(bool, allow_null=isinstance(field, forms.NullBooleanField), **options)
     if isinstance(field, forms.ModelMultipleChoiceField):
         return _field(list[int], **options)
     if isinstance(field, forms.IntegerField):

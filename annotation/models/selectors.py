@@ -3,6 +3,7 @@ from django.db import models
 from annotation.models.campaigns import Campaign
 from annotation.models.people import Person
 from annotation.models.work import Task
+from generation.ml.options import PAPER
 from generation.ml.selectors.files import Selector
 from generation.models import Job
 
@@ -42,6 +43,7 @@ class Tryout(models.Model):
     lengths = models.JSONField()
     beam = models.PositiveSmallIntegerField(null=True)
     fast = models.BooleanField()
+    search = models.CharField(max_length=10, default=PAPER, db_default=PAPER)
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
     summaries = models.JSONField(null=True)
     error = models.TextField(blank=True)

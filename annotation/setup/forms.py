@@ -16,6 +16,12 @@ from generation.ml import options
 OWN, LATER = "own", "later"  # the choices of a generator that start none
 
 
+class DefaultOnOrOff(forms.NullBooleanSelect):
+    def __init__(self) -> None:
+        super().__init__()
+        self.choices = [("unknown", "Default"), ("true", "On"), ("false", "Off")]
+
+
 class GeneratorForm(forms.Form):
     generator = forms.ChoiceField(label="Candidates come from", widget=forms.RadioSelect)
     lengths = forms.CharField(
@@ -30,10 +36,17 @@ class GeneratorForm(forms.Form):
         help_text="A wider beam searches more, and takes longer in step. Left empty, it is "
         "{cpu} on a CPU and {cuda} on a GPU.".format(**options.DEFAULT_BEAMS),
     )
-    fast = forms.BooleanField(
+    search = forms.ChoiceField(
         required=False,
+        choices=[("", "Default"), (options.GUARDED, "Guarded"), (options.PAPER, "The paper’s")],
+        help_text="The guarded search bars names and numbers that an English source lacks, and is "
+        "the starter’s default. The paper’s is unconstrained, and is the default of other models.",
+    )
+    fast = forms.NullBooleanField(
         label="Fast mode",
-        help_text="About twice as quick, with slightly different results.",
+        widget=DefaultOnOrOff,
+        help_text="Several times as quick, with slightly different results. By default it is on "
+        "only for the starter’s guarded search.",
     )
     selector = forms.ChoiceField(
         required=False,
@@ -70,8 +83,9 @@ class GeneratorForm(forms.Form):
             self.add_error("lengths", f"{capfirst(str(error))}.")
             return
         beam, fast = self.cleaned_data.get("beam"), self.cleaned_data["fast"]
+        search = self.cleaned_data.get("search") or None
         self.cleaned_data["generator"] = model_choices.Generator(
-            self.offered[model].model, lengths, beam, fast, selector
+            self.offered[model].model, lengths, beam, fast, selector, search
         )
 
 
@@ -83,7 +97,7 @@ class CampaignForm(GeneratorForm):
         help_text="A file of sentences is judged, and a file of chats is translated or rated.",
     )
 
-    field_order = ["title", "kind", "generator", "lengths", "beam", "fast", "selector"]
+    field_order = ["title", "kind", "generator", "lengths", "beam", "search", "fast", "selector"]
 
     def __init__(self, data: Any = None, *, upload: Upload, person: Person | None = None) -> None:
         counts = upload.report.get("counts", {})

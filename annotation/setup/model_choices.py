@@ -25,8 +25,9 @@ class Generator:
     model: str
     lengths: list[int]
     beam: int | None
-    fast: bool = False
+    fast: bool | None = None
     selector: Selector | None = None
+    search: str | None = None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 STARTER = "starter"
+# The starter of Panch 0.1.0. Runs that it began go on with it, and today's was trained from it.
+FIRST_STARTER, FIRST_STARTER_REVISION = "first-starter", "08c6a0c4a8c6"
+SHIPPED_FOLDERS = {STARTER: "starter", FIRST_STARTER: "first_starter"}
 BASE_MODEL = "FacebookAI/roberta-base"
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-small"
 SUMMARISER = "google/flan-t5-base"
@@ -15,10 +18,18 @@ MAX_LENGTH = 64
 MAX_BEAM = 100
 # The paper's beam is 20. Cost grows in step with the beam, which only a GPU can afford.
 DEFAULT_BEAMS = {"cpu": 3, "cuda": 20}
+GUARDED, PAPER = SEARCHES = ("guarded", "paper")
+INT8 = "int8"
 
 
 class ModelError(Exception):
     """A model cannot be loaded or trained as asked. The message is written for the user."""
+
+
+def with_defaults(model: str, search: str | None, fast: bool | None) -> tuple[str, bool]:
+    """The search and the mode. Only the starter was measured with guards and in the fast mode."""
+    search = search or (GUARDED if model == STARTER else PAPER)
+    return search, (model, search) == (STARTER, GUARDED) if fast is None else fast
 
 
 def parse_lengths(text: str) -> list[int]:
@@ -38,7 +49,7 @@ def parse_lengths(text: str) -> list[int]:
 def model_argument(name: str) -> str:
     """A command's model. A folder becomes an absolute path, since workers run elsewhere."""
     folder = Path(name).expanduser()
-    if name != STARTER and folder.is_dir():
+    if name not in SHIPPED_FOLDERS and folder.is_dir():
         return str(folder.resolve())
     if not name.strip() or name.startswith((".", "/", "~")):
         raise ArgumentTypeError(f"there is no folder {name!r}")

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from corpora.models import Corpus, Document
+from generation.ml.options import PAPER
 from generation.ml.selectors.files import Selector
 from generation.models.jobs import Job
 
@@ -17,6 +18,7 @@ class Run(models.Model):
     lengths = models.JSONField(default=list)
     requested_beam = models.PositiveSmallIntegerField(null=True)
     fast = models.BooleanField(default=False, db_default=False)
+    search = models.CharField(max_length=10, default=PAPER, db_default=PAPER)
     # A quality selector to run beside the default: a ranker's name and weights, or a folder.
     selector = models.TextField(blank=True, db_default="")
     selector_weights = models.JSONField(null=True)

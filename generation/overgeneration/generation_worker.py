@@ -9,7 +9,7 @@ from django.db import transaction
 
 from corpora.formats.candidates import CandidateRecord
 from generation.ml.generator.model import Failure, Generator, Summary, loaded
-from generation.ml.options import ModelError
+from generation.ml.options import FIRST_STARTER, FIRST_STARTER_REVISION, STARTER, ModelError
 from generation.models import CandidateSet, Job, Run
 from generation.overgeneration import candidates, runs, selecting
 from generation.queue import jobs
@@ -24,17 +24,25 @@ def generate(job: Job) -> None:
     if not sets:
         return
     run = Run.objects.get(sets=sets[0])
-    run = _agree_on_settings(run, loaded(run.model, run.precision))
-    generator, beam = loaded(run.model, run.precision), run.beam
+    run = _agree_on_settings(run, _generator(run))
+    generator, beam = _generator(run), run.beam
     assert beam
     size = generator.batch_size(run.lengths, beam, fast=run.fast)
     for start in range(0, len(sets), size):
         batch = sets[start : start + size]
         began = time.monotonic()
         sources = [one.document.source for one in batch]
-        results = generator.summarize(sources, run.lengths, beam, fast=run.fast)
+        results = generator.summarize(
+            sources, run.lengths, beam, fast=run.fast, search=run.search, precision=run.precision
+        )
         _save(job, run, batch, results, seconds_each=(time.monotonic() - began) / len(batch))
     log.info("Run %s: %s", run.pk, runs.progress(run))
+
+
+def _generator(run: Run) -> Generator:
+    """A campaign cannot change its generator, so a run keeps the starter that it began with."""
+    began_with_first = run.model == STARTER and run.revision.startswith(FIRST_STARTER_REVISION)
+    return loaded(FIRST_STARTER if began_with_first else run.model, run.precision)
 
 
 @transaction.atomic
@@ -48,7 +56,8 @@ def _agree_on_settings(run: Run, generator: Generator) -> Run:
             "start a new run with `panch generate --again`"
         )
     devices = {*shared.device.partition(", ")[0].split(" and "), generator.device.type} - {""}
-    shared.device = f"{' and '.join(sorted(devices))}, {shared.precision or generator.precision}"
+    precision = shared.precision or generator.precision_for(fast=run.fast)
+    shared.device = f"{' and '.join(sorted(devices))}, {precision}"
     shared.revision, shared.beam = revision, shared.beam or generator.default_beam
     shared.save(update_fields=["device", "revision", "beam"])
     return shared

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from corpora.errors import Refusal
 from corpora.models import Corpus, Document
+from generation.ml.options import with_defaults
 from generation.ml.selectors.files import Selector
 from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, CandidateSet, Job, Run
 from generation.overgeneration import selecting
@@ -43,7 +44,8 @@ def with_settings(
     model: str,
     lengths: Sequence[int],
     beam: int | None,
-    fast: bool = False,
+    fast: bool | None = None,
+    search: str | None = None,
     selector: Selector | None = None,
     again: bool = False,
 ) -> Run:
@@ -51,7 +53,9 @@ def with_settings(
 
     `again` always makes a new run. Another selector does not, since it needs no new candidates.
     """
-    settings = {"model": model, "lengths": list(lengths), "requested_beam": beam, "fast": fast}
+    search, fast = with_defaults(model, search, fast)
+    settings = {"model": model, "lengths": list(lengths), "requested_beam": beam}
+    settings |= {"fast": fast, "search": search}
     run = None if again else corpus.runs.filter(**settings).order_by("pk").last()
     run = run or corpus.runs.create(**settings, beam=beam)
     run.chosen_at = timezone.now()

@@ -1,6 +1,6 @@
 """Arguments that several commands take."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -57,7 +57,16 @@ def add_generator(parser: ArgumentParser) -> None:
         help=f"beam size (default: {beams['cpu']} on a CPU, {beams['cuda']} on a GPU)",
     )
     parser.add_argument(
-        "--fast", action="store_true", help="about twice as quick, with slightly different results"
+        "--search",
+        choices=options.SEARCHES,
+        help="guarded bars names and numbers that the source lacks; paper is unconstrained "
+        "(default: guarded for the starter, paper for other models)",
+    )
+    parser.add_argument(
+        "--fast",
+        action=BooleanOptionalAction,
+        help="several times as quick, with slightly different results "
+        "(default: on for the starter's guarded search)",
     )
     add_model(parser)
 

@@ -13,7 +13,7 @@ from tests.support.translation import work
 
 @pytest.fixture
 def lead(sqlite, tiny_model, monkeypatch):
-    monkeypatch.setattr(model_choices, "offered", lambda: {"starter": Offer("Tiny", tiny_model)})
+    monkeypatch.setattr(model_choices, "offered", lambda _: {"starter": Offer("Tiny", tiny_model)})
     return lead_of(campaign_of())
 
 

@@ -95,7 +95,8 @@ class Comparison(Picks):
         run = self._runs.exclude(revision="").last()
         if run is None:
             return None
-        alike = {name: getattr(run, name) for name in ("corpus", "revision", "lengths", "fast")}
+        settings = ("corpus", "revision", "lengths", "fast", "search")
+        alike = {name: getattr(run, name) for name in settings}
         newest = dict(Run.objects.filter(**alike).order_by("pk").values_list("beam", "pk"))
         if len(newest) < 2:
             return None

@@ -93,7 +93,8 @@ class AdmissibilityPublication(questionnaire.QuestionnairePublication):
 def _generator(run: Run) -> dict[str, Any]:
     if not run.model:
         return {"imported": True}
-    settings = {name: getattr(run, name) for name in ("revision", "lengths", "beam", "fast")}
+    names = ("revision", "lengths", "beam", "fast", "search")
+    settings = {name: getattr(run, name) for name in names}
     own = {"selector": run.selector and LOCAL, "selector_weights": run.selector_weights}
     return {"model": public_model(run.model), **settings, "device": run.device, **own}
 

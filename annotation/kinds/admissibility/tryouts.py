@@ -7,6 +7,7 @@ from django.db import transaction
 
 from annotation.models import Campaign, Person, Tryout
 from annotation.setup.model_choices import Generator
+from generation.ml.options import with_defaults
 from generation.models import Job
 from generation.queue import jobs
 
@@ -21,8 +22,9 @@ def start(campaign: Campaign, source: str, generator: Generator, *, by: Person) 
     jobs.cancel(Job.objects.filter(pk__in=Tryout.objects.filter(author=by).values("job")))
     own = campaign.tryouts.filter(author=by)
     own.filter(pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[KEPT - 1 :])).delete()
-    settings = {name: getattr(generator, name) for name in ("model", "lengths", "beam", "fast")}
-    tryout = campaign.tryouts.create(author=by, source=source, **settings)
+    settings = {name: getattr(generator, name) for name in ("model", "lengths", "beam")}
+    search, fast = with_defaults(generator.model, generator.search, generator.fast)
+    tryout = campaign.tryouts.create(author=by, source=source, search=search, fast=fast, **settings)
     # Not on the generator's queue, where it would wait behind a whole corpus.
     [tryout.job] = JOB.enqueue(tryout.pk)
     tryout.save()
@@ -34,7 +36,9 @@ def generate(job: Job, load: Any) -> None:
     tryout = Tryout.objects.get(job=job)
     generator = load(tryout.model)
     beam = tryout.beam or generator.default_beam
-    [found] = generator.summarize([tryout.source], tryout.lengths, beam, fast=tryout.fast)
+    [found] = generator.summarize(
+        [tryout.source], tryout.lengths, beam, fast=tryout.fast, search=tryout.search
+    )
     if isinstance(found, list):
         result: dict[str, Any] = {"summaries": list(map(asdict, found)), "beam": beam}
     else:

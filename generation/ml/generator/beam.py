@@ -3,7 +3,7 @@
 At step j every hypothesis of length L has exactly L - j open positions. So all shapes are known
 in advance, and the exact search never waits for the device.
 
-Shapes: S sources, K hypotheses, L summary tokens, B beam size, R rows.
+Shapes: S sources, K hypotheses, L summary tokens, B beam size, W tokens kept at a position, R rows.
 """
 
 from collections.abc import Sequence
@@ -13,12 +13,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from generation.ml.generator.choices import Choices, Rules
 from generation.ml.generator.forward import EncodedSources, Network, rows
-from generation.ml.options import Penalties, Shortcuts
-
-# Bounds the logits held at once: with RoBERTa's vocabulary, 200 kB a position. On a CPU they stay
-# under 32 MB, past which the C library asks the kernel for fresh pages each time.
-POSITIONS_PER_PROJECTION, POSITIONS_PER_PROJECTION_ON_CPU = 4096, 150
+from generation.ml.generator.guards import SPARE_TOKENS
+from generation.ml.options import Shortcuts
 
 
 @dataclass(frozen=True)
@@ -29,8 +27,8 @@ class Beam:
     order: Tensor  # [S, K, L], the step from 1 that filled each position, 0 where open
     scores: Tensor  # [S, K], sums of log probabilities
     # The latest predictions: each position's best tokens, and what they add to the score.
-    words: Tensor  # [S, K, L, B]
-    gains: Tensor  # [S, K, L, B], -inf where filled
+    words: Tensor  # [S, K, L, W]
+    gains: Tensor  # [S, K, L, W], -inf where filled
     surprise: Tensor  # [S, K], how far the score has fallen since those were made
 
     @property
@@ -42,75 +40,93 @@ class Beam:
 class Search:
     network: Network
     size: int
-    penalties: Penalties
+    rules: Rules
     shortcuts: Shortcuts | None = None  # None is Algorithm 1 exactly
+
+    @property
+    def width(self) -> int:
+        return self.size + (SPARE_TOKENS if self.rules.guards else 0)
 
     @torch.inference_mode()
     def __call__(self, sources: Sequence[Sequence[int]], lengths: Sequence[int]) -> list[Beam]:
         """The finished beam of each length, in the order of `lengths`."""
         encoded = self.network.encode_sources(sources)
+        choices = Choices(self.network, sources, self.rules)
         multipliers = _hash_multipliers(max(lengths)).to(self.network.device)
         beams = {length: self._blank(len(sources), length) for length in lengths}
         for step in range(1, max(lengths) + 1):
             active = [beam for beam in beams.values() if beam.length >= step]
-            for beam in self._predicted(encoded, active, filled=step - 1):
-                beams[beam.length] = self._advanced(beam, step, multipliers)
+            if self.shortcuts:
+                active = self._predicted_where_due(encoded, choices, active, self.shortcuts)
+            else:
+                active = self._predicted(encoded, choices, active, filled=step - 1)
+            for beam in active:
+                beams[beam.length] = self._advanced(beam, choices, step, multipliers)
         return [beams[length] for length in lengths]
 
     def _blank(self, sources: int, length: int) -> Beam:
         mask, device = self.network.vocabulary.mask, self.network.device
         tokens = torch.full((sources, 1, length), mask, device=device)
-        words = tokens[..., None].expand(-1, -1, -1, self.size)
+        words = tokens[..., None].expand(-1, -1, -1, self.width)
         scores = torch.zeros(sources, 1, device=device)
         return Beam(tokens, tokens * 0, scores, words, words * 0.0, surprise=scores + torch.inf)
 
-    def _predicted(self, sources: EncodedSources, beams: list[Beam], filled: int) -> list[Beam]:
+    def _predicted(
+        self, sources: EncodedSources, choices: Choices, beams: list[Beam], filled: int
+    ) -> list[Beam]:
         """The beams with new predictions for their open positions, all in one batch."""
         is_open = rows([beam.order == 0 for beam in beams], closing=False)
-        if self.shortcuts is None:
-            total = sum(beam.scores.numel() * (beam.length - filled) for beam in beams)
-            wanted, live = (~is_open).byte().argsort(stable=True)[:total], None
-        else:
-            dropped = [_without_stragglers(beam, self.shortcuts.margin) for beam in beams]
-            due = [(b.surprise > self.shortcuts.surprise) & b.scores.isfinite() for b in dropped]
-            beams = [
-                replace(beam, surprise=beam.surprise.masked_fill(is_due, 0))
-                for beam, is_due in zip(dropped, due, strict=True)
-            ]
-            is_live = _for_each_row(due, beams)
-            wanted, live = (is_open & is_live).nonzero()[:, 0], is_live.nonzero()[:, 0]
-            if not len(live):
-                return beams
-        states = self.network.encode_summaries(sources, [b.tokens for b in beams], wanted, live)
+        total = sum(beam.scores.numel() * (beam.length - filled) for beam in beams)
+        wanted = (~is_open).byte().argsort(stable=True)[:total]
+        states = self.network.encode_summaries(sources, [beam.tokens for beam in beams], wanted)
+        return self._updated(choices, beams, states, wanted)
 
-        count, longest = len(sources.ids), max(beam.length for beam in beams)
+    def _predicted_where_due(
+        self, sources: EncodedSources, choices: Choices, beams: list[Beam], shortcuts: Shortcuts
+    ) -> list[Beam]:
+        """As `_predicted`, but only for hypotheses that were surprised and are not far behind."""
+        beams = [_without_stragglers(beam, shortcuts.margin) for beam in beams]
+        due = [(beam.surprise > shortcuts.surprise) & beam.scores.isfinite() for beam in beams]
+        is_due = torch.cat(due, dim=1)  # [S, K]
+        owners = is_due.nonzero()[:, 0]
+        if not len(owners):
+            return beams
+        vocabulary, longest = self.network.vocabulary, max(beam.length for beam in beams)
+        closed = (pad(beam.tokens, (0, 1), value=vocabulary.end) for beam in beams)
+        padded = [pad(one, (0, longest + 1 - one.shape[2]), value=vocabulary.pad) for one in closed]
+        summaries = torch.cat(padded, dim=1)[is_due]
+        states = self.network.encode_some(sources, summaries, owners, summaries == vocabulary.mask)
+        is_open = rows([beam.tokens == vocabulary.mask for beam in beams], closing=False)
+        wanted = (is_open & _for_each_row(due, beams)).nonzero()[:, 0]
+        beams = [
+            replace(beam, surprise=beam.surprise.masked_fill(own, 0))
+            for beam, own in zip(beams, due, strict=True)
+        ]
+        return self._updated(choices, beams, states, wanted)
+
+    def _updated(
+        self, choices: Choices, beams: list[Beam], states: Tensor, wanted: Tensor
+    ) -> list[Beam]:
+        """The beams with the predictions of `states` at the rows `wanted`."""
+        count, longest = len(beams[0].tokens), max(beam.length for beam in beams)
         summaries = _for_each_row([pad(b.tokens, (0, longest - b.length)) for b in beams], beams)
         gains = rows([beam.gains for beam in beams], closing=0)
         words = rows([beam.words for beam in beams], closing=0)
-        size = POSITIONS_PER_PROJECTION_ON_CPU if states.is_cpu else POSITIONS_PER_PROJECTION
+        size = choices.rows_at_once
         for part, at in zip(states.split(size), wanted.split(size), strict=True):
-            own_source = sources.ids[at // (len(gains) // count)]
-            gains[at], words[at] = self._best_tokens(part, own_source, summaries[at])
+            owners = at // (len(gains) // count)
+            gains[at], words[at] = choices.best(part, owners, summaries[at], self.width)
         found = zip(beams, _by_beam(gains, beams), _by_beam(words, beams), strict=True)
         return [replace(beam, gains=values, words=ids) for beam, values, ids in found]
 
-    def _best_tokens(self, states: Tensor, source: Tensor, own: Tensor) -> tuple[Tensor, Tensor]:
-        """Each row's B best gains and tokens, given the tokens of its source and its summary."""
-        scores = self.network.log_probs(states)
-        # Raising the few tokens of the source ranks as lowering all the others does.
-        scores.scatter_(1, source, scores.gather(1, source) + self.penalties.new_token)
-        scores.scatter_(1, own, scores.gather(1, own) - self._cost_of_repeating(own))
-        best = scores.index_fill_(1, self.network.unplaceable, -torch.inf).topk(self.size)
-        return best.values - self.penalties.new_token, best.indices
-
-    def _cost_of_repeating(self, tokens: Tensor) -> Tensor:
-        return self.penalties.repeated_word * self.network.is_word[tokens]
-
-    def _advanced(self, beam: Beam, step: int, multipliers: Tensor) -> Beam:
+    def _advanced(self, beam: Beam, choices: Choices, step: int, multipliers: Tensor) -> Beam:
         """Give each hypothesis its B best (position, token) moves, and keep the B best results."""
-        gain, move = (part.flatten(1) for part in beam.gains.flatten(2).topk(self.size))  # [S, K*B]
+        gains = beam.gains
+        if choices.clashes:
+            gains = gains - choices.clashes.costs(beam.tokens, beam.words)
+        gain, move = (part.flatten(1) for part in gains.flatten(2).topk(self.size))  # [S, K*B]
         word = beam.words.flatten(2).gather(2, move.unflatten(1, (-1, self.size))).flatten(1)
-        position = (move // self.size)[..., None]
+        position = (move // self.width)[..., None]
         tokens = beam.tokens.repeat_interleave(self.size, 1).scatter_(2, position, word[..., None])
         scores = beam.scores.repeat_interleave(self.size, 1) + gain
         kept = _best_distinct(tokens, scores, self.size, multipliers)
@@ -119,7 +135,7 @@ class Search:
         child, parent = (source, kept), (source, kept // self.size)
         is_placed = torch.arange(beam.length, device=kept.device) == position[child]
         words, placed = beam.words[parent], word[child][..., None, None]
-        gains = beam.gains[parent] - (words == placed) * self._cost_of_repeating(placed)
+        gains = beam.gains[parent] - (words == placed) * choices.cost_of_repeating(placed)
         return Beam(
             tokens=tokens[child],
             order=beam.order[parent].masked_fill_(is_placed, step),

@@ -11,11 +11,13 @@ from transformers import AutoConfig, AutoModelForMaskedLM
 from transformers.utils import find_adapter_config_file
 
 from generation.ml import pretrained
+from generation.ml.generator import shortlist
 from generation.ml.generator.vocabulary import Vocabulary
-from generation.ml.options import SELECTOR_FILE, STARTER, Penalties
+from generation.ml.options import SELECTOR_FILE, SHIPPED_FOLDERS, Penalties
 
-STARTER_FOLDER = Path(__file__).parents[1] / "starter"
+SHIPPED = {name: Path(__file__).parents[1] / folder for name, folder in SHIPPED_FOLDERS.items()}
 PENALTIES_FILE = "penalties.json"
+DECODING_FILES = (PENALTIES_FILE, shortlist.FILE)
 ROBERTA_FAMILY = ("roberta", "xlm-roberta", "camembert")
 
 
@@ -28,6 +30,7 @@ class Checkpoint:
     revision: str
     is_adapter: bool
     penalties: Penalties
+    shortlist: list[int] | None
 
     @property
     def max_tokens(self) -> int:
@@ -43,27 +46,28 @@ class Checkpoint:
 def load(name: str, *, needs_head: bool = True) -> Checkpoint:
     """A selector predicts no tokens, so its model may lack the language-model head."""
     with pretrained.loading("model", name):
-        location, base = _locate(name)
+        location, base = locate(name)
         vocabulary = _vocabulary(base)
         unused = () if needs_head else ("lm_head.",)
         network = pretrained.load_network(AutoModelForMaskedLM, base, unused=unused)
-        version = pretrained.revision(base, PENALTIES_FILE)
+        version = pretrained.revision(base, *DECODING_FILES)
         if is_adapter := base != location:
             network = PeftModel.from_pretrained(network, location).merge_and_unload()
-            adapter = pretrained.revision(location, PENALTIES_FILE, config="adapter_config.json")
+            adapter = pretrained.revision(location, *DECODING_FILES, config="adapter_config.json")
             version = f"{adapter} over {base}@{version}"
-        return Checkpoint(network.eval(), vocabulary, version, is_adapter, _penalties(location))
+        penalties, listed = _penalties(location), shortlist.read(location, vocabulary.size)
+        return Checkpoint(network.eval(), vocabulary, version, is_adapter, penalties, listed)
 
 
 def load_vocabulary(name: str) -> Vocabulary:
     """Without the weights, for counting tokens."""
     with pretrained.loading("model", name):
-        return _vocabulary(_locate(name)[1])
+        return _vocabulary(locate(name)[1])
 
 
-def _locate(name: str) -> tuple[str, str]:
+def locate(name: str) -> tuple[str, str]:
     """The model's location and its base model's. They differ only for an adapter."""
-    location = str(STARTER_FOLDER) if name == STARTER else name
+    location = str(SHIPPED.get(name, name))
     if (Path(location) / SELECTOR_FILE).is_file():
         raise ValueError("it is a selector, and a generator is needed here")
     if find_adapter_config_file(location) is None:

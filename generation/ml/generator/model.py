@@ -3,14 +3,17 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import torch
 
 from generation.ml import pretrained
-from generation.ml.generator import checkpoints
-from generation.ml.generator.beam import POSITIONS_PER_PROJECTION, Search
+from generation.ml.generator import checkpoints, int8
+from generation.ml.generator.beam import Search
+from generation.ml.generator.choices import POSITIONS_PER_PROJECTION, Rules
 from generation.ml.generator.forward import Network
-from generation.ml.options import DEFAULT_BEAMS, FAST
+from generation.ml.generator.guards import Guards
+from generation.ml.options import DEFAULT_BEAMS, FAST, GUARDED, INT8, PAPER
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +52,11 @@ class Generator:
         self.default_beam = DEFAULT_BEAMS["cpu" if self.on_cpu else "cuda"]
         self.tokens_per_batch = TOKENS_PER_BATCH_ON_CPU if self.on_cpu else self._fitting_tokens()
 
+    def precision_for(self, *, fast: bool) -> str:
+        """Int8 goes with the shortlist, so a model from before both decodes as it always did."""
+        may = fast and self.checkpoint.shortlist and self.on_cpu and self.dtype == torch.float32
+        return INT8 if may and int8.is_quicker() else self.precision
+
     def batch_size(self, lengths: Sequence[int], beam: int, *, fast: bool = False) -> int:
         """How many sources to pass to `summarize` at a time."""
         # The fast mode computes about a third of the tokens, though it needs room for all.
@@ -56,16 +64,33 @@ class Generator:
         return max(1, min(tokens // _tokens(lengths, beam), MAX_SOURCES_PER_BATCH))
 
     def summarize(
-        self, sources: Sequence[str], lengths: Sequence[int], beam: int, *, fast: bool = False
+        self,
+        sources: Sequence[str],
+        lengths: Sequence[int],
+        beam: int,
+        *,
+        fast: bool = False,
+        search: str = PAPER,
+        precision: str = "",
     ) -> list[list[Summary] | Failure]:
-        """One result a source, in order. A source that fails does not fail the others."""
-        search = Search(self.network, beam, self.checkpoint.penalties, FAST if fast else None)
+        """One result a source, in order. A source that fails does not fail the others.
+
+        A run passes the `precision` that it began with, which settles whether int8 is used.
+        """
+        in_int8 = self.on_cpu and (precision or self.precision_for(fast=fast)) == INT8
+        rules = Rules(
+            self.checkpoint.penalties,
+            self.guards if search == GUARDED else None,
+            self.checkpoint.shortlist if fast else None,
+        )
+        network = self.int8_network if in_int8 else self.network
+        decoder = Search(network, beam, rules, FAST if fast else None)
         room = self.checkpoint.max_tokens - max(lengths) - 1
         encoded = [self.checkpoint.vocabulary.source_ids(source) for source in sources]
         fitting, decoded = [ids for ids in encoded if len(ids) <= room], []
         while fitting:
             size = self.batch_size(lengths, beam, fast=fast)
-            decoded += self._isolate_failures(search, fitting[:size], lengths)
+            decoded += self._isolate_failures(decoder, fitting[:size], lengths)
             del fitting[:size]
         results = iter(decoded)
         return [
@@ -74,6 +99,14 @@ class Generator:
             else Failure(f"too long: {len(ids)} tokens, and the model has room for {room}")
             for ids in encoded
         ]
+
+    @cached_property
+    def guards(self) -> Guards:
+        return Guards(self.checkpoint.vocabulary)
+
+    @cached_property
+    def int8_network(self) -> Network:
+        return int8.quantised(self.network)
 
     def _fitting_tokens(self) -> int:
         """Half of the free memory, after the logits, since sources and masks take some too."""
@@ -116,7 +149,8 @@ class Generator:
 
 def loaded(model: str, precision: str = "") -> Generator:
     """The generator that this process keeps in memory."""
-    return _load(model, precision or usual_precision(pretrained.best_device()))
+    weights = "float32" if precision == INT8 else precision  # int8 is derived from those
+    return _load(model, weights or usual_precision(pretrained.best_device()))
 
 
 @pretrained.cached

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from peft import PeftModel
 from torch import Tensor
 
 from generation.ml import pretrained
-from generation.ml.generator import checkpoints
+from generation.ml.generator import checkpoints, shortlist
 from generation.ml.generator.denoising import (
     NOT_SCORED,
     Batch,
@@ -39,11 +40,21 @@ def train(
     steps: int | None = None,
     watcher: curves.Watcher,
 ) -> curves.Curve:
-    """Fit (source, summary) pairs and write a model folder, resuming any checkpoint in it."""
+    """Fit (source, summary) pairs and write a model folder, resuming any checkpoint in it.
+
+    If both the recipe and `base` are adapters, that adapter is trained further.
+    """
     torch.manual_seed(seed)
     checkpoint = checkpoints.load(base)
+    revision, adapted = checkpoint.revision, None
     if checkpoint.is_adapter and recipe.lora_rank:
-        raise ModelError(f"{base!r} is an adapter, and a new adapter needs a whole model under it")
+        adapter, whole = checkpoints.locate(base)
+        checkpoint = checkpoints.load(whole)
+        adapted = PeftModel.from_pretrained(checkpoint.network, adapter, is_trainable=True)
+    elif recipe.lora_rank:
+        adapted = adapters.add(checkpoint.network, recipe.lora_rank)
+    else:
+        checkpoint.network.requires_grad_()
     usable, left_out = select_pairs(texts, checkpoint, recipe)
     for reason, count in left_out.items():
         watcher.tell(f"Left out {count} pairs that {reason}.")
@@ -55,12 +66,11 @@ def train(
         learning_rate=recipe.learning_rate,
         warmup_share=recipe.warmup_share,
         seed=seed,
-        fingerprint=fingerprint(texts, asdict(recipe), checkpoint.revision),
+        fingerprint=fingerprint(texts, asdict(recipe), revision),
     )
     device = pretrained.best_device()
     watcher.tell(f"Training on {len(pairs)} pairs for {plan.steps} steps on {device.type}.")
-    network = checkpoint.network.requires_grad_().to(device)
-    adapted = adapters.add(network, recipe.lora_rank) if recipe.lora_rank else None
+    network = checkpoint.network.to(device)
     network.train(recipe.dropout)
 
     def losses(drawn: Sequence[Pair], step: int) -> Iterator[Tensor]:
@@ -87,7 +97,8 @@ def train(
         checkpoint.vocabulary.tokenizer.save_pretrained(out)
     penalties = asdict(Penalties(*recipe.penalties))
     (out / checkpoints.PENALTIES_FILE).write_text(json.dumps(penalties) + "\n")
-    facts = {"base": base, "base_revision": checkpoint.revision, "recipe": asdict(recipe)}
+    shortlist.write(out, (pair.summary for pair in pairs), checkpoint.vocabulary.size)
+    facts = {"base": base, "base_revision": revision, "recipe": asdict(recipe)}
     curves.finish(out, curve, facts | {"seed": seed, "pairs": len(pairs)})
     return curve
 
@@ -103,12 +114,15 @@ def _hold_out(pairs: list[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
 def _shares_of_loss(network: Any, parts: Sequence[Batch]) -> Iterator[Tensor]:
     """Each part's share of the mean loss over the masked tokens of all parts."""
     scored_count = sum(int((part.labels != NOT_SCORED).sum()) for part in parts)
+    # With Intel's matrix units, products in bfloat16 are three times as quick as in float32.
+    has_amx = bool(torch.cpu.get_capabilities().get("amx_bf16"))
     for part in parts:
         ids, positions, segments, labels = (t.to(network.device) for t in vars(part).values())
-        hidden = network.roberta(
-            input_ids=ids, position_ids=positions, attention_mask=prefix_mask(segments)
-        ).last_hidden_state
         scored = labels != NOT_SCORED
-        logits = network.lm_head(hidden[scored])
-        loss = torch.nn.functional.cross_entropy(logits, labels[scored], reduction="sum")
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_amx):
+            hidden = network.roberta(
+                input_ids=ids, position_ids=positions, attention_mask=prefix_mask(segments)
+            ).last_hidden_state
+            logits = network.lm_head(hidden[scored])
+            loss = torch.nn.functional.cross_entropy(logits, labels[scored], reduction="sum")
         yield loss / scored_count

@@ -45,7 +45,7 @@ class Vocabulary:
     def unplaceable(self) -> torch.Tensor:
         """[V], true for what a summary never holds: special tokens and control characters."""
         banned = self._matching(CONTROL_CHARACTER)
-        banned[[*self.tokenizer.all_special_ids, *range(len(self._texts), self.size)]] = True
+        banned[[*self.tokenizer.all_special_ids, *range(len(self.texts), self.size)]] = True
         return banned
 
     @cached_property
@@ -54,12 +54,13 @@ class Vocabulary:
         return self._matching(WORD) & ~self.unplaceable
 
     @cached_property
-    def _texts(self) -> list[str]:
+    def texts(self) -> list[str]:
+        """Each token's, with its leading space."""
         known = range(min(self.size, len(self.tokenizer)))
         return list(self.tokenizer.decode([[token] for token in known]))
 
     def _matching(self, pattern: re.Pattern[str]) -> torch.Tensor:
-        found = [bool(pattern.search(text)) for text in self._texts]
+        found = [bool(pattern.search(text)) for text in self.texts]
         return torch.tensor(found + [False] * (self.size - len(found)))
 
     def _ids(self, text: str) -> list[int]:

@@ -26,7 +26,8 @@ class Command(DatabaseCommand):
         parser.add_argument("--wait", action="store_true", help="show progress until it is done")
 
     def handle(self, *, corpus: str, wait: bool, **options: Any) -> None:
-        settings = {name: options[name] for name in ("model", "lengths", "beam", "fast", "again")}
+        names = ("model", "lengths", "beam", "search", "fast", "again")
+        settings = {name: options[name] for name in names}
         choices = selectors.for_runs(self, options)
         with transaction.atomic():
             run, queued = runs.start(lookups.corpus(corpus), **settings)

@@ -52,6 +52,6 @@ class Command(DatabaseCommand):
 def _origin(run: Run) -> str:
     if run.imported_from:
         return f"imported from {run.imported_from}"
-    asked = f"model {run.model}, lengths {format_lengths(run.lengths)}"
+    asked = f"model {run.model}, lengths {format_lengths(run.lengths)}, search {run.search}"
     asked += (", fast" if run.fast else "") + (f", selector {run.selector}" if run.selector else "")
     return f"{asked}, beam {run.beam}, {run.device}" if run.device else asked

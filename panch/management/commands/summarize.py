@@ -10,6 +10,7 @@ from corpora.formats.contents import read_sentences
 from corpora.formats.rows import Problem
 from corpora.formats.sources import SourceRecord
 from corpora.formats.writing import json_line
+from generation.ml.options import with_defaults
 from panch.management import arguments, reading, selectors
 from panch.management.base import PanchCommand
 from panch.management.progress import in_batches
@@ -36,12 +37,17 @@ class Command(PanchCommand):
             Generator,  # slow, so after the checks
         )
 
-        generator, fast = Generator(model), options["fast"]
+        generator = Generator(model)
+        search, fast = with_defaults(model, options["search"], options["fast"])
         beam = options["beam"] or generator.default_beam
-        self.tell(f"Model {model} on {generator.device.type}, beam {beam}.")
+        mode = f"fast mode in {generator.precision_for(fast=True)}" if fast else "exact"
+        self.tell(
+            f"Model {model} on {generator.device.type}, beam {beam}, search {search}, {mode}."
+        )
 
         def summarize(batch: Sequence[SourceRecord]) -> Sequence[Any]:
-            return generator.summarize([one.source for one in batch], lengths, beam, fast=fast)
+            sources = [one.source for one in batch]
+            return generator.summarize(sources, lengths, beam, fast=fast, search=search)
 
         size, written = generator.batch_size(lengths, beam, fast=fast), 0
         for batch in in_batches(records, summarize, size=size):

@@ -143,6 +143,15 @@ def test_a_selector_is_fitted_and_downloaded(sqlite, selectors):
     assert list(lead.get("/choices/")["selectors"].values()) == ["Also pilot fit 1"]
 
 
+def test_a_lead_chooses_the_search_and_reads_which_was_used(sqlite):
+    lead = as_lead(campaign_of())
+    tried = lead.post("tryouts/", source="The zoo reopened.")
+    assert (tried["search"], tried["fast"]) == ("guarded", True)
+    tried = lead.post("tryouts/", source="The zoo reopened.", search="paper", fast=False)
+    assert (tried["search"], tried["fast"]) == ("paper", False)
+    assert lead.refusal("POST", "tryouts/", {"source": "Rain.", "search": "wide"})[0] == 400
+
+
 def test_a_tryout_has_the_pages_limit(sqlite):
     lead = as_lead(campaign_of())
     too_much = {"source": "The zoo reopened.", "lengths": "7-30", "beam": 20}

@@ -7,7 +7,9 @@ import torch
 
 from annotation.setup import campaigns
 from generation import tasks
-from generation.ml.generator.model import Generator
+from generation.ml.generator import int8
+from generation.ml.generator.model import Generator, loaded
+from generation.ml.options import FIRST_STARTER, FIRST_STARTER_REVISION
 from generation.models import Candidate, Job, Run
 from generation.overgeneration import runs
 from tests.support.study import corpus_of, record
@@ -149,6 +151,58 @@ def test_a_worker_keeps_to_the_beam_and_precision_of_the_runs_first_worker(
     work()
     assert used == {(2, torch.float16)}
     assert (Run.objects.get().device, runs.progress(run).done) == ("cpu and cuda, float16", 7)
+
+
+@pytest.mark.parametrize(
+    ("asked", "recorded"),
+    [
+        ({"model": "starter"}, ("guarded", True)),
+        ({"model": "starter", "fast": False}, ("guarded", False)),
+        ({"model": "starter", "search": "paper"}, ("paper", False)),
+        ({"model": "starter", "search": "paper", "fast": True}, ("paper", True)),
+        ({}, ("paper", False)),
+        ({"search": "guarded"}, ("guarded", False)),
+    ],
+)
+def test_only_the_starter_is_guarded_and_fast_by_default(corpus, start, asked, recorded):
+    run, _ = start(corpus, **asked)
+    assert (run.search, run.fast) == recorded
+
+
+def test_each_search_has_its_own_run_and_its_own_candidates(corpus, start):
+    paper, guarded = (start(corpus, search=search)[0] for search in ("paper", "guarded"))
+    work()
+    texts = [
+        set(Candidate.objects.filter(candidate_set__run=run).values_list("text", flat=True))
+        for run in (paper, guarded)
+    ]
+    assert texts[0] != texts[1]
+    assert start(corpus, search="guarded") == (guarded, 0)
+
+
+@pytest.mark.parametrize(("began_in", "precision"), [("", "int8"), ("cpu, float32", "float32")])
+def test_a_fast_run_takes_int8_only_from_its_start(
+    corpus, start, tiny_model, tmp_path, monkeypatch, began_in, precision
+):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    Path(folder, "shortlist.json").write_text(str(list(range(300))))
+    monkeypatch.setattr(int8, "is_quicker", lambda: True)
+    run, _ = start(corpus, model=str(folder), fast=True)
+    Run.objects.update(device=began_in)
+    work()
+    assert (Run.objects.get().precision, runs.progress(run).done) == (precision, 7)
+    assert ("int8_network" in vars(loaded(str(folder)))) == (precision == "int8")
+
+
+def test_a_run_that_the_first_starter_began_is_finished_by_it(starter, start):
+    run, _ = start(corpus_of([record(1)]), model="starter", search="paper", beam=1)
+    revision = f"{FIRST_STARTER_REVISION} over {starter.checkpoint.revision.partition(' over ')[2]}"
+    Run.objects.update(revision=revision, device="cpu, float32")
+    work()
+    [expected] = loaded(FIRST_STARTER).summarize([record(1).source], run.lengths, 1)
+    scores = Candidate.objects.order_by("position").values_list("score", flat=True)
+    assert list(scores) == pytest.approx([summary.score for summary in expected])
+    assert revision != starter.checkpoint.revision
 
 
 def test_a_campaign_takes_the_newest_candidates_and_keeps_them(start):

@@ -39,6 +39,7 @@ class TryoutShape:
     lengths: list[int]
     beam: int | None
     fast: bool
+    search: str
     job: JobShape
     summaries: list[Generated] | None = about("Null until a worker has made them.")
     error: str

@@ -47,4 +47,5 @@ def initial(campaign: Campaign, tryout: Tryout | None, person: Person) -> dict[s
         "lengths": options.format_lengths(like.lengths),
         "beam": like.beam,
         "fast": like.fast,
+        "search": like.search,
     }

@@ -6,10 +6,19 @@ import torch
 
 from benchmarks.literal_algorithm import position_aware_beam
 from generation.ml.generator.beam import Search
-from generation.ml.generator.checkpoints import STARTER_FOLDER
+from generation.ml.generator.checkpoints import SHIPPED
+from generation.ml.generator.choices import Rules
 from generation.ml.generator.forward import Network
 from generation.ml.generator.model import Failure, Generator
-from generation.ml.options import FAST, ModelError, Penalties, Shortcuts
+from generation.ml.options import (
+    FAST,
+    FIRST_STARTER,
+    FIRST_STARTER_REVISION,
+    STARTER,
+    ModelError,
+    Penalties,
+    Shortcuts,
+)
 from tests.support.models import SENTENCES
 
 UNEVEN_SOURCES = [SENTENCES[0], "Rain.", SENTENCES[5]]
@@ -21,7 +30,8 @@ def tiny(tiny_model):
 
 
 def search(checkpoint, sources, lengths, size, shortcuts=None):
-    return Search(Network(checkpoint), size, checkpoint.penalties, shortcuts)(sources, lengths)
+    rules = Rules(checkpoint.penalties)
+    return Search(Network(checkpoint), size, rules, shortcuts)(sources, lengths)
 
 
 def with_penalties(model, folder, text):
@@ -101,9 +111,9 @@ def test_the_fast_mode_computes_under_half_of_the_tokens(starter, monkeypatch):
     layer, counts = starter.network.layers[1], []
     project = layer.project
     monkeypatch.setattr(layer, "project", lambda rows: counts.append(len(rows)) or project(rows))
-    [[summary]] = starter.summarize([SENTENCES[4]], [9], beam=5, fast=True)
+    [[summary]] = starter.summarize([SENTENCES[4]], [9], beam=5, fast=True, precision="float32")
     assert "strike" in summary.text
-    assert sum(counts[1:]) < (1 + 8 * 5) * 10 / 2
+    assert 0 < sum(counts[1:]) < (1 + 8 * 5) * 10 / 2
 
 
 def test_the_exact_search_never_reads_from_its_device_or_mixes_devices(tiny_model):
@@ -147,7 +157,19 @@ def test_the_starter_writes_headlines_about_their_source(starter):
 
 
 def test_the_starter_fits_in_six_megabytes():
-    assert sum(file.stat().st_size for file in STARTER_FOLDER.iterdir()) <= 6_000_000
+    assert sum(file.stat().st_size for file in SHIPPED[STARTER].iterdir()) <= 6_000_000
+
+
+def test_the_first_starter_decodes_as_it_did_in_its_release(starter):
+    """These come from the code of Panch 0.1.0."""
+    first = Generator(FIRST_STARTER, torch.device("cpu"))
+    assert first.checkpoint.revision.startswith(FIRST_STARTER_REVISION)
+    for fast, text, score in (
+        (False, "Heavy monsoon rains flood 40,000 people in delta.", -7.9087),
+        (True, "Heavy monsoon rain floods 40,000,000 villages.", -5.9454),
+    ):
+        [[found]] = first.summarize([SENTENCES[1]], [12], beam=3, fast=fast)
+        assert (found.text, found.score) == (text, pytest.approx(score, abs=1e-3))
 
 
 def test_each_summary_has_its_exact_length_and_a_step_for_every_token(tiny):

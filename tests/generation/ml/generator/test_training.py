@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from benchmarks.literal_algorithm import generate
-from generation.ml.generator import checkpoints
+from generation.ml.generator import checkpoints, shortlist
 from generation.ml.generator.denoising import NOT_SCORED, corrupt, prefix_mask, select_pairs
 from generation.ml.generator.model import Generator
 from generation.ml.generator.training import train
@@ -83,6 +83,26 @@ def test_an_adapter_lowers_the_loss_and_loads_over_its_base(tiny_model, checkpoi
         return log_probs[range(len(pair.summary)), pair.summary].mean()
 
     assert log_likelihood(checkpoints.load(str(tmp_path))) > log_likelihood(checkpoint) + 1
+
+
+def test_an_adapter_is_trained_further_and_stays_one_adapter(tiny_model, tmp_path):
+    recipe = replace(QUICK, batch_size=4, learning_rate=5e-3)
+    first, second = tmp_path / "first", tmp_path / "second"
+    began = train(PAIRS[:2], first, recipe=recipe, base=tiny_model, steps=40, watcher=Watcher())
+    went_on = train(PAIRS[:2], second, recipe=recipe, base=str(first), steps=3, watcher=Watcher())
+    assert went_on.losses[0] < began.losses[0] - 1  # the same batch, with the same masks
+    assert checkpoints.locate(str(second)) == (str(second), tiny_model)
+    weights = [(out / "adapter_model.safetensors").read_bytes() for out in (first, second)]
+    assert weights[0] != weights[1]
+    assert len(weights[0]) == len(weights[1])
+
+
+def test_a_trained_models_shortlist_starts_from_its_summaries(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr(shortlist, "SIZE", 30)
+    train(PAIRS[:1], tmp_path, recipe=QUICK, base=tiny_model, steps=1, watcher=Watcher())
+    trained = checkpoints.load(str(tmp_path))
+    assert len(trained.shortlist) == 30
+    assert set(trained.shortlist) > set(trained.vocabulary.summary_ids(PAIRS[0][1]))
 
 
 def test_a_seed_repeats_its_weights(tiny_model, tmp_path):

@@ -1,0 +1,91 @@
+import re
+
+import pytest
+import torch
+
+from generation.ml.generator import wording
+from generation.ml.generator.guards import Clashes
+from generation.ml.options import GUARDED, PAPER
+
+SOURCE = "The United Nations denied that China had sent 40 ships to the disputed reef."
+
+
+@pytest.fixture
+def cost(starter):
+    vocabulary = starter.checkpoint.vocabulary
+    _, costs = starter.guards.of(vocabulary.source_ids(SOURCE))
+    return lambda word: sum(costs[token].item() for token in vocabulary.source_ids(word)[1:-1])
+
+
+@pytest.mark.parametrize("word", ["China", "Chinese", "UN", "40", "denies", "Ships", "over", "."])
+def test_the_sources_words_their_other_forms_and_function_words_are_free(cost, word):
+    assert cost(word) == 0
+
+
+@pytest.mark.parametrize("word", ["Trump", "Japan", "NATO", "Zyxwell", "41", "five", "millions"])
+def test_names_and_numbers_that_the_source_lacks_are_barred(cost, word):
+    assert cost(word) == float("inf")
+
+
+def test_another_word_is_allowed_at_a_cost(cost):
+    assert 0 < cost("boats") < float("inf")
+
+
+@pytest.mark.parametrize(
+    ("country", "people"),
+    [("China", "Chinese"), ("Russia", "Russians"), ("Iraq", "Iraqi"), ("France", "French")],
+)
+def test_a_country_and_its_people_are_one_place(country, people):
+    assert wording.place(country) == wording.place(people)
+
+
+@pytest.mark.parametrize(("one", "other"), [("Iran", "Iraq"), ("Austria", "Australia")])
+def test_countries_that_look_alike_stay_apart(one, other):
+    assert wording.place(one) != wording.place(other)
+
+
+@pytest.mark.parametrize("fast", [False, True])
+def test_a_model_that_is_bent_on_a_name_writes_it_only_in_the_papers_search(starter, fast):
+    [name] = starter.checkpoint.vocabulary.source_ids("Trump")[1:-1]
+    bias = starter.network.to_vocabulary.bias.data
+    before = bias[name].clone()
+    bias[name] = 30
+    try:
+        [paper], [guarded] = (
+            starter.summarize(["The president vetoed the bill."], [6], 2, search=s, fast=fast)[0]
+            for s in (PAPER, GUARDED)
+        )
+    finally:
+        bias[name] = before
+    assert "Trump" in paper.text
+    assert set(re.findall(r"[A-Z]\w*", guarded.text)) <= {"The", "President", "Bill"}
+    assert len(guarded.tokens) == 6
+
+
+@pytest.mark.parametrize(
+    ("text", "clashes"),
+    [
+        ("Halden Bank vetoes plan to build", False),
+        ("Halden Bank has had 1,800 plans", False),
+        ("Bank plans to to build", True),
+        ("Plan to build plans", True),
+        ("Hald Bank vetoes plan", True),
+        ("Haldenen Bank vetoes plan", True),
+        ("Bank planses to build", True),
+        ("bank vetoes plan", True),
+    ],
+)
+def test_words_that_are_doubled_cut_or_garbled_clash(starter, text, clashes):
+    vocabulary = starter.checkpoint.vocabulary
+    source = vocabulary.source_ids("Halden Bank vetoed a plan to build 1,800 homes.")
+    found = Clashes(starter.guards, [source], starter.device)
+    tokens = torch.tensor([[vocabulary.summary_ids(text)]])
+    assert found.costs(tokens, tokens[..., None]).any() == clashes
+
+
+def test_an_open_position_clashes_with_nothing(starter):
+    vocabulary = starter.checkpoint.vocabulary
+    source = vocabulary.source_ids("Halden Bank failed.")
+    found = Clashes(starter.guards, [source], starter.device)
+    blank = torch.full((1, 1, 5), vocabulary.mask)
+    assert not found.costs(blank, torch.tensor(source[1:-1]).expand(1, 1, 5, -1))[0, 0, 1:].any()
