@@ -34,7 +34,7 @@ NEEDS = {
 class Material:
     rows: Sequence[Sequence[Any]]  # as a trainer takes them
     sizes: dict[str, int]  # different documents, by split
-    originals: list[str]  # the English of every document in the rows
+    texts: list[str]  # by which the documents in the rows are recognised
 
 
 def ids(campaign: Campaign, data: str) -> list[str]:
@@ -99,7 +99,7 @@ def for_text_model(
     training = examples.apart_from(units, validation)
     sizes = _sizes(sides | {"train": training, "val": validation})
     rows = examples.flatten(training, validation, task)
-    return Material(rows, sizes, [one.original for one in units])
+    return Material(rows, sizes, examples.texts_of(units))
 
 
 def for_sentences(campaign: Campaign, split: Split) -> Material:
@@ -114,7 +114,7 @@ def for_sentences(campaign: Campaign, split: Split) -> Material:
     sides = _by_split(campaign, split, found)
     units = _enough(sides, "sentences with a reference summary")
     pairs = [(one.source, one.target) for unit in units for one in unit.examples]
-    return Material(pairs, _sizes(sides), [])
+    return Material(pairs, _sizes(sides), examples.texts_of(units))
 
 
 def _by_split(

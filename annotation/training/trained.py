@@ -65,8 +65,7 @@ def start(campaign: Campaign, chosen: Mapping[str, Any], *, by: Person) -> Train
     folder = settings.MODELS_FOLDER / FOLDER / f"{noun(kind)}-{secrets.token_hex(4)}"
     try:
         folder.mkdir(parents=True)
-        if kind == "summarizer":
-            learnt.record(folder, material.originals)
+        learnt.record(folder, material.texts, base=options["base"])
         with transaction.atomic():
             Person.objects.select_for_update(no_key=True).get(pk=by.pk)
             campaign.corpus.lock()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Now
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
@@ -26,9 +27,10 @@ from generation.ml.text_models.settings import (
     Tuning,
 )
 from generation.ml.training.curves import RECORD, Curve
-from generation.models import Job, Training
+from generation.models import Job, Run, Training
 from generation.progress import Progress, duration
 from generation.queue import broker, jobs
+from generation.systems import learnt
 
 # On a queue of its own, since a job of hours would hold up whatever came after it.
 JOB = jobs.JobType("generation.train", queue="training")
@@ -109,7 +111,15 @@ def delete(training: Training) -> None:
 def clear_deleted() -> None:
     lately = Training.objects.filter(deleted_at__gt=timezone.now() - CLEARED_FOR)
     for folder in lately.values_list("out", flat=True):
-        shutil.rmtree(folder, ignore_errors=True)
+        if not Run.objects.filter(Q(model=folder) | Q(selector=folder)).exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            continue
+        # A run's results must go on saying which of its sources the model was trained on.
+        for path in set(Path(folder).glob("*")) - {Path(folder, learnt.FILE)}:
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)
 
 
 def progress(training: Training) -> Progress:

@@ -1,28 +1,42 @@
-"""Which of a campaign's chats a model was trained on, so that it is never scored on them."""
+"""Which texts a model was trained on, so that no score hides them."""
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
 from pathlib import Path
 
+from corpora.formats.turns import dialogue_text
+from corpora.models import Utterance
 from generation.models import System
 
-# In the model's folder. It holds digests of the English chats, and no text.
+# In the model's folder. It holds digests of the chats or sentences, and no text.
 FILE = "learnt.json"
 
 
-def record(folder: Path, chats: Iterable[str]) -> None:
-    """Add to any that are there, since the folder may hold another run's checkpoint."""
-    digests = _read(folder) | set(map(_digest, chats))
+def record(folder: Path, texts: Iterable[str], *, base: str) -> None:
+    """Add to its base model's, and to any that are there from a run that left a checkpoint."""
+    digests = _read(folder) | _read(Path(base)) | set(map(_digest, texts))
     (folder / FILE).write_text(json.dumps(sorted(digests)))
 
 
+def among(model: str, texts: Iterable[tuple[int, str]]) -> set[int]:
+    """The ids of those (id, text) that it learnt. By text, since a copy may have other ids."""
+    digests = _read(Path(model)) if model else set()
+    return {id for id, text in texts if _digest(text) in digests} if digests else set()
+
+
 def mark(system: System) -> None:
-    """Chats are known by their text, since another corpus may hold them under other ids."""
-    if not (digests := _read(Path(system.model))):
-        return
-    chats = system.corpus.documents.filter(is_chat=True).values_list("pk", "source")
-    system.learnt_from.add(*(pk for pk, source in chats.iterator() if _digest(source) in digests))
+    """A chat counts if the model learnt either its English or its Hinglish."""
+    english = system.corpus.documents.filter(is_chat=True).values_list("pk", "source").iterator()
+    system.learnt_from.add(*among(system.model, chain(english, _translations(system.corpus_id))))
+
+
+def _translations(corpus_id: int) -> Iterator[tuple[int, str]]:
+    turns = Utterance.objects.filter(document__corpus=corpus_id, document__has_translation=True)
+    rows = turns.order_by("document", "position").values_list("document", "speaker", "translation")
+    for pk, own in groupby(rows.iterator(), lambda row: row[0]):
+        yield pk, dialogue_text(row[1:] for row in own)
 
 
 def _read(folder: Path) -> set[str]:
@@ -30,5 +44,6 @@ def _read(folder: Path) -> set[str]:
     return set(json.loads(file.read_text())) if file.is_file() else set()
 
 
-def _digest(chat: str) -> str:
-    return hashlib.sha256(" ".join(chat.casefold().split()).encode()).hexdigest()[:16]
+def _digest(text: str) -> str:
+    """Without case and spaces, so that a tokenised copy has the same digest."""
+    return hashlib.sha256("".join(text.casefold().split()).encode()).hexdigest()[:16]

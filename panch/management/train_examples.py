@@ -18,10 +18,10 @@ from panch.management import lookups, reading
 from panch.management.base import PanchCommand, prepare_database
 
 Options = Mapping[str, Any]
+Prepared = tuple[list[Example], list[str]]  # the examples, and the texts that they come from
 
 
-def for_summariser(command: PanchCommand, options: Options) -> tuple[list[Example], list[str]]:
-    """The examples, and the English of each chat in them."""
+def for_summariser(command: PanchCommand, options: Options) -> Prepared:
     direction, multi_task = options["direction"], options["multi_task"]
 
     def read(path: Path) -> list[Unit]:
@@ -31,10 +31,10 @@ def for_summariser(command: PanchCommand, options: Options) -> tuple[list[Exampl
     units = _units(command, read, direction, options)
     if multi_task and all(len(one.examples) == 1 for one in units):
         raise Refusal("--multi-task also trains translation, and no chat has a translation")
-    return _split(command, units, read, direction, options), [one.original for one in units]
+    return _split(command, units, read, direction, options)
 
 
-def for_translator(command: PanchCommand, options: Options) -> list[Example]:
+def for_translator(command: PanchCommand, options: Options) -> Prepared:
     def read(path: Path) -> list[Unit]:
         return [to_translate(one) for one in reading.read(command, read_translated, path, options)]
 
@@ -68,7 +68,7 @@ def _split(
     read: Callable[[Path], list[Unit]],
     task: str,
     options: Options,
-) -> list[Example]:
+) -> Prepared:
     file = options["validation"]
     validation = read(file) if file else examples.hold_out(units, options["seed"])
     training = examples.apart_from(units, validation)
@@ -76,4 +76,4 @@ def _split(
         command.tell(f"Holding out {len(validation):,} of {len(units):,} to pick the best epoch.")
     elif shared := len(units) - len(training):
         command.tell(f"Not trained on, since {file} has them too: {shared:,}.")
-    return examples.flatten(training, validation, task)
+    return examples.flatten(training, validation, task), examples.texts_of([*training, *validation])

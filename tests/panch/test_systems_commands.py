@@ -28,7 +28,9 @@ def test_from_parallel_chats_through_training_to_the_comparison(
     short = ("--max-new-tokens", 24)
     tuning = ("--direction", "h2e", "--base", tiny_text_model, "--epochs", 1, *short)
     tuning += ("--out", tmp_path / "tuned")
-    assert panch("train", "summarizer", tmp_path / "chats.jsonl", *tuning).code == 0
+    others = (tmp_path / "chats.jsonl").read_text().replace('n": "', 'n": "Re ')
+    (tmp_path / "others.jsonl").write_text(others.replace('dialogue": "', 'dialogue": "Re '))
+    assert panch("train", "summarizer", tmp_path / "others.jsonl", *tuning).code == 0
     site.run("import", "chats.jsonl", "--corpus", "chats")
     rows = "".join(f"{chat['id']},{chat['summary']}\n" for chat in CHATS)
     (tmp_path / "reference.csv").write_text(f"id,summary\n{rows}")

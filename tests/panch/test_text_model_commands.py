@@ -61,6 +61,7 @@ def test_chats_train_a_summariser_whose_output_can_be_scored(panch, train, file_
     assert "rouge1" in json.loads(scored.out)["systems"]["out"]
     other = panch("write", file_of(CHATS), "--model", out, "--direction", "e2e", *SHORT)
     assert "was trained for h2h, not e2e" in other.err
+    assert "was trained on 3 of these 3 (warning)" in other.err
 
 
 @pytest.mark.parametrize("direction", ["e2e", "h2e", "h2h"])

@@ -35,7 +35,8 @@ class Comparison(Picks):
         found = found.astype(dict.fromkeys(columns, float)).sort_values(columns[1:3])
         names = sorted({run.selector_name for run in self._runs if run.selector})
         own = f"Best quality, by {', '.join(names)}"
-        super().__init__(found.set_index(found["pk"].astype(int)), self._picks(own), tallied, own)
+        found = found.set_index(found["pk"].astype(int))
+        super().__init__(found, self._picks(own), tallied, own, fitted_sets.warning_of(sets))
 
     @classmethod
     def of_campaign(cls, campaign: Campaign, tallied: VerdictTable | None = None) -> "Comparison":
@@ -71,7 +72,7 @@ class Comparison(Picks):
         groups = {
             **{self.size_name(own["size"].iloc[0]): own for _, own in scored.groupby("size")},
             "Average": scored,
-            **{label: scored[scored.index.isin(ids)] for label, ids in self.picks.items()},
+            **{label: scored[scored.index.isin(ids)] for label, ids in self.fair_picks.items()},
         }
         by_source = {
             n: own.groupby("candidate_set")[list(ROUGE)].mean() for n, own in groups.items()
@@ -82,9 +83,9 @@ class Comparison(Picks):
             for label, own in by_source.items()
             if len(own)
         ]
-        note = (
+        note = self.with_caveats(
             f"F1 against each source’s best reference, with stemming, by rouge-score. {INTERVALS} "
-            f"The oracle takes each source's best score in each column.{self.note_on_cuts}"
+            "The oracle takes each source's best score in each column."
         )
         columns = ("Summary", *ROUGE.values(), "Sources")
         return ReportTable("rouge", "ROUGE by length and by selector", columns, rows, note)
@@ -111,7 +112,7 @@ class Comparison(Picks):
         points = dict(zip(map(int, wide.columns), means(wide.to_numpy(), seed=SEED), strict=True))
         meaning = f"The mean over all lengths, on the {len(wide):,} sources that every run has."
         series = [Series("ROUGE-2", points)]
-        title, note = "ROUGE-2 by beam size", f"{meaning} {INTERVALS}"
+        title, note = "ROUGE-2 by beam size", f"{meaning} {INTERVALS} {self.warning}".rstrip()
         return LineChart("beams", title, meaning, "Beam size", "ROUGE-2", series, note)
 
     @cached_property

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from django.db.models import Count
 
+from annotation.kinds.admissibility import fitted_sets
+from annotation.kinds.admissibility.comparison import sets_of
 from annotation.kinds.admissibility.results import SEED, Results
 from annotation.models import Assignment, Campaign, Member, Task
 from annotation.quality import rules
@@ -17,6 +19,7 @@ def paragraph(campaign: Campaign, found: Results) -> str:
         f"{_some(len(found.voters), 'annotator')} judged {_some(found.judged, 'candidate')} of "
         f"{_some(found.sources, 'source')} on three yes/no questions: whether a candidate "
         "contains the main idea, is true to the original, and is grammatical.",
+        _trained_on(campaign),
         _procedure(campaign, found),
         f"Each verdict is the majority of {_some(campaign.overlap, 'vote')}, and a candidate is "
         "admissible if its verdict is yes on every question. Identical candidates of a source "
@@ -30,6 +33,11 @@ def paragraph(campaign: Campaign, found: Results) -> str:
         _intervals(found),
     ]
     return " ".join(filter(None, sentences))
+
+
+def _trained_on(campaign: Campaign) -> str:
+    count = len(fitted_sets.trained_on(sets_of(campaign), "model"))
+    return f"The generator was trained on {count:,} of the study's sources." if count else ""
 
 
 def _procedure(campaign: Campaign, found: Results) -> str:

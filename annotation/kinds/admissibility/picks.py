@@ -19,27 +19,43 @@ class Picks:
         picks: dict[str, list[int]],
         tallied: Tallied | None,
         own_selector: str,
+        warning: str = "",
     ) -> None:
         """`candidates` are by id, with `document`, `position`, `length` and outside `admissible`.
 
         They also have the verdicts table's `source_cut` and `own_was_fitted_to_it`. `picks` has the
         candidates that each selector picked, by its name. `own_selector` names the runs' own.
+        `warning` goes in the note of each table.
         """
         # The length in tokens, or if any lacks one, the place in its set.
         in_tokens = candidates["length"].notna().all()
         size = candidates["length"] if in_tokens else candidates["position"] + 1
         self.candidates, self.picks, self.tallied = candidates.assign(size=size), picks, tallied
-        self.own_selector = own_selector
+        self.own_selector, self.warning = own_selector, warning
 
     def sources_marked(self, column: str) -> int:
         return int(self.candidates.loc[self.candidates[column].eq(True), "document"].nunique())
 
-    @property
-    def note_on_cuts(self) -> str:
-        cut = self.sources_marked("source_cut")
-        return f" Sources that a selector read only in part, at its token limit: {cut:,}." * bool(
-            cut
-        )
+    @cached_property
+    def fair_picks(self) -> dict[str, list[int]]:
+        """Without the own selector's from sources that it was fitted to, which would flatter it."""
+        fitted = set(self.candidates.index[self.candidates["own_was_fitted_to_it"].eq(True)])
+        kept = {
+            name: [id for id in ids if name != self.own_selector or id not in fitted]
+            for name, ids in self.picks.items()
+        }
+        return {name: ids for name, ids in kept.items() if ids}
+
+    def with_caveats(self, note: str) -> str:
+        fitted = self.own_selector in self.picks and self.sources_marked("own_was_fitted_to_it")
+        if fitted:
+            note += (
+                f" “{self.own_selector}” is not scored on sources that it was fitted to: "
+                f"{fitted:,}."
+            )
+        if cut := self.sources_marked("source_cut"):
+            note += f" Sources that a selector read only in part, at its token limit: {cut:,}."
+        return f"{note} {self.warning}".rstrip()
 
     def size_name(self, size: float) -> str:
         in_tokens = self.candidates["length"].notna().all()
@@ -69,16 +85,9 @@ class Picks:
         best_size = best_fixed(size, verdicts["admissible"])
         groups = {
             "Average": verdicts,
-            **{label: verdicts.loc[verdicts.index.isin(ids)] for label, ids in self.picks.items()},
+            **{name: verdicts[verdicts.index.isin(ids)] for name, ids in self.fair_picks.items()},
             f"Best fixed length ({self.size_name(best_size)})": verdicts[size == best_size],
         }
-        # On the sources that a selector was fitted to, its row would flatter it.
-        if fitted := self.own_selector in groups and self.sources_marked("own_was_fitted_to_it"):
-            unseen = self.candidates.index[~self.candidates["own_was_fitted_to_it"].eq(True)]
-            own = groups[self.own_selector]
-            groups[self.own_selector] = own[own.index.isin(unseen)]
-            if groups[self.own_selector].empty:
-                del groups[self.own_selector]
         tallies = {label: rows.groupby(source) for label, rows in groups.items()}
         tallies["Oracle"] = verdicts.groupby(source).max().groupby(level=0)
         rows: list[list[Cell]] = []
@@ -91,14 +100,9 @@ class Picks:
             f"{INTERVALS} The best fixed length is chosen on these same verdicts, which favours "
             "it. The oracle takes a yes wherever a source has one."
         )
-        if fitted:
-            note += (
-                f" “{self.own_selector}” is not scored on sources that it was fitted to: "
-                f"{fitted:,}."
-            )
         labels = self.tallied.labels if self.tallied else OVERALL
         columns = ("Selector", *(labels[outcome] for outcome in verdicts.columns), "Sources")
-        return ReportTable(name, title, columns, rows, note + self.note_on_cuts)
+        return ReportTable(name, title, columns, rows, self.with_caveats(note))
 
 
 def best_fixed(sizes: pd.Series, admissible: pd.Series) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from annotation.kinds.admissibility import reports, results
+from annotation.kinds.admissibility import fitted_sets, reports, results
 from annotation.kinds.admissibility.comparison import sets_of
 from annotation.kinds.admissibility.picks import Picks
 from annotation.kinds.admissibility.questions import QUESTIONS
@@ -45,8 +45,12 @@ class AdmissibilityPublication(questionnaire.QuestionnairePublication):
     }
 
     def settings(self, campaign: Campaign) -> dict[str, Any]:
-        runs = Run.objects.filter(pk__in=sets_of(campaign).values("run")).order_by("pk")
-        return {"generators": [{"run": run.pk, **_generator(run)} for run in runs]}
+        sets, generators = sets_of(campaign), []
+        for run in Run.objects.filter(pk__in=sets.values("run")).order_by("pk"):
+            seen = len(fitted_sets.trained_on(sets.filter(run=run), "model"))
+            caveat = {"sources_it_was_trained_on": seen} if seen else {}
+            generators.append({"run": run.pk, **_generator(run), **caveat})
+        return {"generators": generators}
 
     def discrepancies(self, release: Folder) -> Iterator[str]:
         yield from super().discrepancies(release)

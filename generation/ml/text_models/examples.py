@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from generation.ml.options import ModelError
+from generation.ml.text_models.settings import DIRECTIONS
 
 HELD_OUT_SHARE, MAX_HELD_OUT = 0.1, 500
 
@@ -27,6 +28,12 @@ class Unit:
     @property
     def key(self) -> str:
         return " ".join(self.original.casefold().split())
+
+
+def texts_of(units: Sequence[Unit]) -> list[str]:
+    """Each unit's original, and a chat also as a summariser reads it, which may be in Hinglish."""
+    read = [one.source for unit in units for one in unit.examples if one.task in DIRECTIONS]
+    return [unit.original for unit in units] + read
 
 
 def hold_out(units: Sequence[Unit], seed: int) -> list[Unit]:

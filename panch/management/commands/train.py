@@ -53,11 +53,10 @@ class Command(PanchCommand):
             )
             tagger.save(out)
         else:
-            examples, chats = self.examples(what, options)
+            examples, texts = self.examples(what, options)
             settings = train_options.settings(what, options)
             prepare_folder(out)
-            if chats and options["campaign"]:  # whose split can still change
-                learnt.record(out, chats)
+            learnt.record(out, texts, base=settings["base"])
             if options["queue"]:
                 prepare_database()
                 training = trainings.queue(what, examples, out.resolve(), settings)
@@ -73,14 +72,15 @@ class Command(PanchCommand):
         self.tell(f"Saved. Try it: panch {TRY[what]} FILE --model {out}")
 
     def examples(self, what: str, options: dict[str, Any]) -> tuple[Sequence[Any], list[str]]:
-        """A trainer's rows, and for a summariser the chats that they come from."""
+        """A trainer's rows, and the chats or sentences that they come from."""
         if what == "summarizer":
             return train_examples.for_summariser(self, options)
         if what == "translator":
-            return train_examples.for_translator(self, options), []
+            return train_examples.for_translator(self, options)
         files = options["files"]
         by_file = {f: reading.read(self, read_pairs, f, options) for f in dict.fromkeys(files)}
-        return [pair for file in files for pair in by_file[file]], []
+        pairs = [pair for file in files for pair in by_file[file]]
+        return pairs, [source for source, _ in pairs]
 
     def show(self, curve: curves.Curve, seconds_left: float) -> None:
         self.tell(f"{curve}, {duration(seconds_left)} left." if seconds_left else f"{curve}.")

@@ -7,6 +7,7 @@ from corpora.formats.summarising import read_for_writing
 from corpora.formats.writing import json_line
 from generation.ml.options import model_argument
 from generation.ml.text_models.settings import DEFAULT_SUMMARISER, DIRECTIONS, trained_direction
+from generation.systems import learnt
 from panch.management import decoding, reading
 from panch.management.base import PanchCommand
 from panch.management.progress import TEXT_BATCHES, in_batches
@@ -40,6 +41,10 @@ class Command(PanchCommand):
         if trained and trained != direction:
             self.tell(f"{model} was trained for {trained}, not {direction} (warning)")
         records = reading.read(self, lambda f: read_for_writing(f, direction), file, options)
+        texts = [(at, one.source) for at, one in enumerate(records)]
+        texts += [(at, one.chat.source) for at, one in enumerate(records) if one.chat]
+        if seen := len(learnt.among(model, texts)):
+            self.tell(f"{model} was trained on {seen:,} of these {len(records):,} (warning)")
         from generation.ml.text_models.model import TextModel  # slow, so after the checks
 
         text_model, asked = TextModel(model), decoding.from_options(options)

@@ -100,6 +100,7 @@ def test_a_generator_and_a_selector_are_offered_for_runs_and_tries(sqlite, bases
         assert api.refusal("DELETE", f"training/{one['id']}/")[0] == 409
     lifecycle.move(campaign, "close")
     api("DELETE", f"training/{made[0]['id']}/")
+    assert [file.name for file in folder_of(made[0]).iterdir()] == ["learnt.json"]
 
 
 def test_another_lead_of_the_campaign_neither_sees_nor_uses_the_model(campaign, api, start):
