@@ -26,7 +26,7 @@ from generation.ml.text_models.settings import (
     Decoding,
     Tuning,
 )
-from generation.ml.training.curves import RECORD, Curve
+from generation.ml.training.curves import RECORD, Curve, has_saved_steps
 from generation.models import Job, Run, Training
 from generation.progress import Progress, duration
 from generation.queue import broker, jobs
@@ -94,6 +94,7 @@ def resume(training: Training) -> bool:
         changed_at=Now(),
     )
     if count:
+        _forget_unsaved_steps(training)
         transaction.on_commit(lambda: broker.send(list(own)))
     return bool(count)
 
@@ -160,9 +161,15 @@ def work(job: Job, train: Callable[..., object]) -> None:
         raise ModelError("its examples are missing; the worker needs the web server's folders")
     with jobs.saving(job, is_progress=False):  # each attempt tells its notes anew
         Training.objects.filter(job=job).update(notes=[], seconds_left=None)
+        _forget_unsaved_steps(training)
     rows = json.loads(file.read_text())
     train(training.kind, rows, file.parent, training.settings, Recorder(job, training.curve))
     file.unlink()
+
+
+def _forget_unsaved_steps(training: Training) -> None:
+    if not has_saved_steps(Path(training.out)):
+        Training.objects.filter(pk=training.pk).update(losses=None, notes=[])
 
 
 class Recorder:

@@ -26,6 +26,7 @@ class ReportingCallback(TrainerCallback):  # type: ignore[misc]
             self._note(entry, entry["step"])
         if self.first_step:
             self.watcher.tell(f"Resuming after step {self.first_step:,}.")
+            self.watcher.show(self.curve, 0)
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         # An epoch's end saves anyway, and only after its evaluation.

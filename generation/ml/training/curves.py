@@ -45,6 +45,12 @@ class Watcher(Protocol):
     def show(self, curve: Curve, seconds_left: float, /) -> None: ...
 
 
+def has_saved_steps(out: Path) -> bool:
+    """Whether the folder holds a whole checkpoint, or a finished model."""
+    saved = (CHECKPOINT, f"{TRAINER_FOLDER}/*/trainer_state.json", RECORD)
+    return any(any(out.glob(pattern)) for pattern in saved)
+
+
 def finish(out: Path, curve: Curve, facts: dict[str, Any]) -> None:
     """Record how the model in the folder was made, and drop the checkpoint."""
     (out / RECORD).write_text(json.dumps(facts | asdict(curve)) + "\n")

@@ -108,6 +108,7 @@ def optimise(
     if (out / CHECKPOINT).exists():
         curve = _restore(out, plan, network, optimizer)
         watcher.tell(f"Resuming after step {len(curve.losses):,}.")
+        watcher.show(curve, 0)
     first, began = len(curve.losses), time.monotonic()
     next_save = began + SECONDS_PER_CHECKPOINT
 

@@ -5,7 +5,7 @@ import pytest
 
 from generation.ml.generator.model import Generator
 from generation.ml.training import optimising
-from generation.ml.training.curves import Curve
+from generation.ml.training.curves import CHECKPOINT, RECORD, Curve
 from generation.models import Training
 from generation.queue import jobs, trainings
 from tests.support.models import SENTENCES
@@ -57,6 +57,24 @@ def test_a_training_that_always_dies_at_the_same_step_is_given_up(sqlite, tmp_pa
     for _ in range(jobs.MAX_FAILURES_IN_A_ROW):
         jobs.run(job.pk, partial(trainings.work, train=die), worker="test")
     assert trainings.state(Training.objects.get()).startswith("Failed: MemoryError")
+
+
+@pytest.mark.parametrize(("saved", "steps"), [(None, 0), (CHECKPOINT, 10), (RECORD, 10)])
+def test_steps_that_were_not_saved_are_not_shown_when_it_starts_again(
+    sqlite, tmp_path, saved, steps
+):
+    def die(kind, rows, out, settings, watcher):
+        shown.append(trainings.progress(Training.objects.get()).done)
+        watcher.show(Curve(20, [1.0] * 10), 5)
+        raise MemoryError
+
+    shown, training = [], trainings.queue("generator", [], tmp_path, {})
+    if saved:
+        (tmp_path / saved).touch()
+    for _ in range(2):
+        jobs.run(training.job_id, partial(trainings.work, train=die), worker="test")
+    trainings.cancel(training), trainings.resume(training)
+    assert [*shown, trainings.progress(Training.objects.get()).done] == [0, steps, steps]
 
 
 def test_a_queued_training_says_how_many_are_ahead(sqlite, tmp_path_factory):
