@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 
@@ -81,3 +85,13 @@ def test_the_starter_predicts_nearly_the_same_in_int8(starter):
 
     exact, rounded = log_probs(starter.network), log_probs(starter.int8_network)
     assert 0 < (exact.exp() * (exact - rounded)).sum(-1).mean() < 0.05
+
+
+def test_onnx_runtime_is_told_not_to_report_its_use():
+    script = (
+        "import os, sys, generation.ml;"
+        "print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    )
+    environment = {**os.environ, "ORT_DISABLE_TELEMETRY": "0"}
+    command = [sys.executable, "-c", script]
+    assert subprocess.check_output(command, env=environment, text=True) == "1 False\n"
