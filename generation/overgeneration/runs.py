@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from corpora.errors import Refusal
 from corpora.models import Corpus, Document
-from generation.ml.options import with_defaults
+from generation.ml.options import FIRST_STARTER_REVISION, PAPER, STARTER, with_defaults
 from generation.ml.selectors.files import Selector
 from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, CandidateSet, Job, Run
 from generation.overgeneration import selecting
@@ -53,11 +53,13 @@ def with_settings(
 
     `again` always makes a new run. Another selector does not, since it needs no new candidates.
     """
-    search, fast = with_defaults(model, search, fast)
     settings = {"model": model, "lengths": list(lengths), "requested_beam": beam}
-    settings |= {"fast": fast, "search": search}
-    run = None if again else corpus.runs.filter(**settings).order_by("pk").last()
-    run = run or corpus.runs.create(**settings, beam=beam)
+    mode = dict(zip(("search", "fast"), with_defaults(model, search, fast), strict=True))
+    same = Q(**mode)
+    if (model, search) == (STARTER, None):  # the same command began these, with other defaults
+        same |= Q(search=PAPER, fast=bool(fast), revision__startswith=FIRST_STARTER_REVISION)
+    run = None if again else corpus.runs.filter(same, **settings).order_by("pk").last()
+    run = run or corpus.runs.create(**settings, **mode, beam=beam)
     run.chosen_at = timezone.now()
     run.save(update_fields=["chosen_at"])
     selecting.configure(run, selector=selector)

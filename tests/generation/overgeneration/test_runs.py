@@ -205,6 +205,16 @@ def test_a_run_that_the_first_starter_began_is_finished_by_it(starter, start):
     assert revision != starter.checkpoint.revision
 
 
+@pytest.mark.parametrize("fast", [None, True])
+def test_the_command_that_began_a_run_of_the_first_starter_still_carries_it_on(corpus, start, fast):
+    old, _ = start(corpus, model="starter", search="paper", fast=fast)
+    Run.objects.update(revision=f"{FIRST_STARTER_REVISION} over a base")
+    assert start(corpus, model="starter", fast=fast) == (old, 0)
+    new, queued = start(corpus, model="starter", fast=fast, again=True)
+    assert (new.search, queued) == ("guarded", 7)
+    assert start(corpus, model="starter", fast=fast) == (new, 0)
+
+
 def test_a_campaign_takes_the_newest_candidates_and_keeps_them(start):
     corpus = corpus_of([record("a", candidates=["Imported."])])
     imported = corpus.runs.get()
