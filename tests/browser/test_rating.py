@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.accounts import members
+from generation.models import Output
 from tests.browser.pages import (
     PHONE,
     assert_accessible,
@@ -12,6 +13,7 @@ from tests.browser.pages import (
     shown_answers,
     shown_texts,
 )
+from tests.support.people import lead_of
 from tests.support.rating import TEXTS, campaign_of, exported
 from tests.support.translation import work
 
@@ -110,3 +112,15 @@ def test_from_a_file_through_rating_to_the_comparison(command, address, new_page
     expect(lead.get_by_role("table", name="tests of Relevance")).to_contain_text("1.50")
     lead.get_by_role("button", name="LaTeX").first.click()
     assert "good & 5.00" in lead.evaluate("navigator.clipboard.readText()")
+
+
+def test_on_a_phone_a_lead_sees_where_each_topic_and_stage_begins(sqlite, address, sign_in):
+    campaign = campaign_of(dialogue=f"Om: {'a long turn ' * 20}\nZoya: {'x' * 90}")
+    Output.objects.filter(system__name="fair").update(views={"topic": [0, 0], "stage": [0, 2]})
+    page = sign_in(lead_of(campaign), **PHONE)
+    page.goto(f"{address}/campaigns/pilot/sets/{campaign.tasks.get().pk}/")
+    page.get_by_text("How fair divided this chat").click()
+    assert_accessible(page)
+    rules = "cells => cells.map((cell) => getComputedStyle(cell).boxShadow !== 'none')"
+    cells = page.locator(".views td:not(:last-child)")
+    assert cells.evaluate_all(rules) == [True, True, False, True]
