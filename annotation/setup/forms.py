@@ -110,7 +110,7 @@ class CampaignForm(GeneratorForm):
         super().__init__(data, person=person, own_label=own_label, initial=initial)
         if counts.get("with_summary") and not has_candidates:
             generator: Any = self.fields["generator"]
-            later = (LATER, "None yet, so that you can first train a generator on this file")
+            later = (LATER, "None yet: this file is for training a model")
             generator.choices = [*generator.choices, later]
         labels = [(kind.name, f"{capfirst(kind.name)}: {kind.description}") for kind in offered]
         _offer(self.fields["kind"], labels)

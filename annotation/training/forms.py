@@ -1,5 +1,6 @@
 """What a lead chooses about a training, and about the campaign's split."""
 
+from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -13,7 +14,7 @@ from annotation.setup import model_choices
 from annotation.setup.shared_forms import SharedForm
 from annotation.stats import splits
 from annotation.training import splitting
-from generation.ml.text_models.settings import TEXT_MODEL_KINDS
+from generation.ml.text_models.settings import SEGMENTER_FOLDER, TEXT_MODEL_KINDS
 from generation.models import System
 
 Data = TrainedModel.Data
@@ -131,6 +132,8 @@ class TrainingForm(forms.Form):
             return
         chosen["direction"] = chosen.get("direction") or self.fields["direction"].initial
         base = chosen.get("base_model")
+        if base and Path(base, SEGMENTER_FOLDER).is_dir():  # a multi-view base stays multi-view
+            chosen["multi_view"] = True
         if chosen["multi_view"] and base and not model_choices.may_be_bart(base):
             self.add_error("base_model", "Multi-view needs a BART, such as facebook/bart-base.")
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from annotation import kinds
 from annotation.models import Campaign, TrainedModel
 from annotation.reports.lines import LineChart, loss_chart
 from annotation.training import examples, forms, splitting, trained
@@ -85,3 +86,10 @@ def sizes(campaign: Campaign) -> dict[TrainedModel.Data, dict[str, int]]:
         data: splitting.sizes(split, examples.ids(campaign, data))
         for data in forms.data_of(campaign)
     }
+
+
+def has_no_test_chat(campaign: Campaign) -> bool:
+    """The default shares often give a small campaign none, and its first model fixes the split."""
+    ids = examples.ids(campaign, TrainedModel.Data.CORPUS)
+    takes_chats = kinds.of(campaign).takes_chats
+    return takes_chats and not splitting.sizes(splitting.of(campaign), ids)["test"]

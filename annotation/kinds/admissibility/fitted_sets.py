@@ -35,5 +35,5 @@ def warning_of(sets: QuerySet[CandidateSet]) -> str:
         return ""
     return (
         f"The generator was trained on {count:,} of the {sets.count():,} sources, "
-        "so these figures flatter it."
+        "which flatters its results."
     )

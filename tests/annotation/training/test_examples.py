@@ -120,6 +120,24 @@ def test_the_split_changes_until_a_model_rests_on_it(api, start):
     assert api("PATCH", "training/split/", {"seed": 1})["shares"] == "1/0/0"
 
 
+def test_an_empty_test_split_is_pointed_out_while_it_can_change(lead, api, start):
+    def is_told():
+        page = client_of(lead.person).get("/campaigns/chats/training/")
+        return "No chat is in the test split" in page.text
+
+    assert not is_told()
+    api("PATCH", "training/split/", {"shares": "1/0/0"})
+    assert is_told()
+    start()
+    assert not is_told()
+
+
+def test_a_model_from_a_multi_view_base_is_called_multi_view(start, bases):
+    assert not start("plain", base_model="folder:bart")["multi_view"]
+    (bases / "bart" / "segmenter").mkdir()
+    assert start(base_model="folder:bart")["multi_view"]
+
+
 def test_training_and_releases_start_from_each_others_split(campaign, lead, api, start):
     api.post("releases/", name="v1", split="50/25/25", seed=3)
     assert [api.get("training/split/")[one] for one in ("shares", "seed")] == ["50/25/25", 3]

@@ -80,7 +80,7 @@ def test_results_say_what_a_generator_learnt_and_leave_out_what_a_selector_did()
     for id in made:
         api("DELETE", f"training/{id}/")
 
-    warning = "The generator was trained on 4 of the 6 sources, so these figures flatter it."
+    warning = "The generator was trained on 4 of the 6 sources, which flatters its results."
     assert f'warning">{warning}' in page.get("/campaigns/pilot/results/").text
     results = api.get("results/")
     assert "trained on 4 of the study's sources" in results["methods"]
