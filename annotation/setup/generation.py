@@ -14,6 +14,7 @@ from corpora.errors import Refusal
 from corpora.models import Document
 from generation.models import READY, UNDER_WAY, Run
 from generation.overgeneration import runs
+from generation.queue import trainings
 
 
 def runs_of(campaign: Campaign) -> QuerySet[Run]:
@@ -35,6 +36,8 @@ def retry_obstacle(run: Run) -> str:
     waiting = [campaign for campaign in fed if campaign.state != Campaign.State.ARCHIVED]
     if fed and not waiting:
         return "its campaign is archived"
+    if trainings.is_deleted(run.model):
+        return "its generator has been deleted"
     current = [generating_run(campaign) for campaign in waiting]
     if current and run not in current:
         return f"run {current[0].pk} has replaced it" if current[0] else "no campaign uses it"
@@ -84,6 +87,8 @@ def generate(campaign: Campaign, generator: Generator | None, *, by: Person) -> 
             campaign.save(update_fields=["run"])
     if run is None:
         raise Refusal("choose a generator")
+    if trainings.is_deleted(run.model):
+        raise Conflict("this campaign’s generator has been deleted")
     if queued := runs.extend(run, lacking_candidates(campaign)) + runs.retry(run):
         log_start([campaign], run, queued, by=by)
     kinds.of(campaign).add_tasks(campaign)  # another campaign may have used these settings before

@@ -21,6 +21,7 @@ from corpora.errors import Refusal
 from generation.ml.text_models.settings import TEXT_MODEL_KINDS
 from generation.models import UNDER_WAY, CandidateSet, Job, Run, System
 from generation.models.candidates import without_path
+from generation.overgeneration import selecting
 from generation.queue import trainings
 from generation.systems import learnt, writing
 
@@ -169,11 +170,14 @@ def _users(model: TrainedModel) -> QuerySet[Campaign]:
     ]
     drafted = live.filter(translation_setup__draft_model=path)
     unfinished = runs.filter(sets__in=CandidateSet.objects.filter(UNDER_WAY)).values("corpus")
+    picking = Job.objects.filter(task=selecting.JOB.name, state__in=Job.ACTIVE).values("subject")
+    unpicked = runs.filter(selector=path, pk__in=picking).values("corpus")
     return Campaign.objects.filter(
         Q(pk__in=generated)
         | Q(pk__in=drafted)
         | Q(corpus__in=writing_on)
         | Q(corpus__in=unfinished)
+        | Q(corpus__in=unpicked)
     )
 
 

@@ -109,6 +109,10 @@ def delete(training: Training) -> None:
     transaction.on_commit(clear_deleted)
 
 
+def is_deleted(model: str) -> bool:
+    return Training.objects.filter(out=model, deleted_at__isnull=False).exists()
+
+
 def clear_deleted() -> None:
     lately = Training.objects.filter(deleted_at__gt=timezone.now() - CLEARED_FOR)
     for folder in lately.values_list("out", flat=True):

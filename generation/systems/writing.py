@@ -12,9 +12,9 @@ from corpora.errors import Refusal
 from corpora.formats.turns import dialogue_text
 from corpora.models import Corpus, Document, Utterance
 from generation.ml.text_models.settings import Decoding, trained_direction
-from generation.models import Job, Output, System, Training
+from generation.models import Job, Output, System
 from generation.progress import Progress
-from generation.queue import jobs
+from generation.queue import jobs, trainings
 from generation.signals import systems_changed
 from generation.systems import learnt, registry
 
@@ -59,7 +59,7 @@ def carry_on(system: System) -> None:
     if not system.model:
         raise Refusal(f"the system {system.name!r} was imported, so it has no model to run")
     system.corpus.lock()
-    if Training.objects.filter(out=system.model, deleted_at__isnull=False).exists():
+    if trainings.is_deleted(system.model):
         raise Refusal(f"the model of the system {system.name!r} has been deleted")
     learnt.mark(system)
     if pending(system).exists() or not system.is_finished:

@@ -6,10 +6,11 @@ from django.conf import settings
 from annotation.accounts import members, people
 from annotation.accounts.erasure import erasing
 from annotation.models import AuditEntry, Campaign
-from annotation.setup import campaigns, lifecycle, model_choices
+from annotation.setup import campaigns, generation, lifecycle, model_choices
 from generation.ml import entities
 from generation.ml.text_models import callback
 from generation.models import Job, Output, Run, Training
+from generation.overgeneration import selecting
 from generation.queue import failures, trainings
 from tests.annotation.api.calling import Api, as_lead
 from tests.support import study
@@ -101,6 +102,32 @@ def test_a_generator_and_a_selector_are_offered_for_runs_and_tries(sqlite, bases
     lifecycle.move(campaign, "close")
     api("DELETE", f"training/{made[0]['id']}/")
     assert [file.name for file in folder_of(made[0]).iterdir()] == ["learnt.json"]
+
+
+def closed_campaign_with(kind, role):
+    records = [study.record(n, candidates=["One."], summary="One") for n in range(3)]
+    campaign = campaigns.create("pilot", kind="admissibility", corpus=study.corpus_of(records))
+    model = (api := as_lead(campaign)).post("training/", kind=kind, name="m")
+    Run.objects.update(**{role: folder_of(model)})
+    lifecycle.move(campaign, "close")
+    return api, f"training/{model['id']}/"
+
+
+def test_a_selector_stays_until_it_has_picked_even_in_a_closed_campaign(sqlite, bases):
+    api, address = closed_campaign_with("selector", "selector")
+    selecting.JOB.request(Run.objects.get().pk)
+    assert api.refusal("DELETE", address)[0] == 409
+    selecting.JOB.cancel(Run.objects.get().pk)
+    api("DELETE", address)
+
+
+def test_a_reopened_campaign_is_told_that_its_generator_was_deleted(sqlite, bases):
+    api, address = closed_campaign_with("generator", "model")
+    api("DELETE", address)
+    api.post("state/", move="reopen")
+    assert generation.retry_obstacle(Run.objects.get()) == "its generator has been deleted"
+    refused = api.refusal("POST", "documents/generate/", {})
+    assert refused == (409, "this campaign’s generator has been deleted")
 
 
 def test_another_lead_of_the_campaign_neither_sees_nor_uses_the_model(campaign, api, start):
