@@ -11,7 +11,7 @@ Floats = NDArray[np.floating]
 
 WINDOW = 4  # a pair of turns is ranked among the pairs that are fewer than this many turns away
 THRESHOLD = 1.0  # in standard deviations above the mean gain
-SMOOTHING = np.array([1.0, 2, 4, 8, 4, 2, 1])
+SMOOTHING = np.array([1.0, 2, 1])  # Choi's wider mask was made for long documents
 
 
 def topics(embeddings: Floats) -> list[int]:
@@ -24,7 +24,11 @@ def topics(embeddings: Floats) -> list[int]:
     smooth /= convolve1d(np.ones_like(gains), SMOOTHING, mode="constant")
     # Keep every division up to the last one that gains unusually much.
     unusual = np.flatnonzero(smooth > smooth.mean() + THRESHOLD * smooth.std())
-    kept = starts[: unusual[-1] + 1] if len(unusual) else []
+    kept: list[int] = []
+    for start in starts[: unusual[-1] + 1] if len(unusual) else []:
+        # Or most blocks of a chat would be single turns.
+        if all(abs(start - other) > 1 for other in kept):
+            kept.append(start)
     return [sum(start <= turn for start in kept) for turn in range(count)]
 
 

@@ -40,6 +40,12 @@ def test_a_tiny_chat_or_one_repeated_turn_is_one_topic(turns):
     assert topics(turns) == [0] * len(turns)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_two_topics_never_begin_on_neighbouring_turns(seed):
+    blocks = topics(np.random.default_rng(seed).normal(size=(20, 16)))
+    assert (np.bincount(blocks)[1:-1] >= 2).all()
+
+
 def test_stages_are_learnt_and_never_go_back(tmp_path):
     sizes = np.random.default_rng(0).integers(1, 5, (30, 4))
     model = stages.fit([planted(np.repeat(range(4), own), seed) for seed, own in enumerate(sizes)])
