@@ -147,8 +147,10 @@ def test_a_lead_chooses_the_search_and_reads_which_was_used(sqlite):
     lead = as_lead(campaign_of())
     tried = lead.post("tryouts/", source="The zoo reopened.")
     assert (tried["search"], tried["fast"]) == ("guarded", True)
-    tried = lead.post("tryouts/", source="The zoo reopened.", search="paper", fast=False)
-    assert (tried["search"], tried["fast"]) == ("paper", False)
+    tried = lead.post("tryouts/", source="The zoo reopened.", search="paper")
+    assert tried["search"] == "paper"
+    tried = lead.post("tryouts/", source="The zoo reopened.", fast=False)
+    assert (tried["search"], tried["fast"]) == ("guarded", False)
     assert lead.refusal("POST", "tryouts/", {"source": "Rain.", "search": "wide"})[0] == 400
 
 
