@@ -19,6 +19,7 @@ from generation import importing
 from generation.models import Candidate
 from generation.overgeneration import runs
 from generation.overgeneration.candidates import Imported
+from generation.queue import trainings
 
 Records = Sequence[SourceRecord | ChatRecord]
 ADDED = "Added documents"  # as the log words it
@@ -49,8 +50,11 @@ def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
         known = set(documents.of(campaign).values_list("source", flat=True))
         imported = importing.import_records(campaign.corpus.slug, records, file_name=file.path.name)
         run = None if has_chats else generation.generating_run(campaign)
-        queued = runs.extend(run, generation.lacking_candidates(campaign)) if run else 0
-        notes = []
+        queued, notes = 0, []
+        if run and trainings.is_deleted(run.model):
+            notes.append("nothing is generated, since this campaign’s generator has been deleted")
+        elif run:
+            queued = runs.extend(run, generation.lacking_candidates(campaign))
         if repeats := sum(new.source in known for new in imported.documents.new):
             notes.append(
                 f"new ids whose text is here under another, and is a task again: {repeats:,}"

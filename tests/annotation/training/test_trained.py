@@ -128,6 +128,9 @@ def test_a_reopened_campaign_is_told_that_its_generator_was_deleted(sqlite, base
     assert generation.retry_obstacle(Run.objects.get()) == "its generator has been deleted"
     refused = api.refusal("POST", "documents/generate/", {})
     assert refused == (409, "this campaign’s generator has been deleted")
+    upload = api.upload("id,source\nnew,The zoo has reopened.\n")
+    assert "generator has been deleted" in str(api.post(f"/uploads/{upload['key']}/confirm/"))
+    assert [row["is_queued"] for row in api.rows("documents/")] == [False] * 4
 
 
 def test_another_lead_of_the_campaign_neither_sees_nor_uses_the_model(campaign, api, start):
