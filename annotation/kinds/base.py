@@ -36,6 +36,7 @@ class Kind(ABC):
     default_lease_minutes = 10
     has_review = False
     makes_translations = False  # which models can learn from, and be scored on
+    test_campaign_kind = ""  # where those models are scored
     # What a new campaign asks about each candidate. Everything else reads `campaign.questions`.
     default_questions: tuple[Question, ...] = ()
     uploads: Sequence[Upload.Holds] = ()  # the files that it takes, besides documents and votes

@@ -79,7 +79,7 @@ def fill(source: Campaign, *, by: Person | None) -> Filled:
             return Filled(made, len(new), f"Added {count}. Each system can summarise the rest.")
         made = campaigns.create(
             corpus.slug,
-            kind="rating",
+            kind=kinds.of(source).test_campaign_kind,
             corpus=corpus,
             state=Campaign.State.UNLAUNCHED,
             title=title,

@@ -55,6 +55,7 @@ class TranslationKind(Kind):
     default_lease_minutes = 24 * 60
     has_review = True
     makes_translations = True
+    test_campaign_kind = "rating"
     fields = boxes.Boxes()
     answer_noun = "translation"
     simulated_tag = "Model-written"

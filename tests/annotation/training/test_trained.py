@@ -85,6 +85,8 @@ def test_a_generator_and_a_selector_are_offered_for_runs_and_tries(sqlite, bases
     work("training")
     generator, selector = (f"trained:{one['id']}" for one in made)
     assert own_choices(api) == {"generators": [generator], "selectors": [selector]}
+    page = client_of(campaign.trained_models.first().owner).get("/campaigns/pilot/training/").text
+    assert "try it on a sentence</a>" in page
 
     chosen = {"generator": generator, "lengths": "3", "beam": 1}
     other = Api(lead_of(campaign, "other").person)
