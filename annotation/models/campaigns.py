@@ -8,7 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.models.people import Person
-from annotation.questions.types import Question, from_json
+from annotation.questions.types import Criterion, Question, criteria_of, from_json
 from corpora.models import Corpus
 from generation.models import Candidate, CandidateSet, Run
 
@@ -34,8 +34,10 @@ class Campaign(models.Model):
     # Idempotency key: resubmitting the form does not create a second campaign.
     creation_key = models.UUIDField(null=True, unique=True)
     kind = models.CharField(max_length=20)
-    # Copied from the kind's preset when the campaign is created. Read them as `questions`.
+    # The lead's own, or a copy of the kind's. Read them as `questions`.
     stored_questions = models.JSONField(default=list)
+    # Whether annotators read the summaries first, and then ask for the source.
+    hides_source = models.BooleanField(default=False, db_default=False)
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="campaigns")
     # If set, only this run's candidates become tasks.
     run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="campaigns")
@@ -72,6 +74,11 @@ class Campaign(models.Model):
     def questions(self) -> tuple[Question, ...]:
         """What is asked about each candidate. With none, there is no gold and no dispute."""
         return tuple(map(from_json, self.stored_questions))
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        """What is counted of the answers."""
+        return criteria_of(self.questions)
 
     @property
     def is_over(self) -> bool:

@@ -13,7 +13,7 @@ class GoldAnswer(models.Model):
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="gold_answers", db_index=False)
     candidate = models.ForeignKey(Candidate, models.PROTECT, related_name="+")
-    question = models.CharField(max_length=20)
+    question = models.TextField()  # the key of a criterion
     value = models.SmallIntegerField()
 
     class Meta:
@@ -61,7 +61,7 @@ class Ruling(models.Model):
         Adjudication, models.PROTECT, related_name="rulings", db_index=False
     )
     candidate = models.ForeignKey(Candidate, models.PROTECT, related_name="+")
-    question = models.CharField(max_length=20)
+    question = models.TextField()  # the key of a criterion
     value = models.SmallIntegerField()
 
     class Meta:

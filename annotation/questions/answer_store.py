@@ -11,14 +11,14 @@ from django.db.models import F, TextField
 from django.db.models.functions import Cast
 
 from annotation.models import Answer, Assignment, Campaign
-from annotation.questions.types import Question
+from annotation.questions.types import Question, criteria_of, numbers_of
 
 ROWS_PER_INSERT = 2000
 
-Values = Mapping[str, int]  # by question, in the campaign's order
+Values = Mapping[str, Any]  # by question, in the campaign's order
 
 
-def add(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[int]]]) -> None:
+def add(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[Any]]]) -> None:
     """Each row is a revision's id, a candidate's id, and a value for each question."""
     answers = (
         Answer(revision_id=revision, candidate_id=candidate, values=_checked(questions, values))
@@ -53,8 +53,8 @@ def latest(assignment: Assignment) -> dict[int, Values]:
 def table(campaign: Campaign, **filters: Any) -> pd.DataFrame:
     """The latest answers of the matching assignments, a row for each person and candidate.
 
-    The columns are `assignment`, `task`, `member`, `counted`, `candidate` and one for each
-    question. Gold, late and excluded answers are not `counted`.
+    The columns are `assignment`, `task`, `member`, `counted`, `candidate` and a number for each
+    criterion. Gold, late and excluded answers are not `counted`.
     """
     submitted = Assignment.objects.filter(
         member__campaign=campaign, state=Assignment.State.SUBMITTED, **filters
@@ -68,8 +68,9 @@ def table(campaign: Campaign, **filters: Any) -> pd.DataFrame:
     rows = _rows(revision__assignment__in=submitted)
     given = pd.DataFrame(rows, columns=["revision", "candidate", "text"], dtype=object)
     codes, texts = pd.factorize(given.pop("text"))
-    fields = [question.field for question in campaign.questions]
-    values = pd.DataFrame(map(json.loads, texts), columns=fields)
+    questions = campaign.questions
+    numbers = [numbers_of(questions, json.loads(text)) for text in texts]
+    values = pd.DataFrame(numbers, columns=[one.field for one in criteria_of(questions)])
     given = given.join(values.iloc[codes].reset_index(drop=True)).astype(int)
     merged = (
         assignments.astype(int)
@@ -81,12 +82,12 @@ def table(campaign: Campaign, **filters: Any) -> pd.DataFrame:
     return merged.sort_values(["task", "candidate", "member"], ignore_index=True)
 
 
-def _checked(questions: Sequence[Question], values: Sequence[int]) -> Values:
+def _checked(questions: Sequence[Question], values: Sequence[Any]) -> Values:
     """The database cannot check inside JSON. Callers have refused a person's bad input already."""
     for question, value in zip(questions, values, strict=True):
         if not question.allows(value):
             raise ValueError(f"{value!r} is not an answer to the question {question.field!r}")
-    return {question.field: value for question, value in zip(questions, values, strict=True)}
+    return {one.field: one.as_stored(value) for one, value in zip(questions, values, strict=True)}
 
 
 def _rows(**filters: Any) -> list[tuple[int, int, str]]:

@@ -1,5 +1,6 @@
 """Create a campaign, and change how many people answer each of its tasks."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -7,6 +8,7 @@ from django.db import IntegrityError, transaction
 from annotation import audit, engine, kinds
 from annotation.errors import Conflict
 from annotation.models import Campaign, Member, Person
+from annotation.questions.types import Question
 from annotation.setup import guidelines
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE
@@ -26,6 +28,8 @@ def create(
     corpus: Corpus,
     overlap: int | None = None,
     lease_minutes: int | None = None,
+    questions: Sequence[Question] = (),
+    hides_source: bool = False,
     run: Run | None = None,
     is_simulated: bool = False,
     state: str = Campaign.State.OPEN,
@@ -51,7 +55,8 @@ def create(
             was_launched=state != Campaign.State.UNLAUNCHED,
             creation_key=creation_key,
             kind=kind,
-            stored_questions=[question.to_json() for question in rules.default_questions],
+            stored_questions=[one.to_json() for one in questions or rules.default_questions],
+            hides_source=hides_source,
             corpus=corpus,
             run=run,
             overlap=overlap,

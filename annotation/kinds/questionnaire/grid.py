@@ -28,9 +28,7 @@ class Grid:
         questions = assignment.member.campaign.questions
         question = questions[position % len(questions)]
         if value is not None and not question.allows(value):
-            scale = question.scale
-            allowed = "true, false" if question.is_yes_or_no else f"{scale[0]} to {scale[-1]}"
-            raise Refusal(f"Field {position}, {question.field}, takes {allowed} or null.")
+            raise Refusal(f"Field {position}, {question.field}, takes {question.allowed}, or null.")
 
     def as_stored(self, value: Any) -> Any:
         return value

@@ -3,10 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
-
-from rest_framework import serializers
 
 from annotation.engine.gold_scheduling import GoldScore
 from annotation.exports import documents
@@ -17,8 +14,8 @@ from annotation.kinds.questionnaire import candidate_tasks
 from annotation.kinds.questionnaire.grid import Answers, Grid
 from annotation.models import Assignment, Campaign, Member, Revision, Task
 from annotation.quality import scores
-from annotation.questions import answer_store, equal_texts
-from annotation.questions.types import Question
+from annotation.questions import answer_store, cleaning, equal_texts
+from annotation.questions.types import Spans
 from annotation.setup import guidelines
 from corpora.errors import Refusal
 from generation.models import Candidate
@@ -78,9 +75,7 @@ class QuestionnaireKind(Kind):
     def clean(
         self, assignment: Assignment, payload: Mapping[str, object], *, by_alias: bool
     ) -> Answers:
-        form = _serializer(assignment.member.campaign.questions)(data=payload)
-        form.is_valid(raise_exception=True)
-        answers = form.validated_data["answers"]
+        answers = cleaning.answers(assignment.member.campaign.questions, payload)
         given = Counter(answer["candidate"] for answer in answers)
         own_ids = {alias if by_alias else pk: pk for pk, alias in assignment.shown_ids.items()}
         shown = Counter(own_ids.keys())
@@ -88,7 +83,14 @@ class QuestionnaireKind(Kind):
             raise Refusal(f"These candidates have no answers: {sorted(missing)}.")
         if surplus := given - shown:
             raise Refusal(f"These candidates are repeated or not in this task: {sorted(surplus)}.")
-        return {own_ids[answer.pop("candidate")]: answer for answer in answers}
+        cleaned = {own_ids[answer.pop("candidate")]: answer for answer in answers}
+        for question in assignment.member.campaign.questions:
+            if isinstance(question, Spans):
+                for pk, own in cleaned.items():
+                    cleaning.check_ends(
+                        question, own[question.field], assignment.task.candidate_texts[pk]
+                    )
+        return cleaned
 
     def store(self, revision: Revision, answers: Answers) -> None:
         questions = revision.assignment.member.campaign.questions
@@ -120,17 +122,3 @@ def _source(task: Task) -> dict[str, object]:
     if not task.document.is_chat:
         return {"source": task.source}
     return {"turns": [{"speaker": speaker, "text": text} for speaker, text in task.turns]}
-
-
-@lru_cache
-def _serializer(questions: tuple[Question, ...]) -> type[serializers.Serializer[Any]]:
-    fields = {question.field: _field(question) for question in questions}
-    fields["candidate"] = serializers.IntegerField()
-    answer = type("AnswerSerializer", (serializers.Serializer,), fields)
-    return type("AnswersSerializer", (serializers.Serializer,), {"answers": answer(many=True)})
-
-
-def _field(question: Question) -> Any:
-    if question.is_yes_or_no:
-        return serializers.BooleanField()
-    return serializers.IntegerField(min_value=question.scale[0], max_value=question.scale[-1])

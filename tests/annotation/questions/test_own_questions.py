@@ -32,10 +32,7 @@ GOOD = [(True, 7), (True, 6), (False, 3)]
 def campaign_of(chats=1, slug="pilot"):
     corpus = rating.corpus_of(chats, slug=slug)
     rating.add_systems(corpus, TEXTS)
-    campaign = campaigns.create(slug, kind="rating", corpus=corpus, overlap=3)
-    campaign.stored_questions = [question.to_json() for question in QUESTIONS]
-    campaign.save()
-    return campaign
+    return campaigns.create(slug, kind="rating", corpus=corpus, overlap=3, questions=QUESTIONS)
 
 
 def answers(ids, faithful=True, brevity=7):
@@ -78,8 +75,8 @@ def test_a_draft_takes_each_questions_own_values():
     assignment = claim(*team(campaign_of(), 1))
     drafts.save(assignment, 0, True)
     drafts.save(assignment, 3, 7, sequence=2)
-    for position, value, allowed in [(2, 1, "true, false"), (1, True, "1 to 7"), (1, 8, "1 to 7")]:
-        with pytest.raises(Refusal, match=f"takes {allowed}"):
+    for position, value, allowed in [(2, 1, "or false"), (1, True, "1 to 7"), (1, 8, "1 to 7")]:
+        with pytest.raises(Refusal, match=f"takes .* {allowed}"):
             drafts.save(assignment, position, value, sequence=3)
     assert drafts.shown(assignment) == [[True], [None], [None], [7]]
 

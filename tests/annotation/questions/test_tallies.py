@@ -22,9 +22,3 @@ def test_a_majority_needs_all_votes_and_no_tie(yes, no, needed, expected):
 def test_a_scale_has_its_median_for_a_verdict_and_tolerates_near_votes(votes, verdict, dissent):
     tally = Tally(SCALE, votes)
     assert (tally.verdict(needed=3), tally.dissent) == (verdict, dissent)
-
-
-@pytest.mark.parametrize(("lowest", "highest"), [(0, 10), (-2, 2), (3, 3), (5, 1)])
-def test_a_scale_that_single_keys_cannot_answer_is_refused(lowest, highest):
-    with pytest.raises(ValueError, match="0 to 9"):
-        Scale("short", "Short", "How short is it?", lowest=lowest, highest=highest)
