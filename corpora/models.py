@@ -1,7 +1,10 @@
 from django.db import models
+from django.db.models.functions import Left
 
+from corpora import materials
 from corpora.formats.references import joined
 from corpora.formats.sources import MAX_ID_LENGTH
+from corpora.materials import Material
 
 
 class Corpus(models.Model):
@@ -11,6 +14,18 @@ class Corpus(models.Model):
     def lock(self) -> None:
         """Lock until commit, against all else that adds documents, candidates or seats."""
         Corpus.objects.select_for_update(no_key=True).get(pk=self.pk)
+
+    def material(self) -> Material:
+        """What its systems summarise: its chats if it has any, and otherwise its other texts."""
+        if self.documents.filter(is_chat=True).exists():
+            return Material.CHAT
+        return self.other_material()
+
+    def other_material(self) -> Material:
+        """What its documents are, apart from any chats."""
+        texts = self.documents.filter(is_chat=False).order_by("pk")
+        starts = texts.values_list(Left("source", materials.MAX_SENTENCE_LENGTH + 1), flat=True)
+        return materials.of_texts(list(starts[: materials.SAMPLE_SIZE]))
 
 
 class Document(models.Model):

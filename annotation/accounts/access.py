@@ -66,7 +66,7 @@ def lead_of(kind: str) -> Gate:
 
 
 judged_campaign_led_by = lead_if(lambda campaign: campaign.questions)
-sentence_campaign_led_by = lead_if(lambda campaign: not kinds.of(campaign).takes_chats)
+generating_campaign_led_by = lead_if(lambda campaign: kinds.of(campaign).uses_generator)
 translating_campaign_led_by = lead_if(lambda campaign: kinds.of(campaign).makes_translations)
 
 

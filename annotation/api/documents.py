@@ -17,7 +17,7 @@ from annotation.setup.forms import GeneratorForm
 from generation.models import Run
 from generation.overgeneration import runs
 
-routes = Routes("Documents", access.sentence_campaign_led_by)
+routes = Routes("Documents", access.generating_campaign_led_by)
 
 
 class Search(PageQuery):

@@ -44,12 +44,12 @@ def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
 
     def store(file: InputFile, records: Records) -> Outcome:
         documents.lock_for(campaign, by)
-        if (has_chats := isinstance(records[0], ChatRecord)) != kinds.of(campaign).takes_chats:
+        if (has_chats := isinstance(records[0], ChatRecord)) != campaign.material.is_chat:
             held, taken = ("chats", "sentences") if has_chats else ("sentences", "chats")
             raise Refusal(f"it holds {held}, and this campaign takes {taken}")
         known = set(documents.of(campaign).values_list("source", flat=True))
         imported = importing.import_records(campaign.corpus.slug, records, file_name=file.path.name)
-        run = None if has_chats else generation.generating_run(campaign)
+        run = generation.generating_run(campaign) if kinds.of(campaign).uses_generator else None
         queued, notes = 0, []
         if run and trainings.is_deleted(run.model):
             notes.append("nothing is generated, since this campaign’s generator has been deleted")

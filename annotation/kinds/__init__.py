@@ -34,9 +34,9 @@ def every() -> list[Kind]:
     return [named(name) for name in NAMES]
 
 
-def taking_sentences() -> list[str]:
+def using_generator() -> list[str]:
     """The kinds whose tasks come from a generator's runs."""
-    return [kind.name for kind in every() if not kind.takes_chats]
+    return [kind.name for kind in every() if kind.uses_generator]
 
 
 def modules(part: str) -> dict[str, ModuleType]:

@@ -13,6 +13,7 @@ from annotation.engine.outcomes import Wait
 from annotation.models import Assignment, Campaign, Member, Person, Revision, Task, Upload
 from annotation.questions.types import Question
 from corpora.formats.chats import ChatRecord
+from corpora.materials import Material
 
 if TYPE_CHECKING:
     from annotation.imports.running import Importer
@@ -30,7 +31,8 @@ class Step:
 
 class Kind(ABC):
     description: str  # follows its name on the form for a new campaign
-    takes_chats = False  # otherwise it takes sentences, for which Panch generates candidates
+    materials: tuple[Material, ...] = (Material.SENTENCE,)
+    uses_generator = True  # whether its tasks are made from a generator's candidates
     default_overlap = 3
     max_overlap = 100
     default_lease_minutes = 10
@@ -49,6 +51,12 @@ class Kind(ABC):
     def name(self) -> str:
         """The name of its folder, which campaigns store."""
         return self.__module__.split(".")[-2]
+
+    def material_for(self, held: Material) -> Material | None:
+        """What it calls such documents, if it takes them. Only chats differ in more than length."""
+        if held in self.materials:
+            return held
+        return next((one for one in self.materials if one.is_chat == held.is_chat), None)
 
     @abstractmethod
     def tables(self, campaign: Campaign) -> Mapping[str, Any]:

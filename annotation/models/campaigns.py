@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotation.models.people import Person
 from annotation.questions.types import Criterion, Question, criteria_of, from_json
+from corpora.materials import Material
 from corpora.models import Corpus
 from generation.models import Candidate, CandidateSet, Run
 
@@ -36,6 +37,8 @@ class Campaign(models.Model):
     kind = models.CharField(max_length=20)
     # The lead's own, or a copy of the kind's. Read them as `questions`.
     stored_questions = models.JSONField(default=list)
+    # What its documents were when it was created. Read it as `material`.
+    stored_material = models.CharField(max_length=10, default="chat", db_default="chat")
     # Whether annotators read the summaries first, and then ask for the source.
     hides_source = models.BooleanField(default=False, db_default=False)
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="campaigns")
@@ -69,6 +72,10 @@ class Campaign(models.Model):
     @property
     def name(self) -> str:
         return self.title or self.slug
+
+    @property
+    def material(self) -> Material:
+        return Material(self.stored_material)
 
     @property
     def questions(self) -> tuple[Question, ...]:

@@ -7,11 +7,13 @@ from django.db import IntegrityError, transaction
 
 from annotation import audit, engine, kinds
 from annotation.errors import Conflict
+from annotation.kinds.base import Kind
 from annotation.models import Campaign, Member, Person
 from annotation.questions.types import Question
 from annotation.setup import guidelines
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE
+from corpora.materials import Material
 from corpora.models import Corpus
 from corpora.slugs import checked_slug
 from generation.models import Run
@@ -47,6 +49,7 @@ def create(
         raise Refusal(f"run {run.pk} belongs to the corpus {run.corpus.slug!r}")
     # Under the lock, each candidate set is either seen here or announced to the new campaign.
     corpus.lock()
+    material = _material(rules, corpus)
     try:
         campaign = Campaign.objects.create(
             slug=checked_slug(slug),
@@ -56,6 +59,7 @@ def create(
             creation_key=creation_key,
             kind=kind,
             stored_questions=[one.to_json() for one in questions or rules.default_questions],
+            stored_material=material.value,
             hides_source=hides_source,
             corpus=corpus,
             run=run,
@@ -68,14 +72,19 @@ def create(
     guidelines.add_version(campaign, guidelines.default(kind), by=None)
     if by:
         campaign.members.create(person=by, role=Member.Role.LEAD)
-    if not corpus.documents.filter(is_chat=rules.takes_chats).exists():
-        wanted = "chats" if rules.takes_chats else "sentences"
-        raise Refusal(f"the corpus {corpus.slug!r} has no {wanted}, and {kind} needs them")
     rules.set_up(campaign)
     rules.add_tasks(campaign)
     audit.record("Created the campaign", by=by, campaign=campaign)
     campaign.refresh_from_db()
     return campaign
+
+
+def _material(rules: Kind, corpus: Corpus) -> Material:
+    material = rules.material_for(corpus.material()) or rules.material_for(corpus.other_material())
+    if not (material and corpus.documents.filter(is_chat=material.is_chat).exists()):
+        wanted = rules.materials[0].plural if len(rules.materials) == 1 else "documents"
+        raise Refusal(f"the corpus {corpus.slug!r} has no {wanted}, and {rules.name} needs them")
+    return material
 
 
 def checked_title(title: str) -> str:

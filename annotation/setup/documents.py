@@ -5,7 +5,6 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
-from annotation import kinds
 from annotation.accounts import access
 from annotation.errors import NotAllowed
 from annotation.models import Campaign, Member, Person
@@ -14,7 +13,7 @@ from generation.models import CAUSE_OF_FAILURE, UNDER_WAY
 
 
 def of(campaign: Campaign) -> QuerySet[Document]:
-    return campaign.corpus.documents.filter(is_chat=kinds.of(campaign).takes_chats).order_by("pk")
+    return campaign.corpus.documents.filter(is_chat=campaign.material.is_chat).order_by("pk")
 
 
 def matching(campaign: Campaign, query: str) -> QuerySet[Document]:

@@ -11,6 +11,7 @@ from annotation.models import Person, Upload
 from annotation.setup import campaigns, model_choices
 from annotation.setup.from_upload import Plan
 from corpora.formats.files import without_endings
+from corpora.materials import Material
 from generation.ml import options
 
 OWN, LATER = "own", "later"  # the choices of a generator that start none
@@ -103,7 +104,8 @@ class CampaignForm(GeneratorForm):
         counts = upload.report.get("counts", {})
         has_chats, has_candidates = counts.get("chats"), counts.get("with_candidates")
         own_label = "The file’s own candidates" if has_candidates else ""
-        offered = [kind for kind in kinds.every() if kind.takes_chats == bool(has_chats)]
+        held = Material.CHAT if has_chats else Material.SENTENCE
+        offered = [kind for kind in kinds.every() if kind.material_for(held)]
         if has_candidates:  # such a file is most likely meant to be judged
             offered.sort(key=lambda kind: not kind.default_questions)
         initial = {"title": without_endings(upload.name)[: campaigns.MAX_TITLE_LENGTH]}

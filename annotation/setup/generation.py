@@ -18,7 +18,7 @@ from generation.queue import trainings
 
 
 def runs_of(campaign: Campaign) -> QuerySet[Run]:
-    if kinds.of(campaign).takes_chats:
+    if not kinds.of(campaign).uses_generator:
         return Run.objects.none()
     generated = campaign.corpus.runs.exclude(model="").order_by("-pk")
     return generated.filter(pk=campaign.run_id) if campaign.run_id else generated
@@ -32,7 +32,7 @@ def generating_run(campaign: Campaign) -> Run | None:
 
 def retry_obstacle(run: Run) -> str:
     """Why the rest of a run cannot be queued again, if it cannot."""
-    fed = list(run.corpus.campaigns.filter(kind__in=kinds.taking_sentences()))
+    fed = list(run.corpus.campaigns.filter(kind__in=kinds.using_generator()))
     waiting = [campaign for campaign in fed if campaign.state != Campaign.State.ARCHIVED]
     if fed and not waiting:
         return "its campaign is archived"
@@ -66,7 +66,7 @@ def lacking_candidates(campaign: Campaign) -> QuerySet[Document]:
 
 def awaits_generator(campaign: Campaign) -> bool:
     """Whether it has sentences only, so that no worker makes tasks until a lead asks for it."""
-    return not kinds.of(campaign).takes_chats and not campaign.candidate_sets.exists()
+    return kinds.of(campaign).uses_generator and not campaign.candidate_sets.exists()
 
 
 def may_choose_generator(campaign: Campaign) -> bool:

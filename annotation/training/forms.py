@@ -34,8 +34,8 @@ def data_of(campaign: Campaign) -> list[Data]:
 
 
 def bases_of(campaign: Campaign) -> dict[str, model_choices.Offer]:
-    takes_chats = kinds.of(campaign).takes_chats
-    return model_choices.text_bases() if takes_chats else model_choices.encoder_bases()
+    uses_generator = kinds.of(campaign).uses_generator
+    return model_choices.encoder_bases() if uses_generator else model_choices.text_bases()
 
 
 class TrainingForm(forms.Form):
@@ -86,7 +86,7 @@ class TrainingForm(forms.Form):
     def __init__(self, data: Any = None, *, campaign: Campaign) -> None:
         super().__init__(data, label_suffix="")
         kind, self.bases = kinds.of(campaign), bases_of(campaign)
-        trainable = [one for one in KINDS if (one in TEXT_MODEL_KINDS) == kind.takes_chats]
+        trainable = [one for one in KINDS if (one in TEXT_MODEL_KINDS) != kind.uses_generator]
         for name, choices in {
             "kind": [(one, KINDS[one]) for one in trainable],
             "data": [(one.value, capfirst(one.label)) for one in data_of(campaign)],
@@ -97,7 +97,7 @@ class TrainingForm(forms.Form):
         if len(data_of(campaign)) == 1:
             self.fields["data"].widget = forms.HiddenInput()
         self.fields["direction"].initial = "h2e" if kind.makes_translations else "e2e"
-        if not kind.takes_chats:
+        if kind.uses_generator:
             for name in (*FOR_SUMMARISERS, *FOR_TEXT_MODELS):
                 del self.fields[name]
 

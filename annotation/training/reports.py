@@ -91,5 +91,5 @@ def sizes(campaign: Campaign) -> dict[TrainedModel.Data, dict[str, int]]:
 def has_no_test_chat(campaign: Campaign) -> bool:
     """The default shares often give a small campaign none, and its first model fixes the split."""
     ids = examples.ids(campaign, TrainedModel.Data.CORPUS)
-    takes_chats = kinds.of(campaign).takes_chats
-    return takes_chats and not splitting.sizes(splitting.of(campaign), ids)["test"]
+    uses_generator = kinds.of(campaign).uses_generator
+    return not uses_generator and not splitting.sizes(splitting.of(campaign), ids)["test"]

@@ -25,7 +25,7 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return _render_list(request, campaign, GeneratorForm(person=actor(request)))
 
 
-@routes.post("documents/generate/", "documents-generate", gate=access.sentence_campaign_led_by)
+@routes.post("documents/generate/", "documents-generate", gate=access.generating_campaign_led_by)
 def generate(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     generator = None
     if generation.may_choose_generator(campaign):
@@ -43,16 +43,16 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
     page = Paginator(documents.matching(campaign, query), PER_PAGE).get_page(
         request.GET.get("page")
     )
-    takes_chats = kinds.of(campaign).takes_chats
+    uses_generator = kinds.of(campaign).uses_generator
     context = {
         **imports.LIMITS,
-        "takes_chats": takes_chats,
+        "noun": "source" if uses_generator else campaign.material.noun,
         "total": documents.of(campaign).count(),
         "query": query,
         "page": page,
         "rows": documents.with_standing(campaign, page),
         "obstacle": documents.obstacle(campaign, actor(request)),
-        "lacking": 0 if takes_chats else generation.lacking_candidates(campaign).count(),
+        "lacking": generation.lacking_candidates(campaign).count() if uses_generator else 0,
         "form": form if generation.may_choose_generator(campaign) else None,
     }
     status = 400 if request.method == "POST" else 200

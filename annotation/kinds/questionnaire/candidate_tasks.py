@@ -19,7 +19,7 @@ def add_missing(campaign: Campaign) -> None:
 
 def add_ready(corpus: Corpus, sets: Sequence[CandidateSet], **_: object) -> None:
     """Receives `sets_ready`."""
-    for campaign in corpus.campaigns.filter(kind__in=kinds.taking_sentences()):
+    for campaign in corpus.campaigns.filter(kind__in=kinds.using_generator()):
         if not campaign.is_over:
             _add(campaign, [one for one in sets if campaign.run_id in (None, one.run_id)])
 

@@ -37,7 +37,7 @@ class QuestionnaireKind(Kind):
             "votes": votes_table(campaign.questions, with_systems=self.compares_systems),
             "verdicts": verdicts_table(campaign.questions, with_systems=self.compares_systems),
             **self.own_tables(campaign),
-            "documents": documents.CHATS if self.takes_chats else documents.SENTENCES,
+            "documents": documents.CHATS if campaign.material.is_chat else documents.SENTENCES,
             "guidelines": guidelines.TABLE,
         }
 

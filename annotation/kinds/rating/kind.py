@@ -7,14 +7,16 @@ from annotation.kinds.questionnaire.kind import QuestionnaireKind
 from annotation.kinds.rating import exports, imports, setup
 from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign, RatingSetup, Upload
+from corpora.materials import Material
 from generation.models import Candidate
 from generation.signals import systems_changed
 from generation.systems import writing
 
 
 class RatingKind(QuestionnaireKind):
-    description = "people rate systems’ summaries of each chat from 1 to 5"
-    takes_chats = True
+    description = "people rate systems’ summaries of each text"
+    materials = tuple(Material)
+    uses_generator = False
     default_lease_minutes = 20
     uploads = (Upload.Holds.SUMMARIES, Upload.Holds.SCORES)
     default_questions = QUESTIONS

@@ -35,6 +35,7 @@ from annotation.models import (
 )
 from annotation.models.translations import MachineTranslation
 from corpora.formats.chats import ChatRecord
+from corpora.materials import Material
 from corpora.signals import chats_stored
 
 REVIEW_RETRY_SECONDS = 30
@@ -48,7 +49,8 @@ class AnswerSerializer(serializers.Serializer[Any]):
 
 class TranslationKind(Kind):
     description = "people translate each chat into Hinglish"
-    takes_chats = True
+    materials = (Material.CHAT,)
+    uses_generator = False
     default_overlap = 1
     max_overlap = 5
     # Translators work at their own pace, and a lease holds only one chat.
