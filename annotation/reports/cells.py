@@ -1,6 +1,6 @@
 """What a table's cell can hold besides text, a whole number and None."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import floor, log10
 
 from annotation.stats.intervals import Estimate
@@ -16,6 +16,7 @@ class Coefficient:
 
     number: Estimate | float | None
     places: int = 3
+    is_best: bool = field(default=False, kw_only=True)  # in its column; it is then set in bold
 
     @property
     def estimate(self) -> Estimate:

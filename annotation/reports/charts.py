@@ -5,21 +5,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+from annotation.reports.axes import (
+    LETTER_WIDTH,
+    RIGHT,
+    WIDTH,
+    Label,
+    Line,
+    axes,
+    round_step,
+    whisker,
+)
 from annotation.reports.cells import Share, text_of
 from annotation.reports.tables import ReportTable
 from annotation.stats.intervals import Estimate
 
-WIDTH = 340  # in CSS pixels, about a phone's, so that the type is never scaled far
-RIGHT, TOP, BELOW = 18, 8, 42
+TOP, LABEL_GAP = 8, 8
 ROW_HEIGHT, COLUMN_HEIGHT = 28, 140
 LEFT_OF_ROWS, LEFT_OF_COLUMNS = 138, 62
-LETTER_WIDTH, LABEL_GAP = 7, 8
-WHISKER_CAP = 3
 MAX_TICKS = 3
 PERCENT_TICKS = range(0, 101, 25)
-
-Label = tuple[float, float, str, str]  # x, y, anchor, text
-Line = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,7 @@ class Chart:
             y = TOP + (at + 0.5) * ROW_HEIGHT
             bars.append((left, y - 9, self._size(bar) * scale, 18, bar.tone, self._hint(bar)))
             labels.append((left - 6, y + 4, "end", bar.axis_label or bar.label))
-            whiskers += _whisker([left + end * scale for end in self._ends(bar)], y)
+            whiskers += whisker([left + end * scale for end in self._ends(bar)], y)
         for tick in self.ticks:
             x = left + tick * scale
             grid.append((x, TOP, x, bottom))
@@ -107,7 +111,7 @@ class Chart:
             bars.append((*corner, width * 0.84, height, bar.tone, self._hint(bar)))
             if at % every == 0 and x + longest * LETTER_WIDTH / 2 <= WIDTH:
                 labels.append((x, bottom + 16, "middle", bar.axis_label or bar.label))
-            lying = _whisker([bottom - end * scale for end in self._ends(bar)], x)
+            lying = whisker([bottom - end * scale for end in self._ends(bar)], x)
             whiskers += [(x1, y1, x2, y2) for y1, x1, y2, x2 in lying]
         for tick in self.ticks:
             y = bottom - tick * scale
@@ -127,25 +131,3 @@ class Chart:
 
     def _tick_label(self, tick: int) -> str:
         return f"{tick // 1000:,}k" if tick and self.ticks.step >= 5000 else f"{tick:,}"
-
-
-def axes(left: int, top: int, bottom: int, across: str, down: str) -> dict[str, object]:
-    """The size of templates/reports/axes.svg, and the titles of its axes."""
-    return {
-        "width": WIDTH,
-        "height": bottom + BELOW,
-        "across": {"text": across, "x": (left + WIDTH - RIGHT) / 2, "y": bottom + BELOW - 6},
-        "down": {"text": down, "x": -(top + bottom) / 2, "y": 12},
-    }
-
-
-def round_step(span: float, *, most_steps: int, smallest_power: int) -> float:
-    """The smallest step of 1, 2 or 5 times a power of ten that covers the span."""
-    steps = (factor * 10.0**power for power in range(smallest_power, 20) for factor in (1, 2, 5))
-    return next(step for step in steps if step * most_steps >= span)
-
-
-def _whisker(ends: list[float], y: float) -> list[Line]:
-    """A horizontal error bar, with a cap on each end."""
-    caps = [(x, y - WHISKER_CAP, x, y + WHISKER_CAP) for x in ends]
-    return [(ends[0], y, ends[1], y), *caps] if ends else []

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+from annotation.reports.axes import text_width
 from annotation.reports.cells import Share
-from annotation.reports.charts import LETTER_WIDTH
 from annotation.reports.tables import ReportTable
 from annotation.stats.intervals import Estimate
 
@@ -14,7 +14,6 @@ CELL_WIDTH, CELL_HEIGHT = 32, 24
 MARGIN, BELOW, NUMBER_WIDTH = 20, 62, 26
 LEAST_WIDTH = 300  # the legend needs this much
 LONGEST_NAME = 18
-WIDE_LETTER_WIDTH = 12
 PALEST, DARKEST = 0.05, 0.45  # opacities under which the numbers still read, light or dark
 
 
@@ -43,7 +42,7 @@ class HeatMap:
     @cached_property
     def drawing(self) -> dict[str, object]:
         names = [_shortened(name) for name in self.names]
-        left = MARGIN + max(map(_width, names)) + NUMBER_WIDTH
+        left = MARGIN + max(text_width(name) + len(name) for name in names) + NUMBER_WIDTH
         right, bottom = left + len(names) * CELL_WIDTH, len(names) * CELL_HEIGHT
         return {
             "width": max(right, LEAST_WIDTH),
@@ -80,14 +79,6 @@ class HeatMap:
     def _key(self) -> list[tuple[int, str, str]]:
         ends = zip((MARGIN, MARGIN + 130), (PALEST, DARKEST), self.shaded or (), strict=False)
         return [(x, str(shade), f"{end:.0%} the same") for x, shade, end in ends]
-
-
-def _width(name: str) -> int:
-    """An estimate that is wide enough for most fonts, which the server cannot measure."""
-    narrow = sum(
-        letter.isascii() and not letter.isupper() and letter not in "mw" for letter in name
-    )
-    return narrow * (LETTER_WIDTH + 1) + (len(name) - narrow) * WIDE_LETTER_WIDTH
 
 
 def _shortened(name: str) -> str:

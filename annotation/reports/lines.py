@@ -1,19 +1,12 @@
 """Line charts: their numbers, and where each mark goes in templates/reports/lines.svg."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from annotation.reports.charts import (
-    COLUMN_HEIGHT,
-    LEFT_OF_COLUMNS,
-    RIGHT,
-    WIDTH,
-    axes,
-    round_step,
-)
+from annotation.reports.axes import RIGHT, WIDTH, axes, round_ticks, scale
+from annotation.reports.charts import COLUMN_HEIGHT, LEFT_OF_COLUMNS
 from annotation.reports.tables import Coefficient, ReportTable
 from annotation.stats.intervals import Estimate
 from generation.ml.training.curves import Curve
@@ -60,8 +53,8 @@ class LineChart:
         ends = [n for s in self.series for p in s.points.values() for n in vars(p).values()]
         y_ticks = _ticks([end for end in ends if end is not None])
         x_ticks = self.xs if len(self.xs) <= MAX_TICKS + 1 else _ticks([0, self.xs[-1]])
-        x_of = _scale(x_ticks, left + INSET, right - INSET)
-        y_of = _scale(y_ticks, bottom, TOP)
+        x_of = scale(x_ticks, left + INSET, right - INSET)
+        y_of = scale(y_ticks, bottom, TOP)
         return {
             **axes(left, TOP, bottom, self.across, self.down),
             "grid": [(left, y_of(tick), right, y_of(tick)) for tick in y_ticks],
@@ -99,12 +92,4 @@ def loss_chart(curve: Curve) -> LineChart:
 
 
 def _ticks(values: Sequence[float]) -> list[float]:
-    """Round numbers that enclose the values."""
-    low, high = min(values), max(values)
-    step = round_step(high - low, most_steps=MAX_TICKS - 1, smallest_power=-2)
-    return [round(n * step, 2) for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
-
-
-def _scale(ticks: Sequence[float], start: float, end: float) -> Callable[[float], float]:
-    span = ticks[-1] - ticks[0]
-    return lambda value: start + (end - start) * ((value - ticks[0]) / span if span else 0.5)
+    return round_ticks(values, most_steps=MAX_TICKS - 1, smallest_power=-2)

@@ -1,7 +1,7 @@
 """A table of results, and the same table as LaTeX, Markdown and CSV."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 
 from annotation.reports import escaping
@@ -22,6 +22,7 @@ __all__ = ["Cell", "Coefficient", "Link", "ReportTable", "Share"]
 
 CSV_PLACES = 6
 PAGE_WIDTH = 100  # in characters of small type
+LATEX_BOLD, MARKDOWN_BOLD = r"\textbf{{{}}}", "**{}**"
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class ReportTable:
         return [False, *self._columns_with(lambda cell: isinstance(cell, int | Coefficient))[1:]]
 
     def latex(self) -> str:
-        texts = list(self._texts(escaping.latex))
+        texts = list(self._texts(escaping.latex, LATEX_BOLD))
         if max(len("  ".join(row)) for row in texts[1:] or texts) > PAGE_WIDTH:
             texts[1:] = [line for row in self.rows for line in _with_intervals_below(row)]
         head, *body = (" & ".join(row) + r" \\" for row in texts)
@@ -58,7 +59,7 @@ class ReportTable:
         return "\n".join(lines) + "\n"
 
     def markdown(self) -> str:
-        head, *body = self._texts(escaping.markdown)
+        head, *body = self._texts(escaping.markdown, MARKDOWN_BOLD)
         rule = ["--:" if is_numeric else ":--" for is_numeric in self.numeric]
         table = "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
         note = f"\n{escaping.markdown(self.note)}\n" if self.note else ""
@@ -99,16 +100,23 @@ class ReportTable:
     def _columns_with(self, test: Callable[[Cell], bool]) -> list[bool]:
         return [any(test(row[at]) for row in self.rows) for at in range(len(self.columns))]
 
-    def _texts(self, escape: Callable[[str], str]) -> Iterator[list[str]]:
+    def _texts(self, escape: Callable[[str], str], bold: str) -> Iterator[list[str]]:
         for row in (self.columns, *self.rows):
-            yield [escape(text_of(cell)) for cell in row]
+            yield [_written(cell, escape, bold) for cell in row]
+
+
+def _written(cell: Cell, escape: Callable[[str], str], bold: str) -> str:
+    if isinstance(cell, Coefficient) and cell.is_best:
+        return f"{bold.format(escape(cell.value))} {escape(cell.interval)}".rstrip()
+    return escape(text_of(cell))
 
 
 def _with_intervals_below(row: Sequence[Cell]) -> Iterator[list[str]]:
-    parts = [(c.value, c.interval) if isinstance(c, Coefficient) else (text_of(c), "") for c in row]
-    yield [escaping.latex(value) for value, _ in parts]
-    if any(interval for _, interval in parts):
-        yield [interval and rf"{{\scriptsize {escaping.latex(interval)}}}" for _, interval in parts]
+    values = [replace(c, number=c.estimate.value) if isinstance(c, Coefficient) else c for c in row]
+    yield [_written(value, escaping.latex, LATEX_BOLD) for value in values]
+    intervals = [cell.interval if isinstance(cell, Coefficient) else "" for cell in row]
+    if any(intervals):
+        yield [one and rf"{{\scriptsize {escaping.latex(one)}}}" for one in intervals]
 
 
 def _fields(cell: Cell) -> list[object]:

@@ -10,19 +10,25 @@ from django.utils.html import format_html
 from annotation.reports.cells import Cell, Coefficient, Link, text_of
 from annotation.reports.charts import Chart
 from annotation.reports.heat_maps import HeatMap
+from annotation.reports.interval_plots import IntervalPlot
 from annotation.reports.lines import LineChart
+from annotation.reports.scatter_plots import ScatterPlot
 from annotation.reports.tables import ReportTable
 
 register = template.Library()
+BEST = '<strong class="best">{}<span class="unseen"> (best)</span></strong>'
 
 
 @register.filter
 def cell(value: Cell) -> str:
     if isinstance(value, Link):
         return format_html('<a href="{}">{}</a>', value.href, value.text)
-    if isinstance(value, Coefficient) and value.interval:
-        return format_html('{} <span class="interval">{}</span>', value.value, value.interval)
-    return text_of(value)
+    if not isinstance(value, Coefficient):
+        return text_of(value)
+    number = format_html(BEST, value.value) if value.is_best else value.value
+    if value.interval:
+        return format_html('{} <span class="interval">{}</span>', number, value.interval)
+    return number
 
 
 @register.inclusion_tag("reports/table.html")
@@ -47,7 +53,10 @@ def copy_out(table: ReportTable) -> dict[str, Any]:
 
 @register.inclusion_tag("reports/chart.html")
 def chart(
-    chart: Chart | LineChart | HeatMap, *, heading: bool = True, numbers: bool = True
+    chart: Chart | LineChart | HeatMap | IntervalPlot | ScatterPlot,
+    *,
+    heading: bool = True,
+    numbers: bool = True,
 ) -> dict[str, Any]:
     """A page that has its own heading or table for the chart can leave those out."""
     image = render_to_string(chart.template, {"chart": chart}) if chart.total else ""

@@ -12,6 +12,8 @@ from markdown_it import MarkdownIt
 
 from annotation.reports import escaping
 from annotation.reports.charts import Bar, Chart
+from annotation.reports.interval_plots import IntervalPlot
+from annotation.reports.scatter_plots import Point, ScatterPlot
 from annotation.reports.tables import Coefficient, Link, ReportTable, Share
 from annotation.stats.intervals import Estimate
 
@@ -92,3 +94,56 @@ def test_a_chart_downloads_as_a_picture_with_its_axes_and_whiskers(as_columns):
     axis, size = ("y", "height") if as_columns else ("x", "width")
     assert abs(float(stem.get(f"{axis}2")) - float(stem.get(f"{axis}1"))) == float(bar.get(size))
     assert len(caps) == 2
+
+
+def picture_of(chart):
+    [address] = re.findall(r'base64,([^"]*)"', drawn("{% chart it %}", it=chart))
+    return ElementTree.fromstring(b64decode(address))
+
+
+def places_of_texts(picture):
+    return {one.text: float(one.get("x")) for one in picture.findall("{*}text")}
+
+
+def test_the_best_value_is_bold_in_every_copy_that_has_type():
+    best = Share(Estimate(0.5, 0.25, 0.75), is_best=True)
+    table = ReportTable("t", "T", ("System", "Yes"), [("a", best), ("b", Share(0.25))])
+    assert "| a | **50.0%** [25.0, 75.0] |\n| b | 25.0% |" in table.markdown()
+    assert r"a & \textbf{50.0\%} {}[25.0, 75.0] \\" in table.latex()
+    assert r"& \textbf{50.0\%} \\" in replace(table, rows=[("a" * 99, best)]).latex()
+    assert table.csv().splitlines()[1] == "a,0.5,0.25,0.75"
+    assert drawn("{% report_table table %}", table=table).count("(best)") == 1
+
+
+@pytest.mark.parametrize("name", ["<b>", "some-lab/a-model-with-a-long-name-<b>"])
+def test_an_interval_plot_puts_each_end_at_its_place_on_the_axis(name):
+    rows = [
+        (name, Coefficient(Estimate(1, 0, 2), is_best=True)),
+        ("few votes", Coefficient(-1)),
+        ("none", Coefficient(None)),
+    ]
+    picture = picture_of(IntervalPlot("p", "Strengths", "", "System", "Strength", rows, 0))
+    assert {"System", "Strength", name, "none"} <= set(picture.itertext())
+    ticks = places_of_texts(picture)
+    stem, _, _ = picture.find("*[@class='whiskers']")
+    assert (float(stem.get("x1")), float(stem.get("x2"))) == (ticks["0"], ticks["2"])
+    best, other = picture.find("*[@class='dots']")
+    assert other.get("transform").startswith(f"translate({ticks['−1']:g} ")
+    assert (best.find("{*}circle"), other.find("{*}path")) == (None, None)
+
+
+@pytest.mark.parametrize("value", [0, 3, 1e-9, -1e200])
+def test_equal_and_extreme_values_can_be_plotted(value):
+    rows = [("a", Coefficient(value)), ("b", Coefficient(Estimate(0, 0, 0)))]
+    assert len(picture_of(IntervalPlot("p", "", "", "", "", rows)).find("*[@class='dots']")) == 2
+
+
+def test_a_scatter_plot_names_the_dots_that_leave_room_for_it():
+    crowded = [Point(0.5, 0.5, f"model {number}") for number in range(6)]
+    points = [Point(0, 0, "<low>"), Point(1, 1, "high"), Point(0.2, 0.9), *crowded]
+    picture = picture_of(ScatterPlot("s", "", "", "ROUGE", "Faithful", points, TABLE, True))
+    names = places_of_texts(picture)
+    assert {"<low>", "high", "100%", "0.2"} <= names.keys()
+    assert 2 <= sum(name.startswith("model") for name in names) <= 4
+    assert len(picture.find("*[@class='dots']")) == 8
+    assert len(picture.find("*[@class='cloud']")) == 1
