@@ -17,6 +17,7 @@ NAMES = (
     "admissibility",
     "translation",
     "rating",
+    "preference",
 )
 
 

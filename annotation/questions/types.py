@@ -163,6 +163,22 @@ class Choice(Criterion):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Preference(Choice):
+    """Which of a pair's two summaries is better. One answer is stored, on the first candidate.
+
+    `a` is that candidate and `b` the other, whichever side each was shown on.
+    """
+
+    options: tuple[str, ...] = ("a", "tie", "b")
+
+    type_name = "preference"
+
+    @property
+    def choices(self) -> list[tuple[int, str]]:
+        return [(0, "A"), (1, "Tie"), (2, "B")]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Several(Question):
     """Any number of the options. An empty list is the answer "none of these"."""
 
@@ -261,7 +277,7 @@ class Comment(Question):
 
 
 TYPES: dict[str, type[Question]] = {
-    one.type_name: one for one in (YesNo, Scale, Choice, Several, Spans, Comment)
+    one.type_name: one for one in (YesNo, Scale, Choice, Preference, Several, Spans, Comment)
 }
 
 

@@ -1,0 +1,1 @@
+"""People say which of two systems’ summaries of a source is better."""
