@@ -1,11 +1,15 @@
 """Shapes that several files' routes share."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
+
+from rest_framework import serializers
 
 from annotation import kinds
 from annotation.api.shapes import PLAIN, Strict, about, at
 from annotation.models import Member
+from annotation.questions.types import Question, criteria_of
 from annotation.reports.tables import ReportTable
 from generation.models import Job
 
@@ -39,12 +43,29 @@ class AnswersSerializer(Strict):
         """The schema has no campaign, so it shows the questions of the presets."""
         questions = [one for kind in kinds.every() for one in kind.default_questions]
         questions += getattr(self.context.get("subject"), "questions", ())
-        fields = {q.field: PLAIN[q.value_type](required=False, allow_null=True) for q in questions}
+        fields = {one.field: _answer_field(one) for one in (*questions, *criteria_of(questions))}
         return fields | super().get_fields()
+
+    @cached_property
+    def fields(self) -> Any:
+        fields = super().fields
+        for name, field in fields.items():
+            if ":" in name:  # a full stop in an option must not be read as a path
+                field.source_attrs = [name]
+        return fields
+
+
+def _answer_field(question: Question) -> Any:
+    field = PLAIN.get(question.value_type) if isinstance(question.value_type, type) else None
+    return (field or serializers.JSONField)(required=False, allow_null=True)
 
 
 class Answers:
-    """A value for each of the campaign's `questions`, under the name in its `field`."""
+    """A value for each of the campaign's `questions`, under the name in its `field`.
+
+    Majorities, gold and rulings have true or false for each option of several, and for each label
+    of spans, under a name such as `errors:invented`.
+    """
 
     base = AnswersSerializer
 

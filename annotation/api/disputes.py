@@ -54,7 +54,7 @@ def adjudicate(call: Call, campaign: Campaign, pk: int) -> object:
     Rulings stand beside the majority, and never over it.
     """
     task = get_object_or_404(campaign.tasks, pk=pk)
-    sent = form_data(call.body["rulings"]) | {"note": call.body["note"]}
+    sent = form_data(campaign, call.body["rulings"]) | {"note": call.body["note"]}
     form = checked(answer_forms.AdjudicationForm(sent, task, {}), sent)
     disputes.adjudicate(task, form.answers(), note=form.cleaned_data["note"], by=call.person)
     return read_set(call, campaign, pk)

@@ -58,7 +58,7 @@ def save_gold(call: Call, campaign: Campaign, pk: int) -> object:
     """
     task = get_object_or_404(campaign.tasks, pk=pk)
     use = call.body["use"]
-    sent = form_data(call.body["answers"]) | {"use": use}
+    sent = form_data(campaign, call.body["answers"]) | {"use": use}
     form = checked(answer_forms.GoldForm(sent, task, {}), sent)
     gold.save(task, use=use, answers=form.answers(), reasons=form.reasons(), by=call.person)
     return read_set(call, campaign, pk)

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import ValidationError
 
 from annotation import kinds
 from annotation.accounts import access
@@ -37,7 +38,7 @@ class JudgedCandidate:
     same_as: int | None = at("judged.same_as", "A repeated text is judged as the first of them.")
     votes: list[Vote] = about("Those that count.")
     rulings: Answers = at("judged.rulings")
-    majorities: Answers = optional("Of the yes-no questions. Null while undecided.")
+    majorities: Answers = optional("The commonest answers, except on scales. Null while undecided.")
     admissible: bool | None = optional("Admissibility: whether every majority is yes.")
     means: dict[str, float | None] = optional("Of the scales.")
 
@@ -108,17 +109,26 @@ def read_set(call: Call, campaign: Campaign, pk: int) -> object:
     for one in shown["candidates"]:
         row, candidate = known[one["judged"].judged_as], one["judged"].candidate
         one["picked_by"] = [pick.by for pick in picks if pick.candidate_id == candidate.pk]
-        one["gold"] = {question.field: value for question, value in row.answers.items()}
+        one["gold"] = {own.field: own.answer_for(number) for own, number in row.answers.items()}
         one["gold_reason"] = row.reason
     work = task.assignments.select_related("member__person").prefetch_related("flags")
     adjudications = task.adjudications.select_related("author").order_by("-pk")
     return shown | {"assignments": work.order_by("member"), "adjudications": adjudications}
 
 
-def form_data(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def form_data(campaign: Campaign, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """Answers by candidate, as the fields of a gold or adjudication form."""
+    criteria = {one.field: one for one in campaign.criteria}
+
+    def as_sent(name: str, value: Any) -> Any:
+        if value is None or name not in criteria:
+            return value
+        if not criteria[name].allows(value):
+            raise ValidationError({name: [f"It takes {criteria[name].allowed}."]})
+        return criteria[name].numbers(value)[0]
+
     return {
-        f"{name}-{row['candidate']}": int(value) if isinstance(value, bool) else value
+        f"{name}-{row['candidate']}": as_sent(name, value)
         for row in rows
         for name, value in row.items()
         if name != "candidate"

@@ -6,7 +6,7 @@ from annotation.exports.tables import Options, Row, Table
 from annotation.imports import metadata
 from annotation.models import Campaign, Member
 from annotation.questions import votes
-from annotation.questions.types import Question
+from annotation.questions.types import Question, Spans, criteria_of
 from generation.models import Output
 
 PLACES = 6
@@ -24,7 +24,11 @@ AFTER_THE_ANSWERS = {
 }
 
 
-def votes_table(questions: Sequence[Question], *, with_systems: bool = False) -> Table:
+def votes_table(
+    questions: Sequence[Question], *, with_systems: bool = False, with_spans: bool = False
+) -> Table:
+    left_out = [one.field for one in questions if isinstance(one, Spans) and not with_spans]
+
     def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         names = options.names(campaign)
         imported = {one.pk for one in campaign.members.filter(origin=Member.Origin.IMPORTED)}
@@ -40,7 +44,7 @@ def votes_table(questions: Sequence[Question], *, with_systems: bool = False) ->
                         about[member] = _metadata_cells(campaign, answer, member in imported)
                     positions, given = about[member]
                     shown = pk if pk in answer.shown_order else one.judged_as
-                    yield {
+                    row = {
                         **named,
                         "text": one.candidate.text,
                         "annotator": names[member],
@@ -49,13 +53,18 @@ def votes_table(questions: Sequence[Question], *, with_systems: bool = False) ->
                         "shown_position": positions.get(shown),
                         **given,
                     }
+                    for field in left_out:
+                        del row[field]
+                    yield row
 
     columns = {"document": str, "candidate": int, **({"system": str} if with_systems else {})}
-    answers = {q.field: q.value_type for q in questions}
+    answers = {q.field: q.value_type for q in questions if q.field not in left_out}
     return Table({**columns, "text": str, "annotator": str, **answers, **AFTER_THE_ANSWERS}, rows)
 
 
 def verdicts_table(questions: Sequence[Question], *, with_systems: bool = False) -> Table:
+    criteria = criteria_of(questions)
+
     def rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         systems = campaign.system_names() if with_systems else {}
         rated = Output.objects.filter(candidates__candidate_set__tasks__campaign=campaign)
@@ -74,15 +83,15 @@ def verdicts_table(questions: Sequence[Question], *, with_systems: bool = False)
                     "same_as": one.same_as,
                     "source": source,
                     "simulated": campaign.is_simulated,
-                    **{f"adjudicated_{q.field}": one.rulings.get(q.field) for q in questions},
+                    **{f"adjudicated_{q.field}": one.rulings.get(q.field) for q in criteria},
                     **(cuts[one.candidate.pk] if with_systems else {}),
                 }
 
     columns = {"document": str, "candidate": int, **({"system": str} if with_systems else {})}
     columns |= {"text": str, "votes": int}
-    columns |= {q.field: bool if q.is_yes_or_no else float for q in questions}
+    columns |= {q.field: float if q.is_ordered else q.value_type for q in criteria}
     columns |= {"same_as": int, "source": str, "simulated": bool}
-    columns |= {f"adjudicated_{q.field}": q.value_type for q in questions}
+    columns |= {f"adjudicated_{q.field}": q.value_type for q in criteria}
     return Table(columns | dict.fromkeys(CUTS if with_systems else (), bool), rows)
 
 

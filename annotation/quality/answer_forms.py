@@ -1,6 +1,7 @@
 """The forms on which a lead answers a task's questions: as gold, or to adjudicate."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -8,10 +9,12 @@ from django import forms
 from annotation.models import Task
 from annotation.quality.gold import Answers
 from annotation.questions import answer_store, tallies
+from annotation.questions.votes import by_task
 from annotation.setup.shared_forms import SharedForm
 
 MAX_NOTE_LENGTH = 2000
-Votes = Mapping[tuple[int, str], tallies.Tally]  # by candidate and question
+MAX_BUTTONS = 11
+Votes = Mapping[tuple[int, str], tallies.Tally]  # by candidate and criterion
 
 
 class AnswerForm(SharedForm):
@@ -21,35 +24,46 @@ class AnswerForm(SharedForm):
 
     def __init__(self, data: Any, task: Task, answers: Answers, **initial: Any) -> None:
         super().__init__(data, initial=initial, label_suffix="")
-        self.candidates = task.distinct_candidates
-        self.questions = task.campaign.questions
+        self.task, self.candidates = task, task.distinct_candidates
+        self.criteria = task.campaign.criteria
         for candidate in self.candidates:
-            for question in self.questions:
-                self.fields[f"{question.field}-{candidate.pk}"] = forms.TypedChoiceField(
-                    label=question.label,
-                    choices=[*question.choices, ("", self.blank_label)],
-                    initial=answers.get((candidate.pk, question.field), ""),
+            for criterion in self.criteria:
+                self.fields[f"{criterion.field}-{candidate.pk}"] = forms.TypedChoiceField(
+                    label=criterion.label,
+                    choices=[*criterion.choices, ("", self.blank_label)],
+                    initial=answers.get((candidate.pk, criterion.field), ""),
                     coerce=int,
                     empty_value=None,
                     required=False,
-                    widget=forms.RadioSelect,
+                    widget=forms.Select
+                    if len(criterion.scale) > MAX_BUTTONS
+                    else forms.RadioSelect,
                 )
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """Of those who were given the task, by member."""
+        given = self.task.assignments.select_related("member__person")
+        return {assignment.member_id: assignment.member.name for assignment in given}
 
     def answers(self) -> Answers:
         return {
-            (candidate.pk, question.field): value
+            (candidate.pk, criterion.field): value
             for candidate in self.candidates
-            for question in self.questions
-            if (value := self.cleaned_data[f"{question.field}-{candidate.pk}"]) is not None
+            for criterion in self.criteria
+            if (value := self.cleaned_data[f"{criterion.field}-{candidate.pk}"]) is not None
         }
 
     def rows(self, votes: Votes) -> list[dict[str, Any]]:
+        [(_, judged)] = by_task(self.task.campaign, [self.task])
+        by_id = {one.candidate.pk: one for one in judged}
         return [
             {
                 "candidate": candidate,
+                "judged": by_id[candidate.pk],
                 "cells": [
                     (self[f"{q.field}-{candidate.pk}"], votes.get((candidate.pk, q.field)))
-                    for q in self.questions
+                    for q in self.criteria
                 ],
             }
             for candidate in self.candidates
@@ -98,8 +112,8 @@ def votes_on(task: Task) -> Votes:
         task.campaign, task=task, member__status__in=["active", "anonymised"]
     )
     kept = answers if task.gold_use else answers[answers["counted"]]
-    found = tallies.by_candidate(task.campaign.questions, kept)
-    return {(pk, tally.question.field): tally for pk, own in found.items() for tally in own}
+    found = tallies.by_candidate(task.campaign.criteria, kept)
+    return {(pk, tally.criterion.field): tally for pk, own in found.items() for tally in own}
 
 
 def leading_answers(votes: Votes) -> dict[tuple[int, str], int]:

@@ -87,12 +87,12 @@ def _newly_seated(member: Member) -> set[int]:
 
 def _changes(campaign: Campaign, before: set[int], after: set[int]) -> Iterator[Change]:
     """Each verdict of the tasks that gain or lose an answer. The sets hold assignments' ids."""
-    questions, needed = campaign.questions, campaign.overlap
+    criteria, needed = campaign.criteria, campaign.overlap
     answers = answer_store.table(campaign)
     moved = answers["assignment"].isin(before ^ after)
     answers = answers[answers["task"].isin(answers["task"][moved])]
     was, will = (
-        tallies.by_candidate(questions, answers[answers["assignment"].isin(counted)])
+        tallies.by_candidate(criteria, answers[answers["assignment"].isin(counted)])
         for counted in (before, after)
     )
 
@@ -102,9 +102,9 @@ def _changes(campaign: Campaign, before: set[int], after: set[int]) -> Iterator[
         is_in_doubt = verdict is not None and not new.is_sure_of(verdict, needed)
         return Votes(old, verdict), Votes(new, new.verdict(needed)), is_in_doubt
 
-    no_votes = [Tally(question) for question in questions]
+    no_votes = [Tally(criterion) for criterion in criteria]
     rows = Candidate.objects.filter(candidate_set__tasks__campaign=campaign)
     texts = dict(rows.values_list("pk", "text"))
     for task, pk in answers[["task", "candidate"]].drop_duplicates().to_numpy().tolist():
         for old, new in zip(was.get(pk, no_votes), will.get(pk, no_votes), strict=True):
-            yield Change(task, texts[pk], old.question.label, *judge(old, new))
+            yield Change(task, texts[pk], old.criterion.label, *judge(old, new))

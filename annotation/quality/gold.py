@@ -11,24 +11,26 @@ from annotation.engine import leases, seats
 from annotation.engine.locks import lock_task
 from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Task
 from annotation.questions import tallies
-from annotation.questions.types import Question
+from annotation.questions.types import Criterion
 from corpora.errors import Refusal
 from generation.models import Candidate
 
 Use = Task.GoldUse
-# A value for each (candidate id, question).
+# A value for each (candidate id, criterion).
 Answers = Mapping[tuple[int, str], int]
 
 
 @dataclass(frozen=True)
 class Row:
     candidate: Candidate
-    answers: dict[Question, int]
+    answers: dict[Criterion, int]
     reason: str
 
     @property
     def in_words(self) -> str:
-        return ". ".join(f"{q.label}: {q.name_of(v).lower()}" for q, v in self.answers.items())
+        return ". ".join(
+            f"{one.label}: {one.in_words(value)}" for one, value in self.answers.items()
+        )
 
     def mistakes(self, given: Answers) -> list[str]:
         return [
@@ -52,11 +54,11 @@ def items(campaign: Campaign, use: str) -> list[Item]:
 
 def item(campaign: Campaign, task: Task) -> Item:
     """A task's distinct candidates, with any gold answers and reasons."""
-    known, questions = answers_of(task), campaign.questions
+    known, criteria = answers_of(task), campaign.criteria
     reasons = {reason.candidate_id: reason.text for reason in task.gold_reasons.all()}
     rows = []
     for one in task.distinct_candidates:
-        answers = {q: known[one.pk, q.field] for q in questions if (one.pk, q.field) in known}
+        answers = {q: known[one.pk, q.field] for q in criteria if (one.pk, q.field) in known}
         rows.append(Row(one, answers, reasons.get(one.pk, "")))
     return Item(task, rows)
 

@@ -100,6 +100,6 @@ def _profiles(campaign: Campaign, members: list[int]) -> dict[int, Profile]:
                 scale=question.scale,
                 level=question.level,
             )
-            for question in campaign.questions
+            for question in campaign.criteria
         }
     )

@@ -92,7 +92,7 @@ def warnings(campaign: Campaign) -> list[str]:
 
 def _best_constant_score(campaign: Campaign, gold: QuerySet[GoldAnswer]) -> float:
     """The most that someone scores who gives one answer to all questions with the same scale."""
-    questions = {question.field: question for question in campaign.questions}
+    questions = {question.field: question for question in campaign.criteria}
     counts = gold.values_list("question", "value").annotate(Count("pk"))
     right: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
     for field, value, count in counts:

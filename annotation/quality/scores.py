@@ -14,7 +14,7 @@ def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
 
     A task that is no longer gold is left out, so a faulty one counts against nobody.
     """
-    tolerances = {question.field: question.tolerance for question in campaign.questions}
+    tolerances = {criterion.field: criterion.tolerance for criterion in campaign.criteria}
     keys = ["task", "candidate", "question"]
     gold = GoldAnswer.objects.filter(task__campaign=campaign, task__gold_use__in=Task.GoldUse)
     expected = pd.DataFrame(list(gold.values_list(*keys, "value")), columns=[*keys, "value"])

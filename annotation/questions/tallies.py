@@ -1,81 +1,98 @@
-"""The votes on one question about one candidate, and the verdict that they give."""
+"""The votes on one criterion about one candidate, and the verdict that they give."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import pairwise
+from statistics import median_high, median_low, multimode
 
 import pandas as pd
 
 from annotation.models import Campaign
 from annotation.questions import answer_store
-from annotation.questions.types import Question
+from annotation.questions.types import Criterion
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    question: Question
+    criterion: Criterion
     votes: tuple[int, ...] = ()  # lowest first
 
     def verdict(self, needed: int) -> int | None:
-        """The median, which for yes and no is the majority.
+        """The median on a scale, and otherwise the commonest answer.
 
-        It is undecided until all `needed` votes are in, and where the two middle votes differ.
+        It is undecided until all `needed` votes are in, and where two answers have equal claim.
         """
-        return _median(self.votes) if len(self.votes) >= max(needed, 1) else None
+        return self._leader(self.votes) if len(self.votes) >= max(needed, 1) else None
 
     def is_sure_of(self, verdict: int, needed: int) -> bool:
         """Whether that is the verdict however the missing votes fall."""
-        missing, scale = needed - len(self.votes), self.question.scale
-        filled = (sorted([*self.votes, *[end] * missing]) for end in (scale[0], scale[-1]))
-        return all(_median(votes) == verdict for votes in filled)
+        missing = needed - len(self.votes)
+        filled = (sorted([*self.votes, *[one] * missing]) for one in self.criterion.scale)
+        return all(self._leader(votes) == verdict for votes in filled)
 
     @cached_property
     def dissent(self) -> int:
-        """How many votes disagree with the median."""
+        """How many votes disagree with the median, or with the commonest answer."""
         votes = self.votes
-        return sum(not self.question.agree(vote, votes[(len(votes) - 1) // 2]) for vote in votes)
+        if not self.criterion.is_ordered:
+            return len(votes) - self._counts[0]
+        return sum(not self.criterion.agree(vote, votes[(len(votes) - 1) // 2]) for vote in votes)
 
     @cached_property
     def is_close(self) -> bool:
         """Whether it is tied, or settled by one vote."""
-        return self.dissent > 0 and len(self.votes) - 2 * self.dissent <= 1
+        against = self.dissent if self.criterion.is_ordered else self._counts[1]
+        return self.dissent > 0 and len(self.votes) - self.dissent - against <= 1
 
     @cached_property
     def is_clear_fault(self) -> bool:
-        return all(self.question.agree(vote, self.question.scale[0]) for vote in self.votes)
+        criterion = self.criterion
+        worst = {"higher": criterion.scale[0], "lower": criterion.scale[-1]}.get(criterion.better)
+        return worst is not None and all(criterion.agree(vote, worst) for vote in self.votes)
 
     def __str__(self) -> str:
-        if self.question.is_yes_or_no:
+        if self.criterion.is_yes_or_no:
             return f"{self.votes.count(1)} yes, {self.votes.count(0)} no"
-        return ", ".join(map(str, self.votes))
+        if self.criterion.is_ordered:
+            return ", ".join(map(str, self.votes))
+        counts = Counter(self.votes).most_common()
+        return ", ".join(f"{count} {self.criterion.name_of(vote)}" for vote, count in counts)
+
+    @property
+    def _counts(self) -> list[int]:
+        """Of each answer, the commonest first. There are always at least two."""
+        return [*sorted(Counter(self.votes).values(), reverse=True), 0, 0]
+
+    def _leader(self, votes: Sequence[int]) -> int | None:
+        if self.criterion.is_ordered:
+            leaders = {median_low(votes), median_high(votes)}
+        else:
+            leaders = set(multimode(votes))
+        return leaders.pop() if len(leaders) == 1 else None
 
 
 def by_candidate(
-    questions: Sequence[Question], answers: pd.DataFrame
+    criteria: Sequence[Criterion], answers: pd.DataFrame
 ) -> dict[int, tuple[Tally, ...]]:
-    """A tally for each question, from rows like those of `answer_store.table`."""
+    """A tally for each criterion, from rows like those of `answer_store.table`."""
     answers = answers.sort_values("candidate")
     sizes = answers.groupby("candidate").size()
     spans = list(pairwise([0, *sizes.cumsum()]))
 
-    def of(question: Question) -> list[Tally]:
+    def of(criterion: Criterion) -> list[Tally]:
         # Few different tallies occur. Sharing them means that each is measured once.
-        votes, shared = answers[question.field].tolist(), cache(partial(Tally, question))
+        votes, shared = answers[criterion.field].tolist(), cache(partial(Tally, criterion))
         return [shared(tuple(sorted(votes[start:end]))) for start, end in spans]
 
-    return dict(zip(sizes.index.tolist(), zip(*map(of, questions), strict=True), strict=True))
+    return dict(zip(sizes.index.tolist(), zip(*map(of, criteria), strict=True), strict=True))
 
 
 def counted(campaign: Campaign) -> Iterator[tuple[int, Tally]]:
     """Every tally of the votes that count, with its task's id."""
     answers = answer_store.table(campaign, seat__isnull=False)
     tasks = answers.groupby("candidate")["task"].first().to_dict()
-    for candidate, own in by_candidate(campaign.questions, answers).items():
+    for candidate, own in by_candidate(campaign.criteria, answers).items():
         for tally in own:
             yield tasks[candidate], tally
-
-
-def _median(votes: Sequence[int]) -> int | None:
-    low, high = votes[(len(votes) - 1) // 2], votes[len(votes) // 2]
-    return low if low == high else None

@@ -81,6 +81,11 @@ class Criterion(Question):
         return sorted(number for number, _ in self.choices)
 
     @property
+    def is_ordered(self) -> bool:
+        """Whether its answers have a median and a mean, as a scale's do."""
+        return self.level != "nominal"
+
+    @property
     def criteria(self) -> tuple["Criterion", ...]:
         return (self,)
 
@@ -96,6 +101,10 @@ class Criterion(Question):
 
     def name_of(self, number: int) -> str:
         return dict(self.choices)[number]
+
+    def in_words(self, number: int) -> str:
+        """The answer's name, inside a sentence."""
+        return self.name_of(number).lower() if self.is_yes_or_no else self.name_of(number)
 
     def agree(self, one: int, other: int) -> bool:
         return abs(one - other) <= self.tolerance
@@ -214,7 +223,7 @@ class Spans(Question):
     better: Better = "lower"
 
     type_name = "spans"
-    value_type = None  # they have a table of their own
+    value_type = [{"start": int, "end": int, "label": str}]
 
     @property
     def allowed(self) -> str:
@@ -300,7 +309,7 @@ def _yes_or_no_for_each(
 ) -> tuple[Criterion, ...]:
     return tuple(
         YesNo(
-            f"{question.field}:{one}", f"{question.label}: {one}", question.wording, better=better
+            f"{question.field}:{one}", f"{question.label} ({one})", question.wording, better=better
         )
         for one in options
     )

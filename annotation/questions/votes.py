@@ -14,7 +14,7 @@ from django.db.models import F
 from annotation.models import Campaign, Revision, Ruling, Task
 from annotation.questions import answer_store, equal_texts
 from annotation.questions.tallies import Tally
-from annotation.questions.types import Question
+from annotation.questions.types import Criterion, Question
 from generation.models import Candidate
 
 TASKS_PER_QUERY = 500
@@ -50,7 +50,7 @@ class Judged:
     candidate: Candidate
     judged_as: int  # the first candidate of the set with this text, which is the one shown
     votes: list[Vote]
-    rulings: dict[str, int]  # the lead's, on the questions that they adjudicated
+    rulings: dict[str, Any]  # the lead's, on the criteria that they adjudicated
     questions: Sequence[Question]
     needed: int  # votes, for a verdict
 
@@ -58,27 +58,32 @@ class Judged:
     def same_as(self) -> int | None:
         return None if self.judged_as == self.candidate.pk else self.judged_as
 
-    def given(self, question: Question) -> list[int]:
-        return [vote.answers[question.field] for vote in self.votes]
+    @cached_property
+    def numbers(self) -> dict[Criterion, list[int]]:
+        """What the votes count as, in their order."""
+        found = {}
+        for question in self.questions:
+            rows = [question.numbers(vote.answers[question.field]) for vote in self.votes]
+            found |= {one: [row[at] for row in rows] for at, one in enumerate(question.criteria)}
+        return found
 
     @cached_property
-    def majorities(self) -> dict[str, int | None]:
-        """Of the yes-no questions."""
-        return {
-            question.field: Tally(question, tuple(sorted(self.given(question)))).verdict(
-                self.needed
-            )
-            for question in self.questions
-            if question.is_yes_or_no
-        }
+    def majorities(self) -> dict[str, Any]:
+        """The commonest answer on each criterion that is no scale. None while undecided."""
+        found = {}
+        for one, numbers in self.numbers.items():
+            if not one.is_ordered:
+                verdict = Tally(one, tuple(sorted(numbers))).verdict(self.needed)
+                found[one.field] = None if verdict is None else one.answer_for(verdict)
+        return found
 
     @cached_property
     def means(self) -> dict[str, float | None]:
         """Of the scales."""
         return {
-            question.field: fmean(self.given(question)) if self.votes else None
-            for question in self.questions
-            if not question.is_yes_or_no
+            one.field: fmean(numbers) if numbers else None
+            for one, numbers in self.numbers.items()
+            if one.is_ordered
         }
 
     @property
@@ -101,12 +106,12 @@ def by_task(
         everything = campaign.study_tasks.select_related("document", "candidate_set")
         tasks = everything.order_by("document").iterator()
     remaining, questions = iter(tasks), campaign.questions
-    types = {question.field: question.value_type for question in questions}
+    criteria = {one.field: one for one in campaign.criteria}
     while batch := list(islice(remaining, TASKS_PER_QUERY)):
         votes = _counted_votes(questions, batch)
-        rulings: defaultdict[int, dict[str, int]] = defaultdict(dict)
+        rulings: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         for (pk, field), value in Ruling.standing(batch).items():
-            rulings[pk][field] = types[field](value)
+            rulings[pk][field] = criteria[field].answer_for(value)
         candidates: defaultdict[int | None, list[Candidate]] = defaultdict(list)
         in_batch = Candidate.objects.filter(candidate_set__in=[t.candidate_set_id for t in batch])
         for candidate in in_batch.order_by("position"):

@@ -1,28 +1,57 @@
 """The wording of shared pages follows from a campaign's questions."""
 
+from collections.abc import Mapping
+
 from django import template
 from django.contrib.humanize.templatetags.humanize import apnumber
+from django.template.defaultfilters import pluralize
 
 from annotation.models import Campaign, Task
 from annotation.quality import gold
+from annotation.questions import remarks
+from annotation.questions.types import Criterion, Spans, YesNo
+from annotation.questions.votes import Judged
 
 register = template.Library()
 
 
 @register.filter
 def has_scales(campaign: Campaign) -> bool:
-    return not all(question.is_yes_or_no for question in campaign.questions)
+    return any(one.is_ordered for one in campaign.criteria)
+
+
+@register.filter
+def asks_only_yes_or_no(campaign: Campaign) -> bool:
+    return all(isinstance(one, YesNo) for one in campaign.questions)
+
+
+@register.filter
+def asks_for_spans(campaign: Campaign) -> bool:
+    return any(isinstance(one, Spans) for one in campaign.questions)
+
+
+@register.filter
+def name_of(criterion: Criterion, number: int) -> str:
+    return criterion.name_of(number)
 
 
 @register.filter
 def tolerance(campaign: Campaign) -> str:
     """How far a rating may be off, such as "one point". Empty if every answer must be exact."""
-    points = sorted({q.tolerance for q in campaign.questions if not q.is_yes_or_no})
+    points = sorted({q.tolerance for q in campaign.criteria if q.is_ordered})
     if not any(points):
         return ""
-    return " or ".join(str(apnumber(one)) for one in points) + " point" + "s" * (points[-1] > 1)
+    if len(points) > 1:
+        return "its question’s tolerance"
+    return f"{apnumber(points[0])} point{pluralize(points[0])}"
 
 
 @register.simple_tag
 def worked_examples(campaign: Campaign) -> list[gold.Item]:
     return gold.items(campaign, Task.GoldUse.EXAMPLE)
+
+
+@register.inclusion_tag("questionnaire/remarks.html")
+def spans_and_comments(judged: Judged, names: Mapping[int, str]) -> dict[str, object]:
+    """A summary with everyone's spans over it, and what each person marked and wrote."""
+    return {"stretches": remarks.stretches(judged), "remarks": remarks.of(judged, names)}

@@ -13,7 +13,7 @@ from annotation.models import Campaign, Member
 from annotation.quality import exclusion, holds
 from annotation.quality.answer_forms import MAX_NOTE_LENGTH
 from annotation.quality.records import Record, record_of, records
-from annotation.questions.types import Question
+from annotation.questions.types import Criterion
 from annotation.reports.tables import Cell, Coefficient, Link, ReportTable, Share
 from annotation.views.acting import actor, reporting
 from annotation.views.routing import Routes
@@ -121,29 +121,30 @@ def _table(campaign: Campaign, everyone: list[Record]) -> ReportTable | None:
 
 def _figures(campaign: Campaign, record: Record) -> dict[str, Cell]:
     member, pace = record.member, record.pace
-    questions = campaign.questions
+    criteria = campaign.criteria
     return {
         "Name": Link(member.name, reverse("annotator", args=[campaign.slug, member.pk])),
         "Standing": member.standing,
         "Flags": ", ".join(dict(record.concerns)) or None,
         "Tasks": member.answered_count,
-        **(_of_judging(questions, record) if questions else {}),
+        **(_of_judging(criteria, record) if criteria else {}),
         "Time per task": Duration(pace.median_seconds) if pace else None,
         "Time worked": Duration(pace.total_seconds) if pace else None,
     }
 
 
-def _of_judging(questions: Sequence[Question], record: Record) -> dict[str, Cell]:
+def _of_judging(criteria: Sequence[Criterion], record: Record) -> dict[str, Cell]:
     profile = record.profile
     figures: dict[str, Cell] = {
         "Gold accuracy": Share(record.gold_accuracy, places=0),
         "Agreement": Share(profile.agreement if profile else None, places=0),
     }
-    if all(question.is_yes_or_no for question in questions):
+    if all(one.is_yes_or_no for one in criteria):
         return figures | {"Yes rate": Share(profile.yes_rate if profile else None, places=0)}
-    figures["Weighted κ"] = Coefficient(profile.kappa if profile else None, places=2)
+    name = "Weighted κ" if any(one.is_ordered for one in criteria) else "κ"
+    figures[name] = Coefficient(profile.kappa if profile else None, places=2)
     # A profile pools the questions, so its mean says nothing if their scales differ.
-    if all(question.scale == questions[0].scale for question in questions):
-        mean = questions[0].scale[0] + profile.mean_place if profile else None
+    if all(one.is_ordered and one.scale == criteria[0].scale for one in criteria):
+        mean = criteria[0].scale[0] + profile.mean_place if profile else None
         figures["Mean rating"] = Coefficient(mean, places=2)
     return figures

@@ -13,6 +13,7 @@ from annotation.kinds.questionnaire.kind import QuestionnaireKind
 from annotation.models import Assignment, Campaign, Member
 from annotation.questions import answer_store, sets, votes
 from annotation.questions.answer_store import Values
+from annotation.questions.types import Criterion, Question
 from annotation.views.routing import Routes
 
 PER_PAGE = 25
@@ -63,6 +64,7 @@ def candidate_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResp
         "kind": kind,
         "task": task,
         "by": by,
+        "names": names,
         "rows": rows,
         "voters": [names[vote.member_id] for vote in judged[0].votes],
         "has_order": any(verdict.candidate.tokens for verdict in judged),
@@ -75,18 +77,29 @@ def candidate_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResp
 
 def _cells(
     one: votes.Judged, names: Mapping[int, str], theirs: Mapping[int, Values]
-) -> list[dict[str, Any]]:
-    """A cell for each question. `theirs` are the answers of the annotator being followed."""
-    followed = theirs.get(one.candidate.pk) or theirs.get(one.judged_as, {})
-    return [
-        {
-            "question": question,
-            "verdict": (one.majorities | one.means)[question.field],
-            "ruling": one.rulings.get(question.field),
-            "theirs": followed.get(question.field),
-            "votes": [(names[vote.member_id], vote.answers[question.field]) for vote in one.votes],
+) -> list[tuple[Question, list[dict[str, Any]]]]:
+    """A cell for each question that is counted, with a line for each of its criteria.
+
+    `theirs` are the answers of the annotator being followed.
+    """
+    followed = theirs.get(one.candidate.pk) or theirs.get(one.judged_as)
+    voters = [names[vote.member_id] for vote in one.votes]
+
+    def line(question: Question, at: int, criterion: Criterion) -> dict[str, Any]:
+        ruling = one.rulings.get(criterion.field)
+        return {
+            "criterion": criterion,
+            "option": criterion.field.partition(":")[2],
+            "verdict": (one.majorities | one.means)[criterion.field],
+            "ruling": None if ruling is None else criterion.numbers(ruling)[0],
+            "theirs": question.numbers(followed[question.field])[at] if followed else None,
+            "votes": list(zip(voters, one.numbers[criterion], strict=True)),
         }
+
+    return [
+        (question, [line(question, *placed) for placed in enumerate(question.criteria)])
         for question in one.questions
+        if question.criteria
     ]
 
 

@@ -16,7 +16,7 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     for candidate, selector in made.values_list("candidate", "by"):
         picks[candidate].append(selector)
     fitted = fitted_sets.among(CandidateSet.objects.filter(tasks__campaign=campaign))
-    questions = campaign.questions
+    questions = campaign.criteria
     for task, judged in votes.by_task(campaign):
         for verdict in judged:
             yield {
@@ -26,7 +26,7 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "votes": len(verdict.votes),
                 **verdict.majorities,
                 "admissible": verdict.passes,
-                **{f"{q.field}_yes": sum(verdict.given(q)) for q in questions},
+                **{f"{q.field}_yes": sum(verdict.numbers[q]) for q in questions},
                 "same_as": verdict.same_as,
                 "length": verdict.candidate.length,
                 "words": verdict.candidate.words,

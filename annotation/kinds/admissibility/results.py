@@ -9,7 +9,7 @@ import pandas as pd
 from annotation.kinds.admissibility.annotator_pairs import Pairs, pairs_of
 from annotation.kinds.admissibility.verdict_table import Tallied, VerdictTable
 from annotation.models import Campaign
-from annotation.questions.types import Question
+from annotation.questions.types import Criterion
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.ballots import sum_by_both
 from annotation.stats.intervals import Estimate, shares
@@ -53,7 +53,7 @@ class OtherVerdicts:
 
 @dataclass(frozen=True)
 class Results:
-    questions: Sequence[Question]
+    questions: Sequence[Criterion]
     sources: int  # with any counted vote
     judged: int  # candidates with any counted vote
     voters: list[int]  # their members' ids

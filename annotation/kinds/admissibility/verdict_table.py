@@ -8,7 +8,7 @@ import pandas as pd
 
 from annotation.models import Campaign, Ruling
 from annotation.questions import answer_store, equal_texts, tallies
-from annotation.questions.types import Question
+from annotation.questions.types import Criterion
 from annotation.stats.ballots import Ballots
 from annotation.stats.dawid_skene import dawid_skene
 from generation.models import Candidate
@@ -26,7 +26,7 @@ class Tallied:
 
     def __init__(
         self,
-        questions: Sequence[Question],
+        questions: Sequence[Criterion],
         candidates: pd.DataFrame,
         votes: pd.DataFrame,
         ruled: pd.DataFrame,
@@ -110,7 +110,7 @@ class VerdictTable(Tallied):
         columns = ["candidate", "question", "value"]
         given = pd.DataFrame(list(latest.values_list(*columns)), columns=columns)
         super().__init__(
-            campaign.questions,
+            campaign.criteria,
             pd.DataFrame(list(rows), columns=CANDIDATE_COLUMNS),
             answer_store.table(campaign, seat__isnull=False),
             given.pivot(index="candidate", columns="question", values="value"),
