@@ -1,1 +1,1 @@
-"""People say which of two systems’ summaries of a source is better."""
+"""People say which of two summaries of a source is better."""
