@@ -16,7 +16,7 @@ from annotation.api.drafts import SeenSerializer, TimingSerializer
 from annotation.api.kind_routes import with_kinds_fields
 from annotation.api.routing import Routes
 from annotation.api.shapes import optional
-from annotation.engine import drafts, edits
+from annotation.engine import drafts, edits, sources
 from annotation.engine.gold_scheduling import quiz_place
 from annotation.models import Assignment, Member, Task
 from annotation.models.answers import MAX_REASON_LENGTH
@@ -80,6 +80,16 @@ def last_answer(call: Call, member: Member) -> Response:
 def assignment_detail(call: Call, pk: int) -> Response:
     """Read an assignment of yours."""
     return _with_answers(access.own_assignment(call.person, pk))
+
+
+@routes.post("assignments/<int:pk>/reveal/", task_shapes.Source)
+def reveal(call: Call, pk: int) -> Response:
+    """See a source that is hidden at first."""
+    assignment = access.own_assignment(call.person, pk)
+    campaign = assignment.member.campaign
+    if not kinds.of(campaign).hides_source(campaign):
+        raise Http404("This campaign does not hide its sources. They come with the assignment.")
+    return Response(sources.reveal(assignment))
 
 
 @routes.post("assignments/<int:pk>/submit/", task_shapes.Submitted, body=Submission)

@@ -57,15 +57,19 @@ class DraftState:
     draft: Draft
 
 
+class Source:
+    turns: list[Turn] = optional("If the source is a chat.")
+    source: str = optional("If it is not.")
+
+
 @with_kinds_fields
-class ShownTask:
+class ShownTask(Source):
     id: int
     revision: int
     draft: Draft = optional("Always there, except for a lead who tries the task.")
     candidates: list[ShownCandidate] = optional("If the campaign has questions.")
     quiz: QuizPlace = optional("In the entry quiz.")
-    turns: list[Turn] = optional("If the source is a chat.")
-    source: str = optional("If it is not, and the kind shows it from the start.")
+    revealed: bool = optional("In place of the source, if that has to be asked for with `reveal`.")
 
 
 class OwnProgress:

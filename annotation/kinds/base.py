@@ -120,6 +120,10 @@ class Kind(ABC):
         """The ids of what is shown in an order shuffled for each person."""
         return []
 
+    def hides_source(self, campaign: Campaign) -> bool:
+        """Whether annotators must ask for the source. See `annotation/engine/sources.py`."""
+        return campaign.hides_source
+
     @abstractmethod
     def present(self, assignment: Assignment) -> dict[str, object]:
         """What the annotator is sent, besides their draft."""

@@ -50,6 +50,7 @@ def render_workbench(
         "member": member,
         "campaign": member.campaign,
         "questions": member.campaign.questions,
+        "hides_source": kinds.of(member.campaign).hides_source(member.campaign),
         "keys": kind_pages.of(member.campaign).keys,
         "kind": kinds.of(member.campaign),
         "max_reason_length": MAX_REASON_LENGTH,

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotation import engine, kinds
 from annotation.accounts import members
-from annotation.kinds.admissibility.kind import reveal
+from annotation.engine.sources import reveal
 from annotation.models import Assignment, Campaign, Member, Person, Task
 from annotation.prolific import entry, studies
 from annotation.prolific.turns import next_turn

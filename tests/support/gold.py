@@ -1,6 +1,6 @@
 """Gold for small campaigns: the first candidate is bad throughout, and the rest are good."""
 
-from annotation.kinds.admissibility.kind import reveal
+from annotation.engine.sources import reveal
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import Assignment
 from annotation.quality import gold

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pandas as pd
 
-from annotation.kinds.admissibility.kind import reveal
+from annotation.engine.sources import reveal
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.rating import questions, setup
 from annotation.models import Assignment

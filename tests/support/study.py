@@ -12,7 +12,7 @@ from django.test import Client
 
 from annotation import engine, kinds
 from annotation.accounts import credentials, members
-from annotation.kinds.admissibility.kind import reveal
+from annotation.engine.sources import reveal
 from annotation.models import Assignment
 from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord

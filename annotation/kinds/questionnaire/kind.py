@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from annotation.engine import sources
 from annotation.engine.gold_scheduling import GoldScore
 from annotation.exports import documents
 from annotation.exports.tables import Table
@@ -59,11 +60,12 @@ class QuestionnaireKind(Kind):
         return candidate_tasks.are_coming(campaign)
 
     def present(self, assignment: Assignment) -> dict[str, object]:
-        task = assignment.task
-        return {**_source(task), "candidates": in_order(task, assignment.shown_ids)}
+        is_hidden = self.hides_source(assignment.member.campaign)
+        source = sources.withheld(assignment) if is_hidden else sources.of(assignment.task)
+        return {**source, "candidates": in_order(assignment.task, assignment.shown_ids)}
 
     def preview(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
-        return {**_source(task), "candidates": self.shuffled(task)}
+        return {**sources.of(task), "candidates": self.shuffled(task)}
 
     def parts(self, task: Task) -> list[int]:
         return list(dict.fromkeys(equal_texts.judged_as(task.candidate_texts.items()).values()))
@@ -75,6 +77,8 @@ class QuestionnaireKind(Kind):
     def clean(
         self, assignment: Assignment, payload: Mapping[str, object], *, by_alias: bool
     ) -> Answers:
+        if self.hides_source(assignment.member.campaign):
+            sources.require_revealed(assignment)
         answers = cleaning.answers(assignment.member.campaign.questions, payload)
         given = Counter(answer["candidate"] for answer in answers)
         own_ids = {alias if by_alias else pk: pk for pk, alias in assignment.shown_ids.items()}
@@ -116,9 +120,3 @@ class QuestionnaireKind(Kind):
 
 def in_order(task: Task, shown_ids: Mapping[int, int]) -> list[dict[str, object]]:
     return [{"id": shown, "text": task.candidate_texts[pk]} for pk, shown in shown_ids.items()]
-
-
-def _source(task: Task) -> dict[str, object]:
-    if not task.document.is_chat:
-        return {"source": task.source}
-    return {"turns": [{"speaker": speaker, "text": text} for speaker, text in task.turns]}

@@ -8,7 +8,7 @@ import { element } from "../workbench/view/dom.js";
 class TaskView extends Grid {
   constructor(dispatch) {
     super(dispatch);
-    element("reveal").onclick = () => dispatch({ type: "input", name: "press", key: " " });
+    element("reveal").onclick = () => dispatch({ type: "reveal" });
   }
 
   open(task) {
@@ -54,4 +54,4 @@ class TaskView extends Grid {
   }
 }
 
-start(gridRules(questionsOnPage(), { hidesSource: true }), (dispatch) => new TaskView(dispatch));
+start(gridRules(questionsOnPage(), { hasAllYes: true }), (dispatch) => new TaskView(dispatch));

@@ -1,6 +1,7 @@
 // The rules of a grid: candidates in rows, one answer to each question, and a cursor that keys move.
 
 import { edit, fieldsOf, valuesOf } from "../workbench/logic/draft.js";
+import { isHidden, reveal, REVEAL_FIRST } from "../workbench/logic/source.js";
 import { message, NO_STATUS } from "../workbench/logic/status.js";
 import { moveCursor } from "../workbench/logic/task.js";
 
@@ -9,17 +10,16 @@ const PAUSE_MS = 10000;
 const keyFor = (value) => ({ true: "y", false: "n" })[value] ?? String(value);
 
 // Each of `questions` has its `field` and its possible `values`: true and false, or a scale's numbers.
-// With `hidesSource`, answering starts once the person has asked for the source.
-export function gridRules(questions, { hidesSource = false } = {}) {
+// If the source is hidden, answering starts once the person has asked for it.
+export function gridRules(questions, { hasAllYes = false } = {}) {
   const width = questions.length;
   const answerKeys = questions.flatMap(({ values }) => values.map(keyFor));
   const rowOf = (position) => questions.map((_, column) => position - (position % width) + column);
-  const isHidden = (state) => hidesSource && state.source === null;
   const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width };
 
   function follow(state, before) {
     const values = valuesOf(state);
-    if (isHidden(state) && state.phase === "working" && (state.task.revealed || values.some(isGiven))) reveal(state);
+    if (state.task.revealed || values.some(isGiven)) reveal(state);
     // Another tab has filled the gap under the cursor, so the next key would overwrite that.
     const wasGap = before?.fields[state.cursor]?.[0].value === null;
     const isTheirs = state.task.draft.fields[state.cursor]?.every((one) => one.writer !== state.writer && isGiven(one.value));
@@ -30,7 +30,7 @@ export function gridRules(questions, { hidesSource = false } = {}) {
     const [values, { cursor }] = [valuesOf(state), state];
     if (isHidden(state)) {
       if (key === " ") reveal(state);
-      else if (key === "a" || answerKeys.includes(key)) state.status = message("Show the source first.");
+      else if (key === "a" || answerKeys.includes(key)) state.status = REVEAL_FIRST;
     } else if (key in moves) {
       const to = Math.min(cursor, values.length - Number(key === "ArrowUp")) + moves[key];
       moveCursor(state, to >= 0 && to < values.length ? to : cursor);
@@ -48,7 +48,7 @@ export function gridRules(questions, { hidesSource = false } = {}) {
 
   return {
     // Space is taken after the reveal too, so that a second tap does not scroll.
-    keys: [...Object.keys(moves), ...answerKeys, "Backspace", ...(hidesSource ? [" ", "a"] : [])],
+    keys: [...Object.keys(moves), ...answerKeys, "Backspace", " ", ...(hasAllYes ? ["a"] : [])],
     hasChecks: false,
     whileUnsaved: NO_STATUS,
     saveAt: ({ now }) => now + PAUSE_MS,
@@ -56,7 +56,7 @@ export function gridRules(questions, { hidesSource = false } = {}) {
 
     open(state) {
       // A correction starts at the top; a draft carries on where it stopped.
-      Object.assign(state, { source: null, cursor: state.task.revision > 0 ? 0 : firstGap(valuesOf(state)) });
+      state.cursor = state.task.revision > 0 ? 0 : firstGap(valuesOf(state));
       follow(state);
     },
 
@@ -74,7 +74,7 @@ export function gridRules(questions, { hidesSource = false } = {}) {
     // Says why the task cannot be submitted yet. Returns whether there was a reason.
     pointOutGap(state, fields) {
       const missing = fields.filter(({ value }) => !isGiven(value));
-      if (isHidden(state)) state.status = message("Show the source first.");
+      if (isHidden(state)) state.status = REVEAL_FIRST;
       else if (missing.length === 0) return false;
       else state.status = message(missing.length === 1 ? "One answer is missing." : `${missing.length} answers are missing.`);
       moveCursor(state, missing[0]?.position ?? 0);
@@ -91,10 +91,6 @@ export function gridRules(questions, { hidesSource = false } = {}) {
       return task.candidates.flatMap(({ id }) => questions.map(({ field }) => answerTo(id)?.[field] ?? null));
     },
   };
-}
-
-function reveal(state) {
-  Object.assign(state, { phase: "revealing", keptInput: [], retryAt: 0 });
 }
 
 // After filling a gap the cursor goes to the next gap, so that no key overwrites by accident.

@@ -22,7 +22,7 @@ const STORAGE_PAUSE_MS = 400;
 const ACTIVITY_PAUSE_MS = 1000;
 
 export async function start(rules, makeView) {
-  const { campaign, person, storage: owner, review, guidelines, preview } = element("workbench").dataset;
+  const { campaign, person, storage: owner, review, guidelines, preview, hidesSource } = element("workbench").dataset;
   const api = new Api(person);
   const thisTab = new LocalStore(owner, "tab", () => sessionStorage);
   const dispatch = (event) => tab.dispatch(event);
@@ -32,7 +32,7 @@ export async function start(rules, makeView) {
     ...{ rules, campaign, guidelineVersion: Number(guidelines), hasReview: review !== undefined },
     writer: crypto.getRandomValues(new Uint32Array(2)).join("-"),
     ...thisTab.get("before-reload"),
-    server: preview === undefined ? api : new Preview(api, campaign, rules),
+    server: preview === undefined ? api : new Preview(api, campaign, rules, hidesSource !== undefined),
     store: new LocalStore(owner, "queue"),
     clock: browserClock(),
     onChange: renderer(view),

@@ -1,9 +1,9 @@
 // A fake server for the annotator routes, while a lead tries the task. Answers last as long as the page.
 
 export class Preview {
-  constructor(api, campaign, rules) {
+  constructor(api, campaign, rules, hidesSource) {
     this.ask = (number, texts) => api.send({ path: `campaigns/${campaign}/try/`, body: { number, texts } });
-    this.rules = rules;
+    Object.assign(this, { rules, hidesSource });
     this.opened = new Map(); // by number, which serves as the assignment's id
     this.number = 1;
   }
@@ -11,7 +11,7 @@ export class Preview {
   async send({ type, assignment, wanted, body }) {
     if (wanted?.as === "next") return this.#next();
     const task = wanted?.as === "last" ? this.last : this.opened.get(wanted?.assignment ?? assignment);
-    if (type === "reveal") task.revealed = true;
+    if (type === "reveal") return this.#answer(Object.assign(task, { revealed: true }));
     if (type === "save") for (const edit of body.edits) task.edits[edit.position] = edit;
     if (type === "submit") {
       Object.assign(task, { stored: this.rules.valuesIn(task, body), edits: {}, discarded: [], revision: task.revision + 1 });
@@ -24,8 +24,8 @@ export class Preview {
       if (checked.type !== "answered") return checked;
       task.findings = checked.data.assignment.findings;
     }
-    const shown = presented(task);
-    return this.#answer(type === "save" ? shown : { assignment: shown, source: task.source, revision: task.revision, counted: true });
+    const shown = this.#presented(task);
+    return this.#answer(type === "save" ? shown : { assignment: shown, revision: task.revision, counted: true });
   }
 
   async #next() {
@@ -39,7 +39,7 @@ export class Preview {
     }
     const changed = this.#answered().filter(hasChanges);
     const unfinished = changed.map(({ id }) => ({ assignment: id, version: 0, went_to_others: false }));
-    return this.#answer({ ...reply, unfinished, assignment: task && presented(this.opened.get(task.id)) });
+    return this.#answer({ ...reply, unfinished, assignment: task && this.#presented(this.opened.get(task.id)) });
   }
 
   #answer(reply) {
@@ -49,13 +49,13 @@ export class Preview {
   #answered() {
     return [...this.opened.values()].filter((task) => task.revision > 0);
   }
-}
 
-// There is one tab, so every edit has seen what it replaces, and versions need not rise.
-function presented(task) {
-  const { revision, discarded } = task;
-  const draft = { version: 0, revision, discarded, has_changes: hasChanges(task), fields: fieldsOf(task), timing: {} };
-  return { ...task, draft };
+  // There is one tab, so every edit has seen what it replaces, and versions need not rise.
+  #presented(task) {
+    const { revision, discarded } = task;
+    const draft = { version: 0, revision, discarded, has_changes: hasChanges(task), fields: fieldsOf(task), timing: {} };
+    return { ...task, draft, ...(this.hidesSource && { source: undefined, turns: undefined }) };
+  }
 }
 
 function fieldsOf({ stored, edits }) {

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from annotation.kinds.admissibility.kind import reveal
+from annotation.engine.sources import reveal
 from annotation.models import Campaign, Member
 from tests.support.study import answer, answers, campaign_of, claim, submit, team
 

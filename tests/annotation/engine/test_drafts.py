@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from annotation import engine
 from annotation.engine import drafts, edits
 from annotation.engine.edits import Seen
+from annotation.engine.sources import reveal
 from annotation.errors import Conflict
-from annotation.kinds.admissibility.kind import reveal
 from annotation.kinds.translation import versions
 from annotation.models import Assignment, Revision
 from corpora.errors import Refusal

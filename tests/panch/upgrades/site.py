@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from annotation import kinds
 from annotation.accounts import credentials, members
+from annotation.engine.sources import reveal
 from annotation.exports.tables import Folder, Options
-from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment, Campaign
 from annotation.setup import guidelines
 from tests.support import people, releases, study, translation

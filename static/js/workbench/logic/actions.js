@@ -6,6 +6,8 @@ import { LEFT_AS_IT_WAS, message, NO_STATUS } from "./status.js";
 import { beginSubmit, finishSubmit } from "./submitting.js";
 import { byId, isSentBack, LAST, leaveFor, moveCursor, NEXT, restoreDiscarded, switchTo, takesInput } from "./task.js";
 
+export { reveal } from "./source.js";
+
 const RENEW_AFTER_MS = 30000;
 
 // An event that only this kind of task has, such as an answer key or typing.

@@ -2,6 +2,7 @@
 
 import * as actions from "./actions.js";
 import { areRelated, dequeue, isEdit, ownEntries } from "./queue.js";
+import { sourceIn } from "./source.js";
 import { CHANGED_ELSEWHERE, DRAFT_SAVED, LEFT_AS_IT_WAS, message, NO_STATUS, SAVING, unsubmitted } from "./status.js";
 import { finishSubmit, pointOutUnseen } from "./submitting.js";
 import { byId, follow, leaveFor, NEXT, open, switchTo } from "./task.js";
@@ -96,10 +97,10 @@ const ANSWERED = {
     state.status = message("Flagged for your lead.");
   },
 
-  reveal(state, request, { source }) {
+  reveal(state, request, reply) {
     if (state.phase !== "revealing" || !isOpen(state, request)) return;
     if (!state.task.revealed) state.status = NO_STATUS;
-    Object.assign(state, { source, phase: "working", isAnswering: true, focusMoves: state.focusMoves + 1 });
+    Object.assign(state, { source: sourceIn(reply), phase: "working", isAnswering: true, focusMoves: state.focusMoves + 1 });
     for (const event of state.keptInput) actions[event.type](state, event);
   },
 

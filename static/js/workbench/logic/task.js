@@ -2,6 +2,7 @@
 
 import { edit, fieldsOf, hasChanges } from "./draft.js";
 import { ownEntries } from "./queue.js";
+import { sourceIn } from "./source.js";
 import { message } from "./status.js";
 
 const NO_TIME = { reading_seconds: 0, answering_seconds: 0 };
@@ -31,6 +32,7 @@ export function open(state, task, wanted) {
   const timing = Object.fromEntries(Object.keys(NO_TIME).map((phase) => [phase, longest(phase)]));
   Object.assign(state, {
     ...{ task, phase: "working", wanted: null, pollAt: null, prompts: 0 },
+    source: sourceIn(task),
     opening: { as: wanted.as, revision: task.revision },
     openings: state.openings + 1,
     timings: { ...state.timings, [task.id]: timing },

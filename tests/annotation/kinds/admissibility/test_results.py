@@ -5,8 +5,9 @@ import json
 import pytest
 
 from annotation.accounts import members
+from annotation.engine.sources import reveal
 from annotation.kinds.admissibility.generation_order import words_with_steps
-from annotation.kinds.admissibility.kind import KIND, reveal
+from annotation.kinds.admissibility.kind import KIND
 from annotation.kinds.admissibility.results import results
 from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 from annotation.accounts import members
+from annotation.engine.sources import reveal
 from annotation.kinds.admissibility import annotator_pairs, methods
-from annotation.kinds.admissibility.kind import reveal
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.kinds.admissibility.results import results
 from annotation.kinds.admissibility.verdict_table import VerdictTable

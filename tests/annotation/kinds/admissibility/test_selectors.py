@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from annotation.engine.sources import reveal
 from annotation.kinds.admissibility import fitting
 from annotation.kinds.admissibility.comparison import Comparison
-from annotation.kinds.admissibility.kind import reveal
 from annotation.models import Assignment
 from annotation.setup import campaigns
 from annotation.setup.forms import GeneratorForm
