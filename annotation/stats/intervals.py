@@ -69,7 +69,7 @@ def shares(numerators: ArrayLike, denominators: ArrayLike, *, seed: int = 0) -> 
         # towards the worst case, in which a whole source is one observation.
         informative = np.minimum((hits > 0).sum(axis=0), (hits < totals).sum(axis=0))
         effective = (informative + 1) / (informative * measured + 1 / sources)
-        low, high = _wilson(share, effective, t_quantile(sources - 1))
+        low, high = wilson(share, effective, t_quantile(sources - 1))
     return [
         _estimate(*row) if enough else _estimate(row[0])
         for *row, enough in zip(share, low, high, sources >= MIN_SOURCES, strict=True)
@@ -174,7 +174,7 @@ def _bca(value: float, draws: Floats, left_out: Floats, sources: int) -> Floats:
     return np.quantile(draws, [NORMAL.cdf(end) for end in bias + z / (1 - acceleration * z)])
 
 
-def _wilson(share: Floats, size: Floats, z: Floats) -> tuple[Floats, Floats]:
+def wilson(share: Floats, size: Floats, z: Floats) -> tuple[Floats, Floats]:
     pull = z**2 / size
     centre = (share + pull / 2) / (1 + pull)
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

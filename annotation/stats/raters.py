@@ -13,6 +13,7 @@ from annotation.stats.intervals import MIN_SOURCES, Estimate
 from annotation.stats.paired import least_p
 
 LEVEL = 0.05
+LARGEST_SHARE = 1 - 1e-6  # of one cluster, so that a lone one divides nothing by zero
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def over_raters(
     floor = least_p(sum_by(sources, differences, len(panels)))
     if len(panels) < 2:
         return RatedDifference(Estimate(mean), floor, people)
-    error, freedom = _standard_error(weights * (differences - mean), weights, sources, raters)
+    error, freedom = standard_error(weights * (differences - mean), weights, sources, raters)
     t = abs(mean) / error if error else np.inf if mean else 0
     p = max(2 * float(special.stdtr(freedom, -t)), floor)
     if len(panels) < MIN_SOURCES:
@@ -53,13 +54,13 @@ def over_raters(
     return RatedDifference(Estimate(mean, min(ends), max(ends)), p, people)
 
 
-def _standard_error(
+def standard_error(
     residuals: Floats, weights: Floats, sources: Codes, raters: Codes
 ) -> tuple[float, float]:
     """Clustered both ways, with Satterthwaite's degrees of freedom."""
-    by_source, source_freedom = _clustered(residuals, weights, sources)
-    by_rater, rater_freedom = _clustered(residuals, weights, raters)
-    unclustered, _ = _clustered(residuals, weights, np.arange(len(weights)))
+    by_source, source_freedom = clustered(residuals, weights, sources)
+    by_rater, rater_freedom = clustered(residuals, weights, raters)
+    unclustered, _ = clustered(residuals, weights, np.arange(len(weights)))
     # By chance, raters can vary less than noise alone predicts. That must neither shrink the
     # error nor add degrees of freedom.
     by_rater = max(by_rater, unclustered)
@@ -70,12 +71,12 @@ def _standard_error(
     return variance**0.5, max(freedom, rater_freedom, 1)
 
 
-def _clustered(residuals: Floats, weights: Floats, clusters: Codes) -> tuple[float, float]:
+def clustered(residuals: Floats, weights: Floats, clusters: Codes) -> tuple[float, float]:
     """The mean's variance and its degrees of freedom.
 
     For G equal clusters these are the usual G / (G - 1) times the sum of squares, and G - 1.
     Using each cluster's share keeps the error rate right when a few raters do most of the work.
     """
-    shares = np.bincount(clusters, weights)
+    shares = np.minimum(np.bincount(clusters, weights), LARGEST_SHARE)
     variance = (np.bincount(clusters, residuals) ** 2 / (1 - shares)).sum()
     return float(variance), float(1 / (shares @ shares) - 1)
