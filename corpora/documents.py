@@ -117,7 +117,7 @@ def _pop_unmatched(
 
 def _differing_text(document: Document, record: SourceRecord | ChatRecord) -> str | None:
     if document.is_chat != isinstance(record, ChatRecord):
-        return "kind of text, a chat" if document.is_chat else "kind of text, a sentence"
+        return "kind of text, a chat" if document.is_chat else "kind of text, not a chat"
     if _versions(document, "source").isdisjoint(_versions(record, "source")):
         return "dialogue" if document.is_chat else "source"
     ours, theirs = _versions(document, "summary"), _versions(record, "summary")

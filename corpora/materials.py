@@ -27,6 +27,10 @@ class Material(StrEnum):
     def plural(self) -> str:
         return f"{self.noun}s"
 
+    def worded(self, text: str) -> str:
+        """One of Panch's own texts, with its `{noun}` and `{plural}` filled in."""
+        return text.format(noun=self.noun, plural=self.plural)
+
     @property
     def with_article(self) -> str:
         return f"an {self.noun}" if self is Material.ARTICLE else f"a {self.noun}"

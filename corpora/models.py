@@ -21,6 +21,11 @@ class Corpus(models.Model):
             return Material.CHAT
         return self.other_material()
 
+    def summarised(self) -> "models.QuerySet[Document]":
+        """The documents of its `material`."""
+        chats = self.documents.filter(is_chat=True)
+        return chats if chats.exists() else self.documents.all()
+
     def other_material(self) -> Material:
         """What its documents are, apart from any chats."""
         texts = self.documents.filter(is_chat=False).order_by("pk")

@@ -19,7 +19,7 @@ SECTIONS = {
     "Take participants from Prolific": ("prolific",),
     "Publish a data set, or check one": ("release", "verify"),
     "Compare and improve selectors": ("results", "fit", "trainings"),
-    "Compare summarisers of chats": ("systems", "compare"),
+    "Compare summarisers": ("systems", "compare"),
     "Work on files, with no database": (
         *(
             "inspect",

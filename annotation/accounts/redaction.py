@@ -61,4 +61,5 @@ def _could_be_a_name(word: str) -> bool:
 
 @cache
 def _default_guideline_lines() -> frozenset[str]:
-    return frozenset(line for kind in kinds.NAMES for line in guidelines.default(kind).split("\n"))
+    texts = {guidelines.default(kind.name, one) for kind in kinds.every() for one in kind.materials}
+    return frozenset(line for text in texts for line in text.split("\n"))

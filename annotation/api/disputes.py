@@ -11,6 +11,7 @@ from annotation.api.routing import Routes
 from annotation.api.sets import SetInFull, form_data, read_set
 from annotation.api.shapes import about
 from annotation.models import Campaign
+from annotation.models.work import for_listing
 from annotation.quality import answer_forms, disputes
 
 routes = Routes("Sets and disputes", access.judged_campaign_led_by)
@@ -40,7 +41,7 @@ def list_disputes(call: Call, campaign: Campaign) -> object:
     """List the sets that need a look: flagged ones first, then the most disputed."""
 
     def named(some: list[disputes.Dispute]) -> list[dict[str, Any]]:
-        tasks = campaign.tasks.select_related("document").in_bulk([one.task for one in some])
+        tasks = for_listing(campaign.tasks.all()).in_bulk([one.task for one in some])
         return [vars(one) | {"document": tasks[one.task].document.external_id} for one in some]
 
     settled = call.query["settled"]

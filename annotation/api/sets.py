@@ -151,5 +151,5 @@ def _shown(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
 
     return [
         {"task": task, "candidates": list(map(candidate, judged))}
-        for task, judged in sets.listed(campaign, ids)
+        for task, judged in sets.listed(campaign, ids, with_sources=True)
     ]

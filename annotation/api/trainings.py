@@ -19,7 +19,10 @@ routes = Routes("Training", access.campaign_led_by)
 
 
 class NewTraining:
-    """A campaign of chats trains summarisers and translators, and one of sentences the others."""
+    """Admissibility trains generators and selectors. Other kinds train summarisers.
+
+    A campaign of chats also trains translators.
+    """
 
     form = forms.TrainingForm
     name: str

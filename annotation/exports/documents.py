@@ -50,6 +50,16 @@ def _sentences(campaign: Campaign, options: Options) -> Iterator[Row]:
             }
 
 
+def _texts(campaign: Campaign, options: Options) -> Iterator[Row]:
+    for document in _without_gold(campaign).filter(is_chat=False).iterator(DOCUMENTS_PER_QUERY):
+        yield {
+            "id": document.external_id,
+            **{name: getattr(document, name) for name in TEXTS},
+            "simulated": campaign.is_simulated,
+            "references": document.references,
+        }
+
+
 def _chats(campaign: Campaign, options: Options) -> Iterator[Row]:
     own = _without_gold(campaign).filter(is_chat=True)
     for chat in own.prefetch_related("utterances").iterator(DOCUMENTS_PER_QUERY):
@@ -76,6 +86,8 @@ SENTENCES = Table(
     },
     _sentences,
 )
+# Without candidates, since systems' summaries have a table of their own.
+SUMMARISED = Table({n: t for n, t in SENTENCES.columns.items() if n != "candidates"}, _texts)
 CHAT_TEXTS = ("turns", "summary", "translation", "translated_summary", "references")
 _TURNS = [{"speaker": str, "text": str}]
 CHATS = Table(

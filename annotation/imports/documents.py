@@ -1,6 +1,7 @@
-"""Sentences and chats, with their candidates and translations: into a corpus or a campaign."""
+"""Texts and chats, with their summaries and translations: into a corpus or a campaign."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
@@ -8,13 +9,16 @@ from django.utils.text import Truncator
 from annotation import audit, kinds
 from annotation.imports.reports import Report
 from annotation.imports.running import Importer, Outcome
+from annotation.kinds.base import Kind
 from annotation.models import Campaign, Person
 from annotation.setup import documents, from_upload, generation
+from corpora import materials
 from corpora.errors import Refusal
 from corpora.formats.chats import ChatRecord
 from corpora.formats.contents import read_contents
 from corpora.formats.files import InputFile
 from corpora.formats.sources import SourceRecord
+from corpora.materials import Material
 from generation import importing
 from generation.models import Candidate
 from generation.overgeneration import runs
@@ -28,15 +32,29 @@ FIRST_ROWS = 5
 LONG_SOURCE_WORDS = 350
 
 
-def into_corpus(slug: str) -> Importer:
+def into_corpus(slug: str, *, as_systems: bool | None = None) -> Importer:
     def store(file: InputFile, records: Records) -> Outcome:
+        if isinstance(records[0], ChatRecord):
+            _check_takes_chats(slug)
         imported = importing.import_records(slug, records, file_name=file.path.name)
         outcome = _outcome(imported, _outside_verdicts(imported))
         for campaign in imported.corpus.campaigns.all():
             audit.record(ADDED, by=None, campaign=campaign, detail=outcome.summary)
         return outcome
 
-    return Importer(read_contents, store)
+    return Importer(partial(read_contents, as_systems=as_systems), store)
+
+
+def _check_takes_chats(slug: str) -> None:
+    """Systems that were added later would summarise the chats, and not a campaign's own texts."""
+    for campaign in Campaign.objects.filter(corpus__slug=slug).exclude(
+        kind__in=kinds.using_generator()
+    ):
+        if not campaign.material.is_chat:
+            raise Refusal(
+                f"the campaign {campaign.slug} compares systems on this corpus's "
+                f"{campaign.material.plural}, so chats need another corpus"
+            )
 
 
 def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
@@ -44,9 +62,8 @@ def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
 
     def store(file: InputFile, records: Records) -> Outcome:
         documents.lock_for(campaign, by)
-        if (has_chats := isinstance(records[0], ChatRecord)) != campaign.material.is_chat:
-            held, taken = ("chats", "sentences") if has_chats else ("sentences", "chats")
-            raise Refusal(f"it holds {held}, and this campaign takes {taken}")
+        if (held := _material(records)).is_chat != (taken := campaign.material).is_chat:
+            raise Refusal(f"it holds {held.plural}, and this campaign takes {taken.plural}")
         known = set(documents.of(campaign).values_list("source", flat=True))
         imported = importing.import_records(campaign.corpus.slug, records, file_name=file.path.name)
         run = generation.generating_run(campaign) if kinds.of(campaign).uses_generator else None
@@ -65,7 +82,7 @@ def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
         audit.record(ADDED, by=by, campaign=campaign, detail=outcome.summary)
         return outcome
 
-    return Importer(read_contents, store, describe)
+    return _for_kind(kinds.of(campaign), store)
 
 
 def into_new_campaign(plan: from_upload.Plan | None, *, by: Person) -> Importer:
@@ -76,44 +93,69 @@ def into_new_campaign(plan: from_upload.Plan | None, *, by: Person) -> Importer:
             return Outcome("")
         return _outcome(from_upload.from_records(records, file.path.name, plan, by=by))
 
-    return Importer(read_contents, store, describe)
+    return _for_kind(plan and kinds.named(plan.kind), store)
 
 
-def describe(records: Records, report: Report) -> None:
+def _for_kind(kind: Kind | None, store: Callable[[InputFile, Records], Outcome]) -> Importer:
+    as_systems = None if kind is None else not kind.uses_generator
+    read = partial(read_contents, as_systems=as_systems)
+    return Importer(read, store, partial(describe, as_systems=as_systems))
+
+
+def _material(records: Records) -> Material:
+    if isinstance(records[0], ChatRecord):
+        return Material.CHAT
+    return materials.of_texts([record.source for record in records])
+
+
+def describe(records: Records, report: Report, *, as_systems: bool | None) -> None:
     chats = [record for record in records if isinstance(record, ChatRecord)]
+    texts = [record for record in records if isinstance(record, SourceRecord)]
+    report.material = _material(records)
     report.counts = {
-        "sources": len(records) - len(chats),
+        "sources": len(texts),
         "chats": len(chats),
         "with_summary": sum(bool(record.summary) for record in records),
         "with_candidates": sum(bool(record.candidates) for record in records),
         "with_translation": sum(bool(chat.translation) for chat in chats),
     }
+    if systems := {one.system for record in records for one in record.outputs}:
+        report.counts["systems"] = len(systems)
+    if long := sum(map(_is_long, texts)):
+        report.counts["long"] = long
     report.first = list(map(_glimpse, records[:FIRST_ROWS]))
-    report.warnings += _warnings(records, report.counts)
+    is_for_systems = bool(chats or systems) if as_systems is None else as_systems
+    report.warnings += _warnings(records, report.counts, is_for_systems=is_for_systems)
+
+
+def _is_long(record: SourceRecord) -> bool:
+    return len(record.source.split(maxsplit=LONG_SOURCE_WORDS)) > LONG_SOURCE_WORDS
 
 
 def _glimpse(record: SourceRecord | ChatRecord) -> dict[str, str]:
+    offered = [*record.outputs, *record.candidates]
     texts = {
         "source": record.source,
         "summary": record.summary,
         "other_summaries": " / ".join(record.other_summaries),
-        "candidate": record.candidates[0].text if record.candidates else "",
+        "candidate": offered[0].text if offered else "",
         "translation": (getattr(record, "translation", None) or [""])[0],
     }
+    texts |= {"system": record.outputs[0].system} if record.outputs else {}
     return {"id": record.id} | {name: Truncator(text).chars(400) for name, text in texts.items()}
 
 
-def _warnings(records: Records, counts: dict[str, int]) -> Iterator[str]:
+def _warnings(records: Records, counts: dict[str, int], *, is_for_systems: bool) -> Iterator[str]:
     sources = [record.source for record in records]
     if repeats := len(sources) - len(set(sources)):
         verb = pluralize(repeats, "repeats,repeat")
         yield f"{repeats:,} of the texts {verb} an earlier one, and would be a task again"
-    if counts["chats"]:
+    if is_for_systems:
         return
-    if long := sum(len(source.split()) > LONG_SOURCE_WORDS for source in sources):
+    if long := counts.get("long"):
         yield (
             f"{long:,} of the sources {pluralize(long, 'has,have')} over {LONG_SOURCE_WORDS} "
-            "words, which may be too long for a generator"
+            "words, which may be too long for the sentence generator"
         )
     if counts["with_candidates"] and (lacking := len(sources) - counts["with_candidates"]):
         verb = pluralize(lacking, "has,have")

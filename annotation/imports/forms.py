@@ -43,6 +43,7 @@ MEANINGS: dict[str, dict[str, str]] = {
         "translation": "Translation",
         "translated_summary": "Translated summary",
         "system": "System",
+        "outputs": "Summaries by the system that it names",
         "reference": "Reference summary",
         "references": "List of references",
     },
@@ -55,8 +56,8 @@ MEANINGS: dict[str, dict[str, str]] = {
         "criterion": "Question",
         "label": "Vote",
     },
-    Holds.SUMMARIES: {"id": "Chat’s id", "system": "System", "summary": "Summary"},
-    Holds.SCORES: {"id": "Chat’s id", "system": "System", "metric": "Metric", "value": "Score"},
+    Holds.SUMMARIES: {"id": "Document’s id", "system": "System", "summary": "Summary"},
+    Holds.SCORES: {"id": "Document’s id", "system": "System", "metric": "Metric", "value": "Score"},
 }
 OWN_FIELDS: dict[str, tuple[str, ...]] = {
     Holds.DOCUMENTS: ("detokenize", "lengths"),
@@ -64,6 +65,7 @@ OWN_FIELDS: dict[str, tuple[str, ...]] = {
     Holds.SUMMARIES: ("name", "direction"),
     Holds.SCORES: ("name", "signature"),
 }
+OF_CHATS = ("dialogue", "translation", "translated_summary")
 MAX_COLUMNS = 40
 UNUSED = "-"
 
@@ -123,12 +125,16 @@ class ReadingForm(OptionsForm):
             shown.remove("encoding")
         if is_workbook or chosen.get("sheet"):
             shown.add("sheet")
+        if upload.campaign and not upload.campaign.material.is_chat:
+            shown.discard("direction")
         if not upload.files.filter(role="candidates").exists():
             shown.discard("lengths")
         self.fields = {name: field for name, field in self.fields.items() if name in shown}
         self.option_names = list(self.fields)
         self.headings = [one for one in report.columns if one.strip()][:MAX_COLUMNS]
         self.meanings = dict(MEANINGS[upload.holds])
+        if upload.campaign and not upload.campaign.material.is_chat:
+            self.meanings = {k: v for k, v in self.meanings.items() if k not in OF_CHATS}
         if upload.campaign and upload.holds == Holds.VOTES:
             self.meanings |= {q.field: q.label for q in upload.campaign.questions}
         renamed = chosen.get("columns") or {}
@@ -149,6 +155,8 @@ class ReadingForm(OptionsForm):
         name = field.partition(".")[0].rpartition(":")[2]
         if name == "source" and "source" not in self.meanings:
             name = "document"
+        if name == "output":
+            return "System’s summary (found)"
         is_open = ":" in field
         label = self.meanings.get(name) or (
             "By its own name" if is_open else name.replace("_", " ")

@@ -18,6 +18,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)  # each heading's field, if it has one
+    material: str = ""  # of a file of documents
     counts: dict[str, int] = field(default_factory=dict)  # of what the file holds
     first: list[dict[str, str]] = field(default_factory=list)  # the first records, as a preview
 

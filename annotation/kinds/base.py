@@ -52,6 +52,10 @@ class Kind(ABC):
         """The name of its folder, which campaigns store."""
         return self.__module__.split(".")[-2]
 
+    def questions_for(self, material: Material) -> tuple[Question, ...]:
+        """Its default questions, worded for that material."""
+        return self.default_questions
+
     def material_for(self, held: Material) -> Material | None:
         """What it calls such documents, if it takes them. Only chats differ in more than length."""
         if held in self.materials:

@@ -5,7 +5,7 @@ from generation.models import System
 
 
 class RatingSetup(models.Model):
-    """Which systems a rating campaign compares, and on which chats."""
+    """Which systems a rating campaign compares, and on which documents."""
 
     class Shown(models.TextChoices):
         AS_READ = "", "Hinglish if every system read that, and otherwise English"

@@ -2,12 +2,23 @@ from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Left
 
 from annotation.models.campaigns import Campaign, Member
 from annotation.questions import equal_texts
 from corpora.formats.turns import dialogue_text
 from corpora.models import Document
 from generation.models import Candidate, CandidateSet
+
+# A list of tasks does not load these, since one may have half a million characters.
+LONG_TEXTS = ("document__source", "document__original_source")
+OPENING_LENGTH = 300
+
+
+def for_listing(tasks: "models.QuerySet[Task]") -> "models.QuerySet[Task]":
+    """Each with its document, less the source, and with that source's `opening`."""
+    listed = tasks.select_related("document").defer(*LONG_TEXTS)
+    return listed.annotate(opening=Left("document__source", OPENING_LENGTH))
 
 
 class Task(models.Model):

@@ -3,6 +3,7 @@
 from django.db.models import Count
 
 from annotation.models import Assignment, Campaign, Member, Task
+from annotation.models.work import for_listing
 from annotation.quality import scores
 
 Use = Task.GoldUse
@@ -24,7 +25,7 @@ def by_use(campaign: Campaign) -> dict[str, list[dict[str, object]]]:
     met = dict(by_source.annotate(Count("member", distinct=True)))
     people = working.count()
     rows: dict[str, list[dict[str, object]]] = {use: [] for use in Use.values}
-    for task in tasks.select_related("document").order_by("document"):
+    for task in for_listing(tasks).order_by("document"):
         rows[task.gold_use].append(
             {
                 "task": task,

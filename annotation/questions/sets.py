@@ -3,6 +3,7 @@
 from django.db.models import Exists, OuterRef, Q
 
 from annotation.models import Assignment, Campaign, Member, Task
+from annotation.models.work import for_listing
 from annotation.quality import gold
 from annotation.questions import votes
 
@@ -17,12 +18,14 @@ def ids(campaign: Campaign, *, for_gold: bool, by: Member | None) -> list[int]:
     return list(tasks.values_list("pk", flat=True))
 
 
-def listed(campaign: Campaign, ids: list[int]) -> list[tuple[Task, list[votes.Judged]]]:
+def listed(
+    campaign: Campaign, ids: list[int], *, with_sources: bool = False
+) -> list[tuple[Task, list[votes.Judged]]]:
     """Each task also says whether it was `reported`, by a flag or a skip."""
     reports = Assignment.objects.filter(
         Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), task=OuterRef("pk")
     )
-    by_id = (
-        campaign.tasks.annotate(reported=Exists(reports)).select_related("document").in_bulk(ids)
-    )
+    tasks = campaign.tasks.annotate(reported=Exists(reports))
+    tasks = tasks.select_related("document") if with_sources else for_listing(tasks)
+    by_id = tasks.in_bulk(ids)
     return list(votes.by_task(campaign, [by_id[pk] for pk in ids]))

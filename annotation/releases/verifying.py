@@ -64,7 +64,7 @@ def discrepancies(release: Folder) -> Iterator[str]:
 def _other_sources(release: Folder) -> Iterator[str]:
     """A table's `source` column must match that of `documents`."""
     parts = publication_of(release.facts["kind"]).parts
-    if release.facts["ids_only"] or "source" not in parts["documents"].withheld:
+    if release.facts["ids_only"] or "source" not in release.columns("documents"):
         return
     known = row_set(release.table("documents", "id", "source"))
     for table, part in parts.items():

@@ -58,7 +58,7 @@ def create(
             was_launched=state != Campaign.State.UNLAUNCHED,
             creation_key=creation_key,
             kind=kind,
-            stored_questions=[one.to_json() for one in questions or rules.default_questions],
+            stored_questions=[one.to_json() for one in questions or rules.questions_for(material)],
             stored_material=material.value,
             hides_source=hides_source,
             corpus=corpus,
@@ -69,7 +69,7 @@ def create(
         )
     except IntegrityError as error:
         raise Refusal(f"there is already a campaign {slug!r}") from error
-    guidelines.add_version(campaign, guidelines.default(kind), by=None)
+    guidelines.add_version(campaign, guidelines.default(kind, material), by=None)
     if by:
         campaign.members.create(person=by, role=Member.Role.LEAD)
     rules.set_up(campaign)

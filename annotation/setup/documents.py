@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Left
 
 from annotation.accounts import access
 from annotation.errors import NotAllowed
 from annotation.models import Campaign, Member, Person
+from annotation.models.work import OPENING_LENGTH
 from corpora.models import Document
 from generation.models import CAUSE_OF_FAILURE, UNDER_WAY
 
@@ -17,7 +19,8 @@ def of(campaign: Campaign) -> QuerySet[Document]:
 
 
 def matching(campaign: Campaign, query: str) -> QuerySet[Document]:
-    everything = of(campaign)
+    """Only their keys are loaded, for `with_standing`."""
+    everything = of(campaign).only("pk")
     return (
         everything.filter(Q(external_id=query) | Q(source__icontains=query))
         if query
@@ -26,12 +29,13 @@ def matching(campaign: Campaign, query: str) -> QuerySet[Document]:
 
 
 def with_standing(campaign: Campaign, some: Iterable[Document]) -> QuerySet[Any]:
-    """Each with `has_task`, `is_queued`, and the `failure` of its newest candidates."""
+    """Each with its `opening`, `has_task`, `is_queued`, and its candidates' `failure`."""
     sets = campaign.candidate_sets.filter(document=OuterRef("pk"))
     return (
         of(campaign)
         .filter(pk__in=[document.pk for document in some])
         .annotate(
+            opening=Left("source", OPENING_LENGTH),
             has_task=Exists(campaign.tasks.filter(document=OuterRef("pk"))),
             is_queued=Exists(sets.filter(UNDER_WAY)),
             failure=Subquery(sets.order_by("-pk").values(cause=CAUSE_OF_FAILURE)[:1]),

@@ -1,5 +1,7 @@
 """The choices that a lead makes about a generator and about a new campaign."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -7,6 +9,7 @@ from django import forms
 from django.utils.text import capfirst
 
 from annotation import kinds
+from annotation.kinds.base import Kind
 from annotation.models import Person, Upload
 from annotation.setup import campaigns, model_choices
 from annotation.setup.from_upload import Plan
@@ -90,24 +93,28 @@ class GeneratorForm(forms.Form):
         )
 
 
+class KindChoice(forms.RadioSelect):
+    """Marks the kinds that use a generator, so that the page can hide its fields for the rest."""
+
+    generating: Sequence[str] = ()
+
+    def create_option(self, name: str, value: Any, *given: Any, **named: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *given, **named)
+        option["attrs"]["data-no-generator"] = value not in self.generating
+        return option
+
+
 class CampaignForm(GeneratorForm):
     title = forms.CharField(max_length=campaigns.MAX_TITLE_LENGTH)
-    kind = forms.ChoiceField(
-        label="Task",
-        widget=forms.RadioSelect,
-        help_text="A file of sentences is judged, and a file of chats is translated or rated.",
-    )
+    kind = forms.ChoiceField(label="Task", widget=KindChoice)
 
     field_order = ["title", "kind", "generator", "lengths", "beam", "search", "fast", "selector"]
 
     def __init__(self, data: Any = None, *, upload: Upload, person: Person | None = None) -> None:
         counts = upload.report.get("counts", {})
-        has_chats, has_candidates = counts.get("chats"), counts.get("with_candidates")
+        has_candidates = counts.get("with_candidates") or counts.get("systems", 0) > 1
         own_label = "The file’s own candidates" if has_candidates else ""
-        held = Material.CHAT if has_chats else Material.SENTENCE
-        offered = [kind for kind in kinds.every() if kind.material_for(held)]
-        if has_candidates:  # such a file is most likely meant to be judged
-            offered.sort(key=lambda kind: not kind.default_questions)
+        offered = _kinds_for(upload)
         initial = {"title": without_endings(upload.name)[: campaigns.MAX_TITLE_LENGTH]}
         super().__init__(data, person=person, own_label=own_label, initial=initial)
         if counts.get("with_summary") and not has_candidates:
@@ -125,14 +132,39 @@ class CampaignForm(GeneratorForm):
             overlap.widget.attrs.pop("max")  # which depends on the kind
             defaults = ", ".join(f"{kind.default_overlap} for {kind.name}" for kind in offered)
             overlap.help_text = f"Left empty: {defaults}."
-        if has_chats:
+        generating = [kind.name for kind in offered if kind.uses_generator]
+        self.fields["kind"].widget.generating = generating
+        if not generating:
             for name in GeneratorForm.base_fields:
                 self.fields.pop(name, None)
+
+    def clean(self) -> None:
+        if (kind := self.cleaned_data.get("kind")) and not kinds.named(kind).uses_generator:
+            for name in GeneratorForm.base_fields:  # the page hides them, and still sends them
+                self.cleaned_data.pop(name, None)
+                self.errors.pop(name, None)
+        super().clean()
 
     def plan(self, key: UUID) -> Plan:
         names = ("title", "kind", "overlap", "generator", "selector")
         chosen = {name: self.cleaned_data[name] for name in names}
         return Plan(key, **chosen)
+
+
+def _kinds_for(upload: Upload) -> list[Kind]:
+    """The kinds that take the file, the likeliest first."""
+    counts = Counter(upload.report.get("counts"))
+    if counts["chats"]:
+        offered = [kind for kind in kinds.every() if kind.material_for(Material.CHAT)]
+        if counts["with_candidates"]:  # such a file is most likely meant to be judged
+            offered.sort(key=lambda kind: not kind.default_questions)
+        return offered
+    held = Material(upload.report.get("material") or Material.SENTENCE)
+    offered = [kind for kind in kinds.every() if kind.material_for(held)]
+    is_for_generator = held is Material.SENTENCE and counts["with_candidates"]
+    if (counts["systems"] and not is_for_generator) or 2 * counts["long"] > counts["sources"]:
+        offered.sort(key=lambda kind: kind.uses_generator)
+    return offered
 
 
 def overlap_field(highest: int) -> forms.IntegerField:

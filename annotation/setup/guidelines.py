@@ -12,17 +12,23 @@ from annotation.exports.tables import Options, Row, Table
 from annotation.models import Campaign, Guideline, Person, Revision
 from annotation.setup import markup
 from corpora.errors import Refusal
+from corpora.materials import Material
 
 
-def default(kind: str) -> str:
-    path = files("annotation") / "kinds" / kind / "guidelines.md"
+def default(kind: str, material: Material | None = None) -> str:
+    """A kind may have a text for one material, such as guidelines-article.md."""
+    folder = files("annotation") / "kinds" / kind
+    own = folder / f"guidelines-{material}.md"
+    path = own if own.is_file() else folder / "guidelines.md"
     return path.read_text(encoding="utf-8").strip()
 
 
 def numbered(campaign: Campaign, number: int) -> Guideline:
     """Before version 1 come the kind's default guidelines, which are not stored."""
     stored = campaign.guidelines.select_related("author").filter(number=number).first()
-    return stored or Guideline(campaign=campaign, number=0, text=default(campaign.kind))
+    return stored or Guideline(
+        campaign=campaign, number=0, text=default(campaign.kind, campaign.material)
+    )
 
 
 def current(campaign: Campaign) -> Guideline:

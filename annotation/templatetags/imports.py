@@ -8,6 +8,7 @@ register = template.Library()
 ON_A_PAGE = {
     r"name its --(\w+)": r"choose its \1 below",
     r" \(name it one of: [^;]*; or give --column [^)]*\)": " (choose the columns below)",
+    r"give --column (.*)=$": r"leave the column “\1” out below",
     r"give --column [^)]*": "choose the columns below",
     r"give these another --name": "give these another name below",
     r"--(detokenize|sheet)": r"the option “\1” below",

@@ -29,3 +29,8 @@ def kind_part(context: Any, name: str) -> Any:
     except TemplateDoesNotExist:
         return ""
     return part.render(context)
+
+
+@register.filter
+def worded(text: str, campaign: Campaign) -> str:
+    return campaign.material.worded(text)

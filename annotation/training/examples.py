@@ -14,6 +14,7 @@ from annotation.training import splitting
 from corpora.errors import Refusal
 from corpora.formats.chats import ChatRecord
 from corpora.formats.parallel import PairRecord, pairs_of
+from corpora.formats.sources import SourceRecord
 from corpora.formats.summarising import SummaryExample, in_direction
 from corpora.formats.turns import Turn
 from corpora.models import Utterance
@@ -68,21 +69,22 @@ def to_translate(record: ChatRecord | PairRecord) -> Unit:
 def units_by_split(
     campaign: Campaign, split: Split, data: str, task: str, *, multi_task: bool = False
 ) -> dict[str, list[Unit]]:
-    """The chats that have what the task needs. A text that is in the test split is only there."""
+    """The texts that have what the task needs. A text that is in the test split is only there."""
 
-    def unit(chat: ChatRecord) -> Unit:
-        if task == TO_HINGLISH:
-            return to_translate(chat)
-        record = in_direction(chat, task)
+    def unit(text: ChatRecord | SourceRecord) -> Unit:
+        if task == TO_HINGLISH and isinstance(text, ChatRecord):
+            return to_translate(text)
+        record = in_direction(text, task)
         if not (record.source and record.summary):
-            return Unit(chat.source, [])
+            return Unit(text.source, [])
         return to_summarise(record, task, multi_task=multi_task)
 
-    found = [(chat.id, unit(chat)) for chat in chats(campaign, data)]
+    texts = chats(campaign, data) if campaign.material.is_chat else _other_texts(campaign)
+    found = [(text.id, unit(text)) for text in texts]
     if not found:
         raise Refusal(f"the campaign {campaign.slug} has no accepted translations yet")
     if not any(one.examples for _, one in found):
-        raise Refusal(f"this needs chats with {NEEDS[task]}, and {Data(data).label} have none")
+        raise Refusal(f"this needs {_needed(campaign, task)}, and {Data(data).label} have none")
     return _by_split(campaign, split, found)
 
 
@@ -90,7 +92,7 @@ def for_text_model(
     campaign: Campaign, split: Split, data: str, task: str, *, multi_task: bool, seed: int
 ) -> Material:
     sides = units_by_split(campaign, split, data, task, multi_task=multi_task)
-    units = _enough(sides, f"chats with {NEEDS[task]}")
+    units = _enough(sides, _needed(campaign, task))
     if multi_task and all(len(one.examples) == 1 for one in units):
         raise Refusal("multi-task also trains translation, and no chat has a translation")
     held = {one.key for one in sides["val"]}
@@ -115,6 +117,12 @@ def for_sentences(campaign: Campaign, split: Split) -> Material:
     units = _enough(sides, "sentences with a reference summary")
     pairs = [(one.source, one.target) for unit in units for one in unit.examples]
     return Material(pairs, _sizes(sides), examples.texts_of(units))
+
+
+def _needed(campaign: Campaign, task: str) -> str:
+    if campaign.material.is_chat:
+        return f"chats with {NEEDS[task]}"
+    return f"{campaign.material.plural} with a reference summary"
 
 
 def _by_split(
@@ -153,6 +161,13 @@ def _accepted(campaign: Campaign) -> Iterator[ChatRecord]:
             translation=[*map(masked, chat.translation or [])],
             translated_summary=masked(chat.translated_summary),
         )
+
+
+def _other_texts(campaign: Campaign) -> Iterator[SourceRecord]:
+    for id, source, summary in documents.of(campaign).values_list(
+        "external_id", "source", "summary"
+    ):
+        yield SourceRecord(f"document {id}", id, True, source, summary, [])
 
 
 def _imported(campaign: Campaign) -> Iterator[ChatRecord]:

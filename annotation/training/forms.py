@@ -87,6 +87,8 @@ class TrainingForm(forms.Form):
         super().__init__(data, label_suffix="")
         kind, self.bases = kinds.of(campaign), bases_of(campaign)
         trainable = [one for one in KINDS if (one in TEXT_MODEL_KINDS) != kind.uses_generator]
+        if not campaign.material.is_chat:
+            trainable = [one for one in trainable if one != "translator"]
         for name, choices in {
             "kind": [(one, KINDS[one]) for one in trainable],
             "data": [(one.value, capfirst(one.label)) for one in data_of(campaign)],
@@ -97,9 +99,10 @@ class TrainingForm(forms.Form):
         if len(data_of(campaign)) == 1:
             self.fields["data"].widget = forms.HiddenInput()
         self.fields["direction"].initial = "h2e" if kind.makes_translations else "e2e"
-        if kind.uses_generator:
-            for name in (*FOR_SUMMARISERS, *FOR_TEXT_MODELS):
-                del self.fields[name]
+        for name in () if campaign.material.is_chat else FOR_SUMMARISERS:
+            del self.fields[name]
+        for name in FOR_TEXT_MODELS if kind.uses_generator else ():
+            del self.fields[name]
 
     @property
     def main(self) -> list[forms.BoundField]:
@@ -130,6 +133,8 @@ class TrainingForm(forms.Form):
         if chosen.get("kind") != "summarizer":  # the page hides these fields, and still sends them
             chosen.update(dict.fromkeys(FOR_SUMMARISERS))
             return
+        if "direction" not in self.fields:  # they are all for chats
+            chosen.update(direction="e2e", multi_task=False, multi_view=False)
         chosen["direction"] = chosen.get("direction") or self.fields["direction"].initial
         base = chosen.get("base_model")
         if base and Path(base, SEGMENTER_FOLDER).is_dir():  # a multi-view base stays multi-view

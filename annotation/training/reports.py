@@ -44,7 +44,8 @@ class Report:
 
     @property
     def traits(self) -> list[str]:
-        direction = self.direction and System.Direction(self.direction).label
+        is_chat = self.model is None or self.model.campaign.material.is_chat
+        direction = is_chat and self.direction and System.Direction(self.direction).label
         every = (direction, self.multi_task and "multi-task", self.multi_view and "Multi-view")
         return [str(one) for one in every if one]
 
@@ -88,7 +89,7 @@ def sizes(campaign: Campaign) -> dict[TrainedModel.Data, dict[str, int]]:
     }
 
 
-def has_no_test_chat(campaign: Campaign) -> bool:
+def has_no_test_document(campaign: Campaign) -> bool:
     """The default shares often give a small campaign none, and its first model fixes the split."""
     ids = examples.ids(campaign, TrainedModel.Data.CORPUS)
     uses_generator = kinds.of(campaign).uses_generator

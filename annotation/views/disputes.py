@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.accounts import access
 from annotation.models import Assignment, Campaign, Flag, Ruling
+from annotation.models.work import for_listing
 from annotation.quality import answer_forms, disputes
 from annotation.views.acting import actor
 from annotation.views.routing import Routes
@@ -20,7 +21,7 @@ def queue(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     everything, settled = disputes.queue(campaign), "settled" in request.GET
     listed = [dispute for dispute in everything if dispute.is_settled == settled]
     page = Paginator(listed, PER_PAGE).get_page(request.GET.get("page"))
-    tasks = campaign.tasks.select_related("document").in_bulk([dispute.task for dispute in page])
+    tasks = for_listing(campaign.tasks.all()).in_bulk([dispute.task for dispute in page])
     settled_count = sum(dispute.is_settled for dispute in everything)
     context = {
         "page": page,

@@ -40,9 +40,8 @@ def generate(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) -> HttpResponse:
     query = printable(request.GET.get("q", "").strip())[:200]
-    page = Paginator(documents.matching(campaign, query), PER_PAGE).get_page(
-        request.GET.get("page")
-    )
+    found = documents.matching(campaign, query)
+    page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
     uses_generator = kinds.of(campaign).uses_generator
     context = {
         **imports.LIMITS,
@@ -50,7 +49,7 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
         "total": documents.of(campaign).count(),
         "query": query,
         "page": page,
-        "rows": documents.with_standing(campaign, page),
+        "rows": documents.with_standing(campaign, page).defer("source", "original_source"),
         "obstacle": documents.obstacle(campaign, actor(request)),
         "lacking": generation.lacking_candidates(campaign).count() if uses_generator else 0,
         "form": form if generation.may_choose_generator(campaign) else None,

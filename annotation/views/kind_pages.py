@@ -23,7 +23,7 @@ def only_exports(request: HttpRequest, member: Member) -> HttpResponse:
 @dataclass(frozen=True)
 class Pages:
     results: Callable[[HttpRequest, Member], HttpResponse] = only_exports
-    # The first tabs of a lead's pages: each route's name, with its label.
+    # The first tabs of a lead's pages: each route's name, with its label, which may hold {plural}.
     tabs: Mapping[str, str] = field(default_factory=SET_TABS.copy)
     routes: Sequence[Routes] = ()
     keys: Mapping[str, str] = field(default_factory=LETTER_KEYS.copy)  # on the annotator's page

@@ -45,7 +45,7 @@ def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "shares": splits.format_shares(split.shares),
         # Called by the template, so that a refresh of the list does not count them.
         "sizes": lambda: reports.sizes(campaign),
-        "has_no_test_chat": lambda: reports.has_no_test_chat(campaign),
+        "has_no_test_document": lambda: reports.has_no_test_document(campaign),
         "split_form": SplitForm(campaign=campaign),
         "why_fixed": splitting.why_fixed(campaign),
         "other_releases": splitting.other_in_releases(campaign),

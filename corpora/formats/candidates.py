@@ -24,15 +24,18 @@ class CandidateRecord:
     original_text: str | None = None  # before it was detokenised
 
 
-def read_candidates(row: Row) -> list[CandidateRecord]:
+def listed_candidates(row: Row) -> object:
+    """What the cell `candidates` holds. None if it is text that spells out nothing."""
     listed = row.cells.get("candidates") or []
-    if isinstance(listed, str):
-        listed = value_in_cell(listed.strip() or "[]")
-        if listed is None:
-            raise RowError(
-                'the candidates are not a JSON list such as ["First.", "Second."]; '
-                "columns named candidate_1, candidate_2 and so on also work"
-            )
+    return value_in_cell(listed.strip() or "[]") if isinstance(listed, str) else listed
+
+
+def read_candidates(row: Row) -> list[CandidateRecord]:
+    if (listed := listed_candidates(row)) is None:
+        raise RowError(
+            'the candidates are not a JSON list such as ["First.", "Second."]; '
+            "columns named candidate_1, candidate_2 and so on also work"
+        )
     if not isinstance(listed, list):
         raise RowError("the candidates are not a list")
     check_count(len(listed))

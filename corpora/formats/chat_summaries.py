@@ -1,14 +1,15 @@
-"""Read systems' summaries from a chat's row: a list, a mapping, columns, or a row for each."""
+"""Read systems' summaries from a source's row: a list, a mapping, columns, or a row for each."""
 
 import re
 from dataclasses import dataclass
 
-from corpora.formats.candidates import check_count
+from corpora.formats.candidates import check_count, listed_candidates
 from corpora.formats.headings import SYSTEM
-from corpora.formats.json_rows import value_in_cell
-from corpora.formats.rows import Row, RowError, clean_text
+from corpora.formats.rows import SYSTEM_COLUMN, Row, RowError, clean_text
 
 BY_PLACE = re.compile(r"system-\d+")  # the name given to a system that the file leaves unnamed
+# The fields that may hold the summary of a row's one system, best first.
+OWN_SUMMARY = ("candidate", "output", "summary")
 
 
 @dataclass(frozen=True)
@@ -24,19 +25,21 @@ def names_system(row: Row) -> bool:
 def read_system_summaries(row: Row) -> list[SystemSummary]:
     """Unnamed systems are called system-1, system-2 and so on, by position."""
     if names_system(row):
-        column = "candidate" if "candidate" in row.cells else "summary"
-        if column not in row.cells:
+        if not (column := next((name for name in OWN_SUMMARY if name in row.cells), None)):
             raise RowError("it names a system, and has no summary")
         return [SystemSummary(row.text(column), row.text("system"))]
-    listed = row.cells.get("candidates") or []
-    if isinstance(listed, str):
-        listed = value_in_cell(listed.strip() or "[]")
-    if isinstance(listed, dict):
+    if isinstance(listed := listed_candidates(row), dict):
         listed = [{"system": system, "text": text} for system, text in listed.items()]
     if not isinstance(listed, list):
         raise RowError('the candidates are not a JSON list such as ["First.", "Second."]')
-    cells = [cell for name, cell in row.cells.items() if name.partition(".")[0] == "candidate"]
-    given = [*listed, *(cells if any(cells) else [])]
+    cells = [
+        {"system": name.removeprefix(SYSTEM_COLUMN), "text": cell}
+        if name.startswith(SYSTEM_COLUMN)
+        else {"text": cell}
+        for name, cell in row.cells.items()
+        if name.startswith(SYSTEM_COLUMN) or name.partition(".")[0] in ("candidate", "output")
+    ]
+    given = [*listed, *(cells if any(cell["text"] for cell in cells) else [])]
     check_count(len(given))
     found = [_summary(item, number) for number, item in enumerate(given, start=1)]
     if len({one.system for one in found}) < len(found):

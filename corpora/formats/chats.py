@@ -46,6 +46,7 @@ COLUMNS = ChatColumns(
     },
     required=("dialogue",),
     series={"candidate": ("candidate",), **references.SERIES},
+    has_system_columns=True,
 )
 
 
@@ -60,6 +61,11 @@ class ChatRecord:
     translated_summary: str = ""
     candidates: list[SystemSummary] = field(default_factory=list)
     other_summaries: list[str] = field(default_factory=list)  # the references after the first
+
+    @property
+    def outputs(self) -> list[SystemSummary]:
+        """No generator writes for a chat, so its candidates are always systems' summaries."""
+        return self.candidates
 
     @cached_property
     def source(self) -> str:

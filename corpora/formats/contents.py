@@ -1,11 +1,12 @@
-"""Tell by its columns whether a file holds sentences or chats."""
+"""Tell by its columns whether a file holds chats or other texts, and systems' summaries."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from corpora.formats import chats, sources, tokenised
+from corpora.formats import chats, sources, summarised, tokenised
 from corpora.formats.aligned import read_aligned
 from corpora.formats.chats import ChatRecord
 from corpora.formats.files import InputFile
@@ -19,6 +20,7 @@ from corpora.formats.rows import (
     unused_column_warning,
 )
 from corpora.formats.sources import SourceRecord
+from corpora.formats.turns import MAX_SPEAKER_LENGTH
 
 ROWS_TO_LOOK_AT = 30
 MAX_NAME_WORDS = 3
@@ -33,11 +35,18 @@ SOURCE_OR_CHAT = Columns(
 )
 # In Panch's verdicts table, `candidate` is a number and `text` is what was judged.
 VERDICTS_TABLE = {"document", "candidate", "text", "same_as"}
+STORED_TURN = re.compile(rf"[^:]{{0,{MAX_SPEAKER_LENGTH}}}:( |$)")
 AS_DOCUMENTS = {"document": "id", "text": "candidate", "candidate": ""}
 
 
-def read_contents(file: InputFile) -> tuple[list[SourceRecord | ChatRecord], list[Problem]]:
-    """Read a file as sentences or as chats, whichever it holds."""
+def read_contents(
+    file: InputFile, *, as_systems: bool | None = None
+) -> tuple[list[SourceRecord | ChatRecord], list[Problem]]:
+    """Read a file as chats or as other texts, whichever it holds.
+
+    `as_systems` says whether other texts' summaries are wanted as systems' or as candidates.
+    By default the file's columns decide.
+    """
     if "candidates" in file.beside:
         return _detokenised_if_asked(file, *read_aligned(file))
     rows = _first_rows(file, SOURCE_OR_CHAT)
@@ -46,14 +55,24 @@ def read_contents(file: InputFile) -> tuple[list[SourceRecord | ChatRecord], lis
     if VERDICTS_TABLE.issubset(headings := rows[0].headings) and not file.renamed:
         if "source" not in headings:
             raise FileError("it holds votes, which are imported into a campaign and not a corpus")
-        chat = {"source": "dialogue"} if "system" in headings else {}
-        return read_contents(replace(file, renamed=AS_DOCUMENTS | chat))
+        is_chat = "system" in headings and all(map(_is_stored_chat, rows))
+        renamed = AS_DOCUMENTS | ({"source": "dialogue"} if is_chat else {})
+        return read_contents(replace(file, renamed=renamed), as_systems=as_systems)
     if not holds_chats(file, SOURCE_OR_CHAT, "source"):
-        return _detokenised_if_asked(file, *sources.read_sources(file))
+        return _detokenised_if_asked(file, *_read_texts(file, as_systems))
     if file.detokenize:
         raise FileError("it holds chats, and --detokenize is for sentences")
     records, problems = chats.read_chats(file)
     return list(records), problems
+
+
+def _read_texts(
+    file: InputFile, as_systems: bool | None
+) -> tuple[list[SourceRecord], list[Problem]]:
+    rows = _first_rows(file, summarised.COLUMNS)
+    if summarised.holds_systems(rows, as_systems=as_systems):
+        return summarised.read_summarised(file, rows, as_systems=as_systems)
+    return sources.read_sources(file)
 
 
 def _detokenised_if_asked(
@@ -71,7 +90,7 @@ def read_sentences(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
         return read_aligned(file)
     if holds_chats(file, SOURCE_OR_CHAT, "source"):
         raise FileError("it holds chats, and this command takes sentences")
-    return sources.read_sources(file)
+    return _read_texts(file, as_systems=False)
 
 
 def read_with_originals(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
@@ -114,6 +133,10 @@ def holds_chats(file: InputFile, columns: Columns, text: str) -> bool:
 def _first_rows(file: InputFile, columns: Columns) -> list[Row]:
     rows = (row for row in file.rows(columns) if isinstance(row, Row))
     return list(islice(rows, ROWS_TO_LOOK_AT))
+
+
+def _is_stored_chat(row: Row) -> bool:
+    return all(map(STORED_TURN.match, str(row.cells.get("source")).split("\n")))
 
 
 def _has_turns(cell: object) -> bool:

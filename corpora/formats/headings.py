@@ -1,7 +1,11 @@
 """Headings that several readers know, best first."""
 
 ID = ("id", "doc_id", "document_id", "source_id", "sentence_id", "uid")
-ID_OR_CHAT_ID = (*ID, "fname", "chat_id", "dialogue_id", "dialog_id", "conversation_id")
+# In a file of sentences, many rows may share one of these.
+ARTICLE_ID = ("article_id", "story_id", "text_id")
+CHAT_ID = ("fname", "chat_id", "dialogue_id", "dialog_id", "conversation_id")
+ANY_ID = (*ID, *CHAT_ID, *ARTICLE_ID)
+ID_OR_CHAT_ID = (*ID, *CHAT_ID)
 SYSTEM = ("system", "model", "system_id", "model_id", "system_name", "model_name")
 SOURCE = ("source", "source_text", "text", "sentence", "document", "article", "input")
 DIALOGUE = ("dialogue", "dialog", "conversation", "chat", "turns")

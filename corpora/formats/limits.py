@@ -5,6 +5,7 @@ from corpora.formats.rows import FileError
 UNPACKED_BYTES = 500 * 2**20
 ROWS = 5_000_000
 NESTING = 32
+CELL_LENGTH = 32_767  # Excel's own
 
 
 class TooLarge(FileError):

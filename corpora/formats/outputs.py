@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from corpora.formats import references
 from corpora.formats.files import InputFile
-from corpora.formats.headings import DIALOGUE, GENERATED, ID_OR_CHAT_ID, SOURCE, SYSTEM
+from corpora.formats.headings import ANY_ID, DIALOGUE, GENERATED, SOURCE, SYSTEM
 from corpora.formats.labels import yes_or_no
 from corpora.formats.rows import (
     Columns,
@@ -46,7 +46,7 @@ class TestSetColumns(Columns):
 
 COLUMNS = OutputColumns(
     headings={
-        "id": ID_OR_CHAT_ID,
+        "id": ANY_ID,
         "system": SYSTEM,
         "summary": (*GENERATED, "summary", "candidate", "output"),
         # reference_1 counts as this required field; `series` reads the others.

@@ -16,7 +16,10 @@ FIRSTS = tuple(f"{stem}{number}" for stem in SERIES["references"] for number in 
 
 def read_references(row: Row, first: str) -> list[str]:
     """The references in the field `first`, then those in `references` and its numbered columns."""
-    own, others = row.cells.get(first), [c for n, c in row.cells.items() if "references" in n]
+    own, others = (
+        row.cells.get(first),
+        [c for n, c in row.cells.items() if n.startswith("references")],
+    )
     # If there is also a `references` list, `first` is one text even if it looks like a list.
     is_text = isinstance(own, str) and "references" in row.cells and own not in others
     found = distinct(

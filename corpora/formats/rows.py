@@ -14,8 +14,12 @@ from corpora.formats.headings import MISLEADING
 Record = TypeVar("Record")
 
 MAX_TEXT_LENGTH = 20_000
+MAX_SOURCE_LENGTH = 500_000
+SOURCE_FIELDS = ("source", "original_source")
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 OTHER = "other:"  # prefixes the heading of a column that is not a known field
+# Prefixes the heading of a column that --column HEADING=outputs gave to a system of that name.
+SYSTEM_COLUMN = "outputs."
 LEFT_OUT = "unnamed"  # a heading that no reader uses
 
 
@@ -76,6 +80,7 @@ class Columns:
     renamed: Mapping[str, str] = field(default_factory=dict)  # as in InputFile
     # Fields often given in two columns, such as an id and a name. The better heading wins.
     ranked: tuple[str, ...] = ("id", "system")
+    has_system_columns: bool = False
     # A cache: every JSON record has its own headings, but nearly always the same ones.
     _matches: dict[tuple[str, ...], dict[str, int]] = field(default_factory=dict, init=False)
 
@@ -96,6 +101,8 @@ class Columns:
                 return LEFT_OUT if plain_heading(name) in given else name
             if new == "candidate" and given.count(new) > 1:
                 return f"candidate_{next(numbers)}"
+            if f"{new}." == SYSTEM_COLUMN:
+                return SYSTEM_COLUMN + name.strip()
             return new or LEFT_OUT
 
         return tuple(map(heading, names, given))
@@ -113,6 +120,8 @@ class Columns:
             pattern = re.compile(rf"(?:{'|'.join(stems)})_?(\d{{1,9}})")
             numbered = [(int(m[1]), i) for i, t in enumerate(plain) if (m := pattern.fullmatch(t))]
             found |= {f"{name}.{index}": index for _, index in sorted(numbered)}
+        if self.has_system_columns:
+            found |= {name: at for at, name in enumerate(names) if name.startswith(SYSTEM_COLUMN)}
         return found
 
     def ambiguities(self, names: tuple[str, ...]) -> Iterator[str]:
@@ -211,11 +220,11 @@ def storable_text(value: object, name: str) -> str:
         return ""
     if not isinstance(value, str):
         raise RowError(f"the {name} is not text")
-    if len(value) > MAX_TEXT_LENGTH:
-        raise RowError(
-            f"the {name} has {len(value):,} characters; the limit is {MAX_TEXT_LENGTH:,}"
-        )
+    value = value.replace("\r\n", "\n")
+    limit = MAX_SOURCE_LENGTH if name in SOURCE_FIELDS else MAX_TEXT_LENGTH
+    if len(value) > limit:
+        raise RowError(f"the {name} has {len(value):,} characters; the limit is {limit:,}")
     if bad := UNSTORABLE.search(value):
         what = "a NUL character" if bad[0] == "\x00" else "half of an emoji (a lone surrogate)"
         raise RowError(f"the {name} holds {what}")
-    return value.replace("\r\n", "\n").strip()
+    return value.strip()

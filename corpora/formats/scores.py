@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from corpora.formats import outputs
 from corpora.formats.files import InputFile
-from corpora.formats.headings import ID_OR_CHAT_ID, SYSTEM
+from corpora.formats.headings import ANY_ID, SYSTEM
 from corpora.formats.rows import (
     OTHER,
     FileError,
@@ -20,7 +20,7 @@ from corpora.formats.rows import (
 )
 
 HEADINGS = {
-    "id": ID_OR_CHAT_ID,
+    "id": ANY_ID,
     "system": SYSTEM,
     "metric": ("metric", "metric_name", "measure"),
     "value": ("value", "score"),

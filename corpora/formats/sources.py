@@ -1,15 +1,27 @@
-"""Source sentences, each with optional reference summaries and candidates."""
+"""Sentences or longer texts, each with optional reference summaries and candidates."""
 
 from dataclasses import asdict, dataclass, field, replace
 
 from corpora.formats import references
 from corpora.formats.candidates import CandidateRecord, check_count, read_candidates
+from corpora.formats.chat_summaries import SystemSummary
 from corpora.formats.files import InputFile
-from corpora.formats.headings import ID, SOURCE
-from corpora.formats.rows import Columns, Problem, Row, RowError, split_problems
+from corpora.formats.headings import ARTICLE_ID, ID, SOURCE
+from corpora.formats.rows import Columns, Problem, Row, RowError, plain_heading, split_problems
 
 MAX_ID_LENGTH = 200
-COLUMNS = Columns(
+
+
+class SourceColumns(Columns):
+    """`article_id` is the id of an `article`, though not of a sentence that was taken from one."""
+
+    def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
+        found, plain = super().fields_among(names), list(map(plain_heading, names))
+        own = f"{plain[found['source']]}_id" if "source" in found else ""
+        return {"id": plain.index(own)} | found if own in ARTICLE_ID and own in plain else found
+
+
+COLUMNS = SourceColumns(
     headings={
         "id": ID,
         "source": SOURCE,
@@ -42,6 +54,7 @@ class SourceRecord:
     original_source: str = ""
     original_summary: str = ""
     other_summaries: list[str] = field(default_factory=list)  # the references after the first
+    outputs: list[SystemSummary] = field(default_factory=list)
 
     def as_json(self) -> dict[str, object]:
         if self.original:
@@ -53,7 +66,7 @@ class SourceRecord:
         optional = {
             "summary": self.summary,
             "references": self.other_summaries and [self.summary, *self.other_summaries],
-            "candidates": candidates,
+            "candidates": [asdict(one) for one in self.outputs] or candidates,
             "original_source": self.original_source,
             "original_summary": self.original_summary,
         }

@@ -22,7 +22,7 @@ class SummaryExample:
 
 def read_for_writing(file: InputFile, direction: str) -> tuple[list[SummaryExample], list[Problem]]:
     """A plain source and its summary are taken to be in the direction's languages already."""
-    records, problems = read_contents(file)
+    records, problems = read_contents(file, as_systems=False)
     examples = [in_direction(record, direction) for record in records]
     lacking = [one for one in examples if not one.source]
     if examples and len(lacking) == len(examples) and not problems:

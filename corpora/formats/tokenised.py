@@ -25,7 +25,7 @@ def without_tokenisation(text: str) -> str:
 
 
 def detokenised(records: Sequence[SourceRecord]) -> list[SourceRecord]:
-    """A changed text keeps its original in `original_*`, except references after the first."""
+    """A changed source, first reference or candidate keeps its original in `original_*`."""
     from nltk.tokenize.treebank import TreebankWordDetokenizer  # slow to import
 
     detokenizer = TreebankWordDetokenizer()
@@ -34,9 +34,13 @@ def detokenised(records: Sequence[SourceRecord]) -> list[SourceRecord]:
         if not LOOSE.search(text):  # NLTK would move the quotes of an ordinary text
             return {}
         # NLTK would take Gigaword's masked digit # for a pound sign, so hide it as NUL.
-        tokens = _as_in_the_treebank(text.replace("#", "\0"))
-        joined = detokenizer.detokenize(tokens, convert_parentheses=True).replace("\0", "#")
+        lines = map(_as_in_the_treebank, text.replace("#", "\0").split("\n"))
+        joined = "\n".join(detokenizer.detokenize(one, convert_parentheses=True) for one in lines)
+        joined = joined.replace("\0", "#")
         return {} if joined in (text, "") else {name: joined, f"original_{name}": text}
+
+    def plain(text: str) -> str:
+        return changes("text", text).get("text", text)
 
     def candidate(one: CandidateRecord) -> CandidateRecord:
         return replace(one, **changes("text", one.text))  # type: ignore[arg-type]
@@ -44,8 +48,9 @@ def detokenised(records: Sequence[SourceRecord]) -> list[SourceRecord]:
     return [
         replace(
             record,
-            other_summaries=[changes("text", t).get("text", t) for t in record.other_summaries],
+            other_summaries=list(map(plain, record.other_summaries)),
             candidates=list(map(candidate, record.candidates)),
+            outputs=[replace(one, text=plain(one.text)) for one in record.outputs],
             **changes("source", record.source) | changes("summary", record.summary),  # type: ignore[arg-type]
         )
         for record in records

@@ -80,7 +80,19 @@ def _read(book: Workbook, columns: Columns, sheet: str | None) -> Iterator[Row |
         body = islice(_cells(book, name), start, None)
         blank = [""] * len(header)  # a workbook does not store a row's last cells if empty
         rows = ((f"row {number}", (cells + blank)[: len(blank)]) for number, cells in body)
-        yield from rows_under(header, rows, columns, warnings=(note,) if others else ())
+        yield from map(_whole, rows_under(header, rows, columns, warnings=(note,) * bool(others)))
+
+
+def _whole(row: Row | Problem) -> Row | Problem:
+    """Excel and the libraries that write its files cut a longer text off, without a word."""
+    for name, cell in row.cells.items() if isinstance(row, Row) else ():
+        if len(str(cell)) == limits.CELL_LENGTH:
+            return Problem(
+                row.place,
+                f"the {name.partition('.')[0]} fills its cell’s {limits.CELL_LENGTH:,} characters, "
+                "so its end is lost; use CSV, JSON or Parquet for such a long text",
+            )
+    return row
 
 
 def _cells(book: Workbook, sheet: str) -> Iterator[tuple[int, list[str]]]:

@@ -12,6 +12,7 @@ from typing import Any
 from corpora.errors import Refusal
 from corpora.formats.grids import GUARDED_STARTS, NEEDS_GUARD
 from corpora.formats.labels import number
+from corpora.formats.limits import CELL_LENGTH
 
 Row = Mapping[str, object]
 # Each column's type: str, int, float or bool, [type] for a list, or such a mapping for an object.
@@ -19,7 +20,7 @@ Types = Mapping[str, Any]
 
 ROWS_AT_ONCE = 1000
 PARQUET_GROUP_ROWS = 20_000
-MAX_SHEET_ROWS, MAX_CELL_LENGTH = 1_048_575, 32_767  # Excel's own
+MAX_SHEET_ROWS = 1_048_575  # Excel's own
 TRUTH_VALUES = {True: "true", False: "false", None: None}
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 # Valid in JSON, but readers that use `str.splitlines` would break the line there.
@@ -156,9 +157,9 @@ def _sheet_value(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
-    if len(text) > MAX_CELL_LENGTH:
+    if len(text) > CELL_LENGTH:
         raise Refusal(
-            f"a cell has {len(text):,} characters, and Excel takes {MAX_CELL_LENGTH:,}; "
+            f"a cell has {len(text):,} characters, and Excel takes {CELL_LENGTH:,}; "
             "export the table as CSV or Parquet"
         )
     return text

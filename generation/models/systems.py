@@ -7,7 +7,7 @@ MAX_NAME_LENGTH = 100
 
 
 class System(models.Model):
-    """One way of summarising a corpus's chats: a model with its settings, or a file."""
+    """One way of summarising a corpus's texts: a model with its settings, or a file."""
 
     class Direction(models.TextChoices):
         E2E = "e2e", "English to English"
@@ -24,9 +24,9 @@ class System(models.Model):
     imported_from = models.TextField(blank=True)
     model = models.TextField(blank=True)
     decoding = models.JSONField(default=dict)
-    # Chats that its model was trained on. It skips them, since their scores would flatter it.
+    # Documents that its model was trained on. It skips them, since their scores would flatter it.
     learnt_from = models.ManyToManyField(Document, related_name="+")
-    # Set once it has had a summary for every chat that it was to summarise.
+    # Set once it has had a summary for every document that it was to summarise.
     is_finished = models.BooleanField(default=False)
     # Workers fill these in.
     revision = models.TextField(blank=True)
@@ -52,12 +52,12 @@ class System(models.Model):
 
 
 class Output(models.Model):
-    """A system's summary of one chat. It never changes."""
+    """A system's summary of one document. It never changes."""
 
     system = models.ForeignKey(System, models.CASCADE, related_name="outputs", db_index=False)
     document = models.ForeignKey(Document, models.PROTECT, related_name="outputs")
     text = models.TextField(blank=True)
-    # The model read only the chat's beginning. Null, here and below, if unknown.
+    # The model read only the source's beginning. Null, here and below, if unknown.
     source_cut = models.BooleanField(null=True)
     # The model reached its limit of new tokens before it ended the summary.
     summary_cut = models.BooleanField(null=True)

@@ -29,7 +29,7 @@ class Imported:
     documents: documents.Stored[Any]
     run: Run | None  # if the file had new candidates
     completed: int = 0  # stored sets that it gave verdicts, lengths or scores
-    summaries: str = ""  # what became of the systems' summaries that came with chats
+    summaries: str = ""  # what became of the systems' summaries in the file
 
 
 def publish(corpus: Corpus, made: Sequence[tuple[CandidateSet, Sequence[CandidateRecord]]]) -> None:

@@ -52,30 +52,36 @@ def import_summaries(
     if name and len(systems_given) > 1:
         raise Refusal(f"the file names {len(systems_given)} systems, so it cannot take one name")
     corpus.lock()
-    chats = dict(corpus.documents.filter(is_chat=True).values_list("external_id", "pk"))
+    registry.check_direction(direction, material := corpus.material())
+    documents = dict(corpus.summarised().values_list("external_id", "pk"))
     systems = {system.name: system for system in corpus.systems.all()}
     rows = Output.objects.filter(system__corpus=corpus).values_list(
         "system__name", "document", "text"
     )
-    stored = {(system, chat): text for system, chat, text in rows}
+    stored = {(system, document): text for system, document, text in rows}
     is_named_after_file = not name and systems_given == {UNNAMED_SYSTEM}
     if name or is_named_after_file:
-        texts = {chats[record.id]: record.summary for record in records if record.id in chats}
+        texts = {
+            documents[record.id]: record.summary for record in records if record.id in documents
+        }
         name = name or _system_of_file(file_name, texts, systems, stored)
         records = [replace(record, system=name) for record in records]
     else:
-        records = _as_stored(records, file_name, chats, systems, stored)
+        records = _as_stored(records, file_name, documents, systems, stored)
     added, new = Added("summaries"), []
     marked: defaultdict[tuple[str, str, bool], list[int]] = defaultdict(list)
-    example = f"; its ids are like {next(iter(chats))!r}" if chats else ""
+    example = f"; its ids are like {next(iter(documents))!r}" if documents else ""
     for record in records:
         try:
-            if (chat := chats.get(record.id)) is None:
-                raise RowError(f"the corpus has no chat with the id {record.id!r:.200}{example}")
-            if (text := stored.get((record.system, chat))) not in (None, record.summary):
-                raise RowError(f"{record.system!r} already has another summary of this chat")
+            if (document := documents.get(record.id)) is None:
+                raise RowError(
+                    f"the corpus has no {material.noun} with the id {record.id!r:.200}{example}"
+                )
+            if (text := stored.get((record.system, document))) not in (None, record.summary):
+                raise RowError(f"{record.system!r} already has another summary of this {material}")
             if (way := direction or record.direction) not in ("", *System.Direction.values):
                 raise RowError(f"the direction is {way!r:.40}, not e2e, h2e or h2h")
+            registry.check_direction(way, material)
         except RowError as error:
             added.problems.append(Problem(record.place, str(error)))
             continue
@@ -84,7 +90,7 @@ def import_summaries(
             added.known += 1
             for mark in ("source_cut", "summary_cut"):
                 if (is_cut := getattr(record, mark)) is not None:
-                    marked[record.system, mark, is_cut].append(chat)
+                    marked[record.system, mark, is_cut].append(document)
             continue
         if record.system not in systems:
             systems[record.system] = registry.add(
@@ -96,11 +102,11 @@ def import_summaries(
                 is_finished=True,
             )
         _check_fit(systems[record.system], way)
-        stored[record.system, chat] = record.summary
+        stored[record.system, document] = record.summary
         new.append(
             Output(
                 system=systems[record.system],
-                document_id=chat,
+                document_id=document,
                 text=record.summary,
                 source_cut=record.source_cut,
                 summary_cut=record.summary_cut,
@@ -128,7 +134,7 @@ def _system_of_file(
         return known
     if _is_another(_agreement(name := without_endings(file_name), texts, stored)):
         raise Refusal(
-            f"a system named {name!r} has other summaries of these chats; give these another --name"
+            f"a system named {name!r} has other summaries of these texts; give these another --name"
         )
     return name
 
@@ -136,14 +142,14 @@ def _system_of_file(
 def _as_stored(
     records: Sequence[OutputRecord],
     file_name: str,
-    chats: Mapping[str, int],
+    documents: Mapping[str, int],
     systems: Mapping[str, System],
     stored: Mapping[tuple[str, int], str],
 ) -> list[OutputRecord]:
     """The records under their systems' current names, if those were renamed since an import."""
     written: defaultdict[str, dict[int, str]] = defaultdict(dict)
-    for record in (one for one in records if one.id in chats):
-        written[record.system][chats[record.id]] = record.summary
+    for record in (one for one in records if one.id in documents):
+        written[record.system][documents[record.id]] = record.summary
     others = {name: system for name, system in systems.items() if name not in written}
     names = {}
     for name, texts in written.items():
@@ -155,7 +161,7 @@ def _as_stored(
             names[name] = others.pop(known).name
         elif is_taken and BY_PLACE.fullmatch(name):
             raise Refusal(
-                f"it does not name its systems, and {name!r} has other summaries of these chats; "
+                f"it does not name its systems, and {name!r} has other summaries of these texts; "
                 "rename that system first, or give the file a system column"
             )
     return [replace(record, system=names.get(record.system, record.system)) for record in records]
@@ -176,7 +182,11 @@ def _imported_as(
 def _agreement(
     name: str, texts: Mapping[int, str], stored: Mapping[tuple[str, int], str]
 ) -> list[bool]:
-    return [stored[name, chat] == text for chat, text in texts.items() if (name, chat) in stored]
+    return [
+        stored[name, document] == text
+        for document, text in texts.items()
+        if (name, document) in stored
+    ]
 
 
 def _is_another(is_same: Sequence[bool]) -> bool:
@@ -206,7 +216,7 @@ def import_scores(
     records = _named(corpus, records, name, without_endings(file_name), signature)
     own = Output.objects.filter(system__corpus=corpus)
     rows = own.values_list("document__external_id", "system__name", "pk")
-    outputs = {(chat, system): pk for chat, system, pk in rows}
+    outputs = {(document, system): pk for document, system, pk in rows}
     metrics = {(one.name, one.signature): one for one in corpus.metrics.all()}
     systems = sorted({system for _, system in outputs})
     known = Score.objects.filter(metric__in=metrics.values()).values_list(
@@ -225,7 +235,7 @@ def import_scores(
                 )
             if (output := outputs.get((record.id, record.system))) is None:
                 raise RowError(
-                    f"{record.system!r:.200} has no summary of a chat {record.id!r:.200}"
+                    f"{record.system!r:.200} has no summary with the id {record.id!r:.200}"
                 )
             key = (record.metric, record.signature or signature or UNSIGNED)
             if key not in metrics:

@@ -10,7 +10,7 @@ from corpora.formats.turns import dialogue_text
 from corpora.models import Utterance
 from generation.models import System
 
-# In the model's folder. It holds digests of the chats or sentences, and no text.
+# In the model's folder. It holds digests of the texts, and none of their words.
 FILE = "learnt.json"
 
 
@@ -28,7 +28,7 @@ def among(model: str, texts: Iterable[tuple[int, str]]) -> set[int]:
 
 def mark(system: System) -> None:
     """A chat counts if the model learnt either its English or its Hinglish."""
-    english = system.corpus.documents.filter(is_chat=True).values_list("pk", "source").iterator()
+    english = system.corpus.summarised().values_list("pk", "source").iterator()
     system.learnt_from.add(*among(system.model, chain(english, _translations(system.corpus_id))))
 
 

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from corpora.errors import Refusal
+from corpora.materials import Material
 from corpora.models import Corpus
 from generation.models import Metric, System
 from generation.models.systems import MAX_NAME_LENGTH
@@ -42,6 +43,11 @@ def remove(system: System) -> None:
     system.corpus.lock()
     systems_changed.send(None, corpus=system.corpus, leaving=system)
     System.objects.filter(pk=system.pk).delete()
+
+
+def check_direction(direction: str, material: Material) -> None:
+    if direction not in ("", System.Direction.E2E) and not material.is_chat:
+        raise Refusal(f"the direction {direction} is for Hinglish chats, not {material.plural}")
 
 
 def is_name(name: str) -> bool:

@@ -51,6 +51,23 @@ def can_run(metric: str, options: catalog.Settings) -> bool:
     return not wordnet.is_lacking(options.wordnet)
 
 
+def note_on_references(corpus: Corpus) -> str:
+    """Which documents no metric can score, if there are any."""
+    material, documents = corpus.material(), corpus.summarised()
+    if not (lacking := documents.filter(summary="", translated_summary="").count()):
+        return ""
+    if lacking == (total := documents.count()):
+        return (
+            f"No {material.noun} has a reference summary, so no metric can be computed. "
+            "To add references, import the file again with a column named reference."
+        )
+    verb = "has" if lacking == 1 else "have"
+    return (
+        f"{lacking:,} of the {material.counted(total)} {verb} no reference summary, "
+        "so the metrics leave out their summaries."
+    )
+
+
 def note_on_meteor(corpus: Corpus) -> str:
     """Why a corpus that is being scored gets no METEOR, if WordNet is the cause."""
     orders = {one.metric: one.settings for one in corpus.scorings.all()}
@@ -73,13 +90,13 @@ def remove(found: Scoring | Metric) -> None:
     type(found).objects.filter(pk=found.pk).delete()
 
 
-def forget(chats: Sequence[Document]) -> None:
-    """Delete the scores that were computed before these chats gained English references."""
+def forget(documents: Sequence[Document]) -> None:
+    """Delete the scores that were computed before these documents gained English references."""
     stale = Score.objects.filter(metric__scoring__isnull=False).exclude(
         output__system__direction=System.Direction.H2H
     )
-    for start in range(0, len(chats), 1000):
-        stale.filter(output__document__in=chats[start : start + 1000]).delete()
+    for start in range(0, len(documents), 1000):
+        stale.filter(output__document__in=documents[start : start + 1000]).delete()
 
 
 def with_references(outputs: QuerySet[Any]) -> dict[int, tuple[str, list[str]]]:
@@ -95,8 +112,8 @@ def with_references(outputs: QuerySet[Any]) -> dict[int, tuple[str, list[str]]]:
 
 def numbers_of_references(corpus_id: int) -> set[int]:
     outputs, in_hinglish = scorable(corpus_id), Q(system__direction=System.Direction.H2H)
-    chats = Document.objects.filter(pk__in=outputs.exclude(in_hinglish).values("document"))
-    numbers = {1 + len(others) for others in chats.values_list("other_summaries", flat=True)}
+    documents = Document.objects.filter(pk__in=outputs.exclude(in_hinglish).values("document"))
+    numbers = {1 + len(others) for others in documents.values_list("other_summaries", flat=True)}
     return numbers | {1} if not numbers or outputs.filter(in_hinglish).exists() else numbers
 
 

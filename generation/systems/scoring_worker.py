@@ -36,7 +36,7 @@ def score(job: Job) -> None:
         order.corpus.lock()
         if not Scoring.objects.filter(pk=order.pk, settings=order.settings).exists():
             return  # it was removed or changed meanwhile
-        # Meanwhile a system may have been removed, or a chat given more references.
+        # Meanwhile a system may have been removed, or a document given more references.
         now = scoring.with_references(scoring.scorable(order.corpus_id).filter(pk__in=rows))
         for name, found in measured.items():
             metric, _ = Metric.objects.get_or_create(

@@ -1,4 +1,4 @@
-"""Queue a text model to summarise a corpus's chats, and report its progress."""
+"""Queue a text model to summarise a corpus's texts, and report its progress."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -31,12 +31,13 @@ def start(
     direction: str = "",
     model_name: str = "",
 ) -> System:
-    """With the same name and settings as before, it summarises the chats that are left.
+    """With the same name and settings as before, it summarises the texts that are left.
 
     `model_name` is what a lead called the model, and stands in for its folder's name.
     """
     corpus.lock()
     direction = direction_of(model, direction)
+    registry.check_direction(direction, material := corpus.material())
     settings = {"model": model, "direction": direction, "decoding": asdict(decoding)}
     is_named_after_file = not name.strip() and PurePosixPath(model).is_absolute()
     name = system_name(model, name, direction, model_name)
@@ -47,8 +48,8 @@ def start(
         corpus, name, is_named_after_file=is_named_after_file, **settings
     )
     carry_on(system)
-    if not chats_for(system).exists():
-        needed = "chats with a Hinglish translation" if system.reads_hinglish else "chats"
+    if not documents_for(system).exists():
+        needed = "chats with a Hinglish translation" if system.reads_hinglish else material.plural
         others = ", besides those that the model was trained on" * system.learnt_from.exists()
         raise Refusal(f"the corpus {corpus.slug!r} has no {needed} to summarise{others}")
     return system
@@ -68,15 +69,14 @@ def carry_on(system: System) -> None:
         JOB.request(system.pk)
 
 
-def chats_for(system: System) -> QuerySet[Document]:
-    chats = Document.objects.filter(corpus=system.corpus_id, is_chat=True)
-    chats = chats.exclude(pk__in=system.learnt_from.values("pk"))
-    return chats.filter(has_translation=True) if system.reads_hinglish and system.model else chats
+def documents_for(system: System) -> QuerySet[Document]:
+    unseen = system.corpus.summarised().exclude(pk__in=system.learnt_from.values("pk"))
+    return unseen.filter(has_translation=True) if system.reads_hinglish and system.model else unseen
 
 
 def pending(system: System) -> QuerySet[Document]:
     written = Output.objects.filter(system=system, document=OuterRef("pk"))
-    return chats_for(system).filter(~Exists(written)).order_by("pk")
+    return documents_for(system).filter(~Exists(written)).order_by("pk")
 
 
 def progress(system: System) -> Progress:
@@ -86,17 +86,18 @@ def progress(system: System) -> Progress:
         cut=Count("pk", Q(source_cut=True)),
         cut_short=Count("pk", Q(summary_cut=True)),
     )
-    written, total = counts.pop("written"), chats_for(system).count()
+    written, total = counts.pop("written"), documents_for(system).count()
     seconds_left = system.seconds / written * (total - written) if written else None
     is_active = bool(job and job.is_active)
     shows_state = job and job.state != Job.State.DONE and not (is_active and seconds_left)
-    labels = {"cut": "chats read only in part", "cut_short": "summaries cut short"}
+    plural = system.corpus.material().plural
+    labels = {"cut": f"{plural} read only in part", "cut_short": "summaries cut short"}
     cuts = ", ".join(f"{labels[name]}: {count:,}" for name, count in counts.items() if count)
     skipped = system.learnt_from.count()
     return Progress(
         written,
         total,
-        "chats",
+        plural,
         is_under_way=is_active,
         seconds_left=seconds_left,
         error=job.failure if job else "",
@@ -118,12 +119,12 @@ def direction_of(model: str, asked: str) -> str:
     return asked or trained_direction(model) or System.Direction.E2E
 
 
-def sources(system: System, chats: Sequence[Document]) -> list[str]:
-    """The chats as the system reads them, in English or in Hinglish."""
+def sources(system: System, documents: Sequence[Document]) -> list[str]:
+    """The texts as the system reads them, which for a chat may be in Hinglish."""
     if not system.reads_hinglish:
-        return [chat.source for chat in chats]
+        return [one.source for one in documents]
     turns = defaultdict(list)
-    in_order = Utterance.objects.filter(document__in=chats).order_by("position")
+    in_order = Utterance.objects.filter(document__in=documents).order_by("position")
     for pk, speaker, text in in_order.values_list("document", "speaker", "translation"):
         turns[pk].append((speaker, text))
-    return [dialogue_text(turns[chat.pk]) for chat in chats]
+    return [dialogue_text(turns[chat.pk]) for chat in documents]

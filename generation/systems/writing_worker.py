@@ -22,7 +22,7 @@ def write(job: Job) -> None:
     system = System.objects.filter(pk=job.subject or 0).first()
     if system is None:
         return
-    learnt.mark(system)  # chats may have been added since it was queued
+    learnt.mark(system)  # documents may have been added since it was queued
     text_model, decoding = loaded(system.model), Decoding(**system.decoding)
     row = System.objects.filter(pk=system.pk)
     if not row.filter(Q(revision="") | Q(revision=text_model.revision)).update(
@@ -30,20 +30,21 @@ def write(job: Job) -> None:
     ):
         raise ModelError("the model has changed since this system began; run it under a new name")
     size, deadline = FIRST_CHUNK, time.monotonic() + SECONDS_PER_JOB
-    while time.monotonic() < deadline and (chats := list(writing.pending(system)[:size])):
+    while time.monotonic() < deadline and (chunk := list(writing.pending(system)[:size])):
         began = time.monotonic()
-        written = text_model.summarise(writing.sources(system, chats), system.direction, decoding)
+        sources = writing.sources(system, chunk)
+        written = text_model.summarise(sources, system.direction, decoding, chats=chunk[0].is_chat)
         seconds = time.monotonic() - began
         outputs = [
             Output(
                 system=system,
-                document=chat,
+                document=document,
                 text=one.text,
                 source_cut=one.source_cut,
                 summary_cut=one.output_cut,
                 views=one.views,
             )
-            for chat, one in zip(chats, written, strict=True)
+            for document, one in zip(chunk, written, strict=True)
         ]
         with jobs.saving(job):
             system.corpus.lock()

@@ -56,6 +56,15 @@ def add_document_options(parser: ArgumentParser) -> None:
     add_aligned_options(parser)
 
 
+def add_systems_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--as-systems",
+        action="store_true",
+        default=None,
+        help="read unnamed candidates as the systems system-1, system-2 and so on",
+    )
+
+
 def add_import_options(parser: ArgumentParser) -> None:
     parser.add_argument("--preview", action="store_true", help="report, and store nothing")
     parser.add_argument(

@@ -47,7 +47,11 @@ def add_kinds(parser: ArgumentParser) -> None:
             "Train the paper's classifier on summaries and corruptions of them.",
             _selector,
         ),
-        ("summarizer", "Fine-tune a Hugging Face model to summarise chats.", _summarizer),
+        (
+            "summarizer",
+            "Fine-tune a Hugging Face model to summarise texts.",
+            _summarizer,
+        ),
         ("translator", "Fine-tune a Hugging Face model to put English into Hinglish.", _translator),
         ("tagger", "Train the Hindi-English tagger.", _tagger),
     ):

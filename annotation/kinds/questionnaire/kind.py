@@ -34,11 +34,12 @@ class QuestionnaireKind(Kind):
     sets_title = "Candidate sets"
 
     def tables(self, campaign: Campaign) -> dict[str, Any]:
+        texts = documents.SENTENCES if self.uses_generator else documents.SUMMARISED
         return {
             "votes": votes_table(campaign.questions, with_systems=self.compares_systems),
             "verdicts": verdicts_table(campaign.questions, with_systems=self.compares_systems),
             **self.own_tables(campaign),
-            "documents": documents.CHATS if campaign.material.is_chat else documents.SENTENCES,
+            "documents": documents.CHATS if campaign.material.is_chat else texts,
             "guidelines": guidelines.TABLE,
         }
 

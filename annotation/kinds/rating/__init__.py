@@ -1,1 +1,1 @@
-"""Rating: people score several systems' summaries of one chat, from 1 to 5."""
+"""Rating: people answer questions about several systems' summaries of one text."""

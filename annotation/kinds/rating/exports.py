@@ -5,22 +5,25 @@ from collections.abc import Iterator
 from annotation.exports.tables import Options, Row, Table
 from annotation.exports.votes import CUTS
 from annotation.models import Campaign
+from annotation.models.work import LONG_TEXTS
 from corpora.formats.references import joined
 from generation.models import Output, Score
 
 
 def _summary_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
-    """Of every system and chat of the corpus, rated or not."""
+    """Of every system and document of the corpus, rated or not."""
     outputs = Output.objects.filter(system__corpus=campaign.corpus_id).order_by(
         "system", "document"
     )
-    for output in outputs.select_related("system", "document").iterator():
-        system, chat = output.system, output.document
+    for output in outputs.select_related("system", "document").defer(*LONG_TEXTS).iterator():
+        system, document = output.system, output.document
         references = (
-            joined(chat.translated_summary, []) if system.writes_hinglish else chat.references
+            joined(document.translated_summary, [])
+            if system.writes_hinglish
+            else document.references
         )
         yield {
-            "id": chat.external_id,
+            "id": document.external_id,
             "system": system.name,
             "direction": system.direction,
             "summary": output.text,

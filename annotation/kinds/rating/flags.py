@@ -10,13 +10,19 @@ from corpora.errors import Refusal
 
 def add_flags(add: Callable[..., None]) -> None:
     add("--systems", dest="chosen", nargs="*", metavar="NAME", help="default: all of the corpus's")
-    add("--sample", dest="sample_size", type=int, metavar="N", help="chats to rate (default: 100)")
+    add(
+        "--sample",
+        dest="sample_size",
+        type=int,
+        metavar="N",
+        help="documents to rate (default: 100)",
+    )
     add("--seed", type=int, help="of the sample (default: 0)")
     add(
         "--show",
         dest="shown",
         choices=("english", "hinglish"),
-        help="the chat's language (default: Hinglish if every system read that)",
+        help="a chat's language (default: Hinglish if every system read that)",
     )
 
 
@@ -37,3 +43,5 @@ def next_steps(campaign: Campaign) -> Iterator[str]:
     yield f"Campaign {campaign.slug}: {setup.obstacle(campaign) or setup.describe(campaign)}."
     if not campaign.corpus.systems.exists():
         yield f"Add some with: panch systems run --corpus {campaign.corpus.slug}"
+        if campaign.corpus.runs.filter(model="").exists():
+            yield "To rate a file's own candidates, import it again with --as-systems."

@@ -8,6 +8,7 @@ from annotation.kinds.rating import setup
 from annotation.models import Person, RatingSetup
 from annotation.setup import model_choices
 from annotation.setup.shared_forms import SharedForm
+from corpora.materials import Material
 from generation.ml.options import MAX_BEAM
 from generation.models import System
 from generation.models.systems import MAX_NAME_LENGTH
@@ -29,8 +30,10 @@ class RunForm(forms.Form):
         required=False, min_value=1, max_value=MAX_BEAM, help_text="1 is quickest."
     )
 
-    def __init__(self, data: Any = None, *, person: Person) -> None:
+    def __init__(self, data: Any = None, *, person: Person, material: Material) -> None:
         super().__init__(data, label_suffix="")
+        if not material.is_chat:
+            del self.fields["direction"]
         self.offered = model_choices.summarisers(person)
         model: Any = self.fields["model"]
         model.choices = [(name, offer.label) for name, offer in self.offered.items()]
@@ -61,13 +64,13 @@ class SetupForm(SharedForm):
         help_text="With none ticked, all are rated.",
     )
     sample_size = forms.IntegerField(
-        label="Chats to rate",
+        label="Documents to rate",
         min_value=1,
         max_value=setup.MAX_SAMPLE,
         help_text="Drawn from those that every system summarised.",
     )
     seed = forms.IntegerField(
-        min_value=0, max_value=setup.MAX_SEED, help_text="The same seed draws the same chats."
+        min_value=0, max_value=setup.MAX_SEED, help_text="The same seed draws the same sample."
     )
     shown = forms.ChoiceField(
         label="Raters read the chat in", required=False, choices=RatingSetup.Shown
@@ -82,5 +85,9 @@ class SetupForm(SharedForm):
         chosen: Any = self.fields["chosen"]
         chosen.queryset = rating_setup.campaign.corpus.systems.order_by("pk")
         chosen.label_from_instance = lambda system: system.name
+        material = rating_setup.campaign.material
+        self.fields["sample_size"].label = f"{material.plural.capitalize()} to rate"
+        if not material.is_chat:
+            del self.fields["shown"]
         if setup.has_begun(rating_setup.campaign) and not has_every_field:
             self.fields = {"sample_size": self.fields["sample_size"]}

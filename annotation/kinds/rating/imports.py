@@ -1,4 +1,4 @@
-"""Systems' summaries of a corpus's chats, and metrics' scores of those."""
+"""Systems' summaries of a corpus's documents, and metrics' scores of those."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ from generation.systems import importing
 def summaries(corpus: Corpus, *, name: str = "", direction: str = "") -> Importer:
     def store(file: InputFile, records: Sequence[OutputRecord]) -> Outcome:
         rows = corpus.documents.values_list("external_id", "summary", "translated_summary")
-        references = {chat: set(texts) - {""} for chat, *texts in rows}
+        references = {id: set(texts) - {""} for id, *texts in rows}
         known = [record for record in records if references.get(record.id)]
         check_not_references(file, [one.summary in references[one.id] for one in known])
         added = importing.import_summaries(

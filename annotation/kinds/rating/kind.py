@@ -4,9 +4,9 @@ from annotation.exports.tables import Table
 from annotation.imports.running import Importer
 from annotation.kinds.base import Step
 from annotation.kinds.questionnaire.kind import QuestionnaireKind
-from annotation.kinds.rating import exports, imports, setup
-from annotation.kinds.rating.questions import QUESTIONS
+from annotation.kinds.rating import exports, imports, questions, setup
 from annotation.models import Campaign, RatingSetup, Upload
+from annotation.questions.types import Question
 from corpora.materials import Material
 from generation.models import Candidate
 from generation.signals import systems_changed
@@ -19,19 +19,23 @@ class RatingKind(QuestionnaireKind):
     uses_generator = False
     default_lease_minutes = 20
     uploads = (Upload.Holds.SUMMARIES, Upload.Holds.SCORES)
-    default_questions = QUESTIONS
+    default_questions = questions.QUESTIONS
     compares_systems = True
-    sets_title = "Rated chats"
+    sets_title = "Rated {plural}"
+
+    def questions_for(self, material: Material) -> tuple[Question, ...]:
+        is_gupshups = self.default_questions == questions.QUESTIONS  # a subclass may have its own
+        return questions.about(material) if is_gupshups else self.default_questions
 
     def own_tables(self, campaign: Campaign) -> dict[str, Table]:
         return {"summaries": exports.SUMMARIES, "scores": exports.SCORES}
 
     def candidate_details(self, candidate: Candidate) -> dict[str, object]:
-        """For a multi-view system, each line of the chat with its topic and its stage."""
+        """For a multi-view system, each line of the source with its topic and its stage."""
         if not ((output := candidate.output) and output.views):
             return {}
-        [chat] = writing.sources(output.system, [output.document])
-        lines = zip(chat.split("\n"), output.views["topic"], output.views["stage"], strict=True)
+        [source] = writing.sources(output.system, [output.document])
+        lines = zip(source.split("\n"), output.views["topic"], output.views["stage"], strict=True)
         return {"views": list(lines)}
 
     def connect_signals(self) -> None:

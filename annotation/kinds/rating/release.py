@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from annotation.exports.documents import CHAT_TEXTS
+from annotation.exports.documents import CHAT_TEXTS, TEXTS
 from annotation.exports.tables import Options, Row, Table
 from annotation.exports.votes import CUTS
 from annotation.kinds.questionnaire import release as questionnaire
@@ -42,7 +42,7 @@ class RatingPublication(questionnaire.QuestionnairePublication):
             ("summary",),
         ),
         "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
-        "documents": Part("The chats.", "id", CHAT_TEXTS),
+        "documents": Part("The chats.", "id", (*CHAT_TEXTS, *TEXTS)),
     }
 
     def notes(self, campaign: Campaign) -> list[str]:

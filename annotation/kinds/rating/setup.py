@@ -1,7 +1,7 @@
-"""A rating campaign's tasks: a seeded sample of chats, each with every system's summary.
+"""A rating campaign's tasks: a seeded sample of documents, each with every system's summary.
 
 Until anyone has worked on a task, the tasks follow the corpus's systems and the lead's choices.
-After that the systems are fixed, so that all are rated on the same chats by the same people.
+After that the systems are fixed, so that all are rated on the same documents by the same people.
 """
 
 import hashlib
@@ -45,29 +45,30 @@ def obstacle(campaign: Campaign) -> str:
     if unfinished := [system.name for system in systems if not system.is_finished]:
         return f"it waits for {', '.join(unfinished)} to finish"
     also = ", and a Hinglish translation" if setup.shown == RatingSetup.Shown.HINGLISH else ""
-    return f"no chat has a summary from every one of its systems{also}"
+    return f"no {campaign.material.noun} has a summary from every one of its systems{also}"
 
 
 def describe(campaign: Campaign) -> str:
     names = System.objects.filter(rating_setups__campaign=campaign).order_by("pk")
     systems = ", ".join(system.name for system in names)
-    said = (
-        f"{campaign.study_tasks.count():,} chats are up for rating, with the summaries of {systems}"
-    )
+    count = campaign.study_tasks.count()
+    documents = f"{campaign.material.counted(count)} {'is' if count == 1 else 'are'}"
+    said = f"{documents} up for rating, with the summaries of {systems}"
     return f"{said}; {cause}" if (cause := shortfall(campaign)) else said
 
 
 def shortfall(campaign: Campaign) -> str:
-    """Which systems keep chats out of the sample, if any do."""
+    """Which systems keep documents out of the sample, if any do."""
     rated = System.objects.filter(pk__in=campaign.rating_setup.systems.all()).order_by("pk")
     sizes = dict(rated.values_list("name").annotate(Count("outputs")))
-    return uneven(sizes, "only chats that every system summarised are drawn")
+    plural = campaign.material.plural
+    return uneven(sizes, f"only {plural} that every system summarised are drawn", plural)
 
 
-def uneven(sizes: Mapping[str, int], consequence: str) -> str:
+def uneven(sizes: Mapping[str, int], consequence: str, plural: str = "chats") -> str:
     most = max(sizes.values(), default=0)
     short = [f"{name} has {size:,}" for name, size in sizes.items() if size < most]
-    return f"of {most:,} chats, {', '.join(short)}, and {consequence}" if short else ""
+    return f"of {most:,} {plural}, {', '.join(short)}, and {consequence}" if short else ""
 
 
 @transaction.atomic
@@ -81,6 +82,8 @@ def change(
     """`settings` are fields of RatingSetup. What is left out stays."""
     campaign.corpus.lock()
     seats.lock_all_tasks(campaign)
+    if settings.get("shown") and not campaign.material.is_chat:
+        raise Refusal(f"only chats can be shown in two languages, not {campaign.material.plural}")
     setup = RatingSetup.objects.get(campaign=campaign)
     changed = {name: value for name, value in settings.items() if getattr(setup, name) != value}
     is_new_choice = chosen is not None and set(chosen) != set(setup.chosen.all())
@@ -130,7 +133,7 @@ def refresh(campaign: Campaign, *, leaving: System | None = None) -> None:
     is_translated = _shows_translation(setup, due)
     sample = _sample(setup, due, is_translated)[: setup.sample_size]
     made = set(campaign.tasks.values_list("document", "shows_translation"))
-    if due != systems or made != {(chat, is_translated) for chat in sample}:
+    if due != systems or made != {(pk, is_translated) for pk in sample}:
         _withdraw_tasks(campaign)
         setup.systems.set(due)
         _add_tasks(setup, due, sample, is_translated)
@@ -144,9 +147,9 @@ def _shows_translation(setup: RatingSetup, systems: Sequence[System]) -> bool:
 
 
 def _sample(setup: RatingSetup, systems: Sequence[System], is_translated: bool) -> list[int]:
-    """The chats that every system summarised, in the order in which the seed draws them.
+    """The documents that every system summarised, in the order in which the seed draws them.
 
-    A chat's place rests on its id alone, so a larger sample holds the smaller, on any site.
+    A document's place rests on its id alone, so a larger sample holds the smaller, on any site.
     """
     outputs = Output.objects.filter(system__in=systems)
     if is_translated:
@@ -164,14 +167,14 @@ def _add_tasks(
 ) -> None:
     campaign = setup.campaign
     covered = set(campaign.tasks.values_list("document", flat=True))
-    chats = [chat for chat in sample if chat not in covered][: setup.sample_size - len(covered)]
-    for start in range(0, len(chats), BATCH):
-        batch = chats[start : start + BATCH]
+    drawn = [pk for pk in sample if pk not in covered][: setup.sample_size - len(covered)]
+    for start in range(0, len(drawn), BATCH):
+        batch = drawn[start : start + BATCH]
         outputs = defaultdict(list)
         for output in Output.objects.filter(system__in=systems, document__in=batch):
             outputs[output.document_id].append(output)
         sets = CandidateSet.objects.bulk_create(
-            CandidateSet(document_id=chat, state=CandidateSet.State.READY) for chat in batch
+            CandidateSet(document_id=pk, state=CandidateSet.State.READY) for pk in batch
         )
         # Shuffled, or the candidates' ids would tell annotators which system wrote each.
         candidates = (

@@ -97,6 +97,9 @@ def compute(corpus: Corpus, metric: str) -> str:
         scoring.queue(ordered)
     else:
         scoring.order(corpus, [metric], catalog.Settings(bleurt_model=settings.BLEURT_MODEL))
+    if not corpus.summarised().exclude(summary="", translated_summary="").exists():
+        noun = corpus.material().noun
+        return f"{METRIC_LABELS[metric]} waits, since no {noun} has a reference summary yet."
     return f"{METRIC_LABELS[metric]} is queued for the workers."
 
 

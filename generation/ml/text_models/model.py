@@ -1,4 +1,4 @@
-"""Summarise chats and translate texts with any Hugging Face model."""
+"""Summarise and translate texts with any Hugging Face model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ from generation.ml.text_models.multi_view.network import (
     MultiViewBartForConditionalGeneration,
 )
 from generation.ml.text_models.multi_view.segmenter import Segmenter
-from generation.ml.text_models.prompts import Family
+from generation.ml.text_models.prompts import FOR_OTHER_TEXTS, Family
 from generation.ml.text_models.settings import (
     DIRECTIONS,
     SEGMENTER_FOLDER,
@@ -95,11 +95,16 @@ class TextModel:
         """Other models accept the request too, but answer in English or with noise."""
         return TO_HINGLISH in self.trained.tasks or self.tokens.family is Family.CHAT
 
-    def summarise(self, chats: Sequence[str], direction: str, decoding: Decoding) -> list[Written]:
-        """Each chat is "Speaker: text" lines."""
+    def summarise(
+        self, texts: Sequence[str], direction: str, decoding: Decoding, *, chats: bool = True
+    ) -> list[Written]:
+        """With `chats`, each text is "Speaker: text" lines."""
         if direction not in DIRECTIONS:
             raise ModelError(f"the direction {direction!r} is not one of {', '.join(DIRECTIONS)}")
-        return self._write(chats, self.task_format(direction, decoding))
+        is_instructed = self.tokens.family is Family.CHAT and direction not in self.trained.tasks
+        if is_instructed and not chats and direction == "e2e" and decoding.prompt is None:
+            decoding = replace(decoding, prompt=FOR_OTHER_TEXTS)
+        return self._write(texts, self.task_format(direction, decoding))
 
     def translate(self, texts: Sequence[str], decoding: Decoding = OWN_SETTINGS) -> list[str]:
         return [one.text for one in self.translations(texts, decoding)]

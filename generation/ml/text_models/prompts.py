@@ -43,6 +43,8 @@ PROMPTS = {
         TO_ENGLISH: "Translate into English. Reply with the translation alone.\n\n{text}",
     },
 }
+# In place of a chat model's usual prompt, for an article or a sentence.
+FOR_OTHER_TEXTS = "{text}\n\nSummarise this text briefly."
 
 # Model-written. Shown to a chat model that was not trained to translate.
 SAMPLE_TRANSLATIONS = (

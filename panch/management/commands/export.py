@@ -65,7 +65,7 @@ class Command(DatabaseCommand):
             type=shares,
             default=splits.DEFAULT_SHARES,
             metavar="TRAIN/VAL/TEST",
-            help="shares of the chats (default: GupShup's 5831/500/500)",
+            help="shares of the documents (default: GupShup's 5831/500/500)",
         )
 
     def handle(self, *, slug: str, table: str, out: Path | None, **options: Any) -> None:

@@ -10,7 +10,7 @@ from panch.management.base import DatabaseCommand
 
 class Command(DatabaseCommand):
     help = (
-        "Store a file's sentences with any candidates, or its chats with any translations.\n"
+        "Store a file's articles, sentences or chats, with any summaries and translations.\n"
         "Reads text, CSV, TSV, xlsx, JSON, JSON Lines and Parquet. A repeat adds no duplicates."
     )
     example = "panch import sentences.csv --corpus news\n  panch import samsum.json --corpus chats"
@@ -20,6 +20,8 @@ class Command(DatabaseCommand):
         parser.add_argument("--corpus", required=True, metavar="SLUG", help="created if new")
         reading.add_import_options(parser)
         reading.add_document_options(parser)
+        reading.add_systems_option(parser)
 
     def handle(self, *, file: Path, corpus: str, **options: Any) -> None:
-        reading.store(self, documents.into_corpus(checked_slug(corpus)), file, options)
+        importer = documents.into_corpus(checked_slug(corpus), as_systems=options["as_systems"])
+        reading.store(self, importer, file, options)

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,15 @@ from panch.management.base import PanchCommand
 
 
 class Command(PanchCommand):
-    help = "Print a file's sentences or chats as they would be stored, in JSON Lines."
+    help = "Print a file's texts or chats as they would be stored, in JSON Lines."
     example = "panch inspect sentences.csv"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
         reading.add_document_options(parser)
+        reading.add_systems_option(parser)
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        for record in reading.read(self, read_contents, file, options):
+        read = partial(read_contents, as_systems=options["as_systems"])
+        for record in reading.read(self, read, file, options):
             self.stdout.write(json_line(record.as_json()))

@@ -16,8 +16,8 @@ from panch.management.base import DatabaseCommand, add_action
 ACTIONS = {
     "list": ("Show a corpus's systems and metrics.", ""),
     "run": (
-        "Have the workers summarise every chat with a model.\n"
-        "Run again with the same settings, it queues only the chats that are left.",
+        "Have the workers summarise every document with a model.\n"
+        "Run again with the same settings, it queues only the documents that are left.",
         " --model google/flan-t5-base --wait",
     ),
     "import": (
@@ -41,7 +41,7 @@ ACTIONS = {
 
 
 class Command(DatabaseCommand):
-    help = "Run or import systems that summarise a corpus's chats, and score them."
+    help = "Run or import systems that summarise a corpus's texts, and score them."
     example = "\n  ".join(
         f"panch systems {name} --corpus chats{ACTIONS[name][1]}"
         for name in ("run", "import", "list")
@@ -77,7 +77,8 @@ class Command(DatabaseCommand):
                 "--direction",
                 choices=DIRECTIONS,
                 default="",
-                help="what it reads and writes, English or Hinglish (default: as trained, or e2e)",
+                help="for chats: what it reads and writes, English or Hinglish "
+                "(default: as trained, or e2e)",
             )
         each["run"].add_argument(
             "--model",
@@ -103,16 +104,17 @@ class Command(DatabaseCommand):
     def do_list(self, corpus: Corpus, **options: Any) -> None:
         for system in corpus.systems.order_by("pk"):
             origin = system.model or f"imported from {system.imported_from}"
-            self.stdout.write(
-                f"{system.name} ({system.direction}, {origin}): {writing.progress(system)}"
-            )
+            about = f"{system.direction}, {origin}" if corpus.material().is_chat else origin
+            self.stdout.write(f"{system.name} ({about}): {writing.progress(system)}")
         for order in corpus.scorings.order_by("pk"):
             self.stdout.write(f"Metric {order.metric}: {scoring.progress(order)}")
         for metric in corpus.metrics.filter(scoring=None).order_by("pk"):
             self.stdout.write(
                 f"Metric {metric.name}: {metric.scores.count():,} summaries, imported"
             )
-        if note := scoring.note_on_meteor(corpus):
+        for note in filter(
+            None, (scoring.note_on_references(corpus), scoring.note_on_meteor(corpus))
+        ):
             self.tell(note)
         if not corpus.systems.exists():
             self.tell(f"No systems yet. `panch systems run --corpus {corpus.slug}` starts one.")
@@ -121,7 +123,8 @@ class Command(DatabaseCommand):
         named = {name: options[name] for name in ("name", "direction")}
         systems.run(corpus, None, model=model, **named, **vars(decoding.from_options(options)))
         system = lookups.system(corpus, writing.system_name(model, **named))
-        self.tell(f"System {system.name}: {writing.pending(system).count():,} chats queued.")
+        queued = corpus.material().counted(writing.pending(system).count())
+        self.tell(f"System {system.name}: {queued} queued.")
         for note in imports.left_out(corpus, [system.name]):
             self.tell(f"Note: {note}.")
         self.follow(corpus, system, wait=wait)
@@ -131,9 +134,9 @@ class Command(DatabaseCommand):
     def do_score(self, corpus: Corpus, *, wait: bool, **options: Any) -> None:
         systems.score(corpus, None, *metrics.from_options(options, self.tell))
         if not scoring.scorable(corpus.pk).exists():
-            self.tell(
-                "No finished system has a chat with a reference yet. Those to come are scored."
-            )
+            noun = corpus.material().with_article
+            waits = f"No finished system has {noun} with a reference yet. Those to come are scored."
+            self.tell(f"{waits} {scoring.note_on_references(corpus)}".rstrip())
             return
         self.follow(corpus, None, wait=wait)
 

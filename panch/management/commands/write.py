@@ -14,7 +14,7 @@ from panch.management.progress import TEXT_BATCHES, in_batches
 
 
 class Command(PanchCommand):
-    help = "Summarise chats with a Hugging Face model, in JSON Lines that `panch score` reads."
+    help = "Summarise texts with a Hugging Face model, in JSON Lines that `panch score` reads."
     example = "panch write chats.jsonl --model my-summarizer > summaries.jsonl"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -52,7 +52,9 @@ class Command(PanchCommand):
         system = options["system"] or Path(model).name
         batches = in_batches(
             records,
-            lambda batch: text_model.summarise([one.source for one in batch], direction, asked),
+            lambda batch: text_model.summarise(
+                [one.source for one in batch], direction, asked, chats=bool(records[0].chat)
+            ),
             **TEXT_BATCHES,
         )
         for record, written in chain.from_iterable(batches):

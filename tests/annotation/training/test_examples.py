@@ -167,7 +167,7 @@ def test_the_commands_summariser_skips_its_chats_even_after_the_split_has_change
     assert panch("train", "summarizer", *options, "--out", tmp_path / "out").code == 0
     slug = panch("campaign", "test-split", "chats", "--split", "0/0/1").out.strip()
     assert panch("systems", "run", "--corpus", slug, "--model", tmp_path / "out").code == 0
-    chats = writing.chats_for(System.objects.get())
+    chats = writing.documents_for(System.objects.get())
     assert set(chats.values_list("external_id", flat=True)) == {*TEST}
 
 

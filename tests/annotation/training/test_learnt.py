@@ -27,7 +27,7 @@ def summarised_by(folder, records, direction="e2e"):
     import_chats("copy", [*records, chat("new", "Om: Hello", translation=["Namaste"])])
     corpus = Corpus.objects.get(slug="copy")
     system = writing.start(corpus, str(folder), Decoding(), direction=direction)
-    return set(writing.chats_for(system).values_list("external_id", flat=True)) - {"new"}
+    return set(writing.documents_for(system).values_list("external_id", flat=True)) - {"new"}
 
 
 def test_a_copy_that_has_only_the_hinglish_is_skipped(start):

@@ -23,7 +23,8 @@ def line(**record):
 @pytest.mark.parametrize(
     ("row", "limit", "cause"),
     [
-        (lambda size: line(source="a" * size), 20_000, "the limit is 20,000"),
+        (lambda size: line(source="a" * size), 500_000, "the limit is 500,000"),
+        (lambda size: line(dialogue="a" * size), 20_000, "the limit is 20,000"),
         (lambda size: line(source="A.", candidates=["a" * size]), 20_000, "the limit is 20,000"),
         (lambda size: line(source="A.", id="a" * size), 200, "the limit is 200"),
         (lambda size: line(source="A.", candidates=["B."] * size), 100, "over 100 candidates"),
@@ -31,7 +32,7 @@ def line(**record):
         (lambda size: line(dialogue="A: Hi", candidates=["B."] * size), 100, "over 100 candidates"),
         (nested, 32, "the limit is 32 levels"),
     ],
-    ids=["source", "candidate", "id", "candidates", "turns", "systems", "nesting"],
+    ids=["source", "chat", "candidate", "id", "candidates", "turns", "systems", "nesting"],
 )
 def test_a_row_past_a_limit_is_named(row, limit, cause):
     records, problems = inspected(file_of("a.jsonl", row(limit)))

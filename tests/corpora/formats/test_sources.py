@@ -138,7 +138,7 @@ BAD_ROWS = {
     '{"id": "x", "text": "B", "candidates": [""]}': "no text",
     '{"id": "x", "text": "B", "candidates": [{"text": "C", "length": "x"}]}': "not a number",
     json.dumps({"id": "x", "text": "B", "candidates": ["C"] * 101}): "over 100 candidates",
-    json.dumps({"id": "x", "text": "B" * 20_001}): "the limit is 20,000",
+    json.dumps({"id": "x", "text": "B" * 500_001}): "the limit is 500,000",
     "[" * 100_000: "nested too deeply",
 }
 

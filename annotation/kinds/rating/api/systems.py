@@ -24,9 +24,9 @@ class SystemShape:
     model: str = at("system.model_name", "Empty if its summaries were imported.")
     written: int = at("progress.done")
     total: int = at("progress.total")
-    cut: int = at("progress.counts.cut", "Chats that the model read only in part.")
+    cut: int = at("progress.counts.cut", "Documents that the model read only in part.")
     cut_short: int = at("progress.counts.cut_short", "Summaries that ended at the token limit.")
-    skipped: int = at("progress.counts.skipped", "Chats that its model was trained on.")
+    skipped: int = at("progress.counts.skipped", "Documents that its model was trained on.")
     is_under_way: bool = at("progress.is_under_way")
     seconds_left: float | None = at("progress.seconds_left")
     error: str = at("progress.error")
@@ -88,8 +88,9 @@ def list_systems(call: Call, campaign: Campaign) -> object:
 
 @routes.post("systems/", Done, body=NewSystem)
 def run_system(call: Call, campaign: Campaign) -> object:
-    """Have a model summarise the chats."""
-    chosen = filled(partial(forms.RunForm, person=call.person), call.body).cleaned_data
+    """Have a model summarise the documents."""
+    make = partial(forms.RunForm, person=call.person, material=campaign.material)
+    chosen = filled(make, call.body).cleaned_data
     return {"message": systems.run(campaign, call.person, **chosen)}
 
 
@@ -101,7 +102,7 @@ def cancel_system(call: Call, campaign: Campaign, pk: int) -> object:
 
 @routes.post("systems/<int:pk>/carry-on/", Done)
 def carry_on_system(call: Call, campaign: Campaign, pk: int) -> object:
-    """Queue the chats that a system has not summarised."""
+    """Queue the documents that a system has not summarised."""
     return {"message": systems.carry_on(campaign, call.person, pk)}
 
 

@@ -3,6 +3,6 @@ from annotation.views.kind_pages import Pages
 
 PAGES = Pages(
     results=results.page,
-    tabs={"results": "Comparison", "systems": "Systems", "sets": "Rated chats"},
+    tabs={"results": "Comparison", "systems": "Systems", "sets": "Rated {plural}"},
     routes=[systems.routes],
 )

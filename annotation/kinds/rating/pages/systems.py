@@ -34,6 +34,7 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             (one, METRIC_LABELS[one.metric], scoring.progress(one))
             for one in corpus.scorings.order_by("pk")
         ],
+        "note_on_references": scoring.note_on_references(corpus),
         "note_on_meteor": scoring.note_on_meteor(corpus),
         "imported": corpus.metrics.filter(scoring=None).order_by("pk"),
         "waits_for": setup.obstacle(campaign),
@@ -41,7 +42,7 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "has_begun": setup.has_begun(campaign),
         "obstacle": documents.obstacle(campaign, actor(request), even_if_over=True),
         "setup_form": forms.SetupForm(None, rating_setup),
-        "run_form": forms.RunForm(person=actor(request)),
+        "run_form": forms.RunForm(person=actor(request), material=campaign.material),
         "metric_form": forms.MetricForm(),
         **imports.LIMITS,
     }
@@ -73,7 +74,7 @@ def _changes_corpus(act: Callable[..., str]) -> View:
 @routes.post("systems/run/", "run-system")
 @_changes_corpus
 def run(request: HttpRequest, campaign: Campaign) -> str:
-    form = forms.RunForm(request.POST, person=actor(request))
+    form = forms.RunForm(request.POST, person=actor(request), material=campaign.material)
     return systems.run(campaign, actor(request), **_cleaned(form))
 
 
