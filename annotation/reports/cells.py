@@ -1,6 +1,7 @@
 """What a table's cell can hold besides text, a whole number and None."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from math import floor, log10
 
 from annotation.stats.intervals import Estimate
@@ -66,6 +67,20 @@ class Difference(Coefficient):
 
 
 @dataclass(frozen=True)
+class ShareDifference(Difference):
+    """From -1 to 1. It reads in percentage points, as in 4.5 pp [1.0, 8.0]."""
+
+    places: int = 1
+
+    @property
+    def value(self) -> str:
+        return DASH if self.estimate.value is None else f"{super().value} pp"
+
+    def _digits(self, number: float) -> str:
+        return super()._digits(100 * number)
+
+
+@dataclass(frozen=True)
 class Probability(Coefficient):
     """A p-value, which keeps two digits however small it is."""
 
@@ -87,6 +102,21 @@ class Link:
 
 
 Cell = str | int | Coefficient | Link | None
+
+
+def with_best_marked(
+    figures: Sequence[Coefficient], merit: Callable[[int, float], float]
+) -> list[Coefficient]:
+    """`merit` takes a figure's index and value. Those that read the same as the best are marked
+    too, and none is if all do."""
+    values = {at: one.estimate.value for at, one in enumerate(figures)}
+    merits = {at: merit(at, value) for at, value in values.items() if value is not None}
+    if not merits:
+        return list(figures)
+    shown = figures[max(merits, key=merits.__getitem__)].value
+    best = {at for at in merits if figures[at].value == shown}
+    is_any_ahead = len(best) < len(merits)
+    return [replace(one, is_best=is_any_ahead and at in best) for at, one in enumerate(figures)]
 
 
 def places_to_show(number: float, places: int) -> int:

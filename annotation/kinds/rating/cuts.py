@@ -8,18 +8,19 @@ import pandas as pd
 from django.db.models import Count, Q
 
 from annotation.reports.tables import Cell, ReportTable
+from corpora.materials import Material
 from corpora.models import Corpus
 from generation.models import Output, Score, System
 
 COLUMNS = {
-    "source_cut": "Chat read in part",
+    "source_cut": "{noun} read in part",
     "summary_cut": "Summary cut short",
     "text_cut": "Scored in part",
 }
 NOTE = (
-    "Numbers of summaries, rated or not. The system read only the chat’s beginning; it reached "
-    "its limit before it ended the summary; or a metric read only part of the summary or of a "
-    "reference. A dash means that this was not recorded."
+    "Numbers of summaries, rated or not. The system read only the {noun}’s beginning; it "
+    "reached its limit before it ended the summary; or a metric read only part of the summary or "
+    "of a reference. A dash means that this was not recorded."
 )
 
 
@@ -48,23 +49,28 @@ class Cuts:
             counts[int(str(system))] = {"summaries": len(own), **recorded}
         return cls(counts)
 
-    def sentence(self, systems: Sequence[System]) -> str:
+    def sentence(self, systems: Sequence[System], material: Material) -> str:
         """The note for a table of these systems, so that it goes wherever the table is pasted."""
         parts = [
-            f"{system.name}, {COLUMNS[name].lower()} in {own[name]:,} of {own['summaries']:,}"
+            f"{system.name}, {label.lower()} in {own[name]:,} of {own['summaries']:,}"
             for system in systems
-            for name in COLUMNS
+            for name, label in _labels(material).items()
             if (own := self.counts.get(system.pk, {})).get(name)
         ]
         return f"Cut at a token limit: {'; '.join(parts)}." if parts else ""
 
-    def table(self, systems: Sequence[System]) -> ReportTable | None:
-        if not self.sentence(systems):
+    def table(self, systems: Sequence[System], material: Material) -> ReportTable | None:
+        if not self.sentence(systems, material):
             return None
         rows: list[list[Cell]] = [
             [system.name, own["summaries"], *map(own.get, COLUMNS)]
             for system in systems
             if (own := self.counts.get(system.pk))
         ]
-        columns = ("System", "Summaries", *COLUMNS.values())
-        return ReportTable("cuts", "Cut at a token limit", columns, rows, NOTE)
+        columns = ("System", "Summaries", *_labels(material).values())
+        note = NOTE.format(noun=material.noun)
+        return ReportTable("cuts", "Cut at a token limit", columns, rows, note)
+
+
+def _labels(material: Material) -> dict[str, str]:
+    return {name: label.format(noun=material.noun.capitalize()) for name, label in COLUMNS.items()}

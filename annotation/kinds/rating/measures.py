@@ -1,19 +1,21 @@
-"""What is known of each system on each chat: people's mean ratings, and metrics' scores."""
+"""What is known of each system on each source: people's mean ratings, and metrics' scores.
+
+In the frames here, a source of any material is called a `chat`.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import fsum
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from django.contrib.humanize.templatetags.humanize import apnumber
 
-from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Campaign
 from annotation.questions import answer_store, equal_texts
-from annotation.questions.types import Question
+from annotation.questions.types import Better, Choice, Criterion, Question, criteria_of
 from annotation.stats.ballots import Ballots, Floats
 from corpora.models import Corpus
 from generation.ml.metrics import catalog
@@ -32,6 +34,28 @@ class Measure:
     grid: pd.DataFrame  # chats by systems, by their ids; NaN where there is no value
     metric: Metric | None = None
     counts_of: Callable[[Metric], Counts] = lambda metric: {}
+    better: Better = "higher"
+    is_share: bool = False  # of the answers, and otherwise a mean
+    criteria: tuple[Criterion, ...] = ()  # those that it is made of; a metric has none
+
+    @property
+    def sign(self) -> int:
+        """Times this, a value is larger for the system that is named first."""
+        return -1 if self.better == "lower" else 1
+
+    @property
+    def is_sum(self) -> bool:
+        return len(self.criteria) > 1
+
+    @property
+    def subject(self) -> str:
+        """What a table's title calls it."""
+        return f"the {apnumber(len(self.criteria))} ratings’ sum" if self.is_sum else self.label
+
+    @property
+    def widest_gap(self) -> float:
+        """The most by which two summaries' ratings can differ."""
+        return 1.0 if self.is_share else float(sum(np.ptp(one.scale) for one in self.criteria))
 
     @property
     def places(self) -> int:
@@ -57,12 +81,23 @@ class Measure:
         return np.array([found[key] for key in keys], dtype=np.float64).reshape(*grid.shape, -1)
 
 
+class Column(NamedTuple):
+    """A number that each answer gives, and that may be averaged."""
+
+    key: str
+    label: str
+    criteria: tuple[Criterion, ...]
+    better: Better
+    is_share: bool
+    option: int | None = None  # of a choice; the number is then 1 where it was chosen
+
+
 @dataclass
 class Ratings:
-    """Counted ratings. A chat goes by its imported id, so that a seed draws alike on any site."""
+    """Counted ratings. A source goes by its imported id, so that a seed draws alike on any site."""
 
     questions: Sequence[Question]
-    given: pd.DataFrame  # `chat`, `candidate`, `member` and a column for each question
+    given: pd.DataFrame  # `chat`, `candidate`, `member` and a number for each criterion
     summaries: pd.DataFrame  # `candidate`, `chat`, `system`, and the candidate that was `shown`
 
     @classmethod
@@ -81,32 +116,45 @@ class Ratings:
         return self.given.groupby("chat")["member"].nunique()
 
     @cached_property
+    def criteria(self) -> tuple[Criterion, ...]:
+        return criteria_of(self.questions)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """The sum comes last, and only if all criteria have one scale and one better end."""
+        found = [column for one in self.criteria for column in _columns(one)]
+        kinds = {(tuple(one.criteria[0].scale), one.better, one.option) for one in found}
+        is_named_sum = any(SUM in (one.key, one.label.casefold()) for one in found)
+        if len(found) > 1 and len(kinds) == 1 and found[0].better != "neither" and not is_named_sum:
+            found.append(Column(SUM, "Sum", self.criteria, found[0].better, is_share=False))
+        return found
+
+    @cached_property
     def by_rater(self) -> pd.DataFrame:
-        """A row for each chat, member and system, with the ratings and their sum."""
-        given = self.given.drop(columns="chat")
+        """A row for each chat, member and system, with a value for each of the `columns`."""
+        voters = self.given[["candidate", "member"]].assign(row=range(len(self.given)))
+        summaries = self.summaries[["candidate", "chat", "system", "shown"]]
         # A repeated text has the ratings of the one that was shown, unless it was rated itself.
         credited = pd.concat(
-            self.summaries.merge(given.rename(columns={"candidate": key}), on=key)
+            summaries.merge(voters.rename(columns={"candidate": key}), on=key)
             for key in ("candidate", "shown")
         ).drop_duplicates(["candidate", "member"])
-        fields = [question.field for question in self.questions]
-        credited[SUM] = credited[fields].sum(axis=1)
-        return credited.groupby(["chat", "member", "system"])[[*fields, SUM]].mean()
+        values = pd.DataFrame({one.key: self._values(one) for one in self.columns})
+        index = pd.MultiIndex.from_frame(credited[["chat", "member", "system"]])
+        return values.iloc[credited["row"]].set_axis(index).groupby(level=[0, 1, 2]).mean()
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """A summary's value is the mean of its ratings. The last measure is their sum."""
-        if self.given.empty:
+        """One for each of the `columns`. A summary's value is the mean over its raters."""
+        if self.given.empty or not self.columns:
             return []
-        labels = {question.field: question.label for question in self.questions} | {SUM: "Sum"}
-        means = self.by_rater.groupby(["chat", "system"]).mean()
-        return [Measure(key, label, means[key].unstack()) for key, label in labels.items()]
+        means = self.by_rater.groupby(level=["chat", "system"]).mean()
+        return [
+            Measure(key, label, means[key].unstack(), better=better, is_share=share, criteria=of)
+            for key, label, of, better, share, _ in self.columns
+        ]
 
-    def widest_gap(self, key: str) -> float:
-        """The most by which two summaries can differ on a question, or on the sum."""
-        return fsum(q.scale[-1] - q.scale[0] for q in self.questions if key in (q.field, SUM))
-
-    def ballots(self, question: Question) -> Ballots:
+    def ballots(self, question: Criterion) -> Ballots:
         return Ballots.of(
             items=self.given["candidate"],
             annotators=self.given["member"],
@@ -115,6 +163,22 @@ class Ratings:
             scale=question.scale,
             level=question.level,
         )
+
+    def _values(self, column: Column) -> Floats:
+        numbers = self.given[[one.field for one in column.criteria]].to_numpy(float).sum(axis=1)
+        return np.asarray(numbers if column.option is None else numbers == column.option, float)
+
+
+def _columns(criterion: Criterion) -> Iterator[Column]:
+    key, label, own = criterion.field, criterion.label, (criterion,)
+    if not isinstance(criterion, Choice):
+        yield Column(key, label, own, criterion.better, criterion.is_yes_or_no)
+        return
+    # Options are not numbers. If they have a better end, more of the option at that end is better.
+    best = {"higher": criterion.scale[-1], "lower": criterion.scale[0]}.get(criterion.better)
+    for number, name in criterion.choices:
+        better: Better = "higher" if number == best else "neither"
+        yield Column(f"{key}:{name}", f"{label} ({name})", own, better, True, number)
 
 
 def of_metrics(corpus: Corpus) -> list[Measure]:
@@ -128,25 +192,34 @@ def of_metrics(corpus: Corpus) -> list[Measure]:
 def of_scores(
     metrics: list[Metric], scores: pd.DataFrame, counts_of: Callable[[Metric], Counts]
 ) -> list[Measure]:
-    """Panch's own first. Metrics of one name that were made in different ways are numbered."""
+    """Panch's own first. Nothing says which end of an imported metric is the better one."""
     usual = list(catalog.LABELS)
     metrics = sorted(
         metrics, key=lambda one: (usual.index(one.name) if one.scoring_id else len(usual), one.pk)
     )
     by_metric = dict(list(scores.groupby("metric")))
-    taken = Counter([*FIELDS, SUM])
     found = []
     for metric in metrics:
         if metric.pk not in by_metric:
             continue
         key = metric.name
         label = catalog.label(key, metric.signature) if metric.scoring_id else key
-        names = {key.casefold(), label.casefold()}
-        taken.update(names)
-        if (count := max(taken[name] for name in names)) > 1:
-            key, label = f"{key}-{count}", f"{label} ({count})"
         grid = by_metric[metric.pk].pivot(index="chat", columns="system", values="value")
-        found.append(Measure(key, label, grid, metric, counts_of))
+        better: Better = "higher" if metric.scoring_id else "neither"
+        found.append(Measure(key, label, grid, metric, counts_of, better))
+    return found
+
+
+def numbered(metrics: Sequence[Measure], reserved: Iterable[str]) -> list[Measure]:
+    """Number each metric whose name an earlier one has, or which is `reserved` for ratings."""
+    taken = Counter({name.casefold() for name in reserved})
+    found = []
+    for one in metrics:
+        names = {one.key.casefold(), one.label.casefold()}
+        taken.update(names)
+        count = max(taken[name] for name in names)
+        renamed = replace(one, key=f"{one.key}-{count}", label=f"{one.label} ({count})")
+        found.append(renamed if count > 1 else one)
     return found
 
 

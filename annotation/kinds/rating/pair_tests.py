@@ -2,96 +2,142 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from annotation.kinds.rating.measures import SUM, Measure
-from annotation.reports.cells import Difference, Probability
+from annotation.kinds.rating.measures import Measure
+from annotation.reports.cells import Difference, Probability, ShareDifference
 from annotation.reports.tables import Cell, Coefficient, ReportTable
 from annotation.stats import paired
 from annotation.stats.ballots import Floats
 from annotation.stats.intervals import Estimate, means
 from annotation.stats.raters import LEVEL, RatedDifference, over_raters
+from corpora.materials import Material
 from generation.models import System
 
 
 @dataclass(frozen=True)
 class Pair:
-    higher: System  # by the mean
-    lower: System
-    gaps: Floats  # one for each chat
+    first: System  # it has the better mean, or the higher where neither end is better
+    second: System
+    gaps: Floats  # the first's value less the second's, for each source
+    sign: int  # that of a gap in favour of the first
 
     @property
     def name(self) -> str:
-        return f"{self.higher.name} − {self.lower.name}"
+        return f"{self.first.name} − {self.second.name}"
+
+    @cached_property
+    def wilcoxon(self) -> paired.Wilcoxon:
+        return paired.wilcoxon(self.gaps)
+
+    @property
+    def favoured(self) -> System | None:
+        """By the ranks of the gaps, which can go against the means."""
+        return {1: self.first, -1: self.second}.get(self.sign * self.wilcoxon.side)
 
 
 def pairs(systems: Sequence[System], measure: Measure) -> Iterator[Pair]:
     """Scores against references in two languages do not compare."""
-    for both in combinations([system for system in systems if system.pk in measure.grid], 2):
+    values = {pk: own.to_numpy() for pk, own in measure.grid.items()}
+    for both in combinations([system for system in systems if system.pk in values], 2):
         # On a tie the names decide who is first, so that a release agrees with the page.
         one, other = sorted(both, key=lambda system: system.name)
-        gaps = (measure.grid[one.pk] - measure.grid[other.pk]).dropna().to_numpy()
+        gaps = values[one.pk] - values[other.pk]
+        gaps, sign = gaps[~np.isnan(gaps)], measure.sign
         if len(gaps) and not (measure.metric and one.writes_hinglish != other.writes_hinglish):
-            is_ahead = round(gaps.mean(), paired.PLACES) >= 0
-            yield Pair(one, other, gaps) if is_ahead else Pair(other, one, -gaps)
+            is_ahead = sign * round(gaps.mean(), paired.PLACES) >= 0
+            yield Pair(one, other, gaps, sign) if is_ahead else Pair(other, one, -gaps, sign)
 
 
-def of_metric(tested: Sequence[Pair], measure: Measure) -> ReportTable:
-    tests = [paired.wilcoxon(pair.gaps) for pair in tested]
-    adjusted = paired.holm([test.p for test in tests])
-    rows: list[list[Cell]] = [
-        [
-            *(pair.name, Difference(_mean(pair.gaps), measure.places), len(pair.gaps)),
-            *_wilcoxon_cells(pair, test),
-            *(Probability(p), "Yes" if p < LEVEL else "No"),
+@dataclass(frozen=True)
+class PairTests:
+    """All pairs on one measure, which are one family for Holm's correction."""
+
+    pairs: Sequence[Pair]
+    measure: Measure
+    # For ratings: a row for each source and rater, and a column for each system.
+    by_rater: pd.DataFrame | None = None
+
+    @cached_property
+    def holm_over_sources(self) -> list[float]:
+        return paired.holm([pair.wilcoxon.p for pair in self.pairs])
+
+    @cached_property
+    def over_raters(self) -> list[RatedDifference]:
+        if (table := self.by_rater) is None:
+            return []
+        sources, raters = (pd.factorize(table.index.get_level_values(at))[0] for at in (0, 1))
+        values, widest = {pk: own.to_numpy() for pk, own in table.items()}, self.measure.widest_gap
+        found = []
+        for pair in self.pairs:
+            gaps = values[pair.first.pk] - values[pair.second.pk]
+            known = ~np.isnan(gaps)
+            found.append(over_raters(gaps[known], sources[known], raters[known], widest=widest))
+        return found
+
+    @cached_property
+    def holm_over_raters(self) -> dict[int, float]:
+        """By the pair's index. One that a single person rated has none."""
+        family = {at: one.p for at, one in enumerate(self.over_raters) if one.p is not None}
+        return dict(zip(family, paired.holm(list(family.values())), strict=True))
+
+    def table(self, material: Material) -> ReportTable:
+        return self._of_metric(material) if self.by_rater is None else self._of_ratings(material)
+
+    def _of_metric(self, material: Material) -> ReportTable:
+        measure = self.measure
+        rows: list[list[Cell]] = [
+            [
+                *(pair.name, Difference(_mean(pair.gaps), measure.places), len(pair.gaps)),
+                *_wilcoxon_cells(pair),
+                *(Probability(p), "Yes" if p < LEVEL else "No"),
+            ]
+            for pair, p in zip(self.pairs, self.holm_over_sources, strict=True)
         ]
-        for pair, test, p in zip(tested, tests, adjusted, strict=True)
-    ]
-    title = f"Paired Wilcoxon tests of {measure.label}"
-    note = (
-        "Two-sided, on each chat’s own score. The test favours the system whose scores rank "
-        "higher, which may not be the one with the higher mean, named first. "
-        f"{_on_holm(len(rows))} Brackets hold 95% intervals, bootstrapped over chats with the "
-        "systems held fixed, and not corrected."
-    )
-    if measure.is_pooled:
-        title += " sentence scores"
-        note += " The table of metrics has corpus scores, which can order two systems differently."
-    columns = ("Systems", "Mean difference", "Chats", "W", "p", "Favours", "Holm’s p")
-    return ReportTable("tests", title, (*columns, "Significant"), rows, note)
+        title = f"Paired Wilcoxon tests of {measure.label}"
+        note = (
+            f"Two-sided, on each {material.noun}’s own score. The test favours the system whose "
+            "scores rank higher, which may not be the one with the higher mean, named first. "
+            f"{_on_holm(len(rows))} Brackets hold 95% intervals, bootstrapped over "
+            f"{material.plural} with the systems held fixed, and not corrected."
+        )
+        if measure.is_pooled:
+            title += " sentence scores"
+            note += (
+                " The table of metrics has corpus scores, which can order two systems differently."
+            )
+        sizes = ("Systems", "Mean difference", material.plural.capitalize())
+        columns = (*sizes, "W", "p", "Favours", "Holm’s p", "Significant")
+        return ReportTable("tests", title, columns, rows, note)
 
-
-def of_ratings(
-    tested: Sequence[Pair], measure: Measure, by_rater: pd.DataFrame, *, widest: float
-) -> ReportTable:
-    """`by_rater` has a row for each chat and rater, and a column for each system."""
-    chats, raters = (pd.factorize(by_rater.index.get_level_values(at))[0] for at in (0, 1))
-    rated = []
-    for pair in tested:
-        gaps = (by_rater[pair.higher.pk] - by_rater[pair.lower.pk]).to_numpy()
-        has_both = ~np.isnan(gaps)
-        rated.append(over_raters(gaps[has_both], chats[has_both], raters[has_both], widest=widest))
-    family = {at: one.p for at, one in enumerate(rated) if one.p is not None}
-    adjusted = dict(zip(family, paired.holm(list(family.values())), strict=True))
-    rows = [
-        _rating_row(pair, own, adjusted.get(at))
-        for at, (pair, own) in enumerate(zip(tested, rated, strict=True))
-    ]
-    note = (
-        "Two-sided. W, p and Favours are Wilcoxon’s test over chats, as in GupShup, which holds "
-        "for these raters only. The p over raters tests the mean difference, and allows for other "
-        f"raters as well as other chats. {_on_holm(len(family), 'the p over raters')} Brackets "
-        "hold that test’s 95% intervals, with only the systems held fixed, and not corrected."
-    )
-    if len(family) < len(rows):
-        note += " One rater gives no such test, since it may be only that person’s taste."
-    subject = "the four ratings’ sum" if measure.key == SUM else measure.label
-    columns = ("Systems", "Mean difference", "Chats", "Raters", "W", "p", "Favours")
-    decided = ("p over raters", "Holm’s p", "Significant")
-    return ReportTable("tests", f"Paired tests of {subject}", (*columns, *decided), rows, note)
+    def _of_ratings(self, material: Material) -> ReportTable:
+        measure, adjusted, sources = self.measure, self.holm_over_raters, material.plural
+        rows = [
+            _rating_row(pair, own, adjusted.get(at), is_share=measure.is_share)
+            for at, (pair, own) in enumerate(zip(self.pairs, self.over_raters, strict=True))
+        ]
+        side = "Ranks higher" if measure.better == "neither" else "Favours"
+        note = (
+            f"Two-sided. W, p and {side} are Wilcoxon’s test over {sources}, as in GupShup, which "
+            "holds for these raters only. The p over raters tests the mean difference, and allows "
+            f"for other raters as well as other {sources}. "
+            f"{_on_holm(len(adjusted), 'the p over raters')} Brackets hold that test’s 95% "
+            "intervals, with only the systems held fixed, and not corrected."
+        )
+        if measure.better == "lower":
+            note += " Lower is better, so the system with the lower mean is named first."
+        if measure.is_share:
+            note += " Differences are in percentage points (pp)."
+        if len(adjusted) < len(rows):
+            note += " One rater gives no such test, since it may be only that person’s taste."
+        columns = ("Systems", "Mean difference", sources.capitalize(), "Raters", "W", "p", side)
+        decided = ("p over raters", "Holm’s p", "Significant")
+        title = f"Paired tests of {measure.subject}"
+        return ReportTable("tests", title, (*columns, *decided), rows, note)
 
 
 def _mean(gaps: Floats) -> Estimate:
@@ -102,21 +148,27 @@ def _mean(gaps: Floats) -> Estimate:
     return Estimate(found.value, min(found.low, 0), max(found.high, 0))
 
 
-def _rating_row(pair: Pair, rated: RatedDifference, adjusted: float | None) -> list[Cell]:
-    test = paired.wilcoxon(pair.gaps)
+def _rating_row(
+    pair: Pair, rated: RatedDifference, adjusted: float | None, *, is_share: bool
+) -> list[Cell]:
     verdict = "Untested" if adjusted is None else "Yes" if adjusted < LEVEL else "No"
-    if verdict == "Yes" and test.side < 0:  # a bare yes would seem to confirm the Favours column
-        verdict = f"Yes, for {pair.higher.name}"
+    if verdict == "Yes" and pair.favoured is pair.second:  # a bare yes would seem to confirm that
+        verdict = f"Yes, for {pair.first.name}"
+    gap = ShareDifference(rated.mean) if is_share else Difference(rated.mean, 2)
     return [
-        *(pair.name, Difference(rated.mean, 2), len(pair.gaps), rated.raters),
-        *_wilcoxon_cells(pair, test),
+        *(pair.name, gap, len(pair.gaps), rated.raters),
+        *_wilcoxon_cells(pair),
         *(Probability(rated.p), Probability(adjusted), verdict),
     ]
 
 
-def _wilcoxon_cells(pair: Pair, test: paired.Wilcoxon) -> list[Cell]:
-    favoured = {1: pair.higher.name, -1: pair.lower.name}.get(test.side)
-    return [Coefficient(test.statistic, 1), Probability(test.p), favoured]
+def _wilcoxon_cells(pair: Pair) -> list[Cell]:
+    test, favoured = pair.wilcoxon, pair.favoured
+    return [
+        Coefficient(test.statistic, 1),
+        Probability(test.p),
+        favoured.name if favoured else None,
+    ]
 
 
 def _on_holm(family: int, corrected: str = "p") -> str:

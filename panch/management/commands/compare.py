@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.kinds.rating.comparison import LEVELS, Comparison
+from annotation.kinds.rating.comparison import Comparison
+from annotation.kinds.rating.correlation_tables import LEVELS
 from annotation.kinds.rating.kind import KIND
 from corpora.errors import Refusal
 from generation.systems import scoring

@@ -9,7 +9,9 @@ from scipy import stats
 
 from annotation.kinds.rating import pair_tests
 from annotation.kinds.rating.measures import Measure
+from annotation.kinds.rating.questions import QUESTIONS
 from corpora.formats.scores import ScoreRecord
+from corpora.materials import Material
 from generation.models import System
 from generation.systems.importing import import_scores
 from tests.support.people import client_of, lead_of
@@ -68,10 +70,10 @@ def test_a_lead_that_raters_share_is_significant_once_there_are_two(panch):
 
 def test_a_significant_mean_names_its_side_where_the_ranks_favour_the_other():
     ratings = pd.DataFrame([(5, 1), (3, 4), (3, 4), (3, 4)] * 200, columns=[1, 2], dtype=float)
-    measure = Measure("fluency", "Fluency", ratings)
+    measure = Measure("fluency", "Fluency", ratings, criteria=QUESTIONS[2:3])
     pairs = list(pair_tests.pairs([System(pk=1, name="a"), System(pk=2, name="b")], measure))
     by_rater = ratings.set_index([ratings.index, ratings.index // 8])
-    row = pair_tests.of_ratings(pairs, measure, by_rater, widest=4).plain()["a − b"]
+    row = pair_tests.PairTests(pairs, measure, by_rater).table(Material.CHAT).plain()["a − b"]
     assert (row["Favours"], row["Significant"]) == ("b", "Yes, for a")
 
 
