@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from annotation import kinds
-from annotation.setup import guidelines
+from annotation.setup import default_guidelines
 
 Span = tuple[int, int]
 WITHHELD = "[withheld]"
@@ -61,5 +61,5 @@ def _could_be_a_name(word: str) -> bool:
 
 @cache
 def _default_guideline_lines() -> frozenset[str]:
-    texts = {guidelines.default(kind.name, one) for kind in kinds.every() for one in kind.materials}
+    texts = {default_guidelines.of_kind(k.name, one) for k in kinds.every() for one in k.materials}
     return frozenset(line for text in texts for line in text.split("\n"))

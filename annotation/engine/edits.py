@@ -100,6 +100,15 @@ def discard(assignment: Assignment, fields: Fields, seen: Seen | None) -> None:
         assignment.save(update_fields=DRAFT_COLUMNS)
 
 
+def close_all(assignment: Assignment) -> None:
+    """Empty a draft whose positions have lost their meaning. The caller holds the task's lock."""
+    _reset(assignment, None)
+    for edit in drafts.open_edits(assignment):
+        _close(edit, State.REPLACED)
+    assignment.has_draft = False
+    assignment.save(update_fields=DRAFT_COLUMNS)
+
+
 def follow_reviewer(assignment: Assignment, fields: Fields, positions: Sequence[int]) -> None:
     """Show what a reviewer has just stored in these fields. Typed values become conflicts."""
     _lock(assignment)

@@ -41,6 +41,8 @@ class Kind(ABC):
     test_campaign_kind = ""  # where those models are scored
     # What a new campaign asks about each candidate. Everything else reads `campaign.questions`.
     default_questions: tuple[Question, ...] = ()
+    # The types that a lead may ask in their place. With none, the kind's questions are fixed.
+    question_types: tuple[type[Question], ...] = ()
     uploads: Sequence[Upload.Holds] = ()  # the files that it takes, besides documents and votes
 
     # Its words on the shared pages.

@@ -49,6 +49,8 @@ class Campaign(models.Model):
     is_simulated = models.BooleanField(default=False)
     # The number of the guidelines in force.
     guideline_version = models.PositiveIntegerField(default=0)
+    # The version at which the questions last changed in more than their wording.
+    questions_version = models.PositiveIntegerField(default=0, db_default=0)
     # Markdown. If there is any, annotators agree to it before their first task.
     consent_text = models.TextField(blank=True, default="")
     # The most tasks that one annotator may answer.
@@ -114,11 +116,16 @@ class Campaign(models.Model):
 
 
 class Guideline(models.Model):
-    """One version of a campaign's guidelines. A change adds a version."""
+    """One version of a campaign's guidelines and questions. A change to either adds a version."""
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="guidelines")
     number = models.PositiveIntegerField()
     text = models.TextField()  # Markdown
+    # Whether Panch wrote the text. Such guidelines follow a change of the questions.
+    is_default = models.BooleanField(default=False, db_default=False)
+    # The campaign's fields of these names, as they were in this version.
+    stored_questions = models.JSONField(default=list, db_default=[])
+    hides_source = models.BooleanField(default=False, db_default=False)
     author = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -126,6 +133,10 @@ class Guideline(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["campaign", "number"], name="one_guideline_per_number")
         ]
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return tuple(map(from_json, self.stored_questions))
 
 
 PSEUDONYM = re.compile(r"annotator-[0-9a-f]{8}")

@@ -10,7 +10,7 @@ from annotation.errors import Conflict
 from annotation.kinds.base import Kind
 from annotation.models import Campaign, Member, Person
 from annotation.questions.types import Question
-from annotation.setup import guidelines
+from annotation.setup import default_guidelines, guidelines
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE
 from corpora.materials import Material
@@ -39,7 +39,7 @@ def create(
     by: Person | None = None,
     creation_key: UUID | None = None,
 ) -> Campaign:
-    """The campaign has its kind's default guidelines, and `by` as its lead."""
+    """The campaign has the default guidelines, and `by` as its lead."""
     rules = kinds.named(kind)
     overlap = rules.default_overlap if overlap is None else overlap
     lease_minutes = rules.default_lease_minutes if lease_minutes is None else lease_minutes
@@ -69,7 +69,7 @@ def create(
         )
     except IntegrityError as error:
         raise Refusal(f"there is already a campaign {slug!r}") from error
-    guidelines.add_version(campaign, guidelines.default(kind, material), by=None)
+    guidelines.add_version(campaign, default_guidelines.of(campaign), by=None, is_default=True)
     if by:
         campaign.members.create(person=by, role=Member.Role.LEAD)
     rules.set_up(campaign)

@@ -32,7 +32,7 @@ def _documents(campaign: Campaign) -> Step:
 
 
 def _guidelines(campaign: Campaign) -> Step:
-    if guidelines.current(campaign).text == guidelines.default(campaign.kind, campaign.material):
+    if guidelines.current(campaign).is_default:
         return Step("Guidelines", "guidelines", "The default ones. Fit them to your texts.", None)
     return Step("Guidelines", "guidelines", f"Version {campaign.guideline_version}.", True)
 

@@ -1,7 +1,7 @@
 """A campaign's guidelines. A change adds a version, and each answer records the one in force."""
 
+import json
 from collections.abc import Iterator
-from importlib.resources import files
 
 from django.db import transaction
 from django.db.models import Count
@@ -10,24 +10,16 @@ from annotation import audit
 from annotation.errors import Conflict
 from annotation.exports.tables import Options, Row, Table
 from annotation.models import Campaign, Guideline, Person, Revision
-from annotation.setup import markup
+from annotation.questions.definitions import definition_of
+from annotation.setup import default_guidelines, markup
 from corpora.errors import Refusal
-from corpora.materials import Material
-
-
-def default(kind: str, material: Material | None = None) -> str:
-    """A kind may have a text for one material, such as guidelines-article.md."""
-    folder = files("annotation") / "kinds" / kind
-    own = folder / f"guidelines-{material}.md"
-    path = own if own.is_file() else folder / "guidelines.md"
-    return path.read_text(encoding="utf-8").strip()
 
 
 def numbered(campaign: Campaign, number: int) -> Guideline:
     """Before version 1 come the kind's default guidelines, which are not stored."""
     stored = campaign.guidelines.select_related("author").filter(number=number).first()
     return stored or Guideline(
-        campaign=campaign, number=0, text=default(campaign.kind, campaign.material)
+        campaign=campaign, number=0, text=default_guidelines.of(campaign), is_default=True
     )
 
 
@@ -43,11 +35,12 @@ def revise(
     text = markup.checked(text)
     if not text:
         raise Refusal("the guidelines cannot be empty")
-    locked = Campaign.objects.select_for_update(no_key=True)
-    campaign.guideline_version = locked.get(pk=campaign.pk).guideline_version
-    if text == current(campaign).text:
+    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    if text == (in_force := current(campaign).text):
         return False
-    if based_on not in (None, campaign.guideline_version):
+    # A version that changed only the questions is no conflict.
+    same = campaign.guidelines.filter(text=in_force).values_list("number", flat=True)
+    if based_on not in (None, campaign.guideline_version, *same):
         raise Conflict(f"version {campaign.guideline_version} was saved while you were editing")
     add_version(campaign, text, by=by)
     detail = f"Version {campaign.guideline_version}"
@@ -55,10 +48,19 @@ def revise(
     return True
 
 
-def add_version(campaign: Campaign, text: str, *, by: Person | None) -> None:
+def add_version(
+    campaign: Campaign, text: str, *, by: Person | None, is_default: bool = False
+) -> None:
     campaign.guideline_version += 1
     campaign.save(update_fields=["guideline_version"])
-    campaign.guidelines.create(number=campaign.guideline_version, text=text, author=by)
+    campaign.guidelines.create(
+        number=campaign.guideline_version,
+        text=text,
+        is_default=is_default,
+        stored_questions=campaign.stored_questions,
+        hides_source=campaign.hides_source,
+        author=by,
+    )
 
 
 def history(campaign: Campaign) -> list[tuple[Guideline, int]]:
@@ -71,12 +73,15 @@ def history(campaign: Campaign) -> list[tuple[Guideline, int]]:
 
 def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     for version, answers in reversed(history(campaign)):
-        yield {
+        row: Row = {
             "version": version.number,
             "created_at": version.created_at.isoformat(timespec="seconds"),
             "answers": answers,
             "text": version.text,
         }
+        asked = json.dumps(list(map(definition_of, version.questions)), ensure_ascii=False)
+        yield {**row, "questions": asked} if campaign.questions else row
 
 
 TABLE = Table({"version": int, "created_at": str, "answers": int, "text": str}, _rows)
+WITH_QUESTIONS = Table({**TABLE.columns, "questions": str}, _rows)

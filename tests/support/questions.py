@@ -10,6 +10,14 @@ EVERY_TYPE = (
     Spans("errors", "Errors", "Mark what is wrong.", labels=("invented", "distorted")),
     Comment("why", "Why", "Anything else?", required=False),
 )
+FILE = """\
+questions:
+  - {key: faithful, type: yes-no, text: "Does the source support all of it?"}
+  - {key: brevity, type: scale, text: "How concise is it?", from: 1, to: 7, labels: {1: Wordy, 7: Tight}}
+  - {key: tone, type: choice, text: "What is its tone?", options: [neutral, promotional]}
+  - {key: errors, type: spans, text: "Mark what is wrong.", labels: [invented, distorted]}
+  - {key: why, type: comment, text: "Anything else?", required: false}
+"""  # noqa: E501
 
 
 def answer(**changed):

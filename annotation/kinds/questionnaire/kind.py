@@ -40,7 +40,7 @@ class QuestionnaireKind(Kind):
             "verdicts": verdicts_table(campaign.questions, with_systems=self.compares_systems),
             **self.own_tables(campaign),
             "documents": documents.CHATS if campaign.material.is_chat else texts,
-            "guidelines": guidelines.TABLE,
+            "guidelines": guidelines.WITH_QUESTIONS,
         }
 
     def own_tables(self, campaign: Campaign) -> dict[str, Table]:

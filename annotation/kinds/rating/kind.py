@@ -6,7 +6,7 @@ from annotation.kinds.base import Step
 from annotation.kinds.questionnaire.kind import QuestionnaireKind
 from annotation.kinds.rating import exports, imports, questions, setup
 from annotation.models import Campaign, RatingSetup, Upload
-from annotation.questions.types import Question
+from annotation.questions.types import Choice, Comment, Question, Scale, Several, Spans, YesNo
 from corpora.materials import Material
 from generation.models import Candidate
 from generation.signals import systems_changed
@@ -20,6 +20,7 @@ class RatingKind(QuestionnaireKind):
     default_lease_minutes = 20
     uploads = (Upload.Holds.SUMMARIES, Upload.Holds.SCORES)
     default_questions = questions.QUESTIONS
+    question_types = (YesNo, Scale, Choice, Several, Spans, Comment)
     compares_systems = True
     sets_title = "Rated {plural}"
 

@@ -8,11 +8,13 @@ from annotation import kinds
 from annotation.accounts import consent
 from annotation.models import Campaign
 from annotation.monitoring import progress
-from annotation.setup import campaigns, lifecycle, markup
+from annotation.questions import definition_files
+from annotation.questions.definitions import Definitions
+from annotation.setup import campaigns, lifecycle, markup, questions
 from annotation.stats import splits
 from annotation.training import held_out, splitting
 from corpora.errors import Refusal
-from panch.management import kind_flags, lookups
+from panch.management import kind_flags, lookups, question_flag
 from panch.management.arguments import whole_number
 from panch.management.base import DatabaseCommand, add_action
 
@@ -50,15 +52,24 @@ class Command(DatabaseCommand):
         create.add_argument(
             "--run", type=int, help="judge only this run (default: each document's newest)"
         )
+        question_flag.add_to(create)
         kind_flags.add_to(create)
         change = add_action(
             actions,
             "set",
-            "Change the settings of a campaign's kind.",
+            "Change a campaign's questions, or the settings of its kind.",
             "panch campaign set chats --twice 0.1",
         )
         change.add_argument("slug", metavar="SLUG")
+        question_flag.add_to(change)
         kind_flags.add_to(change)
+        asked = add_action(
+            actions,
+            "questions",
+            "Print a campaign's questions, as YAML that --questions takes.",
+            "panch campaign questions pilot > questions.yaml",
+        )
+        asked.add_argument("slug", metavar="SLUG")
         add_action(actions, "list", "Show each campaign's progress.", "panch campaign list")
         overlap = add_action(
             actions, "overlap", "Change the people per task.", "panch campaign overlap pilot 7"
@@ -97,7 +108,9 @@ class Command(DatabaseCommand):
         if action == "create":
             self.create(**options)
         elif action == "set":
-            kind_flags.apply(lookups.campaign(options["slug"]), options)
+            self.set(lookups.campaign(options["slug"]), options)
+        elif action == "questions":
+            self.print_questions(lookups.campaign(options["slug"]))
         elif action == "overlap":
             campaigns.set_overlap(lookups.campaign(options["slug"]), options["overlap"])
             self.show(lookups.campaign(options["slug"]))
@@ -113,10 +126,16 @@ class Command(DatabaseCommand):
                 self.show(campaign)
 
     def create(self, *, slug: str, corpus: str, run: int | None, **options: Any) -> None:
+        texts, asked = lookups.corpus(corpus), Definitions(())
+        if options["questions"] is not None:
+            kind = kinds.named(options["kind"])
+            asked = question_flag.read(options["questions"], kind, texts.material())
         with transaction.atomic():
             campaign = campaigns.create(
                 slug,
-                corpus=lookups.corpus(corpus),
+                corpus=texts,
+                questions=asked.questions,
+                hides_source=asked.hides_source,
                 run=None if run is None else lookups.run(run),
                 state=Campaign.State.UNLAUNCHED if options["draft"] else Campaign.State.OPEN,
                 **{name: options[name] for name in ("kind", "title", "overlap", "lease_minutes")},
@@ -125,6 +144,20 @@ class Command(DatabaseCommand):
         for step in kind_flags.next_steps(campaign):
             self.tell(step)
         self.tell(f"Add people with: panch member add NAME... --campaign {slug}")
+
+    def set(self, campaign: Campaign, options: dict[str, Any]) -> None:
+        with transaction.atomic():
+            kind_flags.apply(campaign, options)
+            if options["questions"] is not None:
+                new = question_flag.read(
+                    options["questions"], kinds.of(campaign), campaign.material
+                )
+                self.tell(questions.replace(campaign, new).message)
+
+    def print_questions(self, campaign: Campaign) -> None:
+        if not campaign.questions:
+            raise Refusal(f"a {campaign.kind} campaign asks no questions")
+        self.stdout.write(definition_files.as_yaml(questions.of(campaign)))
 
     def test_split(self, campaign: Campaign, shares: str | None, seed: int | None) -> None:
         split = splitting.of(campaign)

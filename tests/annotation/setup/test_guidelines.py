@@ -39,7 +39,7 @@ def test_annotators_see_the_version_in_force_and_answers_are_counted_under_their
 
 
 def test_only_a_change_makes_a_version(campaign, lead):
-    as_a_browser_sends_it = guidelines.default("admissibility").replace("\n", "\r\n")
+    as_a_browser_sends_it = guidelines.current(Campaign.objects.get()).text.replace("\n", "\r\n")
     lead.post(PAGE, {"text": as_a_browser_sends_it, "based_on": 1})
     preview = lead.post(PAGE, {"text": "*New*"}, headers={"HX-Request": "true"})
     assert "<em>New</em>" in preview.text

@@ -1,0 +1,154 @@
+"""Change a campaign's questions. Once they are answered, only their wording can change.
+
+Each change adds a version of the guidelines, so an answer's `guideline_version` tells its wording.
+"""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation import audit, kinds
+from annotation.engine import edits, seats
+from annotation.errors import Conflict
+from annotation.kinds.base import Kind
+from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Ruling, Task
+from annotation.questions import changes, definition_files, definitions
+from annotation.questions.definitions import BadDefinition, Definitions
+from annotation.setup import default_guidelines, guidelines
+from corpora.errors import Refusal
+
+CLOSED = "the questions of a closed campaign stay as they are; reopen it first"
+
+
+class ChangedMeanwhile(Conflict):
+    """Someone else changed the questions since the version that was edited."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    is_new: bool
+    message: str
+
+
+def of(campaign: Campaign) -> Definitions:
+    return Definitions(campaign.questions, campaign.hides_source)
+
+
+def read(kind: Kind, data: object) -> Definitions:
+    return allowed(kind, definitions.read(data))
+
+
+def read_file(kind: Kind, name: str, data: bytes) -> Definitions:
+    try:
+        return allowed(kind, definition_files.read(name, data))
+    except Refusal as refusal:
+        raise Refusal(f"{name}: {refusal}") from refusal
+
+
+def allowed(kind: Kind, given: Definitions) -> Definitions:
+    if not kind.question_types:
+        others = " or ".join(one.name for one in kinds.every() if one.question_types)
+        raise Refusal(f"{kind.name} campaigns take no questions of your own; {others} ones do")
+    for number, question in enumerate(given.questions, start=1):
+        if type(question) not in kind.question_types:
+            home = next(one for one in kinds.every() if type(question) in one.question_types)
+            cause = (
+                f"a {kind.name} campaign cannot ask a {definitions.type_name(type(question))} "
+                f"question. For that, create a campaign of the kind {home.name}, in which "
+                f"{home.description}."
+            )
+            raise BadDefinition(cause, "type", number, question.field)
+    return given
+
+
+def fixed_by(campaign: Campaign) -> str:
+    """What rests on the questions as they are, if anything does."""
+    if _assignments(campaign).filter(state=Assignment.State.SUBMITTED).exists():
+        return "they have been answered"
+    if Ruling.objects.filter(adjudication__task__campaign=campaign).exists():
+        return "a lead has ruled on them"
+    if campaign.tasks.filter(gold_use__in=Task.GoldUse).exists():
+        return "they have gold answers (return the gold to the results to free them)"
+    return ""
+
+
+def tasks_begun(campaign: Campaign) -> int:
+    """How many tasks people hold, or left with a draft."""
+    own = _assignments(campaign)
+    return (own.filter(state=Assignment.State.LEASED) | own.filter(has_draft=True)).count()
+
+
+def check(campaign: Campaign, new: Definitions) -> None:
+    """Refuse a change that the campaign cannot take any more."""
+    if new == of(campaign):
+        return
+    if campaign.is_over:
+        raise Conflict(CLOSED)
+    if (change := changes.beyond_wording(of(campaign), new)) and (cause := fixed_by(campaign)):
+        raise Conflict(
+            f"only the questions’ texts, labels and names of points can change, since {cause}, "
+            f"but {change}"
+        )
+
+
+@transaction.atomic
+def replace(
+    campaign: Campaign, new: Definitions, *, by: Person | None = None, based_on: int | None = None
+) -> Outcome:
+    """`based_on` is the version of the guidelines whose questions were edited."""
+    allowed(kinds.of(campaign), new)
+    # Whatever stores an answer, a draft, gold or a ruling holds its task's lock.
+    campaign.corpus.lock()
+    seats.lock_all_tasks(campaign)
+    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    if new == (old := of(campaign)):
+        return Outcome(False, f"Nothing differs from version {campaign.guideline_version}.")
+    if based_on not in (None, campaign.guideline_version) and at(campaign, based_on) != old:
+        raise ChangedMeanwhile("someone else changed the questions while you were editing")
+    check(campaign, new)
+
+    before = guidelines.current(campaign)
+    is_default = before.is_default
+    # In mid-study, a rewording must not replace a kind's full guidelines by derived ones.
+    follows = is_default and (default_guidelines.are_derived(campaign) or not fixed_by(campaign))
+    campaign.stored_questions = [question.to_json() for question in new.questions]
+    campaign.hides_source = new.hides_source
+    text = default_guidelines.of(campaign) if follows else before.text
+    guidelines.add_version(campaign, text, by=by, is_default=is_default)
+    said = [f"The questions are saved as version {campaign.guideline_version}."]
+    if text != before.text:
+        said.append("The default guidelines now describe them.")
+    if is_rewording := not changes.beyond_wording(old, new):
+        keys = [one.field for one in new.questions if one not in old.questions]
+    else:
+        keys = [one.field for one in new.questions]
+        said += _start_afresh(campaign, has_own_guidelines=not is_default)
+    campaign.save(update_fields=["stored_questions", "hides_source", "questions_version"])
+    action = "Reworded the questions" if is_rewording else "Changed the questions"
+    detail = f"Version {campaign.guideline_version}: {', '.join(keys)}"
+    audit.record(action, by=by, campaign=campaign, detail=detail)
+    return Outcome(True, " ".join(said))
+
+
+def at(campaign: Campaign, version: int | None) -> Definitions | None:
+    found = campaign.guidelines.filter(number=version).first()
+    return found and Definitions(found.questions, found.hides_source)
+
+
+def _start_afresh(campaign: Campaign, *, has_own_guidelines: bool) -> list[str]:
+    """Clear what was entered for the old questions, and say what the lead should know."""
+    campaign.questions_version = campaign.guideline_version
+    said = ["Check that your guidelines still fit them."] if has_own_guidelines else []
+    if begun := tasks_begun(campaign):
+        said.append(f"Tasks that people had begun, and now start again: {begun:,}.")
+    for assignment in _assignments(campaign).filter(draft_version__gt=0):
+        edits.close_all(assignment)
+    # These remain from gold that was returned to the results.
+    for model in (GoldAnswer, GoldReason):
+        model.objects.filter(task__campaign=campaign).delete()
+    return said
+
+
+def _assignments(campaign: Campaign) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(member__campaign=campaign)
