@@ -29,6 +29,7 @@ from annotation.views import (
     settings,
     site_people,
     site_status,
+    spans,
     trainings,
     work,
 )
@@ -37,6 +38,7 @@ MODULES = (
     *(home, own_account, site_people, erasure, site_status, trainings, log, new_campaign),
     *(overview, documents, generation, imports, guidelines, gold, settings, lifecycle, preview),
     *(people, prolific, prolific_list, consent, work, annotators, sets, disputes, export, releases),
+    spans,
 )
 ROUTES = [
     *(module.routes for module in MODULES),

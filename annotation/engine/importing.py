@@ -20,7 +20,7 @@ from corpora.errors import Refusal
 MAX_VOTERS = 1000
 BATCH = 2000
 
-Values = dict[int, tuple[int, ...]]  # by candidate, in the order of the kind's questions
+Values = dict[int, tuple[Any, ...]]  # by candidate, in the order of the campaign's questions
 
 
 @dataclass(frozen=True)

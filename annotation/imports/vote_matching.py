@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from annotation.engine.importing import OutsideAnswer
-from annotation.imports import metadata
+from annotation.imports import answer_cells, metadata
 from annotation.models import Campaign, Member
 from annotation.questions import equal_texts
-from annotation.questions.types import Question
-from corpora.formats.labels import number, yes_or_no
+from annotation.questions.types import Comment, Question, Spans
 from corpora.formats.rows import FileError, Problem, RowError, plain_heading
 from corpora.formats.votes import VoteRecord
 from generation.models import Candidate
@@ -96,7 +95,7 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
     catalogue, questions = Catalogue(campaign), campaign.questions
     criteria = list(dict.fromkeys(name for record in records for name in record.labels))
     columns = _columns(questions, criteria)
-    unread = [name for name in criteria if name not in columns.values()]
+    unread = [name for name in criteria if name not in columns]
     matched = Matched(unread, catalogue.documents)
     gathered: dict[tuple[str, int], OutsideAnswer] = {}
     refused: defaultdict[tuple[str, int], set[Target]] = defaultdict(set)
@@ -105,7 +104,12 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
             target = catalogue.find(record)
             voter = _voter(record)
             refused[voter, target.task].add(target)
-            values = tuple(_value(record, q, columns[q.field]) for q in questions)
+            values = tuple(
+                answer_cells.answer(
+                    q, record.labels.get(name, ""), column=name, summary=target.text
+                )
+                for q, name in zip(questions, columns, strict=True)
+            )
             refused[voter, target.task].remove(target)
         except RowError as error:
             matched.problems.append(Problem(record.place, str(error)))
@@ -139,39 +143,39 @@ def _cover_repeats(catalogue: Catalogue, answer: OutsideAnswer) -> None:
             answer.values[first] = answer.values.pop(pk)
 
 
-def _columns(questions: Sequence[Question], criteria: Sequence[str]) -> dict[str, str]:
-    """A question goes by its name in the exports, or by its label on the pages."""
+def headings_of(question: Question) -> tuple[str, str]:
+    return plain_heading(question.field), plain_heading(question.label)
+
+
+def _columns(questions: Sequence[Question], criteria: Sequence[str]) -> list[str]:
+    """Each question's column. It goes by its name in the exports, or by its label on the pages."""
     found = {}
     for question in questions:
-        headings = (question.field, plain_heading(question.label))
-        names = [one for one in criteria if plain_heading(one) in headings]
+        names = [one for one in criteria if plain_heading(one) in headings_of(question)]
         if len(names) > 1:
             raise FileError(f"{names[0]!r} and {names[1]!r} are the same question; keep one name")
         if names:
             found[question.field] = names[0]
+        elif isinstance(question, Comment) and not question.required:
+            found[question.field] = question.field
     fields = [question.field for question in questions]
-    if missing := [name for name in fields if name not in found]:
+    missing = [name for name in fields if name not in found]
+    if missing and all(isinstance(one, Spans) for one in questions if one.field in missing):
+        raise FileError(
+            f"it has no spans for {' or '.join(missing)}; give them in a column of that name, "
+            'as [{"start": 0, "end": 5, "label": "…"}] or [], as the votes-with-spans export does'
+        )
+    if missing:
         raise FileError(
             f"it has no votes on {' or '.join(missing)}, and has "
             f"{', '.join(f'{name!r:.40}' for name in criteria)} "
             f"(name its questions {', '.join(fields)}; or give --column HEADING={missing[0]}). "
             "`panch agreement` reads votes on any questions"
         )
-    return found
+    return list(found.values())
 
 
 def _voter(record: VoteRecord) -> str:
     if len(record.annotator) > MAX_NAME_LENGTH or not record.annotator.isprintable():
         raise RowError(f"an annotator's name takes up to {MAX_NAME_LENGTH} printable characters")
     return record.annotator
-
-
-def _value(record: VoteRecord, question: Question, column: str) -> int:
-    if (label := record.labels.get(column)) is None:
-        raise RowError(f"there is no vote on {column}")
-    value = yes_or_no(label) if question.is_yes_or_no else number(label)
-    if value is None or value not in question.scale:
-        allowed = f"a whole number from {question.scale[0]} to {question.scale[-1]}"
-        allowed = "yes or no" if question.is_yes_or_no else allowed
-        raise RowError(f"the vote on {column} is {label!r:.40}, not {allowed}")
-    return question.value_type(value)

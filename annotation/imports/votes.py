@@ -1,13 +1,13 @@
 """Votes that were collected elsewhere, into a campaign."""
 
-from collections import defaultdict
 from collections.abc import Sequence, Sized
+from functools import partial
 
 from annotation import audit
 from annotation.accounts.erasure.fingerprints import Fingerprints
 from annotation.engine import importing
 from annotation.imports.running import Importer, Outcome
-from annotation.imports.vote_matching import Matched, match
+from annotation.imports.vote_matching import Matched, headings_of, match
 from annotation.models import Assignment, Campaign, Person
 from annotation.questions import answer_store
 from corpora.errors import Refusal
@@ -33,7 +33,7 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
             one.annotator: one.email for one in records if one.annotator in named and one.email
         }
         twice = importing.rename_emails_to_ids(campaign, emails)
-        plan = importing.plan(campaign, matched.answers, _stored(campaign))
+        plan = importing.plan(campaign, matched.answers, answer_store.by_person_and_task(campaign))
         warnings = _warnings(campaign, matched, plan) + [
             f"the voters {name!r} and {emails[name]!r} are one person; exclude the second"
             for name in twice
@@ -51,24 +51,15 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
         summary = f"Judged sets: {fates}. New voters: {len(voters):,}{listed}."
         return Outcome(summary, bool(fates), matched.problems + _conflicts(matched, plan), warnings)
 
-    return Importer(_read, store)
+    return Importer(partial(_read, campaign), store)
 
 
-def _read(file: InputFile) -> tuple[list[VoteRecord], list[Problem]]:
-    read = read_votes(file)
+def _read(campaign: Campaign, file: InputFile) -> tuple[list[VoteRecord], list[Problem]]:
+    asked = frozenset(name for question in campaign.questions for name in headings_of(question))
+    read = read_votes(file, asked=asked)
     # Here, unlike in `panch agreement`, an id with several systems is what a file should have.
     file.warnings.discard(SEVERAL_SYSTEMS)
     return read
-
-
-def _stored(campaign: Campaign) -> dict[tuple[int, int], importing.Values]:
-    """The latest answers, by member and task."""
-    fields = [question.field for question in campaign.questions]
-    rows = answer_store.table(campaign)[["member", "task", "candidate", *fields]]
-    stored: defaultdict[tuple[int, int], importing.Values] = defaultdict(dict)
-    for member, task, candidate, *values in rows.to_numpy().tolist():
-        stored[member, task][candidate] = tuple(values)
-    return dict(stored)
 
 
 def _store(campaign: Campaign, plan: importing.Plan) -> None:

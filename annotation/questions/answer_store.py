@@ -1,17 +1,17 @@
 """Write and read the answers to a campaign's questions. Nothing else touches their table."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any
 
 import pandas as pd
-from django.db.models import F, TextField
+from django.db.models import F, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.models import Answer, Assignment, Campaign
-from annotation.questions.types import Question, criteria_of, numbers_of
+from annotation.questions.types import Comment, Question, criteria_of, numbers_of
 
 ROWS_PER_INSERT = 2000
 
@@ -48,6 +48,31 @@ def latest(assignment: Assignment) -> dict[int, Values]:
         revision__number=assignment.revision_number,
     )
     return {candidate: values for _, candidate, values in rows}
+
+
+def by_person_and_task(campaign: Campaign) -> dict[tuple[int, int], dict[int, tuple[Any, ...]]]:
+    """The latest answers by member and task, and then by candidate, in the questions' order."""
+    submitted = Assignment.objects.filter(
+        member__campaign=campaign, state=Assignment.State.SUBMITTED
+    )
+    standing = submitted.filter(revisions__number=F("revision_number"))
+    owners = {pk: key for pk, *key in standing.values_list("revisions", "member", "task")}
+    found: dict[tuple[int, int], dict[int, tuple[Any, ...]]] = {}
+    for revision, pk, values in read(campaign.questions, revision__assignment__in=submitted):
+        if key := owners.get(revision):
+            found.setdefault((key[0], key[1]), {})[pk] = tuple(values.values())
+    return found
+
+
+def with_comments_changed(
+    campaign: Campaign, change: Callable[[str], str]
+) -> Iterator[tuple[QuerySet[Answer], dict[str, Any]]]:
+    """For an erasure: each row that `change` would alter, in any revision, and its update."""
+    fields = [one.field for one in campaign.questions if isinstance(one, Comment)]
+    answers = Answer.objects.filter(revision__assignment__member__campaign=campaign)
+    for pk, values in answers.values_list("pk", "values") if fields else ():
+        if (changed := values | {field: change(values[field]) for field in fields}) != values:
+            yield Answer.objects.filter(pk=pk), {"values": changed}
 
 
 def table(campaign: Campaign, **filters: Any) -> pd.DataFrame:

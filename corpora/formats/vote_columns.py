@@ -103,21 +103,22 @@ def names_ratings(heading: str) -> bool:
     return any(word.casefold().removesuffix("s") in RATING_WORDS for word in words)
 
 
-def other_columns(rows: Sequence[Row]) -> list[str]:
+def other_columns(rows: Sequence[Row], asked: frozenset[str] = frozenset()) -> list[str]:
     """The headings that name no field, without those that are plainly not votes."""
     names = dict.fromkeys(name for row in rows for name in row.cells)
     others = [name.removeprefix(OTHER) for name in names if name.startswith(OTHER)]
+    plain = {name: plain_heading(name) for name in others}
     for questions in OWN_QUESTIONS:
-        own = [name for name in others if plain_heading(name) in questions]
-        if "same_as" in names and len(own) == len(questions):
-            return own
-    return [name for name in others if not NEVER_VOTES.fullmatch(plain_heading(name))]
+        if "same_as" in names and sum(one in questions for one in plain.values()) == len(questions):
+            return [name for name in others if plain[name] in questions | asked]
+    return [
+        name for name in others if plain[name] in asked or not NEVER_VOTES.fullmatch(plain[name])
+    ]
 
 
 def criteria_among(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
     """The columns that hold votes, rather than free text or facts about the item or annotator."""
-    is_own_export = {"same_as", OTHER + "shown_position"} <= rows[0].cells.keys()
-    if is_own_export or set(map(plain_heading, names)) in OWN_QUESTIONS:
+    if set(map(plain_heading, names)) in OWN_QUESTIONS:
         return list(names)
     cells = {name: [_short(row.cells.get(OTHER + name)) for row in rows] for name in names}
     labels = {name: set(column) - {""} for name, column in cells.items()}
@@ -126,6 +127,9 @@ def criteria_among(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
         for name, seen in labels.items()
         if 0 < len(seen) <= MAX_LABELS and sum(map(len, seen)) <= MAX_MEAN_LENGTH * len(seen)
     ]
+    if {"same_as", OTHER + "shown_position"} <= rows[0].cells.keys():
+        # Panch's own export. Only a comment is implausible there, or mostly left empty.
+        return [name for name in plausible if 2 * cells[name].count("") < len(rows)]
     owners = [[_short(row.cells.get(key)) for row in rows] for key in ("item", "annotator")]
     varying = [
         name

@@ -1,5 +1,6 @@
 """Votes collected anywhere: one row for each label, or one column for each criterion."""
 
+import json
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -51,18 +52,22 @@ def read_votes(
     layout: Layout | None = None,
     *,
     check_label: Callable[[str, str], object] = lambda criterion, label: None,
+    asked: frozenset[str] = frozenset(),
 ) -> tuple[list[VoteRecord], list[Problem]]:
-    """`check_label` gets each criterion and label. It may raise RowError to skip the row."""
+    """`check_label` gets each criterion and label. It may raise RowError to skip the row.
+
+    `asked` are the plain headings of known questions, which are read whatever they hold.
+    """
     layout = layout or Layout()
     rows, problems = file.table(layout.columns())
-    criteria = list(layout.criteria) or _criteria(file, rows)
+    criteria = list(layout.criteria) or _criteria(file, rows, asked)
     has_criterion = any("criterion" in row.cells for row in rows)
     records, blanks = [], 0
     spellings: dict[object, str] = {}
     for row in rows:
         try:
             labels = _labels(row, criteria, has_criterion)
-            blanks += (len(criteria) or 1) - len(labels)
+            blanks += 0 if asked and labels else (len(criteria) or 1) - len(labels)
             if has_criterion:  # Fluency and fluency are one question, under its first spelling
                 labels = _renamed(file, labels)
                 labels = {spellings.setdefault(plain(c), c): label for c, label in labels.items()}
@@ -87,11 +92,13 @@ def read_votes(
     return merged, in_file_order(problems + repeats)
 
 
-def _criteria(file: InputFile, rows: Sequence[Row]) -> list[str]:
+def _criteria(file: InputFile, rows: Sequence[Row], asked: frozenset[str]) -> list[str]:
     """The columns that are criteria; none if there is a label column."""
-    others = other_columns(rows)
+    others = other_columns(rows, asked)
     is_long = not rows or any("label" in row.cells for row in rows)
-    criteria = [] if is_long else criteria_among(others, rows)
+    known = [name for name in others if plain_heading(name) in asked]
+    found = [] if is_long else [*known, *criteria_among(others, rows)]
+    criteria = [name for name in others if name in found]
     if not is_long and not criteria:
         raise FileError(
             "no label column (name it label, vote, rating or answer), "
@@ -140,6 +147,8 @@ def _cell(row: Row, name: str) -> str:
         return ""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, list) and (name == "label" or name.startswith(OTHER)):
+        value = json.dumps(value, ensure_ascii=False, default=str)  # as a CSV file would hold it
     # Source and text only identify what was judged, so mojibake there does not void the vote.
     return clean_text(value, name.removeprefix(OTHER), may_be_garbled=name in ("source", "text"))
 

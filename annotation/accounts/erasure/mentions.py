@@ -1,6 +1,6 @@
 """Find and redact a person's name in the titles, guidelines, notes and logs of others."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -12,6 +12,7 @@ from annotation.models import (
     AuditEntry,
     Campaign,
     Comment,
+    Edit,
     Flag,
     GoldReason,
     Guideline,
@@ -22,6 +23,7 @@ from annotation.models import (
     Split,
     TrainedModel,
 )
+from annotation.questions import answer_store
 from annotation.releases.making import DELETED
 from generation.models import Metric, Run, System
 from generation.models.systems import MAX_NAME_LENGTH
@@ -90,6 +92,8 @@ def _rewritten(person: Person, names: set[str]) -> Iterator[tuple[QuerySet[Any],
         for pk, text in rows.exclude(**{field: ""}).values_list("pk", field).distinct():
             if (new := cleaned(text)) != text:
                 yield rows.model.objects.filter(pk=pk), {field: new[:longest]}
+    for campaign in campaigns:
+        yield from _in_comments(campaign, cleaned)
     for model in (System, Metric):
         after_files = model.objects.filter(
             corpus__campaigns__in=campaigns, is_named_after_file=True
@@ -100,6 +104,22 @@ def _rewritten(person: Person, names: set[str]) -> Iterator[tuple[QuerySet[Any],
     for pk, notes in Release.objects.filter(campaign__in=campaigns).values_list("pk", "notes"):
         if (kept := list(map(cleaned, notes))) != notes:
             yield Release.objects.filter(pk=pk), {"notes": kept}
+
+
+def _in_comments(
+    campaign: Campaign, cleaned: Callable[[str], str]
+) -> Iterator[tuple[QuerySet[Any], dict[str, Any]]]:
+    """Answers that are text, and the drafts in which they were typed."""
+    if all(question.criteria for question in campaign.questions):
+        return
+    yield from answer_store.with_comments_changed(campaign, cleaned)
+    criteria = campaign.criteria
+    for pk, value in Edit.objects.filter(assignment__member__campaign=campaign).values_list(
+        "pk", "value"
+    ):
+        is_typed = isinstance(value, str) and not any(one.allows(value) for one in criteria)
+        if is_typed and (new := cleaned(value)) != value:
+            yield Edit.objects.filter(pk=pk), {"value": new}
 
 
 def _texts(campaigns: QuerySet[Campaign]) -> Iterator[tuple[QuerySet[Any], str]]:

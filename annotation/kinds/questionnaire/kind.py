@@ -7,7 +7,7 @@ from typing import Any
 
 from annotation.engine import sources
 from annotation.engine.gold_scheduling import GoldScore
-from annotation.exports import documents
+from annotation.exports import documents, spans
 from annotation.exports.tables import Table
 from annotation.exports.votes import verdicts_table, votes_table
 from annotation.kinds.base import Kind
@@ -38,10 +38,17 @@ class QuestionnaireKind(Kind):
         return {
             "votes": votes_table(campaign.questions, with_systems=self.compares_systems),
             "verdicts": verdicts_table(campaign.questions, with_systems=self.compares_systems),
+            **self._span_tables(campaign),
             **self.own_tables(campaign),
             "documents": documents.CHATS if campaign.material.is_chat else texts,
             "guidelines": guidelines.WITH_QUESTIONS,
         }
+
+    def _span_tables(self, campaign: Campaign) -> dict[str, Table]:
+        if not any(isinstance(question, Spans) for question in campaign.questions):
+            return {}
+        whole = votes_table(campaign.questions, with_systems=self.compares_systems, with_spans=True)
+        return {"spans": spans.TABLE, "votes-with-spans": whole}
 
     def own_tables(self, campaign: Campaign) -> dict[str, Table]:
         """The preset's further tables. One called `verdicts` replaces the shared one."""

@@ -64,6 +64,7 @@ CAMPAIGN = {
     "export/<slug:name>.<slug:format>": Rule(LEAD, "table"),
     "sets/": Rule(LEAD, only=WITH_QUESTIONS),
     "sets/<int:pk>/": Rule(LEAD, "task", WITH_QUESTIONS),
+    "spans/": Rule(LEAD, only=WITH_QUESTIONS),
     "disputes/": Rule(LEAD, only=WITH_QUESTIONS),
     "disputes/<int:pk>/": Rule(LEAD, "task", WITH_QUESTIONS),
     "gold/": Rule(LEAD, only=WITH_QUESTIONS),
