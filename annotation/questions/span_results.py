@@ -97,7 +97,7 @@ class SpanResults:
             [name, Coefficient(one.alpha), Coefficient(one.f1), counts.get(name, 0)]
             for name, one in found.items()
         ]
-        note = f"Over the words of the {size:,} summaries that two or more people marked up. {INTERVALS}"
+        note = f"Over the words of {size:,} summaries with two or more answers. {INTERVALS}"
         title = self._title(f"{self.question.label}, agreement between annotators")
         columns = ("Label", "Krippendorff’s α", "Pairwise F1", "Spans")
         return ReportTable(f"span-agreement-{self.question.field}", title, columns, rows, note)

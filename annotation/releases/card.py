@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from annotation.questions.types import Question, from_json
 from annotation.releases.choices import LICENSES
 from annotation.releases.folder import FACTS, STATISTICS, SUMS, Facts, Folder, table_path
 from annotation.releases.publication import publication_of
@@ -118,6 +119,9 @@ def _collection(facts: Facts) -> Iterator[str]:
     publication = publication_of(facts["kind"])
     yield "## How it was collected"
     yield _listed({**publication.card_facts(facts), **facts["quality_control"]})
+    if questions := facts.get("questions"):
+        yield "### Questions"
+        yield "\n".join(_question(from_json(one)) for one in questions)
     yield "### Guidelines"
     yield "\n".join(
         f"- [Version {one['version']}]({one['file']}), from {one['created_at'][:10]}. "
@@ -138,6 +142,12 @@ def _collection(facts: Facts) -> Iterator[str]:
         if settings:
             yield f"### {publication.headings.get(name) or _label(name)}"
             yield _listed(settings) if isinstance(settings, dict) else _each_on_a_line(settings)
+
+
+def _question(question: Question) -> str:
+    names = ", ".join(f"{point}: {name}" for point, name in getattr(question, "names", ()))
+    takes = f"It takes {question.allowed}{f' ({names})' if names else ''}."
+    return f"- `{question.field}`: {markdown(question.wording)} {markdown(takes)}"
 
 
 def _listed(settings: Facts) -> str:

@@ -37,6 +37,7 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
         **chosen,
         "copies_withheld": len(redactor.copies.found) if redactor.copies else 0,
         "resamples": intervals.RESAMPLES,
+        "questions": [_question(one.to_json(), redactor) for one in campaign.questions],
         "guidelines": [
             {
                 "version": one.number,
@@ -54,6 +55,11 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
 
 def guidelines_path(number: int) -> str:
     return f"guidelines/version-{number}.md"
+
+
+def _question(stored: dict[str, Any], redactor: Redactor) -> dict[str, Any]:
+    """Only the wording is redacted, since the answers hold the key and the options."""
+    return stored | {"wording": redactor.prose(stored["wording"], "the questions")}
 
 
 def _quality_control(campaign: Campaign) -> dict[str, Any]:

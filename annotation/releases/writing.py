@@ -49,7 +49,8 @@ def _write_records(campaign: Campaign, name: str, choices: Choices, folder: Path
     options = Options(pseudonyms=True, seed=choices.seed, shares=choices.shares)
     tables = publication.tables(campaign, redactor)
     for table, part in publication.parts.items():
-        own = tables[table]
+        if (own := tables.get(table)) is None:
+            continue
         if table == "documents":
             own = own.changed(_with_hash, {**own.columns, "source_sha256": str})
         own = _without_sources(own, part, copies) if copies else own

@@ -1,14 +1,22 @@
 """What releases of admissibility votes and of ratings share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from annotation import kinds
+from annotation.accounts.redaction import WITHHELD
+from annotation.exports.tables import Table
+from annotation.kinds.questionnaire import released_spans
 from annotation.models import Assignment, Campaign
+from annotation.questions.types import Comment, Question, Spans, criteria_of, from_json
 from annotation.releases.folder import Facts, Folder
+from annotation.releases.privacy import Redactor
 from annotation.releases.publication import Part, Publication
 from annotation.reports.tables import ReportTable
+from corpora.errors import Refusal
 
 TOLERANCE = 1e-6
 VOTES = Part(
@@ -26,6 +34,17 @@ class QuestionnairePublication(Publication):
     def obstacle(self, campaign: Campaign) -> str:
         counted = campaign.seats.filter(assignment__state=Assignment.State.SUBMITTED)
         return "" if counted.exists() else "no vote counts yet, so there is nothing to release"
+
+    def tables(self, campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
+        tables = dict(super().tables(campaign, redactor))
+        return tables | {"votes": without_names(tables["votes"], campaign, redactor)}
+
+    def notes(self, campaign: Campaign) -> list[str]:
+        note = (
+            "Annotators’ comments are published in the votes, without the names that Panch knows, "
+            "unless the release has only ids. Read them before you publish it."
+        )
+        return [note] if any(isinstance(one, Comment) for one in campaign.questions) else []
 
     def card_facts(self, facts: Facts) -> Facts:
         return {"votes_on_a_candidate": facts["overlap"]}
@@ -47,17 +66,82 @@ class QuestionnairePublication(Publication):
         key = ["same_as", "annotator", *questions_of(release)]
         if unlike := len(copies) - len(copies.merge(originals[key].drop_duplicates(), on=key)):
             yield f"votes: {unlike:,} rows differ from the vote that their same_as names"
+        if questions := span_questions(release):
+            yield from released_spans.discrepancies(release, questions)
+
+
+def asked(release: Folder) -> tuple[Question, ...]:
+    """A release that records no questions asked those of its kind."""
+    stored = release.facts.get("questions")
+    return (
+        tuple(map(from_json, stored))
+        if stored
+        else kinds.named(release.facts["kind"]).default_questions
+    )
+
+
+def span_questions(release: Folder) -> list[Spans]:
+    return [one for one in asked(release) if isinstance(one, Spans)]
 
 
 def questions_of(release: Folder) -> list[str]:
-    """The keys of the questions. In `votes`, their columns lie between these two."""
-    columns = release.columns("votes")
-    return columns[columns.index("annotator") + 1 : columns.index("same_as")]
+    """The keys of the criteria."""
+    return [one.field for one in criteria_of(asked(release))]
 
 
 def votes_of(release: Folder) -> pd.DataFrame:
-    about = ("document", "candidate", "annotator", "same_as")
-    return release.table("votes", *about, *questions_of(release))
+    """With a number for each criterion, as `answer_store.table` has."""
+    votes = release.table("votes", "document", "candidate", "annotator", "same_as")
+    for question in asked(release):
+        if isinstance(question, Spans):
+            marks = released_spans.marks(release, question)
+            keys = zip(votes["candidate"], votes["annotator"], strict=True)
+            answers = [[{"label": mark.label} for mark in marks[key]] for key in keys]
+        elif question.criteria:
+            answers = _answers(release, question)
+        else:
+            continue
+        columns = [one.field for one in question.criteria]
+        votes[columns] = pd.DataFrame(map(question.numbers, answers), columns=columns)
+    return votes
+
+
+def verdict_discrepancies(release: Folder) -> Iterator[str]:
+    """Means and majorities, computed here without the code that exported them."""
+    votes, criteria = votes_of(release), criteria_of(asked(release))
+    stated = release.table("verdicts", "candidate", *questions_of(release)).set_index("candidate")
+    by_candidate = votes.groupby("candidate")
+    is_complete = by_candidate.size() >= release.facts["overlap"]
+    for one in criteria:
+        if one.is_ordered:
+            found = by_candidate[one.field].mean()
+        else:
+            counts = pd.crosstab(votes["candidate"], votes[one.field])
+            has_one_leader = counts.eq(counts.max(axis=1), axis=0).sum(axis=1) == 1
+            found = counts.idxmax(axis=1).where(has_one_leader & is_complete)
+            numbers = {one.answer_for(number): number for number in one.scale}
+            stated[one.field] = [
+                None if pd.isna(said) else numbers.get(said, -1) for said in stated[one.field]
+            ]
+        yield from differing(stated, found.to_frame(one.field))
+
+
+def without_names(table: Table, campaign: Campaign, redactor: Redactor) -> Table:
+    """Comments lose people's names. In an ids-only release they go, since they quote sources."""
+    fields = [one.field for one in campaign.questions if isinstance(one, Comment)]
+
+    def public(comment: Any) -> str:
+        return comment and (WITHHELD if redactor.copies else redactor.prose(comment, "a comment"))
+
+    return table.changed(lambda row: {**row, **{one: public(row[one]) for one in fields}})
+
+
+def _answers(release: Folder, question: Question) -> list[Any]:
+    column = release.table("votes", question.field)[question.field].tolist()
+    answers = [one.tolist() if isinstance(one, np.ndarray) else one for one in column]
+    if not all(map(question.allows, answers)):
+        raise Refusal(f"votes has an answer to {question.field} that is not {question.allowed}")
+    return answers
 
 
 def as_given(votes: pd.DataFrame) -> pd.DataFrame:

@@ -11,10 +11,10 @@ from annotation.exports.documents import CHAT_TEXTS, TEXTS
 from annotation.exports.tables import Options, Row, Table
 from annotation.exports.votes import CUTS
 from annotation.kinds.questionnaire import release as questionnaire
+from annotation.kinds.questionnaire import released_spans
 from annotation.kinds.rating import measures, release_format_1
 from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.cuts import Cuts
-from annotation.kinds.rating.questions import QUESTIONS
 from annotation.models import Campaign
 from annotation.releases.folder import Folder, row_set
 from annotation.releases.privacy import Redactor, public_model
@@ -26,17 +26,19 @@ from generation.models import Metric, Score, System
 class RatingPublication(questionnaire.QuestionnairePublication):
     title = "Ratings of summaries"
     purpose = (
-        "Systems’ summaries of chats were rated from 1 to 5 for `coherence`, `consistency`, "
-        "`fluency` and `relevance`. In Panch, raters see a chat’s summaries shuffled, and without "
-        "the systems’ names."
+        "Systems’ summaries were judged by the questions that are listed below. In Panch, raters "
+        "see a source’s summaries shuffled, and without the systems’ names."
     )
     simulated_warning = "**The ratings are simulated.** No person rated these summaries."
     parts = {
-        "verdicts": Part("Each rated summary’s mean ratings.", "document", ("source",), ("text",)),
+        "verdicts": Part(
+            "Each rated summary’s means and majorities.", "document", ("source",), ("text",)
+        ),
         "votes": questionnaire.VOTES,
+        "spans": released_spans.PART,
         "summaries": Part(
             "Every system’s summaries, rated or not. `source_cut` and `summary_cut` mark "
-            "those whose chat or own end was cut at a token limit.",
+            "those whose source or own end was cut at a token limit.",
             "id",
             ("reference", "references"),
             ("summary",),
@@ -52,7 +54,7 @@ class RatingPublication(questionnaire.QuestionnairePublication):
             f"Names that came from files are published as numbers: {listed}. To publish a name, "
             "rename the system or metric before you make a release. You may give it the same name."
         )
-        return [note] if listed else []
+        return [*super().notes(campaign), *([note] if listed else [])]
 
     def tables(self, campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
         names = public_names(campaign)
@@ -76,7 +78,7 @@ class RatingPublication(questionnaire.QuestionnairePublication):
         tables = dict(super().tables(campaign, redactor))
         columns = {**tables["scores"].columns, "metric_number": int, "counts": [int]}
         tables["scores"] = Table(columns, scores)
-        return {name: tables[name].changed(renamed) for name in self.parts}
+        return {name: tables[name].changed(renamed) for name in self.parts if name in tables}
 
     def settings(self, campaign: Campaign) -> dict[str, Any]:
         setup, names = campaign.rating_setup, public_names(campaign)
@@ -91,9 +93,7 @@ class RatingPublication(questionnaire.QuestionnairePublication):
 
     def discrepancies(self, release: Folder) -> Iterator[str]:
         yield from super().discrepancies(release)
-        votes, fields = questionnaire.votes_of(release), questionnaire.questions_of(release)
-        stated = release.table("verdicts", "candidate", *fields).set_index("candidate")
-        yield from questionnaire.differing(stated, votes.groupby("candidate")[fields].mean())
+        yield from questionnaire.verdict_discrepancies(release)
         rated = release.table("verdicts", "document", "system", "text")
         written = release.table("summaries", "id", "system", "summary")
         if strays := row_set(rated) - row_set(written):
@@ -102,9 +102,13 @@ class RatingPublication(questionnaire.QuestionnairePublication):
     def statistics(self, release: Folder) -> list[ReportTable]:
         found = _comparison(release)
         tests = [(one.key, found.test_table(one)) for one in [*found.criteria, *found.metrics]]
+        marked = [
+            released_spans.results(release, one) for one in questionnaire.span_questions(release)
+        ]
         tables = [
             questionnaire.effort(release),
             *(found.rating_table, found.agreement_table, found.cut_table),
+            *(table for one in marked for table in one.tables),
             *(*found.metric_tables, *found.correlation_tables),
             *(replace(table, name=f"tests-{key}") for key, table in tests if table),
         ]
@@ -180,8 +184,9 @@ def _ratings(release: Folder, systems: Mapping[str, int]) -> measures.Ratings:
         }
     )
     own = given[["document", "candidate", "member", *questionnaire.questions_of(release)]]
-    # A release records its questions' keys, and not their labels or scales.
-    return measures.Ratings(QUESTIONS, own.rename(columns={"document": "chat"}), summaries)
+    return measures.Ratings(
+        questionnaire.asked(release), own.rename(columns={"document": "chat"}), summaries
+    )
 
 
 def _metrics(release: Folder, systems: Mapping[str, int]) -> list[measures.Measure]:

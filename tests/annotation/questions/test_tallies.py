@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.questions.tallies import Tally
-from annotation.questions.types import Scale, YesNo
+from annotation.questions.types import Choice, Scale, YesNo
 
 YES_NO = YesNo("true", "True", "Is it true?")
 SCALE = Scale("short", "Short", "How short is it?", tolerance=1, lowest=0, highest=9)
@@ -22,3 +22,16 @@ def test_a_majority_needs_all_votes_and_no_tie(yes, no, needed, expected):
 def test_a_scale_has_its_median_for_a_verdict_and_tolerates_near_votes(votes, verdict, dissent):
     tally = Tally(SCALE, votes)
     assert (tally.verdict(needed=3), tally.dissent) == (verdict, dissent)
+
+
+@pytest.mark.parametrize(
+    ("votes", "verdict", "dissent", "is_close"),
+    [
+        ((0, 0, 0, 2, 2), 0, 2, True),
+        ((0, 0, 0, 1, 2), 0, 2, False),
+        ((0, 0, 1, 2, 2), None, 3, True),  # the middle one would be 1, which means nothing here
+    ],
+)
+def test_a_choice_has_its_commonest_answer_for_a_verdict(votes, verdict, dissent, is_close):
+    tally = Tally(Choice("tone", "Tone", "Which?", options=("a", "b", "c")), votes)
+    assert (tally.verdict(needed=5), tally.dissent, tally.is_close) == (verdict, dissent, is_close)
