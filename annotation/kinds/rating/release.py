@@ -44,7 +44,7 @@ class RatingPublication(questionnaire.QuestionnairePublication):
             ("summary",),
         ),
         "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
-        "documents": Part("The chats.", "id", (*CHAT_TEXTS, *TEXTS)),
+        "documents": Part("The sources.", "id", (*CHAT_TEXTS, *TEXTS)),
     }
 
     def notes(self, campaign: Campaign) -> list[str]:

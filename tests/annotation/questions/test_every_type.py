@@ -149,7 +149,7 @@ def test_a_quiz_scores_choices_and_labels(signed_in):
     for member, said in zip(people := team(campaign, 3), POOR, strict=True):
         work(member, said)
     assert [one["quiz"]["right"] for one in lead.rows("annotators/")] == [3, 2, 1]
-    page = signed_in(people[0].person).get("/campaigns/pilot/quiz/").text
+    page = signed_in(people[0]).get("/campaigns/pilot/quiz/").text
     assert "Tone: rude. Errors (invented): yes. Errors (distorted): no." in page
 
 
