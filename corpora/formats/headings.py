@@ -7,7 +7,16 @@ CHAT_ID = ("fname", "chat_id", "dialogue_id", "dialog_id", "conversation_id")
 ANY_ID = (*ID, *CHAT_ID, *ARTICLE_ID)
 ID_OR_CHAT_ID = (*ID, *CHAT_ID)
 SYSTEM = ("system", "model", "system_id", "model_id", "system_name", "model_name")
-SOURCE = ("source", "source_text", "text", "sentence", "document", "article", "input")
+SOURCE = (
+    "source",
+    "source_text",
+    "text",
+    "sentence",
+    "document",
+    "article",
+    "input",
+    "article_text",
+)
 DIALOGUE = ("dialogue", "dialog", "conversation", "chat", "turns")
 # These can only be what a system wrote. Beside one, a column named `summary` is the reference.
 GENERATED = (

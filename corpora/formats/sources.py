@@ -17,7 +17,7 @@ class SourceColumns(Columns):
 
     def fields_among(self, names: tuple[str, ...]) -> dict[str, int]:
         found, plain = super().fields_among(names), list(map(plain_heading, names))
-        own = f"{plain[found['source']]}_id" if "source" in found else ""
+        own = f"{plain[found['source']].removesuffix('_text')}_id" if "source" in found else ""
         return {"id": plain.index(own)} | found if own in ARTICLE_ID and own in plain else found
 
 

@@ -21,7 +21,7 @@ def read(monkeypatch):
     monkeypatch.setattr(
         TextModel,
         "summarise",
-        lambda self, own, *rest: chats.extend(own) or summarise(self, own, *rest),
+        lambda self, own, *rest, **named: chats.extend(own) or summarise(self, own, *rest, **named),
     )
     return chats
 

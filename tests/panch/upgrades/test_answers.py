@@ -131,6 +131,9 @@ def test_every_row_is_kept_and_answers_stay_protected(old_apps):
     assert (len(moved), typed(moved)) == (12, typed(stored))
     for campaign in Campaign.objects.all():
         assert campaign.questions == kinds.of(campaign).default_questions
+        assert campaign.material.noun == (
+            "sentence" if campaign.kind == "admissibility" else "chat"
+        )
     with pytest.raises(ProtectedError):
         Candidate.objects.filter(answers__isnull=False).delete()
     with pytest.raises(IrreversibleError):
