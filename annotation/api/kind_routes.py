@@ -45,6 +45,7 @@ def results_reply(
     return {
         "tables": {one.name: table(one) for one in tables if one},
         "remarks": [f"{questions}: {sentence}" for questions, sentence, _ in remarks],
+        "finding": "",
         "methods": "",
         "signatures": {},
     }

@@ -24,7 +24,8 @@ class ResultsQuery:
 class Results:
     tables: dict[str, Table] = about("By name. A table with no data is left out.")
     remarks: list[str]
-    methods: str = about("Admissibility: a paragraph for a paper.")
+    finding: str = about("Which systems are better, in plain words. Empty for admissibility.")
+    methods: str = about("A paragraph for a paper.")
     signatures: dict[str, str] = about("Rating: the settings of each metric.")
 
 

@@ -4,33 +4,41 @@ Each function takes the metric as (chats, systems) and the ratings as (criteria,
 and gives an Estimate for each criterion, with chats as what is resampled.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from annotation.stats.ballots import Floats
+from annotation.stats.ballots import Codes, Floats
 from annotation.stats.intervals import UNDEFINED, Estimate, of_sums
 from annotation.stats.paired import PLACES
 
 # With two systems the correlation can only be 1 or -1.
 MIN_SYSTEMS = 3
+SUMS = 6
 
 
 def over_summaries(metric: Floats, ratings: Floats) -> list[Estimate]:
     """Pool all summaries. Ranks are fixed before resampling, so that sums are enough."""
+    return of_sums(_pearson, np.hstack(_rank_sums(metric, ratings)))
 
-    def ranked(grid: Floats) -> Floats:
-        return (_ranks(grid.reshape(1, -1)) / grid.size).reshape(grid.shape)
 
-    x, y = np.broadcast_arrays(ranked(metric), np.stack([ranked(grid) for grid in ratings]))
-    parts = [part.sum(axis=2).T for part in (np.ones_like(x), x, y, x * x, y * y, x * y)]
+def leads(metrics: Sequence[tuple[Codes, Floats, Floats]]) -> list[Estimate]:
+    """By how much the first metric's `over_summaries` exceeds each other's, in the same resamples.
 
-    def pearson(sums: Floats) -> Floats:
-        n, sx, sy, sxx, syy, sxy = np.split(sums, len(parts), axis=1)
-        return _ratio(n * sxy - sx * sy, (n * sxx - sx**2) * (n * syy - sy**2))
+    Each metric comes as the indexes of its chats, its scores, and one criterion's ratings.
+    """
+    sums = np.zeros((max(chats.max() for chats, _, _ in metrics) + 1, SUMS, len(metrics)))
+    for at, (chats, scores, ratings) in enumerate(metrics):
+        sums[chats, :, at] = np.hstack(_rank_sums(scores, ratings[None]))
+    rows = sums.reshape(len(sums), -1)
 
-    return of_sums(pearson, np.hstack(parts))
+    def gaps(totals: Floats) -> Floats:
+        each = _pearson(totals)
+        return np.asarray(each[:, :1] - each[:, 1:])
+
+    return of_sums(gaps, rows[rows.any(axis=1)])
 
 
 def within_chats(metric: Floats, ratings: Floats) -> list[Estimate]:
@@ -60,6 +68,21 @@ def over_systems(metric: Floats, ratings: Floats) -> list[Estimate]:
         replace(one, low=one.low and max(one.low, -1), high=one.high and min(one.high, 1))
         for one in of_sums(spearman, np.hstack([metric, *ratings]), discrete=True)
     ]
+
+
+def _rank_sums(metric: Floats, ratings: Floats) -> list[Floats]:
+    """The SUMS that `_pearson` takes, each as (chats, criteria)."""
+
+    def ranked(grid: Floats) -> Floats:
+        return (_ranks(grid.reshape(1, -1)) / grid.size).reshape(grid.shape)
+
+    x, y = np.broadcast_arrays(ranked(metric), np.stack([ranked(grid) for grid in ratings]))
+    return [part.sum(axis=2).T for part in (np.ones_like(x), x, y, x * x, y * y, x * y)]
+
+
+def _pearson(sums: Floats) -> Floats:
+    n, sx, sy, sxx, syy, sxy = np.split(sums, SUMS, axis=1)
+    return _ratio(n * sxy - sx * sy, (n * sxx - sx**2) * (n * syy - sy**2))
 
 
 def _spearman(one: Floats, other: Floats) -> Floats:

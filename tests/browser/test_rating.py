@@ -90,6 +90,12 @@ def test_from_a_file_through_rating_to_the_comparison(command, address, new_page
     work()
     lead.goto(f"{address}/campaigns/pilot/results/")
     expect(lead.locator("main")).not_to_contain_text("still scoring")
+    expect(lead.locator(".finding")).to_contain_text("For these 2 raters only, good is better")
+    expect(lead.get_by_role("table")).to_have_count(0)
+    for fold in lead.locator(".fold > summary").all():
+        fold.click()
+    for name in ("Automatic metrics", "System level"):
+        expect(lead.get_by_role("table", name=name)).to_be_visible()
     assert_accessible(lead)
 
     def row(table, name):
@@ -108,10 +114,20 @@ def test_from_a_file_through_rating_to_the_comparison(command, address, new_page
     assert row("Agreement", "Krippendorff")[0] == "1.000"
 
     lead.get_by_label("Compare by").select_option(label="Relevance")
-    lead.get_by_role("button", name="Test").click()
+    lead.get_by_role("button", name="Show", exact=True).click()
+    expect(lead.locator(".finding")).to_contain_text("On “Relevance”")
+    for fold in ("#ratings", "#tests"):
+        lead.locator(f"{fold} > summary").click()
     expect(lead.get_by_role("table", name="tests of Relevance")).to_contain_text("1.50")
     lead.get_by_role("button", name="LaTeX").first.click()
-    assert "good & 5.00" in lead.evaluate("navigator.clipboard.readText()")
+    assert r"good & \textbf{5.00}" in lead.evaluate("navigator.clipboard.readText()")
+
+    lead.set_viewport_size(PHONE["viewport"])
+    assert_accessible(lead)
+    lead.get_by_label("against").select_option("poor")
+    lead.get_by_role("button", name="Read where they differ most").click()
+    expect(lead.get_by_role("article").first).to_contain_text(TEXTS["poor"])
+    assert_accessible(lead)
 
 
 def test_on_a_phone_a_lead_sees_where_each_topic_and_stage_begins(sqlite, address, sign_in):

@@ -13,7 +13,7 @@ from annotation.kinds.rating.cuts import Cuts
 from annotation.kinds.rating.measures import SUM, Measure, Ratings
 from annotation.kinds.rating.pair_tests import PairTests
 from annotation.kinds.rating.questions import FIELDS
-from annotation.models import Campaign
+from annotation.models import Assignment, Campaign
 from annotation.reports.cells import with_best_marked
 from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
 from annotation.stats.agreement import Agreement, agreement
@@ -121,7 +121,7 @@ class Tables:
                 s for s in self.systems.values() if s.direction == direction and s.pk in metric.grid
             ]
             sizes = {system.name: int(metric.grid[system.pk].count()) for system in own}
-            found[setup.uneven(sizes, consequence)] = None
+            found[setup.uneven(sizes, consequence, self.material.plural)] = None
         return list(filter(None, found))
 
     @cached_property
@@ -191,6 +191,14 @@ class Tables:
             if (table := correlation_tables.table(level, *given, marks_best=self.marks_best))
         ]
 
+    def tables(self, tested: Measure | None) -> list[ReportTable]:
+        """All that have data, with the paired tests of one measure."""
+        every = [
+            *(self.rating_table, *self.metric_tables, tested and self.test_table(tested)),
+            *(*self.correlation_tables, self.agreement_table, self.cut_table),
+        ]
+        return list(filter(None, every))
+
     def on_intervals(self, *, of_ratings: bool) -> str:
         return (
             f"Brackets hold 95% intervals, bootstrapped over {self.material.plural} with the "
@@ -248,6 +256,13 @@ class Comparison(Tables):
         self.corpus, self.campaign = corpus, campaign
         keys = [column for key in only for column in catalog.COLUMNS.get(key, [key])]
         self.metrics = [_named(self.all_metrics, key) for key in keys] or self.all_metrics
+
+    @cached_property
+    def awaited(self) -> int:
+        """How many answers the campaign still waits for. A closed one waits for none."""
+        if not self.campaign or self.campaign.is_over:
+            return 0
+        return self.campaign.seats.exclude(assignment__state=Assignment.State.SUBMITTED).count()
 
 
 def _what_is_averaged(criteria: Sequence[Measure]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -41,6 +42,9 @@ class RatedScores:
     def ratings(self, criteria: Sequence[Measure]) -> Floats:
         """(criteria, sources, systems), for the same summaries."""
         return np.stack([one.grid.loc[self.scores.index, self.scores.columns] for one in criteria])
+
+    def is_of_same_summaries(self, other: Self) -> bool:
+        return all(map(pd.Index.equals, self.scores.axes, other.scores.axes))
 
 
 def rated_scores(

@@ -3,6 +3,8 @@ from typing import Any
 
 from annotation.kinds.rating.comparison import Comparison
 from annotation.kinds.rating.correlation_tables import LEVELS
+from annotation.kinds.rating.findings import methods
+from annotation.kinds.rating.findings.finding import Finding
 from annotation.kinds.rating.kind import KIND
 from corpora.errors import Refusal
 from generation.systems import scoring
@@ -13,9 +15,9 @@ from panch.management.base import DatabaseCommand
 NEEDS = {
     "ratings": "a campaign with counted ratings",
     "metrics": "systems with scores",
-    "tests": "two systems with ratings or scores on the same chats",
+    "tests": "two systems with ratings or scores on the same sources",
     **dict.fromkeys(LEVELS, "ratings and scores of the same summaries, by enough systems"),
-    "agreement": "two people's ratings of the same chat",
+    "agreement": "two people's ratings of the same source",
     "cuts": "a text that was cut at a token limit",
 }
 
@@ -36,7 +38,10 @@ class Command(DatabaseCommand):
         of.add_argument("--corpus", metavar="SLUG", help="by metrics alone")
         add = parser.add_argument
         tables = [*NEEDS, *(f"metrics-{direction}" for direction in ("e2e", "h2e", "h2h"))]
-        add("--table", choices=tables, default="", help="default: all that have data")
+        what = parser.add_mutually_exclusive_group().add_argument
+        what("--table", choices=tables, default="", help="default: all that have data")
+        what("--finding", action="store_true", help="print only who won, in plain words")
+        what("--methods", action="store_true", help="print only a Methods paragraph")
         add("--metrics", default="", metavar="A,B", help="show only these (default: all)")
         add("--test", default="", metavar="NAME", help="a criterion or a metric (default: sum)")
         report_tables.add_format(parser)
@@ -54,15 +59,22 @@ class Command(DatabaseCommand):
         only = [name.strip() for name in options["metrics"].split(",") if name.strip()]
         found = Comparison(corpus, campaign, only=only)
         tested = found.measure(options["test"])
-        every = [
-            *(found.rating_table, *found.metric_tables, tested and found.test_table(tested)),
-            *(*found.correlation_tables, found.agreement_table, found.cut_table),
-        ]
-        wanted = [one for one in every if one and one.name.startswith(table)]
+        if options["finding"] or options["methods"]:
+            if not tested:
+                raise Refusal("there are no ratings or scores to compare systems by yet")
+            name = "finding" if options["finding"] else "methods"
+            text = (
+                Finding.of(found, tested).text if options["finding"] else methods.paragraph(found)
+            )
+            report_tables.write_paragraph(self, name, text, options["format"])
+            return
+        wanted = [one for one in found.tables(tested) if one.name.startswith(table)]
         if not wanted:
             name = table.partition("-")[0] if table.startswith("metrics") else table or "metrics"
             raise Refusal(f"the table {table or name} needs {NEEDS[name]}")
         report_tables.write(self, wanted, options["format"])
+        if tested and not table:
+            self.tell(Finding.of(found, tested).text)
         for warning in found.warnings:
             self.tell(f"Note: {warning}.")
         if table not in ("ratings", "agreement"):

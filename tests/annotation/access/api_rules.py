@@ -126,6 +126,7 @@ CAMPAIGN = {
     "selectors/": Rule(LEAD, only=JUDGED),
     "selectors/run/": Rule(LEAD, only=JUDGED),
     "selectors/<int:pk>.json": Rule(LEAD, "selector", JUDGED),
+    "results/examples/": Rule(LEAD, only=RATED),
     "results/": Rule(LEAD, only=WITH_QUESTIONS),
     "export/<slug:name>.<slug:ending>": Rule(LEAD, "table"),
 }
@@ -141,6 +142,7 @@ COUNTERPARTS = {
     "uploads/<uuid:key>/": "read_upload reread_upload confirm_upload discard_upload",
     "uploads/<uuid:key>/problems.csv": "list_problems download_problems",
     "import/<slug:holds>/": "upload_to_campaign",
+    "results/examples/": "read_examples",
     "results/import/": "upload_to_campaign",
     "": "read_campaign read_progress list_activity list_runs",
     "state/": "change_state",

@@ -60,6 +60,7 @@ CAMPAIGN = {
     "quiz/": Rule(MEMBERS, only=WITH_QUESTIONS),
     "feedback/": Rule(MEMBERS, only=TRANSLATED),
     "results/": Rule(REVIEWERS),
+    "results/examples/": Rule(LEAD, only=RATED),
     "results/import/": Rule(LEAD, only=WITH_QUESTIONS),
     "export/<slug:name>.<slug:format>": Rule(LEAD, "table"),
     "sets/": Rule(LEAD, only=WITH_QUESTIONS),

@@ -1,4 +1,8 @@
 from annotation.api.kind_routes import Api
 from annotation.kinds.rating.api import results, systems
 
-API = Api([systems.routes], fields={"ResultsQuery": results.Query}, results=results.tables_of)
+API = Api(
+    [results.routes, systems.routes],
+    fields={"ResultsQuery": results.Query},
+    results=results.tables_of,
+)

@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from annotation.exports.downloads import attachment, wants_pseudonyms
 from annotation.exports.tables import Options
 from annotation.kinds.translation import current_texts
-from annotation.kinds.translation.analysis import figures, tables
+from annotation.kinds.translation.analysis import figures, plain_words, tables
 from annotation.kinds.translation.analysis.report import EVERYONE, IMPORTED
 from annotation.models import Campaign, Snapshot, Translation
 from annotation.reports.cells import Link
@@ -34,6 +34,7 @@ class Statistics:
         self.covered = groups[EVERYONE]["turns"]["conversations"] if groups else 0
         self.described = groups[self.group][self.part] if groups else {}
         self.measures = figures.measures(self.described, self.part) if groups else {}
+        self.opening = plain_words.opening(self.described, self.part) if groups else ""
         self.charts = figures.charts(self.described, self.part) if groups else {}
         self.draft_groups = {key: name for key, name in DRAFT_GROUPS.items() if key in groups}
 
@@ -83,6 +84,10 @@ class Statistics:
         numbers = {
             **{key: self.report[key] for key in ("tagger", "uses_ner", "untagged", "agreement")},
             "simulated": self.campaign.is_simulated,
+            "in_words": {
+                part: plain_words.opening(self.groups[EVERYONE][part], part)
+                for part in figures.UNITS
+            },
             "corpus": self.groups[EVERYONE],
             "translators": [{"name": name, **self.groups[group]} for name, group in translators],
             "draft_groups": {key: self.groups[key] for key in self.draft_groups},

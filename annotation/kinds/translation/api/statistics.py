@@ -33,6 +33,7 @@ class Numbers:
     uses_ner: bool
     simulated: bool
     untagged: int
+    in_words: dict[str, str] = about("How mixed the corpus's `turns` and `summaries` are.")
     corpus: dict[str, Any]
     translators: list[dict[str, Any]]
     draft_groups: dict[str, Any]
