@@ -41,13 +41,13 @@ def read_system_summaries(row: Row) -> list[SystemSummary]:
     ]
     given = [*listed, *(cells if any(cell["text"] for cell in cells) else [])]
     check_count(len(given))
-    found = [_summary(item, number) for number, item in enumerate(given, start=1)]
+    found = [_summary(row, item, number) for number, item in enumerate(given, start=1)]
     if len({one.system for one in found}) < len(found):
         raise RowError("two of its candidates name the same system")
     return found
 
 
-def _summary(item: object, number: int) -> SystemSummary:
+def _summary(row: Row, item: object, number: int) -> SystemSummary:
     given = item if isinstance(item, dict) else {"text": item}
     fields = {str(name).strip().casefold(): value for name, value in given.items()}
     if not fields.keys() & {"text", "summary"}:
@@ -55,7 +55,8 @@ def _summary(item: object, number: int) -> SystemSummary:
     if fields.keys() >= {"text", "summary"} and fields["text"] != fields["summary"]:
         raise RowError("a candidate has both a 'text' and a 'summary'; keep one")
     system = next((fields[name] for name in SYSTEM if name in fields), None)
+    text = fields.get("text", fields.get("summary"))
     return SystemSummary(
-        clean_text(fields.get("text", fields.get("summary")), "candidate"),
+        clean_text(text, "candidate", may_be_garbled=row.may_be_garbled),
         clean_text(system, "system") or f"system-{number}",
     )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from corpora.formats import chats, sources, summarised, tokenised
+from corpora.formats import chats, damage, sources, summarised, tokenised
 from corpora.formats.aligned import read_aligned
 from corpora.formats.chats import ChatRecord
 from corpora.formats.files import InputFile
@@ -21,6 +21,7 @@ from corpora.formats.rows import (
 )
 from corpora.formats.sources import SourceRecord
 from corpora.formats.turns import MAX_SPEAKER_LENGTH
+from corpora.materials import MAX_SENTENCE_LENGTH
 
 ROWS_TO_LOOK_AT = 30
 MAX_NAME_WORDS = 3
@@ -71,8 +72,24 @@ def _read_texts(
 ) -> tuple[list[SourceRecord], list[Problem]]:
     rows = _first_rows(file, summarised.COLUMNS)
     if summarised.holds_systems(rows, as_systems=as_systems):
-        return summarised.read_summarised(file, rows, as_systems=as_systems)
-    return sources.read_sources(file)
+        records, problems = summarised.read_summarised(file, rows, as_systems=as_systems)
+    else:
+        records, problems = sources.read_sources(file)
+    file.row_warnings.extend(filter(None, map(_garbling, records)))
+    return records, problems
+
+
+def _garbling(record: SourceRecord) -> Problem | None:
+    """Only a long source's row is read in spite of that."""
+    if len(record.source) <= MAX_SENTENCE_LENGTH:
+        return None
+    summaries = [one.text for one in record.outputs] + [c.text for c in record.candidates]
+    texts = (record.source, record.summary, *record.other_summaries, *summaries)
+    if part := next(filter(None, map(damage.garbled_part, texts)), ""):
+        return Problem(
+            record.place, f"it has letters that a wrong encoding garbled, in {part!r:.60}"
+        )
+    return None
 
 
 def _detokenised_if_asked(

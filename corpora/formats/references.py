@@ -22,9 +22,8 @@ def read_references(row: Row, first: str) -> list[str]:
     )
     # If there is also a `references` list, `first` is one text even if it looks like a list.
     is_text = isinstance(own, str) and "references" in row.cells and own not in others
-    found = distinct(
-        [*([own] if is_text else listed(own)), *(t for c in others for t in listed(c))], first
-    )
+    given = [*([own] if is_text else listed(own)), *(t for c in others for t in listed(c))]
+    found = distinct(given, first, may_be_garbled=row.may_be_garbled)
     if len(found) > MAX_REFERENCES:
         raise RowError(f"it has {len(found):,} references; the limit is {MAX_REFERENCES}")
     return found
@@ -36,8 +35,9 @@ def listed(cell: object) -> list[object]:
     return value if isinstance(value, list) else [cell]
 
 
-def distinct(texts: Iterable[object], name: str) -> list[str]:
-    return list(dict.fromkeys(text for one in texts if (text := clean_text(one, name))))
+def distinct(texts: Iterable[object], name: str, *, may_be_garbled: bool = False) -> list[str]:
+    cleaned = (clean_text(one, name, may_be_garbled=may_be_garbled) for one in texts)
+    return list(dict.fromkeys(filter(None, cleaned)))
 
 
 def joined(first: str, others: Iterable[str]) -> list[str]:

@@ -10,6 +10,7 @@ from typing import ClassVar, TypeVar
 
 from corpora.formats import damage
 from corpora.formats.headings import MISLEADING
+from corpora.materials import MAX_SENTENCE_LENGTH
 
 Record = TypeVar("Record")
 
@@ -58,8 +59,14 @@ class Row:
     warnings: tuple[str, ...] = ()
     headings: tuple[str, ...] = ()  # as the file has them, used or not
 
+    @property
+    def may_be_garbled(self) -> bool:
+        """Published articles often have a garbled word, which is no reason to lose them whole."""
+        source = self.cells.get("source")
+        return isinstance(source, str) and len(source) > MAX_SENTENCE_LENGTH
+
     def text(self, name: str) -> str:
-        return clean_text(self.cells.get(name), name)
+        return clean_text(self.cells.get(name), name, may_be_garbled=self.may_be_garbled)
 
     def required_text(self, name: str) -> str:
         if text := self.text(name):

@@ -142,8 +142,13 @@ def _merged(earlier: SourceRecord | None, row: SourceRecord) -> SourceRecord:
         raise RowError("it has no id, and other rows have one")
     if earlier:
         same_summary = len({earlier.summary, row.summary} - {""}) <= 1
-        if earlier.source != row.source or not same_summary:
+        if earlier.source != row.source:
             raise RowError(f"the id {row.id!r} has another text at {earlier.place}")
+        if not same_summary:
+            raise RowError(
+                f"the id {row.id!r} has another text at {earlier.place}; "
+                "if these summaries are by several systems, name each in a column system"
+            )
         if len(row.candidates) != 1:
             raise RowError(f"it repeats the id {row.id!r} of {earlier.place}")
         row = replace(

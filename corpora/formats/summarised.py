@@ -115,6 +115,8 @@ def read_summarised(
     """With `as_systems` None, summaries under a candidates' heading are kept as candidates too."""
     records, problems = _read(file)
     systems = {one.system for record in records for one in record.outputs}
+    if empty := sum(not one.text for record in records for one in record.outputs):
+        file.warnings.add(f"empty summaries, which a system keeps and scores 0 for: {empty:,}")
     is_only_summary = (
         len(systems) == 1
         and "summary" in file.columns_found.values()
@@ -143,7 +145,8 @@ def _read(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
     rows = list(file.records(COLUMNS, lambda row: (row, sources.read_id(row))))
     file_has_ids = any(row[1] for row in rows if not isinstance(row, Problem))
     records: dict[str, SourceRecord] = {}
-    cleaned: dict[str, str] = {}  # each row repeats its source, and a long one is slow to check
+    # A JSON record may lack its system's summary, and its `summary` is then still the reference.
+    has_own_column = not {"candidate", "output"}.isdisjoint(file.columns_found.values())
     problems, number = [], 0
     for item in rows:
         # A bad row is numbered too, so that fixing it does not change the others' ids.
@@ -155,7 +158,9 @@ def _read(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
         try:
             if file_has_ids and not own_id:
                 raise RowError("it has no id, and other rows have one")
-            source = _source(row, records.get(own_id) if own_id else None, cleaned)
+            if has_own_column and "summary" in row.cells:
+                raise RowError("the system's summary is missing")
+            source = _source(row, records.get(own_id))
             if earlier := records.get(own_id or source):
                 records[own_id or source] = _merged(earlier, _record(row, own_id, source))
             else:
@@ -167,15 +172,10 @@ def _read(file: InputFile) -> tuple[list[SourceRecord], list[Problem]]:
     return [replace(record, has_own_id=file_has_ids) for record in records.values()], problems
 
 
-def _source(row: Row, earlier: SourceRecord | None, cleaned: dict[str, str]) -> str:
-    cell = row.cells.get("source")
-    if earlier and not str(cell or "").strip():  # as under a spreadsheet's merged cell
+def _source(row: Row, earlier: SourceRecord | None) -> str:
+    if earlier and not row.text("source"):  # as under a spreadsheet's merged cell
         return earlier.source
-    if not isinstance(cell, str):
-        return row.required_text("source")
-    if cell not in cleaned:
-        cleaned[cell] = row.required_text("source")
-    return cleaned[cell]
+    return row.required_text("source")
 
 
 def _record(row: Row, own_id: str, source: str) -> SourceRecord:

@@ -170,3 +170,22 @@ def test_detokenising_keeps_paragraphs():
     [record], _ = inspected(file_of("a.csv", text, detokenize=True))
     assert record["source"] == "It rained.\n\nJapan's zoo shut."
     assert record["candidates"] == [{"text": "It's wet.", "system": "a"}]
+
+
+def test_a_record_without_its_systems_summary_does_not_give_it_the_reference():
+    row = {"id": "1", "source": "Rain.", "summary": "It rains."}
+    text = json.dumps([row | {"model": "a"}, row | {"model": "b", "prediction": "Wet."}])
+    assert read(text, "a.json") == (
+        [("1", "It rains.", {"b": "Wet."}, [])],
+        ["record 1: the system's summary is missing"],
+    )
+
+
+def test_an_article_that_was_published_with_a_garbled_word_is_kept_with_a_warning():
+    article = "A ticket costs Â£4. " + "The sea was calm. " * 40
+    file = file_of("a.csv", as_csv(HEADER, ["1", article, "a", "It is Â£4.", "Â£4."]))
+    [record], problems = inspected(file)
+    assert (record["source"], len(record["candidates"]), problems) == (article.strip(), 1, [])
+    assert list(map(str, file.row_warnings)) == [
+        "line 2: it has letters that a wrong encoding garbled, in 'Â£4.'"
+    ]

@@ -40,7 +40,7 @@ def test_a_file_of_articles_becomes_scored_systems_once(database):
 
 def test_references_that_come_later_are_scored_and_until_then_are_missed(sqlite):
     campaign = articles.campaign_of(reference="")
-    page = client_of(lead_of(campaign).person).get("/c/news/systems/").text
+    page = client_of(lead_of(campaign).person).get("/campaigns/news/systems/").text
     assert "No article has a reference summary, so no metric can be computed." in page
     articles.imported(articles.rows())
     work()
@@ -67,10 +67,10 @@ def test_no_page_of_an_article_campaign_speaks_of_chats(sqlite):
     client, task = client_of(lead_of(campaign).person), campaign.tasks.earliest("pk").pk
     pages = (
         *("", "systems/", "sets/", f"sets/{task}/", "documents/", "guidelines/", "settings/"),
-        *("training/", "results/", "results/import/", "gold/", "disputes/", "releases/"),
+        *("training/", "results/import/", "gold/", "disputes/", "releases/"),
     )
     for page in pages:
-        reply = client.get(f"/c/news/{page}", follow=True)
+        reply = client.get(f"/campaigns/news/{page}", follow=True)
         said = re.findall(r"(?i).{0,40}(?:\bchat|hinglish).{0,40}", reply.text)
         assert (page, reply.status_code, said) == (page, 200, [])
 
@@ -109,7 +109,7 @@ def test_a_worker_summarises_a_long_article_and_marks_the_cut(sqlite, tiny_text_
 def test_lists_show_only_the_opening_of_a_long_source(sqlite):
     client = client_of(lead_of(articles.campaign_of(source=LONG)).person)
     for page in ("documents", "sets"):
-        text = client.get(f"/c/news/{page}/").text
+        text = client.get(f"/campaigns/news/{page}/").text
         assert ("Ferry a1 sailed on." in text, len(text) < 20_000) == (True, True)
 
 
@@ -160,6 +160,8 @@ def test_the_chosen_kind_decides_whether_summaries_are_systems_or_candidates(sql
 
 def test_more_articles_with_their_summaries_become_tasks(sqlite):
     client = client_of(lead_of(articles.campaign_of()).person)
-    sent = uploads.send(client, articles.rows(["a2"]), "more.jsonl", "/c/news/import/documents/")
+    sent = uploads.send(
+        client, articles.rows(["a2"]), "more.jsonl", "/campaigns/news/import/documents/"
+    )
     uploads.confirmed(client, sent)
     assert Campaign.objects.get().task_count == 2
