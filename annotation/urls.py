@@ -24,6 +24,7 @@ from annotation.views import (
     preview,
     prolific,
     prolific_list,
+    questions,
     releases,
     sets,
     settings,
@@ -36,7 +37,8 @@ from annotation.views import (
 
 MODULES = (
     *(home, own_account, site_people, erasure, site_status, trainings, log, new_campaign),
-    *(overview, documents, generation, imports, guidelines, gold, settings, lifecycle, preview),
+    *(overview, documents, generation, imports, questions, guidelines, gold),
+    *(settings, lifecycle, preview),
     *(people, prolific, prolific_list, consent, work, annotators, sets, disputes, export, releases),
     spans,
 )

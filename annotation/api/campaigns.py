@@ -14,6 +14,7 @@ from annotation.api.shapes import about, at
 from annotation.models import Campaign, Member
 from annotation.monitoring import activity, progress
 from annotation.monitoring.forecast import Forecast, forecast
+from annotation.questions.types import TYPES, Question, Scale, YesNo
 from annotation.setup import checklist, lifecycle
 
 MoveName = StrEnum("MoveName", list(lifecycle.MOVES))  # type: ignore[misc]
@@ -33,7 +34,10 @@ class QuestionShape:
     field: str
     label: str
     wording: str
-    scale: list[int]
+    type: str = about(f"One of: {', '.join(TYPES)}.")
+    scale: list[int] = about("The numbers of a yes-no question or a scale. Otherwise empty.")
+    options: list[str] = about("Those of a choice, or the labels of spans. Otherwise empty.")
+    is_required: bool
 
 
 class CampaignShape(ListedCampaign):
@@ -43,6 +47,7 @@ class CampaignShape(ListedCampaign):
     created_at: datetime = at("campaign.created_at")
     moves: list[MoveName] = about("The changes of state that it can make now.")
     questions: list[QuestionShape]
+    hides_source: bool
     tables: dict[str, list[str]] = about("The formats of each table that it exports.")
 
 
@@ -103,7 +108,8 @@ def read_campaign(call: Call, campaign: Campaign) -> object:
         "campaign": campaign,
         "role": Member.Role.LEAD,
         "moves": lifecycle.possible_moves(campaign),
-        "questions": campaign.questions,
+        "questions": list(map(_question, campaign.questions)),
+        "hides_source": kind.hides_source(campaign),
         "tables": {name: one.formats for name, one in kind.tables(campaign).items()},
     }
 
@@ -148,3 +154,12 @@ def list_log(call: Call, campaign: Campaign) -> object:
         entries,
         lambda some: (vars(e) | {"by": audit.actor_name(e), "member": e.member} for e in some),
     )
+
+
+def _question(question: Question) -> dict[str, object]:
+    settings = question.to_json()
+    return settings | {
+        "scale": question.scale if isinstance(question, YesNo | Scale) else [],
+        "options": settings.get("options") or settings.get("labels", []),
+        "is_required": settings.get("required", True),
+    }

@@ -56,6 +56,7 @@ class SaveSerializer(serializers.Serializer[Any]):
     writer = serializers.CharField(max_length=40)
     sequence = serializers.IntegerField(min_value=0, max_value=MAX_SEQUENCE)
     edits = EditSerializer(many=True)
+    guideline_version = serializers.IntegerField(min_value=0, default=None, allow_null=True)
     timing = TimingSerializer(default=None, allow_null=True)
 
 

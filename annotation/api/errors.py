@@ -11,18 +11,21 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from annotation.api.shapes import optional
-from annotation.errors import Conflict, NeedsConsent, NotAllowed
+from annotation.errors import Conflict, NeedsConsent, NotAllowed, QuestionsChanged
 from annotation.imports.reports import printable
 from corpora.errors import Refusal
 from corpora.formats.rows import RowError
 
-STATUSES: dict[type, int] = {Conflict: 409, NotAllowed: 403, NeedsConsent: 403}
-CODES: dict[type, str] = {NeedsConsent: "consent"}
+STATUSES: dict[type, int] = {Conflict: 409, NotAllowed: 403}
+CODES: dict[type, str] = {NeedsConsent: "consent", QuestionsChanged: "questions"}
 
 
 class Error:
     detail: str
-    code: str = optional("`consent`, when the consent page must be agreed to first.")
+    code: str = optional(
+        "`consent`, when the consent page must be agreed to first. `questions`, when what was "
+        "sent was made for questions that have been replaced."
+    )
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -37,7 +40,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
 
 def _response(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal | RowError):
-        return Response({"detail": str(error)}, STATUSES.get(type(error), 400))
+        status = next((n for kind, n in STATUSES.items() if isinstance(error, kind)), 400)
+        return Response({"detail": str(error)}, status)
     if isinstance(error, RecursionError):
         return Response({"detail": "The JSON is nested too deeply."}, 400)
     if isinstance(error, RequestDataTooBig):

@@ -1,6 +1,7 @@
 """The guidelines, and their earlier versions."""
 
 from datetime import datetime
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 
@@ -9,7 +10,8 @@ from annotation.api.calls import Call, page_of
 from annotation.api.routing import Routes
 from annotation.api.shapes import about
 from annotation.models import Campaign
-from annotation.setup import guidelines
+from annotation.questions.definitions import written
+from annotation.setup import guidelines, questions
 
 routes = Routes("Settings", access.campaign_led_by)
 
@@ -23,11 +25,15 @@ class GuidelinesVersion(Guidelines):
     author: str | None
     created_at: datetime
     answers: int = about("How many were given under it.")
+    questions: list[dict[str, Any]] = about("As they were worded in it, in the form of a file's.")
+    hide_source: bool
 
 
 class NewGuidelines:
     text: str = about("Markdown.")
-    based_on: int | None = about("The version edited. If another is in force: 409.", default=None)
+    based_on: int | None = about(
+        "The version edited. If another text is in force: 409.", default=None
+    )
 
 
 @routes.get("guidelines/", Guidelines)
@@ -46,8 +52,12 @@ def revise_guidelines(call: Call, campaign: Campaign) -> object:
 @routes.get("guidelines/versions/", page_of(GuidelinesVersion))
 def list_guidelines_versions(call: Call, campaign: Campaign) -> object:
     """List the versions, newest first."""
-    history = guidelines.history(campaign)
-    return call.page([vars(one) | {"author": one.author, "answers": n} for one, n in history])
+    return call.page(
+        [
+            vars(one) | {"author": one.author, "answers": n} | written(questions.of(one))
+            for one, n in guidelines.history(campaign)
+        ]
+    )
 
 
 @routes.get("guidelines/versions/<int:number>/", Guidelines)

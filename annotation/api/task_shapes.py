@@ -39,6 +39,7 @@ class SavedEdit:
 class Draft:
     version: int = about("Rises with each change, and never restarts.")
     revision: int
+    questions_version: int = about("The first `guideline_version` that has these fields.")
     is_skipped: bool
     has_changes: bool = about("Whether a saved edit differs from the stored answer.")
     fields: list[list[FieldValue]] = about("Each field's values, the latest first.")

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -11,6 +12,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.serializers import FileField
 
+from annotation import kinds
 from annotation.accounts import access
 from annotation.api.calls import Call, checked, filled, page_of
 from annotation.api.routing import Download, Routes
@@ -20,7 +22,8 @@ from annotation.imports import uploads
 from annotation.imports.forms import MEANINGS, OptionsForm
 from annotation.imports.reports import Report
 from annotation.models import Campaign, Upload
-from annotation.setup import from_upload
+from annotation.questions.definitions import written
+from annotation.setup import from_upload, questions
 from annotation.setup.forms import CampaignForm
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE, Problem
@@ -72,6 +75,8 @@ class NewCampaign(Confirmation):
 
     form = CampaignForm
     overlap: int | None = optional("Annotators per task.")
+    questions: list[Any] = optional("In place of the kind's, as `questions/` takes them.")
+    hide_source: bool = optional("With `questions`.")
 
 
 class UploadShape:
@@ -162,8 +167,11 @@ def create_campaign(call: Call, key: UUID) -> object:
     if (error := upload.report["error"]) and not upload.choices.get("strict"):
         raise Refusal(error)
     strict = call.body.pop("strict")
-    form = filled(partial(CampaignForm, upload=upload, person=person), call.body)
-    return _imported(uploads.confirm(upload, strict=strict, plan=form.plan(key)))
+    own = {name: call.body.pop(name) for name in ("questions", "hide_source") if name in call.body}
+    plan = filled(partial(CampaignForm, upload=upload, person=person), call.body).plan(key)
+    if own:
+        plan = replace(plan, questions=written(questions.read(kinds.named(plan.kind), own)))
+    return _imported(uploads.confirm(upload, strict=strict, plan=plan))
 
 
 @routes.get(f"{ONE}problems/", page_of(Problem))

@@ -11,6 +11,7 @@ from annotation.api import (
     people,
     preview,
     prolific,
+    questions,
     releases,
     results,
     schema,
@@ -21,7 +22,10 @@ from annotation.api import (
 )
 
 # In the order of a study, which the docs page keeps.
-BEFORE = (uploads, campaigns, settings, documents, guidelines, gold, preview, people, prolific)
+BEFORE = (
+    *(uploads, campaigns, settings, documents, questions, guidelines),
+    *(gold, preview, people, prolific),
+)
 DURING = (annotating, drafts, annotators, sets, disputes)
 ROUTES = [
     *(module.routes for module in BEFORE + DURING),

@@ -68,6 +68,7 @@ def present(assignment: Assignment, fields: Fields) -> dict[str, object]:
     draft = {
         "version": assignment.draft_version,
         "revision": assignment.revision_number,
+        "questions_version": assignment.member.campaign.questions_version,
         "is_skipped": assignment.state == Assignment.State.SKIPPED,
         "has_changes": assignment.has_draft,
         "fields": [[vars(one) for one in field] for field in shown],

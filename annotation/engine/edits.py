@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation.engine import drafts
+from annotation.engine import drafts, gates
 from annotation.engine.drafts import BLANK, Fields, FieldValue
 from annotation.engine.locks import lock_task
 from annotation.errors import Conflict
@@ -59,9 +59,12 @@ def save(
     writer: str,
     revision: int | None = None,
     timing: Mapping[str, float] | None = None,
+    guideline_version: int | None = None,
 ) -> None:
     """Edits that name an outdated `revision` become conflicting texts of the stored answer."""
     _lock(assignment)
+    gates.require_questions_of(guideline_version, assignment.member.campaign.questions_version)
+    gates.require_same_questions(assignment.member.campaign)
     stored, before = fields.stored(assignment), assignment.draft_version
     edits = list(assignment.edits.filter(position__in=[c.position for c in changes]).order_by("pk"))
     for change in changes:

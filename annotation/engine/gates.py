@@ -1,7 +1,7 @@
-"""What keeps someone from new tasks, however many are left."""
+"""What keeps someone from new tasks, however many are left, or keeps their answer out."""
 
 from annotation.engine.outcomes import Done, Wait
-from annotation.errors import NeedsConsent
+from annotation.errors import NeedsConsent, QuestionsChanged
 from annotation.models import Campaign, Member
 
 RETRY_SECONDS = 30
@@ -15,6 +15,18 @@ def require_consent(member: Member) -> None:
     """Also applies in a closed campaign, since an answer stored then counts after reopening."""
     if _lacks_consent(member):
         raise NeedsConsent("Agree to the campaign's consent page first.")
+
+
+def require_questions_of(version: int | None, questions_version: int) -> None:
+    """Refuse what was made under a version of the guidelines that had other questions."""
+    if version is not None and version < questions_version:
+        raise QuestionsChanged
+
+
+def require_same_questions(campaign: Campaign) -> None:
+    """Call it under a task's lock, which a change of the questions also takes."""
+    stored = Campaign.objects.values_list("questions_version", flat=True).get(pk=campaign.pk)
+    require_questions_of(campaign.questions_version, stored)
 
 
 def barrier(member: Member) -> Wait | Done | None:

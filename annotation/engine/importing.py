@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotation.engine import seats
+from annotation.engine import gates, seats
 from annotation.errors import Conflict
 from annotation.models import Assignment, Campaign, Member, Person, Revision, Seat
 from annotation.models.campaigns import PSEUDONYM, new_pseudonym
@@ -103,6 +103,7 @@ def lock(campaign: Campaign) -> None:
             # Another import added voters. Start again, since members are locked before the corpus.
             transaction.set_rollback(True)
     seats.lock_all_tasks(campaign)
+    gates.require_same_questions(campaign)  # the file was matched to them before the lock
     campaign.refresh_from_db()
 
 

@@ -16,8 +16,9 @@ from annotation.models import Assignment, Member, Task
 from corpora.errors import Refusal
 
 State = Assignment.State
-WITH_SEAT = """
-    SELECT {columns}, EXISTS (SELECT 1 FROM annotation_seat WHERE assignment_id = %(id)s)
+AS_IT_STANDS = """
+    SELECT {columns}, EXISTS (SELECT 1 FROM annotation_seat WHERE assignment_id = %(id)s),
+        (SELECT questions_version FROM annotation_campaign WHERE id = %(campaign)s)
     FROM annotation_assignment AS assignment WHERE id = %(id)s"""
 COUNT_ANSWER = "UPDATE annotation_member SET answered_count = answered_count + 1 WHERE id = %(id)s"
 
@@ -45,11 +46,16 @@ def submit(
     saw. `guideline_version` is the one that they saw; by default, the one in force.
     With `by_alias`, candidates go by the ids that the annotator was shown.
     """
+    asked = assignment.member.campaign.questions_version
+    gates.require_questions_of(guideline_version, asked)
     answers = kind.clean(assignment, payload, by_alias=by_alias)
     with transaction.atomic():
         member = lock_annotator(assignment.member_id)
         task = lock_task(assignment.task_id)
-        latest, has_seat = sql.first(WITH_SEAT, Assignment, id=assignment.pk)
+        latest, has_seat, asked_now = sql.first(
+            AS_IT_STANDS, Assignment, id=assignment.pk, campaign=member.campaign_id
+        )
+        gates.require_questions_of(asked, asked_now)
         assignment = cast(Assignment, latest)
         assignment.member, assignment.task, assignment.has_seat = member, task, bool(has_seat)
         following = assignment.revision_number + 1

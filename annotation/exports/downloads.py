@@ -15,7 +15,11 @@ from corpora.errors import Refusal
 
 # A workbook cannot be streamed, and this many rows are written before a proxy's usual timeout.
 MAX_SHEET_ROWS = 75_000
-CONTENT_TYPES = MEDIA_TYPES | {"json": "application/json", "svg": "image/svg+xml"}
+CONTENT_TYPES = MEDIA_TYPES | {
+    "json": "application/json",
+    "svg": "image/svg+xml",
+    "yaml": "application/yaml",
+}
 
 
 class SharesField(forms.CharField):

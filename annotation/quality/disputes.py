@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count, Max
 
 from annotation import audit
+from annotation.engine import gates
 from annotation.engine.locks import lock_task
 from annotation.models import Adjudication, Assignment, Campaign, Flag, Person, Ruling, Task
 from annotation.quality.gold import Answers
@@ -59,6 +60,7 @@ def queue(campaign: Campaign) -> list[Dispute]:
 def adjudicate(task: Task, answers: Answers, *, note: str = "", by: Person) -> None:
     """With no answers, this records that the lead has looked and accepts the majorities."""
     lock_task(task.pk)
+    gates.require_same_questions(task.campaign)
     if latest := task.adjudications.filter(is_latest=True).first():
         flagged_since = Flag.objects.filter(assignment__task=task, created_at__gt=latest.created_at)
         if (latest.note, Ruling.standing([task])) == (note, answers) and not flagged_since.exists():

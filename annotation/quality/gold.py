@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from annotation import audit, engine
-from annotation.engine import leases, seats
+from annotation.engine import gates, leases, seats
 from annotation.engine.locks import lock_task
 from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Task
 from annotation.questions import tallies
@@ -89,6 +89,7 @@ def save(
     campaign = task.campaign
     campaign.corpus.lock()
     before = lock_task(task.pk).gold_use
+    gates.require_same_questions(campaign)
     if before == Task.SET_ASIDE:
         raise Refusal("This set has been set aside meanwhile.")
     if not before:

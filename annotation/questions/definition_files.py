@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -95,11 +94,13 @@ class _Nodes:
     """Turns YAML's nodes into texts, lists and dictionaries, and counts what aliases expand to."""
 
     def __init__(self) -> None:
-        self.seen = count()
+        self.values = self.characters = 0
 
     def value_of(self, node: yaml.Node, depth: int = 0) -> Any:
-        if next(self.seen) > MAX_VALUES:
-            raise Refusal(f"it has over {MAX_VALUES:,} values, once its aliases are expanded")
+        self.values += 1
+        self.characters += len(node.value)
+        if self.values > MAX_VALUES or self.characters > 2 * MAX_BYTES:
+            raise Refusal("it holds too much for questions, once any aliases are expanded")
         if depth > NESTING:
             raise Refusal(f"{_line(node)}: {TOO_DEEP}")
         if isinstance(node, yaml.ScalarNode):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from annotation import kinds
+from annotation.kinds.base import Kind
 from annotation.questions.definitions import Definitions
 from annotation.questions.types import Comment, Spans
 from corpora.materials import Material
@@ -44,3 +45,8 @@ def names() -> list[str]:
 
 def named(name: str, material: Material) -> Preset | None:
     return next((preset for preset in every(material) if preset.name == name), None)
+
+
+def for_kind(kind: Kind, material: Material) -> list[Preset]:
+    types = set(kind.question_types)
+    return [one for one in every(material) if types >= set(map(type, one.definitions.questions))]

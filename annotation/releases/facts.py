@@ -44,6 +44,7 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
                 "file": guidelines_path(one.number),
                 "created_at": one.created_at.isoformat(timespec="seconds"),
                 "answers": answers,
+                "questions": [_question(asked, redactor) for asked in one.stored_questions],
             }
             for one, answers in reversed(guidelines.history(campaign))
         ],

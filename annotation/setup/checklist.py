@@ -5,13 +5,15 @@ from django.template.defaultfilters import pluralize
 from annotation import kinds
 from annotation.kinds.base import Step
 from annotation.models import Campaign, Member, Task
-from annotation.setup import generation, guidelines
+from annotation.questions.definitions import Definitions
+from annotation.setup import generation, guidelines, questions
 
 
 def steps(campaign: Campaign) -> list[Step]:
     gold = [_gold(campaign)] if campaign.questions else []
     return [
         kinds.of(campaign).readiness(campaign) or _documents(campaign),
+        *([_questions(campaign)] if kinds.of(campaign).question_types else []),
         _guidelines(campaign),
         *gold,
         _people(campaign),
@@ -31,9 +33,20 @@ def _documents(campaign: Campaign) -> Step:
     return Step("Documents", "documents", state, ready > 0)
 
 
+def _questions(campaign: Campaign) -> Step:
+    labels = ", ".join(question.label for question in campaign.questions)
+    usual = Definitions(kinds.of(campaign).questions_for(campaign.material))
+    if questions.of(campaign) == usual:
+        return Step("Questions", "questions", f"The default: {labels}. You can ask your own.", None)
+    return Step("Questions", "questions", f"{labels}.", True)
+
+
 def _guidelines(campaign: Campaign) -> Step:
-    if guidelines.current(campaign).is_default:
+    if (in_force := guidelines.current(campaign)).is_default:
         return Step("Guidelines", "guidelines", "The default ones. Fit them to your texts.", None)
+    if campaign.guidelines.filter(number__lt=campaign.questions_version, text=in_force.text):
+        state = "Written before the questions last changed. Check that they still fit."
+        return Step("Guidelines", "guidelines", state, None)
     return Step("Guidelines", "guidelines", f"Version {campaign.guideline_version}.", True)
 
 

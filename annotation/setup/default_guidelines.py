@@ -28,15 +28,14 @@ def of_kind(kind: str, material: Material) -> str:
 
 
 def of(campaign: Campaign) -> str:
-    if are_derived(campaign):
-        return "\n\n".join(_paragraphs(campaign))
-    return of_kind(campaign.kind, campaign.material)
-
-
-def are_derived(campaign: Campaign) -> bool:
     """The kind's own hold while each question has its label and range, however it is worded."""
     usual = kinds.of(campaign).default_questions
-    return list(map(_outline, campaign.questions)) != list(map(_outline, usual))
+    is_usual = list(map(_outline, campaign.questions)) == list(map(_outline, usual))
+    return of_kind(campaign.kind, campaign.material) if is_usual else derived(campaign)
+
+
+def derived(campaign: Campaign) -> str:
+    return "\n\n".join(_paragraphs(campaign))
 
 
 def _outline(question: Question) -> object:

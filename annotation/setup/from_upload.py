@@ -11,6 +11,7 @@ from django.utils.text import slugify
 
 from annotation.accounts import access
 from annotation.models import Campaign, Person
+from annotation.questions import definitions
 from annotation.setup import campaigns
 from annotation.setup.model_choices import Generator
 from corpora.formats.chats import ChatRecord
@@ -31,6 +32,7 @@ class Plan:
     overlap: int | None = None
     generator: Generator | None = None  # otherwise the candidates that are there
     selector: Selector | None = None
+    questions: dict[str, Any] | None = None  # their definitions, in place of the kind's
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
@@ -39,7 +41,8 @@ class Plan:
             **stored["generator"] | {"selector": selector}
         )
         key, overlap = UUID(stored["key"]), stored["overlap"]
-        return cls(key, stored["title"], stored["kind"], overlap, generator, selector)
+        questions = stored.get("questions")
+        return cls(key, stored["title"], stored["kind"], overlap, generator, selector, questions)
 
 
 def made_with(key: UUID, person: Person) -> Campaign | None:
@@ -57,11 +60,14 @@ def from_records(
     if imported.run:
         selecting.configure(imported.run, selector=plan.selector)
     run = runs.start(corpus, **vars(plan.generator))[0] if plan.generator else None
+    asked = definitions.read(plan.questions) if plan.questions else definitions.Definitions(())
     campaigns.create(
         corpus.slug,
         kind=plan.kind,
         corpus=corpus,
         overlap=plan.overlap,
+        questions=asked.questions,
+        hides_source=asked.hides_source,
         run=run,
         state=Campaign.State.UNLAUNCHED,
         title=plan.title,

@@ -4,6 +4,7 @@ Each change adds a version of the guidelines, so an answer's `guideline_version`
 """
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,10 +13,19 @@ from annotation import audit, kinds
 from annotation.engine import edits, seats
 from annotation.errors import Conflict
 from annotation.kinds.base import Kind
-from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Ruling, Task
+from annotation.models import (
+    Assignment,
+    Campaign,
+    GoldAnswer,
+    GoldReason,
+    Guideline,
+    Person,
+    Ruling,
+    Task,
+)
 from annotation.questions import changes, definition_files, definitions
 from annotation.questions.definitions import BadDefinition, Definitions
-from annotation.setup import default_guidelines, guidelines
+from annotation.setup import default_guidelines, diffs, guidelines
 from corpora.errors import Refusal
 
 CLOSED = "the questions of a closed campaign stay as they are; reopen it first"
@@ -31,8 +41,16 @@ class Outcome:
     message: str
 
 
-def of(campaign: Campaign) -> Definitions:
-    return Definitions(campaign.questions, campaign.hides_source)
+@dataclass(frozen=True)
+class Wording:
+    first: Guideline
+    last_number: int
+    answers: int
+    changes: list[list[tuple[str, str]]]  # from the wording before
+
+
+def of(holder: Campaign | Guideline) -> Definitions:
+    return Definitions(holder.questions, holder.hides_source)
 
 
 def read(kind: Kind, data: object) -> Definitions:
@@ -104,18 +122,13 @@ def replace(
     campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
     if new == (old := of(campaign)):
         return Outcome(False, f"Nothing differs from version {campaign.guideline_version}.")
-    if based_on not in (None, campaign.guideline_version) and at(campaign, based_on) != old:
+    if based_on is not None and at(campaign, based_on) != old:
         raise ChangedMeanwhile("someone else changed the questions while you were editing")
     check(campaign, new)
 
     before = guidelines.current(campaign)
-    is_default = before.is_default
-    # In mid-study, a rewording must not replace a kind's full guidelines by derived ones.
-    follows = is_default and (default_guidelines.are_derived(campaign) or not fixed_by(campaign))
-    campaign.stored_questions = [question.to_json() for question in new.questions]
-    campaign.hides_source = new.hides_source
-    text = default_guidelines.of(campaign) if follows else before.text
-    guidelines.add_version(campaign, text, by=by, is_default=is_default)
+    text = apply_unsaved(campaign, new)
+    guidelines.add_version(campaign, text, by=by, is_default=before.is_default)
     said = [f"The questions are saved as version {campaign.guideline_version}."]
     if text != before.text:
         said.append("The default guidelines now describe them.")
@@ -123,7 +136,7 @@ def replace(
         keys = [one.field for one in new.questions if one not in old.questions]
     else:
         keys = [one.field for one in new.questions]
-        said += _start_afresh(campaign, has_own_guidelines=not is_default)
+        said += _start_afresh(campaign, has_own_guidelines=not before.is_default)
     campaign.save(update_fields=["stored_questions", "hides_source", "questions_version"])
     action = "Reworded the questions" if is_rewording else "Changed the questions"
     detail = f"Version {campaign.guideline_version}: {', '.join(keys)}"
@@ -131,9 +144,32 @@ def replace(
     return Outcome(True, " ".join(said))
 
 
-def at(campaign: Campaign, version: int | None) -> Definitions | None:
+def apply_unsaved(campaign: Campaign, new: Definitions) -> str:
+    """Give this instance the questions, and return the guidelines that would go with them."""
+    before = guidelines.current(campaign)
+    # In mid-study, a rewording must not replace a kind's full guidelines by derived ones.
+    may_follow = before.text == default_guidelines.derived(campaign) or not fixed_by(campaign)
+    campaign.stored_questions = [question.to_json() for question in new.questions]
+    campaign.hides_source = new.hides_source
+    return default_guidelines.of(campaign) if before.is_default and may_follow else before.text
+
+
+def at(campaign: Campaign, version: int) -> Definitions | None:
+    if version == campaign.guideline_version:  # which may be 0, and then has no row
+        return of(campaign)
     found = campaign.guidelines.filter(number=version).first()
-    return found and Definitions(found.questions, found.hides_source)
+    return of(found) if found else None
+
+
+def history(campaign: Campaign) -> list[Wording]:
+    """Each wording, newest first. Versions that changed only the guidelines share one."""
+    found: list[Wording] = []
+    for asked, same in groupby(reversed(guidelines.history(campaign)), lambda one: of(one[0])):
+        versions, answers = zip(*same, strict=True)
+        earlier = of(found[-1].first) if found else Definitions(())
+        lines = diffs.changed_lines(changes.as_text(earlier), changes.as_text(asked))
+        found.append(Wording(versions[0], versions[-1].number, sum(answers), lines))
+    return found[::-1]
 
 
 def _start_afresh(campaign: Campaign, *, has_own_guidelines: bool) -> list[str]:

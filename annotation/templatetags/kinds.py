@@ -34,3 +34,8 @@ def kind_part(context: Any, name: str) -> Any:
 @register.filter
 def worded(text: str, campaign: Campaign) -> str:
     return campaign.material.worded(text)
+
+
+@register.filter
+def has_own_questions(campaign: Campaign) -> bool:
+    return bool(kinds.of(campaign).question_types)

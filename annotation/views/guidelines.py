@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from annotation.accounts import access
 from annotation.errors import Conflict
 from annotation.models import Campaign
-from annotation.setup import diffs, guidelines, markup
+from annotation.setup import diffs, guidelines, markup, questions
 from annotation.views import kept_forms
 from annotation.views.acting import actor, as_sentence
 from annotation.views.routing import Routes
@@ -52,5 +52,6 @@ def edit(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def version(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse:
     shown = get_object_or_404(campaign.guidelines, number=number)
     changes = diffs.changed_lines(guidelines.numbered(campaign, number - 1).text, shown.text)
-    context = {"version": shown, "changes": changes}
+    reworded = [one for one in questions.history(campaign)[:-1] if one.first == shown]
+    context = {"version": shown, "changes": changes, "reworded": reworded}
     return render(request, "setup/guidelines_version.html", context)

@@ -43,7 +43,7 @@ def annotate(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def render_workbench(
-    request: HttpRequest, member: Member, *, is_preview: bool = False
+    request: HttpRequest, member: Member, *, is_preview: bool = False, **more: object
 ) -> HttpResponse:
     context = {
         "is_preview": is_preview,
@@ -55,4 +55,4 @@ def render_workbench(
         "kind": kinds.of(member.campaign),
         "max_reason_length": MAX_REASON_LENGTH,
     }
-    return render(request, f"{member.campaign.kind}/annotate.html", context)
+    return render(request, f"{member.campaign.kind}/annotate.html", context | more)

@@ -79,10 +79,10 @@ class Box {
     this.choices.replaceChildren(...choices);
   }
 
-  // Shows `text` under the box. Either button calls `settle`.
+  // Shows `text` under the box, in the field's own words if it has `describe`. Either button calls `settle`.
   choice(template, text, settle) {
     const shown = element(template).content.cloneNode(true);
-    Object.assign(shown.querySelector("textarea"), { value: text, lang: this.field.lang });
+    Object.assign(shown.querySelector("textarea"), { value: this.field.describe?.(text) ?? text, lang: this.field.lang });
     for (const button of shown.querySelectorAll("button")) {
       button.onclick = () => {
         settle();
@@ -161,7 +161,7 @@ for (const box of boxes) box.update();
 history.replaceState(null, "", location.href);
 
 element("kept-drop").onclick = () => {
-  if (!confirm("Drop all the typed text on this page?")) return;
+  if (!confirm(form.dataset.dropQuestion ?? "Drop all the typed text on this page?")) return;
   for (const box of boxes) {
     for (const entry of box.offers.splice(0)) retire(entry, "dismissed");
     box.set(box.stored);

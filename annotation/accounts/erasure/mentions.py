@@ -1,4 +1,4 @@
-"""Find and redact a person's name in the titles, guidelines, notes and logs of others."""
+"""Find and redact a person's name in what others wrote: guidelines, questions, notes and logs."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -101,6 +101,12 @@ def _rewritten(person: Person, names: set[str]) -> Iterator[tuple[QuerySet[Any],
         for pk, name in after_files.values_list("pk", "name").distinct():
             if (new := cleaned(name)) != name:  # the id keeps redacted names unique
                 yield model.objects.filter(pk=pk), {"name": f"{new[:NAME_ROOM]} {pk}"}
+    for holder, lookup in ((Campaign, "pk__in"), (Guideline, "campaign__in")):
+        for pk, asked in holder.objects.filter(**{lookup: campaigns}).values_list(
+            "pk", "stored_questions"
+        ):
+            if (reworded := [_reworded(one, cleaned) for one in asked]) != asked:
+                yield holder.objects.filter(pk=pk), {"stored_questions": reworded}
     for pk, notes in Release.objects.filter(campaign__in=campaigns).values_list("pk", "notes"):
         if (kept := list(map(cleaned, notes))) != notes:
             yield Release.objects.filter(pk=pk), {"notes": kept}
@@ -120,6 +126,14 @@ def _in_comments(
         is_typed = isinstance(value, str) and not any(one.allows(value) for one in criteria)
         if is_typed and (new := cleaned(value)) != value:
             yield Edit.objects.filter(pk=pk), {"value": new}
+
+
+def _reworded(question: dict[str, Any], cleaned: Callable[[str], str]) -> dict[str, Any]:
+    """Keys and options stay, since the answers hold them."""
+    wording: dict[str, Any] = {name: cleaned(question[name]) for name in ("label", "wording")}
+    if "names" in question:
+        wording["names"] = [[point, cleaned(name)] for point, name in question["names"]]
+    return question | wording
 
 
 def _texts(campaigns: QuerySet[Campaign]) -> Iterator[tuple[QuerySet[Any], str]]:

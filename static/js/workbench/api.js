@@ -1,4 +1,4 @@
-// One attempt at an annotator route. It ends as an event: answered, refused or unanswered.
+// One attempt at an annotator route. It ends as an event: answered, refused, outdated or unanswered.
 
 const TIMEOUT_MS = 15000;
 // Browsers allow 64 KiB in all for keepalive requests, which outlive their page.
@@ -40,5 +40,6 @@ function outcome(status, data) {
   if (status >= 500 || status === 429) return { type: "unanswered", trouble: "offline" };
   if (status === 401 || data.detail.startsWith("CSRF")) return { type: "unanswered", trouble: "signed-out" };
   if (data.code === "consent") return { type: "unanswered", trouble: "consent" };
+  if (data.code === "questions") return { type: "outdated" };
   return { type: "refused", status, detail: data.detail };
 }

@@ -14,7 +14,7 @@ import { Tab } from "./tab.js";
 import { upgrade } from "./upgrade.js";
 import { element } from "./view/dom.js";
 import { connectButtons, showFrame } from "./view/frame.js";
-import { connectGuidelines, reloadWithNewGuidelines } from "./view/guidelines.js";
+import { connectGuidelines, reloadWithNew } from "./view/guidelines.js";
 import { connectKeys } from "./view/keys.js";
 
 // Another tab writes to the storage at each keystroke, so wait until it pauses.
@@ -24,6 +24,7 @@ const ACTIVITY_PAUSE_MS = 1000;
 export async function start(rules, makeView) {
   const { campaign, person, storage: owner, review, guidelines, preview, hidesSource } = element("workbench").dataset;
   const api = new Api(person);
+  const onlyTask = JSON.parse(element("only-task")?.textContent ?? null);
   const thisTab = new LocalStore(owner, "tab", () => sessionStorage);
   const dispatch = (event) => tab.dispatch(event);
   const view = makeView(dispatch);
@@ -32,7 +33,7 @@ export async function start(rules, makeView) {
     ...{ rules, campaign, guidelineVersion: Number(guidelines), hasReview: review !== undefined },
     writer: crypto.getRandomValues(new Uint32Array(2)).join("-"),
     ...thisTab.get("before-reload"),
-    server: preview === undefined ? api : new Preview(api, campaign, rules, hidesSource !== undefined),
+    server: preview === undefined ? api : new Preview(api, campaign, rules, hidesSource !== undefined, onlyTask),
     store: new LocalStore(owner, "queue"),
     clock: browserClock(),
     onChange: renderer(view),
@@ -89,7 +90,8 @@ function renderer(view) {
       scrollTo(0, 0);
     }
     view.show(state, fields);
-    if (done.focusMoves !== state.focusMoves) view.focus(state);
+    // In the question editor's frame, the page must not take the focus from someone who is typing.
+    if (done.focusMoves !== state.focusMoves && (window === top || document.hasFocus())) view.focus(state);
     Object.assign(done, { openings: state.openings, focusMoves: state.focusMoves });
   }
 
@@ -97,7 +99,7 @@ function renderer(view) {
     if (done.exit) return;
     done.exit = exit;
     if (exit === "quiz") location.assign(`/campaigns/${campaign}/quiz/`);
-    else reloadWithNewGuidelines();
+    else reloadWithNew(exit);
   }
 
   // Moving the focus is itself an event, so a new state can come in mid-render.

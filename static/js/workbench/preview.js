@@ -1,8 +1,10 @@
 // A fake server for the annotator routes, while a lead tries the task. Answers last as long as the page.
 
 export class Preview {
-  constructor(api, campaign, rules, hidesSource) {
-    this.ask = (number, texts) => api.send({ path: `campaigns/${campaign}/try/`, body: { number, texts } });
+  // With `onlyTask`, that task comes again and again, in place of the campaign's.
+  constructor(api, campaign, rules, hidesSource, onlyTask) {
+    const again = (id) => ({ type: "answered", data: { state: "assigned", tasks: id, assignment: { ...onlyTask, id, revision: 0 } } });
+    this.ask = onlyTask ? again : (number, texts) => api.send({ path: `campaigns/${campaign}/try/`, body: { number, texts } });
     Object.assign(this, { rules, hidesSource });
     this.opened = new Map(); // by number, which serves as the assignment's id
     this.number = 1;

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 KINDS = JUDGED, TRANSLATED, RATED = "admissibility", "translation", "rating"
 WITH_QUESTIONS = (JUDGED, RATED)
+OWN_QUESTIONS = (RATED,)
 
 LEAD = {"lead"}
 REVIEWERS = {"reviewer", "lead"}
@@ -113,6 +114,8 @@ CAMPAIGN = {
     "runs/<int:pk>/retry/": Rule(LEAD, "run", JUDGED),
     "preparation/cancel/": Rule(LEAD, only=TRANSLATED),
     "preparation/retry/": Rule(LEAD, only=TRANSLATED),
+    "questions/": Rule(LEAD, only=OWN_QUESTIONS),
+    "questions/preview/": Rule(LEAD, only=OWN_QUESTIONS),
     "guidelines/": Rule(LEAD),
     "guidelines/<int:number>/": Rule(LEAD, "guidelines"),
     "settings/": Rule(LEAD),

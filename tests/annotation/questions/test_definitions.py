@@ -156,7 +156,8 @@ MANY = [{"key": f"q{n}", "type": "yes-no", "text": "Well?"} for n in range(41)]
         (FILE.replace("  - {key: tone", "\t- {key: tone"), "line 4, column 1"),
         (FILE + "---\n" + FILE, "line 8: a second YAML document"),
         ("- {key: why, type: comment, text: Why}", "comments are never counted"),
-        (BOMB, "over 50,000 values, once its aliases are expanded"),
+        (BOMB, "too much for questions, once any aliases are expanded"),
+        (f"a: &a {'x' * 10_000}\nb: [{'*a, ' * 300}]", "too much for questions"),
         ("questions: &all [*all]", "an alias is inside its own anchor"),
         ("[" * 5000, "nested too deeply"),
         ("x" * (2**20 + 1), "over 1 MiB"),
@@ -179,12 +180,12 @@ def test_a_refusal_knows_its_question_and_setting():
     assert (refused.value.number, refused.value.setting) == (2, "to")
 
 
-@pytest.mark.parametrize("key", ["errors", "overall", "tone", "why", "length", "quality", "seat"])
+@pytest.mark.parametrize("key", ["errors", "overall", "tone", "why", "length", "quality", "notes"])
 def test_ordinary_words_are_free_as_keys(key):
     assert definitions.read([{"key": key, "type": "scale", "text": "Well?"}]).questions
 
 
-@pytest.mark.parametrize("key", ["reason", "comment", "notes"])
+@pytest.mark.parametrize("key", ["reason", "sum"])
 def test_some_keys_are_free_only_for_a_comment(key):
     assert read(FILE.replace("key: why", f"key: {key}")).questions[-1].field == key
     with pytest.raises(Refusal, match="is taken"):

@@ -6,9 +6,9 @@ export const isEdit = (entry) => entry.type === "edit";
 export const areRelated = (one, other) => one.writer === other.writer && one.assignment === other.assignment;
 
 export function enqueue(state, entry) {
-  const { writer, now } = state;
+  const { writer, now, guidelineVersion } = state;
   state.sequence += 1;
-  state.queue = [...state.queue, { assignment: state.task?.id, ...entry, writer, sequence: state.sequence, at: now }];
+  state.queue = [...state.queue, { assignment: state.task?.id, ...entry, writer, sequence: state.sequence, at: now, guidelineVersion }];
 }
 
 export function dequeue(state, isGone) {

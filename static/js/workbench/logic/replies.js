@@ -15,7 +15,15 @@ const CONFLICT = 409;
 export function answered(state, { request, data }) {
   Object.assign(state, { trouble: null, failures: 0 });
   dequeue(state, (entry) => request.entries?.includes(entry));
-  ANSWERED[request.type](state, request, data);
+  if ((data.assignment ?? data).draft?.questions_version > state.guidelineVersion) leaveForNewQuestions(state);
+  else ANSWERED[request.type](state, request, data);
+}
+
+// The request was made for questions that have been replaced. Its positions mean nothing now.
+export function outdated(state, { request }) {
+  Object.assign(state, { trouble: null, failures: 0 });
+  dequeue(state, (entry) => request.entries.includes(entry));
+  if (request.entries[0].guidelineVersion >= state.guidelineVersion) leaveForNewQuestions(state);
 }
 
 export function refused(state, { request, status, detail }) {
@@ -179,6 +187,10 @@ function tookNext(state, reply, { isFirst }) {
 // Explains a refused submit once, with the first reply that shows why, so the cursor jumps only once.
 function explainRefusal(state) {
   if (state.phase === "working" && state.isRefusalUnexplained && pointOutUnseen(state)) state.isRefusalUnexplained = false;
+}
+
+function leaveForNewQuestions(state) {
+  Object.assign(state, { phase: "leaving", exit: "questions" });
 }
 
 function stay(state, why) {

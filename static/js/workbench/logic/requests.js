@@ -37,11 +37,11 @@ function requestFor(state, entries) {
   }
   const isOpenHere = writer === state.writer && assignment === state.task?.id && !state.wanted;
   if (!step && isOpenHere && state.isQueueKept && state.isVisible && state.saveAt > state.now) return null;
-  const { sequence, timing } = edits.at(-1);
+  const { sequence, timing, guidelineVersion } = edits.at(-1);
   const sent = edits.map(({ position, value, stamp, sequence, suggestion, settled }) => {
     return { position, value, stamp, sequence, suggestion, settled };
   });
-  return { ...post("save", assignment, { writer, sequence, timing, edits: sent }), entries: edits };
+  return { ...post("save", assignment, { writer, sequence, timing, edits: sent, guideline_version: guidelineVersion }), entries: edits };
 }
 
 function load({ wanted, campaign }) {

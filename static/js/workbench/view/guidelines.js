@@ -16,15 +16,16 @@ export function connectGuidelines(view, dispatch) {
     else panel.focus({ preventScroll: true });
   };
   element("toggle-guidelines").onclick = element("close-guidelines").onclick = toggle;
-  if (history.state?.hasNewGuidelines) {
+  if (history.state?.hasNew) {
+    element(`new-${history.state.hasNew}`).hidden = element("guidelines").hidden = false;
     history.replaceState(null, "");
-    element("new-guidelines").hidden = element("guidelines").hidden = false;
     element("toggle-guidelines").setAttribute("aria-expanded", "true");
   }
 }
 
-export function reloadWithNewGuidelines() {
-  history.replaceState({ hasNewGuidelines: true }, "");
+// `part` is "guidelines" or "questions".
+export function reloadWithNew(part) {
+  history.replaceState({ hasNew: part }, "");
   location.reload();
 }
 
