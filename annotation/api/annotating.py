@@ -11,7 +11,6 @@ from annotation import engine, kinds
 from annotation.accounts import access
 from annotation.api import task_shapes
 from annotation.api.calls import Call
-from annotation.api.common import CandidateAnswers
 from annotation.api.drafts import SeenSerializer, TimingSerializer
 from annotation.api.kind_routes import with_kinds_fields
 from annotation.api.routing import Routes
@@ -37,7 +36,7 @@ class Submission:
     """`answers` for candidates, or the fields of the campaign's kind, which checks them."""
 
     base = SubmitSerializer
-    answers: list[CandidateAnswers] = optional()
+    answers: list[task_shapes.CandidateAnswersField] = optional()
 
 
 class SkipSerializer(serializers.Serializer[Any]):

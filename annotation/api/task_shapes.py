@@ -2,8 +2,44 @@
 
 from typing import Any, Literal
 
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
 from annotation.api.kind_routes import with_kinds_fields
 from annotation.api.shapes import about, optional
+
+OFFSET = {"type": "integer", "minimum": 0}
+SPAN = {
+    "type": "object",
+    "description": "Offsets count Unicode code points from 0, and the end is not included.",
+    "properties": {"start": OFFSET, "end": OFFSET, "label": {"type": "string"}},
+    "required": ["start", "end", "label"],
+    "additionalProperties": False,
+}
+ANSWER = {
+    "anyOf": [
+        {"type": "boolean", "title": "Yes or no"},
+        {"type": "integer", "title": "A point of a scale"},
+        {"type": "string", "title": "One option, or a comment"},
+        {"type": "array", "items": {"type": "string"}, "title": "Several options"},
+        {"type": "array", "items": SPAN, "title": "Spans"},
+        {"type": "null", "title": "No comment, where it is optional"},
+    ]
+}
+
+
+# Written out, since a serializer has fixed keys, and these are each campaign's own.
+@extend_schema_field(
+    {
+        "type": "object",
+        "description": "A candidate's `id`, and each question's answer under its key.",
+        "properties": {"candidate": {"type": "integer"}},
+        "required": ["candidate"],
+        "additionalProperties": ANSWER,
+    }
+)
+class CandidateAnswersField(serializers.JSONField):
+    pass
 
 
 class ShownCandidate:
@@ -22,7 +58,7 @@ class QuizPlace:
 
 
 class FieldValue:
-    value: Any
+    value: Any = about("An answer as `submit` takes it, a box's text, or null for no answer.")
     suggestion: str
     version: int = about("The `stamp` for an edit that is made over this value.")
     writer: str

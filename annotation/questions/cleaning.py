@@ -1,5 +1,6 @@
 """Check the answers that a client sends. A refusal names the question and the cause."""
 
+import json
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import lru_cache
@@ -8,15 +9,16 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation.questions.types import (
-    MAX_COMMENT_LENGTH,
     Comment,
     Question,
     Scale,
+    Several,
     Span,
     Spans,
     YesNo,
 )
 from corpora.errors import Refusal
+from corpora.formats.rows import UNSTORABLE
 
 
 def answers(questions: tuple[Question, ...], payload: Mapping[str, object]) -> list[dict[str, Any]]:
@@ -34,14 +36,33 @@ def check_ends(question: Spans, spans: Sequence[Span], text: str) -> None:
         )
 
 
-def field_for(question: Question) -> Any:
+def fault(question: Question, value: Any) -> str:
+    """Why that is no answer to the question, or nothing if it is one."""
+    if not question.allows(value):
+        return f"{_wrong_part(question, value)}It takes {question.allowed}."
+    if isinstance(value, str) and UNSTORABLE.search(value):
+        return "It holds a NUL character or half of an emoji (a lone surrogate)."
+    return ""
+
+
+def _wrong_part(question: Question, value: Any) -> str:
+    if isinstance(question, Several | Spans) and isinstance(value, list):
+        for one in value:
+            if not question.allows([one]):
+                return f"It has {json.dumps(one, ensure_ascii=False):.100}. "
+    return ""
+
+
+def _field_for(question: Question) -> Any:
     if isinstance(question, YesNo):
         return serializers.BooleanField()
     if isinstance(question, Scale):
-        return serializers.IntegerField(min_value=question.lowest, max_value=question.highest)
-    if isinstance(question, Comment):
-        optional: dict[str, Any] = {} if question.required else {"allow_blank": True, "default": ""}
-        return serializers.CharField(max_length=MAX_COMMENT_LENGTH, **optional)
+        causes = dict.fromkeys(
+            ("invalid", "min_value", "max_value"), f"It takes {question.allowed}."
+        )
+        return serializers.IntegerField(
+            min_value=question.lowest, max_value=question.highest, error_messages={**causes}
+        )
     return _Allowed(question)
 
 
@@ -49,16 +70,25 @@ class _Allowed(serializers.JSONField):
     def __init__(self, question: Question) -> None:
         super().__init__()
         self.question = question
+        self.is_optional = isinstance(question, Comment) and not question.required
+
+    def validate_empty_values(self, data: Any) -> tuple[bool, Any]:
+        if self.is_optional and (data is None or data is serializers.empty):
+            return True, ""
+        return super().validate_empty_values(data)
 
     def to_internal_value(self, data: Any) -> Any:
-        if not self.question.allows(data):
-            raise serializers.ValidationError(f"It takes {self.question.allowed}.")
-        return self.question.as_stored(data)
+        if cause := fault(self.question, data):
+            raise serializers.ValidationError(cause)
+        stored = self.question.as_stored(data)
+        if stored == "" and not self.is_optional:
+            raise serializers.ValidationError("This comment is required, and may not be blank.")
+        return stored
 
 
 @lru_cache
 def _serializer(questions: tuple[Question, ...]) -> type[serializers.Serializer[Any]]:
-    fields = {question.field: field_for(question) for question in questions}
+    fields = {question.field: _field_for(question) for question in questions}
     fields["candidate"] = serializers.IntegerField()
     # Not as attributes, since a key such as `errors` would then hide the serializer's own.
     answer = type(

@@ -1,6 +1,6 @@
 """The wording of shared pages follows from a campaign's questions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import apnumber
@@ -8,8 +8,8 @@ from django.template.defaultfilters import pluralize
 
 from annotation.models import Campaign, Task
 from annotation.quality import gold
-from annotation.questions import remarks
-from annotation.questions.types import Criterion, Spans, YesNo
+from annotation.questions import layout, remarks
+from annotation.questions.types import Criterion, Question, Spans, YesNo
 from annotation.questions.votes import Judged
 
 register = template.Library()
@@ -44,6 +44,11 @@ def tolerance(campaign: Campaign) -> str:
     if len(points) > 1:
         return "its question’s tolerance"
     return f"{apnumber(points[0])} point{pluralize(points[0])}"
+
+
+@register.simple_tag
+def layout_of(questions: Sequence[Question], defaults: Sequence[Question] = ()) -> layout.Layout:
+    return layout.of(questions, defaults)
 
 
 @register.simple_tag

@@ -7,12 +7,13 @@ DEFINITIONS = {
     "fluency": "Is each sentence grammatical and natural?",
     "relevance": "Does it keep what matters, and nothing else?",
 }
+ENDS = ((1, "poor"), (5, "perfect"))
 
 
 def about(material: Material) -> tuple[Scale, ...]:
     # Careful people often differ by one point, so that is neither a mistake nor a dispute.
     return tuple(
-        Scale(field, field.capitalize(), material.worded(wording), tolerance=1)
+        Scale(field, field.capitalize(), material.worded(wording), tolerance=1, names=ENDS)
         for field, wording in DEFINITIONS.items()
     )
 

@@ -1,20 +1,22 @@
-// Candidates in rows, each with a group of radio buttons for every question. Their values are JSON.
+// Candidates in rows, each with a cell for every question, and in that a control of controls.js.
 
-import { copyOf, element } from "../workbench/view/dom.js";
 import { showConflicts } from "../workbench/view/conflicts.js";
+import { copyOf, element } from "../workbench/view/dom.js";
+import { typeOf } from "./answers.js";
+import { Options } from "./controls.js";
 
-export function questionsOnPage() {
-  const valuesIn = (cell) => [...cell.querySelectorAll("input")].map((input) => JSON.parse(input.value));
-  return [...copyOf("candidate").querySelectorAll(".answer")].map((cell) => ({ field: cell.dataset.field, values: valuesIn(cell) }));
-}
+const LONGEST_NAME = 200;
+
+export const questionsOnPage = () => JSON.parse(element("questions").textContent);
 
 export class Grid {
-  constructor(dispatch) {
-    this.dispatch = dispatch;
+  // `controls` has the class for each cell's `data-control`. Any other is a group of buttons.
+  constructor(dispatch, controls = {}) {
+    Object.assign(this, { dispatch, classes: controls, questions: questionsOnPage() });
   }
 
   open(task) {
-    this.cells = [];
+    Object.assign(this, { cells: [], controls: [], focusedRow: null });
     this.rows = task.candidates.map((candidate) => this.row(candidate, this.cells.length));
     element("candidates").replaceChildren(...this.rows);
   }
@@ -22,36 +24,44 @@ export class Grid {
   row(candidate, firstPosition) {
     const row = copyOf("candidate");
     row.querySelector(".candidate-text").textContent = candidate.text;
+    // A screen reader says this at every question.
+    const name = candidate.text.length <= LONGEST_NAME ? candidate.text : `Summary ${firstPosition / this.questions.length + 1}.`;
     row.querySelectorAll(".answer").forEach((cell, column) => {
       const position = firstPosition + column;
       cell.dataset.candidate = candidate.id;
-      cell.setAttribute("aria-label", `${candidate.text} ${cell.dataset.wording}`);
-      for (const input of cell.querySelectorAll("input")) input.name = `answer-${position}`;
+      cell.setAttribute("aria-label", `${name} ${cell.dataset.wording}`);
       cell.addEventListener("focusin", () => this.dispatch({ type: "point", position }));
-      cell.addEventListener("change", ({ target }) => {
-        this.dispatch({ type: "input", name: "pick", position, value: JSON.parse(target.value) });
-      });
+      const send = (name, details) => this.dispatch({ type: "input", name, position, ...details });
+      const question = this.questions[column];
       this.cells.push(cell);
+      this.controls.push(new (this.classes[cell.dataset.control] ?? Options)({ cell, position, question, candidate, send }));
     });
     return row;
   }
 
-  show({ cursor, unseen }, fields) {
+  show(state, fields) {
     const conflicts = new Map(this.rows.map((row) => [row, []]));
     for (const { position, value, conflicts: others } of fields) {
-      const cell = this.cells[position];
-      for (const input of cell.querySelectorAll("input")) input.checked = input.value === String(value);
-      cell.classList.toggle("current", position === cursor);
-      cell.classList.toggle("marked", others.length > 0 || unseen.includes(position));
-      const named = (conflict) => cell.querySelector(`input[value="${conflict.value}"] + span`).textContent;
-      conflicts.get(cell.parentElement).push(...others.map((conflict) => ({ ...conflict, position, label: cell.dataset.label, text: named(conflict) })));
+      const control = this.controls[position];
+      const { cell, question, candidate } = control;
+      control.show(value, state);
+      cell.classList.toggle("current", position === state.cursor);
+      cell.classList.toggle("marked", others.length > 0 || state.unseen.includes(position));
+      for (const conflict of others) {
+        const text = typeOf(question).inWords(question, conflict.value, candidate.text);
+        conflicts.get(cell.parentElement).push({ ...conflict, position, label: cell.dataset.label, text });
+      }
     }
     for (const [row, inRow] of conflicts) showConflicts(row.querySelector(".conflicts"), inRow, this.dispatch);
   }
 
   focus({ cursor }) {
-    const cell = this.cells[cursor];
-    (cell ?? element("submit")).focus({ preventScroll: true });
-    (cell?.parentElement ?? element("submit")).scrollIntoView({ block: "nearest" });
+    const target = this.cells[cursor] ?? element("submit");
+    (this.controls[cursor]?.focusTarget ?? target).focus({ preventScroll: true });
+    // A tall row is shown from its summary on arriving, and after that only the question matters.
+    const row = this.cells[cursor]?.parentElement;
+    if (row && (row.offsetHeight < innerHeight / 2 || (cursor > 0 && row !== this.focusedRow))) row.scrollIntoView({ block: "nearest" });
+    target.scrollIntoView({ block: "nearest" });
+    this.focusedRow = row;
   }
 }

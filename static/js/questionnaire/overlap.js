@@ -7,7 +7,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}
 const SUBSTANTIAL = /.{3}|\p{sc=Han}.|\p{N}|\p{Emoji}/u;
 // In other languages they are told by their frequency, which a short source does not show.
 const FUNCTION_WORDS = new Set(
-  `the and for are was were has had have his her him she they them their its it's that this these those with from but not
+  `the and for are was were has had have his her him she they them their its that this these those with from but not
   you your who which what when will would can could been into than then there also about
   hai hain aur mein nahi tha thi kya में हैं नहीं लिए`.split(/\s+/),
 );
@@ -71,7 +71,7 @@ export class SourceIndex {
 function wordsIn(text, block) {
   const words = [];
   function add(word, start) {
-    words.push({ key: word.normalize("NFKC").toLowerCase().replace("’", "'"), block, start, end: start + word.length });
+    words.push({ key: word.normalize("NFKC").toLowerCase().replace(/['’]s$/, "").replace("’", "'"), block, start, end: start + word.length });
   }
   for (const { 0: run, index } of text.matchAll(WORD)) {
     if (!UNSPACED.test(run)) add(run, index);

@@ -1,5 +1,7 @@
 // A fake server for the annotator routes, while a lead tries the task. Answers last as long as the page.
 
+import { areSame } from "./logic/draft.js";
+
 export class Preview {
   // With `onlyTask`, that task comes again and again, in place of the campaign's.
   constructor(api, campaign, rules, hidesSource, onlyTask) {
@@ -14,7 +16,7 @@ export class Preview {
     if (wanted?.as === "next") return this.#next();
     const task = wanted?.as === "last" ? this.last : this.opened.get(wanted?.assignment ?? assignment);
     if (type === "reveal") return this.#answer(Object.assign(task, { revealed: true }));
-    if (type === "save") for (const edit of body.edits) task.edits[edit.position] = edit;
+    if (type === "save") for (const edit of body.edits) task.edits[edit.position] = { ...edit, writer: body.writer };
     if (type === "submit") {
       Object.assign(task, { stored: this.rules.valuesIn(task, body), edits: {}, discarded: [], revision: task.revision + 1 });
       this.last = task;
@@ -65,5 +67,5 @@ function fieldsOf({ stored, edits }) {
 }
 
 function hasChanges({ stored, edits }) {
-  return Object.values(edits).some(({ position, value }) => value !== stored[position]);
+  return Object.values(edits).some(({ position, value }) => !areSame(value, stored[position]));
 }

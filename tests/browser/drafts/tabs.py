@@ -11,6 +11,7 @@ from random import Random
 from annotation import kinds
 from annotation.kinds.translation import versions
 from annotation.models import Translation
+from annotation.questions import layout
 from tests.support.translation import review
 
 SCRIPT = Path(__file__).with_name("tabs.js").read_text()
@@ -39,9 +40,7 @@ class Tabs:
             "kind": self.kind,
             "campaign": member.campaign.slug,
             "person": member.person_id,
-            "questions": [
-                {"field": one.field, "values": one.scale} for one in member.campaign.questions
-            ],
+            "questions": layout.of(member.campaign.questions).for_script,
             "guidelineVersion": member.campaign.guideline_version,
         }
         page.evaluate(SCRIPT, options)

@@ -3,7 +3,13 @@
 import { dequeue, enqueue, laterEdits, ownEntries } from "./queue.js";
 import { unsubmitted } from "./status.js";
 
-const plain = (value) => (typeof value === "string" ? value.trim().replace(/\s+/g, " ") : value);
+// Spacing in a text makes no difference, and nor does the order of a list or of its items' keys.
+function plain(value) {
+  if (typeof value === "string") return value.trim().replace(/\s+/g, " ");
+  if (!Array.isArray(value)) return value;
+  return `[${value.map((one) => JSON.stringify(one, Object.keys(one).sort())).sort()}]`;
+}
+
 export const isBlank = (value) => value === null || plain(value) === "";
 export const areSame = (one, other) => plain(one) === plain(other);
 

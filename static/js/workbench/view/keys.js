@@ -9,11 +9,11 @@ export function connectKeys(rules, view, dispatch) {
   let enteredAt = 0;
 
   // Returns whether the key meant something.
-  function act(key) {
+  function act(key, isShifted) {
     if (areGuidelinesOpen() && turnPage(element("guidelines"), key)) return true;
     const button = key === "Escape" && areGuidelinesOpen() ? element("close-guidelines") : buttonFor(key);
     if (button) button.click();
-    else if (rules.keys.includes(key)) dispatch({ type: "input", name: "press", key });
+    else if (rules.keys.includes(key)) dispatch({ type: "input", name: "press", key, isShifted });
     else return Boolean(view.handleKey?.(key));
     return true;
   }
@@ -27,7 +27,7 @@ export function connectKeys(rules, view, dispatch) {
     if ((repeats || doubled) && !isTyping) return event.preventDefault();
     const key = shortcut(event);
     if (!key || (event.repeat && !/^(Backspace|Arrow|Page)/.test(key))) return;
-    if (act(key)) event.preventDefault();
+    if (act(key, event.shiftKey)) event.preventDefault();
   });
 }
 
@@ -42,10 +42,11 @@ function shortcut(event) {
   if (event.altKey || event.isComposing || event.target.closest("dialog")) return null;
   if (event.ctrlKey || event.metaKey) return event.key === "Enter" ? "Ctrl+Enter" : null;
   if (["F1", "Escape", "PageUp", "PageDown"].includes(event.key)) return event.key;
-  if (event.target.closest("textarea, input:not([type=radio])")) return null;
+  if (event.target.closest("textarea, input:not([type=radio], [type=checkbox], [type=range])")) return null;
   const presses = event.key === "Enter" || event.key === " ";
   if (presses && event.target.closest("button, a, summary")) return null;
-  if (event.key === " " && event.target.matches("input")) return null;
+  if (event.key === " " && event.target.matches("input:not([type=range])")) return null;
+  if (event.key.startsWith("Arrow") && event.target.matches("[type=range]")) return null;
   const scrolls = event.key === " " || event.key.startsWith("Arrow");
   if (scrolls && event.target.closest("#guidelines")) return null;
   return character(event);
