@@ -10,15 +10,15 @@ from annotation.questions.types import Question, Scale
 def beyond_wording(old: Definitions, new: Definitions) -> str:
     """The first difference that is not one of texts, labels or points' names, if there is any."""
     before, after = ({one.field: one for one in own.questions} for own in (old, new))
-    differences = [f"`{key}` is removed" for key in before if key not in after]
-    differences += [f"`{key}` is added" for key in after if key not in before]
+    differences = [f"'{key}' is removed" for key in before if key not in after]
+    differences += [f"'{key}' is added" for key in after if key not in before]
     for key in (key for key in before if key in after):
         was, now = (definition_of(_unworded(own[key])) for own in (before, after))
-        differences += [f"`{key}` has another `{one}`" for one in was if was[one] != now.get(one)]
+        differences += [f"'{key}' has another '{one}'" for one in was if was[one] != now.get(one)]
     if list(before) != list(after):
         differences.append("their order differs")
     if old.hides_source != new.hides_source:
-        differences.append("`hide_source` differs")
+        differences.append("'hide_source' differs")
     return next(iter(differences), "")
 
 

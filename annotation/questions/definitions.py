@@ -77,12 +77,12 @@ def read(data: object) -> Definitions:
     """From a list of questions, or a mapping that has one under `questions`."""
     top = {"questions": data} if isinstance(data, list) else data
     if not isinstance(top, Mapping) or "key" in top:
-        raise BadDefinition("expected `questions:` and a list, with a dash before each question")
+        raise BadDefinition("expected 'questions:' and a list, with a dash before each question")
     top = _settings(top)
     _check_known(top, ("questions", "hide_source"), "the settings beside the questions")
     listed = top.get("questions") or []
     if not isinstance(listed, list):
-        raise BadDefinition("`questions` must be a list, with a dash before each question")
+        raise BadDefinition("'questions' must be a list, with a dash before each question")
     if not 1 <= len(listed) <= MAX_QUESTIONS:
         raise BadDefinition(f"there must be 1 to {MAX_QUESTIONS} questions, not {len(listed):,}")
     questions: list[Question] = []
@@ -141,7 +141,7 @@ def default_tolerance(points: int) -> int:
 
 def _question(given: object, earlier: list[Question]) -> Question:
     if not isinstance(given, Mapping):
-        raise BadDefinition("it must have the settings `key`, `type` and `text`")
+        raise BadDefinition("it must have the settings 'key', 'type' and 'text'")
     given = _settings(given)
     name = _type(given)
     _check_known(given, (*SHARED_SETTINGS, *OWN_SETTINGS[name]), f"the settings of type {name}")
@@ -185,7 +185,7 @@ def _check_known(given: Mapping[str, Any], known: tuple[str, ...], whose: str) -
 
 def _suggestion(word: str, known: Iterable[str]) -> str:
     near = [OTHER_WORDS.get(word), *get_close_matches(word[:MAX_KEY_LENGTH], known, n=1)]
-    return next((f" Did you mean `{one}`?" for one in near if one in known), "")
+    return next((f" Did you mean '{one}'?" for one in near if one in known), "")
 
 
 def _type(given: Mapping[str, Any]) -> str:
@@ -193,7 +193,7 @@ def _type(given: Mapping[str, Any]) -> str:
     if not isinstance(typed := given.get("type"), str) or not typed.strip():
         every_setting = dict.fromkeys(sum(OWN_SETTINGS.values(), SHARED_SETTINGS))
         _check_known(given, tuple(every_setting), "the settings")
-        raise BadDefinition(f"it needs a `type`, which is one of {every}", "type")
+        raise BadDefinition(f"it needs a 'type', which is one of {every}", "type")
     name = re.sub(r"^yes[-_ /]?no$", YesNo.type_name, typed.strip().casefold())
     if name not in OWN_SETTINGS:
         hint = _suggestion(name, OWN_SETTINGS)
@@ -205,10 +205,10 @@ def _key(given: Mapping[str, Any], *, is_comment: bool) -> str:
     key = _text(given.get("key"), "key", "the key", MAX_KEY_LENGTH)
     if not KEY.fullmatch(key):
         rule = "must begin with a letter, and have only a to z, digits and underscores"
-        hint = f", as in `{tidy}`" if KEY.fullmatch(tidy := plain_heading(key)) else ""
+        hint = f", as in '{tidy}'" if KEY.fullmatch(tidy := plain_heading(key)) else ""
         raise BadDefinition(f"the key {key!r} {rule}{hint}", "key")
     if use := reserved_keys.use_of(key, is_comment=is_comment):
-        raise BadDefinition(f"the key `{key}` is taken, since it {use}. Choose another.", "key")
+        raise BadDefinition(f"the key '{key}' is taken, since it {use}. Choose another.", "key")
     return key
 
 
@@ -224,10 +224,10 @@ def _check_distinct(key: str, label: str, earlier: list[Question]) -> None:
 
 def _scale(given: Mapping[str, Any]) -> dict[str, Any]:
     named = given.get("labels") or {}
-    lowest = _whole(given.get("from"), "from", "`from`", default=1)
+    lowest = _whole(given.get("from"), "from", "'from'", default=1)
     # A list that names more than the two ends also tells how many points there are.
     points = len(named) if isinstance(named, list) and len(named) > 2 else 5
-    highest = _whole(given.get("to"), "to", "`to`", default=lowest + points - 1)
+    highest = _whole(given.get("to"), "to", "'to'", default=lowest + points - 1)
     if not 2 <= (points := highest - lowest + 1) <= MAX_POINTS:
         cause = f"a scale runs upwards over 2 to {MAX_POINTS} whole points"
         raise BadDefinition(f"{cause}, and this one runs from {lowest} to {highest}", "to")
@@ -250,7 +250,7 @@ def _point_names(given: object, points: range) -> tuple[tuple[int, str], ...]:
         pairs = ((_point(at), name) for at, name in given.items())
     else:
         raise BadDefinition(
-            f"`labels` must list the names of all {len(points)} points or of the two ends, or "
+            f"'labels' must list the names of all {len(points)} points or of the two ends, or "
             f"give them by point, as in {{{points[0]}: Poor, {points[-1]}: Good}}",
             "labels",
         )
@@ -274,7 +274,7 @@ def _point(given: object) -> int:
 def _names(given: Mapping[str, Any], setting: str, least: int, most: int) -> tuple[str, ...]:
     listed, one = given.get(setting) or [], setting.removesuffix("s")
     if not isinstance(listed, list):
-        raise BadDefinition(f"`{setting}` must be a list, as in [first, second]", setting)
+        raise BadDefinition(f"'{setting}' must be a list, as in [first, second]", setting)
     if not least <= len(listed) <= most:
         raise BadDefinition(f"it needs {least} to {most} {setting}, not {len(listed):,}", setting)
     names = tuple(
@@ -302,7 +302,7 @@ def _better(given: Mapping[str, Any], *, is_yes_or_no: bool) -> dict[str, Any]:
     if is_yes_or_no:
         words |= {"yes": "higher", "no": "lower"}
     if not (better := words.get(str(typed).strip().casefold())):
-        raise BadDefinition(f"`better` is one of {', '.join(words)}, not {typed!r:.60}", "better")
+        raise BadDefinition(f"'better' is one of {', '.join(words)}, not {typed!r:.60}", "better")
     return {"better": better}
 
 
@@ -335,7 +335,7 @@ def _switch(given: Mapping[str, Any], setting: str, default: bool) -> bool:
     if (typed := given.get(setting)) in (None, ""):
         return default
     if (value := labels.yes_or_no(str(typed))) is None:
-        raise BadDefinition(f"`{setting}` is true or false, not {typed!r:.60}", setting)
+        raise BadDefinition(f"'{setting}' is true or false, not {typed!r:.60}", setting)
     return value
 
 

@@ -151,6 +151,7 @@ function start() {
   field.addEventListener("invalid", (event) => {
     event.preventDefault();
     element("said").textContent = "Not saved: first choose between your questions and theirs.";
+    element("questions-form").scrollIntoView();
     document.querySelector(".kept-choice button")?.focus();
   });
   for (const id of ["cards", "hide-source"]) element(id).addEventListener("input", () => changed());

@@ -89,12 +89,12 @@ def test_each_vote_leads_to_the_wording_that_it_saw(campaign):
 @pytest.mark.parametrize(
     ("asked", "options", "difference"),
     [
-        ((FUNNY, BRIEF), {}, "`tone` is removed"),
+        ((FUNNY, BRIEF), {}, "'tone' is removed"),
         ((BRIEF, FUNNY, TONE), {}, "their order differs"),
-        ((FUNNY, replace(BRIEF, highest=7), TONE), {}, "`brief` has another `to`"),
-        ((FUNNY, BRIEF, replace(TONE, options=("warm", "dry"))), {}, "another `options`"),
-        ((Scale("funny", "Funny", "How funny?"), BRIEF, TONE), {}, "`funny` has another `type`"),
-        ((FUNNY, BRIEF, TONE), {"hides_source": True}, "`hide_source` differs"),
+        ((FUNNY, replace(BRIEF, highest=7), TONE), {}, "'brief' has another 'to'"),
+        ((FUNNY, BRIEF, replace(TONE, options=("warm", "dry"))), {}, "another 'options'"),
+        ((Scale("funny", "Funny", "How funny?"), BRIEF, TONE), {}, "'funny' has another 'type'"),
+        ((FUNNY, BRIEF, TONE), {"hides_source": True}, "'hide_source' differs"),
     ],
 )
 def test_an_answer_fixes_all_but_the_wording(campaign, asked, options, difference):

@@ -78,4 +78,4 @@ def test_the_printed_questions_can_be_edited_and_set(panch, create, file):
     assert Campaign.objects.get().questions[2].wording == "Is each sentence well formed?"
     done = panch("campaign", "set", "pilot", "--questions", "error-spans")
     assert done.code == 1
-    assert "since they have been answered, but `coherence` is removed" in done.err
+    assert "since they have been answered, but 'coherence' is removed" in done.err
