@@ -1,6 +1,7 @@
 """Files of questions, in YAML or JSON."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from corpora.formats.rows import FileError
 MAX_BYTES = 2**20
 # Several times what the largest set of questions has. A few aliases can stand for billions.
 MAX_VALUES = 50_000
+FENCE = re.compile(r"\A```\w*$|^```\Z", re.MULTILINE)
 MERGE_KEY = "<<"
 TOO_DEEP = "it is nested too deeply, or an alias is inside its own anchor"
 
@@ -29,6 +31,8 @@ def read(name: str, data: bytes) -> Definitions:
         text = "\n".join(InputFile(Path("questions"), data=data).lines())
     except FileError as error:
         raise Refusal("it is not YAML or JSON text; save it as UTF-8") from error
+    # Text that was copied from a web page may have no-break spaces, and its Markdown fence.
+    text = FENCE.sub("", text.replace("\N{NO-BREAK SPACE}", " "))
     if not text:
         raise Refusal("it is empty")
     try:

@@ -10,13 +10,17 @@ from itertools import count
 
 import pytest
 from django.db import connection
+from rest_framework.exceptions import ValidationError
 
 from annotation import engine
 from annotation.accounts import members
 from annotation.errors import Conflict, NotAllowed
 from annotation.models import Assignment, Campaign
-from annotation.setup import campaigns
+from annotation.questions.definitions import Definitions
+from annotation.questions.types import YesNo
+from annotation.setup import campaigns, questions
 from corpora.errors import Refusal
+from tests.support import rating
 from tests.support.services import eventually
 from tests.support.study import (
     answer,
@@ -209,5 +213,22 @@ def test_new_candidates_and_a_new_campaign():
             lambda: campaigns.create(slug, kind="admissibility", corpus=corpus),
             check,
         )
+
+    in_every_order(scenario)
+
+
+def test_an_answer_and_a_change_of_the_questions():
+    def scenario(slug):
+        campaign = rating.campaign_of(slug=slug)
+        held = claim(members.add(campaign, "asha"))
+        other = Definitions((YesNo("funny", "Funny", "Is it funny?"),))
+
+        def check():
+            is_changed = Campaign.objects.get(slug=slug).questions == other.questions
+            assert Assignment.objects.get(pk=held.pk).revision_number == (0 if is_changed else 1)
+
+        # An answer that comes wholly after the change fails the check of its fields.
+        rate = unless((Conflict, ValidationError), lambda: rating.rate(held))
+        return rate, unless(Conflict, lambda: questions.replace(campaign, other)), check
 
     in_every_order(scenario)

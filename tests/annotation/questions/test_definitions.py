@@ -36,6 +36,7 @@ def one(settings):
         FILE.encode("utf-8-sig"),
         FILE.replace("\n", "\r\n").encode("utf-16"),
         FILE.replace("\n", "\r"),
+        f"```yaml\n{FILE}```\n".replace(" ", "\N{NO-BREAK SPACE}"),
         FILE.removeprefix("questions:\n"),
         f"# Our study\n---\n{FILE}\n---\n",
         FILE.replace("key:", "Key:").replace("yes-no", "Yes/No").replace("false", "no"),
