@@ -63,8 +63,8 @@ def note_on_references(corpus: Corpus) -> str:
         )
     verb = "has" if lacking == 1 else "have"
     return (
-        f"{lacking:,} of the {material.counted(total)} {verb} no reference summary, "
-        "so the metrics leave out their summaries."
+        f"The metrics leave out {lacking:,} of the {material.counted(total)}, "
+        f"which {verb} no reference summary."
     )
 
 

@@ -65,7 +65,7 @@ def shortfall(campaign: Campaign) -> str:
     return uneven(sizes, f"only {plural} that every system summarised are drawn", plural)
 
 
-def uneven(sizes: Mapping[str, int], consequence: str, plural: str = "chats") -> str:
+def uneven(sizes: Mapping[str, int], consequence: str, plural: str) -> str:
     most = max(sizes.values(), default=0)
     short = [f"{name} has {size:,}" for name, size in sizes.items() if size < most]
     return f"of {most:,} {plural}, {', '.join(short)}, and {consequence}" if short else ""

@@ -16,7 +16,7 @@ from generation.ml.text_models.settings import Decoding
 from generation.models import CandidateSet, Output, Score
 from generation.systems import writing
 from tests.annotation.api.calling import as_lead
-from tests.support import articles, rating, uploads
+from tests.support import articles, rating, releases, uploads
 from tests.support.files import file_of, inspected
 from tests.support.people import client_of, lead_of
 from tests.support.study import claim
@@ -67,7 +67,15 @@ def test_no_page_of_an_article_campaign_speaks_of_chats(sqlite):
     client, task = client_of(lead_of(campaign).person), campaign.tasks.earliest("pk").pk
     pages = (
         *("", "systems/", "sets/", f"sets/{task}/", "documents/", "guidelines/", "settings/"),
-        *("training/", "results/import/", "gold/", "disputes/", "releases/"),
+        *(
+            "training/",
+            "results/",
+            "questions/",
+            "results/import/",
+            "gold/",
+            "disputes/",
+            "releases/",
+        ),
     )
     for page in pages:
         reply = client.get(f"/campaigns/news/{page}", follow=True)
@@ -127,6 +135,17 @@ def test_an_exported_article_reads_back_as_an_article(sqlite, table):
     lines = kinds.of(campaign).tables(campaign)[table].lines(campaign, "jsonl", pseudonyms=True)
     [record], problems = inspected(file_of("a.jsonl", "".join(lines)))
     assert (record["id"], record["source"], problems) == ("a1", articles.ARTICLE.format("a1"), [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ids_only", [False, True])
+def test_a_release_of_articles_verifies_and_can_withhold_them(sqlite, panch, tmp_path, ids_only):
+    campaign = articles.campaign_of(["a1", "a2", "a3"])
+    rating.rate_everything(campaign, "asha")
+    work()
+    folder = releases.unpacked(releases.made(campaign, ids_only=ids_only), tmp_path)
+    assert panch("verify", folder).code == 0
+    assert ("the pier is safe" in releases.everything_in(folder)) != ids_only
 
 
 @pytest.mark.parametrize(
