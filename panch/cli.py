@@ -33,7 +33,7 @@ SECTIONS = {
             "train",
         ),
     ),
-    "Work on votes, with no database": ("agreement", "aggregate"),
+    "Work on votes, with no database": ("agreement", "aggregate", "rank"),
 }
 
 

@@ -68,6 +68,7 @@ def lead_of(kind: str) -> Gate:
 judged_campaign_led_by = lead_if(lambda campaign: campaign.questions)
 editable_questions_led_by = lead_if(lambda campaign: kinds.of(campaign).question_types)
 generating_campaign_led_by = lead_if(lambda campaign: kinds.of(campaign).uses_generator)
+comparing_campaign_led_by = lead_if(lambda campaign: hasattr(campaign, "rating_setup"))
 translating_campaign_led_by = lead_if(lambda campaign: kinds.of(campaign).makes_translations)
 
 

@@ -56,6 +56,8 @@ class AnswersSerializer(Strict):
 
 
 def _answer_field(question: Question) -> Any:
+    if question.value_type is str:
+        return serializers.CharField(required=False, allow_null=True, allow_blank=True)
     field = PLAIN.get(question.value_type) if isinstance(question.value_type, type) else None
     return (field or serializers.JSONField)(required=False, allow_null=True)
 

@@ -61,7 +61,7 @@ class SetShape:
     source: str = at("task.source")
     gold_use: str = at("task.gold_use", "`example`, `quiz`, `check`, `aside` or empty.")
     is_reported: bool = at("task.reported")
-    candidates: list[JudgedCandidate]
+    candidates: list[JudgedCandidate] = about("Of a pair, the first is `a` and holds the answers.")
 
 
 class FlagShape:
@@ -107,7 +107,8 @@ def read_set(call: Call, campaign: Campaign, pk: int) -> object:
     known = {row.candidate.pk: row for row in gold.item(campaign, task).rows}
     picks = list(Selection.objects.filter(candidate_set__tasks=task).order_by("pk"))
     for one in shown["candidates"]:
-        row, candidate = known[one["judged"].judged_as], one["judged"].candidate
+        candidate = one["judged"].candidate
+        row = known.get(one["judged"].judged_as) or gold.Row(candidate, {}, "")
         one["picked_by"] = [pick.by for pick in picks if pick.candidate_id == candidate.pk]
         one["gold"] = {own.field: own.answer_for(number) for own, number in row.answers.items()}
         one["gold_reason"] = row.reason

@@ -1,7 +1,6 @@
 """Find someone their next task, at a cost that does not grow with the campaign."""
 
 import math
-import random
 
 from django.db import transaction
 from django.utils import timezone
@@ -101,7 +100,7 @@ def _lease(
     assignment = None if is_new_to_them else member.assignments.filter(task=task).first()
     if assignment is None:
         parts = kind.parts(task)
-        order, aliases = random.sample(parts, len(parts)), gold_scheduling.aliases(task, parts)
+        order, aliases = kind.shown_order(task, parts), gold_scheduling.aliases(task, parts)
         assignment = Assignment(
             member=member,
             task=task,

@@ -39,9 +39,14 @@ class GoldScorer(Protocol):
 
 
 def next_task(member: Member, use: str) -> int | None:
-    """A gold task that the member left unfinished, or else a random one with an unseen source."""
+    """A gold task that the member left unfinished, or else a random one with an unseen source.
+
+    A pair need only be new itself, since a source's pairs all have their own answers.
+    """
     own = member.assignments.filter(task=OuterRef("pk"))
-    same_source = member.campaign.tasks.filter(document=OuterRef(OuterRef("document")))
+    same_source = member.campaign.tasks.filter(
+        document=OuterRef(OuterRef("document")), pair=OuterRef(OuterRef("pair"))
+    )
     met = member.assignments.filter(task__in=same_source).exclude(state=State.EXPIRED)
     open_to_them = member.campaign.tasks.filter(~Exists(met), gold_use=use)
     in_order = open_to_them.annotate(is_begun=Exists(own)).order_by("-is_begun", "?")

@@ -26,8 +26,11 @@ TEXTS = ("source", "summary", "original_source", "original_summary")
 
 
 def _without_gold(campaign: Campaign) -> QuerySet[Document]:
-    """Leave out gold documents, including those whose gold sets are corrupted copies."""
-    gold = campaign.tasks.filter(variant=0).exclude(gold_use="")
+    """Leave out gold documents, including those whose gold sets are corrupted copies.
+
+    A gold pair's document stays, since its other pairs need it.
+    """
+    gold = campaign.tasks.filter(variant=0, pair=0).exclude(gold_use="")
     return campaign.corpus.documents.exclude(pk__in=gold.values("document")).order_by("pk")
 
 

@@ -41,7 +41,7 @@ def votes_table(
                 named |= {"system": systems[pk]} if with_systems else {}
                 for answers, answer in one.votes:
                     if (member := answer.member_id) not in about:
-                        about[member] = _metadata_cells(campaign, answer, member in imported)
+                        about[member] = metadata_cells(campaign, answer, member in imported)
                     positions, given = about[member]
                     shown = pk if pk in answer.shown_order else one.judged_as
                     row = {
@@ -95,7 +95,7 @@ def verdicts_table(questions: Sequence[Question], *, with_systems: bool = False)
     return Table(columns | dict.fromkeys(CUTS if with_systems else (), bool), rows)
 
 
-def _metadata_cells(
+def metadata_cells(
     campaign: Campaign, answer: votes.Metadata, is_imported: bool
 ) -> tuple[dict[int, int], Row]:
     """Each candidate's shown position, and the other cells. Imported ones come from their file."""

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from annotation import kinds
 from annotation.imports.reports import Report
 from annotation.models import Upload
 from corpora.formats.files import FORMATS
@@ -132,7 +133,7 @@ class ReadingForm(OptionsForm):
         self.fields = {name: field for name, field in self.fields.items() if name in shown}
         self.option_names = list(self.fields)
         self.headings = [one for one in report.columns if one.strip()][:MAX_COLUMNS]
-        self.meanings = dict(MEANINGS[upload.holds])
+        self.meanings = _meanings(upload, report)
         if upload.campaign and not upload.campaign.material.is_chat:
             self.meanings = {k: v for k, v in self.meanings.items() if k not in OF_CHATS}
         if upload.campaign and upload.holds == Holds.VOTES:
@@ -176,3 +177,15 @@ class ReadingForm(OptionsForm):
         }
         columns = {heading: pick.strip(UNUSED) for heading, pick in picks.items() if pick}
         return {name: self.cleaned_data[name] for name in self.option_names} | {"columns": columns}
+
+
+def _meanings(upload: Upload, report: Report) -> dict[str, str]:
+    usual = dict(MEANINGS[upload.holds])
+    if report.kind:
+        return dict(kinds.named(report.kind).vote_columns)
+    if upload.campaign:
+        own = kinds.of(upload.campaign).vote_columns
+        return dict(own) if own and upload.holds == Holds.VOTES else usual
+    # A new campaign's file may hold votes under headings that Panch did not recognise.
+    further = {name: label for kind in kinds.every() for name, label in kind.vote_columns.items()}
+    return usual | {name: label for name, label in further.items() if name not in usual}

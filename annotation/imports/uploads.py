@@ -136,9 +136,10 @@ def work(job: Job) -> None:
                 upload.files.all().delete()
 
     is_preview = upload.state == State.CHECKING
+    file = _file(upload)
     report = running.run(
-        _importer(upload),
-        _file(upload),
+        _importer(upload, file),
+        file,
         preview=is_preview,
         strict=not is_preview and upload.choices["strict"],
         when_stored=lambda report: save(report, State.IMPORTED),
@@ -167,11 +168,12 @@ def _idle() -> QuerySet[Upload]:
     return Upload.objects.exclude(job__state__in=Job.ACTIVE)
 
 
-def _importer(upload: Upload) -> running.Importer:
+def _importer(upload: Upload, file: InputFile) -> running.Importer:
     campaign, by = upload.campaign, upload.person
     if campaign is None:
-        plan = upload.choices["plan"] if upload.state == State.IMPORTING else None
-        return documents.into_new_campaign(plan and Plan.from_json(plan), by=by)
+        plan = Plan.from_json(upload.choices["plan"]) if upload.state == State.IMPORTING else None
+        studies = (kind.study_importer(file, plan, by=by) for kind in kinds.every())
+        return next(filter(None, studies), None) or documents.into_new_campaign(plan, by=by)
     if upload.holds == Holds.DOCUMENTS:
         return documents.into_campaign(campaign, by=by)
     if upload.holds == Holds.VOTES:

@@ -89,6 +89,7 @@ class Matched:
     documents: dict[int, str]  # their ids, by task
     answers: list[OutsideAnswer] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
@@ -102,7 +103,7 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
     for record in records:
         try:
             target = catalogue.find(record)
-            voter = _voter(record)
+            voter = checked_voter(record.annotator)
             refused[voter, target.task].add(target)
             values = tuple(
                 answer_cells.answer(
@@ -175,7 +176,7 @@ def _columns(questions: Sequence[Question], criteria: Sequence[str]) -> list[str
     return list(found.values())
 
 
-def _voter(record: VoteRecord) -> str:
-    if len(record.annotator) > MAX_NAME_LENGTH or not record.annotator.isprintable():
+def checked_voter(name: str) -> str:
+    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
         raise RowError(f"an annotator's name takes up to {MAX_NAME_LENGTH} printable characters")
-    return record.annotator
+    return name

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Sized
 from functools import partial
 
-from annotation import audit
+from annotation import audit, kinds
 from annotation.accounts.erasure.fingerprints import Fingerprints
 from annotation.engine import importing
 from annotation.imports.running import Importer, Outcome
@@ -21,6 +21,8 @@ LISTED_VOTERS = 30
 def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
     if not campaign.questions:
         raise Refusal(f"a {campaign.kind} campaign takes no votes")
+    if own := kinds.of(campaign).votes_importer(campaign, by=by):
+        return own
 
     def store(file: InputFile, records: Sequence[VoteRecord]) -> Outcome:
         records = Fingerprints(campaign).renamed(records)
@@ -33,25 +35,37 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
             one.annotator: one.email for one in records if one.annotator in named and one.email
         }
         twice = importing.rename_emails_to_ids(campaign, emails)
-        plan = importing.plan(campaign, matched.answers, answer_store.by_person_and_task(campaign))
-        warnings = _warnings(campaign, matched, plan) + [
+        matched.warnings += [
             f"the voters {name!r} and {emails[name]!r} are one person; exclude the second"
             for name in twice
         ]
-        if plan.new and any(record.is_simulated for record in records):
-            warnings += _mark_as_simulated(campaign)
-        fates = _fates(plan)
-        if plan.new:
-            _store(campaign, plan)
-            audit.record(
-                "Imported votes", by=by, campaign=campaign, detail=f"Judged sets: {fates}."
-            )
-        voters = plan.new_voters
-        listed = f" ({', '.join(voters)})" if 0 < len(voters) <= LISTED_VOTERS else ""
-        summary = f"Judged sets: {fates}. New voters: {len(voters):,}{listed}."
-        return Outcome(summary, bool(fates), matched.problems + _conflicts(matched, plan), warnings)
+        is_simulated = any(record.is_simulated for record in records)
+        return store_matched(campaign, matched, is_simulated=is_simulated, by=by)
 
     return Importer(partial(_read, campaign), store)
+
+
+def store_matched(
+    campaign: Campaign,
+    matched: Matched,
+    *,
+    is_simulated: bool,
+    by: Person | None,
+    noun: str = "Judged sets",
+) -> Outcome:
+    """Call it after `importing.lock`."""
+    plan = importing.plan(campaign, matched.answers, answer_store.by_person_and_task(campaign))
+    warnings = _warnings(campaign, matched, plan) + matched.warnings
+    if plan.new and is_simulated:
+        warnings += _mark_as_simulated(campaign)
+    fates = _fates(plan)
+    if plan.new:
+        _store(campaign, plan)
+        audit.record("Imported votes", by=by, campaign=campaign, detail=f"{noun}: {fates}.")
+    voters = plan.new_voters
+    listed = f" ({', '.join(voters)})" if 0 < len(voters) <= LISTED_VOTERS else ""
+    summary = f"{noun}: {fates}. New voters: {len(voters):,}{listed}."
+    return Outcome(summary, bool(fates), matched.problems + _conflicts(matched, plan), warnings)
 
 
 def _read(campaign: Campaign, file: InputFile) -> tuple[list[VoteRecord], list[Problem]]:

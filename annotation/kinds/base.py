@@ -1,5 +1,6 @@
 """What every task kind provides. docs/architecture.md shows how to add one."""
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from corpora.materials import Material
 
 if TYPE_CHECKING:
     from annotation.imports.running import Importer
+    from annotation.setup.from_upload import Plan
+    from corpora.formats.files import InputFile
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Kind(ABC):
     # The types that a lead may ask in their place. With none, the kind's questions are fixed.
     question_types: tuple[type[Question], ...] = ()
     uploads: Sequence[Upload.Holds] = ()  # the files that it takes, besides documents and votes
+    # If its files of votes have their own form: what a column can be read as, with a label.
+    vote_columns: Mapping[str, str] = {}
 
     # Its words on the shared pages.
     answer_noun = "answer"
@@ -107,6 +112,16 @@ class Kind(ABC):
         """How to read and store one of its `uploads`."""
         raise NotImplementedError
 
+    def votes_importer(self, campaign: Campaign, *, by: Person | None) -> "Importer | None":
+        """How to read and store its votes, if they have their own form."""
+        return None
+
+    def study_importer(
+        self, file: "InputFile", plan: "Plan | None", *, by: Person
+    ) -> "Importer | None":
+        """How to make a campaign of the file, if it holds texts with this kind's votes on them."""
+        return None
+
     # Giving out tasks, and taking answers.
 
     @property
@@ -123,8 +138,12 @@ class Kind(ABC):
         return assignment
 
     def parts(self, task: Task) -> list[int]:
-        """The ids of what is shown in an order shuffled for each person."""
+        """The ids of what is shown in another order to each person."""
         return []
+
+    def shown_order(self, task: Task, parts: list[int]) -> list[int]:
+        """For someone who is given the task for the first time. The caller holds its lock."""
+        return random.sample(parts, len(parts))
 
     def hides_source(self, campaign: Campaign) -> bool:
         """Whether annotators must ask for the source. See `annotation/engine/sources.py`."""

@@ -8,7 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.models.people import Person
-from annotation.questions.types import Criterion, Question, criteria_of, from_json
+from annotation.questions.types import Criterion, Preference, Question, criteria_of, from_json
 from corpora.materials import Material
 from corpora.models import Corpus
 from generation.models import Candidate, CandidateSet, Run
@@ -88,6 +88,11 @@ class Campaign(models.Model):
     def criteria(self) -> tuple[Criterion, ...]:
         """What is counted of the answers."""
         return criteria_of(self.questions)
+
+    @property
+    def asks_about_pairs(self) -> bool:
+        """Whether a task is two summaries, which are compared with each other."""
+        return any(isinstance(one, Preference) for one in self.questions)
 
     @property
     def is_over(self) -> bool:

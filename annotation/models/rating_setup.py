@@ -19,4 +19,6 @@ class RatingSetup(models.Model):
     systems = models.ManyToManyField(System, related_name="rating_setups")
     sample_size = models.PositiveIntegerField(default=100)
     seed = models.PositiveBigIntegerField(default=0)
+    # For each document, in a campaign that shows pairs. Null is all of them.
+    max_pairs = models.PositiveSmallIntegerField(null=True)
     shown = models.CharField(max_length=10, choices=Shown, blank=True)

@@ -28,7 +28,7 @@ class Task(models.Model):
         CHECK = "check", "Hidden check"
 
     # Neither given out nor in the results. It marks a task whose corrupted copy is used as gold,
-    # and such a copy once it is withdrawn.
+    # such a copy once it is withdrawn, and a pair of equal texts, which counts as a tie.
     SET_ASIDE = "aside"
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tasks")
@@ -45,13 +45,16 @@ class Task(models.Model):
     )
     # 0 for the document's own candidates. Sets of corruptions count on from there.
     variant = models.PositiveSmallIntegerField(default=0, db_default=0)
+    # For two summaries that are compared with each other: their number among the document's
+    # pairs, from 1. One answer is stored for both, on the first candidate.
+    pair = models.PositiveSmallIntegerField(default=0, db_default=0)
     # Whether a chat is shown in its imported translation, in the place of its English.
     shows_translation = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["campaign", "document", "variant"], name="one_task_per_variant"
+                fields=["campaign", "document", "variant", "pair"], name="one_task_per_variant"
             )
         ]
         indexes = [models.Index(fields=["campaign", "gold_use"], name="tasks_by_gold_use")]
@@ -73,10 +76,14 @@ class Task(models.Model):
         return dict(own.order_by("position").values_list("pk", "text"))
 
     @property
-    def distinct_candidates(self) -> list[Candidate]:
-        """Those that annotators are shown: the first with each text."""
+    def candidates(self) -> list[Candidate]:
         everything = self.candidate_set.candidates.all() if self.candidate_set else []
-        ordered = sorted(everything, key=lambda candidate: candidate.position)
+        return sorted(everything, key=lambda candidate: candidate.position)
+
+    @property
+    def distinct_candidates(self) -> list[Candidate]:
+        """Those that hold answers: the first with each text, or the first of a pair."""
+        ordered = self.candidates[: 1 if self.pair else None]
         shown = equal_texts.judged_as((one.pk, one.text) for one in ordered)
         return [one for one in ordered if shown[one.pk] == one.pk]
 

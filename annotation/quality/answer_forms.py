@@ -78,12 +78,13 @@ class GoldForm(AnswerForm):
         super().__init__(data, task, answers, use=task.gold_use)
         reasons = dict(task.gold_reasons.values_list("candidate", "text"))
         for candidate in self.candidates:
+            about = "this pair" if task.pair else candidate.text
             self.fields[f"reason-{candidate.pk}"] = forms.CharField(
                 initial=reasons.get(candidate.pk),
                 max_length=MAX_NOTE_LENGTH,
                 required=False,
                 widget=forms.TextInput(
-                    {"placeholder": "Reason", "aria-label": f"Reason for: {candidate.text}"}
+                    {"placeholder": "Reason", "aria-label": f"Reason for: {about}"}
                 ),
             )
 

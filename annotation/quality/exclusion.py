@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from django.db.models import Count, F
+from django.template.defaultfilters import truncatechars
 
 from annotation.engine import seats
 from annotation.models import Assignment, Campaign, Member
@@ -105,6 +106,13 @@ def _changes(campaign: Campaign, before: set[int], after: set[int]) -> Iterator[
     no_votes = [Tally(criterion) for criterion in criteria]
     rows = Candidate.objects.filter(candidate_set__tasks__campaign=campaign)
     texts = dict(rows.values_list("pk", "text"))
+    if campaign.asks_about_pairs:
+        others = dict(rows.filter(position=1).values_list("candidate_set", "text"))
+        firsts = rows.filter(position=0).values_list("pk", "candidate_set", "text")
+        texts = {
+            pk: f"A: {truncatechars(a, 95)} B: {truncatechars(others[own], 95)}"
+            for pk, own, a in firsts
+        }
     for task, pk in answers[["task", "candidate"]].drop_duplicates().to_numpy().tolist():
         for old, new in zip(was.get(pk, no_votes), will.get(pk, no_votes), strict=True):
             yield Change(task, texts[pk], old.criterion.label, *judge(old, new))

@@ -85,7 +85,8 @@ def save(
     if not answers:
         raise Refusal("Give at least one answer.")
     if not any(reasons.values()):
-        raise Refusal("Give a reason for at least one summary, so that others can follow it.")
+        about = "your choice" if task.pair else "at least one summary"
+        raise Refusal(f"Give a reason for {about}, so that others can follow it.")
     campaign = task.campaign
     campaign.corpus.lock()
     before = lock_task(task.pk).gold_use

@@ -21,8 +21,11 @@ def by_use(campaign: Campaign) -> dict[str, list[dict[str, object]]]:
     seen = Assignment.objects.filter(
         member__in=working, task__document__in=tasks.values("document")
     )
-    by_source = seen.exclude(state=Assignment.State.EXPIRED).values_list("task__document")
-    met = dict(by_source.annotate(Count("member", distinct=True)))
+    by_source = seen.exclude(state=Assignment.State.EXPIRED).values_list(
+        "task__document", "task__pair"
+    )
+    counts = by_source.annotate(Count("member", distinct=True))
+    met = {(document, pair): count for document, pair, count in counts}
     people = working.count()
     rows: dict[str, list[dict[str, object]]] = {use: [] for use in Use.values}
     for task in for_listing(tasks).order_by("document"):
@@ -31,7 +34,7 @@ def by_use(campaign: Campaign) -> dict[str, list[dict[str, object]]]:
                 "task": task,
                 "score": by_task.get(task.pk),
                 "takers": takers.get(task.pk, 0),
-                "new_to": people - met.get(task.document_id, 0),
+                "new_to": people - met.get((task.document_id, task.pair), 0),
             }
         )
     return rows

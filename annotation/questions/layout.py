@@ -10,6 +10,7 @@ from annotation.questions.types import (
     MAX_SPANS,
     Choice,
     Comment,
+    Preference,
     Question,
     Scale,
     Several,
@@ -30,6 +31,13 @@ class Option:
     @property
     def json(self) -> str:
         return json.dumps(self.value)
+
+
+SIDES = (
+    Option("left", "1", "Summary 1"),
+    Option("tie", "t", "Tie"),
+    Option("right", "2", "Summary 2"),
+)
 
 
 @dataclass(frozen=True)
@@ -109,6 +117,8 @@ def _cell(question: Question) -> Cell:
             return Cell(question, "buttons", [Option(True, "y", "Yes"), Option(False, "n", "No")])
         case Scale():
             return _scale(question)
+        case Preference():
+            return Cell(question, "options", SIDES)
         case Choice():
             return Cell(question, "options", _numbered(question.options))
         case Several():

@@ -58,3 +58,14 @@ def of(judged: Judged, names: Mapping[int, str]) -> list[Remark]:
             elif given:
                 found.append(Remark(name, label, [], given))
     return found
+
+
+def sides_seen(judged: Judged, names: Mapping[int, str]) -> list[str]:
+    """For a pair, since a comment may speak of "the first" or "summary 1"."""
+    writers = {remark.name for remark in of(judged, names)}
+    return [
+        f"For {name}, summary 1 was {'A' if order[0] == judged.candidate.pk else 'B'}."
+        for vote in judged.votes
+        if (name := names[vote.member_id]) in writers
+        and len(order := vote.metadata.shown_order) > 1
+    ]

@@ -3,6 +3,7 @@
 A test reads the columns of the real tables, and fails on one that is missing here.
 """
 
+from corpora.formats.preference_columns import OWN_EXPORT
 from corpora.formats.vote_columns import HEADINGS
 from corpora.formats.votes import IMPORT_METADATA
 
@@ -19,6 +20,8 @@ def use_of(key: str, *, is_comment: bool) -> str:
     """What else the name is for, in words that follow "it". Empty if it is free."""
     if key in EXPORTS or key.startswith(RULING_PREFIX):
         return "names a column of the exports"
+    if key in {*OWN_EXPORT, "votes_needed"}:
+        return "names a column of the exports of preferences"
     if key in VOTES_FILES:
         return "has its own meaning as a heading in the exports or in a file of votes"
     if key in API or (key in GOLD_BODY and not is_comment):

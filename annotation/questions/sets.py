@@ -12,7 +12,7 @@ def ids(campaign: Campaign, *, for_gold: bool, by: Member | None) -> list[int]:
     """Task ids: the best for gold first, or else in import order. `by` keeps one person's."""
     if for_gold:
         return gold.best_first(campaign)
-    tasks = campaign.tasks.order_by("document")
+    tasks = campaign.tasks.order_by("document", "pk")
     if by:
         tasks = tasks.filter(assignments__member=by, assignments__state=Assignment.State.SUBMITTED)
     return list(tasks.values_list("pk", flat=True))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from annotation.models import Campaign
 from annotation.questions import answer_store
-from annotation.questions.types import Criterion
+from annotation.questions.types import Criterion, Preference
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,8 @@ class Tally:
     @cached_property
     def is_clear_fault(self) -> bool:
         criterion = self.criterion
+        if isinstance(criterion, Preference):  # all chose the same summary
+            return self.dissent == 0 and criterion.answer_for(self.votes[0]) != "tie"
         worst = {"higher": criterion.scale[0], "lower": criterion.scale[-1]}.get(criterion.better)
         return worst is not None and all(criterion.agree(vote, worst) for vote in self.votes)
 

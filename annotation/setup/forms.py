@@ -125,7 +125,13 @@ class CampaignForm(GeneratorForm):
         _offer(self.fields["kind"], labels)
         chosen = next((kind for kind in offered if kind.name == self.data.get("kind")), offered[0])
         overlap = self.fields["overlap"] = overlap_field(chosen.max_overlap)
-        if len(offered) == 1:
+        if upload.report.get("kind"):
+            overlap.required = False
+            overlap.help_text = (
+                "All of the file’s votes count. A task with fewer than this stays open for more; "
+                "left empty, none does."
+            )
+        elif len(offered) == 1:
             overlap.initial = chosen.default_overlap
         else:
             overlap.required = False
@@ -153,6 +159,8 @@ class CampaignForm(GeneratorForm):
 
 def _kinds_for(upload: Upload) -> list[Kind]:
     """The kinds that take the file, the likeliest first."""
+    if name := upload.report.get("kind"):
+        return [kinds.named(name)]
     counts = Counter(upload.report.get("counts"))
     if counts["chats"]:
         offered = [kind for kind in kinds.every() if kind.material_for(Material.CHAT)]

@@ -168,7 +168,13 @@ class Ranking:
     @cached_property
     def ranks(self) -> list[tuple[int, int]]:
         """Each system's best and worst rank that no clear lead rules out."""
-        clear = list(filter(self.is_clear, self.leads))
+        return self._ranks(list(filter(self.is_clear, self.leads)))
+
+    @cached_property
+    def ranks_for_these_raters(self) -> list[tuple[int, int]]:
+        return self._ranks([lead for lead in self.leads if lead.holds_for_these_raters])
+
+    def _ranks(self, clear: list[Lead]) -> list[tuple[int, int]]:
         return [
             (
                 1 + sum(lead.behind == system for lead in clear),

@@ -60,3 +60,8 @@ def worked_examples(campaign: Campaign) -> list[gold.Item]:
 def spans_and_comments(judged: Judged, names: Mapping[int, str]) -> dict[str, object]:
     """A summary with everyone's spans over it, and what each person marked and wrote."""
     return {"stretches": remarks.stretches(judged), "remarks": remarks.of(judged, names)}
+
+
+@register.inclusion_tag("questionnaire/remark_list.html")
+def comments_on_pair(judged: Judged, names: Mapping[int, str]) -> dict[str, object]:
+    return {"remarks": remarks.of(judged, names), "sides": remarks.sides_seen(judged, names)}

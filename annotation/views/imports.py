@@ -31,7 +31,7 @@ routes = Routes()
 
 @routes.get("results/import/", "import-votes", gate=access.judged_campaign_led_by)
 def about_votes(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return render(request, "imports/votes.html", LIMITS)
+    return render(request, [f"{campaign.kind}/import_votes.html", "imports/votes.html"], LIMITS)
 
 
 @routes.post("import/<slug:holds>/", "send-file", gate=access.campaign_led_by)

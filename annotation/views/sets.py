@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -41,7 +42,7 @@ def candidate_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResp
     [(_, judged)] = votes.by_task(campaign, [task])
     assignments = task.assignments.select_related("member__person", "seat").order_by("member")
     names = {assignment.member_id: assignment.member.name for assignment in assignments}
-    in_order, by = campaign.tasks.order_by("document"), _followed(request, campaign)
+    in_order, by = campaign.tasks.order_by("document", "pk"), _followed(request, campaign)
     theirs: Mapping[int, Values] = {}
     if by:
         in_order = in_order.filter(
@@ -60,6 +61,7 @@ def candidate_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResp
         }
         for one in judged
     ]
+    sibling = Q(document=task.document_id, pair__gt=0)
     context = {
         "kind": kind,
         "task": task,
@@ -69,8 +71,10 @@ def candidate_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResp
         "voters": [names[vote.member_id] for vote in judged[0].votes],
         "has_order": any(verdict.candidate.tokens for verdict in judged),
         "assignments": assignments.prefetch_related("flags"),
-        "previous": in_order.filter(document__lt=task.document_id).last(),
-        "next": in_order.filter(document__gt=task.document_id).first(),
+        "previous": in_order.filter(
+            Q(document__lt=task.document_id) | sibling & Q(pk__lt=pk)
+        ).last(),
+        "next": in_order.filter(Q(document__gt=task.document_id) | sibling & Q(pk__gt=pk)).first(),
     }
     return render(request, [f"{campaign.kind}/set.html", "questionnaire/set.html"], context)
 

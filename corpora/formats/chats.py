@@ -134,7 +134,7 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
             if chat_id in firsts:
                 _add_another_system(firsts[chat_id], row)
                 continue
-            turns, in_chat = _turns(row)
+            turns, in_chat = read_turns(row)
             summary, *others = _references(row) or [""]
             candidates = read_system_summaries(row)
             record = firsts[chat_id] = ChatRecord(
@@ -165,7 +165,7 @@ def _references(row: Row) -> list[str]:
 def _add_another_system(first: ChatRecord, row: Row) -> None:
     if not names_system(row):
         raise RowError(f"it repeats the id of {first.place}")
-    if _turns(row)[0] != first.turns or _references(row) not in (
+    if read_turns(row)[0] != first.turns or _references(row) not in (
         [],
         [first.summary, *first.other_summaries],
     ):
@@ -177,7 +177,7 @@ def _add_another_system(first: ChatRecord, row: Row) -> None:
     first.candidates.append(summary)
 
 
-def _turns(row: Row) -> tuple[list[Turn], list[str]]:
+def read_turns(row: Row) -> tuple[list[Turn], list[str]]:
     turns, warnings = as_turns(read_entries(row.cells.get("dialogue"), "dialogue"))
     if not any(turn.text for turn in turns):
         raise RowError("the chat is empty")

@@ -11,6 +11,8 @@ from corpora.formats.aligned import read_aligned
 from corpora.formats.chats import ChatRecord
 from corpora.formats.files import InputFile
 from corpora.formats.headings import DIALOGUE, ID_OR_CHAT_ID, SOURCE
+from corpora.formats.preference_sources import with_summaries
+from corpora.formats.preferences import holds_preferences, read_preferences
 from corpora.formats.rows import (
     Columns,
     FileError,
@@ -50,6 +52,8 @@ def read_contents(
     """
     if "candidates" in file.beside:
         return _detokenised_if_asked(file, *read_aligned(file))
+    if holds_preferences(file):
+        return _texts_of_preferences(file)
     rows = _first_rows(file, SOURCE_OR_CHAT)
     if not rows:  # it holds neither, so the problems name the columns of both
         return [], [row for row in file.rows(SOURCE_OR_CHAT) if isinstance(row, Problem)]
@@ -65,6 +69,15 @@ def read_contents(
         raise FileError("it holds chats, and --detokenize is for sentences")
     records, problems = chats.read_chats(file)
     return list(records), problems
+
+
+def _texts_of_preferences(file: InputFile) -> tuple[list[SourceRecord | ChatRecord], list[Problem]]:
+    votes, problems = read_preferences(file)
+    where = "go into a preference campaign, by its Results page or `panch votes import`"
+    if not (records := with_summaries(votes)):
+        raise FileError(f"it holds preferences without their sources, and those {where}")
+    file.warnings.add(f"only its texts are read here; its preferences {where}")
+    return records, problems
 
 
 def _read_texts(

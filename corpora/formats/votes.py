@@ -85,9 +85,9 @@ def read_votes(
             f"it has {len(names):,} criteria and the limit is {MAX_CRITERIA}; "
             "if its criterion or question column holds something else, rename it"
         )
-    _warn_of_look_alikes(file, "criteria", names)
-    _warn_of_look_alikes(file, "annotators", {record.annotator for record in records})
-    _warn_of_look_alikes(file, "items", {record.item for record in records})
+    warn_of_look_alikes(file, "criteria", names)
+    warn_of_look_alikes(file, "annotators", {record.annotator for record in records})
+    warn_of_look_alikes(file, "items", {record.item for record in records})
     merged, repeats = _merged(_with_unique_items(file, records))
     return merged, in_file_order(problems + repeats)
 
@@ -165,7 +165,7 @@ def _id(text: str) -> str:
     return unicodedata.normalize("NFC", text)  # keyboards type é as one code point or as two
 
 
-def _warn_of_look_alikes(file: InputFile, noun: str, names: set[str]) -> None:
+def warn_of_look_alikes(file: InputFile, noun: str, names: set[str]) -> None:
     """Warn of ids such as Asha and asha. They stay distinct, but are often a typing mistake."""
     first: dict[str, str] = {}
     for name in sorted(names):

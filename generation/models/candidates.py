@@ -95,7 +95,8 @@ class Candidate(models.Model):
     position = models.PositiveSmallIntegerField()
     text = models.TextField()
     original_text = models.TextField(null=True)  # noqa: DJ001 (as the file had it, if detokenised)
-    # In a set that is to be rated: the system's summary that this candidate copies.
+    # In a set that is to be rated: the system's summary that this candidate copies. An imported
+    # pair may hold a further summary by that system, whose text then differs.
     output = models.ForeignKey("Output", models.PROTECT, null=True, related_name="candidates")
     # Imported candidates may lack these.
     length = models.PositiveSmallIntegerField(null=True)

@@ -1,6 +1,7 @@
 """The flags that kinds add to `panch campaign`, each in its `flags` module."""
 
 from argparse import ArgumentParser
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,23 +12,26 @@ from generation.models import READY, UNDER_WAY, CandidateSet
 
 
 def add_to(parser: ArgumentParser) -> None:
-    owners: dict[str, tuple[str, str]] = {}
+    flags: dict[str, str] = {}  # by name
+    owners: defaultdict[str, list[str]] = defaultdict(list)  # by flag
     for kind, module in kinds.modules("flags").items():
         group = parser.add_argument_group(f"{kind} campaigns")
 
         def add(flag: str, group: Any = group, kind: str = kind, **options: Any) -> None:
-            owners.setdefault(group.add_argument(flag, **options).dest, (kind, flag))
+            if flag not in owners:  # several kinds may share one
+                flags.setdefault(group.add_argument(flag, **options).dest, flag)
+            owners[flag].append(kind)
 
         module.add_flags(add)
-    parser.set_defaults(flag_owners=owners)
+    parser.set_defaults(flag_owners={name: (owners[flag], flag) for name, flag in flags.items()})
 
 
 def apply(campaign: Campaign, options: dict[str, Any]) -> None:
     given = {name: options[name] for name in options["flag_owners"] if options[name] is not None}
     for name in given:
-        kind, flag = options["flag_owners"][name]
-        if kind != campaign.kind:
-            raise Refusal(f"{flag} is for {kind} only")
+        owners, flag = options["flag_owners"][name]
+        if campaign.kind not in owners:
+            raise Refusal(f"{flag} is for {' and '.join(owners)} only")
     if given:
         kinds.modules("flags")[campaign.kind].apply(campaign, given)
 

@@ -35,10 +35,12 @@ def add_systems(corpus, texts=TEXTS, *, ids=None, direction=""):
     return import_summaries(corpus, records, file_name="test.csv", direction=direction)
 
 
-def campaign_of(chats=1, *, texts=TEXTS, overlap=3, slug="pilot", dialogue=CHAT, **choices):
+def campaign_of(
+    chats=1, *, texts=TEXTS, overlap=3, slug="pilot", dialogue=CHAT, kind="rating", **choices
+):
     corpus = corpus_of(chats, slug=slug, dialogue=dialogue)
     add_systems(corpus, texts)
-    campaign = campaigns.create(slug, kind="rating", corpus=corpus, overlap=overlap)
+    campaign = campaigns.create(slug, kind=kind, corpus=corpus, overlap=overlap)
     setup.change(campaign, **choices)
     campaign.refresh_from_db()
     return campaign

@@ -4,11 +4,15 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from annotation.accounts import redaction
 from annotation.accounts.redaction import WORD_END, WORD_START, Span
 from annotation.models import Campaign, ErasedName, Member, Person
+from corpora.formats.preferences import PreferenceRecord
 from corpora.formats.votes import VoteRecord
+
+Vote = TypeVar("Vote", VoteRecord, PreferenceRecord)
 
 
 class Fingerprints:
@@ -43,7 +47,7 @@ class Fingerprints:
     def withheld_from(self, text: str) -> str:
         return redaction.without(text, redaction.identifying(text, self.found_in(text)))
 
-    def renamed(self, records: Sequence[VoteRecord]) -> Sequence[VoteRecord]:
+    def renamed(self, records: Sequence[Vote]) -> Sequence[Vote]:
         """Give an erased person's votes their `erased-…` name, so a re-import adds no voter."""
         if not self._rows:
             return records

@@ -1,7 +1,20 @@
-from annotation.kinds.rating.kind import RatingKind
-from annotation.questions.types import Comment, Preference
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-OVERALL = Preference("overall", "Overall", "Which summary is better overall?")
+from annotation.engine import sources
+from annotation.imports.running import Importer
+from annotation.kinds.preference import answers, exports, imports, pairing
+from annotation.kinds.preference.findings import counted
+from annotation.kinds.preference.questions import OVERALL
+from annotation.kinds.questionnaire.grid import Answers
+from annotation.kinds.rating.kind import RatingKind
+from annotation.kinds.rating.setup import Drawn
+from annotation.models import Assignment, Campaign, Person, RatingSetup, Task
+from annotation.questions.types import Comment, Preference
+from annotation.setup.from_upload import Plan
+from corpora.formats.files import InputFile
+from corpora.formats.preferences import holds_preferences
+from generation.models import Output
 
 
 class PreferenceKind(RatingKind):
@@ -9,7 +22,51 @@ class PreferenceKind(RatingKind):
     default_lease_minutes = 10
     default_questions = (OVERALL,)
     question_types = (Preference, Comment)
+    fields = answers.Sides()
     sets_title = "Pairs"
+    vote_columns = imports.COLUMNS
+
+    def tables(self, campaign: Campaign) -> dict[str, Any]:
+        own = {
+            "votes": exports.votes_table(campaign.questions),
+            "verdicts": exports.verdicts_table(campaign.questions),
+            "dpo": exports.DPO,
+        }
+        return own | super().tables(campaign) | own
+
+    def draw(
+        self, rating_setup: RatingSetup, outputs: Mapping[int, Sequence[Output]]
+    ) -> list[Drawn]:
+        return pairing.draw(rating_setup, outputs)
+
+    def describe_tasks(self, campaign: Campaign) -> str:
+        count = campaign.study_tasks.count()
+        documents = campaign.material.counted(campaign.tasks.values("document").distinct().count())
+        said = f"{counted(count, 'pair')} from {documents} {'is' if count == 1 else 'are'} judged"
+        if equal := campaign.tasks.filter(gold_use=Task.SET_ASIDE).count():
+            said += f" (besides {counted(equal, 'tie')} of equal texts, which nobody is shown)"
+        return said
+
+    def votes_importer(self, campaign: Campaign, *, by: Person | None) -> Importer:
+        return imports.into_campaign(campaign, by=by)
+
+    def study_importer(self, file: InputFile, plan: Plan | None, *, by: Person) -> Importer | None:
+        if not holds_preferences(file):
+            return None
+        return imports.into_new_campaign(plan, by=by, kind=self.name)
+
+    def shown_order(self, task: Task, parts: list[int]) -> list[int]:
+        return pairing.sides(task, parts)
+
+    def clean(
+        self, assignment: Assignment, payload: Mapping[str, object], *, by_alias: bool
+    ) -> Answers:
+        if self.hides_source(assignment.member.campaign):
+            sources.require_revealed(assignment)
+        return answers.clean(assignment, payload, by_alias=by_alias)
+
+    def stored(self, assignment: Assignment, *, by_alias: bool = False) -> Any:
+        return answers.as_sent(assignment, by_alias=by_alias)
 
 
 KIND = PreferenceKind()

@@ -69,6 +69,13 @@ class SetupForm(SharedForm):
         max_value=setup.MAX_SAMPLE,
         help_text="Drawn from those that every system summarised.",
     )
+    max_pairs = forms.IntegerField(
+        label="Most pairs for each",
+        required=False,
+        min_value=1,
+        max_value=setup.MAX_PAIRS,
+        help_text="Left empty, every two systems meet on each. With a cap, they take turns.",
+    )
     seed = forms.IntegerField(
         min_value=0, max_value=setup.MAX_SEED, help_text="The same seed draws the same sample."
     )
@@ -87,6 +94,10 @@ class SetupForm(SharedForm):
         chosen.label_from_instance = lambda system: system.name
         material = rating_setup.campaign.material
         self.fields["sample_size"].label = f"{material.plural.capitalize()} to rate"
+        if rating_setup.campaign.asks_about_pairs:
+            self.fields["max_pairs"].label = f"Most pairs for each {material.noun}"
+        else:
+            del self.fields["max_pairs"]
         if not material.is_chat:
             del self.fields["shown"]
         if setup.has_begun(rating_setup.campaign) and not has_every_field:

@@ -1,3 +1,6 @@
+import random
+from collections.abc import Mapping, Sequence
+
 from django.utils.text import capfirst
 
 from annotation.exports.tables import Table
@@ -8,7 +11,7 @@ from annotation.kinds.rating import exports, imports, questions, setup
 from annotation.models import Campaign, RatingSetup, Upload
 from annotation.questions.types import Choice, Comment, Question, Scale, Several, Spans, YesNo
 from corpora.materials import Material
-from generation.models import Candidate
+from generation.models import Candidate, Output
 from generation.signals import systems_changed
 from generation.systems import writing
 
@@ -47,6 +50,20 @@ class RatingKind(QuestionnaireKind):
 
     def add_tasks(self, campaign: Campaign) -> None:
         setup.refresh(campaign)
+
+    def draw(
+        self, rating_setup: RatingSetup, outputs: Mapping[int, Sequence[Output]]
+    ) -> list[setup.Drawn]:
+        """The tasks for these documents' summaries."""
+        # Shuffled, or the candidates' ids would tell annotators which system wrote each.
+        return [
+            setup.Drawn(document, [(one, one.text) for one in random.sample(own, len(own))])
+            for document, own in outputs.items()
+        ]
+
+    def describe_tasks(self, campaign: Campaign) -> str:
+        count = campaign.study_tasks.count()
+        return f"{campaign.material.counted(count)} {'is' if count == 1 else 'are'} up for rating"
 
     def is_preparing(self, campaign: Campaign) -> bool:
         return not campaign.tasks.exists()

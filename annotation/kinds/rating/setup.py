@@ -5,15 +5,13 @@ After that the systems are fixed, so that all are rated on the same documents by
 """
 
 import hashlib
-import random
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from django.db import transaction
 from django.db.models import Count, Q
 
-from annotation import audit
+from annotation import audit, kinds
 from annotation.engine import seats
 from annotation.errors import Conflict
 from annotation.models import Campaign, Person, RatingSetup, Task
@@ -21,9 +19,26 @@ from corpora.errors import Refusal
 from corpora.models import Corpus
 from generation.models import Candidate, CandidateSet, Output, System
 
+if TYPE_CHECKING:
+    from annotation.kinds.rating.kind import RatingKind
+
 MAX_SAMPLE = 10_000
+MAX_PAIRS = 1225  # for each document, which is all that 50 systems make
 MAX_SEED = 2**32
 BATCH = 500
+
+
+class Drawn(NamedTuple):
+    """What becomes one task."""
+
+    document: int
+    summaries: Sequence[tuple[Output, str]]  # each with its text, in the order of the candidates
+    pair: int = 0
+    extra_seats: int = 0
+
+
+def kind_of(campaign: Campaign) -> "RatingKind":
+    return cast("RatingKind", kinds.of(campaign))
 
 
 def has_begun(campaign: Campaign) -> bool:
@@ -42,6 +57,8 @@ def obstacle(campaign: Campaign) -> str:
         return ""
     if not (systems := wanted(setup := RatingSetup.objects.get(campaign=campaign))):
         return "there are no systems to rate yet"
+    if len(systems) == 1 and campaign.asks_about_pairs:
+        return f"a pair takes two systems, and there is only {systems[0].name}"
     if unfinished := [system.name for system in systems if not system.is_finished]:
         return f"it waits for {', '.join(unfinished)} to finish"
     also = ", and a Hinglish translation" if setup.shown == RatingSetup.Shown.HINGLISH else ""
@@ -51,9 +68,7 @@ def obstacle(campaign: Campaign) -> str:
 def describe(campaign: Campaign) -> str:
     names = System.objects.filter(rating_setups__campaign=campaign).order_by("pk")
     systems = ", ".join(system.name for system in names)
-    count = campaign.study_tasks.count()
-    documents = f"{campaign.material.counted(count)} {'is' if count == 1 else 'are'}"
-    said = f"{documents} up for rating, with the summaries of {systems}"
+    said = f"{kind_of(campaign).describe_tasks(campaign)}, with the summaries of {systems}"
     return f"{said}; {cause}" if (cause := shortfall(campaign)) else said
 
 
@@ -99,13 +114,15 @@ def change(
     if chosen is not None and is_new_choice:
         setup.chosen.set(chosen)
         said.append(f"systems: {', '.join(system.name for system in chosen) or 'all'}")
+    if "max_pairs" in changed:
+        _withdraw_tasks(campaign)
     refresh(campaign)
     audit.record("Changed what is rated", by=by, campaign=campaign, detail="; ".join(said))
 
 
 def follow(corpus: Corpus, leaving: System | None = None, **_: object) -> None:
     """Receives `systems_changed`."""
-    for campaign in corpus.campaigns.filter(kind="rating").order_by("pk"):
+    for campaign in corpus.campaigns.exclude(rating_setup=None).order_by("pk"):
         refresh(campaign, leaving=leaving)
 
 
@@ -167,32 +184,40 @@ def _add_tasks(
 ) -> None:
     campaign = setup.campaign
     covered = set(campaign.tasks.values_list("document", flat=True))
-    drawn = [pk for pk in sample if pk not in covered][: setup.sample_size - len(covered)]
-    for start in range(0, len(drawn), BATCH):
-        batch = drawn[start : start + BATCH]
-        outputs = defaultdict(list)
-        for output in Output.objects.filter(system__in=systems, document__in=batch):
+    due = [pk for pk in sample if pk not in covered][: max(setup.sample_size - len(covered), 0)]
+    for start in range(0, len(due), BATCH):
+        outputs: dict[int, list[Output]] = {pk: [] for pk in due[start : start + BATCH]}
+        for output in Output.objects.filter(system__in=systems, document__in=outputs):
             outputs[output.document_id].append(output)
-        sets = CandidateSet.objects.bulk_create(
-            CandidateSet(document_id=pk, state=CandidateSet.State.READY) for pk in batch
+        add_drawn(campaign, kind_of(campaign).draw(setup, outputs), is_translated=is_translated)
+
+
+def add_drawn(campaign: Campaign, drawn: Sequence[Drawn], *, is_translated: bool) -> None:
+    """A pair of equal texts is set aside. The caller holds the corpus's lock."""
+    sets = CandidateSet.objects.bulk_create(
+        (CandidateSet(document_id=one.document, state=CandidateSet.State.READY) for one in drawn),
+        batch_size=1000,
+    )
+    candidates = (
+        Candidate(candidate_set=own, position=position, text=text, output=output)
+        for one, own in zip(drawn, sets, strict=True)
+        for position, (output, text) in enumerate(one.summaries)
+    )
+    Candidate.objects.bulk_create(candidates, batch_size=1000)
+    tasks = [
+        Task(
+            campaign=campaign,
+            document_id=one.document,
+            candidate_set=own,
+            shows_translation=is_translated,
+            pair=one.pair,
+            extra_seats=one.extra_seats,
+            gold_use=Task.SET_ASIDE if one.pair and len({t for _, t in one.summaries}) == 1 else "",
         )
-        # Shuffled, or the candidates' ids would tell annotators which system wrote each.
-        candidates = (
-            Candidate(candidate_set=one, position=position, text=output.text, output=output)
-            for one in sets
-            for position, output in enumerate(random.sample(outputs[one.document_id], len(systems)))
-        )
-        Candidate.objects.bulk_create(candidates, batch_size=1000)
-        tasks = [
-            Task(
-                campaign=campaign,
-                document_id=one.document_id,
-                candidate_set=one,
-                shows_translation=is_translated,
-            )
-            for one in sets
-        ]
-        seats.add_tasks(campaign, tasks)
+        for one, own in zip(drawn, sets, strict=True)
+    ]
+    seats.add_tasks(campaign, [task for task in tasks if not task.gold_use])
+    Task.objects.bulk_create([task for task in tasks if task.gold_use], batch_size=1000)
 
 
 def _withdraw_tasks(campaign: Campaign) -> None:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-KINDS = JUDGED, TRANSLATED, RATED = "admissibility", "translation", "rating"
-WITH_QUESTIONS = (JUDGED, RATED)
-OWN_QUESTIONS = (RATED,)
+KINDS = JUDGED, TRANSLATED, RATED, PAIRED = "admissibility", "translation", "rating", "preference"
+WITH_SYSTEMS = (RATED, PAIRED)
+WITH_QUESTIONS = (JUDGED, *WITH_SYSTEMS)
+OWN_QUESTIONS = WITH_SYSTEMS
 
 LEAD = {"lead"}
 REVIEWERS = {"reviewer", "lead"}
@@ -79,17 +80,17 @@ CAMPAIGN = {
     "selectors/<int:pk>.json": Rule(LEAD, "selector", JUDGED),
     "generator/": Rule(LEAD, only=JUDGED),
     "generator/<int:pk>/": Rule(LEAD, "tryout", JUDGED),
-    "systems/": Rule(LEAD, only=RATED),
-    "systems/lineup/": Rule(LEAD, only=RATED),
-    "systems/run/": Rule(LEAD, only=RATED),
-    "systems/<int:pk>/carry-on/": Rule(LEAD, "system", RATED),
-    "systems/<int:pk>/cancel/": Rule(LEAD, "system", RATED),
-    "systems/<int:pk>/rename/": Rule(LEAD, "system", RATED),
-    "systems/<int:pk>/remove/": Rule(LEAD, "system", RATED),
-    "systems/metrics/compute/": Rule(LEAD, only=RATED),
-    "systems/metrics/computed/<int:pk>/remove/": Rule(LEAD, "scoring", RATED),
-    "systems/metrics/imported/<int:pk>/rename/": Rule(LEAD, "metric", RATED),
-    "systems/metrics/imported/<int:pk>/remove/": Rule(LEAD, "metric", RATED),
+    "systems/": Rule(LEAD, only=WITH_SYSTEMS),
+    "systems/lineup/": Rule(LEAD, only=WITH_SYSTEMS),
+    "systems/run/": Rule(LEAD, only=WITH_SYSTEMS),
+    "systems/<int:pk>/carry-on/": Rule(LEAD, "system", WITH_SYSTEMS),
+    "systems/<int:pk>/cancel/": Rule(LEAD, "system", WITH_SYSTEMS),
+    "systems/<int:pk>/rename/": Rule(LEAD, "system", WITH_SYSTEMS),
+    "systems/<int:pk>/remove/": Rule(LEAD, "system", WITH_SYSTEMS),
+    "systems/metrics/compute/": Rule(LEAD, only=WITH_SYSTEMS),
+    "systems/metrics/computed/<int:pk>/remove/": Rule(LEAD, "scoring", WITH_SYSTEMS),
+    "systems/metrics/imported/<int:pk>/rename/": Rule(LEAD, "metric", WITH_SYSTEMS),
+    "systems/metrics/imported/<int:pk>/remove/": Rule(LEAD, "metric", WITH_SYSTEMS),
     "annotators/": Rule(LEAD),
     "annotators/<int:pk>/": Rule(LEAD, "member"),
     "annotators/<int:pk>/exclude/": Rule(LEAD, "member"),

@@ -18,9 +18,9 @@ from annotation.models import Campaign, Member, Person
 from corpora.models import Document
 from generation.models import System
 from tests.annotation.access import world
-from tests.annotation.access.rules import JUDGED, KINDS, RATED, TRANSLATED
+from tests.annotation.access.rules import JUDGED, KINDS, PAIRED, RATED, TRANSLATED
 from tests.annotation.access.walking import open_routes, visit
-from tests.support import rating, study, translation
+from tests.support import preference, rating, study, translation
 from tests.support.slow import slow_except
 from tests.support.study import claim
 
@@ -96,6 +96,8 @@ def awkward_world(kind):
             assignment = claim(member)
             if kind in (JUDGED, RATED):
                 (study.answer if kind == JUDGED else rating.rate)(assignment)
+            elif kind == PAIRED:
+                preference.choose(assignment)
             else:
                 translation.translate(assignment, [AWKWARD] * 2, AWKWARD)
     translation.work()

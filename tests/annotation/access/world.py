@@ -18,8 +18,8 @@ from annotation.setup import guidelines
 from annotation.setup.model_choices import Generator
 from generation.models import Job, Training
 from generation.overgeneration import runs
-from tests.annotation.access.rules import JUDGED, RATED, TRANSLATED
-from tests.support import prolific, rating, study, translation
+from tests.annotation.access.rules import JUDGED, PAIRED, RATED, TRANSLATED, WITH_SYSTEMS
+from tests.support import preference, prolific, rating, study, translation
 from tests.support.people import client_of, lead_of
 from tests.support.study import claim
 from tests.support.uploads import SENTENCES
@@ -61,8 +61,8 @@ def build(kind, word=PRIVATE):
     entry = studies.change(campaign, by=None, is_on=True, **prolific.CODES)
     cookies |= {"participant": prolific.inside(entry).cookies, "stranger": SimpleCookie()}
 
-    answer = {JUDGED: study.answer, TRANSLATED: translation.translate, RATED: rating.rate}[kind]
-    assignment = answer(claim(owner))
+    answer = {JUDGED: study.answer, TRANSLATED: translation.translate, RATED: rating.rate}
+    assignment = (answer | {PAIRED: preference.choose})[kind](claim(owner))
     guidelines.revise(campaign, word, by=lead, based_on=campaign.guideline_version)
     credentials.new_api_token(owner.person)
     invites.create(None, "lead", by=admin)
@@ -112,7 +112,7 @@ def build(kind, word=PRIVATE):
         rows["gold draft"] = GoldProposal.objects.create(
             task=assignment.task, original=word, is_vouched=True, corruptions={}
         )
-    elif kind == RATED:
+    elif kind in WITH_SYSTEMS:
         corpus = campaign.corpus
         rows |= {"system": corpus.systems.first(), "scoring": corpus.scorings.first()}
         rows["metric"] = corpus.metrics.create(name=word)
@@ -128,8 +128,10 @@ def build(kind, word=PRIVATE):
 def _campaign(kind, slug, word):
     if kind == JUDGED:
         return study.campaign_of(4, texts=[f"To {word}.", f"From {word}."], slug=slug)
-    if kind == RATED:
-        return rating.campaign_of(4, slug=slug, dialogue=f"Host: Off to {word}?\nGuest: Yes")
+    if kind in WITH_SYSTEMS:
+        return rating.campaign_of(
+            4, kind=kind, slug=slug, dialogue=f"Host: Off to {word}?\nGuest: Yes"
+        )
     return translation.campaign_of_chats([f"Host: Off to {word}?\nGuest: Yes"] * 4, slug=slug)
 
 

@@ -14,7 +14,7 @@ from annotation.models import Campaign, RatingSetup
 from generation.models import System
 from generation.systems import scoring, writing
 
-routes = Routes("Systems", access.lead_of("rating"))
+routes = Routes("Systems", access.comparing_campaign_led_by)
 
 
 class SystemShape:
@@ -51,6 +51,7 @@ class LineupShape:
     chosen: list[int] = about("Systems' ids. With none, all are rated.")
     rated: list[int]
     sample_size: int = at("setup.sample_size")
+    max_pairs: int | None = at("setup.max_pairs", "Preference: for each document. Null is all.")
     seed: int = at("setup.seed")
     shown: str = at("setup.shown")
     has_begun: bool

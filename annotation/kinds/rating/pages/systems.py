@@ -21,7 +21,7 @@ from annotation.views.routing import Routes, View
 from corpora.errors import Refusal
 from generation.systems import scoring, writing
 
-routes = Routes(access.lead_of("rating"))
+routes = Routes(access.comparing_campaign_led_by)
 
 
 @routes.get("systems/", "systems")
@@ -38,6 +38,7 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "note_on_meteor": scoring.note_on_meteor(corpus),
         "imported": corpus.metrics.filter(scoring=None).order_by("pk"),
         "waits_for": setup.obstacle(campaign),
+        "tasks": setup.kind_of(campaign).describe_tasks(campaign),
         "shortfall": setup.shortfall(campaign),
         "has_begun": setup.has_begun(campaign),
         "obstacle": documents.obstacle(campaign, actor(request), even_if_over=True),

@@ -1,0 +1,24 @@
+"""The results page of a preference campaign. Its Systems page is the one that rating has."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation.kinds.preference import pairs
+from annotation.kinds.preference.report import Report
+from annotation.models import Member
+from annotation.monitoring.progress import progress
+from annotation.views.kind_pages import Pages
+
+
+def results(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
+    report = Report(pairs.results(campaign))
+    context = {
+        "report": report,
+        "methods": {"text": report.methods(pairs.design(campaign))} if report.sections else {},
+        "missing": 0 if campaign.is_over else progress(campaign).missing_answers,
+    }
+    return render(request, "preference/results.html", context)
+
+
+PAGES = Pages(results=results, tabs={"results": "Results", "systems": "Systems", "sets": "Pairs"})

@@ -1,0 +1,354 @@
+"""Preferences collected anywhere: which of two systems' summaries someone found better."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import islice
+
+from corpora.formats import damage
+from corpora.formats import preference_columns as columns
+from corpora.formats.chats import read_turns
+from corpora.formats.files import InputFile
+from corpora.formats.labels import NO_VOTE, yes_or_no
+from corpora.formats.preference_columns import COLUMNS, ONLY_QUESTION, OPPOSITE, SIDES, TIE, A, B
+from corpora.formats.rows import (
+    OTHER,
+    FileError,
+    Problem,
+    Row,
+    RowError,
+    clean_text,
+    in_file_order,
+    plain_heading,
+)
+from corpora.formats.sources import MAX_ID_LENGTH
+from corpora.formats.turns import Turn, dialogue_text
+from corpora.formats.vote_columns import NEVER_VOTES
+from corpora.formats.votes import IMPORT_METADATA, MAX_CRITERIA, warn_of_look_alikes
+
+UNNAMED_ANNOTATOR = "unnamed"
+ROWS_TO_LOOK_AT = 30
+MAX_NAME_WORDS = 6  # a longer cell is a text, and not a name or an id
+
+
+@dataclass(frozen=True)
+class PreferenceRecord:
+    """One annotator's answers on one pair. What the file does not give is empty."""
+
+    place: str
+    item: str
+    document: str
+    annotator: str  # empty for two equal texts that nobody was shown
+    systems: tuple[str, ...]  # a and b
+    winners: dict[str, str]  # a, b or tie, by question
+    texts: tuple[str, ...] = ()
+    source: str = ""
+    turns: Sequence[Turn] = ()  # if the source is a chat
+    shown_left: str = ""
+    others: dict[str, str] = field(default_factory=dict)  # by heading, such as a comment
+    import_metadata: dict[str, str] = field(default_factory=dict)
+    is_simulated: bool = False
+    email: str = ""  # as a VoteRecord has, though no such file gives one
+
+    @property
+    def about(self) -> str:
+        """What identifies its source."""
+        return self.document or self.source or self.item
+
+    @property
+    def pair(self) -> tuple[object, ...]:
+        """The same for all votes on these two summaries, whichever is `a`."""
+        sides = sorted(zip(self.systems, self.texts or ("", ""), strict=True))
+        return (self.item, self.about or self.texts or self.place, *sides)
+
+    def turned(self) -> "PreferenceRecord":
+        """The same votes, with a and b exchanged."""
+        return replace(
+            self,
+            systems=self.systems[::-1],
+            texts=self.texts[::-1],
+            winners={key: OPPOSITE.get(side, side) for key, side in self.winners.items()},
+            shown_left=OPPOSITE.get(self.shown_left, ""),
+        )
+
+
+def holds_preferences(file: InputFile) -> bool:
+    """Whether its first rows have two sides and say who won."""
+    if file.beside:
+        return False
+    with suppress(FileError):
+        rows = [row for row in islice(file.rows(COLUMNS), ROWS_TO_LOOK_AT) if isinstance(row, Row)]
+        trial = replace(file, warnings=set())
+        return 2 * len(_Reader(trial, rows).read()[0]) > len(rows)
+    return False
+
+
+def read_preferences(
+    file: InputFile, questions: Iterable[str] = ()
+) -> tuple[list[PreferenceRecord], list[Problem]]:
+    """`questions` are headings to read as questions, besides those that are plainly such."""
+    rows, problems = file.table(COLUMNS)
+    records, unread = _Reader(file, rows, set(questions)).read() if rows else ([], [])
+    warn_of_look_alikes(file, "annotators", {record.annotator for record in records})
+    warn_of_look_alikes(file, "systems", {name for record in records for name in record.systems})
+    texts = {text for record in records for text in (record.source, *record.texts)}
+    # People judged these very texts, so mending or dropping them would change the study.
+    if garbled := sorted(filter(None, map(damage.garbled_part, texts))):
+        file.warnings.add(
+            f"texts with letters that a wrong encoding garbled, as in {garbled[0]!r:.60}, "
+            f"which are kept as they are: {len(garbled):,}"
+        )
+    merged, repeats = _merged(records)
+    return merged, in_file_order([*problems, *unread, *repeats])
+
+
+class _Reader:
+    """Settles what each column holds by looking at all of it, and then reads the rows."""
+
+    def __init__(self, file: InputFile, rows: Sequence[Row], wanted: Iterable[str] = ()) -> None:
+        self.file, self.rows, self.wanted = file, rows, set(wanted)
+        self.fields = dict.fromkeys(name for row in rows for name in row.cells)
+        self.is_own_export = {"equal_texts", OTHER + "imported"} <= self.fields.keys()
+        self.sides_are_texts = "text_a" not in self.fields and self._holds_texts(A)
+        self.source_field = "source"
+        if "source" not in self.fields and self._holds_texts("document"):
+            self.source_field = "document"
+        # A column named `question` may hold what the systems were asked.
+        named = {_raw(row, "criterion") for row in rows} - {""}
+        self.is_long = 0 < len(named) <= MAX_CRITERIA and not self._holds_texts("criterion", 3)
+        self._match = replace(COLUMNS, renamed=file.renamed).match
+        self._claim_in = cache(columns.claim_in)
+
+    def read(self) -> tuple[list[PreferenceRecord], list[Problem]]:
+        if OTHER + "votes" in self.fields and "annotator" not in self.fields:
+            raise FileError("it holds each pair's verdict, and not the votes; export those")
+        pairs, records, problems = [], [], []
+        sources: dict[str, PreferenceRecord] = {}
+        for row in self.rows:
+            try:
+                pair = self._pair(row)
+                first = sources.setdefault(pair.about, pair) if pair.source else pair
+                if first.source != pair.source:
+                    raise RowError(f"{pair.about!r:.80} has another source at {first.place}")
+                pairs.append((row, pair))
+            except RowError as error:
+                problems.append(Problem(row.place, str(error)))
+        questions = self._question_columns(pairs)
+        for row, pair in pairs:
+            try:
+                records.append(self._with_votes(row, pair, questions))
+            except RowError as error:
+                problems.append(Problem(row.place, str(error)))
+        if "annotator" not in self.fields:
+            self.file.warnings.add("it has no annotator column, so all votes count as one person's")
+        if any(record.systems == SIDES for record in records) and (
+            self.sides_are_texts or A not in self.fields
+        ):
+            self.file.warnings.add("it does not name its systems, so they are called a and b")
+        return records, problems
+
+    def _holds_texts(self, name: str, most_words: int = MAX_NAME_WORDS) -> bool:
+        cells = [_raw(row, name) for row in self.rows[:ROWS_TO_LOOK_AT]]
+        return 2 * sum(len(cell.split(maxsplit=9)) > most_words for cell in cells) > len(cells)
+
+    def _pair(self, row: Row) -> PreferenceRecord:
+        """All of a row but its votes."""
+        names = SIDES if self.sides_are_texts else ("text_a", "text_b")
+        has_texts = all(row.cells.get(name) is not None for name in names)
+        texts = tuple(_text(row, name) for name in names) if has_texts else ()
+        if self.sides_are_texts:
+            systems: tuple[str, ...] = SIDES
+        elif A in row.cells:
+            systems = tuple(_name(row, side) for side in SIDES)
+        else:
+            systems = self._named_in_headings(row)
+        if systems[0] == systems[1]:
+            raise RowError(f"it compares {systems[0]!r:.120} with itself")
+        is_unshown = bool(yes_or_no(_raw(row, "equal_texts")))
+        annotator = _name(row, "annotator") if "annotator" in self.fields and not is_unshown else ""
+        turns = read_turns(row)[0] if row.cells.get("dialogue") and not _raw(row, "source") else []
+        source = dialogue_text((turn.speaker, turn.text) for turn in turns)
+        is_id = self.source_field != "document"
+        return PreferenceRecord(
+            row.place,
+            item=_id(row, "item"),
+            document=_id(row, "document") if is_id else "",
+            annotator=annotator or ("" if is_unshown else UNNAMED_ANNOTATOR),
+            systems=systems,
+            winners={},
+            texts=texts if any(texts) else (),
+            source=source or _text(row, self.source_field, "source"),
+            turns=turns,
+            import_metadata={n: cell for n in IMPORT_METADATA if (cell := _raw(row, OTHER + n))},
+            is_simulated=bool(yes_or_no(_raw(row, OTHER + "simulated"))),
+        )
+
+    def _named_in_headings(self, row: Row) -> tuple[str, ...]:
+        found = self._match(row.headings)
+        return tuple(columns.system_in(row.headings[found[f"text_{side}"]]) for side in SIDES)
+
+    def _question_columns(
+        self, pairs: Sequence[tuple[Row, PreferenceRecord]]
+    ) -> dict[str, tuple[str, bool]]:
+        """For each field that names winners: its question, and whether it uses systems' names."""
+        found = {}
+        has_winner = "winner" in self.fields and not self.is_own_export
+        for name in self.fields:
+            heading = plain_heading(name.removeprefix(OTHER))
+            named = columns.NAMED_WINNER.fullmatch(heading)
+            if name == "winner":
+                is_offered = has_winner
+            else:
+                is_plain = not has_winner and not NEVER_VOTES.fullmatch(heading)
+                is_offered = name.startswith(OTHER) and bool(
+                    heading in self.wanted or named or is_plain
+                )
+            if not is_offered or (pairs and self._claim(heading, pairs[0][1])):
+                continue
+            cells = [(cell, pair.systems) for row, pair in pairs if (cell := _vote(row, name))]
+            if name == "winner" or heading in self.wanted or _name_winners(cells):
+                columns.check_numbers(heading, cells)
+                is_key = heading in self.wanted or self.is_own_export
+                key = named[1] or named[2] if named and not is_key else heading
+                by_name = self._goes_by_name(cells)
+                found[name] = (ONLY_QUESTION if name == "winner" else key, by_name)
+        if pairs and not found and not self._claims(*pairs[0]):
+            raise FileError(
+                "no winner column (name it winner, with a, b, tie or a system's name in it; "
+                "or give --column HEADING=winner)"
+            )
+        return found
+
+    def _goes_by_name(self, cells: Sequence[tuple[str, Sequence[str]]]) -> bool:
+        """This matters only where a system is itself called something like `a`."""
+        readings = [
+            (columns.side_by_name(cell, systems), columns.side_by_place(cell))
+            for cell, systems in set(cells)
+            if not columns.is_tie(cell)
+        ]
+        if self.is_own_export or not all(name for name, _ in readings):
+            return False
+        if all(place for _, place in readings) and any(name != at for name, at in readings):
+            self.file.warnings.add(
+                "its winners could mean the columns or the systems of those names, and are read "
+                "as the systems; to mean the columns, write first and second"
+            )
+        return True
+
+    def _claim(self, heading: str, pair: PreferenceRecord) -> tuple[str, str] | None:
+        return None if self.is_own_export else self._claim_in(heading, pair.systems)
+
+    def _claims(self, row: Row, pair: PreferenceRecord) -> dict[str, dict[str, str]]:
+        """The cells under headings such as `overall_bart_better`, by question and side."""
+        found: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for name in row.cells:
+            heading = name.removeprefix(OTHER)
+            if heading != name and (claim := self._claim(heading, pair)):
+                found[claim[0]] |= {claim[1]: cell} if (cell := _vote(row, name)) else {}
+        return found
+
+    def _with_votes(
+        self, row: Row, pair: PreferenceRecord, questions: dict[str, tuple[str, bool]]
+    ) -> PreferenceRecord:
+        cell = _raw(row, "shown_left")
+        left = columns.side_by_place(cell) or columns.side_by_name(cell, pair.systems) or ""
+        if not left and any("left" in plain_heading(one).split("_") for one in self._sides(row)):
+            left = A
+        winners = {}
+        for name, (key, by_name) in questions.items():
+            if not (cell := _vote(row, name)):
+                continue
+            winner = _winner(cell, pair.systems, by_name=by_name)
+            if cell.casefold() in ("left", "right") and not by_name:
+                left = left or A
+                winner = winner if left == A else OPPOSITE[winner]
+            is_named = self.is_long and name == "winner"
+            winners[plain_heading(row.required_text("criterion")) if is_named else key] = winner
+        claims = self._claims(row, pair)
+        winners |= {key: columns.winner_by_claims(own) for key, own in claims.items() if own}
+        if not winners:
+            raise RowError("it names no winner")
+        others = {
+            plain_heading(name.removeprefix(OTHER)): cell
+            for name, cell in row.cells.items()
+            if name.startswith(OTHER) and isinstance(cell, str)
+        }
+        return replace(pair, winners=winners, shown_left=left, others=others)
+
+    def _sides(self, row: Row) -> list[str]:
+        """The headings of side a."""
+        found = self._match(row.headings)
+        return [row.headings[found[name]] for name in (A, "text_a") if name in found]
+
+
+def _name_winners(cells: Sequence[tuple[str, Sequence[str]]]) -> bool:
+    """Whether most of a column's cells do, in words."""
+    telling = sum(
+        bool(columns.side_by_name(cell, systems))
+        or (not cell[0].isdigit() and bool(columns.is_tie(cell) or columns.side_by_place(cell)))
+        for cell, systems in cells
+    )
+    return 2 * telling > len(cells)
+
+
+def _winner(cell: str, systems: Sequence[str], *, by_name: bool) -> str:
+    if columns.is_tie(cell):
+        return TIE
+    name, place = columns.side_by_name(cell, systems), columns.side_by_place(cell)
+    if winner := (name or place if by_name else place or name):
+        return winner
+    raise RowError(
+        f"the winner is {cell!r:.60}, not {A}, {B}, {TIE}, {systems[0]!r:.60} or {systems[1]!r:.60}"
+    )
+
+
+def _raw(row: Row, name: str) -> str:
+    cell = row.cells.get(name)
+    return str(cell).strip() if isinstance(cell, str | bool) else ""
+
+
+def _vote(row: Row, name: str) -> str:
+    cell = _raw(row, name)
+    return "" if cell.casefold() in NO_VOTE else cell
+
+
+def _text(row: Row, name: str, called: str = "") -> str:
+    return clean_text(row.cells.get(name), called or name, may_be_garbled=True)
+
+
+def _id(row: Row, name: str) -> str:
+    text = row.text(name)
+    if len(text) > MAX_ID_LENGTH and name == "document":
+        raise RowError(
+            f"the document's id has {len(text)} characters; the limit is {MAX_ID_LENGTH}"
+        )
+    return unicodedata.normalize("NFC", text)  # keyboards type é in two ways
+
+
+def _name(row: Row, name: str) -> str:
+    if not (found := _id(row, name)):
+        raise RowError(f"the column {name} is empty")
+    return found
+
+
+def _merged(records: Iterable[PreferenceRecord]) -> tuple[list[PreferenceRecord], list[Problem]]:
+    """One record for each pair and annotator. Of two votes on one question, the first stays."""
+    kept: list[PreferenceRecord] = []
+    latest: dict[object, PreferenceRecord] = {}
+    problems = []
+    for record in records:
+        first = latest.get(key := (record.pair, record.annotator))
+        is_again = bool(first and record.winners.keys() & first.winners)
+        if first is None or (is_again and record.annotator in ("", UNNAMED_ANNOTATOR)):
+            latest[key] = record
+            kept.append(record)
+        elif is_again:
+            cause = f"a second vote by {record.annotator!r:.200} on this pair"
+            problems.append(Problem(record.place, f"{cause}; the first is on {first.place}"))
+        else:
+            same_way = record if record.systems == first.systems else record.turned()
+            first.winners.update(same_way.winners)
+    return kept, problems

@@ -1,0 +1,102 @@
+import pytest
+
+from corpora.formats.preferences import holds_preferences, read_preferences
+from corpora.formats.rows import FileError
+from tests.support.preference import file_of
+
+
+def winners(text):
+    records, problems = read_preferences(file_of(text))
+    assert problems == []
+    names = [dict(zip("ab", record.systems, strict=True)) for record in records]
+    return [
+        {key: own.get(side, side) for key, side in record.winners.items()}
+        for record, own in zip(records, names, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,annotator,a,b,winner\n1,r,x,y,a\n2,r,y,x,A\n3,r,x,y,Tie",
+        "item,annotator,a,b,winner\n1,r,x,y,x\n2,r,x,y,Y\n3,r,x,y,draw",
+        "question_id,judge,model_a,model_b,winner\n"
+        "1,r,x,y,model_a\n2,r,x,y,model_b\n3,r,x,y,tie (bothbad)",
+        "id;Rater;System 1;System 2;Choice\n1;r;x;y;1\n2;r;x;y;2\n3;r;x;y;Equally good",
+        "id,rater,left,right,preferred\n1,r,x,y,left\n2,r,x,y,Right\n3,r,x,y,neither",
+        "id,rater,x_summary,y_summary,x_better\n1,r,P,Q,True\n2,r,P,Q,no\n3,r,P,Q,Equally Good",
+        "id,rater,x_summary,y_summary,reference_summary,winner\n1,r,P,Q,R,x\n2,r,P,Q,R,y\n3,r,P,Q,R,tie",
+        "id,model_a,model_b,winner_model_a,winner_model_b,winner_tie\n1,x,y,1,0,0\n2,x,y,0,1,0\n3,x,y,0,0,1",
+    ],
+)
+def test_the_usual_layouts_give_the_same_votes(text):
+    assert winners(text) == [{"overall": "x"}, {"overall": "y"}, {"overall": "tie"}]
+    assert holds_preferences(file_of(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,annotator,a,b,fluency,facts\n1,r,x,y,a,b",
+        "item,annotator,a,b,fluency_winner,winner_facts\n1,r,x,y,x,y",
+        "item,annotator,a,b,question,winner\n1,r,x,y,Fluency,a\n1,r,y,x,facts,a",
+        "item,annotator,x_summary,y_summary,fluency_x_better,facts_y_better\n1,r,P,Q,1,yes",
+    ],
+)
+def test_several_questions_come_as_columns_or_as_rows(text):
+    assert winners(text) == [{"fluency": "x", "facts": "y"}]
+
+
+def test_a_system_whose_name_ends_in_anothers_gets_its_own_column():
+    text = "id,rater,model_summary,base_model_summary,overall_base_model_better\n1,r,P,Q,true"
+    assert winners(text) == [{"overall": "base_model"}]
+
+
+def test_systems_called_a_and_b_are_read_by_name_with_a_warning_unless_the_file_settles_it():
+    file = file_of("item,annotator,a,b,winner\n1,r,b,a,a")
+    assert read_preferences(file)[0][0].winners == {"overall": "b"}
+    assert any("could mean the columns" in one for one in file.warnings)
+    assert winners("item,annotator,a,b,winner\n1,r,b,a,a\n2,r,c,d,a") == [
+        {"overall": "b"},
+        {"overall": "c"},
+    ]
+
+
+def test_the_side_is_known_only_where_the_file_tells_it():
+    def left(text):
+        [record], _ = read_preferences(file_of(text))
+        return record.shown_left, record.winners["overall"]
+
+    assert left("a,b,winner\nx,y,a") == ("", "a")
+    assert left("left_system,right_system,winner\nx,y,y") == ("a", "b")
+    assert left("a,b,shown_left,winner\nx,y,y,left") == ("b", "b")
+
+
+def test_bad_rows_are_named():
+    text = (
+        "item,annotator,a,b,winner\n1,r,x,x,a\n2,r,x,y,z\n3,r,x,y,\n4,,x,y,a\n5,r,x,y,a\n5,r,y,x,a"
+    )
+    records, problems = read_preferences(file_of(text))
+    assert len(records) == 1
+    assert list(map(str, problems)) == [
+        "line 2: it compares 'x' with itself",
+        "line 3: the winner is 'z', not a, b, tie, 'x' or 'y'",
+        "line 4: it names no winner",
+        "line 5: the column annotator is empty",
+        "line 7: a second vote by 'r' on this pair; the first is on line 6",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b,winner\nx,y,0\nx,y,1", "unclear which side a number means"),
+        ("a,b,score\nx,y,7", "no winner column"),
+        ("item,annotator,label\n1,r,yes", "no columns for the two sides"),
+        ("source,summary_1,summary_2,label\nA text.,One.,Two.,3", "unclear"),
+    ],
+)
+def test_a_file_that_does_not_say_who_won_is_refused(text, cause):
+    with pytest.raises(FileError, match=cause):
+        read_preferences(file_of(text))
+    assert not holds_preferences(file_of(text))
