@@ -20,6 +20,7 @@ from annotation.questions.types import (
 
 MAX_BUTTONS = 11  # a longer scale is a slider
 GRID_COLUMNS, GRID_BUTTONS = 4, 22  # what fits in one row beside the source
+GRID_WORDING = 160  # characters; the columns' headings stay in view, so they must be short
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ class Cell:
     def is_terse(self) -> bool:
         """Whether it needs no more than a narrow row of buttons, each with one key."""
         has_single_keys = all(len(option.key) == 1 for option in self.options)
-        return self.control == "buttons" and has_single_keys and len(self.legend) <= 2
+        heading = len(self.question.wording) + sum(len(name) for _, name in self.legend)
+        is_brief = len(self.legend) <= 2 and heading <= GRID_WORDING
+        return self.control == "buttons" and has_single_keys and is_brief
 
     @property
     def role(self) -> str:

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.gzip import gzip_page
 
 from annotation import kinds
 from annotation.accounts import access
@@ -27,6 +28,7 @@ def results_page(request: HttpRequest, member: Member) -> HttpResponse:
 
 # No gate, since a participant who was removed is told why.
 @routes.get("campaigns/<slug:slug>/annotate/", "annotate")
+@gzip_page  # long lists of options would otherwise outweigh the scripts
 @never_cache
 @ensure_csrf_cookie
 def annotate(request: HttpRequest, slug: str) -> HttpResponse:

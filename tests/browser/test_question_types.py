@@ -142,3 +142,15 @@ def test_a_lead_tries_every_type_behind_a_hidden_source_and_nothing_is_stored(si
     expect(page.get_by_role("textbox")).to_have_value("Hm")
     expect(page.locator(".span-list")).to_contain_text("invented “The”")
     assert not Assignment.objects.exists()
+
+
+def test_the_page_takes_under_100_kb_before_its_text_with_long_lists_too(
+    sign_in, new_page, address
+):
+    signed_in = ready(sign_in(member_for((*EVERY_TYPE, *WIDE), "One.")))
+    page, requests = new_page(storage_state=signed_in.context.storage_state()), []
+    page.on("requestfinished", lambda request: requests.append(request))
+    page.goto(f"{address}/campaigns/pilot/annotate/")
+    ready(page)
+    sizes = [request.sizes() for request in requests if "/api/" not in request.url]
+    assert sum(one["responseBodySize"] + one["responseHeadersSize"] for one in sizes) < 100_000

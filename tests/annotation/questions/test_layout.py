@@ -18,6 +18,7 @@ def scale(**settings):
         (QUESTIONS, True),
         (EVERY_TYPE[:2], True),
         (EVERY_TYPE[:3], False),
+        ([replace(scale(), wording="How large? " * 20)], False),
         ([scale()] * 5, False),
         ([scale(highest=7)] * 4, False),
         ([scale(lowest=0, highest=10)], False),
