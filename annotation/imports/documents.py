@@ -93,7 +93,7 @@ def into_new_campaign(plan: from_upload.Plan | None, *, by: Person) -> Importer:
             return Outcome("")
         return _outcome(from_upload.from_records(records, file.path.name, plan, by=by))
 
-    return _for_kind(plan and kinds.named(plan.kind), store)
+    return _for_kind(kinds.named(plan.kind) if plan else None, store)
 
 
 def _for_kind(kind: Kind | None, store: Callable[[InputFile, Records], Outcome]) -> Importer:

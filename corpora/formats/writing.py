@@ -75,7 +75,9 @@ def workbook(columns: Types, rows: Iterable[Row], max_rows: int) -> bytes:
     from openpyxl.cell import WriteOnlyCell
 
     # Read all rows first: that is quick beside writing them, so too large a table fails early.
-    values = [[_sheet_value(row[name]) for name in columns] for row in islice(rows, max_rows + 1)]
+    # It also ends their query before a long cell is refused.
+    read = list(islice(rows, max_rows + 1))
+    values = [[_sheet_value(row[name]) for name in columns] for row in read]
     if len(values) > max_rows:
         raise Refusal(f"the table has over {max_rows:,} rows; export it as CSV or Parquet")
     book = Workbook(write_only=True)

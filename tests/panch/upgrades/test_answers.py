@@ -127,13 +127,12 @@ def test_every_row_is_kept_and_answers_stay_protected(old_apps):
     call_command("migrate", verbosity=0)
 
     check_the_renamed_tables()
+    materials = {one.kind: one.material.noun for one in Campaign.objects.all()}
+    assert materials == {"admissibility": "sentence", "rating": "chat", "translation": "chat"}
     moved = {(one.revision_id, one.candidate_id): one.values for one in Answer.objects.all()}
     assert (len(moved), typed(moved)) == (12, typed(stored))
     for campaign in Campaign.objects.all():
         assert campaign.questions == kinds.of(campaign).default_questions
-        assert campaign.material.noun == (
-            "sentence" if campaign.kind == "admissibility" else "chat"
-        )
     with pytest.raises(ProtectedError):
         Candidate.objects.filter(answers__isnull=False).delete()
     with pytest.raises(IrreversibleError):
