@@ -1,8 +1,10 @@
 """The Celery broker. It may lose or repeat messages, and it may be down."""
 
+import json
 import logging
 import sqlite3
 import threading
+from base64 import b64decode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any
@@ -89,12 +91,28 @@ def is_reachable() -> bool:
     return answered.is_set()
 
 
-def forget_delivered() -> None:
-    """The embedded broker never deletes a message by itself."""
-    if settings.BROKER_FILE and settings.BROKER_FILE.exists():
-        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as file, file:
-            if file.execute("SELECT 1 FROM sqlite_master WHERE name = 'kombu_message'").fetchone():
-                file.execute("DELETE FROM kombu_message WHERE NOT visible")
+def forget_spent() -> None:
+    """Delete the embedded broker's delivered messages, and those whose job no longer waits.
+
+    A worker takes its queues in turn. So a message for a job that was cancelled, or was run
+    elsewhere, would make the jobs behind it wait for one more job of another queue.
+    """
+    if not (settings.BROKER_FILE and settings.BROKER_FILE.exists()):
+        return
+    with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as file, file:
+        if not file.execute("SELECT 1 FROM sqlite_master WHERE name = 'kombu_message'").fetchone():
+            return
+        # Messages first: a job that is queued again after this gets a new one.
+        messages = file.execute("SELECT id, payload FROM kombu_message WHERE visible").fetchall()
+        waiting = set(Job.objects.filter(state=Job.State.QUEUED).values_list("pk", flat=True))
+        stale = [(id,) for id, payload in messages if _job_id(payload) not in waiting]
+        file.executemany("DELETE FROM kombu_message WHERE id = ?", stale)
+        file.execute("DELETE FROM kombu_message WHERE NOT visible")
+
+
+def _job_id(payload: str) -> int:
+    """In Celery's protocol, a message's body begins with the task's arguments."""
+    return int(json.loads(b64decode(json.loads(payload)["body"]))[0][0])
 
 
 @contextmanager

@@ -167,7 +167,7 @@ def sweep() -> None:
         if resent := list(due[:RESENT_AT_ONCE]):
             queued.filter(pk__in=[job.pk for job in resent]).update(sent_at=now)
             broker.send(resent)
-    broker.forget_delivered()
+    broker.forget_spent()
 
 
 def _count_failure(running: QuerySet[Job], error: str) -> None:

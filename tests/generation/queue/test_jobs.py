@@ -149,3 +149,12 @@ def test_a_worker_for_models_also_trains_unless_told_not_to(
     started = []
     monkeypatch.setattr(workers, "run", lambda _, queues: started.extend(queues))
     assert (panch("worker", *flags).code, started) == (0 if taken else 1, taken)
+
+
+def test_messages_of_jobs_that_no_longer_wait_do_not_use_up_their_queues_turns():
+    take_messages("default")
+    done, cancelled, waiting = jobs.JobType("any", queue="default").enqueue(count=3)
+    jobs.run(done.pk, lambda job: None, worker=jobs.OWN_PROCESS)
+    jobs.cancel(Job.objects.filter(pk=cancelled.pk))
+    jobs.sweep()
+    assert take_messages("default") == [waiting.pk]
