@@ -19,6 +19,7 @@ from annotation.exports.snapshots import snapshot
 from corpora.errors import Refusal
 from corpora.formats.writing import encoded
 from generation.ml.training import curves
+from generation.systems import learnt
 from panch import home
 from panch.backups import archive
 from panch.replacing import replacing
@@ -86,10 +87,9 @@ def _line(row: tuple[object, ...]) -> str:
 def _home_files(with_models: bool) -> Iterator[Path]:
     if (key := home.location() / home.SECRET_KEY).exists():
         yield key
-    for folder, inner, names in (
-        os.walk(settings.MODELS_FOLDER, followlinks=True) if with_models else ()
-    ):
+    for folder, inner, names in os.walk(settings.MODELS_FOLDER, followlinks=True):
         # Checkpoints change while they are read. Without them, a restored training starts again.
         inner[:] = [name for name in inner if name != curves.TRAINER_FOLDER]
         kept = (name for name in sorted(names) if not name.startswith(curves.CHECKPOINT))
-        yield from (Path(folder, name) for name in kept)
+        # Even without a model, results must go on saying which of their sources it was trained on.
+        yield from (Path(folder, name) for name in kept if with_models or name == learnt.FILE)

@@ -1,4 +1,5 @@
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from zipfile import ZipFile
@@ -9,7 +10,10 @@ from django.core.management import call_command
 from django.db import connection
 
 from annotation.accounts import credentials
+from annotation.kinds.admissibility.comparison import Comparison
 from annotation.models import Assignment, Campaign, TranslationSetup
+from generation.models import Run
+from generation.systems import learnt
 from panch.backups import archive, saving
 from tests.support import releases, study
 from tests.support.databases import connected_to
@@ -82,6 +86,23 @@ def test_people_answer_during_a_backup_and_it_holds_one_moment(
     with connected_to(other_sqlite):
         panch("restore", tmp_path / "a.zip")
         assert everything() == before
+
+
+def test_without_models_results_still_say_what_a_generator_was_trained_on(
+    sqlite, other_sqlite, panch, tmp_path, move_home
+):
+    (model := tmp_path / "old/models/trained/generator-1").mkdir(parents=True)
+    (model / "adapter_model.safetensors").write_text("weights")
+    campaign = study.campaign_of(3)
+    learnt.record(model, [campaign.corpus.documents.first().source], base="")
+    Run.objects.update(model=model)
+    panch("backup", tmp_path / "a.zip", "--without-models")
+    shutil.rmtree(tmp_path / "old")
+    new = move_home("new")
+    with connected_to(other_sqlite):
+        panch("restore", tmp_path / "a.zip")
+        assert "trained on 1 of the 3 sources" in Comparison.of_campaign(campaign).warning
+    assert not list(new.rglob("*.safetensors"))
 
 
 def test_models_and_the_secret_key_move_to_a_new_home(

@@ -21,7 +21,7 @@ class Command(PanchCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="a new .zip file")
         parser.add_argument(
-            "--without-models", action="store_true", help="leave out PANCH_HOME/models"
+            "--without-models", action="store_true", help="leave out the models in PANCH_HOME"
         )
 
     def handle(self, *, file: Path, without_models: bool, **options: Any) -> None:
