@@ -130,7 +130,7 @@ def _by_split(
 ) -> dict[str, list[Unit]]:
     # From all documents, since a test chat may be translated only after its twin was learnt.
     every = documents.of(campaign).values_list("external_id", "source")
-    tested = {Unit(text, []).key for id, text in every if splitting.side(split, id) == "test"}
+    tested = {examples.key_of(text) for id, text in every if splitting.side(split, id) == "test"}
     sides: dict[str, list[Unit]] = {"train": [], "val": [], "test": []}
     for id, unit in found:
         if unit.examples:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from corpora.formats.turns import dialogue_text
 from corpora.models import Utterance
+from generation.ml.text_models.examples import key_of
 from generation.models import System
 
 # In the model's folder. It holds digests of the texts, and none of their words.
@@ -45,5 +46,4 @@ def _read(folder: Path) -> set[str]:
 
 
 def _digest(text: str) -> str:
-    """Without case and spaces, so that a tokenised copy has the same digest."""
-    return hashlib.sha256("".join(text.casefold().split()).encode()).hexdigest()[:16]
+    return hashlib.sha256(key_of(text).encode()).hexdigest()[:16]

@@ -27,7 +27,12 @@ class Unit:
 
     @property
     def key(self) -> str:
-        return " ".join(self.original.casefold().split())
+        return key_of(self.original)
+
+
+def key_of(text: str) -> str:
+    """Equal for copies of a text. It has no case and no spaces, since a copy may be tokenised."""
+    return "".join(text.casefold().split())
 
 
 def texts_of(units: Sequence[Unit]) -> list[str]:
@@ -38,7 +43,8 @@ def texts_of(units: Sequence[Unit]) -> list[str]:
 
 def hold_out(units: Sequence[Unit], seed: int) -> list[Unit]:
     """A tenth of the different texts, whatever their order in the file."""
-    keys = sorted({unit.key for unit in units})
+    by_words = sorted(units, key=lambda unit: unit.original.casefold().split())
+    keys = list(dict.fromkeys(unit.key for unit in by_words))
     count = min(max(1, round(HELD_OUT_SHARE * len(keys))), MAX_HELD_OUT)
     chosen = set(random.Random(seed).sample(keys, count))
     return [unit for unit in units if unit.key in chosen]
