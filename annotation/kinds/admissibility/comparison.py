@@ -36,7 +36,9 @@ class Comparison(Picks):
         names = sorted({run.selector_name for run in self._runs if run.selector})
         own = f"Best quality, by {', '.join(names)}"
         found = found.set_index(found["pk"].astype(int))
-        super().__init__(found, self._picks(own), tallied, own, fitted_sets.warning_of(sets))
+        # How many of the sources the generator was trained on.
+        self.trained_on = len(fitted_sets.trained_on(sets, "model"))
+        super().__init__(found, self._picks(own), tallied, own, self._warning())
 
     @classmethod
     def of_campaign(cls, campaign: Campaign, tallied: VerdictTable | None = None) -> "Comparison":
@@ -55,6 +57,14 @@ class Comparison(Picks):
         if name == "beams":
             return self.beam_chart.table if self.beam_chart else None
         return next((one for one in self.verdict_tables if name in ("selectors", one.name)), None)
+
+    def _warning(self) -> str:
+        if not self.trained_on:
+            return ""
+        return (
+            f"The generator was trained on {self.trained_on:,} of the {self.sets.count():,} "
+            "sources, which flatters its results."
+        )
 
     def _picks(self, own: str) -> dict[str, list[int]]:
         rows = Selection.objects.filter(candidate_set__in=self.sets)

@@ -28,12 +28,3 @@ def trained_on(sets: QuerySet[CandidateSet], role: Literal["model", "selector"])
         sources = sets.filter(run=run).values_list("pk", "document__source")
         found |= learnt.among(getattr(run, role), sources.iterator())
     return found
-
-
-def warning_of(sets: QuerySet[CandidateSet]) -> str:
-    if not (count := len(trained_on(sets, "model"))):
-        return ""
-    return (
-        f"The generator was trained on {count:,} of the {sets.count():,} sources, "
-        "which flatters its results."
-    )

@@ -1,7 +1,5 @@
 """A paragraph for a paper, which says how a campaign's results came about."""
 
-from annotation.kinds.admissibility import fitted_sets
-from annotation.kinds.admissibility.comparison import sets_of
 from annotation.kinds.admissibility.results import SEED, Results
 from annotation.kinds.questionnaire import methods as shared
 from annotation.models import Campaign
@@ -11,13 +9,14 @@ from annotation.stats.intervals import MAX_BUNDLES, MIN_SOURCES, RESAMPLES
 IN_PANCH = "read a source's candidates in random order before seeing the source."
 
 
-def paragraph(campaign: Campaign, found: Results) -> str:
+def paragraph(campaign: Campaign, found: Results, *, trained_on: int = 0) -> str:
+    """`trained_on` is how many of the sources the generator was trained on."""
     sentences = [
         "The votes are simulated." if campaign.is_simulated else "",
         f"{counted(len(found.voters), 'annotator')} judged {counted(found.judged, 'candidate')} of "
         f"{counted(found.sources, 'source')} on three yes/no questions: whether a candidate "
         "contains the main idea, is true to the original, and is grammatical.",
-        _trained_on(campaign),
+        _trained_on(trained_on),
         shared.procedure(campaign, found.voters, in_panch=IN_PANCH),
         f"Each verdict is the majority of {counted(campaign.overlap, 'vote')}, and a candidate is "
         "admissible if its verdict is yes on every question. Identical candidates of a source "
@@ -33,8 +32,7 @@ def paragraph(campaign: Campaign, found: Results) -> str:
     return joined(*sentences)
 
 
-def _trained_on(campaign: Campaign) -> str:
-    count = len(fitted_sets.trained_on(sets_of(campaign), "model"))
+def _trained_on(count: int) -> str:
     return f"The generator was trained on {count:,} of the study's sources." if count else ""
 
 

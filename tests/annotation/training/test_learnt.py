@@ -12,7 +12,7 @@ from corpora.chats import import_chats
 from corpora.models import Corpus
 from generation.ml.text_models.settings import Decoding
 from generation.models import Candidate, CandidateSet, Run, Selection
-from generation.systems import writing
+from generation.systems import learnt, writing
 from tests.annotation.api.calling import Api
 from tests.support import study
 from tests.support.people import client_of, lead_of
@@ -61,7 +61,7 @@ def test_a_model_skips_what_its_base_learnt(api, start, panch, bases, tmp_path):
     assert summarised_by(TrainedModel.objects.get().folder, copies) == {*TEST}
 
 
-def test_results_say_what_a_generator_learnt_and_leave_out_what_a_selector_did():
+def test_results_say_what_a_generator_learnt_and_leave_out_what_a_selector_did(monkeypatch):
     records = [study.record(n, candidates=("One.", "Two."), summary="One") for n in TRAIN + TEST]
     corpus = study.corpus_of(records)
     campaign = campaigns.create("pilot", kind="admissibility", corpus=corpus, overlap=1)
@@ -81,7 +81,12 @@ def test_results_say_what_a_generator_learnt_and_leave_out_what_a_selector_did()
         api("DELETE", f"training/{id}/")
 
     warning = "The generator was trained on 4 of the 6 sources, which flatters its results."
-    assert f'warning">{warning}' in page.get("/campaigns/pilot/results/").text
+    hashed, digest = [], learnt._digest
+    monkeypatch.setattr(learnt, "_digest", lambda text: hashed.append(text) or digest(text))
+    shown = page.get("/campaigns/pilot/results/").text
+    assert f'warning">{warning}' in shown
+    assert "trained on 4 of the study" in shown
+    assert len(hashed) == 2 * 6  # once for the generator, and once for the selector
     results = api.get("results/")
     assert "trained on 4 of the study's sources" in results["methods"]
     for table in (results["tables"][name] for name in ("outside", "rouge")):

@@ -30,4 +30,4 @@ def tables_of(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
         reports.heat_map(found, Options(query["pseudonyms"]).names(campaign)).table,
     ]
     reply = results_reply([*of_votes, *tables], reports.remarks(found))
-    return reply | {"methods": methods.paragraph(campaign, found)}
+    return reply | {"methods": methods.paragraph(campaign, found, trained_on=picks.trained_on)}

@@ -22,9 +22,10 @@ LINKED_SETS = 8
 def page(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     tallied = VerdictTable(campaign)
-    context = _of_selectors(campaign, Comparison.of_campaign(campaign, tallied))
+    comparison = Comparison.of_campaign(campaign, tallied)
+    context = _of_selectors(campaign, comparison)
     if found := of_verdicts(tallied):
-        context |= _shown(campaign, found, pseudonyms=wants_pseudonyms(request.GET))
+        context |= _shown(campaign, found, comparison, pseudonyms=wants_pseudonyms(request.GET))
     return render(request, "admissibility/results.html", context)
 
 
@@ -39,10 +40,12 @@ def _of_selectors(campaign: Campaign, comparison: Comparison) -> dict[str, Any]:
     return shown
 
 
-def _shown(campaign: Campaign, found: Results, *, pseudonyms: bool) -> dict[str, Any]:
+def _shown(
+    campaign: Campaign, found: Results, comparison: Comparison, *, pseudonyms: bool
+) -> dict[str, Any]:
     linked = found.dawid_skene.tasks[:LINKED_SETS]
     tasks = campaign.tasks.select_related("document").in_bulk(linked)
-    paragraph = methods.paragraph(campaign, found)
+    paragraph = methods.paragraph(campaign, found, trained_on=comparison.trained_on)
     return {
         "results": found,
         "headlines": [
