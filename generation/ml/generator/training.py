@@ -57,7 +57,7 @@ def train(
         checkpoint.network.requires_grad_()
     usable, left_out = select_pairs(texts, checkpoint, recipe)
     for reason, count in left_out.items():
-        watcher.tell(f"Left out {count} pairs that {reason}.")
+        watcher.tell(f"Left out the pairs that {reason}: {count:,}.")
     if not usable:
         raise ModelError("no pair is left to train on")
     pairs, held_out = _hold_out(usable, seed)
@@ -69,7 +69,7 @@ def train(
         fingerprint=fingerprint(texts, asdict(recipe), revision),
     )
     device = pretrained.best_device()
-    watcher.tell(f"Training on {len(pairs)} pairs for {plan.steps} steps on {device.type}.")
+    watcher.tell(f"Training on {device.type}. Pairs: {len(pairs):,}. Steps: {plan.steps:,}.")
     network = checkpoint.network.to(device)
     network.train(recipe.dropout)
 
@@ -89,6 +89,7 @@ def train(
         # Always masked as at the last step, so that the validation losses are comparable.
         held_out_losses=(lambda: losses(held_out, plan.steps - 1)) if held_out else None,
         watcher=watcher,
+        may_use_amx=True,
     )
     if adapted:
         adapters.save(adapted, out)
@@ -114,15 +115,12 @@ def _hold_out(pairs: list[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
 def _shares_of_loss(network: Any, parts: Sequence[Batch]) -> Iterator[Tensor]:
     """Each part's share of the mean loss over the masked tokens of all parts."""
     scored_count = sum(int((part.labels != NOT_SCORED).sum()) for part in parts)
-    # With Intel's matrix units, products in bfloat16 are three times as quick as in float32.
-    has_amx = bool(torch.cpu.get_capabilities().get("amx_bf16"))
     for part in parts:
         ids, positions, segments, labels = (t.to(network.device) for t in vars(part).values())
         scored = labels != NOT_SCORED
-        with torch.autocast("cpu", torch.bfloat16, enabled=has_amx):
-            hidden = network.roberta(
-                input_ids=ids, position_ids=positions, attention_mask=prefix_mask(segments)
-            ).last_hidden_state
-            logits = network.lm_head(hidden[scored])
-            loss = torch.nn.functional.cross_entropy(logits, labels[scored], reduction="sum")
+        hidden = network.roberta(
+            input_ids=ids, position_ids=positions, attention_mask=prefix_mask(segments)
+        ).last_hidden_state
+        logits = network.lm_head(hidden[scored])
+        loss = torch.nn.functional.cross_entropy(logits, labels[scored], reduction="sum")
         yield loss / scored_count

@@ -42,7 +42,7 @@ def train(
     # One pair a source, so that no held-out source is trained on.
     pairs = list(dict(texts).items())
     needed = steps * recipe.batch_size + MAX_HELD_OUT if steps else len(pairs)
-    watcher.tell(f"Corrupting {min(needed, len(pairs)):,} summaries.")
+    watcher.tell(f"Summaries to corrupt: {min(needed, len(pairs)):,}.")
     made = contrasts(pairs, needed, entities.find, seed)
     if not made:
         raise ModelError("no summary could be corrupted; they need to be English, of four words up")
@@ -58,9 +58,7 @@ def train(
         fingerprint=fingerprint(texts, asdict(recipe), checkpoint.revision),
     )
     device = pretrained.best_device()
-    watcher.tell(
-        f"Training on {2 * len(examples):,} instances for {plan.steps:,} steps on {device}."
-    )
+    watcher.tell(f"Training on {device}. Instances: {2 * len(examples):,}. Steps: {plan.steps:,}.")
     adapted = adapters.add(checkpoint.network, recipe.lora_rank)
     network = classifiers.PairClassifier(checkpoint, joined=recipe.architecture == "joined")
     network.to(device).eval()  # no dropout: a run seldom sees an instance twice

@@ -147,7 +147,7 @@ def _encode(
         watcher.tell(f"Left out for --max-new-tokens or --max-source-tokens: {too_long:,}.")
     if not training or not validation:
         raise ModelError(f"no example is left to {'validate' if training else 'train'} on")
-    watcher.tell(f"Training on {len(training):,} examples, and validating on {len(validation):,}.")
+    watcher.tell(f"Examples for training: {len(training):,}. For validation: {len(validation):,}.")
     return training, validation
 
 

@@ -37,9 +37,10 @@ def test_no_turn_of_a_test_chat_is_learnt_as_a_translation(start, chosen):
     assert not {f"Kamra {id}" for id in TEST} & turns
 
 
-def test_a_twin_of_a_test_chat_is_left_out_even_before_that_is_translated(sqlite, bases):
+@pytest.mark.parametrize("twin", ["Host: ROOM  {}", "Host: Room{}"])
+def test_a_twin_of_a_test_chat_is_left_out_even_before_that_is_translated(sqlite, bases, twin):
     campaign = translated_campaign(chats(TRAIN), slug="twins")
-    import_chats("twins", [chat(TEST[0], f"Host: ROOM  {TRAIN[0]}")])
+    import_chats("twins", [chat(TEST[0], twin.format(TRAIN[0]))])
     model = as_lead(campaign).post("training/", name="m")
     assert {row[2] for row in rows_of(model)} == {f"It is {id}." for id in TRAIN[1:]}
 
@@ -106,7 +107,7 @@ def test_a_system_skips_the_chats_that_its_model_learnt_under_any_id(sqlite, bas
     assert not seen.corpus.systems.exists()
 
 
-def test_the_split_changes_until_a_model_rests_on_it(api, start):
+def test_the_split_changes_until_a_model_rests_on_it(lead, api, start):
     changed = api("PATCH", "training/split/", {"shares": "1/0/0"})
     assert changed["sizes"]["translations"] == {"train": 7, "val": 0, "test": 0}
     assert "three shares" in api.refusal("PATCH", "training/split/", {"shares": "1/2"})[1]
@@ -116,6 +117,8 @@ def test_the_split_changes_until_a_model_rests_on_it(api, start):
         409,
         "the split cannot change, since a model rests on it",
     )
+    page = client_of(lead.person).get("/campaigns/chats/training/").text
+    assert "The split is 1/0/0, with seed 0. It is fixed, since a model rests on it." in page
     api("DELETE", f"training/{model['id']}/")
     assert api("PATCH", "training/split/", {"seed": 1})["shares"] == "1/0/0"
 

@@ -136,11 +136,37 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny_model, tmp_path, monkeyp
 @pytest.mark.slow
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
 def test_mixed_precision_learns_and_keeps_float32_weights(tiny_model, tmp_path, monkeypatch, dtype):
-    monkeypatch.setattr(optimising, "precision", lambda device: dtype)
+    monkeypatch.setattr(optimising, "precision", lambda *_: dtype)
     recipe = replace(PAPER, batch_size=6, learning_rate=5e-3)
     curve = train(PAIRS[:2], tmp_path, recipe=recipe, base=tiny_model, steps=25, watcher=Watcher())
     assert fmean(curve.losses[-5:]) < fmean(curve.losses[:5]) - 1
     assert json.loads((tmp_path / "config.json").read_text())["dtype"] == "float32"
+
+
+@pytest.mark.parametrize(("has_amx", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])
+def test_on_a_cpu_only_the_generator_trains_in_bfloat16_and_only_with_amx(
+    tiny_model, tmp_path, monkeypatch, has_amx, dtype
+):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_bf16": has_amx})
+    seen, loss = set(), torch.nn.functional.cross_entropy
+
+    def watched(logits, *more, **named):
+        seen.add(logits.dtype)
+        return loss(logits, *more, **named)
+
+    monkeypatch.setattr(torch.nn.functional, "cross_entropy", watched)
+    train(PAIRS[:1], tmp_path, recipe=QUICK, base=tiny_model, steps=1, watcher=Watcher())
+    assert seen == {dtype}
+    assert optimising.precision(torch.device("cpu")) == torch.float32
+
+
+def test_notes_read_well_for_one_pair_and_one_step(tiny_model, tmp_path):
+    pairs, watcher = [PAIRS[0], (SENTENCES[0], "Nothing alike")], Watcher()
+    train(pairs, tmp_path, recipe=QUICK, base=tiny_model, steps=1, watcher=watcher)
+    assert watcher.told[:2] == [
+        "Left out the pairs that share fewer than 3 words with their source: 1.",
+        "Training on cpu. Pairs: 1. Steps: 1.",
+    ]
 
 
 def test_held_out_sources_are_not_trained_on_even_if_named_twice(tiny_model, tmp_path):

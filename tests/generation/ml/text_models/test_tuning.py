@@ -113,7 +113,7 @@ def test_long_sources_are_cut_and_long_targets_left_out(tiny_text_model, tmp_pat
     assert watcher.told[:3] == [
         "Cut to fit --max-source-tokens: 1 of the texts to summarise.",
         "Left out for --max-new-tokens or --max-source-tokens: 1.",
-        "Training on 4 examples, and validating on 3.",
+        "Examples for training: 4. For validation: 3.",
     ]
 
 
