@@ -47,3 +47,12 @@ def test_a_new_try_replaces_a_waiting_one_and_a_failure_is_shown(lead, tiny_mode
     assert "It failed: too long" in client.get(f"/campaigns/pilot/generator/{new.pk}/").text
     heavy = {"source": "Rain.", "generator": "starter", "lengths": "1-64"}
     assert "too much for a try" in client.post("/campaigns/pilot/generator/", heavy).text
+
+
+def test_a_try_says_how_it_was_made(lead, tiny_model):
+    generator = Generator(tiny_model, [1], 1, fast=True, search="paper")
+    tried = tryouts.start(lead.campaign, "Rain.", generator, by=lead.person)
+    work()
+    page = client_of(lead.person).get(f"/campaigns/pilot/generator/{tried.pk}/").text
+    assert "1 token," in page
+    assert "The search was the paper’s, in the fast mode, and the beam was 1." in page

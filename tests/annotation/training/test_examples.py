@@ -118,7 +118,7 @@ def test_the_split_changes_until_a_model_rests_on_it(lead, api, start):
         "the split cannot change, since a model rests on it",
     )
     page = client_of(lead.person).get("/campaigns/chats/training/").text
-    assert "The split is 1/0/0, with seed 0. It is fixed, since a model rests on it." in page
+    assert "shares of 1/0/0, and seed 0. It is fixed, since a model rests on it." in page
     api("DELETE", f"training/{model['id']}/")
     assert api("PATCH", "training/split/", {"seed": 1})["shares"] == "1/0/0"
 

@@ -7,6 +7,8 @@ from annotation.accounts import members, people
 from annotation.accounts.erasure import erasing
 from annotation.models import AuditEntry, Campaign
 from annotation.setup import campaigns, generation, lifecycle, model_choices
+from corpora.chats import import_chats
+from corpora.models import Corpus
 from generation.ml import entities
 from generation.ml.text_models import callback
 from generation.models import Job, Output, Run, Training
@@ -18,7 +20,7 @@ from tests.support.databases import connected_to
 from tests.support.models import SENTENCES, capitalised_names
 from tests.support.people import admin, client_of, lead_of
 from tests.support.study import at_once
-from tests.support.training import QUICK, creating_lead, rows_of, translated_campaign
+from tests.support.training import QUICK, chats, creating_lead, rows_of, translated_campaign
 from tests.support.translation import work
 
 PAGE = "/campaigns/chats/training/"
@@ -72,6 +74,18 @@ def test_a_translator_writes_drafts_and_cannot_be_deleted_meanwhile(campaign, ap
     api("PATCH", "settings/translation/", {"draft_model": ""})
     api("DELETE", f"training/{model['id']}/")
     assert (folder_of(model).exists(), own_choices(api)) == (False, {})
+
+
+def test_a_rating_campaign_offers_to_run_its_summariser_until_it_is_archived(sqlite, bases):
+    import_chats("own", chats())
+    campaign = campaigns.create("own", kind="rating", corpus=Corpus.objects.get())
+    as_lead(campaign).post("training/", name="m", **QUICK)
+    work("training")
+    client = client_of(campaign.trained_models.get().owner)
+    for move, is_offered in ("close", True), ("archive", False):
+        lifecycle.move(campaign, move)
+        assert ('id="add"' in client.get("/campaigns/own/systems/").text) == is_offered
+        assert ("run it in this one" in client.get("/campaigns/own/training/").text) == is_offered
 
 
 def test_a_generator_and_a_selector_are_offered_for_runs_and_tries(sqlite, bases, monkeypatch):
