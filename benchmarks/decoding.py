@@ -4,25 +4,8 @@ import time
 from argparse import Namespace
 from collections.abc import Sequence
 
-from generation.ml.generator.model import Failure, Generator, Summary
+from generation.ml.generator.model import Generator, Summary
 from generation.ml.options import with_defaults
-
-
-def summaries(
-    generator: Generator,
-    sources: Sequence[str],
-    lengths: Sequence[int],
-    beam: int,
-    *,
-    search: str,
-    fast: bool,
-) -> list[list[Summary]]:
-    sets = []
-    for found in generator.summarize(sources, lengths, beam, search=search, fast=fast):
-        if isinstance(found, Failure):
-            raise SystemExit(found.cause)
-        sets.append(found)
-    return sets
 
 
 def as_asked(sources: Sequence[str], options: Namespace) -> list[list[Summary]]:
@@ -30,7 +13,7 @@ def as_asked(sources: Sequence[str], options: Namespace) -> list[list[Summary]]:
     generator = Generator(options.model)
     search, fast = with_defaults(options.model, options.search, options.fast)
     beam, began = options.beam or generator.default_beam, time.monotonic()
-    sets = summaries(generator, sources, options.lengths, beam, search=search, fast=fast)
+    sets = generator.summarize_all(sources, options.lengths, beam, search=search, fast=fast)
     print(
         f"{len(sources)} sources, search {search}, {'fast' if fast else 'exact'}, beam {beam}, "
         f"{generator.device}, {generator.precision_for(fast=fast)}, "

@@ -21,7 +21,6 @@ if not __package__:  # run as a file, it would stand in the way of the package o
 
 import torch
 
-from benchmarks.decoding import summaries
 from benchmarks.literal_algorithm import position_aware_beam
 from generation.ml.generator.model import Generator
 from generation.ml.options import (
@@ -86,7 +85,7 @@ def main() -> None:
     few = sources[: options.literal]
     clock = time.process_time if options.cpu_time else time.perf_counter
     literally(generator, few[:1], [3], 2)  # to warm up
-    summaries(generator, few, [3], 2, search=GUARDED, fast=True)
+    generator.summarize_all(few, [3], 2, search=GUARDED, fast=True)
     print(f"{generator.device}, {generator.precision}, {torch.get_num_threads()} threads")
     print(f"Beam {beam}, lengths {format_lengths(lengths)}")
     print(f"The fast mode is in {generator.precision_for(fast=True)}")
@@ -97,7 +96,7 @@ def main() -> None:
     print("|---|--:|--:|--:|--:|")
     print(f"| Algorithm 1 | {len(few)} | {baseline:.4f} | 1 | |", flush=True)
     for search, fast in ((PAPER, False), (PAPER, True), (GUARDED, True)):
-        work = partial(summaries, generator, sources, lengths, beam, search=search, fast=fast)
+        work = partial(generator.summarize_all, sources, lengths, beam, search=search, fast=fast)
         sets, seconds = timed(work, clock)
         texts, speed = [summary.text for own in sets for summary in own], len(sources) / seconds
         same = sum(ours == theirs for ours, theirs in zip(texts, expected, strict=False))

@@ -3,16 +3,16 @@
 import json
 import platform
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from generation.ml.generator.model import Failure, Generator, Summary
-from generation.ml.options import GUARDED, PAPER, PAPER_LENGTHS, STARTER, ModelError, parse_lengths
+from generation.ml.generator.model import Generator, Summary
+from generation.ml.options import GUARDED, PAPER, PAPER_LENGTHS, STARTER, parse_lengths
 
 # Written by `python -m benchmarks.starter.known_outputs`.
 KNOWN_OUTPUTS = Path(__file__).with_name("known_outputs.json")
@@ -56,15 +56,16 @@ def speed(generator: Generator, search: str, *, fast: bool) -> float:
     """Sources a second, with the default lengths and beam. `checks` has warmed the device up."""
     known = json.loads(KNOWN_OUTPUTS.read_text())["sources"]
     sources = list(islice(cycle(known), TIMED_SOURCES[generator.on_cpu, fast]))
-    began = time.perf_counter()
-    _decode(generator, sources, parse_lengths(PAPER_LENGTHS), generator.default_beam, search, fast)
+    lengths, began = parse_lengths(PAPER_LENGTHS), time.perf_counter()
+    generator.summarize_all(sources, lengths, generator.default_beam, search=search, fast=fast)
     return len(sources) / (time.perf_counter() - began)
 
 
 def _check(generator: Generator, known: dict[str, Any], search: str, *, fast: bool) -> Check:
     precision = generator.precision_for(fast=fast)
     is_exact = precision == "float32" and not fast
-    found = _decode(generator, known["sources"], known["lengths"], known["beam"], search, fast)
+    asked = known["sources"], known["lengths"], known["beam"]
+    found = list(chain(*generator.summarize_all(*asked, search=search, fast=fast)))
 
     def matches(summary: Summary, text: str, score: float) -> bool:
         if is_exact:
@@ -75,19 +76,3 @@ def _check(generator: Generator, known: dict[str, Any], search: str, *, fast: bo
     needed = len(found) if is_exact else round(SHARE_IF_ROUNDED * len(found))
     name = f"Search {search}, {'fast' if fast else 'exact'}, {precision}"
     return Check(name, matched, len(found), needed)
-
-
-def _decode(
-    generator: Generator,
-    sources: Sequence[str],
-    lengths: Sequence[int],
-    beam: int,
-    search: str,
-    fast: bool,
-) -> list[Summary]:
-    summaries = []
-    for found in generator.summarize(sources, lengths, beam, search=search, fast=fast):
-        if isinstance(found, Failure):
-            raise ModelError(f"this device cannot decode: {found.cause}")
-        summaries += found
-    return summaries

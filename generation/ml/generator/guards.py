@@ -1,13 +1,14 @@
 """The guarded search's rules, which keep a summary to what its source says, in whole words.
 
 Shapes: S sources, K hypotheses, L summary tokens, W tokens on offer at a position, V vocabulary,
-and P pairs of tokens.
+P pairs of tokens, and N neighbours of a position.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise, product
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -18,10 +19,21 @@ from generation.ml.generator import wording
 from generation.ml.generator.vocabulary import Vocabulary
 
 # Subtracted from a log probability, besides the model's penalties. The first is for a plain word
-# that is no form of one in the source. The second is finite, so that some move is always left.
-NEW_WORD_COST, CLASH_COST = 1.0, 6.0
+# that is no form of one in the source. The others are finite, so that some move is always left.
+NEW_WORD_COST, CLASH_COST, BREAK_COST = 1.0, 6.0, 20.0
 # Clashes are found after a position's best tokens are chosen, so it keeps more than the beam needs.
 SPARE_TOKENS = 4
+# How far apart the tokens of one whole can hold each other in place. "2,300,000" has five.
+REACH = 4
+OFFSETS = [offset for offset in range(-REACH, REACH + 1) if offset]
+# What a token decodes to if it holds only some of a character's bytes.
+PART_OF_CHARACTER = "\ufffd"
+CURRENCIES = "$€£¥"
+NUMBER = rf"[{CURRENCIES}]?\d+(?:[.,:]\d+)*(?: (?:m|b|tr)illion)?"
+WHOLE = re.compile(rf"{NUMBER}|\w+n't|{PART_OF_CHARACTER}+")
+# These stand inside a number, and also by themselves.
+SEPARATORS = (".", ",", ":")
+PADDING = 2**62
 
 
 class Guards:
@@ -85,6 +97,7 @@ class Clashes:
             table.to(device) for table in tables
         )
         self.is_word = vocabulary.is_word.to(device)
+        self.wholes = Wholes(vocabulary, sources, device)
         joints, openings = [], []
         for spelt in map(guards.spellings, sources):
             pairs = [(a, b, vocabulary.texts[b]) for a, b in pairwise([*spelt, vocabulary.end])]
@@ -104,7 +117,8 @@ class Clashes:
         held, new = tokens[:, :, None, None], offered[..., None]
         is_other_form = ((self.forms[held] == self.forms[new]) & (held != new)).any(-1)
         clashes = is_other_form & self.is_word[offered]
-        return CLASH_COST * (clashes | self._jar(before, offered) | self._jar(offered, after))
+        clashes |= self._jar(before, offered) | self._jar(offered, after)
+        return CLASH_COST * clashes + BREAK_COST * self.wholes.are_broken(tokens, offered)
 
     def _jar(self, left: Tensor, right: Tensor) -> Tensor:
         """Whether two neighbours cut, garble or repeat a word, or open a summary in lower case."""
@@ -117,14 +131,66 @@ class Clashes:
         return (is_cut | is_garbled | is_doubled | opens_low) & are_placed & ~is_spelt_so
 
 
+class Wholes:
+    """What is copied whole or not at all: "$3.5 million", "won't", or a character's bytes."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, sources: Sequence[Sequence[int]], device: torch.device
+    ) -> None:
+        self.vocabulary = vocabulary
+        self.offsets = torch.tensor(OFFSETS, device=device)
+        texts, needs, mates = vocabulary.texts, [], []
+        for source in sources:
+            found, free = set(), set()
+            for whole in self._wholes(source):
+                for (place, token), offset in product(enumerate(whole), OFFSETS):
+                    if 0 <= place + offset < len(whole) and texts[token] not in SEPARATORS:
+                        found.add((self._slot(token, offset), whole[place + offset]))
+                    else:
+                        free.add(self._slot(token, offset))
+            needs.append({slot for slot, _ in found} - free)
+            mates.append({slot * vocabulary.size + mate for slot, mate in found})
+        # [S, P], each token and offset at which the source always has more of the same whole.
+        self.needs = _padded(needs).to(device)
+        # [S, P], the same with a token that the source has there.
+        self.mates = _padded(mates).to(device)
+
+    def are_broken(self, tokens: Tensor, offered: Tensor) -> Tensor:
+        """For summaries [S, K, L], whether each token on offer [S, K, L, W] would break one."""
+        windows = pad(tokens, (REACH, REACH), value=self.vocabulary.end).unfold(2, 2 * REACH + 1, 1)
+        near, new = windows[:, :, :, None, self.offsets + REACH], offered[..., None]
+        breaks = self._lacks(new, self.offsets, near) | self._lacks(near, -self.offsets, new)
+        return (breaks & (near != self.vocabulary.mask)).any(-1)
+
+    def _lacks(self, token: Tensor, offset: Tensor, other: Tensor) -> Tensor:
+        """[S, K, L, W, N]: whether the token needs something else than `other` at that offset."""
+        slot = self._slot(token, offset)
+        return _among(slot, self.needs) & ~_among(slot * self.vocabulary.size + other, self.mates)
+
+    def _slot(self, token: Any, offset: Any) -> Any:
+        return token * (2 * REACH + 1) + REACH + offset
+
+    def _wholes(self, source: Sequence[int]) -> Iterator[Sequence[int]]:
+        """The source, cut between any two tokens that are not of one whole."""
+        texts = [self.vocabulary.texts[token] for token in source]
+        text, start = "".join(texts), 0
+        inside = {at for m in WHOLE.finditer(text) for at in range(m.start() + 1, m.end())}
+        for place, end in enumerate(accumulate(map(len, texts)), 1):
+            if end not in inside:
+                yield source[start:place]
+                start = place
+
+
 def _padded(sets: Sequence[set[int]]) -> Tensor:
-    rows = [torch.tensor([-1, *own]) for own in sets]
-    return pad_sequence(rows, batch_first=True, padding_value=-1)
+    """[S, P], in order. Each row ends in padding, which is above any value."""
+    rows = [torch.tensor([*sorted(own), PADDING]) for own in sets]
+    return pad_sequence(rows, batch_first=True, padding_value=PADDING)
 
 
 def _among(values: Tensor, sets: Tensor) -> Tensor:
-    """Whether each of [S, K, L, W] is in its own source's row of [S, P]."""
-    return (values[..., None] == sets[:, None, None, None]).any(-1)
+    """Whether each of [S, ...] is in its own source's row of [S, P]."""
+    flat = values.flatten(1).contiguous()
+    return (sets.gather(1, torch.searchsorted(sets, flat)) == flat).view(values.shape)
 
 
 def _is_piece(text: str) -> bool:
@@ -142,6 +208,9 @@ def _is_stem(text: str) -> bool:
 
 def _cost_if_new(text: str) -> float:
     word = text.strip()
+    # Such bytes could spell any letter, and another currency makes another sum.
+    if any(sign in word for sign in PART_OF_CHARACTER + CURRENCIES):
+        return torch.inf
     if not any(map(str.isalnum, word)) or text in wording.ENDINGS or text == "'s":
         return 0.0
     if not text.startswith(" "):  # such pieces could spell any name

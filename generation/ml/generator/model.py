@@ -8,12 +8,12 @@ from functools import cached_property
 import torch
 
 from generation.ml import pretrained
-from generation.ml.generator import checkpoints, int8
+from generation.ml.generator import checkpoints, int8, wording
 from generation.ml.generator.beam import Search
 from generation.ml.generator.choices import POSITIONS_PER_PROJECTION, Rules
 from generation.ml.generator.forward import Network
 from generation.ml.generator.guards import Guards
-from generation.ml.options import DEFAULT_BEAMS, FAST, GUARDED, INT8, PAPER
+from generation.ml.options import DEFAULT_BEAMS, FAST, GUARDED, INT8, PAPER, ModelError
 
 log = logging.getLogger(__name__)
 
@@ -86,6 +86,8 @@ class Generator:
         network = self.int8_network if in_int8 else self.network
         decoder = Search(network, beam, rules, FAST if fast else None)
         room = self.checkpoint.max_tokens - max(lengths) - 1
+        if search == GUARDED:
+            sources = [source.translate(wording.STRAIGHT_QUOTES) for source in sources]
         encoded = [self.checkpoint.vocabulary.source_ids(source) for source in sources]
         fitting, decoded = [ids for ids in encoded if len(ids) <= room], []
         while fitting:
@@ -99,6 +101,17 @@ class Generator:
             else Failure(f"too long: {len(ids)} tokens, and the model has room for {room}")
             for ids in encoded
         ]
+
+    def summarize_all(
+        self, sources: Sequence[str], lengths: Sequence[int], beam: int, *, search: str, fast: bool
+    ) -> list[list[Summary]]:
+        """As `summarize`, for a check or a benchmark, which is void if any source fails."""
+        sets = []
+        for found in self.summarize(sources, lengths, beam, search=search, fast=fast):
+            if isinstance(found, Failure):
+                raise ModelError(f"a source cannot be decoded on {self.device}: {found.cause}")
+            sets.append(found)
+        return sets
 
     @cached_property
     def guards(self) -> Guards:

@@ -35,6 +35,8 @@ PEOPLES = dict(
         """
     )
 )
+# RoBERTa spells a curly quote with two tokens, and then knows no "'s" or "'t".
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 def lemma(word: str) -> str:

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from generation.ml.generator import wording
-from generation.ml.generator.guards import Clashes
+from generation.ml.generator.guards import Clashes, Wholes
 from generation.ml.options import GUARDED, PAPER
 
 SOURCE = "The United Nations denied that China had sent 40 ships to the disputed reef."
@@ -81,6 +81,54 @@ def test_words_that_are_doubled_cut_or_garbled_clash(starter, text, clashes):
     found = Clashes(starter.guards, [source], starter.device)
     tokens = torch.tensor([[vocabulary.summary_ids(text)]])
     assert found.costs(tokens, tokens[..., None]).any() == clashes
+
+
+@pytest.mark.parametrize("sign", ["$", "€", "🏆", "ę"])
+def test_currencies_and_characters_that_the_source_lacks_are_barred(cost, sign):
+    assert cost(sign) == float("inf")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_broken"),
+    [
+        ("Bank won't pay $3.5 million to 2,300,000 fans 🏆.", False),
+        ("Bank cuts rate to 4.75.", False),
+        ("Bank to pay 4 fans, says Bank.", False),  # the source has a plain 4 too
+        ("Bank pays $3 million.", True),
+        ("Bank pays $.5 million.", True),
+        ("Bank pays $ million.", True),
+        ("Bank pays $3.75 million.", True),
+        ("Bank pays $3.5 to fans.", True),
+        ("Bank pays 4 million fans.", True),
+        ("Bank pays $3", True),
+        ("Bank pays 2,300 fans.", True),
+        ("Bank pays 2,000 fans.", True),
+        ("Bank pays 2,300,000,000 fans.", True),
+        ("Bank won fans.", True),
+        ("Bank will't pay.", True),
+    ],
+)
+def test_a_number_or_a_negation_is_copied_whole(starter, text, is_broken):
+    vocabulary = starter.checkpoint.vocabulary
+    sources = (
+        "Fans won $3 and 2,000 cups.",  # another source of the batch allows nothing here
+        "Bank won't pay $3.5 million to 2,300,000 fans 🏆 in 4 towns, at a rate of 4.75.",
+    )
+    found = Wholes(vocabulary, [*map(vocabulary.source_ids, sources)], starter.device)
+    tokens = torch.tensor(vocabulary.source_ids(text)[1:-1]).expand(2, 1, -1)
+    assert found.are_broken(tokens, tokens[..., None])[1].any() == is_broken
+
+
+def test_headlines_keep_the_sources_numbers_and_whole_characters(starter):
+    sources = {
+        "The airline will cut 1,200 jobs after losing £45.7 million last year.": {"1,200", "45.7"},
+        "The city’s mayor said she wouldn’t resign, calling the report “a stunt”.": set(),
+    }
+    sets = starter.summarize(list(sources), [7, 11, 13], 3, search=GUARDED, fast=True)
+    for numbers, summaries in zip(sources.values(), sets, strict=True):
+        for summary in summaries:
+            assert set(re.findall(r"\d+(?:[.,]\d+)*", summary.text)) <= numbers
+            assert "\ufffd" not in summary.text
 
 
 def test_an_open_position_clashes_with_nothing(starter):
