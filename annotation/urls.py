@@ -44,7 +44,8 @@ MODULES = (
 )
 ROUTES = [
     *(module.routes for module in MODULES),
-    *(routes for pages in kind_pages.registered().values() for routes in pages.routes),
+    # Several kinds may list the same routes.
+    *dict.fromkeys(routes for pages in kind_pages.registered().values() for routes in pages.routes),
 ]
 urlpatterns = [
     # These pages need no login.

@@ -29,7 +29,7 @@ BEFORE = (
 DURING = (annotating, drafts, annotators, sets, disputes)
 ROUTES = [
     *(module.routes for module in BEFORE + DURING),
-    *(routes for api in kind_routes.registered().values() for routes in api.routes),
+    *dict.fromkeys(routes for api in kind_routes.registered().values() for routes in api.routes),
     results.routes,
     trainings.routes,
     releases.routes,

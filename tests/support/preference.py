@@ -7,7 +7,7 @@ from pathlib import Path
 from annotation import kinds
 from annotation.accounts import members
 from annotation.imports import running, votes
-from annotation.kinds.rating import setup
+from annotation.kinds.systems import setup
 from annotation.models import Assignment
 from annotation.setup import campaigns
 from corpora.formats.chat_summaries import SystemSummary

@@ -4,8 +4,8 @@ import json
 
 from annotation import kinds
 from annotation.accounts import members
-from annotation.kinds.rating import setup
 from annotation.kinds.rating.questions import FIELDS
+from annotation.kinds.systems import setup
 from annotation.models import Assignment
 from annotation.setup import campaigns
 from corpora.chats import import_chats

@@ -9,7 +9,8 @@ import pandas as pd
 
 from annotation.engine.sources import reveal
 from annotation.kinds.admissibility.questions import FIELDS
-from annotation.kinds.rating import questions, setup
+from annotation.kinds.rating import questions
+from annotation.kinds.systems import setup
 from annotation.models import Assignment
 from annotation.releases import making
 from annotation.releases.choices import Choices

@@ -6,6 +6,7 @@ from annotation.api.kind_routes import Api, results_reply
 from annotation.api.shapes import optional
 from annotation.kinds.preference import pairs
 from annotation.kinds.preference.report import Report
+from annotation.kinds.systems import api as systems
 from annotation.models import Campaign
 
 
@@ -24,4 +25,4 @@ def results(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
     return reply | {"finding": " ".join(report.findings), "methods": methods}
 
 
-API = Api(fields={"Submission": Choices}, results=results)
+API = Api([systems.routes], fields={"Submission": Choices}, results=results)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from annotation.kinds.rating import flags, setup
-from annotation.kinds.rating.flags import next_steps
+from annotation.kinds.systems import flags, setup
+from annotation.kinds.systems.flags import next_steps
 from annotation.models import Campaign
 from corpora.errors import Refusal
 

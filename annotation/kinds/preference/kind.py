@@ -7,8 +7,8 @@ from annotation.kinds.preference import answers, exports, imports, pairing
 from annotation.kinds.preference.findings import counted
 from annotation.kinds.preference.questions import OVERALL
 from annotation.kinds.questionnaire.grid import Answers
-from annotation.kinds.rating.kind import RatingKind
-from annotation.kinds.rating.setup import Drawn
+from annotation.kinds.systems.kind import SystemsKind
+from annotation.kinds.systems.setup import Drawn
 from annotation.models import Assignment, Campaign, Person, RatingSetup, Task
 from annotation.questions.types import Comment, Preference
 from annotation.setup.from_upload import Plan
@@ -17,9 +17,8 @@ from corpora.formats.preferences import holds_preferences
 from generation.models import Output
 
 
-class PreferenceKind(RatingKind):
+class PreferenceKind(SystemsKind):
     description = "people say which of two systems’ summaries is better"
-    default_lease_minutes = 10
     default_questions = (OVERALL,)
     question_types = (Preference, Comment)
     fields = answers.Sides()

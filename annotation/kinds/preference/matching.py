@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from annotation.kinds.preference import pairs
 from annotation.kinds.preference.pairs import Pair
-from annotation.kinds.rating import setup, systems
-from annotation.kinds.rating.setup import Drawn
+from annotation.kinds.systems import changes, setup
+from annotation.kinds.systems.setup import Drawn
 from annotation.models import Campaign, Person, RatingSetup
 from annotation.setup import documents
 from corpora.formats.outputs import OutputRecord
@@ -157,7 +157,7 @@ class Matching:
     def _note(self, noun: str, count: int, *, changes_corpus: bool = False) -> None:
         """A refusal rolls the additions back."""
         if count or changes_corpus:
-            systems.corpus_to_change(self.campaign, self.by)
+            changes.corpus_to_change(self.campaign, self.by)
         self.added[noun] += count
 
 

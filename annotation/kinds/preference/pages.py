@@ -1,10 +1,11 @@
-"""The results page of a preference campaign. Its Systems page is the one that rating has."""
+"""The results page of a preference campaign."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from annotation.kinds.preference import pairs
 from annotation.kinds.preference.report import Report
+from annotation.kinds.systems import pages as systems
 from annotation.models import Member
 from annotation.monitoring.progress import progress
 from annotation.views.kind_pages import Pages
@@ -21,4 +22,8 @@ def results(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "preference/results.html", context)
 
 
-PAGES = Pages(results=results, tabs={"results": "Results", "systems": "Systems", "sets": "Pairs"})
+PAGES = Pages(
+    results=results,
+    tabs={"results": "Results", "systems": "Systems", "sets": "Pairs"},
+    routes=[systems.routes],
+)

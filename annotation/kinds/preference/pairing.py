@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from annotation.kinds.rating.setup import Drawn
+from annotation.kinds.systems.setup import Drawn
 from annotation.models import Assignment, Member, RatingSetup, Task
 from generation.models import Candidate, Output
 

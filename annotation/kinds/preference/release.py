@@ -9,7 +9,7 @@ from annotation.exports.tables import Row, Table
 from annotation.kinds.preference.report import Report
 from annotation.kinds.preference.results import WINNER, Results, words_in
 from annotation.kinds.questionnaire import release as questionnaire
-from annotation.kinds.rating import release as rating
+from annotation.kinds.systems.release import DOCUMENTS, SystemsPublication, public_names
 from annotation.models import Campaign
 from annotation.questions.types import Preference
 from annotation.releases.folder import Facts, Folder, row_set
@@ -24,7 +24,7 @@ PAIR = ("item", "document", *SIDES, *TEXTS, "equal_texts")
 NAMING_SYSTEMS = (*SIDES, "chosen_system", "rejected_system", "system")
 
 
-class PreferencePublication(questionnaire.QuestionnairePublication):
+class PreferencePublication(SystemsPublication):
     title = "Preferences between summaries"
     purpose = (
         "People said which of two systems’ summaries of a source is better. In Panch, they see no "
@@ -47,14 +47,11 @@ class PreferencePublication(questionnaire.QuestionnairePublication):
             ("prompt",),
             ("chosen", "rejected"),
         ),
-        "documents": rating.PUBLICATION.parts["documents"],
+        "documents": DOCUMENTS,
     }
 
-    def notes(self, campaign: Campaign) -> list[str]:
-        return rating.PUBLICATION.notes(campaign)
-
     def tables(self, campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
-        public = rating.public_names(campaign).items()
+        public = public_names(campaign).items()
         names = {one.name: name for one, name in public if isinstance(one, System)}
 
         def renamed(row: Row) -> Row:
@@ -64,9 +61,9 @@ class PreferencePublication(questionnaire.QuestionnairePublication):
         return {name: tables[name].changed(renamed) for name in self.parts}
 
     def settings(self, campaign: Campaign) -> dict[str, Any]:
-        settings = rating.PUBLICATION.settings(campaign)
-        sample = settings["sample"] | {"most_pairs_for_each": campaign.rating_setup.max_pairs}
-        return {"sample": sample, "systems": settings["systems"]}
+        settings = super().settings(campaign)
+        settings["sample"]["most_pairs_for_each"] = campaign.rating_setup.max_pairs
+        return settings
 
     def card_facts(self, facts: Facts) -> Facts:
         return {"fewest_votes_for_a_verdict": facts["overlap"]}

@@ -7,12 +7,13 @@ from itertools import product
 
 import numpy as np
 
-from annotation.kinds.rating import correlation_tables, measures, pair_tests, setup
+from annotation.kinds.rating import correlation_tables, measures, pair_tests
 from annotation.kinds.rating.correlation_tables import LEVELS, RatedScores
 from annotation.kinds.rating.cuts import Cuts
 from annotation.kinds.rating.measures import SUM, Measure, Ratings
 from annotation.kinds.rating.pair_tests import PairTests
 from annotation.kinds.rating.questions import FIELDS
+from annotation.kinds.systems import setup
 from annotation.models import Assignment, Campaign
 from annotation.reports.cells import with_best_marked
 from annotation.reports.tables import Cell, Coefficient, ReportTable, Share

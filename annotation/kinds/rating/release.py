@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import pandas as pd
 
-from annotation.exports.documents import CHAT_TEXTS, TEXTS
 from annotation.exports.tables import Options, Row, Table
 from annotation.exports.votes import CUTS
 from annotation.kinds.questionnaire import release as questionnaire
@@ -15,15 +13,16 @@ from annotation.kinds.questionnaire import released_spans
 from annotation.kinds.rating import measures, release_format_1
 from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.cuts import Cuts
+from annotation.kinds.systems.release import DOCUMENTS, SystemsPublication, public_names
 from annotation.models import Campaign
 from annotation.releases.folder import Folder, row_set
-from annotation.releases.privacy import Redactor, public_model
+from annotation.releases.privacy import Redactor
 from annotation.releases.publication import Correction, Part
 from annotation.reports.tables import ReportTable
 from generation.models import Metric, Score, System
 
 
-class RatingPublication(questionnaire.QuestionnairePublication):
+class RatingPublication(SystemsPublication):
     title = "Ratings of summaries"
     purpose = (
         "Systems’ summaries were judged by the questions that are listed below. In Panch, raters "
@@ -44,17 +43,8 @@ class RatingPublication(questionnaire.QuestionnairePublication):
             ("summary",),
         ),
         "scores": Part("Each metric’s score of each summary, and its settings.", "id"),
-        "documents": Part("The sources.", "id", (*CHAT_TEXTS, *TEXTS)),
+        "documents": DOCUMENTS,
     }
-
-    def notes(self, campaign: Campaign) -> list[str]:
-        renamed = [pair for pair in public_names(campaign).items() if pair[0].is_named_after_file]
-        listed = ", ".join(f"{one.name} as {name}" for one, name in renamed)
-        note = (
-            f"Names that came from files are published as numbers: {listed}. To publish a name, "
-            "rename the system or metric before you make a release. You may give it the same name."
-        )
-        return [*super().notes(campaign), *([note] if listed else [])]
 
     def tables(self, campaign: Campaign, redactor: Redactor) -> Mapping[str, Table]:
         names = public_names(campaign)
@@ -81,15 +71,12 @@ class RatingPublication(questionnaire.QuestionnairePublication):
         return {name: tables[name].changed(renamed) for name in self.parts if name in tables}
 
     def settings(self, campaign: Campaign) -> dict[str, Any]:
-        setup, names = campaign.rating_setup, public_names(campaign)
-        return {
-            "sample": {"size": setup.sample_size, "seed": setup.seed, "shown": setup.shown},
-            "systems": [_system(one, names[one]) for one in campaign.corpus.systems.order_by("pk")],
-            "metrics": [
-                {"number": number, "name": names[one], "computed_by_panch": bool(one.scoring_id)}
-                for number, one in enumerate(campaign.corpus.metrics.order_by("pk"), start=1)
-            ],
-        }
+        names = public_names(campaign)
+        metrics = [
+            {"number": number, "name": names[one], "computed_by_panch": bool(one.scoring_id)}
+            for number, one in enumerate(campaign.corpus.metrics.order_by("pk"), start=1)
+        ]
+        return super().settings(campaign) | {"metrics": metrics}
 
     def discrepancies(self, release: Folder) -> Iterator[str]:
         yield from super().discrepancies(release)
@@ -124,27 +111,6 @@ class RatingPublication(questionnaire.QuestionnairePublication):
     def is_on_card(self, table: ReportTable) -> bool:
         """Of the many tables of paired tests, only that of the ratings' sum is."""
         return table.name == f"tests-{measures.SUM}" or "tests-" not in table.name
-
-
-def public_names(campaign: Campaign) -> dict[System | Metric, str]:
-    """A name that came from a file may be a person's, so it is published as a number."""
-    names: dict[System | Metric, str] = {}
-    for noun, rows in (("system", campaign.corpus.systems), ("metric", campaign.corpus.metrics)):
-        own: list[Any] = list(rows.order_by("pk"))
-        typed = {one.name for one in own if not one.is_named_after_file}
-        free = (name for number in count(1) if (name := f"{noun}-{number}") not in typed)
-        names |= {one: next(free) if one.is_named_after_file else one.name for one in own}
-    return names
-
-
-def _system(system: System, name: str) -> dict[str, Any]:
-    made = {
-        "model": public_model(system.model),
-        "revision": system.revision,
-        "decoding": system.decoding,
-    }
-    origin = made if system.model else {"imported": True}
-    return {"name": name, "direction": system.direction, **origin}
 
 
 def _comparison(release: Folder) -> Tables:

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.kinds.rating import imports, systems
+from annotation.kinds.systems import changes, imports
 from corpora.errors import Refusal
 from corpora.models import Corpus
 from generation.ml.options import model_argument
@@ -121,7 +121,7 @@ class Command(DatabaseCommand):
 
     def do_run(self, corpus: Corpus, *, model: str, wait: bool, **options: Any) -> None:
         named = {name: options[name] for name in ("name", "direction")}
-        systems.run(corpus, None, model=model, **named, **vars(decoding.from_options(options)))
+        changes.run(corpus, None, model=model, **named, **vars(decoding.from_options(options)))
         system = lookups.system(corpus, writing.system_name(model, **named))
         queued = corpus.material().counted(writing.pending(system).count())
         self.tell(f"System {system.name}: {queued} queued.")
@@ -132,7 +132,7 @@ class Command(DatabaseCommand):
             self.tell(note)
 
     def do_score(self, corpus: Corpus, *, wait: bool, **options: Any) -> None:
-        systems.score(corpus, None, *metrics.from_options(options, self.tell))
+        changes.score(corpus, None, *metrics.from_options(options, self.tell))
         if not scoring.scorable(corpus.pk).exists():
             noun = corpus.material().with_article
             waits = f"No finished system has {noun} with a reference yet. Those to come are scored."
@@ -152,20 +152,20 @@ class Command(DatabaseCommand):
 
     def do_cancel(self, corpus: Corpus, *, name: str, **options: Any) -> None:
         system = lookups.system(corpus, name)
-        systems.cancel(corpus, None, system.pk)
+        changes.cancel(corpus, None, system.pk)
         self.tell(f"System {name}: {writing.progress(system)}")
 
     def do_rename(self, corpus: Corpus, *, name: str, new_name: str, **options: Any) -> None:
-        self.tell(systems.rename(corpus, None, lookups.system(corpus, name), new_name))
+        self.tell(changes.rename(corpus, None, lookups.system(corpus, name), new_name))
 
     def do_rename_metric(self, corpus: Corpus, *, name: str, new_name: str, **options: Any) -> None:
         """The newest of that name."""
         if not (found := corpus.metrics.filter(scoring=None, name=name).order_by("pk").last()):
             raise Refusal(f"there is no imported metric {name!r}; `panch systems list` shows them")
-        self.tell(systems.rename(corpus, None, found, new_name))
+        self.tell(changes.rename(corpus, None, found, new_name))
 
     def do_remove(self, corpus: Corpus, *, name: str, **options: Any) -> None:
-        systems.remove(corpus, None, lookups.system(corpus, name).pk)
+        changes.remove(corpus, None, lookups.system(corpus, name).pk)
         self.tell(f"Removed the system {name}.")
 
     def do_remove_metric(self, corpus: Corpus, *, name: str, **options: Any) -> None:
@@ -173,7 +173,7 @@ class Command(DatabaseCommand):
         imported = corpus.metrics.filter(scoring=None, name=name).order_by("pk").last()
         if not (found := imported or corpus.scorings.filter(metric=name).first()):
             raise Refusal(f"there is no metric {name!r}; `panch systems list` shows them")
-        (systems.remove_imported if imported else systems.remove_computed)(corpus, None, found.pk)
+        (changes.remove_imported if imported else changes.remove_computed)(corpus, None, found.pk)
         self.tell(f"Removed the {'imported' if imported else 'computed'} scores of {name}.")
 
     def follow(self, corpus: Corpus, system: System | None, *, wait: bool) -> None:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from annotation import kinds
 from annotation.exports.tables import Table
 from annotation.imports import documents, running, votes
-from annotation.kinds.rating import imports
+from annotation.kinds.systems import imports
 from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.formats.candidates import CandidateRecord

@@ -3,7 +3,7 @@
 import pytest
 
 from annotation.accounts import members
-from annotation.kinds.rating import setup
+from annotation.kinds.systems import setup
 from annotation.releases.folder import Folder
 from annotation.releases.verifying import verify
 from annotation.setup import campaigns, guidelines

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from annotation.accounts import members
-from annotation.kinds.rating import setup
-from annotation.kinds.rating.release import public_names
+from annotation.kinds.systems import setup
+from annotation.kinds.systems.release import public_names
 from annotation.models import Campaign
 from annotation.quality import gold
 from annotation.releases import making

@@ -1,5 +1,6 @@
 from annotation.api.kind_routes import Api
-from annotation.kinds.rating.api import results, systems
+from annotation.kinds.rating.api import results
+from annotation.kinds.systems import api as systems
 
 API = Api(
     [results.routes, systems.routes],

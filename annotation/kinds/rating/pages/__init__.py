@@ -1,4 +1,5 @@
-from annotation.kinds.rating.pages import results, systems
+from annotation.kinds.rating.pages import results
+from annotation.kinds.systems import pages as systems
 from annotation.views.kind_pages import Pages
 
 PAGES = Pages(

@@ -7,7 +7,7 @@ from annotation.accounts import members
 from annotation.engine import leases
 from annotation.errors import Conflict
 from annotation.kinds.preference import pairs
-from annotation.kinds.rating import setup
+from annotation.kinds.systems import setup
 from tests.support import rating
 from tests.support.people import client_of, lead_of
 from tests.support.preference import TEXTS, campaign_of, choose, choose_everything, rows, shown

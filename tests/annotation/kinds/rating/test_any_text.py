@@ -7,7 +7,7 @@ import pytest
 
 from annotation import kinds
 from annotation.accounts import members
-from annotation.kinds.rating import setup
+from annotation.kinds.systems import setup
 from annotation.models import Campaign
 from annotation.setup import campaigns, guidelines
 from corpora.errors import Refusal

@@ -3,7 +3,7 @@ import pytest
 from annotation import engine
 from annotation.accounts import members
 from annotation.errors import Conflict
-from annotation.kinds.rating import setup
+from annotation.kinds.systems import setup
 from annotation.setup import campaigns, lifecycle
 from corpora.errors import Refusal
 from generation.ml.text_models.settings import Decoding

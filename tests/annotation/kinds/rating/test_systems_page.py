@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.kinds.rating import setup
+from annotation.kinds.systems import setup
 from annotation.models import Campaign
 from annotation.setup import campaigns
 from generation.models import Score, System

@@ -1,4 +1,4 @@
-"""A rating campaign's tasks: a seeded sample of documents, each with every system's summary.
+"""A campaign's tasks: a seeded sample of the documents that every system summarised.
 
 Until anyone has worked on a task, the tasks follow the corpus's systems and the lead's choices.
 After that the systems are fixed, so that all are rated on the same documents by the same people.
@@ -20,7 +20,7 @@ from corpora.models import Corpus
 from generation.models import Candidate, CandidateSet, Output, System
 
 if TYPE_CHECKING:
-    from annotation.kinds.rating.kind import RatingKind
+    from annotation.kinds.systems.kind import SystemsKind
 
 MAX_SAMPLE = 10_000
 MAX_PAIRS = 1225  # for each document, which is all that 50 systems make
@@ -37,8 +37,8 @@ class Drawn(NamedTuple):
     extra_seats: int = 0
 
 
-def kind_of(campaign: Campaign) -> "RatingKind":
-    return cast("RatingKind", kinds.of(campaign))
+def kind_of(campaign: Campaign) -> "SystemsKind":
+    return cast("SystemsKind", kinds.of(campaign))
 
 
 def has_begun(campaign: Campaign) -> bool:

@@ -1,4 +1,4 @@
-"""A rating campaign's systems: run them, score them, and choose which are rated."""
+"""A campaign's systems: run them, score them, and choose which are rated."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from annotation.accounts import access
-from annotation.kinds.rating import forms, setup, systems
+from annotation.kinds.systems import changes, forms, setup
 from annotation.models import Campaign, RatingSetup
 from annotation.setup import documents
 from annotation.setup.model_choices import METRIC_LABELS
@@ -47,7 +47,7 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "metric_form": forms.MetricForm(),
         **imports.LIMITS,
     }
-    return render_live(request, "rating/systems.html", "rating/system_list.html", context)
+    return render_live(request, "systems/systems.html", "systems/system_list.html", context)
 
 
 @routes.post("systems/lineup/", "change-lineup")
@@ -76,28 +76,28 @@ def _changes_corpus(act: Callable[..., str]) -> View:
 @_changes_corpus
 def run(request: HttpRequest, campaign: Campaign) -> str:
     form = forms.RunForm(request.POST, person=actor(request), material=campaign.material)
-    return systems.run(campaign, actor(request), **_cleaned(form))
+    return changes.run(campaign, actor(request), **_cleaned(form))
 
 
 @routes.post("systems/<int:pk>/rename/", "rename-system")
 @_changes_corpus
 def rename(request: HttpRequest, campaign: Campaign, pk: int) -> str:
     system = get_object_or_404(campaign.corpus.systems, pk=pk)
-    return systems.rename(campaign, actor(request), system, request.POST.get("name", ""))
+    return changes.rename(campaign, actor(request), system, request.POST.get("name", ""))
 
 
 @routes.post("systems/metrics/compute/", "compute-metric")
 @_changes_corpus
 def compute(request: HttpRequest, campaign: Campaign) -> str:
     metric = _cleaned(forms.MetricForm(request.POST))["metric"]
-    return systems.compute(campaign, actor(request), metric)
+    return changes.compute(campaign, actor(request), metric)
 
 
 @routes.post("systems/metrics/imported/<int:pk>/rename/", "rename-imported")
 @_changes_corpus
 def rename_imported(request: HttpRequest, campaign: Campaign, pk: int) -> str:
     metric = get_object_or_404(campaign.corpus.metrics, pk=pk, scoring=None)
-    return systems.rename(campaign, actor(request), metric, request.POST.get("name", ""))
+    return changes.rename(campaign, actor(request), metric, request.POST.get("name", ""))
 
 
 def _button(act: Callable[..., str]) -> View:
@@ -105,11 +105,11 @@ def _button(act: Callable[..., str]) -> View:
 
 
 for route, name, act in (
-    ("systems/<int:pk>/carry-on/", "carry-on-system", systems.carry_on),
-    ("systems/<int:pk>/cancel/", "cancel-system", systems.cancel),
-    ("systems/<int:pk>/remove/", "remove-system", systems.remove),
-    ("systems/metrics/computed/<int:pk>/remove/", "remove-computed", systems.remove_computed),
-    ("systems/metrics/imported/<int:pk>/remove/", "remove-imported", systems.remove_imported),
+    ("systems/<int:pk>/carry-on/", "carry-on-system", changes.carry_on),
+    ("systems/<int:pk>/cancel/", "cancel-system", changes.cancel),
+    ("systems/<int:pk>/remove/", "remove-system", changes.remove),
+    ("systems/metrics/computed/<int:pk>/remove/", "remove-computed", changes.remove_computed),
+    ("systems/metrics/imported/<int:pk>/remove/", "remove-imported", changes.remove_imported),
 ):
     routes.post(route, name)(_button(act))
 

@@ -1,10 +1,10 @@
-"""What a lead chooses about a rating campaign's systems and metrics."""
+"""What a lead chooses about a campaign's systems and metrics."""
 
 from typing import Any
 
 from django import forms
 
-from annotation.kinds.rating import setup
+from annotation.kinds.systems import setup
 from annotation.models import Person, RatingSetup
 from annotation.setup import model_choices
 from annotation.setup.shared_forms import SharedForm

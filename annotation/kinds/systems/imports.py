@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from annotation.imports.running import Importer, Outcome
-from annotation.kinds.rating import setup, systems
+from annotation.kinds.systems import changes, setup
 from annotation.models import Campaign, Person, Upload
 from corpora.formats.files import InputFile
 from corpora.formats.outputs import OutputRecord, check_not_references, read_summaries
@@ -56,12 +56,12 @@ def of_upload(campaign: Campaign, upload: Upload) -> Importer:
 
 
 def logged(scope: Campaign | Corpus, importer: Importer, *, by: Person | None) -> Importer:
-    """The importer, checked and logged like the other changes in `systems`."""
+    """The importer, checked and logged like the other ones in `changes`."""
 
     def store(file: InputFile, records: Sequence[Any]) -> Outcome:
-        systems.corpus_to_change(scope, by)
+        changes.corpus_to_change(scope, by)
         outcome = importer.store(file, records)
-        systems.log(scope, by, outcome.summary)
+        changes.log(scope, by, outcome.summary)
         return outcome
 
     return replace(importer, store=store)

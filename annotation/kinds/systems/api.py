@@ -1,4 +1,4 @@
-"""A rating campaign's systems: run them, score them, and choose which are rated."""
+"""A campaign's systems: run them, score them, and choose which are rated."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from annotation.api.calls import Call, filled, page_of
 from annotation.api.common import Done
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
-from annotation.kinds.rating import forms, setup, systems
+from annotation.kinds.systems import changes, forms, setup
 from annotation.models import Campaign, RatingSetup
 from generation.models import System
 from generation.systems import scoring, writing
@@ -92,32 +92,32 @@ def run_system(call: Call, campaign: Campaign) -> object:
     """Have a model summarise the documents."""
     make = partial(forms.RunForm, person=call.person, material=campaign.material)
     chosen = filled(make, call.body).cleaned_data
-    return {"message": systems.run(campaign, call.person, **chosen)}
+    return {"message": changes.run(campaign, call.person, **chosen)}
 
 
 @routes.post("systems/<int:pk>/cancel/", Done)
 def cancel_system(call: Call, campaign: Campaign, pk: int) -> object:
     """Stop a system. It keeps its summaries so far."""
-    return {"message": systems.cancel(campaign, call.person, pk)}
+    return {"message": changes.cancel(campaign, call.person, pk)}
 
 
 @routes.post("systems/<int:pk>/carry-on/", Done)
 def carry_on_system(call: Call, campaign: Campaign, pk: int) -> object:
     """Queue the documents that a system has not summarised."""
-    return {"message": systems.carry_on(campaign, call.person, pk)}
+    return {"message": changes.carry_on(campaign, call.person, pk)}
 
 
 @routes.post("systems/<int:pk>/rename/", Done, body=NewName)
 def rename_system(call: Call, campaign: Campaign, pk: int) -> object:
     """Rename a system. It keeps its ratings and scores."""
     system = get_object_or_404(campaign.corpus.systems, pk=pk)
-    return {"message": systems.rename(campaign, call.person, system, call.body["name"])}
+    return {"message": changes.rename(campaign, call.person, system, call.body["name"])}
 
 
 @routes.delete("systems/<int:pk>/")
 def remove_system(call: Call, campaign: Campaign, pk: int) -> None:
     """Remove a system, with its summaries and scores."""
-    systems.remove(campaign, call.person, pk)
+    changes.remove(campaign, call.person, pk)
 
 
 @routes.get("systems/lineup/", LineupShape)
@@ -155,13 +155,13 @@ def list_computed_metrics(call: Call, campaign: Campaign) -> object:
 def compute_metric(call: Call, campaign: Campaign) -> object:
     """Score every system with a metric, or try one again."""
     metric = filled(forms.MetricForm, call.body).cleaned_data["metric"]
-    return {"message": systems.compute(campaign, call.person, metric)}
+    return {"message": changes.compute(campaign, call.person, metric)}
 
 
 @routes.delete("metrics/computed/<int:pk>/")
 def remove_computed_metric(call: Call, campaign: Campaign, pk: int) -> None:
     """Remove a computed metric, with its scores."""
-    systems.remove_computed(campaign, call.person, pk)
+    changes.remove_computed(campaign, call.person, pk)
 
 
 @routes.get("metrics/imported/", page_of(ImportedMetric))
@@ -174,10 +174,10 @@ def list_imported_metrics(call: Call, campaign: Campaign) -> object:
 def rename_imported_metric(call: Call, campaign: Campaign, pk: int) -> object:
     """Rename an imported metric."""
     metric = get_object_or_404(campaign.corpus.metrics, pk=pk, scoring=None)
-    return {"message": systems.rename(campaign, call.person, metric, call.body["name"])}
+    return {"message": changes.rename(campaign, call.person, metric, call.body["name"])}
 
 
 @routes.delete("metrics/imported/<int:pk>/")
 def remove_imported_metric(call: Call, campaign: Campaign, pk: int) -> None:
     """Remove an imported metric, with its scores."""
-    systems.remove_imported(campaign, call.person, pk)
+    changes.remove_imported(campaign, call.person, pk)

@@ -1,0 +1,56 @@
+"""The base of the kinds whose candidates are a corpus's systems' summaries."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+
+from django.utils.text import capfirst
+
+from annotation.exports.tables import Table
+from annotation.imports.running import Importer
+from annotation.kinds.base import Step
+from annotation.kinds.questionnaire.kind import QuestionnaireKind
+from annotation.kinds.systems import exports, imports, setup
+from annotation.models import Campaign, RatingSetup, Upload
+from corpora.materials import Material
+from generation.models import Output
+from generation.signals import systems_changed
+
+
+class SystemsKind(QuestionnaireKind):
+    materials = tuple(Material)
+    uses_generator = False
+    uploads = (Upload.Holds.SUMMARIES, Upload.Holds.SCORES)
+    compares_systems = True
+
+    @abstractmethod
+    def draw(
+        self, rating_setup: RatingSetup, outputs: Mapping[int, Sequence[Output]]
+    ) -> list[setup.Drawn]:
+        """The tasks for these documents' summaries."""
+
+    @abstractmethod
+    def describe_tasks(self, campaign: Campaign) -> str:
+        """How many there are, as the start of a sentence."""
+
+    def own_tables(self, campaign: Campaign) -> dict[str, Table]:
+        return {"summaries": exports.SUMMARIES, "scores": exports.SCORES}
+
+    def connect_signals(self) -> None:
+        systems_changed.connect(setup.follow)
+
+    def set_up(self, campaign: Campaign) -> None:
+        RatingSetup.objects.create(campaign=campaign)
+
+    def add_tasks(self, campaign: Campaign) -> None:
+        setup.refresh(campaign)
+
+    def is_preparing(self, campaign: Campaign) -> bool:
+        return not campaign.tasks.exists()
+
+    def readiness(self, campaign: Campaign) -> Step:
+        obstacle = setup.obstacle(campaign)
+        state = capfirst(obstacle or setup.describe(campaign))
+        return Step("Systems", "systems", f"{state}.", not obstacle)
+
+    def importer(self, campaign: Campaign, upload: Upload) -> Importer:
+        return imports.of_upload(campaign, upload)
