@@ -11,6 +11,7 @@ import json
 import os
 import re
 import tempfile
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,8 @@ def read(path: Path) -> pd.DataFrame:
     """The published offsets often miss their quote, so take its occurrence nearest to them."""
     rows = pd.read_csv(path, dtype=str, keep_default_na=False)
     rows.columns = pd.Index([*SUMMARY, "summary", "label", "quote", "start", "end", "annotator"])
-    rows["summary"] = rows["summary"].str.strip()
+    for column in ("summary", "quote"):  # Panch refuses the "Â" that a wrong encoding left
+        rows[column] = rows[column].str.replace("Â ", "").str.replace("Â", "").str.strip()
 
     def located(row: Any) -> dict[str, Any] | None:
         quote = row.quote.replace("\\n", " ").strip()
@@ -72,7 +74,7 @@ def word_votes(answers: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
         for is_marked in [any(s["start"] < word.end() and word.start() < s["end"] for s in own)]
     ]
     votes = pd.DataFrame(rows, columns=[*SUMMARY, "word", "annotator", "marked"])
-    return votes.pivot(index=[*SUMMARY, "word"], columns="annotator", values="marked").astype(int)
+    return votes.pivot(index=[*SUMMARY, "word"], columns="annotator", values="marked").astype(float)
 
 
 def check(answers: pd.DataFrame) -> bool:
@@ -86,25 +88,33 @@ def check(answers: pd.DataFrame) -> bool:
     agreement: Any = results.tables[1].plain()
     # Panch takes a person's answers on a source only if they cover all its summaries.
     whole = answers[answers.groupby(["id", "annotator"])["system"].transform("size") == 5]
-    complete = whole[whole.groupby("id")["annotator"].transform("nunique") == 3]
     gaps = []
     for name, labels in {ANY: LABELS, **{one: [one] for one in LABELS}}.items():
-        marked = word_votes(complete, labels).sum(axis=1)
-        direct = (marked >= 2).groupby(SUMMARY).any().groupby("system").mean()
+        votes = word_votes(whole, labels)
+        marked, people = votes.sum(axis=1), votes.count(axis=1)
+        direct = (marked[people == 3] >= 2).groupby(SUMMARY).any().groupby("system").mean()
         gaps += [rates[system][name]["value"] - share for system, share in direct.items()]
-        by_all = (marked == 3).groupby(SUMMARY).any().groupby("system").mean()
-        print(f"{name}, marked by all three:", *(f"{s} {v:.1%}" for s, v in by_all.items()))
-        alpha = agreement[name]["Krippendorff’s α"]["value"]
-        print(f"  alpha {alpha:.4f}; directly, on the complete sources, {_alpha(marked):.4f}")
-    print(f"{len(gaps)} rates, largest gap {np.abs(gaps).max():.1e}")
+        gaps.append(agreement[name]["Krippendorff’s α"]["value"] - alpha(marked, people))
+        gaps.append(agreement[name]["Pairwise F1"]["value"] - mean_f1(votes))
+    print(f"{len(gaps)} figures, largest gap {np.abs(gaps).max():.1e}")
     return bool(np.abs(gaps).max() <= TOLERANCE)
 
 
-def _alpha(marked: "pd.Series[int]") -> float:
-    """From how many of three people marked each word."""
-    share = marked.sum() / (votes := 3 * len(marked))
-    expected = 2 * share * (1 - share) * votes / (votes - 1)
-    return float(1 - (marked * (3 - marked) / 3).mean() / expected)
+def alpha(marked: "pd.Series[float]", people: "pd.Series[int]") -> float:
+    """By the coincidence matrix, as Krippendorff gives it."""
+    counts = np.column_stack([marked, people - marked])
+    coincidences = (counts / (people.to_numpy()[:, None] - 1)).T @ counts
+    totals = counts.sum(axis=0)
+    return float(1 - coincidences[0, 1] * (totals.sum() - 1) / totals.prod())
+
+
+def mean_f1(votes: pd.DataFrame) -> float:
+    scores = []
+    for one, other in combinations(votes.columns, 2):
+        pair = votes[[one, other]].dropna()
+        both, either = (own.groupby(SUMMARY).sum() for own in (pair.prod(axis=1), pair.sum(axis=1)))
+        scores.append((2 * both / either).dropna())
+    return float(pd.concat(scores).mean())
 
 
 def main() -> None:

@@ -147,5 +147,7 @@ class CampaignSpans:
                 ]
                 for vote in one.votes
             ]
-            source, is_repeat = task.document.external_id, one.same_as is not None
-            yield Marked(source, self.system_of(one), len(bounds), marks, is_repeat)
+            is_repeat = any(one.candidate.pk not in v.metadata.shown_order for v in one.votes)
+            yield Marked(
+                task.document.external_id, self.system_of(one), len(bounds), marks, is_repeat
+            )

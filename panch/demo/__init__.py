@@ -1,12 +1,14 @@
 """Sample campaigns. Their text is model-written and describes no real event."""
 
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
 
 from annotation.accounts import admins, members
 from annotation.kinds.translation import analysis, preparation, setup, tasks
 from annotation.models import Campaign, Member, Person
+from annotation.questions import definition_files
 from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.errors import Refusal
@@ -19,12 +21,14 @@ from generation.overgeneration import runs
 from generation.overgeneration.candidates import import_sources
 from generation.systems import scoring
 from generation.tasks import score_summaries
-from panch.demo import ratings, simulation
+from panch.demo import articles, ratings, simulation
 
 FOLDER = Path(__file__).parent
 LIVE, SIMULATED = "demo", "demo-simulated"
 CHATS, TRANSLATED = "demo-hinglish", "demo-hinglish-sample"
 RATING, RATED = "demo-rating", "demo-rating-simulated"
+OWN, OWN_SIMULATED = "demo-articles", "demo-articles-simulated"
+PAIRS, PAIRS_SIMULATED = "demo-preferences", "demo-preferences-simulated"
 TITLES = {
     LIVE: "News summaries",
     SIMULATED: "News summaries, simulated study",
@@ -32,6 +36,10 @@ TITLES = {
     TRANSLATED: "Hinglish chats, sample corpus",
     RATING: "Chat summaries",
     RATED: "Chat summaries, simulated study",
+    OWN: "Article summaries",
+    OWN_SIMULATED: "Article summaries, simulated study",
+    PAIRS: "Which summary is better?",
+    PAIRS_SIMULATED: "Which summary is better? Simulated study",
 }
 LEAD = "demo-lead"
 ANNOTATORS = [f"demo-annotator-{number}" for number in range(1, 6)]
@@ -67,6 +75,8 @@ def set_up(model: str) -> list[Person]:
         for name in ANNOTATORS:
             members.add(live, name)
         ratings.simulate(_campaign_over(corpus, RATED, "rating", is_simulated=True))
+    if not Campaign.objects.filter(slug=OWN).exists():
+        _article_campaigns()
     # On a later run, this queues whatever failed, such as for want of a network.
     runs.start(Corpus.objects.get(slug=LIVE), model=model, lengths=LENGTHS, beam=None)
     return [Person.objects.get(username=name) for name in (LEAD, *ANNOTATORS)]
@@ -79,9 +89,25 @@ def prepare_chats() -> None:
         for job_type, task in ((preparation.JOB, tasks.prepare), (analysis.JOB, tasks.analyse)):
             if job := job_type.latest(campaign.pk):
                 task(job.pk)
-    for order in Scoring.objects.filter(corpus__slug=RATING, metric__in=QUICK_METRICS):
+    for order in Scoring.objects.filter(corpus__slug__in=[RATING, OWN], metric__in=QUICK_METRICS):
         if job := scoring.JOB.latest(order.pk):
             score_summaries(job.pk)
+
+
+def _article_campaigns() -> None:
+    """A lab's own questions and a preference, each to answer and as a finished study."""
+    _refuse_if_taken(OWN)
+    corpus = articles.corpus_with_systems(OWN)
+    own = definition_files.read(articles.QUESTIONS.name, articles.QUESTIONS.read_bytes()).questions
+    for slug, finished, kind, questions, answering in (
+        (OWN, OWN_SIMULATED, "rating", own, articles.ratings),
+        (PAIRS, PAIRS_SIMULATED, "preference", (), articles.preferences),
+    ):
+        live = _campaign_over(corpus, slug, kind, is_simulated=False, questions=questions)
+        for name in ANNOTATORS:
+            members.add(live, name)
+        simulated = _campaign_over(corpus, finished, kind, is_simulated=True, questions=questions)
+        articles.simulate(simulated, answering)
 
 
 def _campaign(slug: str, file_name: str, *, is_simulated: bool) -> Campaign:
@@ -101,10 +127,8 @@ def _translation_campaign(slug: str, file_name: str, *, is_simulated: bool) -> C
     return campaign
 
 
-def _campaign_over(corpus: Corpus, slug: str, kind: str, *, is_simulated: bool) -> Campaign:
-    campaign = campaigns.create(
-        slug, kind=kind, title=TITLES[slug], corpus=corpus, is_simulated=is_simulated
-    )
+def _campaign_over(corpus: Corpus, slug: str, kind: str, **settings: Any) -> Campaign:
+    campaign = campaigns.create(slug, kind=kind, title=TITLES[slug], corpus=corpus, **settings)
     members.add(campaign, LEAD, role=Member.Role.LEAD)
     return campaign
 

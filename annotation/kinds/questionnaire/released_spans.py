@@ -31,17 +31,17 @@ def marks(release: Folder, question: Spans) -> defaultdict[tuple[int, str], list
 
 def results(release: Folder, question: Spans) -> SpanResults:
     given, voters = marks(release, question), defaultdict(list)
-    for pk, annotator in release.table("votes", "candidate", "annotator").itertuples(index=False):
+    votes = release.table("votes", "candidate", "annotator", "same_as")
+    for pk, annotator, _ in votes.itertuples(index=False):
         voters[pk].append(annotator)
-    rated = release.table("verdicts", "candidate", "document", "system", "text", "same_as")
+    repeats = set(votes.dropna(subset="same_as")["candidate"])
+    rated = release.table("verdicts", "candidate", "document", "system", "text")
     summaries = []
-    for pk, source, system, text, is_repeat in rated.assign(
-        same_as=rated["same_as"].notna()
-    ).itertuples(index=False):
+    for pk, source, system, text in rated.itertuples(index=False):
         if own := [given[pk, annotator] for annotator in voters[pk]]:
             # A withheld text keeps its spaces, which not every script puts between its words.
             words = max([len(spans.word_bounds(text)), *(one.end for each in own for one in each)])
-            summaries.append(Marked(source, system, words, own, is_repeat))
+            summaries.append(Marked(source, system, words, own, pk in repeats))
     return SpanResults(question, summaries, release.facts["overlap"], release.facts["simulated"])
 
 

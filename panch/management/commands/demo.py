@@ -26,8 +26,8 @@ class Command(DatabaseCommand):
             self.stdout.write(f"  {person.username:<18}{link}")
         self.stdout.write(
             "\nAnnotators judge summaries as the worker writes them, translate chats,\n"
-            "and rate summaries of chats. "
-            "The lead reviews and sees results, also of three\nfinished sample campaigns.\n"
+            "and rate and compare summaries of chats and articles. The lead reviews\n"
+            "and sees results, also of five finished sample campaigns.\n"
             f"Ctrl-C stops everything. Your work stays in {home.location()}.\n\n"
         )
         server.run()
