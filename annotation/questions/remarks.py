@@ -1,5 +1,6 @@
 """What people marked in one summary and wrote about it, as a lead reads it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,11 +21,10 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Remark:
-    """One person's answer to one question."""
+    """One answer to one question."""
 
-    name: str
     question: str  # empty if the campaign has only one of this type
-    spans: list[tuple[str, str]]  # each label, with the text that it marks
+    spans: tuple[tuple[str, str], ...]  # each label, with the text that it marks
     comment: str = ""
 
 
@@ -45,24 +45,25 @@ def stretches(judged: Judged) -> list[Stretch]:
     return found
 
 
-def of(judged: Judged, names: Mapping[int, str]) -> list[Remark]:
-    text, found = judged.candidate.text, []
+def of(judged: Judged, names: Mapping[int, str]) -> list[tuple[list[str], Remark]]:
+    """Each different answer, after the names of those who gave it."""
+    text, found = judged.candidate.text, defaultdict(list)
     asked = [one for one in judged.questions if isinstance(one, Spans | Comment)]
     for question in asked:
         label = question.label if sum(type(one) is type(question) for one in asked) > 1 else ""
         for vote in judged.votes:
             name, given = names[vote.member_id], vote.answers[question.field]
             if isinstance(question, Spans):
-                spans = [(one["label"], text[one["start"] : one["end"]]) for one in given]
-                found.append(Remark(name, label, spans))
+                spans = tuple((one["label"], text[one["start"] : one["end"]]) for one in given)
+                found[Remark(label, spans)].append(name)
             elif given:
-                found.append(Remark(name, label, [], given))
-    return found
+                found[Remark(label, (), given)].append(name)
+    return [(people, remark) for remark, people in found.items()]
 
 
 def sides_seen(judged: Judged, names: Mapping[int, str]) -> list[str]:
     """For a pair, since a comment may speak of "the first" or "summary 1"."""
-    writers = {remark.name for remark in of(judged, names)}
+    writers = {name for people, _ in of(judged, names) for name in people}
     return [
         f"For {name}, summary 1 was {'A' if order[0] == judged.candidate.pk else 'B'}."
         for vote in judged.votes

@@ -21,6 +21,11 @@ def has_scales(campaign: Campaign) -> bool:
 
 
 @register.filter
+def asks_only_scales(campaign: Campaign) -> bool:
+    return all(one.is_ordered for one in campaign.criteria)
+
+
+@register.filter
 def asks_only_yes_or_no(campaign: Campaign) -> bool:
     return all(isinstance(one, YesNo) for one in campaign.questions)
 

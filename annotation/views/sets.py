@@ -91,13 +91,15 @@ def _cells(
 
     def line(question: Question, at: int, criterion: Criterion) -> dict[str, Any]:
         ruling = one.rulings.get(criterion.field)
+        cast = list(zip(voters, one.numbers[criterion], strict=True))
         return {
             "criterion": criterion,
             "option": criterion.field.partition(":")[2],
             "verdict": (one.majorities | one.means)[criterion.field],
             "ruling": None if ruling is None else criterion.numbers(ruling)[0],
             "theirs": question.numbers(followed[question.field])[at] if followed else None,
-            "votes": list(zip(voters, one.numbers[criterion], strict=True)),
+            "votes": cast,
+            "chosen_by": [name for name, number in cast if number],
         }
 
     return [
