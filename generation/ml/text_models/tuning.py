@@ -35,6 +35,7 @@ LEARNING_RATE, LEARNING_RATE_OF_T5 = 5e-5, 3e-4
 MULTI_VIEW = Tuning(learning_rate=3e-5, label_smoothing=0.1)
 LEARNING_RATE_OF_NEW_LAYERS = 1e-3
 WARMUP_SHARE = 0.05
+MAX_TOKENS_KEPT = 4000  # of a batch
 FINGERPRINT_FILE = "fingerprint"
 
 
@@ -210,6 +211,22 @@ def _arguments(
 
 
 class _RepeatableTrainer(Trainer):  # type: ignore[misc]
+    def training_step(self, model: Any, inputs: Any, *others: Any, **named: Any) -> Any:
+        """A batch of long texts computes its layers twice, in place of keeping their results.
+
+        The gradient is the same. Attention's memory grows with the square of the length, so one
+        such batch would otherwise take several times as much as all the others.
+        """
+        network, is_large = self.model, inputs["input_ids"].numel() > MAX_TOKENS_KEPT
+        if not (is_large and network.supports_gradient_checkpointing):
+            return super().training_step(model, inputs, *others, **named)
+        network.activation_checkpointing_enable({"use_reentrant": False})
+        try:
+            return super().training_step(model, inputs, *others, **named)
+        finally:
+            network.activation_checkpointing_disable()
+            network.disable_input_require_grads()
+
     def get_train_dataloader(self) -> Any:
         """Batches of similar length, in an order that follows from the seed and the epoch alone.
 

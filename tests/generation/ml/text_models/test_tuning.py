@@ -3,6 +3,7 @@ import json
 import pytest
 import torch
 from safetensors.torch import load_file
+from torch.autograd.graph import saved_tensors_hooks
 
 from generation.ml.options import ModelError
 from generation.ml.text_models import callback, examples, tuning
@@ -11,7 +12,7 @@ from generation.ml.text_models.model import TextModel
 from generation.ml.text_models.settings import TO_ENGLISH, Decoding, Tuning
 from generation.ml.training import curves
 from tests.support.models import Stopped, Watcher
-from tests.support.text_models import ARCHITECTURES
+from tests.support.text_models import ARCHITECTURES, CHATS
 
 # Each is as long as the others in all, or batches of like length would hold one pair only.
 PAIRS = [("Om: tea?", "Chai."), ("Dev: a bus", "Bus"), ("Zoya: key", "Lock")]
@@ -104,6 +105,28 @@ def test_a_run_stopped_within_an_epoch_resumes_to_the_same_weights(
     assert "Resuming after step 9." in watcher.told
     expected, found = (load_file(out / "model.safetensors") for out in (whole, stopped))
     assert all(torch.equal(found[name], weight) for name, weight in expected.items())
+
+
+@pytest.mark.parametrize("name", ["t5", "gpt2", "bart", "multi-view"])
+def test_a_large_batch_keeps_less_in_memory_and_learns_the_same(
+    name, tiny_text_models, tiny_model, tmp_path, monkeypatch
+):
+    is_multi_view = name == "multi-view"
+    base = tiny_text_models("bart" if is_multi_view else name)
+    recipe = {"epochs": 1, "sentence_encoder": tiny_model if is_multi_view else None}
+    rows = [Example("h2e", chat["translation"], "Chai.") for chat in CHATS] * 3 + examples_of(0)
+
+    def kept_for_the_backward_pass(out):
+        sizes = []
+        with saved_tensors_hooks(lambda one: sizes.append(one.numel()) or one, lambda one: one):
+            train(base, out, rows, **recipe)
+        return sum(sizes), load_file(out / "model.safetensors")
+
+    usual, expected = kept_for_the_backward_pass(tmp_path / "usual")
+    monkeypatch.setattr(tuning, "MAX_TOKENS_KEPT", 0)
+    sparing, found = kept_for_the_backward_pass(tmp_path / "sparing")
+    assert sparing < 0.8 * usual
+    torch.testing.assert_close(found, expected)
 
 
 def test_long_sources_are_cut_and_long_targets_left_out(tiny_text_model, tmp_path):
