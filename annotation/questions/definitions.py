@@ -92,6 +92,7 @@ def read(data: object) -> Definitions:
         except BadDefinition as bad:
             key = given.get("key") if isinstance(given, Mapping) else ""
             raise BadDefinition(bad.cause, bad.setting, number, key) from bad
+    _check_keys_are_free(questions)
     if all(isinstance(question, Comment) for question in questions):
         raise BadDefinition("comments are never counted, so add a question of another type")
     return Definitions(tuple(questions), _switch(top, "hide_source", False))
@@ -146,7 +147,7 @@ def _question(given: object, earlier: list[Question]) -> Question:
     name = _type(given)
     _check_known(given, (*SHARED_SETTINGS, *OWN_SETTINGS[name]), f"the settings of type {name}")
     text = _text(given.get("text"), "text", "the text", MAX_TEXT_LENGTH)
-    key = _key(given, is_comment=name == Comment.type_name)
+    key = _key(given)
     label = _text(given.get("label") or default_label(key), "label", "the label", MAX_LABEL_LENGTH)
     _check_distinct(key, label, earlier)
     is_required = _switch(given, "required", True)
@@ -201,15 +202,22 @@ def _type(given: Mapping[str, Any]) -> str:
     return name
 
 
-def _key(given: Mapping[str, Any], *, is_comment: bool) -> str:
+def _key(given: Mapping[str, Any]) -> str:
     key = _text(given.get("key"), "key", "the key", MAX_KEY_LENGTH)
     if not KEY.fullmatch(key):
         rule = "must begin with a letter, and have only a to z, digits and underscores"
         hint = f", as in '{tidy}'" if KEY.fullmatch(tidy := plain_heading(key)) else ""
         raise BadDefinition(f"the key {key!r} {rule}{hint}", "key")
-    if use := reserved_keys.use_of(key, is_comment=is_comment):
-        raise BadDefinition(f"the key '{key}' is taken, since it {use}. Choose another.", "key")
     return key
+
+
+def _check_keys_are_free(questions: list[Question]) -> None:
+    is_about_pairs = any(isinstance(one, Preference) for one in questions)
+    for number, one in enumerate(questions, start=1):
+        key, is_comment = one.field, isinstance(one, Comment)
+        if use := reserved_keys.use_of(key, is_comment=is_comment, is_about_pairs=is_about_pairs):
+            cause = f"the key '{key}' is taken, since it {use}. Choose another."
+            raise BadDefinition(cause, "key", number, key)
 
 
 def _check_distinct(key: str, label: str, earlier: list[Question]) -> None:

@@ -8,6 +8,7 @@ from corpora.formats.vote_columns import HEADINGS
 from corpora.formats.votes import IMPORT_METADATA
 
 EXPORTS = {"votes", "simulated", "imported", "source_cut", "summary_cut", *IMPORT_METADATA}
+EXPORTS_OF_PAIRS = {*OWN_EXPORT, "votes_needed"}
 RULING_PREFIX = "adjudicated_"
 VOTES_FILES = {heading for headings in HEADINGS.values() for heading in headings} | {"email"}
 API = {"member"}
@@ -16,11 +17,11 @@ COUNTING_TABLES = {"assignment", "counted", "chat", "shown", "sum"}
 GOLD_BODY = {"reason"}
 
 
-def use_of(key: str, *, is_comment: bool) -> str:
+def use_of(key: str, *, is_comment: bool, is_about_pairs: bool = False) -> str:
     """What else the name is for, in words that follow "it". Empty if it is free."""
     if key in EXPORTS or key.startswith(RULING_PREFIX):
         return "names a column of the exports"
-    if key in {*OWN_EXPORT, "votes_needed"}:
+    if key in EXPORTS_OF_PAIRS and is_about_pairs:
         return "names a column of the exports of preferences"
     if key in VOTES_FILES:
         return "has its own meaning as a heading in the exports or in a file of votes"

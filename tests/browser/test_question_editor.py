@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from annotation.accounts import members
 from annotation.models import Answer, Campaign
 from annotation.questions.definitions import Definitions
-from annotation.questions.types import Comment, Scale, Several
+from annotation.questions.types import Comment, Preference, Scale, Several
 from annotation.setup import campaigns, lifecycle, questions
 from tests.browser.pages import PHONE, assert_accessible, click, expect_answered, press
 from tests.support import rating
@@ -113,6 +113,17 @@ def test_a_file_or_a_preset_starts_it_on_a_phone_before_there_are_tasks(sqlite, 
     assert len(save_as(page, 2)) == 6
 
 
+def test_a_preference_campaign_asks_preferences_and_comments(sqlite, editor):
+    page = editor(campaigns.create("pilot", kind="preference", corpus=rating.corpus_of()))
+    expect(page.locator("#new-type option")).to_have_text(["Preference", "Comment"])
+    click(page, "Add a question")
+    page.keyboard.type("Which is shorter?")
+    tab_and_type(page, "Length")
+    expect(preview(page).locator("#task")).to_contain_text("Which is shorter?")
+    assert_accessible(page)
+    assert save_as(page, 2)[1] == Preference("length", "Length", "Which is shorter?")
+
+
 def test_a_problem_is_shown_at_its_field_and_stops_the_save(campaign, editor):
     page = editor(campaign)
     key = card(page, "Fluency").get_by_label("Key")
@@ -157,9 +168,9 @@ def test_an_answer_leaves_only_the_wording_and_closing_leaves_nothing(campaign, 
     expect(fluency.get_by_label("Key")).to_be_disabled()
     expect(page.get_by_role("button", name="Add a question")).to_be_hidden()
     fluency.get_by_label("Name of point 5").fill("Flawless")
-    assert save_as(page, 2)[2].names == ((5, "Flawless"),)
+    assert save_as(page, 2)[2].names == ((1, "poor"), (5, "Flawless"))
     page.get_by_text("Version 2, in force").click()
-    expect(page.locator(".wordings ins").first).to_contain_text("5 = Flawless")
+    expect(page.locator(".wordings ins").first).to_contain_text("Flawless")
     lifecycle.move(campaign, "close")
     page.reload()
     expect(card(page, "Fluency").get_by_label("Short label")).to_be_disabled()

@@ -193,6 +193,15 @@ def test_some_keys_are_free_only_for_a_comment(key):
         read(FILE.replace("key: tone", f"key: {key}"))
 
 
+@pytest.mark.parametrize("key", ["a", "winner"])
+def test_the_columns_of_pairs_are_taken_only_beside_a_preference(key):
+    assert read(f"- {{key: {key}, type: yes-no, text: Well}}").questions
+    with pytest.raises(Refusal, match="names a column of the exports of preferences"):
+        read(
+            f"- {{key: {key}, type: comment, text: Why}}\n- {{key: q, type: preference, text: So}}"
+        )
+
+
 AWKWARD = (
     Choice("pick", "No", "Is it: #1, or “null”? हाँ", options=("no", "null", "1", "~", "<<")),
     Scale("mood", "Mood", "- 😀", 0, -3, 3, ((-3, "3"), (0, "yes")), better="neither"),

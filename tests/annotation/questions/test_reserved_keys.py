@@ -14,9 +14,8 @@ from tests.support import rating
 pytestmark = pytest.mark.usefixtures("sqlite")
 
 
-def free_among(names, own, *, is_comment):
-    names = set(names) - set(own)
-    return {name for name in names if not reserved_keys.use_of(name, is_comment=is_comment)}
+def free_among(names, own, **question):
+    return {name for name in set(names) - set(own) if not reserved_keys.use_of(name, **question)}
 
 
 @pytest.mark.parametrize("kind", [one.name for one in kinds.every() if one.question_types])
@@ -27,7 +26,8 @@ def test_the_columns_of_the_exports(kind):
     own = [question.field for question in asked]
     for table in kinds.of(campaign).tables(campaign).values():
         if set(own) & set(columns := getattr(table, "columns", ())):
-            assert free_among(columns, own, is_comment="why" in columns) == set()
+            about = {"is_comment": "why" in columns, "is_about_pairs": kind == "preference"}
+            assert free_among(columns, own, **about) == set()
 
 
 def test_the_columns_of_the_tables_behind_the_results():
