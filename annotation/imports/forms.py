@@ -128,6 +128,8 @@ class ReadingForm(OptionsForm):
             shown.add("sheet")
         if upload.campaign and not upload.campaign.material.is_chat:
             shown.discard("direction")
+        if report.kind:  # votes are on the texts as they were
+            shown.discard("detokenize")
         if not upload.files.filter(role="candidates").exists():
             shown.discard("lengths")
         self.fields = {name: field for name, field in self.fields.items() if name in shown}

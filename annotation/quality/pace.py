@@ -54,6 +54,7 @@ def _concern(seconds: float, others: list[float], words: float) -> str:
 def _words_a_task(campaign: Campaign) -> float:
     tasks = campaign.tasks.select_related("document").prefetch_related("candidate_set__candidates")
     return fmean(
-        len(task.document.source.split()) + sum(c.words for c in task.distinct_candidates)
+        len(task.document.source.split())
+        + sum(one.words for one in (task.candidates if task.pair else task.distinct_candidates))
         for task in tasks.order_by("pk")[:SAMPLED_TASKS]
     )

@@ -1,6 +1,7 @@
 """Find the two sides of a file of preferences, and read which of them won."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from corpora.formats import headings
@@ -160,4 +161,4 @@ def check_numbers(heading: str, cells: Sequence[tuple[str, Sequence[str]]]) -> N
 
 
 def _words(cell: str) -> str:
-    return str(plain(cell.replace("_", " ")))
+    return str(plain(unicodedata.normalize("NFKC", cell).replace("_", " ").removesuffix(".")))

@@ -94,6 +94,9 @@ def read_preferences(
     records, unread = _Reader(file, rows, set(questions)).read() if rows else ([], [])
     warn_of_look_alikes(file, "annotators", {record.annotator for record in records})
     warn_of_look_alikes(file, "systems", {name for record in records for name in record.systems})
+    for heading, name in file.columns_found.items():
+        is_unread = name.startswith(OTHER) and plain_heading(heading).endswith("_id")
+        file.columns_found[heading] = "" if is_unread and heading not in file.renamed else name
     texts = {text for record in records for text in (record.source, *record.texts)}
     # People judged these very texts, so mending or dropping them would change the study.
     if garbled := sorted(filter(None, map(damage.garbled_part, texts))):
@@ -161,7 +164,7 @@ class _Reader:
         texts = tuple(_text(row, name) for name in names) if has_texts else ()
         if self.sides_are_texts:
             systems: tuple[str, ...] = SIDES
-        elif A in row.cells:
+        elif A in self.fields:
             systems = tuple(_name(row, side) for side in SIDES)
         else:
             systems = self._named_in_headings(row)

@@ -22,7 +22,7 @@ METADATA = {n: t for n, t in AFTER_THE_ANSWERS.items() if n not in ("same_as", "
 def votes_table(questions: Sequence[Question]) -> Table:
     """`winner` repeats the first preference, under the name that `panch rank` documents."""
     tie = {one.field: TIE if isinstance(one, Preference) else "" for one in questions}
-    columns = {**PAIR, "annotator": str, "winner": str, **dict.fromkeys(tie, str)}
+    columns: dict[str, type] = {**PAIR, "annotator": str, "winner": str, **dict.fromkeys(tie, str)}
     columns |= {SHOWN_LEFT: str, **TEXTS, **METADATA}
 
     def rows(campaign: Campaign, options: Options) -> Iterator[Row]:

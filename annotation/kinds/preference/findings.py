@@ -141,8 +141,8 @@ def _favoured(bias: Bias, one: str, other: str) -> str:
         return ""
     share = bias.share.value or 0
     got = f"which got {share if leaning > 0 else 1 - share:.0%} of the votes that chose a summary"
-    reach = "" if _leaning(bias.share) else " Other raters might not."
-    return f"The raters favour the {one if leaning > 0 else other}, {got}.{reach}"
+    who, reach = ("The", "") if _leaning(bias.share) else ("These", " Other raters might not.")
+    return f"{who} raters favour the {one if leaning > 0 else other}, {got}.{reach}"
 
 
 def counted(count: int, noun: str) -> str:

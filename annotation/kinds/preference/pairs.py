@@ -51,14 +51,18 @@ class Pair:
 def of(campaign: Campaign) -> list[Pair]:
     """Gold too, in the order of the documents."""
     own = Candidate.objects.filter(candidate_set__tasks__campaign=campaign).order_by("position")
-    sides = defaultdict(list)
-    for pk, *side in own.values_list("candidate_set", "pk", "output__system__name", "text"):
-        sides[pk].append(Side(*side))
+    rows = own.values_list("candidate_set", "pk", "output__system__name", "text")
+    sides: defaultdict[int | None, list[Side]] = defaultdict(list)
+    for held_by, pk, system, text in rows:
+        sides[held_by].append(Side(pk, system, text))
     tasks = campaign.tasks.order_by("document", "pair").values_list(
         "candidate_set", "pk", "document", "document__external_id", "pair", "gold_use"
     )
-    # A task that was added between the two queries has no votes yet.
-    return [Pair(*task, *sides[pk]) for pk, *task in tasks if pk in sides]
+    return [
+        Pair(pk, document, name, number, gold_use, *sides[held_by])
+        for held_by, pk, document, name, number, gold_use in tasks
+        if held_by in sides  # a task that was added between the two queries has no votes yet
+    ]
 
 
 def ties_for_equal_texts(campaign: Campaign) -> int:
@@ -76,7 +80,7 @@ def results(campaign: Campaign) -> Results:
     keys, ties = [one.field for one in questions], ties_for_equal_texts(campaign)
     answers = answer_store.table(campaign, seat__isnull=False)
     given = Assignment.objects.filter(member__campaign=campaign, state=Assignment.State.SUBMITTED)
-    orders = {pk: order for pk, *order in given.values_list("pk", "shown_order", "as_imported")}
+    orders = {row[0]: row[1:] for row in given.values_list("pk", "shown_order", "as_imported")}
     by_task = defaultdict(list)
     for task, *answer in answers[["task", "assignment", "member", *keys]].to_numpy().tolist():
         by_task[task].append(answer)

@@ -121,7 +121,7 @@ def _verdict_discrepancies(
     sizes = given["item"].value_counts().reindex(stated.index, fill_value=0)
     if over := (sizes > stated["votes_needed"]).sum():
         yield f"votes: {over:,} pairs have more than they need"
-    found = {"votes": sizes}
+    found: dict[str, Any] = {"votes": sizes}
     for key in keys:
         counts = pd.crosstab(given["item"], given[key]).reindex(stated.index, fill_value=0)
         has_one_leader = counts.eq(counts.max(axis=1), axis=0).sum(axis=1) == 1

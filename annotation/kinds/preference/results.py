@@ -49,7 +49,7 @@ class Contest:
         # Ties of equal texts are dealt out as the work was, so that they add no rater.
         dealt = np.linspace(0, len(given), (~self.is_given).sum(), endpoint=False).astype(int)
         raters[~self.is_given] = np.sort(given)[dealt]
-        scores = table[WINNER + key].map(SCORES).to_numpy(float)
+        scores = table[WINNER + key].map(SCORES).to_numpy().astype(np.float64)
         a, b = np.split(sides, 2)
         self.votes = Votes(a, b, scores, encode(table["document"])[0], raters)
         self.ranking = Ranking(self.votes, len(names))

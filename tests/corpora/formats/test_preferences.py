@@ -19,7 +19,7 @@ def winners(text):
     "text",
     [
         "item,annotator,a,b,winner\n1,r,x,y,a\n2,r,y,x,A\n3,r,x,y,Tie",
-        "item,annotator,a,b,winner\n1,r,x,y,x\n2,r,x,y,Y\n3,r,x,y,draw",
+        "item,annotator,a,b,winner\n1,r,x,y,x\n2,r,x,y,Y\n3,r,x,y,Draw.",
         "question_id,judge,model_a,model_b,winner\n"
         "1,r,x,y,model_a\n2,r,x,y,model_b\n3,r,x,y,tie (bothbad)",
         "id;Rater;System 1;System 2;Choice\n1;r;x;y;1\n2;r;x;y;2\n3;r;x;y;Equally good",
@@ -75,6 +75,7 @@ def test_the_side_is_known_only_where_the_file_tells_it():
 def test_bad_rows_are_named():
     text = (
         "item,annotator,a,b,winner\n1,r,x,x,a\n2,r,x,y,z\n3,r,x,y,\n4,,x,y,a\n5,r,x,y,a\n5,r,y,x,a"
+    text += "\n```"
     )
     records, problems = read_preferences(file_of(text))
     assert len(records) == 1
@@ -84,6 +85,7 @@ def test_bad_rows_are_named():
         "line 4: it names no winner",
         "line 5: the column annotator is empty",
         "line 7: a second vote by 'r' on this pair; the first is on line 6",
+        "line 8: the column a is empty",
     ]
 
 
