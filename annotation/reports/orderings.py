@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from annotation.reports.prose import MOST_LISTED, counted, listed
 
-MOST_CLAUSES = 3
+MOST_CLAUSES, MOST_TIES = 3, 4
 
 
 class Verb(NamedTuple):
@@ -55,7 +55,7 @@ class Ordering:
         """A sentence, or nothing if every pair differs."""
         if not (pairs := self.undecided):
             return ""
-        if len(groups := self._cliques() or pairs) <= MOST_CLAUSES:
+        if len(groups := self._cliques() or pairs) <= MOST_TIES:
             first, *others = (listed(group) for group in groups)
             return f"{first} cannot be told apart{''.join(f', nor can {one}' for one in others)}."
         leader = self.names[0]
@@ -63,7 +63,7 @@ class Ordering:
             return f"The other {len(pairs):,} pairs cannot be told apart."
         rest = len(pairs) - len(rivals)
         more = f", and {counted(rest, 'more pair')} cannot be separated either" if rest else ""
-        return f"{leader} cannot be told apart from {listed(rivals)}{more}."
+        return f"{leader}, at the top, cannot be told apart from {listed(rivals)}{more}."
 
     def _chain(self, verb: Verb) -> str:
         names = self.names
@@ -82,7 +82,7 @@ class Ordering:
 
     def _cliques(self) -> list[tuple[str, ...]]:
         """The undecided systems in groups, if each group is undecided throughout and only there."""
-        circles = defaultdict(set)
+        circles: defaultdict[str, set[str]] = defaultdict(set)
         for pair in self.undecided:
             for name in pair:
                 circles[name].update(pair)

@@ -61,8 +61,8 @@ def shares(numerators: ArrayLike, denominators: ArrayLike, *, seed: int = 0) -> 
     count, sources = totals.sum(axis=0), (totals > 0).sum(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         share = hits.sum(axis=0) / count
-        drawn = resampled(totals, seed)
-        deviations = np.where(drawn > 0, resampled(hits, seed) / drawn - share, 0)
+        drawn_hits, drawn = np.split(resampled(np.hstack([hits, totals]), seed), 2, axis=1)
+        deviations = np.where(drawn > 0, drawn_hits / drawn - share, 0)
         variance = (deviations**2).mean(axis=0) * sources / (sources - 1)
         measured = np.nan_to_num(variance / (share * (1 - share)), posinf=0)
         # If few sources have the rarer outcome, its clustering is poorly measured. So shrink

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from annotation.stats.ballots import Floats
 
@@ -21,14 +22,15 @@ class Wilcoxon:
 
 def wilcoxon(differences: Floats) -> Wilcoxon:
     """The two-sided signed-rank test, which leaves zeros out. With only zeros, p is 1."""
-    from scipy import stats  # here, since it would add half a second to every start
+    # Here, since it would slow every start. `scipy.stats` would add a second to the first page.
+    from scipy import special
 
     rounded = differences.round(PLACES)
     differing = rounded[rounded != 0]
-    ranks = stats.rankdata(abs(differing))
+    ranks = np.asarray(pd.Series(abs(differing)).rank(), dtype=np.float64)
     above, below = float(ranks[differing > 0].sum()), float(ranks[differing < 0].sum())
     if len(differing) > MOST_EXACT:
-        p = float(stats.wilcoxon(differing, method="asymptotic").pvalue)
+        p = 2 * float(special.ndtr(-abs(above - below) / np.sqrt(ranks @ ranks)))
     else:
         p = _exact_p(ranks, min(above, below))
     return Wilcoxon(min(above, below), p, int(np.sign(above - below)))

@@ -194,8 +194,9 @@ class Tables:
 
     def tables(self, tested: Measure | None) -> list[ReportTable]:
         """All that have data, with the paired tests of one measure."""
+        tests = self.test_table(tested) if tested else None
         every = [
-            *(self.rating_table, *self.metric_tables, tested and self.test_table(tested)),
+            *(self.rating_table, *self.metric_tables, tests),
             *(*self.correlation_tables, self.agreement_table, self.cut_table),
         ]
         return list(filter(None, every))

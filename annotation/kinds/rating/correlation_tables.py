@@ -52,7 +52,7 @@ def rated_scores(
 ) -> Iterator[RatedScores]:
     for metric in metrics:
         scores = metric.among([pk for pk in systems if pk in rated.grid])
-        if not (scores := scores[scores.index.isin(rated.grid.index)]).empty:
+        if not (scores := scores[rated.grid.index.get_indexer(scores.index) >= 0]).empty:
             yield RatedScores(metric, scores)
 
 

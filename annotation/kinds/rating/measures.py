@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from django.contrib.humanize.templatetags.humanize import apnumber
 from annotation.models import Campaign
 from annotation.questions import answer_store, equal_texts
 from annotation.questions.types import Better, Choice, Criterion, Question, criteria_of
-from annotation.stats.ballots import Ballots, Floats
+from annotation.stats.ballots import Ballots, Codes, Floats
 from corpora.models import Corpus
 from generation.ml.metrics import catalog
 from generation.ml.metrics.pooling import POOLED
@@ -75,7 +76,7 @@ class Measure:
     def counts(self, grid: pd.DataFrame) -> Floats | None:
         """(chats, systems, counts), for a metric whose corpus score is made from summed counts."""
         found = self.counts_of(self.metric) if self.metric and self.metric.scoring_id else {}
-        keys = [(chat, system) for chat in grid.index for system in grid.columns]
+        keys = list(product(grid.index.tolist(), grid.columns.tolist())) if found else []
         if not found or not all(key in found for key in keys):  # or it was removed just now
             return None
         return np.array([found[key] for key in keys], dtype=np.float64).reshape(*grid.shape, -1)
@@ -159,10 +160,14 @@ class Ratings:
             items=self.given["candidate"],
             annotators=self.given["member"],
             labels=self.given[question.field],
-            sources=self.given["chat"],
+            sources=self._source_codes,
             scale=question.scale,
             level=question.level,
         )
+
+    @cached_property
+    def _source_codes(self) -> Codes:
+        return pd.factorize(self.given["chat"], sort=True)[0]
 
     def _values(self, column: Column) -> Floats:
         numbers = self.given[[one.field for one in column.criteria]].to_numpy(float).sum(axis=1)

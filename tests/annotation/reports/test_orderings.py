@@ -32,7 +32,8 @@ def said(names, wins):
         ),
         (
             *("ABCD", "BD", "B is better than D"),
-            "A cannot be told apart from B, C and D, and 2 more pairs cannot be separated either.",
+            "A, at the top, cannot be told apart from B, C and D, and 2 more pairs cannot be "
+            "separated either.",
         ),
     ],
 )
@@ -45,7 +46,8 @@ def test_sixteen_systems_take_two_short_sentences():
     three_apart = [(a, b) for a, b in combinations(names, 2) if ord(b) - ord(a) >= 3]
     assert said(names, three_apart) == (
         "91 of the 120 pairs differ, and A is better than D, E, F and 10 others",
-        "A cannot be told apart from B and C, and 27 more pairs cannot be separated either.",
+        "A, at the top, cannot be told apart from B and C, and 27 more pairs cannot be separated "
+        "either.",
     )
     assert said(names, combinations(names, 2))[0].startswith("every pair differs, and A is")
 

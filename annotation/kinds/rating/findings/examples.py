@@ -86,8 +86,9 @@ def _chosen(found: Comparison, measure: Measure, first: str, second: str) -> tup
 
 
 def _examples(found: Comparison, measure: Measure, values: pd.DataFrame) -> list[Example]:
+    systems = list(map(int, values.columns))
     documents = found.corpus.documents.filter(external_id__in=list(values.index))
-    outputs = Output.objects.filter(document__in=documents, system__in=list(values.columns))
+    outputs = Output.objects.filter(document__in=documents, system__in=systems)
     texts = {(id, pk): text for id, pk, text in outputs.values_list(*ID_SYSTEM_TEXT)}
     sources = dict(documents.values_list("external_id", "source"))
     tasks = {}
@@ -104,7 +105,7 @@ def _examples(found: Comparison, measure: Measure, values: pd.DataFrame) -> list
             document=id,
             task=task.pk if (task := tasks.get(id)) else None,
             source=task.source if task else sources[id],
-            summaries=[summary(id, int(pk), value) for pk, value in zip(values, row, strict=True)],
+            summaries=[summary(id, pk, value) for pk, value in zip(systems, row, strict=True)],
         )
         for id, row in zip(values.index, values.to_numpy().tolist(), strict=True)
     ]

@@ -13,6 +13,8 @@ from annotation.kinds.rating.measures import Measure
 from annotation.reports.prose import counted, joined, listed
 from annotation.stats.raters import LEVEL
 
+SIMULATED = "The ratings are simulated, so they say nothing about real systems."
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -56,9 +58,10 @@ class Finding:
 
     @property
     def text(self) -> str:
-        """All of it but `by_question`, for the API and the command."""
+        """All of it but `by_question`, for the API and the command, which have no banner."""
         on_metrics = [self.tracking.sentences, self.tracking.remark] if self.tracking else []
-        return joined(self.headline, *self.caveats, *on_metrics)
+        is_simulated = self.found.is_simulated and bool(self.found.criteria)
+        return joined(SIMULATED * is_simulated, self.headline, *self.caveats, *on_metrics)
 
     @cached_property
     def _others(self) -> list[Standing]:
@@ -89,8 +92,6 @@ class Finding:
         if measure.metric:
             unrated = "No ratings count yet, and a" if found.ratings and not found.criteria else "A"
             yield f"{unrated} metric’s scores do not show what people would prefer."
-        if found.is_simulated and found.criteria:
-            yield "The ratings are simulated, so they say nothing about real systems."
         sources = max((len(pair.gaps) for pair in pairs), default=0)
         # The smallest p is the chance that all sources fall to one side.
         if pairs and len(pairs) * 2 * 0.5**sources >= LEVEL:

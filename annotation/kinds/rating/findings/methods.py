@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from annotation.kinds.questionnaire import methods as shared
 from annotation.kinds.rating.comparison import Comparison
 from annotation.kinds.rating.measures import Ratings
-from annotation.models import Campaign
+from annotation.models import Campaign, Revision
 from annotation.questions.types import Choice, Question, Scale, Several, Spans, YesNo
 from annotation.reports.cells import Coefficient
 from annotation.reports.prose import counted, joined, listed
@@ -36,6 +36,10 @@ def _collection(found: Comparison, campaign: Campaign, ratings: Ratings) -> Iter
     if found.awaited:
         yield f"The study was unfinished, with {counted(found.awaited, 'answer')} still to come."
     yield f"They answered: {'; '.join(map(_asked, campaign.questions))}."
+    counting = Revision.objects.filter(assignment__seat__campaign=campaign)
+    versions = campaign.guidelines.filter(number__in=counting.values("guideline_version"))
+    if any(version.questions != campaign.questions for version in versions):
+        yield "That is the latest wording, and some answers were given to an earlier one."
     blind = (
         f"saw the summaries of {material.with_article} in random order and without the systems’ "
         "names, and rated identical ones once."
@@ -86,13 +90,14 @@ def _analysis(found: Comparison) -> Iterator[str]:
     if tests.pairs and len(criteria) > 1:
         yield "We did not correct for the number of criteria."
     levels = {one.label: one.level for measure in criteria for one in measure.criteria}
-    alphas = [
-        f"{Coefficient(one.alpha.value, 2)} for {label} ({levels[label]})"
-        for label, one in found.agreements.items()
-        if one.alpha.value is not None
-    ]
-    if alphas:
-        yield f"Krippendorff’s α was {listed(alphas, most=None)}."
+    for level in dict.fromkeys(levels.values()):
+        alphas = [
+            f"{Coefficient(one.alpha.value, 2)} for {label}"
+            for label, one in found.agreements.items()
+            if one.alpha.value is not None and levels[label] == level
+        ]
+        if alphas:
+            yield f"Krippendorff’s {level} α was {listed(alphas, most=None)}."
 
 
 def _metrics(found: Comparison) -> Iterator[str]:

@@ -54,7 +54,7 @@ class Standing:
                 wins.add(names if pair.favoured is pair.first else (names[1], names[0]))
         return self._ordering(wins)
 
-    @property
+    @cached_property
     def raters(self) -> int:
         return max((one.raters for one in self.tests.over_raters), default=0)
 
@@ -84,7 +84,7 @@ class Standing:
         opening = f"{'By' if measure.metric else 'On'} {self.subject}"
         opening += ", where lower is better," if measure.better == "lower" else ","
         if len(self.merits) == 1:
-            [(name, figure)] = self._rows(list(measure.grid.columns))
+            [(name, figure)] = self._rows(list(map(int, measure.grid.columns)))
             has = f"{'By' if measure.metric else 'On'} {measure.subject} it has {figure}."
             done = "scored" if measure.metric else "rated"
             return f"Only {name} was {done}, so there is no system to compare it with. {has}"
@@ -98,7 +98,9 @@ class Standing:
     def in_brief(self) -> str:
         """For the list of the other questions. Empty if no test tells two systems apart."""
         if self.over_raters.wins:
-            return f"{self.over_raters.who_wins(self.verb)}."
+            more = self._for_these_raters_only
+            aside = f" (and {counted(more, 'more pair')} for these raters only)" if more else ""
+            return f"{self.over_raters.who_wins(self.verb)}{aside}."
         if self.over_sources.wins:
             who = "these raters" if self.raters > 1 else "this rater"
             return f"For {who} only, {self.over_sources.who_wins(self.verb)}."
@@ -120,12 +122,14 @@ class Standing:
     def _by_raters(self, opening: str) -> str:
         beyond, here, raters = self.over_raters, self.over_sources, f"these {self.raters:,} raters"
         if beyond.wins:
-            more = sum(bool({pair, pair[::-1]} & here.wins) for pair in beyond.undecided)
-            which = "them" if len(beyond.undecided) == 1 else f"{more:,} of those pairs"
+            more = self._for_these_raters_only
+            differ = f"{more:,} of those pairs {'differs' if more == 1 else 'differ'} too"
+            differ = "they do differ" if len(beyond.undecided) == 1 else differ
             return joined(
                 f"{opening} {beyond.who_wins(self.verb)}. That is likely to hold beyond {raters}.",
                 beyond.who_ties(),
-                f"These raters do separate {which}, but others might not." if more else "",
+                f"For these raters only, {differ}." if more else "",
+                self._on_widest_gap,
             )
         if here.wins:
             return (
@@ -147,6 +151,19 @@ class Standing:
             return joined(f"{opening} {here.who_wins(self.verb)}.", here.who_ties())
         is_on_same_sources = not (self._untested or self.measure.grid.isna().any(axis=None))
         return joined(f"{opening} {self._no_two}.", self._leader if is_on_same_sources else "")
+
+    @property
+    def _for_these_raters_only(self) -> int:
+        wins = self.over_sources.wins
+        return sum(bool({pair, pair[::-1]} & wins) for pair in self.over_raters.undecided)
+
+    @property
+    def _on_widest_gap(self) -> str:
+        """Beside the plot, it looks like a mistake that only narrower gaps are significant."""
+        first, *_, last = self.merits
+        if (first, last) not in self.over_raters.undecided:
+            return ""
+        return f"The gap from {first} to {last} is the widest, but too unsteady to be sure of."
 
     @property
     def _no_two(self) -> str:

@@ -18,7 +18,7 @@ from annotation.stats.intervals import Estimate
 from annotation.stats.paired import PLACES
 
 MOST_DOTS, BANDS = 400, 5
-CLOSENESS = ((0.6, "closely"), (0.4, "moderately"), (0.2, "weakly"), (0, "very weakly"))
+CLOSENESS = ((0.6, "closely"), (0.4, "moderately"), (0.2, "weakly"))
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,11 @@ class Tracked:
     @property
     def closeness(self) -> float:
         return self.sign * (self.rho.value or 0)
+
+    @property
+    def how_closely(self) -> str:
+        """Empty below the weakest word, where the best of many metrics may be so by luck."""
+        return next((word for least, word in CLOSENESS if round(self.closeness, 2) >= least), "")
 
     @property
     def is_beyond_chance(self) -> bool:
@@ -75,12 +80,14 @@ class Tracking:
         if not best.is_beyond_chance:
             closest = " comes closest, but it" if others else ""
             return f"{best.label}{closest} may track {ratings} only by chance ({rho})."
-        how = next(word for least, word in CLOSENESS if round(best.closeness, 2) >= least)
-        direction = "Lower scores go with higher ratings." * (best.sign < 0)
+        if not best.how_closely:
+            return f"No metric tracks {ratings} well. {best.label} has only {rho}."
+        so = ", and so better," if measure.better == "lower" else ""
+        direction = f"Its higher scores go with lower{so} ratings." * (best.sign < 0)
         if not others:
-            return joined(f"{best.label} tracks {ratings} {how} ({rho}).", direction)
-        first = f"{best.label} tracks {ratings} best, and does so {how} ({rho})."
-        return joined(first, direction, self._on_lead(best, others))
+            return joined(f"{best.label} tracks {ratings} {best.how_closely} ({rho}).", direction)
+        first = f"{best.label} tracks {ratings} best, and does so {best.how_closely} ({rho})."
+        return joined(first, self._on_lead(best, others), direction)
 
     @cached_property
     def remark(self) -> str:
@@ -95,7 +102,7 @@ class Tracking:
                 if self._is_reversed(own, winner, loser):
                     against[winner, loser].append(label)
         if not against:
-            return self._on_leaders(merits)
+            return self._on_leaders(merits) if self.ranked and self.ranked[0].how_closely else ""
         (winner, loser), labels = max(against.items(), key=lambda item: len(item[1]))
         who = "The raters put" if standing.raters > 1 else "The rater puts"
         more = len(against) - 1

@@ -27,7 +27,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
     with reporting(request):
         found = Comparison(campaign.corpus, campaign, only=request.GET.getlist("metric"))
         tested = found.measure(request.GET.get("test", ""))
-        context = {
+        context: dict[str, object] = {
             "comparison": found,
             "tested": tested,
             "opened": opened if opened or found.criteria else "metrics",

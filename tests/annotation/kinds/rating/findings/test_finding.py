@@ -47,7 +47,7 @@ def test_a_pair_that_only_these_raters_separate_is_set_apart_from_those_that_hol
         "abc", lambda _, rater, name: usual[name] + (rater == 0 and name == "b"), raters=6
     )
     assert said.headline.endswith(
-        "b and c cannot be told apart. These raters do separate them, but others might not."
+        "b and c cannot be told apart. For these raters only, they do differ."
     )
 
 
@@ -89,11 +89,16 @@ def test_too_few_sources_is_said_exactly_while_the_clearest_lead_would_not_show(
 
 def test_raters_at_chance_and_simulated_ratings_are_flagged():
     draw = random.Random(0)
-    simulated, chance = finding(
-        "ab", lambda *_: draw.randint(1, 5), sources=200, is_simulated=True
-    ).caveats
-    assert "simulated" in simulated
-    assert "no more than chance on “Quality”" in chance
+    said = finding("ab", lambda *_: draw.randint(1, 5), sources=200, is_simulated=True)
+    assert said.text.startswith("The ratings are simulated")
+    assert "no more than chance on “Quality”" in said.text
+    assert "simulated" in said.standing.plots[0].title
+
+
+def test_it_is_explained_when_a_narrow_gap_holds_and_the_widest_does_not():
+    said = finding("abc", lambda _, rater, name: {"a": 5, "b": 4, "c": [1, 2, 5][rater]}[name])
+    assert said.headline.startswith("On “Quality”, a is better than b. That is likely to hold")
+    assert "The gap from a to c is the widest, but too unsteady" in said.headline
 
 
 def mixed(source, rater, name):

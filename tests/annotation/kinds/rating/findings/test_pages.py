@@ -1,11 +1,14 @@
 """The finding, the Methods paragraph and the examples, by page, API and command."""
 
 import json
+from dataclasses import replace
 from html import unescape
 
 import pytest
 
 from annotation.models import Campaign
+from annotation.questions.definitions import Definitions
+from annotation.setup import questions
 from corpora.formats.scores import ScoreRecord
 from generation.systems.importing import import_scores
 from tests.support.people import client_of, lead_of
@@ -66,6 +69,14 @@ def test_a_study_is_called_unfinished_only_while_it_is_open(campaign):
     )
     Campaign.objects.update(state=Campaign.State.CLOSED)
     assert "unfinished" not in from_api(campaign, "").text
+
+
+def test_the_methods_say_when_answers_were_given_to_an_earlier_wording(campaign):
+    assert "earlier" not in from_api(campaign, "").json()["methods"]
+    first, *others = campaign.questions
+    questions.replace(campaign, Definitions((replace(first, wording="Does it flow?"), *others)))
+    methods = from_api(campaign, "").json()["methods"]
+    assert ("“Does it flow?”" in methods, "given to an earlier one" in methods) == (True, True)
 
 
 def test_a_costly_fold_comes_alone_or_in_the_whole_page(lead):

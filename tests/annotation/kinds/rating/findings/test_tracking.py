@@ -73,7 +73,7 @@ def test_a_metric_that_favours_the_loser_is_said_to_disagree():
 
 def test_an_imported_metric_may_run_the_other_way_and_one_of_panchs_may_not():
     imported = tracking(noisy("distance", 0.3, times=-1, is_imported=True))
-    assert imported.sentences.endswith("Lower scores go with higher ratings.")
+    assert imported.sentences.endswith("Its higher scores go with lower ratings.")
     assert imported.remark == ""
     own = tracking(noisy("ROUGE", 0.3, times=-1))
     assert own.sentences.startswith("No metric agrees with the ratings")
