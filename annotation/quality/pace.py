@@ -15,6 +15,8 @@ FASTEST_WORDS_A_SECOND = 10
 LEAST_SHARE_OF_USUAL = 0.25
 MIN_OTHERS = 2
 SAMPLED_TASKS = 50
+# A longer source is searched and not read through, and may be known from an earlier pair.
+MAX_SOURCE_WORDS = 300
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def paces(campaign: Campaign) -> dict[int, Pace]:
 def _concern(seconds: float, others: list[float], words: float) -> str:
     usually = f"Usually takes {seconds:,.1f} s a task"
     if seconds < words / FASTEST_WORDS_A_SECOND:
-        return f"{usually}, which is too little to read its {words:,.0f} words."
+        return f"{usually}, which is too little to read {words:,.0f} words."
     if len(others) >= MIN_OTHERS and seconds < LEAST_SHARE_OF_USUAL * median(others):
         return f"{usually}, where the others take {median(others):,.0f} s."
     return ""
@@ -54,7 +56,7 @@ def _concern(seconds: float, others: list[float], words: float) -> str:
 def _words_a_task(campaign: Campaign) -> float:
     tasks = campaign.tasks.select_related("document").prefetch_related("candidate_set__candidates")
     return fmean(
-        len(task.document.source.split())
+        min(len(task.document.source.split()), MAX_SOURCE_WORDS)
         + sum(one.words for one in (task.candidates if task.pair else task.distinct_candidates))
         for task in tasks.order_by("pk")[:SAMPLED_TASKS]
     )

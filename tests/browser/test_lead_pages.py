@@ -12,7 +12,7 @@ from tests.browser.pages import PHONE, assert_accessible
 from tests.support.databases import connected_to
 from tests.support.translation import work
 
-RATED = "demo-rating-simulated"
+DARK_PHONE = PHONE | {"color_scheme": "dark"}
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ SITE_PAGES = (
 )
 
 
-@pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
+@pytest.mark.parametrize("options", [{}, DARK_PHONE], ids=["laptop", "phone"])
 def test_the_demo_fills_every_tab_and_says_that_votes_are_simulated(
     sign_in, lead, address, options
 ):
@@ -52,25 +52,37 @@ def test_the_demo_fills_every_tab_and_says_that_votes_are_simulated(
         assert_accessible(page)
     page.goto(f"{address}/campaigns/demo-simulated/sets/1/")
     assert_accessible(page)
-    assert_full_tabs(page, address, "Simulated votes.")
+    assert_full_tabs(page, address, "Simulated votes.", count=15)
 
 
-@pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["laptop", "phone"])
-def test_the_demo_fills_every_tab_of_a_rating_campaign(sign_in, lead, address, options):
-    page, task = sign_in(lead, **options), Task.objects.filter(campaign__slug=RATED).last()
-    page.goto(f"{address}/campaigns/{RATED}/sets/{task.pk}/")
+@pytest.mark.parametrize(
+    ("slug", "options", "notice", "count"),
+    [
+        (demo.RATED, {}, "Simulated ratings.", 16),
+        (demo.OWN_SIMULATED, DARK_PHONE, "Simulated ratings.", 17),
+        (demo.PAIRS_SIMULATED, DARK_PHONE, "Simulated preferences.", 16),
+    ],
+    ids=["chats", "articles", "preferences"],
+)
+def test_the_demo_fills_every_tab_of_a_comparison(
+    sign_in, lead, address, slug, options, notice, count
+):
+    page, task = sign_in(lead, **options), Task.objects.filter(campaign__slug=slug).last()
+    page.goto(f"{address}/campaigns/{slug}/sets/{task.pk}/")
     assert_accessible(page)
-    assert_full_tabs(page, address, "Simulated ratings.")
+    # The demo trains no model, and its studies of articles have no gold and no paid people.
+    empty = ["training"] if slug == demo.RATED else ["training", "gold", "prolific"]
+    assert_full_tabs(page, address, notice, count=count, may_be_empty=empty)
 
 
-def assert_full_tabs(page, address, notice):
+def assert_full_tabs(page, address, notice, *, count, may_be_empty=("training",)):
     tabs = page.get_by_role("navigation", name="Campaign").get_by_role("link").all()
-    assert len(tabs) == 15
+    assert len(tabs) == count
     for path in [tab.get_attribute("href") for tab in tabs]:
         page.goto(address + path)
         expect(page.get_by_text(notice)).to_be_visible()
-        # The demo trains no model.
-        expect(page.locator(".empty")).to_have_count(int(path.endswith("/training/")))
+        if path.split("/")[-2] not in may_be_empty:
+            expect(page.locator(".empty:visible")).to_have_count(0)
         assert_accessible(page)
 
 

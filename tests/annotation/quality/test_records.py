@@ -45,7 +45,7 @@ def test_a_whole_team_can_be_too_fast_and_idle_time_is_cut_off():
     took(member, 9)
     Assignment.objects.filter(pk=member.assignments.first().pk).update(reading_seconds=10**6)
     [record] = records(campaign)
-    assert "too little to read its 100 words" in dict(record.concerns)["Too fast"]
+    assert "too little to read 100 words" in dict(record.concerns)["Too fast"]
     assert record.pace.total_seconds == 4 * 9 + 600
 
 
