@@ -41,7 +41,7 @@ def read(path: Path) -> pd.DataFrame:
         start = min(starts, key=lambda one: abs(one - int(row.start)))
         return {"start": start, "end": start + len(quote), "label": row.label}
 
-    rows["span"] = [located(row) for row in rows.itertuples()]
+    rows["span"] = pd.Series([located(row) for row in rows.itertuples()], dtype=object)
     lost = (rows["span"].isna() & (rows["label"] != "NULL")).sum()
     print(f"Spans: {rows['span'].count():,}. Left out, as their quote is not in the text: {lost}.")
     answers = rows.groupby([*SUMMARY, "summary", "annotator"])["span"].agg(
@@ -67,10 +67,10 @@ def store(answers: pd.DataFrame, out: Path) -> None:
 def word_votes(answers: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
     """A row for each word, and a column for each annotator that says whether they marked it."""
     rows = [
-        (row.id, row.system, word.start(), row.annotator, is_marked)
-        for row in answers.itertuples()
-        for word in re.finditer(r"\S+", str(row.summary))
-        for own in [[one for one in list(row.errors) if one["label"] in labels]]
+        (row["id"], row["system"], word.start(), row["annotator"], is_marked)
+        for row in answers.to_dict("records")
+        for word in re.finditer(r"\S+", row["summary"])
+        for own in [[one for one in row["errors"] if one["label"] in labels]]
         for is_marked in [any(s["start"] < word.end() and word.start() < s["end"] for s in own)]
     ]
     votes = pd.DataFrame(rows, columns=[*SUMMARY, "word", "annotator", "marked"])

@@ -5,7 +5,8 @@ from typing import Any
 from django.db import migrations, models
 
 YES_NO = {"type": "yes-no", "tolerance": 0}
-SCALE = {"type": "scale", "tolerance": 1, "lowest": 1, "highest": 5}
+ENDS = [[1, "poor"], [5, "perfect"]]
+SCALE = {"type": "scale", "tolerance": 1, "lowest": 1, "highest": 5, "names": ENDS}
 QUESTIONS = {
     "admissibility": [
         (YES_NO, "content", "Main idea", "Does it contain the main idea?"),

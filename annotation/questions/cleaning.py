@@ -86,12 +86,22 @@ class _Allowed(serializers.JSONField):
         return stored
 
 
+class _Answer(serializers.Serializer[Any]):
+    def to_internal_value(self, data: Any) -> Any:
+        """Other keys are ignored, unless one may be the misspelt key of a comment."""
+        cleaned = super().to_internal_value(data)
+        left_out = [str(key) for key in self.fields if key not in data]
+        unknown = [key for key in data if key not in self.fields]
+        if left_out and unknown:
+            cause = f"It is missing, and no question has the key {unknown[0]!r:.60}."
+            raise serializers.ValidationError({left_out[0]: [cause]})
+        return cleaned
+
+
 @lru_cache
 def _serializer(questions: tuple[Question, ...]) -> type[serializers.Serializer[Any]]:
     fields = {question.field: _field_for(question) for question in questions}
     fields["candidate"] = serializers.IntegerField()
     # Not as attributes, since a key such as `errors` would then hide the serializer's own.
-    answer = type(
-        "AnswerSerializer", (serializers.Serializer,), {"get_fields": lambda _: deepcopy(fields)}
-    )
+    answer = type("AnswerSerializer", (_Answer,), {"get_fields": lambda _: deepcopy(fields)})
     return type("AnswersSerializer", (serializers.Serializer,), {"answers": answer(many=True)})

@@ -5,7 +5,7 @@ number or a switch is taken in either form.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, get_args
@@ -184,7 +184,7 @@ def _check_known(given: Mapping[str, Any], known: tuple[str, ...], whose: str) -
         raise BadDefinition(f"{name!r:.60} is not among {whose} ({', '.join(known)}).{hint}")
 
 
-def _suggestion(word: str, known: Iterable[str]) -> str:
+def _suggestion(word: str, known: Collection[str]) -> str:
     near = [OTHER_WORDS.get(word), *get_close_matches(word[:MAX_KEY_LENGTH], known, n=1)]
     return next((f" Did you mean '{one}'?" for one in near if one in known), "")
 

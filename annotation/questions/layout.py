@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from annotation.questions.types import (
@@ -109,9 +109,8 @@ class Layout:
         ]
 
 
-def of(questions: Sequence[Question], defaults: Sequence[Question] = ()) -> Layout:
-    """`defaults` are the questions of the campaign's kind."""
-    return Layout([_cell(_with_default_names(one, defaults)) for one in questions])
+def of(questions: Sequence[Question]) -> Layout:
+    return Layout([_cell(one) for one in questions])
 
 
 def _cell(question: Question) -> Cell:
@@ -147,13 +146,3 @@ def _numbered(texts: Sequence[str]) -> list[Option]:
     """From ten options on, all keys have two digits, so that none is the start of another."""
     width = len(str(len(texts)))
     return [Option(text, f"{number:0{width}}", text) for number, text in enumerate(texts, 1)]
-
-
-def _with_default_names(question: Question, defaults: Sequence[Question]) -> Question:
-    """Campaigns that were stored before points had names get those of their kind's question."""
-    for default in defaults:
-        if isinstance(default, Scale):
-            reworded = replace(default, wording=question.wording)
-            if question == replace(reworded, names=()):
-                return reworded
-    return question

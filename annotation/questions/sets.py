@@ -25,7 +25,7 @@ def listed(
     reports = Assignment.objects.filter(
         Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), task=OuterRef("pk")
     )
-    tasks = campaign.tasks.annotate(reported=Exists(reports))
+    tasks = campaign.tasks.all()
     tasks = tasks.select_related("document") if with_sources else for_listing(tasks)
-    by_id = tasks.in_bulk(ids)
+    by_id = tasks.annotate(reported=Exists(reports)).in_bulk(ids)
     return list(votes.by_task(campaign, [by_id[pk] for pk in ids]))

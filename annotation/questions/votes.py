@@ -61,7 +61,7 @@ class Judged:
     @cached_property
     def numbers(self) -> dict[Criterion, list[int]]:
         """What the votes count as, in their order."""
-        found = {}
+        found: dict[Criterion, list[int]] = {}
         for question in self.questions:
             rows = [question.numbers(vote.answers[question.field]) for vote in self.votes]
             found |= {one: [row[at] for row in rows] for at, one in enumerate(question.criteria)}

@@ -245,7 +245,7 @@ class _Sum:
     def p_values(self) -> tuple[float, float | None]:
         """Over sources, and over raters too. Neither is below what a sign test could give."""
         signs = np.bincount(self.votes.sources, self.levers * (self.votes.scores - 0.5))
-        floor = max(least_p(signs), least_p(np.ones(self.sources)))
+        floor = max(least_p(signs.astype(float)), least_p(np.ones(self.sources)))
         over_raters = max(self.error.p(self.value), floor) if self.has_several_raters else None
         return max(self.error_over_sources.p(self.value), floor), over_raters
 

@@ -52,8 +52,8 @@ def tolerance(campaign: Campaign) -> str:
 
 
 @register.simple_tag
-def layout_of(questions: Sequence[Question], defaults: Sequence[Question] = ()) -> layout.Layout:
-    return layout.of(questions, defaults)
+def layout_of(questions: Sequence[Question]) -> layout.Layout:
+    return layout.of(questions)
 
 
 @register.simple_tag

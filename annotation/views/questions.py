@@ -75,6 +75,7 @@ def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     member = access.member_of(request.user, campaign.slug)
     text = questions.apply_unsaved(member.campaign, new)
     task = sample_task.of(member.campaign)
+    task["revealed"] = bool(member.campaign.hides_source and request.POST.get("revealed"))
     return render_workbench(
         request, member, is_preview=True, only_task=task, unsaved_guidelines=text
     )

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from corpora.formats import references
 from corpora.formats.candidates import check_count
-from corpora.formats.chat_summaries import SystemSummary, names_system, read_system_summaries
 from corpora.formats.files import InputFile
 from corpora.formats.headings import DIALOGUE, GENERATED, ID_OR_CHAT_ID, REFERENCES, SYSTEM
 from corpora.formats.rows import Columns, FileError, Problem, Row, RowError, clean_text
 from corpora.formats.sources import read_id
+from corpora.formats.system_summaries import SystemSummary, names_system, read_system_summaries
 from corpora.formats.turns import Turn, align, as_turns, dialogue_text, read_entries
 
 MAX_TURNS = 500

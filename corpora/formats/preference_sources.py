@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from corpora.formats.chat_summaries import SystemSummary
 from corpora.formats.chats import ChatRecord
 from corpora.formats.preferences import PreferenceRecord
 from corpora.formats.sources import SourceRecord
+from corpora.formats.system_summaries import SystemSummary
 
 
 def sources_of(records: Iterable[PreferenceRecord]) -> dict[str, SourceRecord | ChatRecord]:

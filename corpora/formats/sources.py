@@ -4,10 +4,10 @@ from dataclasses import asdict, dataclass, field, replace
 
 from corpora.formats import references
 from corpora.formats.candidates import CandidateRecord, check_count, read_candidates
-from corpora.formats.chat_summaries import SystemSummary
 from corpora.formats.files import InputFile
 from corpora.formats.headings import ARTICLE_ID, ID, SOURCE
 from corpora.formats.rows import Columns, Problem, Row, RowError, plain_heading, split_problems
+from corpora.formats.system_summaries import SystemSummary
 
 MAX_ID_LENGTH = 200
 

@@ -6,12 +6,6 @@ from dataclasses import replace
 
 from corpora.formats import references, sources
 from corpora.formats.candidates import CandidateRecord, check_count, listed_candidates
-from corpora.formats.chat_summaries import (
-    BY_PLACE,
-    OWN_SUMMARY,
-    SystemSummary,
-    read_system_summaries,
-)
 from corpora.formats.files import InputFile
 from corpora.formats.headings import ARTICLE_ID, GENERATED, ID, SOURCE, SYSTEM
 from corpora.formats.rows import (
@@ -24,6 +18,12 @@ from corpora.formats.rows import (
     unused_column_warning,
 )
 from corpora.formats.sources import SourceRecord
+from corpora.formats.system_summaries import (
+    BY_PLACE,
+    OWN_SUMMARY,
+    SystemSummary,
+    read_system_summaries,
+)
 
 CANDIDATE = ("candidate", "candidate_summary")
 REFERENCE = (

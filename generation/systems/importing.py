@@ -8,11 +8,11 @@ from math import isclose
 from django.db import transaction
 
 from corpora.errors import Refusal
-from corpora.formats.chat_summaries import BY_PLACE
 from corpora.formats.files import without_endings
 from corpora.formats.outputs import UNNAMED_SYSTEM, OutputRecord
 from corpora.formats.rows import Problem, RowError, plain_heading
 from corpora.formats.scores import ScoreRecord
+from corpora.formats.system_summaries import BY_PLACE
 from corpora.models import Corpus
 from generation.models import Metric, Output, Score, System
 from generation.models.systems import MAX_NAME_LENGTH

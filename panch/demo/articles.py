@@ -12,7 +12,8 @@ from annotation.accounts import members
 from annotation.models import Assignment, Campaign
 from annotation.prolific.turns import next_turn
 from annotation.questions.types import Span
-from corpora.formats.sources import SourceRecord, SystemSummary
+from corpora.formats.sources import SourceRecord
+from corpora.formats.system_summaries import SystemSummary
 from corpora.models import Corpus
 from generation.importing import import_records
 from panch.demo import simulation

@@ -82,13 +82,17 @@ def test_a_lead_builds_questions_by_keyboard_beside_the_real_page(campaign, edit
     card(page, "3. question_3").get_by_label("Options").fill("who\nwhen\n")
     page.get_by_label("Hide the chat at first").press("Space")
     expect(preview(page).locator("#reveal")).to_be_visible()
+    preview(page).locator("#reveal").press("Enter")
+    card(page, "4. question_4").locator("[name=text]").fill("Why so?")
+    expect(preview(page).get_by_text("Why so?").locator("visible=true").first).to_be_visible()
+    expect(preview(page).locator("#source")).to_be_visible()
     assert_accessible(page)
     names = ((0, "Wordy"), (2, "Tight"))
     assert save_as(page, 2) == (
         Scale("not_wordy", "Not wordy", "How brief <b>is</b> it?", 0, 0, 2, names),
         campaign.questions[2],
         Several("question_3", "Question 3", "What does it tell?", options=("who", "when")),
-        Comment("question_4", "Question 4", "Why?", required=False),
+        Comment("question_4", "Question 4", "Why so?", required=False),
     )
     assert Campaign.objects.get().hides_source
     expect(page.locator("#kept-back")).to_be_hidden()

@@ -10,9 +10,9 @@ from annotation.imports import running, votes
 from annotation.kinds.systems import setup
 from annotation.models import Assignment
 from annotation.setup import campaigns
-from corpora.formats.chat_summaries import SystemSummary
 from corpora.formats.files import InputFile
 from corpora.formats.sources import SourceRecord
+from corpora.formats.system_summaries import SystemSummary
 from generation.importing import import_records
 from tests.support.rating import system_names
 from tests.support.study import claim, submit

@@ -123,8 +123,9 @@ def _in_comments(
     for pk, value in Edit.objects.filter(assignment__member__campaign=campaign).values_list(
         "pk", "value"
     ):
-        is_typed = isinstance(value, str) and not any(one.allows(value) for one in criteria)
-        if is_typed and (new := cleaned(value)) != value:
+        if not isinstance(value, str) or any(one.allows(value) for one in criteria):
+            continue
+        if (new := cleaned(value)) != value:
             yield Edit.objects.filter(pk=pk), {"value": new}
 
 

@@ -54,7 +54,7 @@ class AdmissibilityPublication(questionnaire.QuestionnairePublication):
 
     def discrepancies(self, release: Folder) -> Iterator[str]:
         yield from super().discrepancies(release)
-        votes, fields = questionnaire.votes_of(release), questionnaire.questions_of(release)
+        votes, fields = questionnaire.votes_of(release), questionnaire.criterion_keys(release)
         yes = {field: f"{field}_yes" for field in fields}
         derived = (*fields, *yes.values(), "admissible", "words", "same_as")
         verdicts = _verdicts(release, *derived, "adjudicated_admissible", "outside_admissible")
@@ -105,7 +105,7 @@ def _generator(run: Run) -> dict[str, Any]:
 
 def _rulings(release: Folder) -> dict[str, str]:
     """The column of a lead's rulings on each question, with the question's key."""
-    return {f"adjudicated_{field}": field for field in questionnaire.questions_of(release)}
+    return {f"adjudicated_{field}": field for field in questionnaire.criterion_keys(release)}
 
 
 def _verdicts(release: Folder, *more: str) -> pd.DataFrame:

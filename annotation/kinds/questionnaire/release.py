@@ -63,7 +63,7 @@ class QuestionnairePublication(Publication):
             yield f"votes: {over:,} candidates have more than {release.facts['overlap']}"
         copies = votes.dropna(subset="same_as").astype({"same_as": int})
         originals = as_given(votes).drop(columns="same_as").rename(columns={"candidate": "same_as"})
-        key = ["same_as", "annotator", *questions_of(release)]
+        key = ["same_as", "annotator", *criterion_keys(release)]
         if unlike := len(copies) - len(copies.merge(originals[key].drop_duplicates(), on=key)):
             yield f"votes: {unlike:,} rows differ from the vote that their same_as names"
         if questions := span_questions(release):
@@ -84,8 +84,7 @@ def span_questions(release: Folder) -> list[Spans]:
     return [one for one in asked(release) if isinstance(one, Spans)]
 
 
-def questions_of(release: Folder) -> list[str]:
-    """The keys of the criteria."""
+def criterion_keys(release: Folder) -> list[str]:
     return [one.field for one in criteria_of(asked(release))]
 
 
@@ -109,7 +108,7 @@ def votes_of(release: Folder) -> pd.DataFrame:
 def verdict_discrepancies(release: Folder) -> Iterator[str]:
     """Means and majorities, computed here without the code that exported them."""
     votes, criteria = votes_of(release), criteria_of(asked(release))
-    stated = release.table("verdicts", "candidate", *questions_of(release)).set_index("candidate")
+    stated = release.table("verdicts", "candidate", *criterion_keys(release)).set_index("candidate")
     by_candidate = votes.groupby("candidate")
     is_complete = by_candidate.size() >= release.facts["overlap"]
     for one in criteria:

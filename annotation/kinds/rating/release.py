@@ -149,7 +149,7 @@ def _ratings(release: Folder, systems: Mapping[str, int]) -> measures.Ratings:
             "shown": rated["same_as"].fillna(rated["candidate"]).astype(int),
         }
     )
-    own = given[["document", "candidate", "member", *questionnaire.questions_of(release)]]
+    own = given[["document", "candidate", "member", *questionnaire.criterion_keys(release)]]
     return measures.Ratings(
         questionnaire.asked(release), own.rename(columns={"document": "chat"}), summaries
     )

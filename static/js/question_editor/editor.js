@@ -132,9 +132,11 @@ field.describe = (text) => {
   return [...lines, ...(hidesSource ? ["The source is hidden at first."] : [])].join("\n");
 };
 
-function settingsOf({ type, multiple, from, to, options, labels = [] }) {
+function settingsOf({ key, type, multiple, from, to, options, labels = [], tolerance, better, required }) {
   const names = Array.isArray(labels) ? labels : Object.entries(labels).map((pair) => pair.join(" = "));
-  return [type === "scale" ? `${from} to ${to}` : multiple ? "several" : type, ...(options ?? names)].join(", ");
+  const shape = [type === "scale" ? `${from} to ${to}` : multiple ? "several" : type, ...(options ?? names)].join(", ");
+  const further = [tolerance && `tolerance ${tolerance}`, better && `better: ${better}`, required === false && "optional"];
+  return [key, shape, ...further.filter(Boolean)].join("; ");
 }
 
 function start() {

@@ -29,6 +29,8 @@ export class Preview {
     this.form.elements.csrfmiddlewaretoken.value = csrfToken();
     try {
       const body = new URLSearchParams(new FormData(this.form));
+      // Once the lead has asked for a hidden source, it stays open, since the questions come with it.
+      if (this.frames.firstElementChild?.contentDocument.querySelector("[data-hides-source] #source:not([hidden])")) body.set("revealed", "yes");
       const reply = await fetch(this.form.action, { method: "POST", body, signal, redirect: "error" });
       const problem = reply.ok ? null : await reply.json();
       if (!problem) this.#swapIn(await reply.text());

@@ -4,9 +4,11 @@ import json
 
 import pandas as pd
 import pytest
+from rest_framework.exceptions import ValidationError
 
 from annotation.accounts.erasure import erasing
 from annotation.models import Answer, Assignment
+from annotation.questions import cleaning
 from annotation.questions.types import Several
 from annotation.releases.verifying import verify
 from annotation.setup import campaigns
@@ -209,3 +211,13 @@ def test_verify_finds_a_changed_answer(table, column, value, fault, tmp_path):
     folder = releases.unpacked(releases.made(answered(3), shares=(1, 0, 0)), tmp_path)
     change(folder, table, first_set_to(column, value))
     assert fault in "\n".join(verify(folder).faults)
+
+
+def test_a_comment_under_a_misspelt_key_is_refused_and_not_dropped():
+    said = answer(candidate=1, note="Kept by the client.")
+    assert "note" not in cleaning.answers(EVERY_TYPE, {"answers": [said]})[0]
+    del said["why"]
+    with pytest.raises(ValidationError, match="no question has the key 'note'"):
+        cleaning.answers(EVERY_TYPE, {"answers": [said]})
+    del said["note"]
+    assert cleaning.answers(EVERY_TYPE, {"answers": [said]})[0]["why"] == ""

@@ -29,7 +29,6 @@ def test_only_a_few_short_questions_share_a_row(questions, is_grid):
     assert layout.of(questions).is_grid == is_grid
 
 
-def test_a_campaign_stored_without_names_shows_its_kinds_and_other_scales_show_none():
-    earlier = [replace(one, names=(), wording="Reworded?") for one in QUESTIONS]
-    assert layout.of(earlier, QUESTIONS).shared_ends == [(1, "poor"), (5, "perfect")]
-    assert layout.of([scale()], QUESTIONS).shared_ends == ()
+def test_ends_are_named_once_where_every_question_has_the_same():
+    assert layout.of(QUESTIONS).shared_ends == [(1, "poor"), (5, "perfect")]
+    assert layout.of([*QUESTIONS[:2], scale()]).shared_ends == ()

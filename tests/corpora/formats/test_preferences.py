@@ -75,7 +75,7 @@ def test_the_side_is_known_only_where_the_file_tells_it():
 def test_bad_rows_are_named():
     text = (
         "item,annotator,a,b,winner\n1,r,x,x,a\n2,r,x,y,z\n3,r,x,y,\n4,,x,y,a\n5,r,x,y,a\n5,r,y,x,a"
-    text += "\n```"
+        "\n```"
     )
     records, problems = read_preferences(file_of(text))
     assert len(records) == 1

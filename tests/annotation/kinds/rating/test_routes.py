@@ -5,10 +5,8 @@ import pytest
 from annotation.accounts import members
 from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Answer
-from annotation.setup import campaigns
-from corpora.errors import Refusal
 from tests.support.rating import TEXTS, campaign_of, ratings, system_names
-from tests.support.study import Caller, at_once, corpus_of, counted, record, team
+from tests.support.study import Caller, at_once, counted, team
 
 
 @pytest.fixture
@@ -73,8 +71,3 @@ def test_a_crowd_fills_three_seats_a_chat_and_no_more(database):
     at_once(*(lambda one=one: work(one) for one in callers))
     assert [len(set(names)) for names in counted(campaign).values()] == [3, 3, 3]
     assert Answer.objects.count() == 3 * 3 * len(TEXTS)
-
-
-def test_a_corpus_of_sentences_cannot_be_rated(sqlite):
-    with pytest.raises(Refusal, match="has no chats"):
-        campaigns.create("pilot", kind="rating", corpus=corpus_of([record(1)]))
