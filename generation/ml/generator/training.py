@@ -89,7 +89,6 @@ def train(
         # Always masked as at the last step, so that the validation losses are comparable.
         held_out_losses=(lambda: losses(held_out, plan.steps - 1)) if held_out else None,
         watcher=watcher,
-        may_use_amx=True,
     )
     if adapted:
         adapters.save(adapted, out)

@@ -80,15 +80,14 @@ def micro_batches(
     return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
 
-def precision(device: torch.device, may_use_amx: bool = False) -> torch.dtype:
+def precision(device: torch.device) -> torch.dtype:
     """What the forward pass computes in. The weights and the optimiser stay in float32.
 
-    With AMX, Intel's matrix units, products in bfloat16 are three times as quick as in float32.
-    A trainer has to ask for that, since only the generator's results were measured with it.
+    A CPU with instructions for bfloat16 is two to three times as quick in it. Others are slower.
     """
     if device.type != "cuda":
-        has_amx = torch.cpu.get_capabilities().get("amx_bf16")
-        return torch.bfloat16 if may_use_amx and has_amx else torch.float32
+        is_native = any(map(torch.cpu.get_capabilities().get, ("amx_bf16", "avx512_bf16")))
+        return torch.bfloat16 if is_native else torch.float32
     is_native = torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.bfloat16 if is_native else torch.float16
 
@@ -101,12 +100,11 @@ def optimise(
     losses: Callable[[int], Iterable[Tensor]],
     held_out_losses: Callable[[], Iterable[Tensor]] | None,
     watcher: Watcher,
-    may_use_amx: bool = False,
 ) -> Curve:
     """`losses(step)` yields parts that sum to the step's loss. Each is backpropagated at once."""
     weights = {name: w for name, w in network.named_parameters() if w.requires_grad}
     device = next(iter(weights.values())).device
-    dtype = precision(device, may_use_amx)
+    dtype = precision(device)
     mixed = torch.autocast(device.type, dtype, enabled=dtype != torch.float32)
     scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
     optimizer = torch.optim.AdamW(weights.values())

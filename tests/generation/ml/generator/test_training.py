@@ -143,11 +143,14 @@ def test_mixed_precision_learns_and_keeps_float32_weights(tiny_model, tmp_path, 
     assert json.loads((tmp_path / "config.json").read_text())["dtype"] == "float32"
 
 
-@pytest.mark.parametrize(("has_amx", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])
-def test_on_a_cpu_only_the_generator_trains_in_bfloat16_and_only_with_amx(
-    tiny_model, tmp_path, monkeypatch, has_amx, dtype
+@pytest.mark.parametrize(
+    ("feature", "dtype"),
+    [("amx_bf16", torch.bfloat16), ("avx512_bf16", torch.bfloat16), ("avx2", torch.float32)],
+)
+def test_a_cpu_trains_in_bfloat16_only_if_it_has_instructions_for_it(
+    tiny_model, tmp_path, monkeypatch, feature, dtype
 ):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_bf16": has_amx})
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {feature: True})
     seen, loss = set(), torch.nn.functional.cross_entropy
 
     def watched(logits, *more, **named):
@@ -157,7 +160,6 @@ def test_on_a_cpu_only_the_generator_trains_in_bfloat16_and_only_with_amx(
     monkeypatch.setattr(torch.nn.functional, "cross_entropy", watched)
     train(PAIRS[:1], tmp_path, recipe=QUICK, base=tiny_model, steps=1, watcher=Watcher())
     assert seen == {dtype}
-    assert optimising.precision(torch.device("cpu")) == torch.float32
 
 
 def test_notes_read_well_for_one_pair_and_one_step(tiny_model, tmp_path):

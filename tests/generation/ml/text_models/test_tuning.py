@@ -20,6 +20,12 @@ SOURCES = [source for source, _ in PAIRS]
 OWN = Decoding()
 
 
+@pytest.fixture
+def float32(monkeypatch):
+    """For a comparison to more digits than bfloat16 has."""
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+
+
 def examples_of(repeats=1, validation=PAIRS):
     return [Example("h2e", *pair) for pair in PAIRS] * repeats + [
         Example("h2e", *pair, is_validation=True) for pair in validation
@@ -65,7 +71,7 @@ def test_a_causal_model_learns_the_summary_and_not_the_prompt():
     }
 
 
-def test_the_epoch_that_is_best_on_validation_is_kept(tiny_text_model, tmp_path):
+def test_the_epoch_that_is_best_on_validation_is_kept(tiny_text_model, tmp_path, float32):
     unlike = ("Om: tea?", "QJXWVPFG" * 4)
     curve = train(tiny_text_model, tmp_path, examples_of(12, validation=[unlike]))
     losses = [loss for _, loss in curve.held_out]
@@ -109,7 +115,7 @@ def test_a_run_stopped_within_an_epoch_resumes_to_the_same_weights(
 
 @pytest.mark.parametrize("name", ["t5", "gpt2", "bart", "multi-view"])
 def test_a_large_batch_keeps_less_in_memory_and_learns_the_same(
-    name, tiny_text_models, tiny_model, tmp_path, monkeypatch
+    name, tiny_text_models, tiny_model, tmp_path, monkeypatch, float32
 ):
     is_multi_view = name == "multi-view"
     base = tiny_text_models("bart" if is_multi_view else name)
