@@ -6,6 +6,7 @@ from annotation.views import (
     consent,
     disputes,
     documents,
+    endpoints,
     erasure,
     export,
     generation,
@@ -40,7 +41,7 @@ MODULES = (
     *(overview, documents, generation, imports, questions, guidelines, gold),
     *(settings, lifecycle, preview),
     *(people, prolific, prolific_list, consent, work, annotators, sets, disputes, export, releases),
-    spans,
+    *(spans, endpoints),
 )
 ROUTES = [
     *(module.routes for module in MODULES),

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from generation.endpoints import uses
 from generation.overgeneration import runs, selecting
 from generation.queue import trainings
 from generation.queue.registry import lazy, register
-from generation.systems import scoring, writing
+from generation.systems import scoring, trials, writing
 
 MAX_TRAINING_SECONDS = 60 * 24 * 3600
 
@@ -28,8 +29,15 @@ register(
     lazy("generation.systems.writing_worker.write"),
     "Writing summaries, system {subject}",
 )
+register(
+    writing.ENDPOINT_JOB,
+    lazy("generation.systems.endpoint_worker.write"),
+    "Asking an endpoint for summaries, system {subject}",
+)
+register(trials.JOB, lazy("generation.systems.endpoint_worker.try_prompt"), "Trying a prompt")
 score_summaries = register(
     scoring.JOB,
     lazy("generation.systems.scoring_worker.score"),
     "Scoring summaries, scoring {subject}",
 )
+register(uses.TEST, lazy("generation.endpoints.testing.work"), "Testing endpoint {subject}")

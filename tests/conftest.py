@@ -35,6 +35,7 @@ pytest_plugins = [
     "tests.support.databases",
     "tests.support.models",
     "tests.support.commands",
+    "tests.support.endpoints",
     "tests.support.selectors",
     "tests.support.text_models",
     "tests.support.training",

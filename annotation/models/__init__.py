@@ -4,6 +4,7 @@ from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tag
 from annotation.models.drafts import Edit
 from annotation.models.erasure import ErasedName
 from annotation.models.joining import Consent, Invite
+from annotation.models.judges import Judge, ModelAnswer
 from annotation.models.people import Credential, Person
 from annotation.models.prolific import Participant, ProlificStudy
 from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, GoldReason, Ruling

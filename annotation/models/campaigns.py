@@ -11,7 +11,7 @@ from annotation.models.people import Person
 from annotation.questions.types import Criterion, Preference, Question, criteria_of, from_json
 from corpora.materials import Material
 from corpora.models import Corpus
-from generation.models import Candidate, CandidateSet, Run
+from generation.models import Budget, Candidate, CandidateSet, Run
 
 if TYPE_CHECKING:
     from annotation.models.work import Task
@@ -44,6 +44,8 @@ class Campaign(models.Model):
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="campaigns")
     # If set, only this run's candidates become tasks.
     run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="campaigns")
+    # Null until it first uses an endpoint, or an admin caps it.
+    budget = models.OneToOneField(Budget, models.PROTECT, null=True, related_name="campaign")
     overlap = models.PositiveSmallIntegerField()
     lease_minutes = models.PositiveSmallIntegerField()
     is_simulated = models.BooleanField(default=False)

@@ -3,6 +3,7 @@ from django.db import models
 from annotation.models.answers import Revision
 from annotation.models.campaigns import Campaign, Member
 from annotation.models.work import Assignment, Task
+from generation.models import EndpointUse
 from generation.models.candidates import without_path
 
 
@@ -19,6 +20,8 @@ class TranslationSetup(models.Model):
     examples = models.JSONField(default=list, blank=True)
     # A folder or a hub name. Empty means no machine translation.
     draft_model = models.TextField(blank=True, default="")
+    # Set while that model is behind an endpoint.
+    endpoint_use = models.OneToOneField(EndpointUse, models.PROTECT, null=True, related_name="+")
     draft_share = models.FloatField(default=1.0)
 
     @property

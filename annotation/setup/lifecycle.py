@@ -86,7 +86,7 @@ def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
         for run in campaign.corpus.runs.all():  # nobody waits for these candidates any more
             runs.abandon(run)
         for system in campaign.corpus.systems.all():
-            writing.JOB.cancel(system.pk)
+            writing.job_of(system).cancel(system.pk)
     if target == State.ARCHIVED:
         for model in campaign.trained_models.select_related("training"):
             trainings.cancel(model.training)

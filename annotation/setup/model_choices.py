@@ -11,10 +11,12 @@ from django.conf import settings
 
 from annotation.accounts import access
 from annotation.models import FittedSelector, Member, Person
+from generation.endpoints import PREFIX
 from generation.ml.metrics import catalog
 from generation.ml.options import SELECTOR_FILE, STARTER, ModelError
 from generation.ml.selectors import files
 from generation.ml.selectors.files import Selector
+from generation.models import Endpoint
 
 METRIC_LABELS = catalog.LABELS | {"rouge": "ROUGE"}
 WRITING_HEADS = ("ForConditionalGeneration", "ForCausalLM", "LMHeadModel", "MTModel")
@@ -49,6 +51,16 @@ def summarisers(person: Person | None) -> dict[str, Offer]:
 
 def translators(person: Person | None) -> dict[str, Offer]:
     return _text_models() | _own(person, "translator")
+
+
+def endpoints() -> dict[str, Offer]:
+    """Each label says where the texts would go."""
+    return {
+        (model := f"{PREFIX}{one.name}"): Offer(
+            f"The endpoint {one.name} ({one.model} at {one.host})", model, one.name
+        )
+        for one in Endpoint.objects.order_by("name")
+    }
 
 
 def text_bases() -> dict[str, Offer]:

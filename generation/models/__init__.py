@@ -7,6 +7,7 @@ from generation.models.candidates import (
     Run,
     Selection,
 )
+from generation.models.endpoints import Budget, Endpoint, EndpointUse, Fault
 from generation.models.jobs import Heartbeat, Job
-from generation.models.systems import Metric, Output, Score, Scoring, System
+from generation.models.systems import Metric, Output, PromptTrial, Score, Scoring, System
 from generation.models.trainings import Training

@@ -2,6 +2,7 @@ from django.db import models
 
 from corpora.models import Corpus, Document
 from generation.models.candidates import without_path
+from generation.models.endpoints import EndpointUse
 
 MAX_NAME_LENGTH = 100
 
@@ -24,6 +25,8 @@ class System(models.Model):
     imported_from = models.TextField(blank=True)
     model = models.TextField(blank=True)
     decoding = models.JSONField(default=dict)
+    # Set if the model is behind an endpoint.
+    endpoint_use = models.OneToOneField(EndpointUse, models.PROTECT, null=True, related_name="+")
     # Documents that its model was trained on. It skips them, since their scores would flatter it.
     learnt_from = models.ManyToManyField(Document, related_name="+")
     # Set once it has had a summary for every document that it was to summarise.
@@ -100,3 +103,13 @@ class Score(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["metric", "output"], name="one_score_each")]
+
+
+class PromptTrial(models.Model):
+    """A prompt that a lead tried on a few documents, before making a system of it."""
+
+    corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="prompt_trials")
+    use = models.OneToOneField(EndpointUse, models.PROTECT, related_name="+")
+    direction = models.CharField(max_length=3, choices=System.Direction)
+    documents = models.JSONField()  # their ids
+    summaries = models.JSONField(default=dict)  # by the document's id, as text

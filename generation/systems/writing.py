@@ -11,14 +11,18 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from corpora.errors import Refusal
 from corpora.formats.turns import dialogue_text
 from corpora.models import Corpus, Document, Utterance
+from generation.endpoints import PREFIX, uses
+from generation.endpoints.items import Build, Item
+from generation.ml.options import ModelError
 from generation.ml.text_models.settings import Decoding, trained_direction
-from generation.models import Job, Output, System
+from generation.models import Budget, EndpointUse, Fault, Job, Output, System
 from generation.progress import Progress
 from generation.queue import jobs, trainings
 from generation.signals import systems_changed
-from generation.systems import learnt, registry
+from generation.systems import endpoint_prompts, learnt, registry, scoring
 
 JOB = jobs.JobType("generation.write_summaries", queue="gpu")
+ENDPOINT_JOB = jobs.JobType("generation.ask_for_summaries", queue="default")
 
 
 @transaction.atomic
@@ -30,23 +34,31 @@ def start(
     name: str = "",
     direction: str = "",
     model_name: str = "",
+    budget: Budget | None = None,
 ) -> System:
     """With the same name and settings as before, it summarises the texts that are left.
 
-    `model_name` is what a lead called the model, and stands in for its folder's name.
+    `model_name` is what a lead called the model, and stands in for its folder's name. An
+    endpoint needs a `budget`.
     """
     corpus.lock()
     direction = direction_of(model, direction)
     registry.check_direction(direction, material := corpus.material())
+    if budget:
+        decoding = endpoint_prompts.completed(decoding, direction, material)
     settings = {"model": model, "direction": direction, "decoding": asdict(decoding)}
     is_named_after_file = not name.strip() and PurePosixPath(model).is_absolute()
     name = system_name(model, name, direction, model_name)
     system = corpus.systems.filter(name=name).first()
     if system and any(getattr(system, field) != value for field, value in settings.items()):
         raise Refusal(f"there is a system {name!r} with other settings; give this one another name")
-    system = system or registry.add(
-        corpus, name, is_named_after_file=is_named_after_file, **settings
-    )
+    if system is None:
+        use = budget and uses.begin(
+            model, budget, EndpointUse.Purpose.SYSTEM, decoding.prompt or ""
+        )
+        system = registry.add(
+            corpus, name, is_named_after_file=is_named_after_file, endpoint_use=use, **settings
+        )
     carry_on(system)
     if not documents_for(system).exists():
         needed = "chats with a Hinglish translation" if system.reads_hinglish else material.plural
@@ -62,11 +74,31 @@ def carry_on(system: System) -> None:
     system.corpus.lock()
     if trainings.is_deleted(system.model):
         raise Refusal(f"the model of the system {system.name!r} has been deleted")
+    if system.endpoint_use:
+        uses.carry_on(system.endpoint_use)
     learnt.mark(system)
     if pending(system).exists() or not system.is_finished:
         System.objects.filter(pk=system.pk).update(is_finished=False)
         systems_changed.send(None, corpus=system.corpus)
-        JOB.request(system.pk)
+        job_of(system).request(system.pk)
+
+
+def job_of(system: System) -> jobs.JobType:
+    return ENDPOINT_JOB if system.endpoint_use_id else JOB
+
+
+def end_turn(job: Job, system: System) -> None:
+    """Queue a job for what is left, or else announce that the system has finished."""
+    with jobs.saving(job):
+        system.corpus.lock()
+        faulty = Fault.objects.filter(use=system.endpoint_use_id or 0).values("item")
+        if pending(system).exclude(pk__in=faulty).exists():
+            job_of(system).request(system.pk)
+        elif faulty.exists() and not system.outputs.exists():
+            raise ModelError("none of its replies was usable")
+        elif System.objects.filter(pk=system.pk).update(is_finished=True):
+            scoring.catch_up(system.corpus)
+            systems_changed.send(None, corpus=system.corpus)
 
 
 def documents_for(system: System) -> QuerySet[Document]:
@@ -80,7 +112,7 @@ def pending(system: System) -> QuerySet[Document]:
 
 
 def progress(system: System) -> Progress:
-    job = JOB.latest(system.pk)
+    job = job_of(system).latest(system.pk)
     counts = system.outputs.aggregate(
         written=Count("pk"),
         cut=Count("pk", Q(source_cut=True)),
@@ -110,7 +142,8 @@ def progress(system: System) -> Progress:
 
 def system_name(model: str, name: str, direction: str, model_name: str = "") -> str:
     """The name given, or else the model's, with the direction unless that is obvious."""
-    own, direction = model_name or PurePosixPath(model).name, direction_of(model, direction)
+    own = model_name or PurePosixPath(model.removeprefix(PREFIX)).name
+    direction = direction_of(model, direction)
     is_obvious = direction == System.Direction.E2E or direction in own
     return name.strip() or (own if is_obvious else f"{own}-{direction}")
 
@@ -119,9 +152,28 @@ def direction_of(model: str, asked: str) -> str:
     return asked or trained_direction(model) or System.Direction.E2E
 
 
-def sources(system: System, documents: Sequence[Document]) -> list[str]:
-    """The texts as the system reads them, which for a chat may be in Hinglish."""
-    if not system.reads_hinglish:
+def endpoint_items(direction: str, decoding: Decoding) -> Build:
+    """For an endpoint, by the documents' ids."""
+
+    def build(keys: Sequence[int]) -> list[Item]:
+        documents = list(Document.objects.filter(pk__in=keys).order_by("pk"))
+        return [
+            Item(one.pk, one.external_id, [endpoint_prompts.request(source, decoding)])
+            for one, source in zip(documents, sources(direction, documents), strict=True)
+        ]
+
+    return build
+
+
+def readable(corpus: Corpus, direction: str) -> QuerySet[Document]:
+    """What a new system of that direction would summarise."""
+    every = corpus.summarised().order_by("pk")
+    return every if direction == System.Direction.E2E else every.filter(has_translation=True)
+
+
+def sources(direction: str, documents: Sequence[Document]) -> list[str]:
+    """The texts as a system reads them, which for a chat may be in Hinglish."""
+    if direction == System.Direction.E2E:
         return [one.source for one in documents]
     turns = defaultdict(list)
     in_order = Utterance.objects.filter(document__in=documents).order_by("position")

@@ -9,8 +9,7 @@ from generation.ml.text_models.model import loaded
 from generation.ml.text_models.settings import Decoding
 from generation.models import Job, Output, System
 from generation.queue import jobs
-from generation.signals import systems_changed
-from generation.systems import learnt, scoring, writing
+from generation.systems import learnt, writing
 
 # A job stops at this limit and queues its successor, so that other work gets a turn.
 SECONDS_PER_JOB = 60
@@ -32,7 +31,7 @@ def write(job: Job) -> None:
     size, deadline = FIRST_CHUNK, time.monotonic() + SECONDS_PER_JOB
     while time.monotonic() < deadline and (chunk := list(writing.pending(system)[:size])):
         began = time.monotonic()
-        sources = writing.sources(system, chunk)
+        sources = writing.sources(system.direction, chunk)
         written = text_model.summarise(sources, system.direction, decoding, chats=chunk[0].is_chat)
         seconds = time.monotonic() - began
         outputs = [
@@ -52,10 +51,4 @@ def write(job: Job) -> None:
                 return  # it was removed meanwhile
             Output.objects.bulk_create(outputs, ignore_conflicts=True)
         size = min(2 * size, LARGEST_CHUNK) if seconds < SECONDS_PER_CHUNK else size
-    with jobs.saving(job):
-        system.corpus.lock()
-        if writing.pending(system).exists():
-            writing.JOB.request(system.pk)
-        elif row.update(is_finished=True):
-            scoring.catch_up(system.corpus)
-            systems_changed.send(None, corpus=system.corpus)
+    writing.end_turn(job, system)

@@ -25,5 +25,5 @@ def results(request: HttpRequest, member: Member) -> HttpResponse:
 PAGES = Pages(
     results=results,
     tabs={"results": "Results", "systems": "Systems", "sets": "Pairs"},
-    routes=[systems.routes],
+    routes=systems.ROUTES,
 )

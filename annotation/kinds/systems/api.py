@@ -11,10 +11,16 @@ from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.kinds.systems import changes, forms, setup
 from annotation.models import Campaign, RatingSetup
+from generation.endpoints import uses
 from generation.models import System
 from generation.systems import scoring, writing
 
 routes = Routes("Systems", access.comparing_campaign_led_by)
+
+
+class FaultShape:
+    cause: str
+    documents: list[str] = about("Their imported ids.")
 
 
 class SystemShape:
@@ -30,10 +36,11 @@ class SystemShape:
     is_under_way: bool = at("progress.is_under_way")
     seconds_left: float | None = at("progress.seconds_left")
     error: str = at("progress.error")
+    faults: list[FaultShape] = about("Why an endpoint gave some documents no summary.")
 
 
 class NewSystem:
-    form = forms.RunForm
+    form = forms.AnyRunForm
     model: str = about("One of the `writers` in `choices/`.")
 
 
@@ -81,16 +88,19 @@ class ImportedMetric:
 @routes.get("systems/", page_of(SystemShape))
 def list_systems(call: Call, campaign: Campaign) -> object:
     """List the systems."""
-    return call.page(
-        campaign.corpus.systems.order_by("pk"),
-        lambda some: ({"system": one, "progress": writing.progress(one)} for one in some),
-    )
+
+    def described(system: System) -> dict[str, object]:
+        found = uses.faults(system.endpoint_use) if system.endpoint_use else {}
+        faults = [{"cause": cause, "documents": ids} for cause, ids in found.items()]
+        return {"system": system, "progress": writing.progress(system), "faults": faults}
+
+    return call.page(campaign.corpus.systems.order_by("pk"), lambda some: map(described, some))
 
 
 @routes.post("systems/", Done, body=NewSystem)
 def run_system(call: Call, campaign: Campaign) -> object:
     """Have a model summarise the documents."""
-    make = partial(forms.RunForm, person=call.person, material=campaign.material)
+    make = partial(forms.AnyRunForm, person=call.person, material=campaign.material)
     chosen = filled(make, call.body).cleaned_data
     return {"message": changes.run(campaign, call.person, **chosen)}
 

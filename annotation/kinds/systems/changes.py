@@ -9,19 +9,21 @@ from functools import wraps
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from annotation import audit
 from annotation.errors import NotAllowed
 from annotation.models import Campaign, Person
-from annotation.setup import documents
+from annotation.setup import budgets, documents
 from annotation.setup.model_choices import METRIC_LABELS
 from corpora.errors import Refusal
 from corpora.models import Corpus
+from generation.endpoints import is_endpoint
 from generation.ml.metrics import catalog
 from generation.ml.text_models.settings import Decoding
-from generation.models import Metric, System
-from generation.systems import registry, scoring, writing
+from generation.models import Metric, PromptTrial, System
+from generation.systems import registry, scoring, trials, writing
 
 
 def corpus_to_change(scope: Campaign | Corpus, by: Person | None) -> Corpus:
@@ -50,9 +52,10 @@ def _logged(act: Callable[..., str]) -> Callable[..., str]:
     return change
 
 
-@_logged
-def run(corpus: Corpus, *, model: str, **options: Any) -> str:
+@transaction.atomic
+def run(scope: Campaign | Corpus, by: Person | None, *, model: str, **options: Any) -> str:
     """`options` are those of `writing.start`, and the fields of a Decoding."""
+    (corpus := corpus_to_change(scope, by)).lock()
     named = {one: options.pop(one, "") for one in ("name", "direction", "model_name")}
     reads_hinglish = writing.direction_of(model, named["direction"]) != System.Direction.E2E
     is_being_translated = corpus.campaigns.exclude(translation_setup=None).exists()
@@ -62,8 +65,17 @@ def run(corpus: Corpus, *, model: str, **options: Any) -> str:
             "these chats were imported without a Hinglish translation; to use a campaign's, make "
             "its test campaign on its Training page, or with `panch campaign test-split`"
         )
-    system = writing.start(corpus, model, Decoding(**options), **named)
-    return f"The system {system.name} is queued for the workers."
+    budget = budgets.of(scope) if is_endpoint(model) else None
+    system = writing.start(corpus, model, Decoding(**options), budget=budget, **named)
+    return log(scope, by, f"The system {system.name} is queued for the workers.")
+
+
+@transaction.atomic
+def try_prompt(
+    campaign: Campaign, by: Person, model: str, prompt: str, direction: str
+) -> PromptTrial:
+    (corpus := corpus_to_change(campaign, by)).lock()
+    return trials.start(corpus, model, prompt, direction, budgets.of(campaign))
 
 
 @_logged
@@ -75,7 +87,7 @@ def carry_on(corpus: Corpus, pk: int) -> str:
 @_logged
 def cancel(corpus: Corpus, pk: int) -> str:
     system = get_object_or_404(corpus.systems, pk=pk)
-    writing.JOB.cancel(system.pk)
+    writing.job_of(system).cancel(system.pk)
     return f"The system {system.name} is stopped, and keeps its summaries so far."
 
 
@@ -87,6 +99,7 @@ def rename(corpus: Corpus, named: System | Metric, name: str) -> str:
 @_logged
 def remove(corpus: Corpus, pk: int) -> str:
     registry.remove(system := get_object_or_404(corpus.systems, pk=pk))
+    writing.job_of(system).cancel(pk)
     return f"The system {system.name} is removed."
 
 

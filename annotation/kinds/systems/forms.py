@@ -12,6 +12,7 @@ from corpora.materials import Material
 from generation.ml.options import MAX_BEAM
 from generation.models import System
 from generation.models.systems import MAX_NAME_LENGTH
+from generation.systems.endpoint_prompts import MAX_PROMPT_LENGTH
 
 
 class RunForm(forms.Form):
@@ -34,14 +35,68 @@ class RunForm(forms.Form):
         super().__init__(data, label_suffix="")
         if not material.is_chat:
             del self.fields["direction"]
-        self.offered = model_choices.summarisers(person)
+        self.offered = self.offers(person)
         model: Any = self.fields["model"]
         model.choices = [(name, offer.label) for name, offer in self.offered.items()]
+
+    def offers(self, person: Person) -> dict[str, model_choices.Offer]:
+        return model_choices.summarisers(person)
 
     def clean_model(self) -> str:
         offer = self.offered[self.cleaned_data["model"]]
         self.cleaned_data["model_name"] = offer.name
         return offer.model
+
+
+class PromptField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 8})
+
+    def to_python(self, value: Any) -> str:
+        """A browser sends CRLF, which would make it another prompt than the command's."""
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class AnyRunForm(RunForm):
+    """For the API, which takes models and endpoints at one route."""
+
+    prompt = PromptField(
+        required=False,
+        max_length=MAX_PROMPT_LENGTH,
+        help_text="The text follows it, or takes the place of {text} in it.",
+    )
+
+    def offers(self, person: Person) -> dict[str, model_choices.Offer]:
+        return super().offers(person) | model_choices.endpoints()
+
+    def clean_prompt(self) -> str | None:
+        return self.cleaned_data["prompt"] or None
+
+
+class EndpointChoiceForm(forms.Form):
+    model = forms.ChoiceField(
+        label="Endpoint", help_text="Next you edit its prompt and try it. Nothing is sent yet."
+    )
+    direction = forms.ChoiceField(required=False, choices=System.Direction.choices)
+
+    def __init__(self, data: Any = None, *, material: Material) -> None:
+        super().__init__(data, label_suffix="")
+        if not material.is_chat:
+            del self.fields["direction"]
+        model: Any = self.fields["model"]
+        model.choices = [(name, offer.label) for name, offer in model_choices.endpoints().items()]
+
+
+class PromptForm(forms.Form):
+    prompt = PromptField(
+        max_length=MAX_PROMPT_LENGTH,
+        help_text="Each text takes the place of {text}. Without that, it follows the prompt.",
+    )
+    name = forms.CharField(
+        label="Name of the system",
+        required=False,
+        max_length=MAX_NAME_LENGTH,
+        help_text="Public in releases, as the prompt is. By default, the endpoint’s.",
+    )
 
 
 class MetricForm(forms.Form):

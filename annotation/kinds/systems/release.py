@@ -8,6 +8,7 @@ from annotation.kinds.questionnaire import release as questionnaire
 from annotation.models import Campaign
 from annotation.releases.privacy import public_model
 from annotation.releases.publication import Part
+from generation.endpoints import uses
 from generation.models import Metric, System
 
 DOCUMENTS = Part("The sources.", "id", (*CHAT_TEXTS, *TEXTS))
@@ -48,5 +49,7 @@ def _system(system: System, name: str) -> dict[str, Any]:
         "revision": system.revision,
         "decoding": system.decoding,
     }
+    if system.endpoint_use:
+        made["endpoint"] = uses.record(system.endpoint_use)
     origin = made if system.model else {"imported": True}
     return {"name": name, "direction": system.direction, **origin}

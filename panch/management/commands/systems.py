@@ -5,12 +5,13 @@ from typing import Any
 from annotation.kinds.systems import changes, imports
 from corpora.errors import Refusal
 from corpora.models import Corpus
+from generation.endpoints import uses
 from generation.ml.options import model_argument
-from generation.ml.text_models.settings import DEFAULT_SUMMARISER, DIRECTIONS
+from generation.ml.text_models.settings import DEFAULT_SUMMARISER, DIRECTIONS, Decoding
 from generation.models import System
 from generation.systems import scoring, writing
 from panch import workers
-from panch.management import decoding, lookups, metrics, reading, waiting
+from panch.management import decoding, endpoint_uses, lookups, metrics, reading, waiting
 from panch.management.base import DatabaseCommand, add_action
 
 ACTIONS = {
@@ -84,7 +85,7 @@ class Command(DatabaseCommand):
             "--model",
             type=model_argument,
             default=DEFAULT_SUMMARISER,
-            help="a folder or a Hugging Face name (default: %(default)s)",
+            help="a folder, a Hugging Face name or endpoint:NAME (default: %(default)s)",
         )
         decoding.add_arguments(each["run"])
         metrics.add_arguments(each["score"])
@@ -106,6 +107,7 @@ class Command(DatabaseCommand):
             origin = system.model or f"imported from {system.imported_from}"
             about = f"{system.direction}, {origin}" if corpus.material().is_chat else origin
             self.stdout.write(f"{system.name} ({about}): {writing.progress(system)}")
+            endpoint_uses.tell(self, system.endpoint_use)
         for order in corpus.scorings.order_by("pk"):
             self.stdout.write(f"Metric {order.metric}: {scoring.progress(order)}")
         for metric in corpus.metrics.filter(scoring=None).order_by("pk"):
@@ -125,6 +127,10 @@ class Command(DatabaseCommand):
         system = lookups.system(corpus, writing.system_name(model, **named))
         queued = corpus.material().counted(writing.pending(system).count())
         self.tell(f"System {system.name}: {queued} queued.")
+        if use := system.endpoint_use:
+            keys = list(writing.pending(system).values_list("pk", flat=True))
+            build = writing.endpoint_items(system.direction, Decoding(**system.decoding))
+            self.tell(uses.estimate(uses.endpoint_of(model), use.budget_id, keys, build))
         for note in imports.left_out(corpus, [system.name]):
             self.tell(f"Note: {note}.")
         self.follow(corpus, system, wait=wait)
@@ -185,6 +191,7 @@ class Command(DatabaseCommand):
         with workers.one_if_none_is_running() as worker:
             if system:
                 waiting.until_done(worker, lambda: writing.progress(system))
+                endpoint_uses.tell(self, system.endpoint_use)
                 if not corpus.systems.filter(pk=system.pk, is_finished=True).exists():
                     raise Refusal(
                         f"the system {system.name} did not finish; the same command carries on, "

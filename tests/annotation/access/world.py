@@ -16,7 +16,7 @@ from annotation.prolific import studies
 from annotation.releases.choices import Choices
 from annotation.setup import guidelines
 from annotation.setup.model_choices import Generator
-from generation.models import Job, Training
+from generation.models import Endpoint, Job, Training
 from generation.overgeneration import runs
 from tests.annotation.access.rules import JUDGED, PAIRED, RATED, TRANSLATED, WITH_SYSTEMS
 from tests.support import preference, prolific, rating, study, translation
@@ -93,6 +93,8 @@ def build(kind, word=PRIVATE):
         "release": campaign.releases.create(
             name=PRIVATE, choices=asdict(Choices()), job=Job.objects.create(), made_at=now()
         ),
+        # Not an address, so that no walk can reach a server.
+        "endpoint": Endpoint.objects.get_or_create(name="lab", url="unset", model="small")[0],
         "training": Training.objects.create(
             kind="generator",
             out=str(settings.MODELS_FOLDER / "trained" / "generator-0"),

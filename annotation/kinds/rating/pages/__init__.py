@@ -5,5 +5,5 @@ from annotation.views.kind_pages import Pages
 PAGES = Pages(
     results=results.page,
     tabs={"results": "Comparison", "systems": "Systems", "sets": "Rated {plural}"},
-    routes=[results.routes, systems.routes],
+    routes=[results.routes, *systems.ROUTES],
 )

@@ -44,6 +44,7 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "obstacle": documents.obstacle(campaign, actor(request), even_if_over=True),
         "setup_form": forms.SetupForm(None, rating_setup),
         "run_form": forms.RunForm(person=actor(request), material=campaign.material),
+        "endpoint_form": forms.EndpointChoiceForm(material=campaign.material),
         "metric_form": forms.MetricForm(),
         **imports.LIMITS,
     }

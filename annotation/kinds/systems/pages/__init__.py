@@ -1,0 +1,3 @@
+from annotation.kinds.systems.pages import listing, prompts
+
+ROUTES = [listing.routes, prompts.routes]

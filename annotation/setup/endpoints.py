@@ -1,0 +1,46 @@
+"""An admin's changes to the site's endpoints. Each is logged, and returns what it did."""
+
+from typing import NamedTuple
+
+from django.db.models import F, Sum
+
+from annotation import audit
+from annotation.models import Campaign, Person
+from generation.endpoints.forms import EndpointForm
+from generation.models import Endpoint
+
+
+class Spending(NamedTuple):
+    campaign: Campaign
+    requests: int
+    tokens: int
+    cap: int | None
+
+
+def save(form: EndpointForm, *, by: Person | None) -> str:
+    action = "Changed an endpoint" if form.instance.pk else "Added an endpoint"
+    endpoint = form.save()
+    audit.record(action, by=by, detail=f"{endpoint.name}: {endpoint.model} at {endpoint.host}")
+    return f"The endpoint {endpoint.name} is saved."
+
+
+def remove(endpoint: Endpoint, *, by: Person | None) -> str:
+    """Work under way stops. What it wrote stays, with its record."""
+    endpoint.delete()
+    audit.record("Removed an endpoint", by=by, detail=endpoint.name)
+    return f"The endpoint {endpoint.name} is removed."
+
+
+def spending() -> list[Spending]:
+    """Of each campaign that has used an endpoint or has a cap, the largest first."""
+    campaigns = Campaign.objects.exclude(budget=None).annotate(
+        requests=Sum("budget__uses__requests", default=0),
+        tokens=Sum(
+            F("budget__uses__prompt_tokens") + F("budget__uses__completion_tokens"), default=0
+        ),
+        cap=F("budget__token_cap"),
+    )
+    return [
+        Spending(one, one.requests, int(one.tokens), one.cap)
+        for one in campaigns.order_by("-tokens", "pk")
+    ]
