@@ -16,10 +16,11 @@ ONLY_QUESTION = "overall"  # what the question is called in a file that names no
 SYSTEM_NOUNS = ("system", "model")
 TEXT_NOUNS = ("text", "summary", "response", "output", "candidate")
 TIES = re.compile(
-    r"tied?|draw|=|same|equal(ly)?( good| bad)?|both( good| bad)?|neither|no preference|"
-    r"tie \(?both ?bad\)?"
+    r"tied?|draw|=|neither( is better)?|no (preference|difference)|tie \(?both ?bad\)?|"
+    r"(both (are )?)?(about )?((the )?same|equal(ly)?( good| bad)?)|both( (are )?(good|bad))?"
 )
 BY_PLACE = re.compile(rf"(?:(?:{'|'.join(SYSTEM_NOUNS + TEXT_NOUNS)}) ?)?(\w+)")
+IS_BETTER = re.compile(r"(?i) (is )?(much |slightly )?better\.?$")
 PLACES = {A: (A, "1", "first", "left"), B: (B, "2", "second", "right")}
 NAMED_TEXT = re.compile(r"(?i)(.+?)[\s_-]+(?:summary|output|response)|summary[\s_-]+(.+)")
 NAMED_WINNER = re.compile(r"(.+)_(?:winner|preference)|(?:winner|preference)_(.+)")
@@ -45,7 +46,7 @@ HEADINGS = {
     "dialogue": headings.DIALOGUE,
     "annotator": (*ANNOTATORS, "evaluator", "evaluator_id", "labeler", "labeller"),
     "criterion": ("criterion", "dimension", "aspect", "question"),
-    "shown_left": ("shown_left",),
+    "shown_left": ("shown_left", "on_left", "shown_first", "first_shown"),
     "equal_texts": ("equal_texts",),
 }
 NEVER_CELLS = {one for name in ("winner", "item", "annotator") for one in HEADINGS[name]}
@@ -137,7 +138,7 @@ def is_tie(cell: str) -> bool:
 
 
 def side_by_place(cell: str) -> str | None:
-    found = BY_PLACE.fullmatch(_words(cell))
+    found = BY_PLACE.fullmatch(_words(IS_BETTER.sub("", cell)))
     return next((side for side in SIDES if found and found[1] in PLACES[side]), None)
 
 

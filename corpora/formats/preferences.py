@@ -1,7 +1,7 @@
 """Preferences collected anywhere: which of two systems' summaries someone found better."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -105,6 +105,8 @@ def read_preferences(
             f"which are kept as they are: {len(garbled):,}"
         )
     merged, repeats = _merged(records)
+    if empty := sum("" in record.texts for record in merged):
+        file.warnings.add(f"votes on a pair in which one summary is empty: {empty:,}")
     return merged, in_file_order([*problems, *unread, *repeats])
 
 
@@ -226,20 +228,26 @@ class _Reader:
         return found
 
     def _goes_by_name(self, cells: Sequence[tuple[str, Sequence[str]]]) -> bool:
-        """This matters only where a system is itself called something like `a`."""
-        readings = [
-            (columns.side_by_name(cell, systems), columns.side_by_place(cell))
-            for cell, systems in set(cells)
-            if not columns.is_tie(cell)
-        ]
-        if self.is_own_export or not all(name for name, _ in readings):
+        """This matters only where a system is itself called something like `a`.
+
+        The reading that fits more cells wins, so that one bad cell cannot reverse other votes.
+        """
+        if self.is_own_export:
             return False
-        if all(place for _, place in readings) and any(name != at for name, at in readings):
+        readings = [
+            (columns.side_by_name(cell, systems), columns.side_by_place(cell), count)
+            for (cell, systems), count in Counter(cells).items()
+        ]
+        only_names = sum(count for name, place, count in readings if name and not place)
+        only_places = sum(count for name, place, count in readings if place and not name)
+        by_name, is_settled = only_names >= only_places, bool(only_names) != bool(only_places)
+        if not is_settled and any(name and place and name != place for name, place, _ in readings):
+            advice = "systems; to mean the columns, write first and second"
             self.file.warnings.add(
                 "its winners could mean the columns or the systems of those names, and are read "
-                "as the systems; to mean the columns, write first and second"
+                f"as the {advice if by_name else 'columns'}"
             )
-        return True
+        return by_name
 
     def _claim(self, heading: str, pair: PreferenceRecord) -> tuple[str, str] | None:
         return None if self.is_own_export else self._claim_in(heading, pair.systems)
@@ -256,8 +264,10 @@ class _Reader:
     def _with_votes(
         self, row: Row, pair: PreferenceRecord, questions: dict[str, tuple[str, bool]]
     ) -> PreferenceRecord:
-        cell = _raw(row, "shown_left")
+        cell = _vote(row, "shown_left")
         left = columns.side_by_place(cell) or columns.side_by_name(cell, pair.systems) or ""
+        if cell and not left:
+            raise RowError(f"shown_left is {cell!r:.60}, not {A}, {B} or one of the two systems")
         if not left and any("left" in plain_heading(one).split("_") for one in self._sides(row)):
             left = A
         winners = {}
@@ -265,7 +275,7 @@ class _Reader:
             if not (cell := _vote(row, name)):
                 continue
             winner = _winner(cell, pair.systems, by_name=by_name)
-            if cell.casefold() in ("left", "right") and not by_name:
+            if cell.casefold() in ("left", "right") and cell not in pair.systems:
                 left = left or A
                 winner = winner if left == A else OPPOSITE[winner]
             is_named = self.is_long and name == "winner"

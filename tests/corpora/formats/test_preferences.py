@@ -24,6 +24,8 @@ def winners(text):
         "1,r,x,y,model_a\n2,r,x,y,model_b\n3,r,x,y,tie (bothbad)",
         "id;Rater;System 1;System 2;Choice\n1;r;x;y;1\n2;r;x;y;2\n3;r;x;y;Equally good",
         "id,rater,left,right,preferred\n1,r,x,y,left\n2,r,x,y,Right\n3,r,x,y,neither",
+        "id,rater,a,b,vote\n1,r,x,y,A is better\n2,r,x,y,Summary 2 is better\n3,r,x,y,Both are bad",
+        "id,rater,a,b,shown_first,overall\n1,r,x,y,b,a\n2,r,x,y,a,b\n3,r,x,y,a,About the same",
         "id,rater,x_summary,y_summary,x_better\n1,r,P,Q,True\n2,r,P,Q,no\n3,r,P,Q,Equally Good",
         "id,rater,x_summary,y_summary,reference_summary,winner\n1,r,P,Q,R,x\n2,r,P,Q,R,y\n3,r,P,Q,R,tie",
         "id,model_a,model_b,winner_model_a,winner_model_b,winner_tie\n1,x,y,1,0,0\n2,x,y,0,1,0\n3,x,y,0,0,1",
@@ -62,6 +64,20 @@ def test_systems_called_a_and_b_are_read_by_name_with_a_warning_unless_the_file_
     ]
 
 
+@pytest.mark.parametrize(("stray", "is_warned"), [("skip", False), ("first", True)])
+def test_one_stray_cell_does_not_change_how_the_other_winners_are_read(stray, is_warned):
+    file = file_of(f"item,a,b,winner\n1,B,A,A\n2,B,C,C\n3,C,A,C\n4,B,C,{stray}")
+    assert read_preferences(file)[0][0].winners == {"overall": "b"}  # the system A
+    assert any("could mean the columns" in one for one in file.warnings) == is_warned
+
+
+def test_an_unreadable_side_is_not_guessed_and_an_empty_summary_is_warned_of():
+    file = file_of("a,b,text_a,text_b,shown_left,winner\nx,y,P,Q,z,left\nx,y,,Q,NA,b")
+    _, [problem] = read_preferences(file)
+    assert str(problem) == "line 2: shown_left is 'z', not a, b or one of the two systems"
+    assert "votes on a pair in which one summary is empty: 1" in file.warnings
+
+
 def test_the_side_is_known_only_where_the_file_tells_it():
     def left(text):
         [record], _ = read_preferences(file_of(text))
@@ -70,6 +86,8 @@ def test_the_side_is_known_only_where_the_file_tells_it():
     assert left("a,b,winner\nx,y,a") == ("", "a")
     assert left("left_system,right_system,winner\nx,y,y") == ("a", "b")
     assert left("a,b,shown_left,winner\nx,y,y,left") == ("b", "b")
+    [_, mixed], _ = read_preferences(file_of("a,b,shown_left,winner\nx,y,a,x\nx,y,b,left"))
+    assert mixed.winners["overall"] == "b"
 
 
 def test_bad_rows_are_named():
