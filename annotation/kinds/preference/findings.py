@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.template.defaultfilters import pluralize
-from django.utils.text import get_text_list
 
 from annotation.kinds.preference.results import Bias, Contest, Results
+from annotation.reports.prose import counted, listed
 from annotation.stats.intervals import MIN_SOURCES, Estimate
 from annotation.stats.preferences import Lead
 
@@ -29,8 +29,8 @@ def who_won(contest: Contest) -> Finding:
     alone = ["With one rater, nothing shows whether others would agree."] * (ranking.raters == 1)
     if len(groups) == 1:
         return Finding(found[0].headline, [*found[0].details, *alone])
-    listed = "; ".join(_listed(contest, group) for group in groups)
-    headline = f"These {len(groups)} groups never met, so they cannot be ranked together: {listed}."
+    named = "; ".join(_listed(contest, group) for group in groups)
+    headline = f"These {len(groups)} groups never met, so they cannot be ranked together: {named}."
     return Finding(headline, [*map(str, found), *alone])
 
 
@@ -123,17 +123,23 @@ def biases(results: Results) -> Iterator[tuple[str, str]]:
     """Each question's label, with a sentence on a bias whose interval leaves out a half."""
     for contest in results.contests:
         if said := _favoured(contest.left, "left side", "right side"):
-            yield (
-                contest.label,
-                f"{said} That adds noise, and helps no system that was shown equally often on "
-                "each side.",
-            )
+            yield contest.label, f"{said} {_on_sides(contest)}"
         if said := _favoured(contest.longer, "longer summary", "shorter summary"):
             yield (
                 contest.label,
                 f"{said} The votes cannot tell whether length is the cause, or only goes with "
                 "the better summary.",
             )
+
+
+def _on_sides(contest: Contest) -> str:
+    if not contest.lopsided:
+        return "That adds noise, but the systems were shown about equally often on each side."
+    name, share = contest.lopsided
+    return (
+        f"However, {name} was on the left in {share:.0%} of its votes, so a liking for a side "
+        "cannot be told from a liking for a system."
+    )
 
 
 def _favoured(bias: Bias, one: str, other: str) -> str:
@@ -145,10 +151,6 @@ def _favoured(bias: Bias, one: str, other: str) -> str:
     return f"{who} raters favour the {one if leaning > 0 else other}, {got}.{reach}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{pluralize(count)}"
-
-
 def _leaning(share: Estimate) -> int:
     if share.low is None or share.high is None:
         return 0
@@ -156,7 +158,4 @@ def _leaning(share: Estimate) -> int:
 
 
 def _listed(contest: Contest, systems: Sequence[int], last_word: str = "and") -> str:
-    names = [contest.names[one] for one in systems]
-    if len(names) > MOST_NAMED:
-        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} others"]
-    return str(get_text_list(list(names), last_word))
+    return listed([contest.names[one] for one in systems], most=MOST_NAMED, last_word=last_word)

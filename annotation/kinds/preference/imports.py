@@ -14,13 +14,13 @@ from annotation.imports import documents, metadata, votes
 from annotation.imports.reports import Report
 from annotation.imports.running import Importer, Outcome
 from annotation.imports.vote_matching import Matched, checked_voter
-from annotation.kinds.preference.findings import counted
 from annotation.kinds.preference.matching import Matching
 from annotation.kinds.preference.pairs import SHOWN_LEFT
 from annotation.kinds.preference.questions import about_each
 from annotation.models import Campaign, Person, RatingSetup
 from annotation.questions import cleaning, definitions
 from annotation.questions.types import Preference, Question
+from annotation.reports.prose import counted
 from annotation.setup import from_upload
 from corpora.formats.files import InputFile
 from corpora.formats.preference_columns import ONLY_QUESTION

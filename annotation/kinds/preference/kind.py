@@ -4,13 +4,13 @@ from typing import Any
 from annotation.engine import sources
 from annotation.imports.running import Importer
 from annotation.kinds.preference import answers, exports, imports, pairing
-from annotation.kinds.preference.findings import counted
 from annotation.kinds.preference.questions import OVERALL
 from annotation.kinds.questionnaire.grid import Answers
 from annotation.kinds.systems.kind import SystemsKind
 from annotation.kinds.systems.setup import Drawn
 from annotation.models import Assignment, Campaign, Person, RatingSetup, Task
 from annotation.questions.types import Comment, Preference
+from annotation.reports.prose import counted
 from annotation.setup.from_upload import Plan
 from corpora.formats.files import InputFile
 from corpora.formats.preferences import holds_preferences

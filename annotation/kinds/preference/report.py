@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from annotation.kinds.preference import findings
-from annotation.kinds.preference.findings import counted
 from annotation.kinds.preference.results import Contest, Results
 from annotation.reports import escaping
 from annotation.reports.cells import Cell, Coefficient, Probability, Share
 from annotation.reports.interval_plots import IntervalPlot
+from annotation.reports.prose import counted
 from annotation.reports.tables import ReportTable
 from annotation.stats import remarks
 from annotation.stats.preferences import Lead

@@ -23,6 +23,8 @@ from generation.systems.registry import MAX_SYSTEMS
 COLUMNS = ["document", "item", "annotator", "a", "b", "shown_left", "words_a", "words_b"]
 WINNER = "winner:"
 SCORES = {A: 1.0, TIE: 0.5, B: 0.0}
+# If a system's share on the left is further than this from a half, side and system are confounded.
+MOST_IMBALANCE = 0.15
 
 
 class Bias(NamedTuple):
@@ -60,6 +62,16 @@ class Contest:
         return self._share_of(np.select([shown == A, shown == B], [1, -1]))
 
     @cached_property
+    def lopsided(self) -> tuple[str, float] | None:
+        """The system that kept to one side most, with its share on the left, if any did."""
+        known = self.table[self.table["shown_left"] != ""]
+        is_a = known["shown_left"] == A
+        on_left = pd.concat([is_a.set_axis(known["a"]), (~is_a).set_axis(known["b"])])
+        shares = on_left.groupby(level=0).mean()
+        uneven = [(str(n), own) for n, own in shares.items() if abs(own - 0.5) > MOST_IMBALANCE]
+        return max(uneven, key=lambda one: (abs(one[1] - 0.5), one[1]), default=None)
+
+    @cached_property
     def longer(self) -> Bias:
         """Towards the summary with more words."""
         gap = self.table["words_a"] - self.table["words_b"]
@@ -76,7 +88,7 @@ class Contest:
         given = self.votes.where(self.is_given)
         items = encode(self.table["item"][self.is_given])[0]
         halves = np.where(given.a < given.b, given.scores, 1 - given.scores)
-        # Only a file that names nobody has one rater's votes on a pair twice.
+        # A file may have one rater's votes on a pair twice.
         once = ~pd.DataFrame({"item": items, "rater": given.raters}).duplicated().to_numpy()
         labels = (2 * halves[once]).astype(int)
         names = np.array(["a summary", TIE, "the other"], dtype=object)
@@ -120,11 +132,16 @@ class Results:
     def of_file(cls, records: Iterable[PreferenceRecord]) -> "Results":
         records = list(records)
         keys = dict.fromkeys(key for record in records for key in record.winners)
-        items: dict[object, int] = {}
+        pairs: dict[object, tuple[str, int]] = {}
+
+        def source_and_item(one: PreferenceRecord) -> tuple[str, int]:
+            """The texts identify a pair better than its id, which may only number the rows."""
+            same = (one.document or one.source, *one.pair[2:]) if one.texts else one.pair
+            return pairs.setdefault(same, (one.about or one.place, len(pairs)))
+
         rows = [
             (
-                one.about or one.place,
-                items.setdefault(one.pair, len(items)),
+                *source_and_item(one),
                 *(one.annotator, *one.systems, one.shown_left),
                 *map(words_in, one.texts or ("", "")),
                 *map(one.winners.get, keys),

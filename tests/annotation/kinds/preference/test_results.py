@@ -86,6 +86,23 @@ def test_a_liking_for_the_left_and_for_length_is_measured_and_said():
     assert (left["Overall"]["value"], left["Votes (Overall)"]) == (1, 160)
     assert longer["Overall"]["value"] == pytest.approx(16 / 36, abs=1e-6)
     assert [said[:31] for _, said in report.biases] == ["The raters favour the left side"]
+    assert report.biases[0][1].endswith("about equally often on each side.")
+
+
+def test_a_system_that_was_always_on_the_left_is_not_taken_for_a_bias():
+    votes = [(n, r, "x", "y", "left") for n in range(20) for r in range(4)]
+    [(_, said)] = report_on(votes, "document,annotator,left,right,winner").biases
+    assert "However, x was on the left in 100% of its votes" in said
+
+
+@pytest.mark.parametrize("about", ["source", "note"])
+def test_an_id_that_only_numbers_the_rows_makes_no_more_pairs_or_sources(about):
+    votes = [
+        (3 * n + r, r, "x", "y", f"P{n}", f"Q{n}", f"S{n}", "a") for n in range(4) for r in range(3)
+    ]
+    report = report_on(votes, f"id,annotator,a,b,text_a,text_b,{about},winner")
+    assert report.size == "3 raters gave 12 judgements on 4 pairs of summaries of 4 sources"
+    assert report.agreement.plain()["Pairs"]["Overall"] == 4
 
 
 def test_agreement_does_not_depend_on_which_summary_is_called_a():
