@@ -7,9 +7,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from annotation.kinds.preference.results import COLUMNS, WINNER, Results, words_in
+from annotation.kinds.questionnaire import methods
 from annotation.models import Assignment, Campaign, Task
+from annotation.monitoring.progress import progress
 from annotation.questions import answer_store
 from annotation.questions.types import Preference
+from annotation.reports.prose import joined
 from corpora.formats.preference_columns import TIE, A, B
 from generation.models import Candidate
 
@@ -108,13 +111,21 @@ def results(campaign: Campaign) -> Results:
 
 def design(campaign: Campaign) -> str:
     """How its votes were collected, for the Methods paragraph."""
-    counted = Assignment.objects.filter(seat__campaign=campaign, state=Assignment.State.SUBMITTED)
-    total, imported = counted.count(), counted.filter(member__origin="imported").count()
-    if imported == total:
-        return "The votes were collected outside Panch. [Say here how.]"
+    given = Assignment.objects.filter(seat__campaign=campaign, state=Assignment.State.SUBMITTED)
     asked = " ".join(f"“{one.wording}”" for one in questions_of(campaign))
-    first = f", before the {campaign.material.noun} was shown" * campaign.hides_source
-    return (
-        f"In Panch, raters read two summaries without the systems’ names{first}, and chose one or "
-        f"a tie for: {asked} The sides alternated between a pair’s raters."
-    ) + f" Of the judgements, {imported:,} were collected elsewhere." * bool(imported)
+    first = f" before the {campaign.material.noun} was shown," * campaign.hides_source
+    blind = (
+        f"read two summaries without the systems’ names,{first} and chose one or a tie for: "
+        f"{asked} The sides were balanced."
+    )
+    return joined(
+        methods.procedure(campaign, set(given.values_list("member", flat=True)), in_panch=blind),
+        methods.on_rewording(campaign),
+        methods.on_awaited(awaited(campaign)),
+        *methods.quality_control(campaign),
+    )
+
+
+def awaited(campaign: Campaign) -> int:
+    """How many answers it still waits for. A closed campaign waits for none."""
+    return 0 if campaign.is_over else progress(campaign).missing_answers

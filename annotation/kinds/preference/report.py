@@ -14,6 +14,7 @@ from annotation.stats import remarks
 from annotation.stats.preferences import Lead
 
 TABLES = ("ranking", "head-to-head", "bias", "agreement")
+SIMULATED = "The votes are simulated, so they say nothing about real systems."
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,9 @@ class Report:
 
     @property
     def findings(self) -> list[str]:
-        return [f"{one.contest.label}: {one.finding}" for one in self.sections]
+        """For the API and the commands, which have no banner for simulated votes."""
+        said = [f"{one.contest.label}: {one.finding}" for one in self.sections]
+        return [SIMULATED, *said] if said and self.results.is_simulated else said
 
     def markdown(self) -> str:
         sentences = [*self.findings, *(f"{label}: {said}" for label, said in self.biases)]

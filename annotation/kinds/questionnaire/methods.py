@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from django.db.models import Count
 
-from annotation.models import Assignment, Campaign, Member, Task
+from annotation.models import Assignment, Campaign, Member, Revision, Task
 from annotation.quality import rules
 from annotation.reports.prose import counted
 
@@ -19,6 +19,20 @@ def procedure(campaign: Campaign, voters: Collection[int], *, in_panch: str) -> 
     if elsewhere == len(voters):
         return "The votes were collected elsewhere and analysed in Panch."
     return f"The votes of {elsewhere:,} were imported; the others, working in Panch, {in_panch}"
+
+
+def on_rewording(campaign: Campaign) -> str:
+    """Follows the questions' wording. Empty if every answer that counts was given to it."""
+    counting = Revision.objects.filter(assignment__seat__campaign=campaign)
+    versions = campaign.guidelines.filter(number__in=counting.values("guideline_version"))
+    if any(version.questions != campaign.questions for version in versions):
+        return "That is the latest wording, and some answers were given to an earlier one."
+    return ""
+
+
+def on_awaited(answers: int) -> str:
+    said = f"The study was unfinished, with {counted(answers, 'answer')} still to come."
+    return said if answers else ""
 
 
 def quality_control(campaign: Campaign) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from annotation.kinds.preference.report import Report, Section
+from annotation.kinds.preference.report import SIMULATED, Report, Section
 from annotation.kinds.preference.results import Results
 from annotation.stats.intervals import Estimate
 from corpora.errors import Refusal
@@ -71,7 +71,7 @@ def _as_json(section: Section) -> dict[str, Any]:
     return {
         "systems": systems,
         "finding": str(section.finding),
-        "notes": section.caveats,
+        "notes": [SIMULATED] * section.results.is_simulated + section.caveats,
         "votes": len(contest.table),
         "annotators": ranking.raters,
         "head_to_head": [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from annotation.kinds.questionnaire import methods as shared
 from annotation.kinds.rating.comparison import Comparison
 from annotation.kinds.rating.measures import Ratings
-from annotation.models import Campaign, Revision
+from annotation.models import Campaign
 from annotation.questions.types import Choice, Question, Scale, Several, Spans, YesNo
 from annotation.reports.cells import Coefficient
 from annotation.reports.prose import counted, joined, listed
@@ -33,13 +33,9 @@ def _collection(found: Comparison, campaign: Campaign, ratings: Ratings) -> Iter
         f"{counted(len(found.rated_systems), 'system')} wrote of {material.counted(len(panels))}, "
         f"and each summary was rated by {each}."
     )
-    if found.awaited:
-        yield f"The study was unfinished, with {counted(found.awaited, 'answer')} still to come."
+    yield shared.on_awaited(found.awaited)
     yield f"They answered: {'; '.join(map(_asked, campaign.questions))}."
-    counting = Revision.objects.filter(assignment__seat__campaign=campaign)
-    versions = campaign.guidelines.filter(number__in=counting.values("guideline_version"))
-    if any(version.questions != campaign.questions for version in versions):
-        yield "That is the latest wording, and some answers were given to an earlier one."
+    yield shared.on_rewording(campaign)
     blind = (
         f"saw the summaries of {material.with_article} in random order and without the systems’ "
         "names, and rated identical ones once."

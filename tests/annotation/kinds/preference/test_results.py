@@ -3,6 +3,7 @@ import json
 import pandas as pd
 import pytest
 
+from annotation.accounts import members
 from annotation.kinds.preference.report import Report
 from annotation.kinds.preference.results import Results
 from annotation.releases import verifying
@@ -134,12 +135,24 @@ def test_the_page_the_api_the_command_and_rank_on_the_export_agree(campaign, pan
     for name, own in ranked["systems"].items():
         assert list(table[name]["Strength"].values()) == [own["strength"], own["low"], own["high"]]
     reply = as_lead(campaign).get("results/")
-    assert reply["finding"] == f"Overall: {ranked['finding']}"
+    assert ranked["notes"][0].startswith("The votes are simulated")
+    assert reply["finding"] == f"{ranked['notes'][0]} Overall: {ranked['finding']}"
     assert reply["methods"].startswith("All votes are simulated. We compared 4 systems")
     assert "3 raters gave 120 judgements on 40 pairs of summaries of 8 articles" in reply["methods"]
     page = client_of(lead_of(campaign).person).get("/campaigns/pilot/results/").text
     assert ranked["finding"].partition(". ")[0] in page
     assert "it has ranking-overall" in panch("results", "pilot", "--table", "rouge").err
+
+
+def test_the_methods_tell_of_an_exclusion_and_of_the_answers_that_it_leaves_missing(sqlite):
+    campaign = campaign_of(overlap=2)
+    choose_everything(campaign, "asha")
+    members.exclude_all([choose_everything(campaign, "ravi")], by=None, reason="Careless.")
+    methods = as_lead(campaign).get("results/")["methods"]
+    assert "unfinished, with 3 answers still to come" in methods
+    assert "We excluded 1 further annotator, discarding 3 judged sets." in methods
+    page = client_of(lead_of(campaign).person).get("/campaigns/pilot/results/").text
+    assert page.index("The study is unfinished, with 3 answers") < page.index('class="finding"')
 
 
 def test_dpo_has_a_row_for_each_finished_pair_with_a_winner(sqlite):
