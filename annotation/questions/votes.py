@@ -118,11 +118,12 @@ def by_task(
             candidates[candidate.candidate_set_id].append(candidate)
         for task in batch:
             own, judged = candidates[task.candidate_set_id], []
+            needed = campaign.overlap + task.extra_seats
             shown = equal_texts.judged_as((one.pk, one.text) for one in own)
             for one, first in zip(own, shown.values(), strict=True):
                 # A study that was run elsewhere may have had a repeated text rated again.
                 cast = list((votes[first] | votes[one.pk]).values())
-                judged.append(Judged(one, first, cast, rulings[first], questions, campaign.overlap))
+                judged.append(Judged(one, first, cast, rulings[first], questions, needed))
             yield task, judged
 
 

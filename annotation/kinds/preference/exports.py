@@ -105,8 +105,7 @@ def _judged(campaign: Campaign) -> Iterator[tuple[Task, Pair, Judged]]:
     tasks = for_listing(campaign.tasks.filter(gold_use__in=("", Task.SET_ASIDE)))
     for task, (first, _) in votes.by_task(campaign, tasks.order_by("document", "pair").iterator()):
         if pair := by_task.get(task.pk):
-            needed = 0 if pair.is_unshown else campaign.overlap + task.extra_seats
-            yield task, pair, replace(first, needed=needed)
+            yield task, pair, replace(first, needed=0) if pair.is_unshown else first
 
 
 def _with_sources(campaign: Campaign) -> Iterator[tuple[str, Pair, Judged]]:

@@ -2,10 +2,12 @@ import json
 
 import pytest
 
+from annotation.accounts import members
 from annotation.kinds.preference import pairs
 from annotation.models import Campaign
 from annotation.monitoring.progress import progress
 from annotation.setup import campaigns
+from tests.support.people import client_of, lead_of
 from tests.support.preference import (
     ARTICLE,
     TEXTS,
@@ -80,6 +82,14 @@ def test_a_file_with_texts_becomes_a_campaign_in_which_every_vote_counts(sqlite)
 def test_a_larger_overlap_leaves_the_thinner_pairs_open(sqlite):
     campaign, _ = created(STUDY, overlap=2)
     assert (progress(campaign).missing_answers, len(rows(campaign, "votes"))) == (2, 5)
+
+
+def test_a_pair_that_lost_a_vote_is_undecided_on_its_page_as_in_the_export(sqlite):
+    campaign, _ = created(STUDY)
+    members.exclude_all([campaign.members.get(outside_id="e2")], by=None, reason="Careless.")
+    assert [row["winner"] for row in rows(campaign, "verdicts")] == ["", "b", ""]
+    address = f"/campaigns/study/sets/{pairs.of(campaign)[0].task}/"
+    assert "Undecided" in client_of(lead_of(campaign).person).get(address).text
 
 
 def test_chats_without_ids_are_told_apart_by_their_text(sqlite):
