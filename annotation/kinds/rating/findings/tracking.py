@@ -1,6 +1,5 @@
 """Which metric follows the raters most closely, and where metrics and raters disagree."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from annotation.kinds.rating.correlation_tables import RatedScores, right_sign
 from annotation.kinds.rating.findings.standings import Standing
+from annotation.reports.orderings import Ordering
 from annotation.reports.prose import counted, joined, listed
 from annotation.reports.scatter_plots import Point, ScatterPlot
 from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
@@ -19,6 +19,8 @@ from annotation.stats.paired import PLACES
 
 MOST_DOTS, BANDS = 400, 5
 CLOSENESS = ((0.6, "closely"), (0.4, "moderately"), (0.2, "weakly"))
+
+Merits = dict[str, tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -96,21 +98,20 @@ class Tracking:
         if standing.measure.better == "neither":
             return ""
         merits = {one.label: self._merits(one) for one in self.ranked if _has_direction(one)}
-        against = defaultdict(list)
-        for winner, loser in sorted(standing.decided.wins):
-            for label, own in merits.items():
-                if self._is_reversed(own, winner, loser):
-                    against[winner, loser].append(label)
-        if not against:
+        clear = self._reversals(merits, standing.decided)
+        # With few raters, most leads hold for them only. A metric can still contradict those.
+        if not (against := clear or self._reversals(merits, standing.over_sources)):
             return self._on_leaders(merits) if self.ranked and self.ranked[0].how_closely else ""
         (winner, loser), labels = max(against.items(), key=lambda item: len(item[1]))
-        who = "The raters put" if standing.raters > 1 else "The rater puts"
+        several = "The raters put" if clear else "These raters put"
+        who = several if standing.raters > 1 else "The rater puts"
         more = len(against) - 1
         return joined(
             f"Metrics and people disagree. {who} {winner} clearly ahead of {loser} on "
             f"{standing.subject}, but on the same summaries {listed(labels)} "
             f"{'favours' if len(labels) == 1 else 'favour'} {loser} on average.",
             f"Some metric also reverses {counted(more, 'other clear pair')}." if more else "",
+            "" if clear else "Other raters might side with the metrics.",
         )
 
     @property
@@ -137,7 +138,7 @@ class Tracking:
             "The metrics have not all scored the same summaries." * is_uneven,
         )
 
-    def _merits(self, one: Tracked) -> dict[str, tuple[float, float]]:
+    def _merits(self, one: Tracked) -> Merits:
         """Each system's mean score and mean rating on the same summaries, with more as better."""
         systems, sign = self.standing.found.systems, self.standing.measure.sign
         means = zip(one.rated.scores.mean().items(), one.ratings.mean(axis=0), strict=True)
@@ -149,7 +150,17 @@ class Tracking:
             for (pk, score), rating in means
         }
 
-    def _is_reversed(self, merits: dict[str, tuple[float, float]], ahead: str, behind: str) -> bool:
+    def _reversals(
+        self, merits: dict[str, Merits], ordering: Ordering
+    ) -> dict[tuple[str, str], list[str]]:
+        """For each winner and loser, the metrics that have them the other way round, if any."""
+        found = {
+            pair: [label for label, own in merits.items() if self._is_reversed(own, *pair)]
+            for pair in sorted(ordering.wins)
+        }
+        return {pair: labels for pair, labels in found.items() if labels}
+
+    def _is_reversed(self, merits: Merits, ahead: str, behind: str) -> bool:
         systems = [
             one for one in self.standing.found.systems.values() if one.name in (ahead, behind)
         ]
@@ -157,7 +168,7 @@ class Tracking:
             return False
         return merits[ahead][0] < merits[behind][0] and merits[ahead][1] > merits[behind][1]
 
-    def _on_leaders(self, merits: dict[str, dict[str, tuple[float, float]]]) -> str:
+    def _on_leaders(self, merits: dict[str, Merits]) -> str:
         """The closest metric may put first a system that the tests cannot tell from the raters'."""
         standing = self.standing
         label, own = next(iter(merits.items()), ("", {}))

@@ -71,6 +71,22 @@ def test_a_metric_that_favours_the_loser_is_said_to_disagree():
     )
 
 
+def test_a_metric_also_disagrees_with_a_lead_that_holds_for_these_raters_only():
+    found = compared(
+        [Scale("q", "Q", "")],
+        "ab",
+        lambda source, rater, name: {"q": 5 if (rater, name) == (0, "a") else 3},
+        sources=12,
+        metrics=[metric("ROUGE", "ab", lambda source, name: source + (name == "b"), sources=12)],
+    )
+    said = Finding(found, found.measure())
+    assert "For these 3 raters only, a is better than b." in said.headline
+    assert said.tracking.remark == (
+        "Metrics and people disagree. These raters put a clearly ahead of b on “Q”, but on the "
+        "same summaries ROUGE favours b on average. Other raters might side with the metrics."
+    )
+
+
 def test_an_imported_metric_may_run_the_other_way_and_one_of_panchs_may_not():
     imported = tracking(noisy("distance", 0.3, times=-1, is_imported=True))
     assert imported.sentences.endswith("Its higher scores go with lower ratings.")
