@@ -4,9 +4,9 @@ from itertools import product
 
 import pandas as pd
 
-from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.cuts import Cuts
 from annotation.kinds.rating.measures import Measure, Ratings
+from annotation.kinds.rating.tables import Tables
 from annotation.questions.types import criteria_of, numbers_of
 from generation.models import Metric, System
 

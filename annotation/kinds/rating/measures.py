@@ -18,6 +18,7 @@ from annotation.models import Campaign
 from annotation.questions import answer_store, equal_texts
 from annotation.questions.types import Better, Choice, Criterion, Question, criteria_of
 from annotation.stats.ballots import Ballots, Codes, Floats
+from corpora.errors import Refusal
 from corpora.models import Corpus
 from generation.ml.metrics import catalog
 from generation.ml.metrics.pooling import POOLED
@@ -231,3 +232,13 @@ def numbered(metrics: Sequence[Measure], reserved: Iterable[str]) -> list[Measur
 def _stored_counts(metric: Metric) -> Counts:
     rows = metric.scores.filter(counts__isnull=False).values_list(CHAT, "output__system", "counts")
     return {(chat, system): counts for chat, system, counts in rows if counts}
+
+
+def named(known: Sequence[Measure], key: str) -> Measure:
+    for matches in (str, str.casefold):
+        if found := [
+            one for one in known if matches(key) in (matches(one.key), matches(one.label))
+        ]:
+            return found[0]
+    names = ", ".join(one.key for one in known) or "none"
+    raise Refusal(f"there are no scores of {key!r:.100}; known: {names}")

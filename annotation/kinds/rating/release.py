@@ -11,8 +11,8 @@ from annotation.exports.votes import CUTS
 from annotation.kinds.questionnaire import release as questionnaire
 from annotation.kinds.questionnaire import released_spans
 from annotation.kinds.rating import measures, release_format_1
-from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.cuts import Cuts
+from annotation.kinds.rating.tables import Tables
 from annotation.kinds.systems.release import DOCUMENTS, SystemsPublication, public_names
 from annotation.models import Campaign
 from annotation.releases.folder import Folder, row_set

@@ -7,8 +7,8 @@ Their Wilcoxon test took the normal approximation even when few chats differed, 
 from collections.abc import Iterator, Sequence
 
 from annotation.kinds.rating import pair_tests
-from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.measures import SUM, Measure
+from annotation.kinds.rating.tables import Tables
 from annotation.releases.publication import Correction
 from annotation.reports.cells import Probability, text_of
 from annotation.reports.tables import Cell, Coefficient, ReportTable

@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import permutations
 from typing import Self
 
-from annotation.kinds.rating.comparison import Comparison, Tables
+from annotation.kinds.rating.comparison import Comparison
 from annotation.kinds.rating.findings.standings import Standing
 from annotation.kinds.rating.findings.tracking import Tracking
 from annotation.kinds.rating.measures import Measure
+from annotation.kinds.rating.tables import Tables
 from annotation.reports.prose import counted, joined, listed
 from annotation.stats.raters import LEVEL
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from annotation.kinds.rating.comparison import Tables
 from annotation.kinds.rating.measures import Measure
 from annotation.kinds.rating.pair_tests import PairTests
+from annotation.kinds.rating.tables import Tables
 from annotation.reports.cells import Coefficient
 from annotation.reports.interval_plots import IntervalPlot
 from annotation.reports.orderings import BETTER, Ordering, Verb
