@@ -63,6 +63,19 @@ def test_keys_choose_a_side_a_draft_survives_a_reload_and_an_answer_is_corrected
     assert (winners(campaign), rows(campaign, "votes")[0]["why"]) == ([left], "It is true.")
 
 
+def test_a_choice_is_undone_and_one_made_offline_counts_for_the_same_summary(sqlite, sign_in):
+    campaign = campaign_of(overlap=1)
+    page = ready(sign_in(members.add(campaign, "asha")))
+    press(page, "1", "Backspace")
+    assert chosen(page) == []
+    page.context.set_offline(True)
+    right = summaries(page)[1]
+    press(page, "2", "Enter")
+    page.context.set_offline(False)
+    expect_answered(page, 1)
+    assert winners(campaign) == [right]
+
+
 def test_the_source_shows_the_matches_of_either_summary(sqlite, sign_in):
     campaign = campaign_of(texts={"one": "Repairs took", "two": "Tickets cost"})
     page = ready(sign_in(members.add(campaign, "asha")))
