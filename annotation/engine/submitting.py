@@ -122,9 +122,10 @@ def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) 
 
 
 def _by_the_clock(assignment: Assignment) -> Timing:
-    """For clients that do not time their user."""
+    """For clients that do not time their user. Time beyond a lease's length is taken as idle."""
+    longest = 60.0 * assignment.member.campaign.lease_minutes
     revealed_at = assignment.revealed_at or assignment.claimed_at
     return Timing(
-        reading_seconds=(revealed_at - assignment.claimed_at).total_seconds(),
-        answering_seconds=(timezone.now() - revealed_at).total_seconds(),
+        reading_seconds=min((revealed_at - assignment.claimed_at).total_seconds(), longest),
+        answering_seconds=min((timezone.now() - revealed_at).total_seconds(), longest),
     )

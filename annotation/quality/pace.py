@@ -31,10 +31,9 @@ def paces(campaign: Campaign) -> dict[int, Pace]:
     timed = Assignment.objects.filter(member__campaign=campaign, answering_seconds__isnull=False)
     rows = timed.values_list("member", F("reading_seconds") + F("answering_seconds"))
     times = pd.DataFrame(list(rows), columns=["member", "seconds"]).astype({"seconds": float})
-    # A task's time is cut off at the lease's length, since the rest was idle.
-    capped = times["seconds"].clip(upper=60 * campaign.lease_minutes).groupby(times["member"])
-    medians: dict[Any, float] = capped.median().to_dict()
-    totals, counts = capped.sum().to_dict(), capped.size().to_dict()
+    by_member = times.groupby("member")["seconds"]
+    medians: dict[Any, float] = by_member.median().to_dict()
+    totals, counts = by_member.sum().to_dict(), by_member.size().to_dict()
     telling = {member: medians[member] for member in medians if counts[member] >= MIN_TASKS}
     words = _words_a_task(campaign) if telling else 0
     concerns = {

@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotation.quality.pace import paces
 from tests.browser.pages import PHONE, assert_accessible, press
-from tests.browser.questionnaire import member_for, ready
+from tests.browser.questionnaire import member_for, ready, submitted
 from tests.support import rating, study
 from tests.support.questions import EVERY_TYPE
 
@@ -40,6 +41,24 @@ def test_the_longest_source_scrolls_to_each_match_with_submit_in_view(sign_in, d
     expect(page.locator("#match-count")).to_have_text("2 of 2")
     expect(paragraphs.last).to_be_in_viewport()
     expect(page.locator("#submit")).to_be_in_viewport(ratio=1)
+
+
+def test_reading_a_long_source_renews_the_lease_and_is_timed_without_a_long_pause(
+    sign_in, new_page
+):
+    corpus = study.corpus_of([study.record(0, STORY[:20_000])])
+    member, page = member_for(EVERY_TYPE[:1], "One.", corpus=corpus, lease_minutes=20), new_page()
+    page.clock.install()
+    ready(sign_in(member, page))
+    for _ in range(3):
+        page.clock.fast_forward("15:00")
+        with page.expect_response("**/renew/"):
+            page.locator("#source").evaluate("(pane) => pane.scrollBy(0, 500)")
+    page.clock.fast_forward("08:00:00")
+    press(page, "y", "Enter")
+    submitted(page)
+    [pace] = paces(member.campaign).values()
+    assert pace.total_seconds / 60 == pytest.approx(3 * 15 + 20, abs=1)
 
 
 def test_the_highlight_follows_the_cursor_through_a_chats_summaries(sign_in):

@@ -22,7 +22,7 @@ const STORAGE_PAUSE_MS = 400;
 const ACTIVITY_PAUSE_MS = 1000;
 
 export async function start(rules, makeView) {
-  const { campaign, person, storage: owner, review, guidelines, preview, hidesSource } = element("workbench").dataset;
+  const { campaign, person, storage: owner, review, guidelines, leaseMinutes, preview, hidesSource } = element("workbench").dataset;
   const api = new Api(person);
   const onlyTask = JSON.parse(element("only-task")?.textContent ?? null);
   const thisTab = new LocalStore(owner, "tab", () => sessionStorage);
@@ -30,7 +30,7 @@ export async function start(rules, makeView) {
   const view = makeView(dispatch);
   await upgrade(owner, api, rules);
   const tab = new Tab({
-    ...{ rules, campaign, guidelineVersion: Number(guidelines), hasReview: review !== undefined },
+    ...{ rules, campaign, guidelineVersion: Number(guidelines), hasReview: review !== undefined, leaseMs: leaseMinutes * 60000 },
     writer: crypto.getRandomValues(new Uint32Array(2)).join("-"),
     ...thisTab.get("before-reload"),
     server: preview === undefined ? api : new Preview(api, campaign, rules, hidesSource !== undefined, onlyTask),
@@ -72,7 +72,8 @@ function connectWindow(tab, thisTab) {
     activeAt = Date.now();
     tab.dispatch({ type: "activity" });
   };
-  for (const type of ["keydown", "pointerdown", "pointermove", "scroll"]) addEventListener(type, onActivity, { passive: true });
+  // Captured, since the scrolling of a long source does not bubble up from its pane.
+  for (const type of ["keydown", "pointerdown", "pointermove", "scroll"]) addEventListener(type, onActivity, { passive: true, capture: true });
 }
 
 function renderer(view) {

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
 from django.test import Client
 
 from annotation.accounts import members
@@ -82,6 +85,13 @@ def test_without_the_clients_times_the_server_uses_its_clock(callers):
     done = Assignment.objects.get()
     assert done.reading_seconds == (done.revealed_at - done.claimed_at).total_seconds()
     assert done.answering_seconds > 0
+
+
+def test_the_servers_clock_stops_at_the_length_of_a_lease(callers):
+    path, shown = callers[0].take()
+    Assignment.objects.update(claimed_at=F("claimed_at") - timedelta(hours=8))
+    callers[0].post(f"{path}/submit/", answers(shown))
+    assert Assignment.objects.get().reading_seconds == 10 * 60
 
 
 def test_the_clients_times_are_stored_and_outlive_a_correction(callers):

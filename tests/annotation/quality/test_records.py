@@ -38,15 +38,17 @@ def test_a_careless_annotator_stands_out_and_careful_ones_do_not():
     assert "Same answer" in dict(records(campaign, including=careless)[-1].concerns)
 
 
-def test_a_whole_team_can_be_too_fast_and_idle_time_is_cut_off():
+def test_a_whole_team_can_be_too_fast_and_a_task_that_outlasts_its_lease_counts_whole():
     campaign = campaign_of(5, texts=["word " * 98])
     [member] = team(campaign, 1)
     answer_everything(member)
     took(member, 9)
-    Assignment.objects.filter(pk=member.assignments.first().pk).update(reading_seconds=10**6)
+    Assignment.objects.filter(pk=member.assignments.first().pk).update(
+        reading_seconds=3000, answering_seconds=60
+    )
     [record] = records(campaign)
     assert "too little to read 100 words" in dict(record.concerns)["Too fast"]
-    assert record.pace.total_seconds == 4 * 9 + 600
+    assert record.pace.total_seconds == 4 * 9 + 3060
 
 
 def test_the_pages_open_before_anyone_has_answered_and_after_one_answer(signed_in):

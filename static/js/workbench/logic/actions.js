@@ -91,6 +91,7 @@ export function flag(state, { assignment, reason }) {
 }
 
 export function activity(state) {
+  state.activeAt = state.now;
   if (state.phase !== "working" || state.now - state.renewedAt < RENEW_AFTER_MS) return;
   // A save extends the lease too.
   if (ownEntries(state, "edit").length) state.saveAt = state.now;

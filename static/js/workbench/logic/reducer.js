@@ -18,9 +18,9 @@ import { NO_STATUS } from "./status.js";
 import { NEXT, runStopwatch } from "./task.js";
 
 // `timings`, by assignment, and the assignment `lastOpen` are what the tab had before a reload.
-export function initialState({ rules, campaign, writer, now, guidelineVersion, hasReview, timings = {}, lastOpen }) {
+export function initialState({ rules, campaign, writer, now, guidelineVersion, hasReview, leaseMs = Infinity, timings = {}, lastOpen }) {
   return {
-    ...{ rules, campaign, writer, now, guidelineVersion, hasReview, timings, lastOpen },
+    ...{ rules, campaign, writer, now, guidelineVersion, hasReview, leaseMs, timings, lastOpen },
     phase: "loading",
     wanted: { ...NEXT, isFirst: true },
     task: null,

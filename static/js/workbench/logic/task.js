@@ -39,6 +39,7 @@ export function open(state, task, wanted) {
     isAnswering: timing.answering_seconds > 0,
     isInQuiz: Boolean(task.quiz),
     renewedAt: state.now,
+    activeAt: state.now,
     wantsRenewal: false,
     inView: null, // what the page showed when the person last submitted
     isRefusalUnexplained: false,
@@ -79,12 +80,12 @@ export function moveCursor(state, position) {
   Object.assign(state, { cursor: position, focusMoves: state.focusMoves + 1 });
 }
 
-// Counts the seconds for which the task was in view.
+// Counts the seconds for which the task was in view. A pause counts only until the lease would end.
 export function runStopwatch(state, now) {
   if (state.isVisible && TIMED.includes(state.phase)) {
     const phase = state.isAnswering ? "answering_seconds" : "reading_seconds";
     const timing = state.timings[state.task.id] ?? NO_TIME;
-    const seconds = timing[phase] + (now - state.now) / 1000;
+    const seconds = timing[phase] + Math.max(Math.min(now, state.activeAt + state.leaseMs) - state.now, 0) / 1000;
     state.timings = { ...state.timings, [state.task.id]: { ...timing, [phase]: seconds } };
   }
   state.now = now;
