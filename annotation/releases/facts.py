@@ -29,6 +29,7 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
         "title": chosen.pop("title") or publication.title,
         "made_at": timezone.now().isoformat(timespec="seconds"),
         "kind": campaign.kind,
+        "material": campaign.material.value,
         "simulated": campaign.is_simulated,
         "overlap": campaign.overlap,
         "missing_answers": progress(campaign).missing_answers,

@@ -19,6 +19,7 @@ from annotation.releases.folder import Folder, row_set
 from annotation.releases.privacy import Redactor
 from annotation.releases.publication import Correction, Part
 from annotation.reports.tables import ReportTable
+from corpora.materials import Material
 from generation.models import Metric, Score, System
 
 
@@ -126,6 +127,8 @@ def _comparison(release: Folder) -> Tables:
         _ratings(release, ids),
         is_simulated=release.facts["simulated"],
         cuts=_cuts(release, ids),
+        # A release that records no material called its sources chats.
+        material=Material(release.facts.get("material", Material.CHAT)),
     )
 
 

@@ -146,6 +146,8 @@ def test_a_release_of_articles_verifies_and_can_withhold_them(sqlite, panch, tmp
     folder = releases.unpacked(releases.made(campaign, ids_only=ids_only), tmp_path)
     assert panch("verify", folder).code == 0
     assert ("the pier is safe" in releases.everything_in(folder)) != ids_only
+    said = (folder / "README.md").read_text() + (folder / "statistics.json").read_text()
+    assert ("on 3 articles" in said, "chats" in said.lower().replace("-chats", "")) == (True, False)
 
 
 @pytest.mark.parametrize(
