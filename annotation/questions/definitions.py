@@ -1,16 +1,24 @@
 """Questions as a lead defines them, in a file, in the editor or through the API.
 
-docs/reference/questions.md describes the format. A YAML file gives every value as text, so a
-number or a switch is taken in either form.
+docs/reference/questions.md describes the format.
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any, get_args
 
 from annotation.questions import reserved_keys
+from annotation.questions.setting_values import (
+    BadDefinition,
+    as_switch,
+    as_text,
+    as_whole,
+    by_name,
+    check_known,
+    check_no_repeats,
+    suggestion,
+)
 from annotation.questions.types import (
     Better,
     Choice,
@@ -22,13 +30,11 @@ from annotation.questions.types import (
     Spans,
     YesNo,
 )
-from corpora.errors import Refusal
 from corpora.formats import labels
-from corpora.formats.rows import UNSTORABLE, plain_heading
+from corpora.formats.rows import plain_heading
 
 MAX_QUESTIONS = 40
 MAX_POINTS = 101
-MAX_POINT = 10_000
 MAX_OPTIONS = 30
 MAX_SPAN_LABELS = 20
 MAX_KEY_LENGTH = 40
@@ -37,7 +43,6 @@ MAX_NAME_LENGTH = 200  # of an option, a span label or a point
 MAX_TEXT_LENGTH = 1000
 
 KEY = re.compile(rf"[a-z][a-z0-9_]{{0,{MAX_KEY_LENGTH - 1}}}")
-WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,9}(\.0*)?")
 SHARED_SETTINGS = ("key", "type", "text", "label", "required")
 OWN_SETTINGS = {
     YesNo.type_name: ("better",),
@@ -47,15 +52,6 @@ OWN_SETTINGS = {
     Comment.type_name: (),
     Preference.type_name: (),
 }
-# What other tools call these. They only feed the suggestion in a refusal.
-OTHER_WORDS = {
-    **{"id": "key", "name": "key", "field": "key", "question": "text", "prompt": "text"},
-    **{"wording": "text", "min": "from", "max": "to", "choices": "options", "optional": "required"},
-    **{"bool": "yes-no", "boolean": "yes-no", "binary": "yes-no", "likert": "scale"},
-    **{"rating": "scale", "radio": "choice", "select": "choice", "several": "choice"},
-    **{"text": "comment", "highlight": "spans", "pairwise": "preference"},
-    **{"options": "labels", "labels": "options"},
-}
 
 
 @dataclass(frozen=True)
@@ -64,22 +60,13 @@ class Definitions:
     hides_source: bool = False
 
 
-class BadDefinition(Refusal):
-    """`number` counts the questions from 1. With `setting`, it lets the editor mark the field."""
-
-    def __init__(self, cause: str, setting: str = "", number: int = 0, key: object = "") -> None:
-        named = f" ({key})" if isinstance(key, str) and KEY.fullmatch(key) else ""
-        super().__init__(f"question {number}{named}: {cause}" if number else cause)
-        self.cause, self.setting, self.number = cause, setting, number
-
-
 def read(data: object) -> Definitions:
     """From a list of questions, or a mapping that has one under `questions`."""
     top = {"questions": data} if isinstance(data, list) else data
     if not isinstance(top, Mapping) or "key" in top:
         raise BadDefinition("expected 'questions:' and a list, with a dash before each question")
-    top = _settings(top)
-    _check_known(top, ("questions", "hide_source"), "the settings beside the questions")
+    top = by_name(top)
+    check_known(top, ("questions", "hide_source"), "the settings beside the questions")
     listed = top.get("questions") or []
     if not isinstance(listed, list):
         raise BadDefinition("'questions' must be a list, with a dash before each question")
@@ -91,11 +78,12 @@ def read(data: object) -> Definitions:
             questions.append(_question(given, questions))
         except BadDefinition as bad:
             key = given.get("key") if isinstance(given, Mapping) else ""
-            raise BadDefinition(bad.cause, bad.setting, number, key) from bad
+            named = key if isinstance(key, str) and KEY.fullmatch(key) else ""
+            raise BadDefinition(bad.cause, bad.setting, number, named) from bad
     _check_keys_are_free(questions)
     if all(isinstance(question, Comment) for question in questions):
         raise BadDefinition("comments are never counted, so add a question of another type")
-    return Definitions(tuple(questions), _switch(top, "hide_source", False))
+    return Definitions(tuple(questions), as_switch(top, "hide_source", False))
 
 
 def written(definitions: Definitions) -> dict[str, Any]:
@@ -143,14 +131,16 @@ def default_tolerance(points: int) -> int:
 def _question(given: object, earlier: list[Question]) -> Question:
     if not isinstance(given, Mapping):
         raise BadDefinition("it must have the settings 'key', 'type' and 'text'")
-    given = _settings(given)
+    given = by_name(given)
     name = _type(given)
-    _check_known(given, (*SHARED_SETTINGS, *OWN_SETTINGS[name]), f"the settings of type {name}")
-    text = _text(given.get("text"), "text", "the text", MAX_TEXT_LENGTH)
+    check_known(given, (*SHARED_SETTINGS, *OWN_SETTINGS[name]), f"the settings of type {name}")
+    text = as_text(given.get("text"), "text", "the text", MAX_TEXT_LENGTH)
     key = _key(given)
-    label = _text(given.get("label") or default_label(key), "label", "the label", MAX_LABEL_LENGTH)
+    label = as_text(
+        given.get("label") or default_label(key), "label", "the label", MAX_LABEL_LENGTH
+    )
     _check_distinct(key, label, earlier)
-    is_required = _switch(given, "required", True)
+    is_required = as_switch(given, "required", True)
     if name == Comment.type_name:
         return Comment(key, label, text, required=is_required)
     if not is_required:
@@ -159,51 +149,28 @@ def _question(given: object, earlier: list[Question]) -> Question:
     if name == Scale.type_name:
         return Scale(key, label, text, **_scale(given), **own)
     if name == Choice.type_name:
-        made = Several if _switch(given, "multiple", False) else Choice
+        made = Several if as_switch(given, "multiple", False) else Choice
         return made(key, label, text, options=_names(given, "options", 2, MAX_OPTIONS), **own)
     if name == Spans.type_name:
         return Spans(key, label, text, labels=_names(given, "labels", 1, MAX_SPAN_LABELS), **own)
     return (YesNo if name == YesNo.type_name else Preference)(key, label, text, **own)
 
 
-def _settings(given: Mapping[Any, Any]) -> dict[str, Any]:
-    """By their names in lower case, so that `Text` and `hide-source` are understood."""
-    found: dict[str, Any] = {}
-    for name, value in given.items():
-        if (plain := plain_heading(str(name))) in found:
-            raise BadDefinition(f"{plain!r:.60} is given twice")
-        found[plain] = value
-    return found
-
-
-def _check_known(given: Mapping[str, Any], known: tuple[str, ...], whose: str) -> None:
-    for name in (name for name in given if name not in known):
-        hint = _suggestion(name, known)
-        if not hint and given[name] is None:  # as YAML reads {text: Is it short, and true?}
-            hint = " If it is part of a text, put that text in quotes."
-        raise BadDefinition(f"{name!r:.60} is not among {whose} ({', '.join(known)}).{hint}")
-
-
-def _suggestion(word: str, known: Collection[str]) -> str:
-    near = [OTHER_WORDS.get(word), *get_close_matches(word[:MAX_KEY_LENGTH], known, n=1)]
-    return next((f" Did you mean '{one}'?" for one in near if one in known), "")
-
-
 def _type(given: Mapping[str, Any]) -> str:
     every = ", ".join(OWN_SETTINGS)
     if not isinstance(typed := given.get("type"), str) or not typed.strip():
         every_setting = dict.fromkeys(sum(OWN_SETTINGS.values(), SHARED_SETTINGS))
-        _check_known(given, tuple(every_setting), "the settings")
+        check_known(given, tuple(every_setting), "the settings")
         raise BadDefinition(f"it needs a 'type', which is one of {every}", "type")
     name = re.sub(r"^yes[-_ /]?no$", YesNo.type_name, typed.strip().casefold())
     if name not in OWN_SETTINGS:
-        hint = _suggestion(name, OWN_SETTINGS)
+        hint = suggestion(name, OWN_SETTINGS)
         raise BadDefinition(f"{typed!r:.60} is not among the types ({every}).{hint}", "type")
     return name
 
 
 def _key(given: Mapping[str, Any]) -> str:
-    key = _text(given.get("key"), "key", "the key", MAX_KEY_LENGTH)
+    key = as_text(given.get("key"), "key", "the key", MAX_KEY_LENGTH)
     if not KEY.fullmatch(key):
         rule = "must begin with a letter, and have only a to z, digits and underscores"
         hint = f", as in '{tidy}'" if KEY.fullmatch(tidy := plain_heading(key)) else ""
@@ -232,15 +199,15 @@ def _check_distinct(key: str, label: str, earlier: list[Question]) -> None:
 
 def _scale(given: Mapping[str, Any]) -> dict[str, Any]:
     named = given.get("labels") or {}
-    lowest = _whole(given.get("from"), "from", "'from'", default=1)
+    lowest = as_whole(given.get("from"), "from", "'from'", default=1)
     # A list that names more than the two ends also tells how many points there are.
     points = len(named) if isinstance(named, list) and len(named) > 2 else 5
-    highest = _whole(given.get("to"), "to", "'to'", default=lowest + points - 1)
+    highest = as_whole(given.get("to"), "to", "'to'", default=lowest + points - 1)
     if not 2 <= (points := highest - lowest + 1) <= MAX_POINTS:
         cause = f"a scale runs upwards over 2 to {MAX_POINTS} whole points"
         raise BadDefinition(f"{cause}, and this one runs from {lowest} to {highest}", "to")
     usual = default_tolerance(points)
-    tolerance = _whole(given.get("tolerance"), "tolerance", "the tolerance", default=usual)
+    tolerance = as_whole(given.get("tolerance"), "tolerance", "the tolerance", default=usual)
     if not 0 <= tolerance <= points - 2:
         cause = f"the tolerance must be from 0 to {points - 2}, so that answers can disagree"
         raise BadDefinition(cause, "tolerance")
@@ -270,13 +237,13 @@ def _point_names(given: object, points: range) -> tuple[tuple[int, str], ...]:
         if point in names:
             raise BadDefinition(f"the point {point} is named twice", "labels")
         if name not in (None, ""):
-            names[point] = _text(name, "labels", f"the name of point {point}", MAX_NAME_LENGTH)
-    _check_no_repeats(names.values(), "labels")
+            names[point] = as_text(name, "labels", f"the name of point {point}", MAX_NAME_LENGTH)
+    check_no_repeats(names.values(), "labels")
     return tuple(sorted(names.items()))
 
 
 def _point(given: object) -> int:
-    return _whole(given, "labels", "a named point", default=None)
+    return as_whole(given, "labels", "a named point", default=None)
 
 
 def _names(given: Mapping[str, Any], setting: str, least: int, most: int) -> tuple[str, ...]:
@@ -286,21 +253,11 @@ def _names(given: Mapping[str, Any], setting: str, least: int, most: int) -> tup
     if not least <= len(listed) <= most:
         raise BadDefinition(f"it needs {least} to {most} {setting}, not {len(listed):,}", setting)
     names = tuple(
-        _text(name, setting, f"{one} {place}", MAX_NAME_LENGTH)
+        as_text(name, setting, f"{one} {place}", MAX_NAME_LENGTH)
         for place, name in enumerate(listed, start=1)
     )
-    _check_no_repeats(names, setting)
+    check_no_repeats(names, setting)
     return names
-
-
-def _check_no_repeats(names: Iterable[str], setting: str) -> None:
-    """As a votes file's labels are compared, so 1 and 1.0 are the same option too."""
-    first: dict[object, str] = {}
-    for name in names:
-        if (folded := labels.plain(name.replace(" ", ""))) in first:
-            cause = f"the {setting} {first[folded]!r} and {name!r} cannot be told apart"
-            raise BadDefinition(cause, setting)
-        first[folded] = name
 
 
 def _better(given: Mapping[str, Any], *, is_yes_or_no: bool) -> dict[str, Any]:
@@ -312,39 +269,6 @@ def _better(given: Mapping[str, Any], *, is_yes_or_no: bool) -> dict[str, Any]:
     if not (better := words.get(str(typed).strip().casefold())):
         raise BadDefinition(f"'better' is one of {', '.join(words)}, not {typed!r:.60}", "better")
     return {"better": better}
-
-
-def _text(value: object, setting: str, name: str, longest: int) -> str:
-    if isinstance(value, list | Mapping):
-        raise BadDefinition(f"{name} must be text; put it in quotes", setting)
-    typed = str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
-    if not (text := " ".join(typed.split())):
-        raise BadDefinition(f"{name} is missing", setting)
-    if len(text) > longest:
-        cause = f"{name} has {len(text):,} characters, and the limit is {longest:,}"
-        raise BadDefinition(cause, setting)
-    if UNSTORABLE.search(text) or re.search(r"[\x00-\x1f\x7f-\x9f]", text):
-        raise BadDefinition(f"{name} has a control character or half of an emoji", setting)
-    return text
-
-
-def _whole(value: object, setting: str, name: str, *, default: int | None) -> int:
-    if value in (None, "") and default is not None:
-        return default
-    typed = str(value).strip().replace("−", "-")
-    if not WHOLE_NUMBER.fullmatch(typed):
-        raise BadDefinition(f"{name} must be a whole number, not {value!r:.60}", setting)
-    if abs(number := int(float(typed))) > MAX_POINT:
-        raise BadDefinition(f"{name} must be from -{MAX_POINT:,} to {MAX_POINT:,}", setting)
-    return number
-
-
-def _switch(given: Mapping[str, Any], setting: str, default: bool) -> bool:
-    if (typed := given.get(setting)) in (None, ""):
-        return default
-    if (value := labels.yes_or_no(str(typed))) is None:
-        raise BadDefinition(f"'{setting}' is true or false, not {typed!r:.60}", setting)
-    return value
 
 
 def _folded(name: str) -> str:

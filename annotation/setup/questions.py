@@ -24,7 +24,8 @@ from annotation.models import (
     Task,
 )
 from annotation.questions import changes, definition_files, definitions
-from annotation.questions.definitions import BadDefinition, Definitions
+from annotation.questions.definitions import Definitions
+from annotation.questions.setting_values import BadDefinition
 from annotation.setup import default_guidelines, diffs, guidelines
 from corpora.errors import Refusal
 

@@ -13,7 +13,8 @@ from annotation.accounts import access
 from annotation.errors import Conflict
 from annotation.models import Campaign
 from annotation.questions import changes, definition_files, definitions, presets
-from annotation.questions.definitions import BadDefinition, Definitions
+from annotation.questions.definitions import Definitions
+from annotation.questions.setting_values import BadDefinition
 from annotation.questions.types import Choice, Comment, Preference, Scale, Several, Spans, YesNo
 from annotation.setup import diffs, guidelines, questions, sample_task
 from annotation.views import kept_forms

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from annotation.questions import definition_files, definitions, presets
-from annotation.questions.definitions import BadDefinition, Definitions
+from annotation.questions.definitions import Definitions
+from annotation.questions.setting_values import BadDefinition
 from annotation.questions.types import Choice, Comment, Preference, Scale, Several, Spans, YesNo
 from corpora.errors import Refusal
 from corpora.materials import Material
