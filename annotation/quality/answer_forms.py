@@ -1,5 +1,6 @@
 """The forms on which a lead answers a task's questions: as gold, or to adjudicate."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,7 @@ from annotation.setup.shared_forms import SharedForm
 
 MAX_NOTE_LENGTH = 2000
 MAX_BUTTONS = 11
+NOT_AN_ANSWER = re.compile(r"use|note|reason-[0-9]+")
 Votes = Mapping[tuple[int, str], tallies.Tally]  # by candidate and criterion
 
 
@@ -23,6 +25,11 @@ class AnswerForm(SharedForm):
     blank_label = ""
 
     def __init__(self, data: Any, task: Task, answers: Answers, **initial: Any) -> None:
+        # An option is sent as its place in the list, so on an older page it may mean another.
+        asked = str(task.campaign.questions_version)
+        self.is_stale = data is not None and data.get("questions_version", asked) != asked
+        if self.is_stale:
+            data = {name: data[name] for name in data if NOT_AN_ANSWER.fullmatch(name)}
         super().__init__(data, initial=initial, label_suffix="")
         self.task, self.candidates = task, task.distinct_candidates
         self.criteria = task.campaign.criteria
@@ -39,6 +46,11 @@ class AnswerForm(SharedForm):
                     if len(criterion.scale) > MAX_BUTTONS
                     else forms.RadioSelect,
                 )
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.is_stale:
+            self.add_error(None, "The questions changed while this page was open. Answer again.")
 
     @cached_property
     def names(self) -> dict[int, str]:

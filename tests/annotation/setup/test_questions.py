@@ -188,6 +188,22 @@ def test_a_request_that_read_the_questions_just_before_their_change_is_refused(c
         act(held)
 
 
+@pytest.mark.parametrize("page", ["gold", "disputes"])
+def test_a_leads_page_that_lists_the_old_options_stores_nothing(campaign, signed_in, page):
+    ask(campaign, TONE)
+    client, task = signed_in(lead_of(campaign)), campaign.tasks.first()
+    path, first = f"/campaigns/pilot/{page}/{task.pk}/", task.distinct_candidates[0].pk
+    assert 'name="questions_version" value="2"' in client.get(path).text
+    ask(campaign, replace(TONE, options=("warm", "dry")))
+    dry = {f"tone-{first}": 0, f"reason-{first}": "It is flat.", "note": "It is flat."}
+    reply = client.post(path, dry | {"use": "quiz", "questions_version": 2})
+    assert "The questions changed while this page was open" in reply.text
+    assert "It is flat." in reply.text
+    assert not reply.context["form"][f"tone-{first}"].value()
+    assert not questions.fixed_by(campaign)
+    assert client.post(path, dry | {"use": "quiz", "questions_version": 3}).status_code == 302
+
+
 def test_only_a_change_to_the_same_part_is_a_conflict(campaign):
     guidelines.revise(campaign, "Be kind.", based_on=1)
     ask(campaign, FUNNY, based_on=1)
