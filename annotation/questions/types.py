@@ -282,7 +282,7 @@ class Comment(Question):
         return ()
 
     def as_stored(self, value: Any) -> Any:
-        return value.strip()
+        return value.replace("\r\n", "\n").strip()  # as a file of votes is read
 
 
 TYPES: dict[str, type[Question]] = {

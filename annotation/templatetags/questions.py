@@ -43,12 +43,13 @@ def name_of(criterion: Criterion, number: int) -> str:
 @register.filter
 def tolerance(campaign: Campaign) -> str:
     """How far a rating may be off, such as "one point". Empty if every answer must be exact."""
-    points = sorted({q.tolerance for q in campaign.criteria if q.is_ordered})
+    scales = [one for one in campaign.criteria if one.is_ordered]
+    points = {one.tolerance: "" for one in scales}
     if not any(points):
         return ""
     if len(points) > 1:
-        return "its question’s tolerance"
-    return f"{apnumber(points[0])} point{pluralize(points[0])}"
+        points = {n: f" ({', '.join(q.label for q in scales if q.tolerance == n)})" for n in points}
+    return " or ".join(f"{apnumber(n)} point{pluralize(n)}{where}" for n, where in points.items())
 
 
 @register.simple_tag

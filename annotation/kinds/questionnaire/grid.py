@@ -44,7 +44,7 @@ class Grid:
         if isinstance(value, list):
             distinct = {_sort_key(one): one for one in value}
             return [distinct[key] for key in sorted(distinct)]
-        return value.strip() if isinstance(value, str) else value
+        return value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
 
     def describe(self, assignment: Assignment, values: list[list[FieldValue]]) -> dict[str, object]:
         return {}

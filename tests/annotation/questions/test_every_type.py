@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 from annotation.accounts.erasure import erasing
 from annotation.models import Answer, Assignment
 from annotation.questions import cleaning
-from annotation.questions.types import Several
+from annotation.questions.types import Scale, Several
 from annotation.releases.verifying import verify
 from annotation.setup import campaigns
 from corpora.formats.files import InputFile
@@ -29,7 +29,7 @@ NOBODY = span(6, 19)
 POOR = [
     answer(tone="rude", covers=[], errors=[NOBODY], why="=Ask ann-1, or a@example.org"),
     answer(tone="rude", covers=["when", "who"], errors=[span(2, 19), span(23, 29, "distorted")]),
-    answer(tone="promotional", covers=["when"], faithful=False, brevity=2),
+    answer(tone="promotional", covers=["when"], faithful=False, brevity=2, why="Two\r\nlines"),
 ]
 
 
@@ -155,6 +155,12 @@ def test_a_quiz_scores_choices_and_labels(signed_in):
     assert "Tone: rude. Errors (invented): yes. Errors (distorted): no." in page
 
 
+def test_scales_of_different_tolerances_are_each_named(signed_in):
+    asked = [Scale("flow", "Flow", "How smooth?", 1), Scale("all", "All", "Good?", 20, highest=99)]
+    page = signed_in(lead_of(campaign_of(questions=asked))).get("/campaigns/pilot/gold/").text
+    assert "A rating within one point (Flow) or 20 points (All) of yours is right." in page
+
+
 def test_the_leads_pages_show_every_answer_as_text(signed_in):
     campaign = answered()
     client, task = signed_in(lead_of(campaign)), campaign.tasks.first().pk
@@ -163,7 +169,7 @@ def test_the_leads_pages_show_every_answer_as_text(signed_in):
     for path, expected in {
         f"sets/{task}/?by={first}": [marked, "=Ask ann-1", "promotional", "marked nothing"],
         f"disputes/{task}/": [marked, "2 rude, 1 promotional: close", "Errors (distorted)"],
-        f"gold/{task}/": ["Where they lie is not scored"],
+        f"gold/{task}/": ["Where they lie is not scored", "How concise? 1 is “Wordy”."],
         f"annotators/{first}/exclude/": ["(2 rude, 1 promotional)"],
         "annotators/": ["Weighted κ"],
         "results/import/": ["One of &#x27;neutral&#x27;", "votes-with-spans"],
