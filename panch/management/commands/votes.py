@@ -18,7 +18,7 @@ class Command(DatabaseCommand):
         summary = (
             "Store a file's votes in a campaign. Importing again adds nothing.\n"
             "Columns: document, text, annotator, content, truthful, grammatical.\n"
-            "For rating: id, system, annotator, coherence, consistency, fluency, relevance."
+            "For rating: id, system, annotator, and each question's key, such as coherence."
         )
         action = add_action(actions, "import", summary, EXAMPLE)
         action.add_argument("file", type=Path, metavar="FILE")
