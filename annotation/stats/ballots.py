@@ -74,6 +74,17 @@ class Ballots:
             level=level,
         )
 
+    def where(self, kept: NDArray[np.bool_]) -> Self:
+        """Some of the votes, on the same scale."""
+        return self.of(
+            items=self.item_ids[self.items[kept]],
+            annotators=self.annotator_ids[self.annotators[kept]],
+            labels=_objects(self.scale)[self.labels[kept]],
+            sources=self.source_ids[self.sources[kept]],
+            scale=self.scale,
+            level=self.level,
+        )
+
     def __len__(self) -> int:
         return len(self.items)
 

@@ -53,7 +53,7 @@ def as_text(report: Report) -> str:
             rows.append(ends)
     parts = [
         f"Items: {report.items:,}   Annotators: {overall.annotators:,}   Votes: {overall.votes:,}",
-        _aligned(rows),
+        aligned(rows),
         _annotators(report),
         f"{table.note}\n{report.signature}",
     ]
@@ -78,11 +78,11 @@ def _annotators(report: Report) -> str:
         if own.concerns or not is_crowd
     ]
     heading = ["Annotator", "Votes", "Agrees with others", "Kappa", "Concerns"]
-    lines = [_aligned([heading, *rows])] if rows else []
+    lines = [aligned([heading, *rows])] if rows else []
     if hidden := len(report.profiles) - len(rows):
         lines.append(f"Annotators with no concern, which --json lists: {hidden:,}")
     return "\n".join(lines)
 
 
-def _aligned(rows: Sequence[Sequence[Cell]]) -> str:
+def aligned(rows: Sequence[Sequence[Cell]]) -> str:
     return terminal.table((map(text_of, row) for row in rows), align="left")

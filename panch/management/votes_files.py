@@ -3,13 +3,15 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from annotation.kinds.rating import questions as rating
+from annotation.reports.prose import listed
 from annotation.stats.ballots import MAX_LABELS, Ballots, BallotsError
 from corpora.errors import Refusal
 from corpora.formats import labels
@@ -56,12 +58,16 @@ def add_options(parser: ArgumentParser) -> None:
     for name, meaning in NAMED_COLUMNS.items():
         group.add_argument(f"--{name}", metavar="COLUMN", help=meaning)
     group.add_argument(
-        "--criteria", type=_names, default=(), metavar="A,B", help="one column for each question"
+        "--criteria",
+        type=comma_separated,
+        default=(),
+        metavar="A,B",
+        help="one column for each question",
     )
 
 
 def scale(text: str) -> tuple[str, ...]:
-    names = _names(text)
+    names = comma_separated(text)
     if span := re.fullmatch(r"(-?\d{1,6})(?:-|\.\.)(-?\d{1,6})", text.strip()):
         names = tuple(map(str, range(int(span[1]), int(span[2]) + 1)))
     if not 2 <= len(set(labels.meanings(names).values())) == len(names) <= MAX_LABELS:
@@ -72,19 +78,46 @@ def scale(text: str) -> tuple[str, ...]:
 
 
 def read(command: PanchCommand, path: Path, options: Mapping[str, Any]) -> Votes:
+    return _votes(*_records(command, path, options), path, command.tell)
+
+
+def read_with_models(
+    command: PanchCommand, path: Path, options: Mapping[str, Any], models: Sequence[str]
+) -> tuple[Votes, Votes]:
+    """The people's votes, and everyone's. A label that only a model used is not on their scale."""
+    records, reader = _records(command, path, options)
+    known = sorted({record.annotator for record in records})
+    if unknown := [name for name in models if name not in known]:
+        near = get_close_matches(unknown[0], known, n=1)
+        hint = f"did you mean {near[0]!r}?" if near else f"there are {listed(known, most=20)}"
+        raise Refusal(f"{path}: no annotator is called {unknown[0]!r:.100}; {hint}")
+    if not (of_people := [record for record in records if record.annotator not in models]):
+        raise Refusal(f"{path}: --models names every annotator, which leaves no people")
+    people = _votes(of_people, reader, path, tell=lambda _: None)
+    return people, _votes(records, reader, path, command.tell)
+
+
+def _records(
+    command: PanchCommand, path: Path, options: Mapping[str, Any]
+) -> tuple[list[VoteRecord], Reader]:
     level = options.get("level", "nominal")  # None leaves it to each criterion's labels and heading
     if options["criteria"] and (options["label"] or options["criterion"]):
         raise Refusal("give either --criteria, or --label and --criterion")
     layout = Layout(**{name: options[name] for name in (*NAMED_COLUMNS, "criteria")})
     reader = Reader(layout, options["scale"], level)
-    records = reading.read(command, reader, path, options)
+    return reading.read(command, reader, path, options), reader
+
+
+def _votes(
+    records: Sequence[VoteRecord], reader: Reader, path: Path, tell: Callable[[str], None]
+) -> Votes:
     cast: defaultdict[str, dict[tuple[str, str], VoteRecord]] = defaultdict(dict)
     for record in records:
         for name in record.labels:  # a repeated text was judged once
             cast[name].setdefault((record.same_as or record.item, record.annotator), record)
     typed = {label for record in records for label in record.labels.values()}
     is_rated = any(labels.number(label) not in (None, 0, 1) for label in typed)
-    given = options["scale"] or _scale_of_own_export(records, typed)
+    given = reader.scale or _scale_of_own_export(records, typed)
     questions = {}
     for name, votes in cast.items():
         where = f"{path}: {name}" if len(cast) > 1 else path
@@ -98,8 +131,8 @@ def read(command: PanchCommand, path: Path, options: Mapping[str, Any]) -> Votes
                 questions[name] = replace(questions[name], if_ordered=if_ordered)
         except BallotsError as error:
             raise Refusal(f"{where}: {error}") from error
-        if not options["scale"] and (odd := _odd_labels(questions[name])):
-            command.tell(f"{where}: {odd} counts as a label; a missing vote is an empty cell")
+        if not reader.scale and (odd := _odd_labels(questions[name])):
+            tell(f"{where}: {odd} counts as a label; a missing vote is an empty cell")
     judged_as = {record.item: record.same_as or record.item for record in records}
     return Votes(questions, judged_as, any(record.source for record in records))
 
@@ -111,7 +144,7 @@ def _scale_of_own_export(records: Sequence[VoteRecord], typed: set[str]) -> tupl
     return points if criteria == set(rating.FIELDS) and typed <= set(points) else None
 
 
-def _names(text: str) -> tuple[str, ...]:
+def comma_separated(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in text.split(",") if name.strip())
 
 

@@ -3,10 +3,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotation.stats.alternative_annotator import EPSILONS
 from annotation.stats.ballots import LEVELS
+from corpora.errors import Refusal
 from panch.management import agreement_tables, arguments, votes_files
+from panch.management.agreement_models import ModelTests
 from panch.management.agreement_report import report
 from panch.management.base import PanchCommand
+from panch.management.votes_files import Votes
+
+DEFAULT_EPSILON = EPSILONS["experts"]
 
 
 class Command(PanchCommand):
@@ -33,16 +39,46 @@ class Command(PanchCommand):
             default=0,
             help="for the intervals (default: %(default)s)",
         )
+        parser.add_argument(
+            "--models",
+            type=votes_files.comma_separated,
+            metavar="A,B",
+            help="annotators that are models: they are left out of the people's figures, and "
+            "each gets the alternative annotator test",
+        )
+        parser.add_argument(
+            "--epsilon",
+            type=arguments.number("a number from 0 to below 1", lambda value: 0 <= value < 1),
+            help="how far a model may fall behind a person and still pass: 0.2 for experts, "
+            f"0.15 for skilled annotators, 0.1 for a crowd (default: {DEFAULT_EPSILON})",
+        )
         votes_files.add_options(parser)
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        votes = votes_files.read(self, file, options)
+        votes, models = self._read(file, options)
         found = report(votes, seed=options["seed"])
+        tables = [agreement_tables.report_table(found)]
+        fields, text = found.as_json(), agreement_tables.as_text(found)
+        if models:
+            tables.append(models.table)
+            fields |= models.as_json()
+            text += f"\n\n{models.as_text()}"
+        warnings = fields["warnings"] = found.warnings + (models.warnings if models else [])
         if options["json"]:
-            self.stdout.write(json.dumps(found.as_json(), ensure_ascii=False, indent=2))
+            self.stdout.write(json.dumps(fields, ensure_ascii=False, indent=2))
         elif options["table"]:
-            self.stdout.write(getattr(agreement_tables.report_table(found), options["table"])())
+            self.stdout.write("\n".join(getattr(one, options["table"])() for one in tables))
         else:
-            self.stdout.write(agreement_tables.as_text(found))
-        for warning in found.warnings:
+            self.stdout.write(text)
+        for warning in warnings:
             self.tell(f"{file}: {warning}")
+
+    def _read(self, file: Path, options: dict[str, Any]) -> tuple[Votes, ModelTests | None]:
+        names, epsilon = options["models"], options["epsilon"]
+        if not names:
+            if names is not None or epsilon is not None:
+                raise Refusal("name the annotators that are models, as in --models A,B")
+            return votes_files.read(self, file, options), None
+        people, everyone = votes_files.read_with_models(self, file, options, names)
+        epsilon = DEFAULT_EPSILON if epsilon is None else epsilon
+        return people, ModelTests(everyone, names, epsilon)
