@@ -38,7 +38,7 @@ def list_choices(call: Call) -> object:
     offers = {
         "generators": model_choices.offered(call.person),
         "writers": model_choices.summarisers(call.person) | model_choices.endpoints(),
-        "translators": model_choices.translators(call.person),
+        "translators": model_choices.translators(call.person) | model_choices.endpoints(),
         "text_bases": model_choices.text_bases(),
         "encoder_bases": model_choices.encoder_bases(),
     }

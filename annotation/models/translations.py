@@ -58,6 +58,11 @@ class MachineTranslation(models.Model):
     def model_name(self) -> str:
         return without_path(self.model)
 
+    @property
+    def has_turns(self) -> bool:
+        """One whose turns are all empty is no draft, whatever it has for the summary."""
+        return any(self.texts[:-1])
+
 
 class InitialText(models.Model):
     """What a translator's boxes held when they were first shown a chat."""

@@ -13,7 +13,7 @@ register = template.Library()
 @register.inclusion_tag("endpoints/use.html")
 def endpoint_use(use: EndpointUse | None) -> dict[str, Any]:
     """A use's model, prompt, settings, usage and faults. Nothing for None."""
-    if use is None:
+    if not use:
         return {}
     faults = [
         (cause, len(ids), ids[:IDS_SHOWN], len(ids[IDS_SHOWN:]))

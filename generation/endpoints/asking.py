@@ -163,8 +163,9 @@ class _Turn:
     def _count_usage(self) -> None:
         """Outside the job's transaction, since a cancelled job has spent its tokens too."""
         if spent := {name: F(name) + count for name, count in self.client.usage.items()}:
+            self.use.served_model = self.client.served_model
             row = EndpointUse.objects.filter(pk=self.use.pk)
-            row.update(served_model=self.client.served_model, **spent)
+            row.update(served_model=self.use.served_model, **spent)
             self.client.usage.clear()
 
     def _save(self, save: Save) -> None:

@@ -8,7 +8,7 @@ from django.db.models import F
 from generation.endpoints import asking, uses
 from generation.endpoints.items import Item
 from generation.ml.text_models.settings import Decoding
-from generation.models import EndpointUse, Job, Output, PromptTrial, System
+from generation.models import Job, Output, PromptTrial, System
 from generation.systems import trials, writing
 
 
@@ -22,8 +22,7 @@ def write(job: Job) -> None:
         nonlocal saved_at
         system.corpus.lock()
         seconds, saved_at = time.monotonic() - saved_at, time.monotonic()
-        served = EndpointUse.objects.values_list("served_model", flat=True).get(pk=use.pk)
-        if row.update(seconds=F("seconds") + seconds, revision=uses.public_name(served)):
+        if row.update(seconds=F("seconds") + seconds, revision=uses.public_name(use.served_model)):
             uncut = {"source_cut": False, "summary_cut": False}  # a cut one is a fault
             Output.objects.bulk_create(
                 (

@@ -1,5 +1,6 @@
 """The flags that kinds add to `panch campaign`, each in its `flags` module."""
 
+import sys
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterator
@@ -32,8 +33,8 @@ def apply(campaign: Campaign, options: dict[str, Any]) -> None:
         owners, flag = options["flag_owners"][name]
         if campaign.kind not in owners:
             raise Refusal(f"{flag} is for {' and '.join(owners)} only")
-    if given:
-        kinds.modules("flags")[campaign.kind].apply(campaign, given)
+    if given and (note := kinds.modules("flags")[campaign.kind].apply(campaign, given)):
+        print(note, file=sys.stderr)
 
 
 def next_steps(campaign: Campaign) -> Iterator[str]:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from annotation.kinds.translation import setup
+from annotation.kinds.translation.machine_translation import endpoint
 from annotation.models import Campaign
 from corpora.codemix import taggers
+from generation.endpoints import is_endpoint
 from generation.ml.options import model_argument
 
 
@@ -20,14 +22,16 @@ def add_flags(add: Callable[..., None]) -> None:
         "--draft-model",
         type=model_argument,
         metavar="MODEL",
-        help="a folder or a Hugging Face name, whose translations people edit (default: none)",
+        help="a folder, a Hugging Face name or endpoint:NAME, for people to edit (default: none)",
     )
     add("--draft-share", metavar="SHARE", help="of chats that get a machine draft (default: 1)")
     add("--no-drafts", dest="draft_model", action="store_const", const="", help="turn them off")
 
 
-def apply(campaign: Campaign, given: dict[str, Any]) -> None:
+def apply(campaign: Campaign, given: dict[str, Any]) -> str:
     setup.change(campaign, **given)
+    model = given.get("draft_model", "")
+    return str(endpoint.estimate(campaign, model)) if is_endpoint(model) else ""
 
 
 def next_steps(campaign: Campaign) -> Iterator[str]:

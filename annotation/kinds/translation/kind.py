@@ -85,7 +85,9 @@ class TranslationKind(Kind):
         preparation.request(campaign)
 
     def settings_form(self, campaign: Campaign, data: Any, person: Person) -> setup.SetupForm:
-        return setup.SetupForm(data, initial=setup.current(campaign), person=person)
+        form = setup.SetupForm(data, initial=setup.current(campaign), person=person)
+        form.model_field.add_estimates(campaign)
+        return form
 
     def save_settings(self, campaign: Campaign, values: dict[str, Any], *, by: Person) -> None:
         setup.save(campaign, values, by=by)

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from annotation import audit
 from annotation.kinds.translation import machine_translation, preparation, versions
+from annotation.kinds.translation.machine_translation import endpoint
 from annotation.kinds.translation.machine_translation.fields import PRESENT, TranslationModelField
 from annotation.models import Campaign, Person, TranslationSetup
 from annotation.setup.shared_forms import SharedForm
@@ -74,7 +75,8 @@ class SetupForm(SharedForm):
         required=False,
         help_text="Translators then edit its translation instead of starting from nothing, which "
         "can shift how they mix the languages. Trial chats never get a draft. Choose a chat model "
-        "or a trained translator, since others answer in English.",
+        "or a trained translator, since others answer in English. An endpoint is also sent the "
+        "guidelines and some of the team’s translations.",
     )
     draft_share = forms.FloatField(
         label="Share of chats with a machine draft",
@@ -86,8 +88,8 @@ class SetupForm(SharedForm):
 
     def __init__(self, data: Any, *, initial: dict[str, Any], person: Person | None = None) -> None:
         super().__init__(data, initial=initial, label_suffix="")
-        field = cast(TranslationModelField, self.fields["draft_model"])
-        field.offer(initial["draft_model"], person)
+        self.model_field = cast(TranslationModelField, self.fields["draft_model"])
+        self.model_field.offer(initial["draft_model"], person)
 
     def clean_draft_share(self) -> Any:
         share = self.cleaned_data["draft_share"]
@@ -123,6 +125,7 @@ def save(campaign: Campaign, values: dict[str, Any], *, by: Person | None = None
         preparation.follow_twice_share(campaign)
     if preparation.unfinished_job(campaign):  # which also retries one that failed
         preparation.request(campaign)
+    endpoint.follow_settings(campaign, is_new_model="draft_model" in changed)
     machine_translation.request(campaign)
     versions.translations_changed.send(None, campaign=campaign)
 

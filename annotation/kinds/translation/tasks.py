@@ -2,7 +2,7 @@
 
 from annotation.kinds.translation import analysis, machine_translation, preparation
 from annotation.kinds.translation.analysis.refresh import refresh
-from annotation.kinds.translation.machine_translation import writing
+from annotation.kinds.translation.machine_translation import endpoint, writing
 from generation.queue.registry import lazy, register
 
 prepare = register(preparation.JOB, preparation.prepare, "Preparing the tasks of {campaign}")
@@ -15,4 +15,9 @@ register(
     machine_translation.JOB,
     lambda job: writing.write(job, lazy("generation.ml.text_models.model.loaded")),
     "Writing machine drafts for {campaign}",
+)
+register(
+    machine_translation.ENDPOINT_JOB,
+    lambda job: endpoint.write(job, lazy("generation.endpoints.asking.work_through")),
+    "Asking an endpoint for machine drafts for {campaign}",
 )

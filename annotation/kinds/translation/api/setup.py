@@ -19,6 +19,7 @@ document_routes = Routes("Documents", access.lead_of("translation"))
 class MachineDrafts:
     wanted: int
     ready: int
+    without_draft: int = about("Open chats for which the model gave nothing usable.")
     failure: str
     is_mostly_english: bool
     sample: list[list[str]] = about("Pairs of a box's English and its draft.")
@@ -68,6 +69,7 @@ def progress(campaign: Campaign) -> dict[str, Any]:
         and {
             "wanted": len(backlog.wanted),
             "ready": backlog.ready,
+            "without_draft": backlog.without_draft,
             "failure": backlog.failure,
             "is_mostly_english": backlog.is_mostly_english,
             "sample": backlog.sample,

@@ -6,20 +6,27 @@ from django.db.models import QuerySet
 
 from annotation.models import Campaign, TranslationSetup
 from annotation.models.translations import MachineTranslation
-from generation.models import Job
+from generation.models import Fault, Job
 from generation.queue import jobs
 
 JOB = jobs.JobType("annotation.write_machine_drafts", queue="gpu")
+ENDPOINT_JOB = jobs.JobType("annotation.ask_for_machine_drafts", queue="default")
+# An endpoint keeps only this far ahead of the translators, so that it sees their latest work.
+CHATS_AHEAD = 20
+
+
+def job_of(setup: TranslationSetup) -> jobs.JobType:
+    return ENDPOINT_JOB if setup.endpoint_use_id else JOB
 
 
 def request(campaign: Campaign) -> None:
-    if TranslationSetup.objects.filter(campaign=campaign).exclude(draft_model="").exists():
-        JOB.request(campaign.pk)
+    if setup := TranslationSetup.objects.filter(campaign=campaign).exclude(draft_model="").first():
+        job_of(setup).request(campaign.pk)
 
 
-def failure(campaign: Campaign) -> str:
+def failure(setup: TranslationSetup) -> str:
     """Why machine translation has stopped, if the latest job failed or was cancelled."""
-    job = JOB.latest(campaign.pk)
+    job = job_of(setup).latest(setup.campaign_id)
     if job and job.state in (Job.State.FAILED, Job.State.CANCELLED):
         return job.error or "the job was cancelled"
     return ""
@@ -33,3 +40,8 @@ def is_in_share(setup: TranslationSetup, chat_id: str) -> bool:
 def written_by(model: str) -> QuerySet[MachineTranslation]:
     """Oldest first. A retrained model translates the open chats again."""
     return MachineTranslation.objects.filter(model=model).order_by("pk")
+
+
+def faults(setup: TranslationSetup) -> QuerySet[Fault]:
+    """Their items are tasks."""
+    return Fault.objects.filter(use=setup.endpoint_use_id or 0)

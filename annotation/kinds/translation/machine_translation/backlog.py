@@ -22,7 +22,7 @@ class Backlog:
 
     @cached_property
     def failure(self) -> str:
-        return machine_translation.failure(self.setup.campaign)
+        return machine_translation.failure(self.setup)
 
     @property
     def held_back(self) -> QuerySet[Assignment]:
@@ -43,8 +43,24 @@ class Backlog:
         return [task for task, chat in rows if machine_translation.is_in_share(self.setup, chat)]
 
     @cached_property
+    def tried(self) -> dict[int, bool]:
+        """For each wanted task that the model has had, whether that gave a draft."""
+        faulty = machine_translation.faults(self.setup).values_list("item", flat=True)
+        written = {one.task_id: one.has_turns for one in self._written.only("task", "texts")}
+        outcomes = dict.fromkeys(faulty, False) | written
+        return {task: outcomes[task] for task in self.wanted if task in outcomes}
+
+    @property
     def ready(self) -> int:
-        return len(set(self.wanted) & set(self._written.values_list("task", flat=True)))
+        return sum(self.tried.values())
+
+    @property
+    def without_draft(self) -> int:
+        return len(self.tried) - self.ready
+
+    @property
+    def left(self) -> int:
+        return len(self.wanted) - len(self.tried)
 
     @property
     def sample(self) -> list[tuple[str, str]]:

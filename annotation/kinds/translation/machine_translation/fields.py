@@ -1,10 +1,11 @@
 """The form field for the translating model. It sends a key, so no browser sees a path."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 
-from annotation.models import Person
+from annotation.kinds.translation.machine_translation import endpoint
+from annotation.models import Campaign, Person
 from annotation.setup import model_choices
 from generation.models.candidates import without_path
 
@@ -17,7 +18,7 @@ class TranslationModelField(forms.ChoiceField):
     models: dict[str, str]
 
     def offer(self, present: str, person: Person | None) -> None:
-        offers = model_choices.translators(person)
+        offers = model_choices.translators(person) | model_choices.endpoints()
         choices = {"": "None: translators write freely"}
         choices |= {key: offer.label for key, offer in offers.items()}
         self.models = {"": ""} | {key: offer.model for key, offer in offers.items()}
@@ -25,6 +26,13 @@ class TranslationModelField(forms.ChoiceField):
             choices[PRESENT] = without_path(present)
         self.models[PRESENT] = present
         self.choices = list(choices.items())
+
+    def add_estimates(self, campaign: Campaign) -> None:
+        """So that a lead sees what an endpoint would take before choosing it."""
+        labels = dict(cast(list[tuple[str, str]], self.choices))
+        for model, offer in model_choices.endpoints().items():
+            labels[model] = f"The endpoint {offer.name}. {endpoint.estimate(campaign, model)}"
+        self.choices = list(labels.items())
 
     def prepare_value(self, value: Any) -> Any:
         return next((key for key, model in self.models.items() if model == value), value)

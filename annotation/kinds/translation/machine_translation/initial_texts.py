@@ -25,9 +25,11 @@ def choose(assignment: Assignment, *, is_trial: bool) -> bool:
         create(group=Group.FREE)
     elif not machine_translation.is_in_share(setup, task.document.external_id):
         create(group=Group.CONTROL)
-    elif (newest := _newest(task, setup)) and any(newest.texts):
+    elif (newest := _newest(task, setup)) and newest.has_turns:
         create(group=Group.DRAFTED, machine_translation=newest)
-    elif newest or machine_translation.failure(setup.campaign):  # it wrote nothing, or failed
+        if setup.endpoint_use_id and not machine_translation.failure(setup):
+            machine_translation.request(setup.campaign)  # to keep ahead
+    elif newest or _will_not_come(task, setup):
         create(group=Group.FREE)
     else:
         machine_translation.request(setup.campaign)
@@ -47,7 +49,7 @@ def preview(task: Task) -> tuple[MachineTranslation | None, str]:
     if not machine_translation.is_in_share(setup, task.document.external_id):
         return None, "This chat is outside the share that gets a machine draft"
     newest = _newest(task, setup)
-    if newest and any(newest.texts):
+    if newest and newest.has_turns:
         return newest, ""
     return None, "No machine draft has been written for this chat"
 
@@ -62,6 +64,11 @@ def _is_eligible(assignment: Assignment, setup: TranslationSetup) -> bool:
         and not seated.exclude(group=Group.FREE).exists()
         and not assignment.edits.exists()  # begun before initial texts were recorded
     )
+
+
+def _will_not_come(task: Task, setup: TranslationSetup) -> bool:
+    has_fault = machine_translation.faults(setup).filter(item=task.pk).exists()
+    return has_fault or bool(machine_translation.failure(setup))
 
 
 def _newest(task: Task, setup: TranslationSetup) -> MachineTranslation | None:

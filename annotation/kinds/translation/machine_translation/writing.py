@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from annotation.kinds.translation import machine_translation
-from annotation.kinds.translation.checks import WORD
 from annotation.kinds.translation.machine_translation.backlog import Backlog
-from annotation.kinds.translation.versions import one_line
+from annotation.kinds.translation.machine_translation.cleaning import cleaned
 from annotation.models import TranslationSetup, TranslationSource
 from annotation.models.translations import MachineTranslation
 from generation.models import Job
@@ -25,7 +24,7 @@ class Translator(Protocol):
 def write(job: Job, load: Callable[[str], Translator]) -> None:
     setup = TranslationSetup.objects.select_related("campaign").get(campaign=job.subject)
     campaign, model, backlog = setup.campaign, setup.draft_model, Backlog(setup)
-    if not model or campaign.is_over or not backlog.wanted:
+    if not model or setup.endpoint_use_id or campaign.is_over or not backlog.wanted:
         return
     translator = load(model)
     written = machine_translation.written_by(model).filter(revision=translator.revision)
@@ -57,12 +56,4 @@ def write(job: Job, load: Callable[[str], Translator]) -> None:
 def _translated(translator: Translator, sources: Sequence[str]) -> dict[str, str]:
     distinct = [source for source in dict.fromkeys(sources) if source.strip()]
     texts = translator.translate(distinct) if distinct else []
-    return {source: _cleaned(source, text) for source, text in zip(distinct, texts, strict=True)}
-
-
-def _cleaned(source: str, text: str) -> str:
-    # Bare punctuation would get past the check for an empty box.
-    if WORD.search(source) and not any(map(str.isalnum, text)):
-        return ""
-    # A model that writes bytes can write a NUL, which PostgreSQL refuses.
-    return one_line(text.replace("\0", ""))
+    return {source: cleaned(source, text) for source, text in zip(distinct, texts, strict=True)}

@@ -94,7 +94,7 @@ def test_a_model_that_fails_is_shown_to_the_lead_and_strands_nobody(sqlite, sign
     for page in ("", "results/", "settings/"):
         assert "have stopped" in lead.get(f"/campaigns/chats/{page}").text
     setup.change(campaign)
-    assert machine_translation.failure(campaign) == ""
+    assert machine_translation.failure(TranslationSetup.objects.get()) == ""
 
 
 def test_chats_are_translated_a_few_at_a_time_and_awaited_ones_first(database):
