@@ -26,7 +26,7 @@ class RatingKind(SystemsKind):
         """For a multi-view system, each line of the source with its topic and its stage."""
         if not ((output := candidate.output) and output.views):
             return {}
-        [source] = writing.sources(output.system, [output.document])
+        [source] = writing.sources(output.system.direction, [output.document])
         lines = zip(source.split("\n"), output.views["topic"], output.views["stage"], strict=True)
         return {"views": list(lines)}
 
