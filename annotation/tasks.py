@@ -2,9 +2,11 @@
 
 from annotation import kinds
 from annotation.imports import uploads
+from annotation.judges import standing
 from annotation.releases import making
-from generation.queue.registry import register
+from generation.queue.registry import lazy, register
 
 register(uploads.JOB, uploads.work, "Import upload")
 register(making.JOB, making.work, "Make release")
+register(standing.JOB, lazy("annotation.judges.worker.work"), "Asking model judge {subject}")
 kinds.modules("tasks")  # importing a kind's module registers its jobs

@@ -15,6 +15,7 @@ from annotation.views import (
     home,
     imports,
     joining,
+    judges,
     kind_pages,
     lifecycle,
     log,
@@ -41,7 +42,7 @@ MODULES = (
     *(overview, documents, generation, imports, questions, guidelines, gold),
     *(settings, lifecycle, preview),
     *(people, prolific, prolific_list, consent, work, annotators, sets, disputes, export, releases),
-    *(spans, endpoints),
+    *(spans, endpoints, judges),
 )
 ROUTES = [
     *(module.routes for module in MODULES),

@@ -20,7 +20,7 @@ SECTIONS = {
     "Publish a data set, or check one": ("release", "verify"),
     "Compare and improve selectors": ("results", "fit", "trainings"),
     "Compare summarisers": ("systems", "compare"),
-    "Use language models behind a server": ("endpoint",),
+    "Use language models behind a server": ("endpoint", "judge"),
     "Work on files, with no database": (
         *(
             "inspect",

@@ -11,7 +11,8 @@ from annotation.api.shapes import PLAIN, Strict, about, at
 from annotation.models import Member
 from annotation.questions.types import Question, criteria_of
 from annotation.reports.tables import ReportTable
-from generation.models import Job
+from generation.endpoints import uses
+from generation.models import EndpointUse, Job
 
 
 class Done:
@@ -21,6 +22,16 @@ class Done:
 class JobShape:
     state: Job.State
     error: str
+
+
+class FaultShape:
+    cause: str
+    documents: list[str] = about("Their imported ids.")
+
+
+def faults_of(use: EndpointUse | None) -> list[dict[str, object]]:
+    found = uses.faults(use) if use else {}
+    return [{"cause": cause, "documents": ids} for cause, ids in found.items()]
 
 
 class Named:

@@ -7,6 +7,7 @@ from annotation.api import (
     drafts,
     gold,
     guidelines,
+    judges,
     kind_routes,
     people,
     preview,
@@ -31,6 +32,7 @@ ROUTES = [
     *(module.routes for module in BEFORE + DURING),
     *dict.fromkeys(routes for api in kind_routes.registered().values() for routes in api.routes),
     results.routes,
+    judges.routes,
     trainings.routes,
     releases.routes,
 ]

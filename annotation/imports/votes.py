@@ -55,6 +55,8 @@ def store_matched(
 ) -> Outcome:
     """Call it after `importing.lock`."""
     plan = importing.plan(campaign, matched.answers, answer_store.by_person_and_task(campaign))
+    if judge := campaign.judges.filter(name__in=plan.new_voters).first():
+        raise Refusal(f"{judge.name!r} is a model judge, and its answers never count as people's")
     warnings = _warnings(campaign, matched, plan) + matched.warnings
     if plan.new and is_simulated:
         warnings += _mark_as_simulated(campaign)

@@ -14,12 +14,18 @@ class Judge(models.Model):
     # The campaign's fields of these names when it began.
     guideline_version = models.PositiveIntegerField()
     questions_version = models.PositiveIntegerField()
+    seconds = models.FloatField(default=0, db_default=0)  # spent so far, for the time left
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["campaign", "name"], name="one_judge_per_name")
         ]
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the campaign still asks what it answered. If not, its answers are never read."""
+        return self.questions_version == self.campaign.questions_version
 
 
 class ModelAnswer(models.Model):

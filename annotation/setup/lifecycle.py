@@ -7,6 +7,7 @@ from django.db import transaction
 from annotation import audit, engine, kinds
 from annotation.engine import leases
 from annotation.errors import Conflict
+from annotation.judges import standing
 from annotation.models import Assignment, Campaign, Person
 from generation.overgeneration import runs
 from generation.queue import trainings
@@ -88,6 +89,7 @@ def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
         for system in campaign.corpus.systems.all():
             writing.job_of(system).cancel(system.pk)
     if target == State.ARCHIVED:
+        standing.stop_all(campaign)
         for model in campaign.trained_models.select_related("training"):
             trainings.cancel(model.training)
     audit.record(f"{step.done} the campaign", by=by, campaign=campaign)

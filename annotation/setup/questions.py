@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from annotation import audit, kinds
 from annotation.engine import edits, seats
 from annotation.errors import Conflict
+from annotation.judges import standing
 from annotation.kinds.base import Kind
 from annotation.models import (
     Assignment,
@@ -175,10 +176,14 @@ def history(campaign: Campaign) -> list[Wording]:
 
 def _start_afresh(campaign: Campaign, *, has_own_guidelines: bool) -> list[str]:
     """Clear what was entered for the old questions, and say what the lead should know."""
+    judges = ", ".join(one.name for one in campaign.judges.order_by("pk") if one.is_current)
     campaign.questions_version = campaign.guideline_version
     said = ["Check that your guidelines still fit them."] if has_own_guidelines else []
     if begun := tasks_begun(campaign):
         said.append(f"Tasks that people had begun, and now start again: {begun:,}.")
+    if judges:
+        said.append(f"Model judges whose answers are now out of date: {judges}.")
+        standing.stop_all(campaign)
     for assignment in _assignments(campaign).filter(draft_version__gt=0):
         edits.close_all(assignment)
     # These remain from gold that was returned to the results.

@@ -18,7 +18,9 @@ register.filter("has_releases", lambda campaign: campaign.kind in publication.by
 
 @register.filter
 def table_names(campaign: Campaign) -> list[str]:
-    return list(kinds.of(campaign).tables(campaign))
+    """The judges' tables are offered once there is a judge."""
+    names, has_judges = kinds.of(campaign).tables(campaign), campaign.judges.exists()
+    return [name for name in names if has_judges or not name.startswith("model-")]
 
 
 @register.simple_tag(takes_context=True)

@@ -5,7 +5,7 @@ from typing import TypeVar
 from django.db.models import Model, QuerySet
 
 from annotation.kinds.base import Kind
-from annotation.models import Campaign, Member
+from annotation.models import Campaign, Judge, Member
 from corpora.errors import Refusal
 from corpora.models import Corpus
 from generation.models import Run, System, Training
@@ -25,6 +25,10 @@ def campaign(slug: str, kind: Kind | None = None) -> Campaign:
 
 def system(corpus: Corpus, name: str) -> System:
     return _find(corpus.systems.all(), "system", "name", name)
+
+
+def judge(campaign: Campaign, name: str) -> Judge:
+    return _find(campaign.judges.all(), "judge", "name", name)
 
 
 def training(number: int) -> Training:

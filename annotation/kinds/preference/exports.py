@@ -30,7 +30,7 @@ def votes_table(questions: Sequence[Question]) -> Table:
         imported = {one.pk for one in campaign.members.filter(origin=Member.Origin.IMPORTED)}
         ties = pairs.ties_for_equal_texts(campaign)
         for _, pair, judged in _judged(campaign):
-            shared = {**dict.fromkeys(columns), **_about(pair), "simulated": campaign.is_simulated}
+            shared = {**dict.fromkeys(columns), **about(pair), "simulated": campaign.is_simulated}
             if pair.is_unshown:
                 yield from [{**shared, "winner": TIE, **tie, "imported": False}] * ties
             for answers, answer in judged.votes:
@@ -55,7 +55,7 @@ def verdicts_table(questions: Sequence[Question]) -> Table:
             verdicts = dict.fromkeys(keys, TIE) if pair.is_unshown else judged.majorities
             yield {
                 **dict.fromkeys(columns),
-                **_about(pair),
+                **about(pair),
                 **{"votes": len(judged.votes), "votes_needed": judged.needed},
                 **{"winner": verdicts[keys[0]], **verdicts},
                 **{"source": source, "simulated": campaign.is_simulated},
@@ -92,7 +92,7 @@ def _main_question(campaign: Campaign) -> str:
     return pairs.questions_of(campaign)[0].field
 
 
-def _about(pair: Pair) -> Row:
+def about(pair: Pair) -> Row:
     return {
         **{"item": pair.item, "document": pair.document, "a": pair.a.system, "b": pair.b.system},
         **{"text_a": pair.a.text, "text_b": pair.b.text, "equal_texts": pair.is_unshown},

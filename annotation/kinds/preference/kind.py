@@ -3,7 +3,7 @@ from typing import Any
 
 from annotation.engine import sources
 from annotation.imports.running import Importer
-from annotation.kinds.preference import answers, exports, imports, pairing
+from annotation.kinds.preference import answers, exports, imports, model_exports, pairing
 from annotation.kinds.preference.questions import OVERALL
 from annotation.kinds.questionnaire.grid import Answers
 from annotation.kinds.systems.kind import SystemsKind
@@ -31,7 +31,7 @@ class PreferenceKind(SystemsKind):
             "verdicts": exports.verdicts_table(campaign.questions),
             "dpo": exports.DPO,
         }
-        return own | super().tables(campaign) | own
+        return own | super().tables(campaign) | own | model_exports.tables(own["votes"].columns)
 
     def draw(
         self, rating_setup: RatingSetup, outputs: Mapping[int, Sequence[Output]]

@@ -10,6 +10,7 @@ from annotation.engine.gold_scheduling import GoldScore
 from annotation.exports import documents, spans
 from annotation.exports.tables import Table
 from annotation.exports.votes import verdicts_table, votes_table
+from annotation.judges import exports as judged
 from annotation.kinds.base import Kind
 from annotation.kinds.questionnaire import candidate_tasks
 from annotation.kinds.questionnaire.grid import Answers, Grid
@@ -35,20 +36,22 @@ class QuestionnaireKind(Kind):
 
     def tables(self, campaign: Campaign) -> dict[str, Any]:
         texts = documents.SENTENCES if self.uses_generator else documents.SUMMARISED
+        votes = votes_table(campaign.questions, with_systems=self.compares_systems)
         return {
-            "votes": votes_table(campaign.questions, with_systems=self.compares_systems),
+            "votes": votes,
             "verdicts": verdicts_table(campaign.questions, with_systems=self.compares_systems),
             **self._span_tables(campaign),
             **self.own_tables(campaign),
             "documents": documents.CHATS if campaign.material.is_chat else texts,
             "guidelines": guidelines.WITH_QUESTIONS,
+            "model-votes": judged.votes_table(votes.columns),
         }
 
     def _span_tables(self, campaign: Campaign) -> dict[str, Table]:
         if not any(isinstance(question, Spans) for question in campaign.questions):
             return {}
         whole = votes_table(campaign.questions, with_systems=self.compares_systems, with_spans=True)
-        return {"spans": spans.TABLE, "votes-with-spans": whole}
+        return {"spans": spans.TABLE, "votes-with-spans": whole, "model-spans": judged.SPANS}
 
     def own_tables(self, campaign: Campaign) -> dict[str, Table]:
         """The preset's further tables. One called `verdicts` replaces the shared one."""

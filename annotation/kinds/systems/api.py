@@ -6,21 +6,15 @@ from django.shortcuts import get_object_or_404
 
 from annotation.accounts import access
 from annotation.api.calls import Call, filled, page_of
-from annotation.api.common import Done
+from annotation.api.common import Done, FaultShape, faults_of
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.kinds.systems import changes, forms, setup
 from annotation.models import Campaign, RatingSetup
-from generation.endpoints import uses
 from generation.models import System
 from generation.systems import scoring, writing
 
 routes = Routes("Systems", access.comparing_campaign_led_by)
-
-
-class FaultShape:
-    cause: str
-    documents: list[str] = about("Their imported ids.")
 
 
 class SystemShape:
@@ -90,8 +84,7 @@ def list_systems(call: Call, campaign: Campaign) -> object:
     """List the systems."""
 
     def described(system: System) -> dict[str, object]:
-        found = uses.faults(system.endpoint_use) if system.endpoint_use else {}
-        faults = [{"cause": cause, "documents": ids} for cause, ids in found.items()]
+        faults = faults_of(system.endpoint_use)
         return {"system": system, "progress": writing.progress(system), "faults": faults}
 
     return call.page(campaign.corpus.systems.order_by("pk"), lambda some: map(described, some))

@@ -46,6 +46,11 @@ def has_begun(campaign: Campaign) -> bool:
     return campaign.tasks.filter(worked_on | Q(gold_answers__isnull=False)).exists()
 
 
+def has_model_answers(campaign: Campaign) -> bool:
+    """They do not fix the systems, and are deleted with their tasks."""
+    return campaign.tasks.filter(model_answers__isnull=False).exists()
+
+
 def wanted(setup: RatingSetup) -> list[System]:
     everyone = setup.campaign.corpus.systems
     return list(setup.chosen.order_by("pk") or everyone.order_by("pk"))
@@ -150,7 +155,10 @@ def refresh(campaign: Campaign, *, leaving: System | None = None) -> None:
     is_translated = _shows_translation(setup, due)
     sample = _sample(setup, due, is_translated)[: setup.sample_size]
     made = set(campaign.tasks.values_list("document", "shows_translation"))
-    if due != systems or made != {(pk, is_translated) for pk in sample}:
+    drawn = {(pk, is_translated) for pk in sample}
+    if due == systems and made < drawn and has_model_answers(campaign):
+        _add_tasks(setup, due, sample, is_translated)  # new tasks would cost a judge its answers
+    elif due != systems or made != drawn:
         _withdraw_tasks(campaign)
         setup.systems.set(due)
         _add_tasks(setup, due, sample, is_translated)

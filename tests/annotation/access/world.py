@@ -9,6 +9,7 @@ from django.utils.timezone import now
 
 from annotation.accounts import admins, credentials, invites, members, people
 from annotation.imports import uploads
+from annotation.judges import running
 from annotation.kinds.admissibility import fitting, tryouts
 from annotation.kinds.translation import analysis
 from annotation.models import GoldProposal
@@ -107,6 +108,9 @@ def build(kind, word=PRIVATE):
     rows["model"] = campaign.trained_models.create(
         owner=lead, training=rows["training"], name=word, data="corpus", sizes=sizes
     )
+    if kind != TRANSLATED:
+        rows["judge"] = running.start(campaign, "endpoint:lab", name=PRIVATE + "-judge")[0]
+        running.stop(rows["judge"])
     if kind == JUDGED:
         rows["run"] = runs.start(campaign.corpus, model="starter", lengths=[7], beam=None)[0]
         rows["tryout"] = tryouts.start(campaign, word, Generator("starter", [7], 1), by=lead)
