@@ -73,9 +73,11 @@ def new(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def _button(act: Callable[..., str]) -> View:
     def view(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+        if not (judge := campaign.judges.filter(pk=pk).first()):
+            messages.error(request, "There is no such judge. It may have been removed already.")
+            (page := listing(request, campaign)).status_code = 404
+            return page
         with reporting(request):
-            if not (judge := campaign.judges.filter(pk=pk).first()):
-                raise Refusal("that judge has been removed")
             messages.success(request, act(judge, by=actor(request)))
         return redirect("judges", campaign.slug)
 

@@ -51,7 +51,7 @@ def test_a_judge_is_started_once_shows_its_faults_and_is_removed_once(lead, camp
     assert "model-votes.csv" in lead.get("/campaigns/pilot/results/").text
     remove = f"{LIST}{Judge.objects.get().pk}/remove/"
     assert "The judge lab is removed." in lead.post(remove, follow=True).text
-    assert "That judge has been removed." in lead.post(remove, follow=True).text
+    assert "may have been removed already" in lead.post(remove, follow=True).text
 
 
 def test_a_page_that_shows_an_older_prompt_starts_nothing(lead, campaign):
