@@ -15,6 +15,7 @@ from annotation.views import (
     home,
     imports,
     joining,
+    judge_assessment,
     judges,
     kind_pages,
     lifecycle,
@@ -40,7 +41,7 @@ from annotation.views import (
 MODULES = (
     *(home, own_account, site_people, erasure, site_status, trainings, log, new_campaign),
     *(overview, documents, generation, imports, questions, guidelines, gold),
-    *(settings, lifecycle, preview),
+    *(settings, lifecycle, preview, judge_assessment),
     *(people, prolific, prolific_list, consent, work, annotators, sets, disputes, export, releases),
     *(spans, endpoints, judges),
 )

@@ -7,6 +7,7 @@ from annotation.api import (
     drafts,
     gold,
     guidelines,
+    judge_assessment,
     judges,
     kind_routes,
     people,
@@ -33,6 +34,7 @@ ROUTES = [
     *dict.fromkeys(routes for api in kind_routes.registered().values() for routes in api.routes),
     results.routes,
     judges.routes,
+    judge_assessment.routes,
     trainings.routes,
     releases.routes,
 ]

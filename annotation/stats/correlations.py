@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from annotation.stats.ballots import Codes, Floats
-from annotation.stats.intervals import UNDEFINED, Estimate, of_sums
+from annotation.stats.intervals import MIN_SOURCES, UNDEFINED, Estimate, of_sums
 from annotation.stats.paired import PLACES
 
 # With two systems the correlation can only be 1 or -1.
@@ -64,10 +64,26 @@ def over_systems(metric: Floats, ratings: Floats) -> list[Estimate]:
         scores, *criteria = np.split(sums, 1 + len(ratings), axis=1)
         return np.column_stack([_spearman(scores, own) for own in criteria])
 
-    return [
-        replace(one, low=one.low and max(one.low, -1), high=one.high and min(one.high, 1))
-        for one in of_sums(spearman, np.hstack([metric, *ratings]), discrete=True)
-    ]
+    return list(map(_bounded, of_sums(spearman, np.hstack([metric, *ratings]), discrete=True)))
+
+
+def of_means(one: Floats, other: Floats, counts: Floats) -> Estimate:
+    """The same where a chat may lack some systems. Each is (chats, systems), and two are sums."""
+    if counts.shape[1] < MIN_SYSTEMS:
+        return UNDEFINED
+
+    def spearman(sums: Floats) -> Floats:
+        first, second, count = np.split(sums, 3, axis=1)
+        return _spearman(first / count, second / count)[:, None]
+
+    rows = np.hstack([one, other, counts])
+    if (counts > 0).sum(axis=0).min() < MIN_SOURCES:  # most resamples would lack a system
+        rows = rows.sum(axis=0, keepdims=True)
+    return _bounded(of_sums(spearman, rows, discrete=True)[0])
+
+
+def _bounded(one: Estimate) -> Estimate:
+    return replace(one, low=one.low and max(one.low, -1), high=one.high and min(one.high, 1))
 
 
 def _rank_sums(metric: Floats, ratings: Floats) -> list[Floats]:

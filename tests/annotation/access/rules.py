@@ -73,6 +73,7 @@ CAMPAIGN = {
     "sets/": Rule(LEAD, only=WITH_QUESTIONS),
     "sets/<int:pk>/": Rule(LEAD, "task", WITH_QUESTIONS),
     "spans/": Rule(LEAD, only=WITH_QUESTIONS),
+    "judges/<int:pk>/": Rule(LEAD, "judge", WITH_QUESTIONS),
     "disputes/": Rule(LEAD, only=WITH_QUESTIONS),
     "disputes/<int:pk>/": Rule(LEAD, "task", WITH_QUESTIONS),
     "gold/": Rule(LEAD, only=WITH_QUESTIONS),
