@@ -1,6 +1,7 @@
 """The contents of release.json: facts about a campaign that its tables do not show."""
 
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -60,8 +61,10 @@ def guidelines_path(number: int) -> str:
 
 
 def _question(stored: dict[str, Any], redactor: Redactor) -> dict[str, Any]:
-    """Only the wording is redacted, since the answers hold the key and the options."""
-    return stored | {"wording": redactor.prose(stored["wording"], "the questions")}
+    """The key, the label and the options stay, since the tables are keyed by them."""
+    prose = partial(redactor.prose, place="the questions")
+    points = [(point, prose(name)) for point, name in stored.get("names", ())]
+    return stored | {"wording": prose(stored["wording"])} | ({"names": points} if points else {})
 
 
 def _quality_control(campaign: Campaign) -> dict[str, Any]:

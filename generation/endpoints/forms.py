@@ -27,10 +27,18 @@ class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
     )
     model = forms.CharField(max_length=200, help_text="As the server names it. It cannot change.")
     concurrency = forms.IntegerField(
-        label="Requests at once", min_value=1, max_value=MAX_CONCURRENCY, initial=4
+        label="Requests at once",
+        min_value=1,
+        max_value=MAX_CONCURRENCY,
+        initial=4,
+        help_text="For each job.",
     )
     timeout_seconds = forms.IntegerField(
-        label="Seconds to wait for a reply", min_value=1, max_value=MAX_TIMEOUT_SECONDS, initial=180
+        label="Seconds to wait for a reply",
+        min_value=1,
+        max_value=MAX_TIMEOUT_SECONDS,
+        initial=180,
+        help_text="A request is tried four times.",
     )
     token_cap = forms.IntegerField(
         label="Most tokens for each campaign",
@@ -55,7 +63,8 @@ class EndpointForm(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"parameters": forms.Textarea(attrs={"rows": 2})}
 
     def __init__(self, *given: Any, **named: Any) -> None:
-        super().__init__(*given, label_suffix="", **named)
+        super().__init__(*given, **named)
+        self.label_suffix = ""
         if self.instance.pk:  # stored work names both
             del self.fields["name"], self.fields["model"]
 

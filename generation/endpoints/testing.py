@@ -44,7 +44,7 @@ async def _findings(endpoint: Endpoint) -> str:
     client = Client(endpoint, retries=0)
     async with client.server:
         reply = await client.ask(PLAIN)
-        found = [f"Asked for the capital of France, {client.served_model} said “{reply:.80}”."]
+        found = [f"Asked for the capital of France, {client.served_model} said: “{reply:.80}”"]
         try:
             await client.ask(STRUCTURED)
             found.append("It keeps to a JSON schema.")

@@ -94,7 +94,7 @@ class Tables:
             own = [pk for pk, system in self.systems.items() if system.direction == direction]
             used = [one for one in self.metrics if one.grid.columns.isin(own).any()]
             if scored := [pk for pk in own if any(pk in one.grid for one in used)]:
-                title = f"Automatic metrics, {direction.label}"
+                title = "Automatic metrics" + f", {direction.label}" * self.material.is_chat
                 note = f"Each column is on the {sources} that all of its systems have a score for."
                 tables.append(self._by_system(f"metrics-{direction}", title, scored, used, note))
         return tables

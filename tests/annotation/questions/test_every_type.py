@@ -227,3 +227,11 @@ def test_a_comment_under_a_misspelt_key_is_refused_and_not_dropped():
         cleaning.answers(EVERY_TYPE, {"answers": [said]})
     del said["note"]
     assert cleaning.answers(EVERY_TYPE, {"answers": [said]})[0]["why"] == ""
+
+
+def test_a_release_withholds_a_persons_name_in_a_question_and_its_points():
+    named = Scale("pace", "Pace", "Ask a@example.org", names=((1, "As a@example.org"), (5, "Fast")))
+    campaign = campaign_of(questions=[named])
+    [found] = facts.of(campaign, "v1", Choices(), Redactor(campaign, None))["questions"]
+    assert found["wording"] == "Ask [withheld]"
+    assert found["names"] == [(1, "As [withheld]"), (5, "Fast")]

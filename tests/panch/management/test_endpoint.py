@@ -63,7 +63,7 @@ def test_a_bad_value_is_refused_and_not_repeated(add, flag, value, cause):
 def test_the_test_says_what_the_server_can_do(panch, add, stand_in):
     add()
     stand_in.answer = lambda prompt: {"verdict": True} if "JSON" in prompt else "Paris"
-    assert panch("endpoint", "test", "lab").out.endswith("“Paris”. It keeps to a JSON schema.\n")
+    assert panch("endpoint", "test", "lab").out.endswith("“Paris” It keeps to a JSON schema.\n")
     assert stand_in.bodies[1]["response_format"]["type"] == "json_schema"
     stand_in.answer = lambda prompt: Reply("Yes", prompt_tokens=0)
     said = panch("endpoint", "test", "lab").out
