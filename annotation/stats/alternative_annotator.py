@@ -125,6 +125,19 @@ def outcome(fought: pd.DataFrame, epsilon: float) -> Outcome:
     return Outcome(epsilon, rivals, untested)
 
 
+def passing_constant(people: Ballots, model: Codes, epsilon: float) -> Any:
+    """A label with which a model would pass on the same items without reading them, or None.
+
+    It tries the commonest label, and on a scale also the one nearest to the mean.
+    """
+    codes = people.labels[model >= 0]
+    tried = [int(np.bincount(codes).argmax()), *[round(codes.mean())] * people.is_ordered]
+    for code in dict.fromkeys(tried):
+        if outcome(duels(people, np.where(model >= 0, code, -1)), epsilon).passes:
+            return people.scale[code]
+    return None
+
+
 def answers_needed(people: Ballots) -> int:
     """With fewer further votes than this, `ADVISED_PEOPLE` people cannot all be tested."""
 

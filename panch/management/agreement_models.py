@@ -10,7 +10,7 @@ import pandas as pd
 from annotation.reports.prose import counted, listed
 from annotation.reports.tables import Cell, Coefficient, ReportTable
 from annotation.stats import alternative_annotator as alt
-from annotation.stats.ballots import Ballots
+from annotation.stats.ballots import Ballots, Codes, label_name
 from panch.management.agreement_tables import aligned
 from panch.management.votes_files import Votes
 
@@ -21,16 +21,16 @@ class ModelTests:
     def __init__(self, votes: Votes, models: Sequence[str], epsilon: float) -> None:
         self.epsilon = epsilon
         self.assumed_ratings = [name for name, own in votes.questions.items() if own.if_ordered]
-        self.pooled: dict[str, alt.Outcome] = {}
         self.criteria: dict[str, dict[str, alt.Outcome]] = {model: {} for model in models}
-        each = {
-            name: _duels(own.if_ordered or own.ballots, models)
-            for name, own in votes.questions.items()
-        }
-        for model, found in self.criteria.items():
-            found |= {name: alt.outcome(own[model], epsilon) for name, own in each.items()}
-            together = pd.concat([own[model] for own in each.values()])
-            self.pooled[model] = alt.outcome(together, epsilon)
+        self.constants: dict[str, Any] = {}  # by criterion, a label that passes unread
+        duels: dict[str, list[pd.DataFrame]] = {model: [] for model in models}
+        for name, question in votes.questions.items():
+            for model, people, labels in _apart(question.if_ordered or question.ballots, models):
+                duels[model].append(alt.duels(people, labels))
+                found = self.criteria[model][name] = alt.outcome(duels[model][-1], epsilon)
+                if found.passes and self.constants.get(name) is None:
+                    self.constants[name] = alt.passing_constant(people, labels, epsilon)
+        self.pooled = {model: alt.outcome(pd.concat(own), epsilon) for model, own in duels.items()}
 
     def as_json(self) -> dict[str, Any]:
         models = {
@@ -63,6 +63,11 @@ class ModelTests:
     @property
     def warnings(self) -> list[str]:
         said = [f"Model {name}: {one}" for name, own in self.pooled.items() for one in _doubts(own)]
+        said += [
+            f"{name}: A model that always answered {label_name(label)} would pass too."
+            for name, label in self.constants.items()
+            if label is not None
+        ]
         if self.assumed_ratings:
             said.append(
                 f"{listed(self.assumed_ratings)}: The models are tested as if the labels were "
@@ -71,15 +76,15 @@ class ModelTests:
         return said
 
 
-def _duels(everyone: Ballots, models: Sequence[str]) -> dict[str, pd.DataFrame]:
+def _apart(everyone: Ballots, models: Sequence[str]) -> Iterator[tuple[str, Ballots, Codes]]:
+    """Each model, with the people's votes and its label for each of them."""
     voters = everyone.annotator_ids[everyone.annotators]
-    people, found = everyone.where(~np.isin(voters, models)), {}
-    for model in models:
+    people = everyone.where(~np.isin(voters, models))
+    for model in dict.fromkeys(models):
         own = voters == model
         labels = [everyone.scale[code] for code in everyone.labels[own]]
         answers = dict(zip(everyone.item_ids[everyone.items[own]], labels, strict=True))
-        found[model] = alt.duels(people, alt.model_labels(people, answers))
-    return found
+        yield model, people, alt.model_labels(people, answers)
 
 
 def _doubts(found: alt.Outcome) -> Iterator[str]:

@@ -91,3 +91,10 @@ def test_bad_options_are_refused(panch, saved, options, message):
     done = panch("agreement", saved(PEOPLE | MODELS), *options)
     assert done.code
     assert message in done.err
+
+
+def test_a_pass_that_one_fixed_answer_would_get_is_pointed_out(panch, saved):
+    skewed = dict.fromkeys(("asha", "ravi", "mina", "twin"), "5" * 39 + "1")
+    said = "score: A model that always answered 5 would pass too."
+    assert said in panch("agreement", saved(skewed), "--models", "twin").err
+    assert "always" not in panch("agreement", saved(PEOPLE | MODELS), "--models", "twin,odd").err

@@ -11,7 +11,7 @@ SIDES = ("People", "Judge", "Judge − people")
 
 
 def sentences(figures: Figures) -> Iterator[str]:
-    """Only of those whose interval rules out no bias."""
+    """A bias is named only if its interval shows one."""
     criterion = figures.criterion
     for option, level in figures.levels.items():
         if not level.side:
@@ -34,8 +34,8 @@ def sentences(figures: Figures) -> Iterator[str]:
             yield f"Its answer rises with a summary’s length {more} than people’s does."
         else:
             is_longer = (side > 0) != (criterion.better == "lower")
-            which = "longer" if is_longer else "shorter"
-            yield f"Compared with people, it favours the {which} summary."
+            which = "better" if is_longer else "worse"
+            yield f"Longer summaries do {which} with it than with people."
     if position := figures.position:
         first = position.first
         if first.low is not None and first.high is not None and not first.low <= 0.5 <= first.high:

@@ -10,7 +10,7 @@ from annotation.judges.assessment.answers import TIE, Answers
 from annotation.questions.types import Choice, Criterion, Preference
 from annotation.stats import alternative_annotator as alt
 from annotation.stats import beside_people, correlations
-from annotation.stats.ballots import Ballots, Codes
+from annotation.stats.ballots import Ballots
 from annotation.stats.beside_people import Beside, Closeness
 from annotation.stats.intervals import Estimate, shares
 from annotation.stats.paired import PLACES
@@ -48,25 +48,12 @@ class Figures:
 
     @cached_property
     def outcome(self) -> alt.Outcome:
-        return self._tested(self.model)
+        return alt.outcome(alt.duels(self.people, self.model), self.epsilon)
 
     @cached_property
     def only_answer(self) -> int | None:
         """The judge's answer to every item, if it never gave another."""
         return int(self.labels.iloc[0]) if self.labels.nunique() == 1 < len(self.labels) else None
-
-    @cached_property
-    def passing_constant(self) -> int | None:
-        """An answer with which a judge would pass without reading, if there is one."""
-        is_answered = self.model >= 0
-        codes = self.people.labels[is_answered]
-        tried = [int(np.bincount(codes).argmax())]
-        if self.criterion.is_ordered:
-            tried.append(round(codes.mean()))
-        for code in dict.fromkeys(tried):
-            if self._tested(np.where(is_answered, code, -1)).passes:
-                return self.criterion.scale[code]
-        return None
 
     @cached_property
     def closeness(self) -> Closeness:
@@ -167,9 +154,6 @@ class Figures:
         sides = {"people": votes.groupby(level=0).mean(), "model": labels}
         both = pd.concat(sides, axis=1, join="inner").astype(float)
         return both.assign(count=1).join(self.answers.summaries[["source", "task", "words"]])
-
-    def _tested(self, model: Codes) -> alt.Outcome:
-        return alt.outcome(alt.duels(self.people, model), self.epsilon)
 
 
 def _turned(terms: pd.DataFrame, is_b: "pd.Series[bool]") -> pd.DataFrame:

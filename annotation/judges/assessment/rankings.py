@@ -3,16 +3,21 @@
 from itertools import combinations
 
 import numpy as np
-from django.utils.text import slugify
 
 from annotation.judges.assessment.figures import Figures, Ranking
 from annotation.reports.cells import Cell, Coefficient, Share
 from annotation.reports.prose import joined, listed
 from annotation.reports.tables import ReportTable
+from annotation.stats.intervals import MIN_SOURCES
 from corpora.materials import Material
 
 
-def sentence(figures: Figures, found: Ranking) -> str:
+def sentence(figures: Figures, found: Ranking, material: Material) -> str:
+    few = f"That rests on only {material.counted(found.sources)}."
+    return joined(_order(figures, found), few if found.sources < MIN_SOURCES else "")
+
+
+def _order(figures: Figures, found: Ranking) -> str:
     means, is_lower = found.means, figures.criterion.better == "lower"
     for side, who in (("model", "It scores"), ("people", "People score")):
         if means[side].nunique() == 1:
@@ -31,11 +36,11 @@ def sentence(figures: Figures, found: Ranking) -> str:
         f"(Spearman’s ρ = {Coefficient(found.correlation, 2)}).",
         f"Both put {its} {place}."
         if its == theirs
-        else f"It puts {its} {place}, and they {theirs}.",
+        else f"It puts {its} {place}, where people put {theirs}.",
     )
 
 
-def table(figures: Figures, found: Ranking, material: Material) -> ReportTable:
+def table(figures: Figures, found: Ranking, material: Material, number: int) -> ReportTable:
     criterion = figures.criterion
     ranks = found.means.rank(method="min", ascending=criterion.better == "lower").astype(int)
     rows: list[list[Cell]] = []
@@ -50,7 +55,7 @@ def table(figures: Figures, found: Ranking, material: Material) -> ReportTable:
         what = "Mean ratings" if criterion.is_ordered else "Shares of yes"
         note = f"{what} on the {sources} where both answered for every system."
     return ReportTable(
-        f"judge-systems-{slugify(criterion.field.replace(':', '-'))}",
+        f"judge-systems-{number}",
         f"The systems by people and by the judge: {criterion.label}",
         ("System", "People", "People’s rank", "Judge", "Judge’s rank"),
         rows,

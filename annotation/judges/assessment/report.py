@@ -15,6 +15,7 @@ from annotation.reports.interval_plots import IntervalPlot
 from annotation.reports.prose import joined
 from annotation.reports.tables import ReportTable
 from annotation.stats import alternative_annotator as alt
+from annotation.stats.intervals import MIN_SOURCES
 from corpora.errors import Refusal
 
 # The smallest handicap, so that nobody gets a pass by leaving the choice alone.
@@ -27,6 +28,7 @@ class Disagreement:
     task: int
     document: str
     texts: list[str]  # the summary, or a pair's A and B
+    systems: list[str]  # that wrote them, if any did
     people: str
     judge: str
 
@@ -86,7 +88,7 @@ class Assessment:
             f"The judge has answered {self.answered:,} of {self.items:,} {self.plural}, and every "
             "figure leaves out the others.",
             f"It gave no usable answer on {failed:,}, and may do worse on those." if failed else "",
-            f"It has yet to be asked about {waiting:,}." if waiting else "",
+            f"It has yet to be asked about {waiting:,}, so this may change." if waiting else "",
         )
 
     @property
@@ -186,7 +188,13 @@ class Assessment:
             rows,
             reference=0,
         )
-        return plot if plot.total else None
+        return plot if any(gap.interval for _, gap in rows) else None
+
+    @property
+    def can_show_bias(self) -> bool:
+        """Whether enough sources have answers from both for an interval."""
+        first = self.each[0]
+        return len(set(first.people.sources[first.model >= 0])) >= MIN_SOURCES
 
     @cached_property
     def bias_tables(self) -> list[ReportTable]:
@@ -195,15 +203,17 @@ class Assessment:
 
     @cached_property
     def findings(self) -> list[Finding]:
+        material = self.campaign.material
         return [
             Finding(
                 verdict,
                 list(biases.sentences(one)),
-                rankings.sentence(one, one.ranking) if one.ranking else "",
-                rankings.table(one, one.ranking, self.campaign.material) if one.ranking else None,
+                rankings.sentence(one, one.ranking, material) if one.ranking else "",
+                rankings.table(one, one.ranking, material, number) if one.ranking else None,
                 [self._disagreement(one, item) for item in one.differing],
             )
-            for one, verdict in zip(self.each, self.verdicts, strict=True)
+            for number, verdict in enumerate(self.verdicts, start=1)
+            for one in [verdict.figures]
         ]
 
     @property
@@ -213,6 +223,7 @@ class Assessment:
 
     def _disagreement(self, figures: Figures, item: int) -> Disagreement:
         own = self.answers.summaries[self.answers.summaries["item"] == item]
+        own = own[(own.index == item) | own["is_b"]].sort_values("is_b")
         name_of, votes = figures.criterion.name_of, sorted(figures.votes.loc[item].tolist())
         label = int(figures.labels[item])
         judge = name_of(label)
@@ -223,7 +234,8 @@ class Assessment:
         return Disagreement(
             int(own.at[item, "task"]),
             str(own.at[item, "source"]),
-            [own.at[item, "text"], *own["text"][own["is_b"]]],
+            own["text"].tolist(),
+            own["system"].dropna().tolist(),
             ", ".join(map(name_of, votes) if figures.criterion.is_ordered else tally),
             judge,
         )

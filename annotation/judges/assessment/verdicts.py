@@ -11,7 +11,7 @@ from annotation.judges.assessment.figures import Figures
 from annotation.models import Assignment, Campaign
 from annotation.reports.cells import Coefficient
 from annotation.reports.prose import counted, joined, listed
-from annotation.stats.alternative_annotator import ADVISED_PEOPLE, MIN_ITEMS
+from annotation.stats.alternative_annotator import ADVISED_PEOPLE, MIN_ITEMS, passing_constant
 
 
 class Result(Enum):
@@ -57,8 +57,9 @@ class Verdict:
 def _doubts(figures: Figures) -> Iterator[str]:
     """Why a pass may prove little."""
     kappa = figures.closeness.kappa.people
-    if figures.only_answer is None and figures.passing_constant is not None:
-        always = figures.criterion.name_of(figures.passing_constant)
+    constant = passing_constant(figures.people, figures.model, figures.epsilon)
+    if figures.only_answer is None and constant is not None:
+        always = figures.criterion.name_of(constant)
         yield f"A judge that always answered “{always}” would pass too."
     if kappa.value is not None and min(kappa.value, kappa.low or kappa.value) <= 0:
         yield (
@@ -70,21 +71,18 @@ def _doubts(figures: Figures) -> Iterator[str]:
 
 
 def headline(name: str, verdicts: list[Verdict]) -> str:
-    def on(result: Result, *, is_doubtful: bool = False) -> str:
-        own = [v.label for v in verdicts if (v.result, v.is_doubtful) == (result, is_doubtful)]
-        return "any question" if len(own) == len(verdicts) > 1 else listed(own)
-
-    if on(Result.TOO_FEW):  # people and the judge answer all questions at once
+    if verdicts[0].result is Result.TOO_FEW:  # the same for all, as all are answered at once
         return f"There are too few answers to say whether {name} can replace people."
-    passed, doubtful = on(Result.PASSES), on(Result.PASSES, is_doubtful=True)
-    said = [
-        passed and f"passes the test on {passed.replace('any question', 'every question')}.",
-        doubtful
-        and f"passes on {doubtful.replace('any question', 'every question')}, but with a warning.",
-        on(Result.FAILS) and f"does not pass on {on(Result.FAILS)}.",
-    ]
-    first, *rest = filter(None, said)
-    return joined(f"{name} {first}", *(f"It {one}" for one in rest))
+    said = []
+    for result, is_doubtful, sentence, on_all in (
+        (Result.PASSES, False, "passes the test on {}.", "every question"),
+        (Result.PASSES, True, "passes on {}, but with a warning.", "every question"),
+        (Result.FAILS, False, "does not pass on {}.", "any question"),
+    ):
+        own = [v.label for v in verdicts if (v.result, v.is_doubtful) == (result, is_doubtful)]
+        if own:
+            said.append(sentence.format(on_all if len(own) == len(verdicts) > 1 else listed(own)))
+    return f"{name} {' It '.join(said)}"
 
 
 def shortfall(campaign: Campaign, answers: Answers, needed: int) -> str:

@@ -67,13 +67,13 @@ def test_a_harsh_judge_that_likes_short_texts_is_shown_up():
     [question] = found["questions"]
     assert question["biases"] == [
         "It is harsher than people: a mean of 2.00 against their 3.17.",
-        "Compared with people, it favours the shorter summary.",
+        "Longer summaries do worse with it than with people.",
     ]
     # The longer of two gets 1, 3 and 2 more from people, and 1, 2 and 1 less from the judge.
     assert cells(found, "judge-length")[1:] == pytest.approx([2, -4 / 3, -10 / 3], abs=1e-5)
     assert "orders 0 of the 3 pairs" in question["ranking"]
-    assert "It puts poor first, and they good." in question["ranking"]
-    assert cells(found, "judge-systems-quality") == ["good", 4.5, 1, 1, 3]
+    assert "It puts poor first, where people put good." in question["ranking"]
+    assert cells(found, "judge-systems-1") == ["good", 4.5, 1, 1, 3]
     worst = question["disagreements"][0]
     assert (worst["people"], worst["judge"]) == ("5, 5, 5", "1")
     assert worst["texts"] == [preference.TEXTS["good"]]
@@ -162,7 +162,7 @@ def test_what_the_judge_has_not_answered_is_counted_and_not_blamed_on_people(don
         0,
     ]
     assert "People have answered enough" in found["remarks"][0]
-    assert f"It has yet to be asked about {29 - 3 * done}." in found["remarks"][1]
+    assert f"It has yet to be asked about {29 - 3 * done}," in found["remarks"][1]
 
 
 def test_gold_excluded_people_and_repeated_texts_are_left_out():
@@ -181,7 +181,7 @@ def test_gold_excluded_people_and_repeated_texts_are_left_out():
     assert (found["total"], found["answered"]) == (30, 30)
     assert [row["Summaries"] for row in found["tables"]["judge-people"]["rows"]] == [30] * 3
     assert cells(found, "judge-agreement")[1:3] == [1, 1]
-    assert cells(found, "judge-systems-quality", 1) == ["twin", 4.5, 1, 4.5, 1]
+    assert cells(found, "judge-systems-1", 1) == ["twin", 4.5, 1, 4.5, 1]
 
 
 def test_admissibility_has_no_systems_to_rank():
@@ -203,6 +203,21 @@ def test_a_judge_of_other_questions_is_not_assessed():
     assert client.get(f"/api/v1{path}assessment/?annotators=nonsense").status_code == 400
 
 
+def test_a_few_sources_are_not_taken_to_show_that_there_is_no_bias():
+    people_answer(campaign := rated(4))
+    found = assessed(judge_of(campaign, lambda n, system: {"quality": 1 + (system == "good")}))
+    assert "no clear bias" not in found["page"]
+    assert found["questions"][0]["ranking"].endswith("That rests on only 4 articles.")
+
+
+def test_a_campaign_with_no_tasks_or_only_comments_has_a_page():
+    judge = judge_of(campaign := rated(1, texts={}))
+    assert "the campaign has 0, so add more" in assessed(judge)["remarks"][0]
+    Campaign.objects.update(stored_questions=[Comment("why", "Why", "Why?").to_json()])
+    page = client_of(lead_of(campaign).person).get(f"/campaigns/pilot/judges/{judge.pk}/")
+    assert "ask only for comments" in page.text
+
+
 @pytest.fixture
 def pairs():
     campaign = preference.campaign_of(10)
@@ -216,7 +231,7 @@ def test_a_preference_that_survives_the_swap_passes(pairs):
     assert found["finding"] == "small passes the test on Overall."
     assert cells(found, "judge-position")[1:] == [0.5, 0, 0]
     assert cells(found, "judge-length")[1:] == [1, 1, 0]
-    assert cells(found, "judge-systems-overall") == ["good", 1, 1, 1, 1]
+    assert cells(found, "judge-systems-1") == ["good", 1, 1, 1, 1]
 
 
 def test_a_preference_for_the_first_place_is_a_tie_and_a_bias(pairs):
@@ -229,7 +244,7 @@ def test_a_preference_for_the_first_place_is_a_tie_and_a_bias(pairs):
     assert question["result"] == "does not pass"
     assert cells(found, "judge-position")[1:] == pytest.approx([4 / 6, 1 / 3, 1 / 3], abs=1e-5)
     assert cells(found, "judge-leniency")[1:3] == pytest.approx([0, 1 / 3], abs=1e-5)
-    assert cells(found, "judge-systems-overall") == ["good", 1, 1, 0.75, 1]
+    assert cells(found, "judge-systems-1") == ["good", 1, 1, 0.75, 1]
     assert "It favours the summary shown first: the first gets 66.7%" in str(question["biases"])
     assert question["disagreements"][0]["judge"] == "Tie (A, and B when swapped)"
 
