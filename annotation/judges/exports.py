@@ -15,6 +15,10 @@ from corpora.formats.writing import Types
 TASKS_PER_QUERY = 500
 
 
+def is_of_judges(table: str) -> bool:
+    return table.startswith("model-")
+
+
 def by_task(campaign: Campaign) -> Iterator[tuple[Task, list[ModelAnswer]]]:
     """Every task but gold, with the answers that were given to today's questions."""
     judges = {one.pk: one for one in campaign.judges.all() if one.is_current}

@@ -6,6 +6,7 @@ from django import template
 from django.template import TemplateDoesNotExist
 
 from annotation import kinds
+from annotation.judges.exports import is_of_judges
 from annotation.models import Campaign
 from annotation.releases import publication
 from annotation.views import kind_pages
@@ -18,9 +19,8 @@ register.filter("has_releases", lambda campaign: campaign.kind in publication.by
 
 @register.filter
 def table_names(campaign: Campaign) -> list[str]:
-    """The judges' tables are offered once there is a judge."""
-    names, has_judges = kinds.of(campaign).tables(campaign), campaign.judges.exists()
-    return [name for name in names if has_judges or not name.startswith("model-")]
+    """The judges' tables are offered on their own page."""
+    return [name for name in kinds.of(campaign).tables(campaign) if not is_of_judges(name)]
 
 
 @register.simple_tag(takes_context=True)

@@ -6,8 +6,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotation import kinds
 from annotation.accounts import access
-from annotation.judges import forms, prompts, running, standing
+from annotation.judges import exports, forms, prompts, running, standing
 from annotation.models import Campaign, Judge
 from annotation.views.acting import actor, as_sentence, reporting
 from annotation.views.live import render_live
@@ -20,8 +21,11 @@ routes = Routes(access.judged_campaign_led_by)
 
 @routes.get("judges/", "judges")
 def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    judges, tables = campaign.judges.order_by("pk"), kinds.of(campaign).tables(campaign)
+    has_answers = any(one.is_current and one.answers.exists() for one in judges)
     context = {
-        "judges": [_card(one) for one in campaign.judges.order_by("pk")],
+        "judges": list(map(_card, judges)),
+        "tables": sorted(filter(exports.is_of_judges, tables), reverse=True) if has_answers else [],
         "obstacle": standing.obstacle_to_all(campaign),
         "form": forms.EndpointForm(),
     }

@@ -25,7 +25,7 @@ from annotation.models import (
 )
 from annotation.questions import answer_store
 from annotation.releases.making import DELETED
-from generation.models import Metric, Run, System
+from generation.models import EndpointUse, Metric, Run, System
 from generation.models.systems import MAX_NAME_LENGTH
 
 NAME_ROOM = MAX_NAME_LENGTH - 20
@@ -40,6 +40,7 @@ PROSE: tuple[tuple[Any, str, str], ...] = (
     (Review, "note", "reviewer__campaign"),
     (Comment, "text", "review__reviewer__campaign"),
     (TrainedModel, "name", "campaign"),
+    (EndpointUse, "prompt", "budget__campaign"),  # a judge's holds the guidelines
     (Run, "imported_from", "corpus__campaigns"),
     (System, "imported_from", "corpus__campaigns"),
     (System, "first_name", "corpus__campaigns"),

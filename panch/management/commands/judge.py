@@ -30,7 +30,7 @@ class Command(DatabaseCommand):
         add = parser.add_argument_group("with --model").add_argument
         add("--name", default="", help="of the judge, public in releases (default: the endpoint's)")
         add("--wait", action="store_true", help="show progress until done")
-        add("--dry-run", action="store_true", help="print the prompt and the cost; send nothing")
+        add("--dry-run", action="store_true", help="show the prompt and the estimate only")
 
     def handle(self, *, slug: str, model: str | None, name: str, **options: Any) -> None:
         campaign = lookups.campaign(slug)

@@ -48,7 +48,7 @@ def test_a_judge_is_started_once_shows_its_faults_and_is_removed_once(lead, camp
         assert said in page
     assert "The judge lab already has this model and this prompt" in lead.get(NEW).text
     assert "deletes its answers" in lead.get("/campaigns/pilot/systems/").text
-    assert "model-votes.csv" in lead.get("/campaigns/pilot/results/").text
+    assert "export/model-votes.csv" in page
     remove = f"{LIST}{Judge.objects.get().pk}/remove/"
     assert "The judge lab is removed." in lead.post(remove, follow=True).text
     assert "may have been removed already" in lead.post(remove, follow=True).text
