@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from annotation.questions.types import Question, from_json
+from annotation.releases import language_models
 from annotation.releases.choices import LICENSES
 from annotation.releases.folder import FACTS, STATISTICS, SUMS, Facts, Folder, table_path
 from annotation.releases.publication import publication_of
@@ -119,6 +120,7 @@ def _collection(facts: Facts) -> Iterator[str]:
     publication = publication_of(facts["kind"])
     yield "## How it was collected"
     yield _listed({**publication.card_facts(facts), **facts["quality_control"]})
+    yield from language_models.on_card(facts)
     if questions := facts.get("questions"):
         yield "### Questions"
         yield "\n".join(_question(from_json(one)) for one in questions)

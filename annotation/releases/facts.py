@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotation.models import Assignment, Campaign, Member, Task
 from annotation.monitoring.progress import progress
+from annotation.releases import language_models
 from annotation.releases.choices import Choices
 from annotation.releases.folder import FORMAT
 from annotation.releases.privacy import Redactor
@@ -52,6 +53,7 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
         ],
         "quality_control": _quality_control(campaign),
         "exclusions": _exclusions(campaign),
+        "language_models": language_models.records(campaign, redactor),
         "settings": redactor.setting(publication.settings(campaign)),
     }
 

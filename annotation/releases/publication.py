@@ -14,6 +14,7 @@ from annotation.releases.folder import Facts, Folder
 from annotation.releases.privacy import Redactor
 from annotation.reports.tables import ReportTable
 from corpora.errors import Refusal
+from generation.models import EndpointUse
 
 # Whether a corrected method changes a finding, and a sentence with the old and new figures.
 Correction = tuple[bool, str]
@@ -56,6 +57,10 @@ class Publication(ABC):
         return kinds.of(campaign).tables(campaign)
 
     def settings(self, campaign: Campaign) -> dict[str, Any]:
+        return {}
+
+    def endpoint_uses(self, campaign: Campaign) -> dict[EndpointUse, str]:
+        """Those behind its texts, each with the public name of its system or run."""
         return {}
 
     def notes(self, campaign: Campaign) -> list[str]:

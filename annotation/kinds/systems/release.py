@@ -8,8 +8,7 @@ from annotation.kinds.questionnaire import release as questionnaire
 from annotation.models import Campaign
 from annotation.releases.privacy import public_model
 from annotation.releases.publication import Part
-from generation.endpoints import uses
-from generation.models import Metric, System
+from generation.models import EndpointUse, Metric, System
 
 DOCUMENTS = Part("The sources.", "id", (*CHAT_TEXTS, *TEXTS))
 
@@ -23,6 +22,10 @@ class SystemsPublication(questionnaire.QuestionnairePublication):
             "rename the system or metric before you make a release. You may give it the same name."
         )
         return [*super().notes(campaign), *([note] if listed else [])]
+
+    def endpoint_uses(self, campaign: Campaign) -> dict[EndpointUse, str]:
+        names, systems = public_names(campaign), campaign.corpus.systems.all()
+        return {one.endpoint_use: names[one] for one in systems if one.endpoint_use}
 
     def settings(self, campaign: Campaign) -> dict[str, Any]:
         setup, names = campaign.rating_setup, public_names(campaign)
@@ -49,7 +52,5 @@ def _system(system: System, name: str) -> dict[str, Any]:
         "revision": system.revision,
         "decoding": system.decoding,
     }
-    if system.endpoint_use:
-        made["endpoint"] = uses.record(system.endpoint_use)
     origin = made if system.model else {"imported": True}
     return {"name": name, "direction": system.direction, **origin}

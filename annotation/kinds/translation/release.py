@@ -22,6 +22,7 @@ from annotation.releases.privacy import Redactor, public_model
 from annotation.releases.publication import Part, Publication
 from annotation.reports.escaping import markdown
 from corpora.formats.turns import dialogue_text
+from generation.models import EndpointUse
 from generation.models.candidates import without_path
 
 TOKEN = {"text": str, "start": int, "end": int, "language": str, "entity": str, "corrected": bool}
@@ -93,6 +94,11 @@ class TranslationPublication(Publication):
             "translations": tables["translations"].changed(redacted),
             "turns": Table(TURN_COLUMNS, partial(_turn_rows, redactor)),
         }
+
+    def endpoint_uses(self, campaign: Campaign) -> dict[EndpointUse, str]:
+        """Also earlier ones than the setup's own, since their drafts may have been shown."""
+        own = EndpointUse.objects.filter(budget__campaign=campaign)
+        return dict.fromkeys(own.filter(purpose=EndpointUse.Purpose.DRAFTER), "")
 
     def settings(self, campaign: Campaign) -> dict[str, Any]:
         setup = TranslationSetup.objects.get(campaign=campaign)
