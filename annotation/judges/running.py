@@ -34,6 +34,8 @@ def start(
     campaign.refresh_from_db()
     endpoint = uses.endpoint_of(model)
     if judge := existing(campaign, endpoint, name):
+        if based_on not in (None, judge.guideline_version):
+            raise Conflict(f"the judge {judge.name} has another prompt; choose another name")
         return judge, carry_on(judge, by=by)
     if cause := standing.obstacle_to_all(campaign):
         raise Conflict(cause)

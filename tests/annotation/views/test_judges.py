@@ -62,6 +62,12 @@ def test_a_page_that_shows_an_older_prompt_starts_nothing(lead, campaign):
         assert said in page.text
 
 
+def test_a_new_prompt_does_not_carry_on_an_older_judge_of_that_name(lead, campaign):
+    lead.post(NEW, {"name": "mine", "based_on": 1})
+    guidelines.revise(campaign, "Be very strict.")
+    assert "mine has another prompt" in lead.post(NEW, {"name": "mine", "based_on": 2}).text
+
+
 def test_the_api_plans_starts_stops_carries_on_and_removes(lead):
     def post(path, **body):
         return lead.post(path, body, content_type="application/json")
