@@ -1,6 +1,7 @@
 """What a worker does with a selection job. Only workers import this, and torch with it."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from django.conf import settings
 from django.db.models import Prefetch
@@ -15,15 +16,20 @@ from generation.queue import jobs
 By = Selection.By
 Batch = Sequence[tuple[CandidateSet, list[Candidate]]]
 
-# A job stops at this limit and queues its successor, so that other work gets a turn.
-SETS_PER_JOB = 32
+# A job stops at either limit and queues its successor, so that other work gets a turn.
+SETS_PER_JOB, CHARACTERS_PER_JOB = 32, 20_000
 
 
 def select(job: Job) -> None:
     waiting = CandidateSet.objects.filter(selecting.WAITING, run=job.subject).order_by("pk")
     in_order = Prefetch("candidates", Candidate.objects.order_by("position"))
     sets = waiting.select_related("document").prefetch_related(in_order)[:SETS_PER_JOB]
-    batch = [(one, list(one.candidates.all())) for one in sets]
+    before = accumulate((len(one.document.source) for one in sets), initial=0)
+    batch = [
+        (one, list(one.candidates.all()))
+        for one, read in zip(sets, before, strict=False)
+        if read < CHARACTERS_PER_JOB
+    ]
     if not batch:
         return
     # Read after the sets, so that it is never older than the request that they carry.
@@ -44,7 +50,8 @@ def _by_quality(run: Run, batch: Batch) -> list[Selection]:
     def texts(part: Batch) -> quality.Sets:
         return [(one.document.source, [c.text for c in candidates]) for one, candidates in part]
 
-    new = [(one, candidates) for one, candidates in batch if candidates[0].features is None]
+    # An earlier version may have measured a cut source's features on less of it.
+    new = [(one, own) for one, own in batch if own[0].features is None or one.source_cut]
     for (_, candidates), found in zip(new, quality.features(texts(new)), strict=True):
         for candidate, features in zip(candidates, found, strict=True):
             candidate.features = features
@@ -62,7 +69,7 @@ def _by_quality(run: Run, batch: Batch) -> list[Selection]:
 
 
 def _by_length(run: Run, batch: Batch) -> list[Selection]:
-    """Both rules need the generator's scores, which imported candidates may lack."""
+    """Both rules need the generator's scores, which an endpoint's candidates lack."""
     scored = [
         (one, own) for one, own in batch if all(c.length and c.score is not None for c in own)
     ]
@@ -75,6 +82,8 @@ def _by_length(run: Run, batch: Batch) -> list[Selection]:
             one.predicted_length = length
     picks = []
     for one, own in scored:
+        is_cut = summariser.predicts_from_part(settings.LENGTH_MODEL, one.document.source)
+        one.source_cut = one.source_cut or is_cut
         scores, sizes = [c.score or 0.0 for c in own], [c.length or 0 for c in own]
         for by, pick in (
             (By.NORMALISED, lengths.by_normalisation(scores, sizes)),

@@ -132,8 +132,7 @@ class Picker:
         from generation.ml.selectors import quality, summariser
 
         if self.rule == "length":
-            model = self.options["length_model"]
-            return summariser.reads_in_part(model, record.source, summariser.HEADLINE_PROMPT)
+            return summariser.predicts_from_part(self.options["length_model"], record.source)
         texts = [one.text for one in record.candidates]
         return quality.reads_in_part(self.selector, record.source, texts)
 

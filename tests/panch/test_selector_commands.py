@@ -38,9 +38,9 @@ def test_select_gives_back_fields_that_it_does_not_know(panch, file, selectors):
     assert rows(panch("select", file("in.jsonl", given))) == [given | {"selected": 0}]
 
 
-@pytest.mark.parametrize("rule", ["quality", "length"])
-def test_select_marks_a_source_that_its_model_read_in_part(panch, file, selectors, rule):
-    path = file("in.jsonl", *({"source": "word " * n, "candidates": SCORED} for n in (400, 600)))
+@pytest.mark.parametrize(("rule", "sizes"), [("quality", (9900, 10_100)), ("length", (400, 600))])
+def test_select_marks_a_source_that_its_model_read_in_part(panch, file, selectors, rule, sizes):
+    path = file("in.jsonl", *({"source": "a " * n, "candidates": SCORED} for n in sizes))
     assert [row.get("source_cut") for row in rows(panch("select", path, "--by", rule))] == [
         None,
         True,

@@ -53,8 +53,9 @@ class PairClassifier(nn.Module):
         logits = self(sets).split([len(texts) for _, texts in sets])
         return [int(own.argmax()) for own in logits]
 
-    def reads_in_part(self, source: str) -> bool:
-        return len(self.vocabulary.source_ids(source)) > self.source_room
+    def reads_in_part(self, source: str, texts: Sequence[str]) -> bool:
+        rooms = [(source, self.source_room), *((text, self.summary_room) for text in texts)]
+        return any(len(self.vocabulary.source_ids(text)) > room for text, room in rooms)
 
     def _ids(self, text: str, room: int) -> list[int]:
         *ids, end = self.vocabulary.source_ids(text)

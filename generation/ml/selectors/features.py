@@ -20,11 +20,11 @@ NAMES = tuple(MEANINGS)
 
 
 def features_of(source: str, text: str, *, entailment: float, likelihood: float) -> Features:
-    own = _content_words(text)
+    own = content_words(text)
     # News puts the main event first.
     weights = {
         word: 1 / math.sqrt(1 + place / 3)
-        for place, word in enumerate(dict.fromkeys(_content_words(source)))
+        for place, word in enumerate(dict.fromkeys(content_words(source)))
     }
     found = {
         "entailment": entailment,
@@ -37,6 +37,6 @@ def features_of(source: str, text: str, *, entailment: float, likelihood: float)
     return {name: round(float(value), 4) for name, value in found.items()}
 
 
-def _content_words(text: str) -> list[str]:
+def content_words(text: str) -> list[str]:
     words = [word for word in re.findall(r"\w+", text.casefold()) if word not in FUNCTION_WORDS]
     return list(snowballstemmer.stemmer("english").stemWords(words))

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from generation.ml import pretrained
 from generation.ml.options import ENTAILMENT_MODEL, SUMMARISER
-from generation.ml.selectors import classifier, entailment, files, summariser
+from generation.ml.selectors import classifier, entailment, files, summariser, windows
 from generation.ml.selectors.features import Features, features_of
 from generation.ml.selectors.ranker import Ranker, matrix
 
@@ -15,15 +16,14 @@ SETS_PER_PASS = 8
 def features(sets: Sets) -> list[list[Features]]:
     if not sets:
         return []
-    pairs = [(source, text) for source, texts in sets for text in texts]
-    odds = entailment.log_odds(ENTAILMENT_MODEL, pairs)
+    by_set = entailment.log_odds(ENTAILMENT_MODEL, sets)
     likelihoods = summariser.loaded(SUMMARISER).likelihoods
     return [
         [
-            features_of(source, text, entailment=odds[source, text], likelihood=likelihood)
-            for text, likelihood in zip(texts, likelihoods(source, texts), strict=True)
+            features_of(source, text, entailment=odds, likelihood=likelihood)
+            for text, odds, likelihood in zip(texts, own, likelihoods(source, texts), strict=True)
         ]
-        for source, texts in sets
+        for (source, texts), own in zip(sets, by_set, strict=True)
     ]
 
 
@@ -39,12 +39,14 @@ def picks(
 
 
 def reads_in_part(selector: files.Selector | None, source: str, texts: Sequence[str]) -> bool:
-    """Whether the source is over a token limit, so that the pick rests on its beginning."""
+    """Whether the source or a candidate is over a limit, so that only its beginning is read."""
     if model := _classifier_of(selector):
-        return model.reads_in_part(source)
-    return summariser.reads_in_part(SUMMARISER, source) or entailment.reads_in_part(
-        ENTAILMENT_MODEL, source, texts
-    )
+        return model.reads_in_part(source, texts)
+    limits = [
+        *((name, source, windows.MAX_TOKENS) for name in (SUMMARISER, ENTAILMENT_MODEL)),
+        *((SUMMARISER, text, summariser.MAX_SUMMARY_TOKENS) for text in texts),
+    ]
+    return any(pretrained.is_too_long(name, text, max_length=most) for name, text, most in limits)
 
 
 def _classifier_of(selector: files.Selector | None) -> classifier.PairClassifier | None:

@@ -79,10 +79,8 @@ def test_the_default_passes_over_wrong_and_broken_summaries(selector_models):
         "Ferry loses power Coast guard rescues 52 passengers after.",
     ]
     assert quality.picks(None, [(source, [*bad, good, good]), (source, [good, *bad])]) == [3, 0]
-    assert [quality.reads_in_part(None, f"{source} " * n, [good]) for n in (20, 40)] == [
-        False,
-        True,
-    ]
+    sets = [(f"{source} " * 40, [good]), (f"{source} " * 800, [good]), (source, [f"{good} " * 120])]
+    assert [quality.reads_in_part(None, *one) for one in sets] == [False, True, True]
     assert 5 <= summariser.predicted_lengths(SUMMARISER, STARTER, [source])[0] <= 20
 
 
