@@ -13,6 +13,7 @@ MAX_TRAINING_SECONDS = 60 * 24 * 3600
 generate = register(
     runs.JOB, lazy("generation.overgeneration.generation_worker.generate"), "Generate"
 )
+register(runs.ENDPOINT_JOB, lazy("generation.overgeneration.endpoint_worker.generate"), "Generate")
 register(
     selecting.JOB,
     lazy("generation.overgeneration.selection_worker.select"),

@@ -14,6 +14,7 @@ from annotation.errors import Conflict
 from annotation.models import Campaign
 from annotation.setup import documents, generation
 from annotation.setup.forms import GeneratorForm
+from generation.endpoints import uses
 from generation.models import Run
 from generation.overgeneration import runs
 
@@ -47,9 +48,10 @@ class RunShape:
     id: int = at("run.pk")
     model: str = at("run.model_name")
     lengths: list[int] = at("run.lengths")
+    length_unit: str = at("run.length_unit", "`tokens`, or the `words` asked of an endpoint.")
     beam: int | None = at("run.beam")
     fast: bool = at("run.fast")
-    search: str = at("run.search", "`guarded`, or `paper` for the unconstrained search.")
+    search: str = at("run.search", "`guarded`, `paper` (unconstrained), or empty for an endpoint.")
     created_at: datetime = at("run.created_at")
     total: int = at("progress.total")
     ready: int = at("progress.done")
@@ -58,6 +60,7 @@ class RunShape:
     failed: int = at("progress.counts.failed")
     seconds_left: int | None = at("progress.seconds_left")
     failures: dict[str, list[str]] = about("Documents' ids, by cause.")
+    faults: dict[str, list[str]] = about("The same for an endpoint's unusable replies.")
 
 
 @routes.get("documents/", page_of(DocumentShape), gate=access.campaign_led_by, query=Search)
@@ -74,8 +77,8 @@ def generate(call: Call, campaign: Campaign) -> object:
     if call.body and not generation.may_choose_generator(campaign):
         raise Conflict("The campaign keeps the generator that made its tasks. Send no choices.")
     if call.body or not generation.generating_run(campaign):
-        form = filled(partial(GeneratorForm, person=call.person), call.body)
-        generator = form.cleaned_data["generator"]
+        make = partial(GeneratorForm, person=call.person, material=campaign.material)
+        generator = filled(make, call.body).cleaned_data["generator"]
     return {"queued": generation.generate(campaign, generator, by=call.person)}
 
 
@@ -100,4 +103,9 @@ def retry_run(call: Call, campaign: Campaign, pk: int) -> object:
 
 
 def _shown(run: Run) -> dict[str, Any]:
-    return {"run": run, "progress": runs.progress(run), "failures": runs.failures(run)}
+    return {
+        "run": run,
+        "progress": runs.progress(run),
+        "failures": runs.failures(run),
+        "faults": uses.faults(run.endpoint_use) if run.endpoint_use else {},
+    }

@@ -36,7 +36,7 @@ def list_choices(call: Call) -> object:
     if not access.memberships(call.person).filter(role=Member.Role.LEAD).exists():
         access.creator(call.person)
     offers = {
-        "generators": model_choices.offered(call.person),
+        "generators": model_choices.offered(call.person) | model_choices.endpoints(),
         "writers": model_choices.summarisers(call.person) | model_choices.endpoints(),
         "translators": model_choices.translators(call.person) | model_choices.endpoints(),
         "text_bases": model_choices.text_bases(),

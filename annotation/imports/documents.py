@@ -23,7 +23,6 @@ from generation import importing
 from generation.models import Candidate
 from generation.overgeneration import runs
 from generation.overgeneration.candidates import Imported
-from generation.queue import trainings
 
 Records = Sequence[SourceRecord | ChatRecord]
 ADDED = "Added documents"  # as the log words it
@@ -58,7 +57,7 @@ def _check_takes_chats(slug: str) -> None:
 
 
 def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
-    """New sentences are queued for the campaign's generator."""
+    """New sources are queued for the campaign's generator, unless that is an endpoint."""
 
     def store(file: InputFile, records: Records) -> Outcome:
         documents.lock_for(campaign, by)
@@ -68,8 +67,10 @@ def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
         imported = importing.import_records(campaign.corpus.slug, records, file_name=file.path.name)
         run = generation.generating_run(campaign) if kinds.of(campaign).uses_generator else None
         queued, notes = 0, []
-        if run and trainings.is_deleted(run.model):
-            notes.append("nothing is generated, since this campaign’s generator has been deleted")
+        if run and (lost := runs.lost_generator(run)):
+            notes.append(f"nothing is generated, since this campaign’s {lost}")
+        elif run and run.endpoint_use_id:
+            notes.append("nothing is sent to the endpoint until you generate the candidates")
         elif run:
             queued = runs.extend(run, generation.lacking_candidates(campaign))
         if repeats := sum(new.source in known for new in imported.documents.new):
@@ -112,6 +113,7 @@ def describe(records: Records, report: Report, *, as_systems: bool | None) -> No
     chats = [record for record in records if isinstance(record, ChatRecord)]
     texts = [record for record in records if isinstance(record, SourceRecord)]
     report.material = _material(records)
+    report.mean_bytes = sum(len(one.source.encode()) for one in records) // len(records)
     report.counts = {
         "sources": len(texts),
         "chats": len(chats),

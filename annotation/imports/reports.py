@@ -19,6 +19,7 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)  # each heading's field, if it has one
     material: str = ""  # of a file of documents
+    mean_bytes: int = 0  # of its sources, for an estimate of what an endpoint would take
     kind: str = ""  # if the file also has votes, which only this kind of campaign takes
     questions: list[str] = field(default_factory=list)  # the keys of those votes
     counts: dict[str, int] = field(default_factory=dict)  # of what the file holds

@@ -24,6 +24,11 @@ def of(scope: Campaign | Corpus) -> Budget:
     return campaign.budget
 
 
+def unowned(corpus: Corpus) -> Budget | None:
+    """That of candidates which were generated before the corpus had a campaign to charge."""
+    return Budget.objects.filter(uses__run__corpus=corpus, campaign=None).order_by("pk").last()
+
+
 def set_cap(campaign: Campaign, tokens: int | None, *, by: Person | None) -> str:
     """Returns a sentence that says what now holds."""
     Budget.objects.filter(pk=of(campaign).pk).update(token_cap=tokens)

@@ -10,7 +10,7 @@ from annotation.errors import Conflict
 from annotation.kinds.base import Kind
 from annotation.models import Campaign, Member, Person
 from annotation.questions.types import Question
-from annotation.setup import default_guidelines, guidelines
+from annotation.setup import budgets, default_guidelines, guidelines
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE
 from corpora.materials import Material
@@ -63,6 +63,7 @@ def create(
             hides_source=hides_source,
             corpus=corpus,
             run=run,
+            budget=budgets.unowned(corpus),
             overlap=overlap,
             lease_minutes=lease_minutes,
             is_simulated=is_simulated,
@@ -82,7 +83,8 @@ def create(
 def _material(rules: Kind, corpus: Corpus) -> Material:
     material = rules.material_for(corpus.material()) or rules.material_for(corpus.other_material())
     if not (material and corpus.documents.filter(is_chat=material.is_chat).exists()):
-        wanted = rules.materials[0].plural if len(rules.materials) == 1 else "documents"
+        some = " or ".join(one.plural for one in rules.materials)
+        wanted = "documents" if len(rules.materials) == len(Material) else some
         raise Refusal(f"the corpus {corpus.slug!r} has no {wanted}, and {rules.name} needs them")
     return material
 

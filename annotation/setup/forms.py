@@ -11,11 +11,14 @@ from django.utils.text import capfirst
 from annotation import kinds
 from annotation.kinds.base import Kind
 from annotation.models import Person, Upload
-from annotation.setup import campaigns, model_choices
+from annotation.setup import campaigns, generation, model_choices
 from annotation.setup.from_upload import Plan
 from corpora.formats.files import without_endings
 from corpora.materials import Material
+from generation.endpoints import is_endpoint, uses
+from generation.endpoints.items import Item
 from generation.ml import options
+from generation.overgeneration import endpoint_prompts
 
 OWN, LATER = "own", "later"  # the choices of a generator that start none
 
@@ -60,11 +63,35 @@ class GeneratorForm(forms.Form):
     )
 
     def __init__(
-        self, data: Any = None, *, person: Person | None = None, own_label: str = "", **more: Any
+        self,
+        data: Any = None,
+        *,
+        person: Person | None = None,
+        own_label: str = "",
+        material: Material | None = None,
+        **more: Any,
     ) -> None:
-        """`own_label` offers the candidates that are there already, as the first choice."""
+        """`own_label` offers the candidates that are there already, as the first choice.
+
+        Given the sources' `material`, it also offers the site's endpoints.
+        """
         super().__init__(data, label_suffix="", **more)
-        self.offered = model_choices.offered(person)
+        self.offered, self.material = model_choices.offered(person), material
+        if material is Material.ARTICLE:
+            self.fields["generator"].help_text = (
+                "Articles need a language model behind an endpoint, which an admin registers. The "
+                "other generators are for sentences, and fail on a source of over about 350 words."
+            )
+        if material in endpoint_prompts.DEFAULT_LENGTHS and (
+            endpoints := model_choices.endpoints()
+        ):
+            self.offered |= endpoints
+            self.fields["lengths"].initial = ""
+            self.fields["lengths"].help_text = (
+                "One candidate for each length. An endpoint is asked for that many words, by "
+                f"default {endpoint_prompts.DEFAULT_LENGTHS[material]}. The other generators "
+                f"write that many tokens with the full stop, by default {options.PAPER_LENGTHS}."
+            )
         choices = [(name, offer.label) for name, offer in self.offered.items()]
         _offer(self.fields["generator"], [(OWN, own_label), *choices] if own_label else choices)
         self.selectors = model_choices.selectors_for(person) if person else {}
@@ -82,12 +109,16 @@ class GeneratorForm(forms.Form):
             self.errors.pop("beam", None)  # the field is hidden and unused
             return
         try:
-            lengths = options.parse_lengths(self.cleaned_data.get("lengths", ""))
+            given = self.cleaned_data.get("lengths", "")
+            lengths = generation.parse_lengths(model, given, self.material or Material.SENTENCE)
         except ValueError as error:
             self.add_error("lengths", f"{capfirst(str(error))}.")
             return
         beam, fast = self.cleaned_data.get("beam"), self.cleaned_data["fast"]
         search = self.cleaned_data.get("search") or None
+        for name, value in {"beam": beam, "search": search, "fast": fast}.items():
+            if is_endpoint(model) and value is not None:
+                self.add_error(name, "An endpoint has no such setting. Leave it at its default.")
         self.cleaned_data["generator"] = model_choices.Generator(
             self.offered[model].model, lengths, beam, fast, selector, search
         )
@@ -116,7 +147,8 @@ class CampaignForm(GeneratorForm):
         own_label = "The file’s own candidates" if has_candidates else ""
         offered = _kinds_for(upload)
         initial = {"title": without_endings(upload.name)[: campaigns.MAX_TITLE_LENGTH]}
-        super().__init__(data, person=person, own_label=own_label, initial=initial)
+        self.report, held = upload.report, _material_of(upload)
+        super().__init__(data, person=person, own_label=own_label, material=held, initial=initial)
         if counts.get("with_summary") and not has_candidates:
             generator: Any = self.fields["generator"]
             later = (LATER, "None yet: this file is for training a model")
@@ -151,10 +183,29 @@ class CampaignForm(GeneratorForm):
                 self.errors.pop(name, None)
         super().clean()
 
+    def estimate(self) -> uses.Estimate | None:
+        """What the chosen endpoint would take, if one is chosen. The sources are not stored yet."""
+        chosen = self.cleaned_data["generator"]
+        if not (chosen and self.material and is_endpoint(chosen.model)):
+            return None
+        prompt, source = (
+            endpoint_prompts.default(self.material),
+            "x" * self.report.get("mean_bytes", 0),
+        )
+        mean = Item(0, "", endpoint_prompts.requests(prompt, source, chosen.lengths))
+        keys = range(self.report["counts"]["sources"])
+        return uses.estimate(
+            uses.endpoint_of(chosen.model), None, keys, lambda some: [mean] * len(some)
+        )
+
     def plan(self, key: UUID) -> Plan:
         names = ("title", "kind", "overlap", "generator", "selector")
         chosen = {name: self.cleaned_data[name] for name in names}
         return Plan(key, **chosen)
+
+
+def _material_of(upload: Upload) -> Material:
+    return Material(upload.report.get("material") or Material.SENTENCE)
 
 
 def _kinds_for(upload: Upload) -> list[Kind]:
@@ -167,7 +218,7 @@ def _kinds_for(upload: Upload) -> list[Kind]:
         if counts["with_candidates"]:  # such a file is most likely meant to be judged
             offered.sort(key=lambda kind: not kind.default_questions)
         return offered
-    held = Material(upload.report.get("material") or Material.SENTENCE)
+    held = _material_of(upload)
     offered = [kind for kind in kinds.every() if kind.material_for(held)]
     is_for_generator = held is Material.SENTENCE and counts["with_candidates"]
     if (counts["systems"] and not is_for_generator) or 2 * counts["long"] > counts["sources"]:

@@ -12,7 +12,7 @@ from django.utils.text import slugify
 from annotation.accounts import access
 from annotation.models import Campaign, Person
 from annotation.questions import definitions
-from annotation.setup import campaigns
+from annotation.setup import campaigns, generation
 from annotation.setup.model_choices import Generator
 from corpora.formats.chats import ChatRecord
 from corpora.formats.sources import SourceRecord
@@ -59,7 +59,10 @@ def from_records(
     imported = import_records(corpus.slug, records, file_name=file_name)
     if imported.run:
         selecting.configure(imported.run, selector=plan.selector)
-    run = runs.start(corpus, **vars(plan.generator))[0] if plan.generator else None
+    run = None
+    if plan.generator:
+        budget = generation.budget_for(plan.generator.model, corpus)
+        run, _ = runs.start(corpus, **vars(plan.generator), budget=budget)
     asked = definitions.read(plan.questions) if plan.questions else definitions.Definitions(())
     campaigns.create(
         corpus.slug,

@@ -1,4 +1,4 @@
-"""Generate candidates for a campaign's sentences, and retry a run that stopped."""
+"""Generate candidates for a campaign's sources, and retry a run that stopped."""
 
 from collections.abc import Iterable
 
@@ -8,13 +8,15 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotation import audit, kinds
 from annotation.errors import Conflict
 from annotation.models import Campaign, Person
-from annotation.setup import documents
+from annotation.setup import budgets, documents
 from annotation.setup.model_choices import Generator
 from corpora.errors import Refusal
-from corpora.models import Document
-from generation.models import READY, UNDER_WAY, Run
-from generation.overgeneration import runs
-from generation.queue import trainings
+from corpora.materials import Material
+from corpora.models import Corpus, Document
+from generation.endpoints import is_endpoint, uses
+from generation.ml import options
+from generation.models import READY, UNDER_WAY, Budget, Run
+from generation.overgeneration import endpoint_prompts, runs
 
 
 def runs_of(campaign: Campaign) -> QuerySet[Run]:
@@ -36,8 +38,8 @@ def retry_obstacle(run: Run) -> str:
     waiting = [campaign for campaign in fed if campaign.state != Campaign.State.ARCHIVED]
     if fed and not waiting:
         return "its campaign is archived"
-    if trainings.is_deleted(run.model):
-        return "its generator has been deleted"
+    if lost := runs.lost_generator(run):
+        return f"its {lost}"
     current = [generating_run(campaign) for campaign in waiting]
     if current and run not in current:
         return f"run {current[0].pk} has replaced it" if current[0] else "no campaign uses it"
@@ -65,7 +67,7 @@ def lacking_candidates(campaign: Campaign) -> QuerySet[Document]:
 
 
 def awaits_generator(campaign: Campaign) -> bool:
-    """Whether it has sentences only, so that no worker makes tasks until a lead asks for it."""
+    """Whether it has sources only, so that no worker makes tasks until a lead asks for it."""
     return kinds.of(campaign).uses_generator and not campaign.candidate_sets.exists()
 
 
@@ -75,20 +77,45 @@ def may_choose_generator(campaign: Campaign) -> bool:
     return not (run and run.sets.filter(READY | UNDER_WAY).exists())
 
 
+def parse_lengths(model: str, text: str, material: Material) -> list[int]:
+    """In words for an endpoint, and otherwise in tokens. An empty text gives the default."""
+    if is_endpoint(model):
+        return endpoint_prompts.lengths(text, material)
+    return options.parse_lengths(text or options.PAPER_LENGTHS)
+
+
+def budget_for(model: str, scope: Campaign | Corpus) -> Budget | None:
+    return budgets.of(scope) if is_endpoint(model) else None
+
+
+def estimate(campaign: Campaign, generator: Generator | None) -> uses.Estimate | None:
+    """What `generate` would take, if it would send anything to an endpoint."""
+    if not (lacking := lacking_candidates(campaign).order_by("pk")).exists():
+        return None
+    if generator is None:
+        return runs.estimate(run, lacking) if (run := generating_run(campaign)) else None
+    if not is_endpoint(generator.model):
+        return None
+    build = endpoint_prompts.items(endpoint_prompts.default(campaign.material), generator.lengths)
+    keys = list(lacking.values_list("pk", flat=True))
+    return uses.estimate(uses.endpoint_of(generator.model), campaign.budget_id, keys, build)
+
+
 @transaction.atomic
 def generate(campaign: Campaign, generator: Generator | None, *, by: Person) -> int:
-    """Queue the sentences that lack candidates, by default with the campaign's own settings."""
+    """Queue the sources that lack candidates, by default with the campaign's own settings."""
     documents.lock_for(campaign, by)
     run = generating_run(campaign)
     if generator and may_choose_generator(campaign):
-        run = runs.with_settings(campaign.corpus, **vars(generator))
+        budget = budget_for(generator.model, campaign)
+        run = runs.with_settings(campaign.corpus, **vars(generator), budget=budget)
         if campaign.run_id:
             campaign.run = run
             campaign.save(update_fields=["run"])
     if run is None:
         raise Refusal("choose a generator")
-    if trainings.is_deleted(run.model):
-        raise Conflict("this campaign’s generator has been deleted")
+    if lost := runs.lost_generator(run):
+        raise Conflict(f"this campaign’s {lost}")
     if queued := runs.extend(run, lacking_candidates(campaign)) + runs.retry(run):
         log_start([campaign], run, queued, by=by)
     kinds.of(campaign).add_tasks(campaign)  # another campaign may have used these settings before

@@ -14,7 +14,10 @@ from annotation.setup import documents, generation
 from annotation.setup.forms import GeneratorForm
 from annotation.views import imports
 from annotation.views.acting import actor, reporting
+from annotation.views.generation import awaits_consent, estimate_context
 from annotation.views.routing import Routes
+from generation.endpoints.uses import Estimate
+from generation.overgeneration import runs
 
 PER_PAGE = 50
 routes = Routes(access.campaign_led_by)
@@ -22,27 +25,39 @@ routes = Routes(access.campaign_led_by)
 
 @routes.get("documents/", "documents")
 def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return _render_list(request, campaign, GeneratorForm(person=actor(request)))
+    if kinds.of(campaign).uses_generator and not generation.may_choose_generator(campaign):
+        return _render_list(request, campaign, None, generation.estimate(campaign, None))
+    form = GeneratorForm(person=actor(request), material=campaign.material)
+    return _render_list(request, campaign, form)
 
 
 @routes.post("documents/generate/", "documents-generate", gate=access.generating_campaign_led_by)
 def generate(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    generator = None
+    form = generator = None
     if generation.may_choose_generator(campaign):
-        if not (form := GeneratorForm(request.POST, person=actor(request))).is_valid():
+        form = GeneratorForm(request.POST, person=actor(request), material=campaign.material)
+        if not form.is_valid():
             return _render_list(request, campaign, form)
         generator = form.cleaned_data["generator"]
+    if awaits_consent(request, estimate := generation.estimate(campaign, generator)):
+        return _render_list(request, campaign, form, estimate)
     with reporting(request):
         queued = generation.generate(campaign, generator, by=actor(request))
         messages.success(request, f"{queued:,} source{pluralize(queued)} queued for the generator.")
     return redirect("documents", campaign.slug)
 
 
-def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) -> HttpResponse:
+def _render_list(
+    request: HttpRequest,
+    campaign: Campaign,
+    form: GeneratorForm | None,
+    estimate: Estimate | None = None,
+) -> HttpResponse:
     query = printable(request.GET.get("q", "").strip())[:200]
     found = documents.matching(campaign, query)
     page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
     uses_generator = kinds.of(campaign).uses_generator
+    kept = None if form else generation.generating_run(campaign)
     context = {
         **imports.LIMITS,
         "noun": "source" if uses_generator else campaign.material.noun,
@@ -52,7 +67,9 @@ def _render_list(request: HttpRequest, campaign: Campaign, form: GeneratorForm) 
         "rows": documents.with_standing(campaign, page).defer("source", "original_source"),
         "obstacle": documents.obstacle(campaign, actor(request)),
         "lacking": generation.lacking_candidates(campaign).count() if uses_generator else 0,
-        "form": form if generation.may_choose_generator(campaign) else None,
+        "form": form,
+        "lost_generator": kept and runs.lost_generator(kept),
+        **estimate_context(estimate),
     }
-    status = 400 if request.method == "POST" else 200
+    status = 400 if form and form.errors else 200
     return render(request, "setup/documents.html", context, status=status)

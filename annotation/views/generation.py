@@ -8,6 +8,7 @@ from annotation.models import Campaign
 from annotation.setup import generation
 from annotation.views.acting import reporting
 from annotation.views.routing import Routes
+from generation.endpoints.uses import Estimate
 from generation.overgeneration import runs
 
 routes = Routes(access.campaign_led_by)
@@ -19,10 +20,28 @@ def runs_context(campaign: Campaign) -> dict[str, object]:
         for run in generation.runs_of(campaign)
     ]
     return {
-        "runs": rows,
+        "runs": [
+            (run, progress, runs.without_faults(run, failures), obstacle)
+            for run, progress, failures, obstacle in rows
+        ],
         "has_failures": any(failures for _, _, failures, _ in rows)
         and generation.lacking_candidates(campaign).exists(),
     }
+
+
+def awaits_consent(request: HttpRequest, estimate: Estimate | None) -> bool:
+    """Whether texts would go to an endpoint, and the lead has not seen this estimate yet."""
+    return bool(estimate and request.POST.get("shown") != _key_of(estimate))
+
+
+def estimate_context(estimate: Estimate | None) -> dict[str, object]:
+    """For setup/estimate.html."""
+    return {"estimate": estimate, "estimate_key": estimate and _key_of(estimate)}
+
+
+def _key_of(estimate: Estimate) -> str:
+    endpoint = estimate.endpoint
+    return f"{endpoint.pk} {endpoint.host} {estimate.requests} {estimate.reply_tokens}"
 
 
 @routes.post("runs/<int:pk>/cancel/", "cancel-run")

@@ -11,6 +11,7 @@ from annotation.models import Upload
 from annotation.setup import from_upload
 from annotation.setup.forms import CampaignForm
 from annotation.views import imports
+from annotation.views.generation import awaits_consent, estimate_context
 from annotation.views.routing import Routes
 
 routes = Routes()
@@ -41,6 +42,9 @@ def choose(request: HttpRequest, key: UUID) -> HttpResponse:
     is_chosen = request.method == "POST" and "reread" not in request.POST
     form = CampaignForm(request.POST if is_chosen else None, upload=upload, person=person)
     if form.is_valid() and upload.state != Upload.State.CHECKING and not shown["report"].error:
+        if awaits_consent(request, estimate := form.estimate()):
+            shown |= {"form": form, **estimate_context(estimate)}
+            return render(request, "setup/new_preview.html", shown)
         uploads.confirm(upload, plan=form.plan(key))
         made = from_upload.made_with(key, person)
         return redirect("overview", made.slug) if made else redirect(request.path)

@@ -57,4 +57,7 @@ def render_workbench(
         "kind": kinds.of(member.campaign),
         "max_reason_length": MAX_REASON_LENGTH,
     }
-    return render(request, f"{member.campaign.kind}/annotate.html", context | more)
+    page = f"{member.campaign.kind}/annotate"
+    return render(
+        request, [f"{page}-{member.campaign.material}.html", f"{page}.html"], context | more
+    )

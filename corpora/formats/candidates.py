@@ -22,6 +22,7 @@ class CandidateRecord:
     tokens: list[str] | None = None
     admissible: bool | None = None  # an overall verdict, given elsewhere
     original_text: str | None = None  # before it was detokenised
+    asked_words: int | None = None  # what an endpoint was asked for, which it may have missed
 
 
 def listed_candidates(row: Row) -> object:

@@ -32,16 +32,16 @@ def with_defaults(model: str, search: str | None, fast: bool | None) -> tuple[st
     return search, (model, search) == (STARTER, GUARDED) if fast is None else fast
 
 
-def parse_lengths(text: str) -> list[int]:
-    """Read token counts such as `7-16`, `9` or `7,10-12`."""
+def parse_lengths(text: str, highest: int = MAX_LENGTH) -> list[int]:
+    """Read counts such as `7-16`, `9` or `7,10-12`."""
     lengths: set[int] = set()
     for part in text.split(","):
         bounds = re.fullmatch(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?", part)
         if not bounds:
             raise ValueError(f"{text!r} is not a list of lengths such as 7-16 or 7,10,13")
         first, last = int(bounds[1]), int(bounds[2] or bounds[1])
-        if not 1 <= first <= last <= MAX_LENGTH:
-            raise ValueError(f"lengths must rise, from 1 to at most {MAX_LENGTH}, not {text!r}")
+        if not 1 <= first <= last <= highest:
+            raise ValueError(f"lengths must rise, from 1 to at most {highest}, not {text!r}")
         lengths.update(range(first, last + 1))
     return sorted(lengths)
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from corpora.models import Corpus, Document
 from generation.ml.options import PAPER
 from generation.ml.selectors.files import Selector
+from generation.models.endpoints import EndpointUse
 from generation.models.jobs import Job
 
 
@@ -15,7 +16,8 @@ class Run(models.Model):
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="runs")
     imported_from = models.TextField(blank=True)
     model = models.TextField(blank=True)
-    lengths = models.JSONField(default=list)
+    endpoint_use = models.OneToOneField(EndpointUse, models.PROTECT, null=True, related_name="run")
+    lengths = models.JSONField(default=list)  # in tokens, or the words asked of an endpoint
     requested_beam = models.PositiveSmallIntegerField(null=True)
     fast = models.BooleanField(default=False, db_default=False)
     search = models.CharField(max_length=10, default=PAPER, db_default=PAPER)
@@ -34,6 +36,10 @@ class Run(models.Model):
     def precision(self) -> str:
         """`device` reads like "cpu, float32", or "cpu and cuda, float16"."""
         return self.device.partition(", ")[2]
+
+    @property
+    def length_unit(self) -> str:
+        return "words" if self.endpoint_use_id else "tokens"
 
     @property
     def model_name(self) -> str:
@@ -67,7 +73,7 @@ class CandidateSet(models.Model):
     error = models.TextField(blank=True)
     seconds = models.FloatField(null=True)
     predicted_length = models.PositiveSmallIntegerField(null=True)
-    # A selector read only the source's beginning. Null until the selectors have recorded it.
+    # A selector read only part of the source or of a candidate. Null until they have run.
     source_cut = models.BooleanField(null=True)
     # Set while it waits for the selectors. A worker clears it only if it has not changed.
     selection_asked_at = models.DateTimeField(null=True)
@@ -98,7 +104,8 @@ class Candidate(models.Model):
     # In a set that is to be rated: the system's summary that this candidate copies. An imported
     # pair may hold a further summary by that system, whose text then differs.
     output = models.ForeignKey("Output", models.PROTECT, null=True, related_name="candidates")
-    # Imported candidates may lack these.
+    asked_words = models.PositiveSmallIntegerField(null=True)  # of an endpoint; see `words`
+    # In the generator's tokens. An endpoint's candidates lack these, and imported ones may.
     length = models.PositiveSmallIntegerField(null=True)
     score = models.FloatField(null=True)
     order = models.JSONField(null=True)

@@ -9,33 +9,45 @@ from django.utils import timezone
 
 from corpora.errors import Refusal
 from corpora.models import Corpus, Document
+from generation.endpoints import is_endpoint, uses
 from generation.ml.options import FIRST_STARTER_REVISION, PAPER, STARTER, with_defaults
 from generation.ml.selectors.files import Selector
-from generation.models import CAUSE_OF_FAILURE, READY, UNDER_WAY, CandidateSet, Job, Run
-from generation.overgeneration import selecting
+from generation.models import (
+    CAUSE_OF_FAILURE,
+    READY,
+    UNDER_WAY,
+    Budget,
+    CandidateSet,
+    EndpointUse,
+    Job,
+    Run,
+)
+from generation.overgeneration import endpoint_prompts, selecting
 from generation.progress import Progress
-from generation.queue import jobs
+from generation.queue import jobs, trainings
 
 JOB = jobs.JobType("generation.generate", queue="gpu")
+ENDPOINT_JOB = jobs.JobType("generation.ask_for_candidates", queue="default")
 MAX_SOURCES_PER_JOB = 32
 
 
 @transaction.atomic
 def start(corpus: Corpus, **settings: Any) -> tuple[Run, int]:
-    """Queue the sentences that lack candidates; return the run and how many. Chats are left out.
+    """Queue the sources that lack candidates; return the run and how many. Chats are left out.
 
     The settings are those of `with_settings`.
     """
     corpus.lock()
     if not corpus.documents.exists():
         raise Refusal(f"the corpus {corpus.slug!r} has no documents")
-    sentences = corpus.documents.filter(is_chat=False)
-    if not sentences.exists():
+    sources = corpus.documents.filter(is_chat=False)
+    if not sources.exists():
         raise Refusal(
-            f"the corpus {corpus.slug!r} holds only chats, and candidates are made for sentences"
+            f"the corpus {corpus.slug!r} holds only chats, and candidates are made for sentences "
+            "and articles"
         )
     run = with_settings(corpus, **settings)
-    return run, _requeue(run.sets.all()) + extend(run, sentences)
+    return run, _requeue(run, run.sets.all()) + extend(run, sources)
 
 
 def with_settings(
@@ -48,41 +60,80 @@ def with_settings(
     search: str | None = None,
     selector: Selector | None = None,
     again: bool = False,
+    budget: Budget | None = None,
 ) -> Run:
     """The newest run with these settings, or a new one. The caller holds the corpus's lock.
 
     `again` always makes a new run. Another selector does not, since it needs no new candidates.
+    An endpoint needs a `budget`.
     """
     settings = {"model": model, "lengths": list(lengths), "requested_beam": beam}
-    mode = dict(zip(("search", "fast"), with_defaults(model, search, fast), strict=True))
-    same = Q(**mode)
-    if (model, search) == (STARTER, None):  # the same command began these, with other defaults
-        same |= Q(search=PAPER, fast=bool(fast), revision__startswith=FIRST_STARTER_REVISION)
-    run = None if again else corpus.runs.filter(same, **settings).order_by("pk").last()
-    run = run or corpus.runs.create(**settings, **mode, beam=beam)
+    if is_endpoint(model):
+        assert budget
+        run = _of_endpoint(corpus, settings, budget, again=again)
+    else:
+        run = _of_own_model(corpus, settings, search, fast, again=again)
     run.chosen_at = timezone.now()
     run.save(update_fields=["chosen_at"])
     selecting.configure(run, selector=selector)
     return run
 
 
+def _of_own_model(
+    corpus: Corpus, settings: dict[str, Any], search: str | None, fast: bool | None, *, again: bool
+) -> Run:
+    model = settings["model"]
+    mode = dict(zip(("search", "fast"), with_defaults(model, search, fast), strict=True))
+    same = Q(**mode)
+    if (model, search) == (STARTER, None):  # the same command began these, with other defaults
+        same |= Q(search=PAPER, fast=bool(fast), revision__startswith=FIRST_STARTER_REVISION)
+    run = None if again else corpus.runs.filter(same, **settings).order_by("pk").last()
+    return run or corpus.runs.create(**settings, **mode, beam=settings["requested_beam"])
+
+
+def _of_endpoint(corpus: Corpus, settings: dict[str, Any], budget: Budget, *, again: bool) -> Run:
+    """An endpoint that was removed and added again may be another model, so it gets a new run."""
+    same = corpus.runs.filter(endpoint_use__endpoint=uses.endpoint_of(settings["model"]))
+    if not again and (run := same.filter(**settings).order_by("pk").last()):
+        return run
+    prompt = endpoint_prompts.default(corpus.other_material())
+    use = uses.begin(settings["model"], budget, EndpointUse.Purpose.GENERATOR, prompt)
+    return corpus.runs.create(**settings, search="", endpoint_use=use)
+
+
+def lost_generator(run: Run) -> str:
+    """What became of the run's generator, if it is gone."""
+    if run.endpoint_use and run.endpoint_use.endpoint_id is None:
+        return "endpoint has been removed"
+    return "generator has been deleted" if trainings.is_deleted(run.model) else ""
+
+
+def estimate(run: Run, sources: QuerySet[Document]) -> uses.Estimate | None:
+    """What those sources take, if the run sends them to an endpoint."""
+    if not ((use := run.endpoint_use) and use.endpoint):
+        return None
+    keys = list(sources.order_by("pk").values_list("pk", flat=True))
+    build = endpoint_prompts.items(use.prompt, run.lengths)
+    return uses.estimate(use.endpoint, use.budget_id, keys, build)
+
+
 @transaction.atomic
-def extend(run: Run, sentences: QuerySet[Document]) -> int:
-    """Queue those of the sentences that are not in the run yet; return how many."""
+def extend(run: Run, sources: QuerySet[Document]) -> int:
+    """Queue those of the sources that are not in the run yet; return how many."""
     run.corpus.lock()
-    lacking = sentences.exclude(candidate_sets__run=run).order_by("pk")
+    lacking = sources.exclude(candidate_sets__run=run).order_by("pk")
     sets = CandidateSet.objects.bulk_create(
         (CandidateSet(run=run, document_id=pk) for pk in lacking.values_list("pk", flat=True)),
         batch_size=1000,
     )
-    return _queue([candidate_set.pk for candidate_set in sets])
+    return _queue(run, [candidate_set.pk for candidate_set in sets])
 
 
 @transaction.atomic
 def retry(run: Run) -> int:
     """Queue the run's stopped sources, unless a later run has them; return how many."""
     run.corpus.lock()
-    return _requeue(not_replaced(run.sets.all()))
+    return _requeue(run, not_replaced(run.sets.all()))
 
 
 def not_replaced(sets: QuerySet[CandidateSet]) -> QuerySet[CandidateSet]:
@@ -120,7 +171,15 @@ def progress(run: Run) -> Progress:
     pace, workers, total, ready = map(counts.pop, ("pace", "workers", "total", "ready"))
     waiting = counts["under_way"]
     counts["failed"] = total - ready - waiting - counts["cancelled"]
-    labels = {"under_way": "to go", "failed": "failed", "cancelled": "cancelled"}
+    counts["partial"] = (
+        use.faults.filter(is_partial=True).count() if (use := run.endpoint_use) else 0
+    )
+    labels = {
+        "partial": "of them with fewer candidates than asked for",
+        "under_way": "to go",
+        "failed": "failed",
+        "cancelled": "cancelled",
+    }
     return Progress(
         ready,
         total,
@@ -142,18 +201,32 @@ def failures(run: Run) -> dict[str, list[str]]:
     return by_cause
 
 
+def without_faults(run: Run, by_cause: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Of its `failures`, those that are not listed with its use of an endpoint."""
+    faults = uses.faults(run.endpoint_use) if run.endpoint_use else {}
+    return {cause: ids for cause, ids in by_cause.items() if cause not in faults}
+
+
 def has_failed_jobs(run: Run) -> bool:
     """Whether work was given up on, as opposed to single sources being unusable."""
     return run.sets.filter(state=CandidateSet.State.PENDING, job__state=Job.State.FAILED).exists()
 
 
-def _requeue(sets: QuerySet[CandidateSet]) -> int:
-    return _queue(list(sets.exclude(READY | UNDER_WAY).order_by("pk").values_list("pk", flat=True)))
+def _requeue(run: Run, sets: QuerySet[CandidateSet]) -> int:
+    stopped = list(sets.exclude(READY | UNDER_WAY).order_by("pk").values_list("pk", flat=True))
+    if stopped and run.endpoint_use:
+        uses.carry_on(run.endpoint_use)
+    return _queue(run, stopped)
 
 
-def _queue(set_ids: list[int]) -> int:
+def _queue(run: Run, set_ids: list[int]) -> int:
     chunks = list(_chunks(set_ids))
-    queued = JOB.enqueue(count=len(chunks))
+    if chunks and run.endpoint_use_id:
+        # One job at a time, so that many workers do not multiply the endpoint's concurrency.
+        active = Job.objects.filter(sets__in=run.sets.filter(UNDER_WAY)).first()
+        queued = [active or ENDPOINT_JOB.enqueue()[0]] * len(chunks)
+    else:
+        queued = JOB.enqueue(count=len(chunks))
     for job, chunk in zip(queued, chunks, strict=True):
         sets = CandidateSet.objects.filter(pk__in=chunk)
         sets.update(job=job, state=CandidateSet.State.PENDING, error="")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from generation.ml import options
+from generation.overgeneration.endpoint_prompts import DEFAULT_LENGTHS
 
 
 def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
@@ -33,22 +34,25 @@ def lengths(text: str) -> list[int]:
         raise ArgumentTypeError(error) from error
 
 
-def add_model(parser: ArgumentParser) -> None:
+def add_model(parser: ArgumentParser, *, or_endpoint: bool = False) -> None:
     parser.add_argument(
         "--model",
         type=options.model_argument,
         default=options.STARTER,
-        help="a model folder or a Hugging Face name (default: Panch's starter)",
+        help=f"{'endpoint:NAME, ' * or_endpoint}a model folder or a Hugging Face name "
+        "(default: Panch's starter)",
     )
 
 
-def add_generator(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--lengths",
-        type=lengths,
-        default=options.PAPER_LENGTHS,
-        help="in tokens, counting the full stop: 7-16 or 7,10,13 (default: %(default)s)",
-    )
+def add_generator(parser: ArgumentParser, *, or_endpoint: bool = False) -> None:
+    """With `or_endpoint` the lengths stay text, since their unit and limit depend on the model."""
+    about = f"in tokens, counting the full stop: 7-16 or 7,10,13 (default: {options.PAPER_LENGTHS})"
+    if or_endpoint:
+        defaults = ", ".join(f"{n} for {one.plural}" for one, n in DEFAULT_LENGTHS.items())
+        about += f"; for an endpoint, in words (default: {defaults})"
+        parser.add_argument("--lengths", default="", help=about)
+    else:
+        parser.add_argument("--lengths", type=lengths, default=options.PAPER_LENGTHS, help=about)
     beams = options.DEFAULT_BEAMS
     parser.add_argument(
         "--beam",
@@ -68,7 +72,7 @@ def add_generator(parser: ArgumentParser) -> None:
         help="several times as quick, with slightly different results "
         "(default: on for the starter's guarded search)",
     )
-    add_model(parser)
+    add_model(parser, or_endpoint=or_endpoint)
 
 
 def add_port(parser: ArgumentParser) -> None:

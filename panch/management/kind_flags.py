@@ -9,6 +9,7 @@ from typing import Any
 from annotation import kinds
 from annotation.models import Campaign
 from corpora.errors import Refusal
+from corpora.materials import Material
 from generation.models import READY, UNDER_WAY, CandidateSet
 
 
@@ -47,4 +48,5 @@ def next_steps(campaign: Campaign) -> Iterator[str]:
     sentences = campaign.corpus.documents.filter(is_chat=False)
     if lacking := sentences.exclude(candidate_sets__in=usable).count():
         yield f"Documents without candidates: {lacking:,}."
-        yield f"Generate them with: panch generate --corpus {campaign.corpus.slug}"
+        model = " --model endpoint:NAME" * (campaign.material is Material.ARTICLE)
+        yield f"Generate them with: panch generate --corpus {campaign.corpus.slug}{model}"

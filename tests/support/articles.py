@@ -1,6 +1,7 @@
-"""Small rating campaigns on articles. All the text is model-written."""
+"""Small campaigns on articles. All the text is model-written."""
 
 import json
+import re
 
 from annotation.imports import documents, running
 from annotation.setup import campaigns
@@ -30,3 +31,14 @@ def campaign_of(*given, slug="news", overlap=1, **named):
     assert not imported(rows(*given, **named), slug).error
     corpus = Corpus.objects.get(slug=slug)
     return campaigns.create(slug, kind="rating", corpus=corpus, overlap=overlap)
+
+
+def sources(ids=("a1", "a2", "a3")):
+    """A file of articles with nothing else."""
+    return "\n".join(json.dumps({"id": id, "source": ARTICLE.format(id)}) for id in ids)
+
+
+def overshooting(prompt):
+    """For the stand-in: a summary that is three words longer than was asked for."""
+    asked = int(re.search(r"(\d+) words", prompt)[1])
+    return " ".join(["Ferry", *["back"] * (asked + 2)])

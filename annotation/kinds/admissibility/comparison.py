@@ -26,7 +26,7 @@ class Comparison(Picks):
 
     def __init__(self, sets: QuerySet[CandidateSet], tallied: VerdictTable | None = None) -> None:
         self.sets = sets
-        columns = ["pk", "candidate_set", "position", "length", "admissible", *ROUGE]
+        columns = ["pk", "candidate_set", "position", "length", "asked_words", "admissible", *ROUGE]
         rows = Candidate.objects.filter(candidate_set__in=sets).values_list(
             *columns, "candidate_set__document__external_id", "candidate_set__source_cut"
         )
@@ -57,6 +57,10 @@ class Comparison(Picks):
         if name == "beams":
             return self.beam_chart.table if self.beam_chart else None
         return next((one for one in self.verdict_tables if name in ("selectors", one.name)), None)
+
+    @property
+    def has_endpoint(self) -> bool:
+        return self._runs.exclude(endpoint_use=None).exists()
 
     def _warning(self) -> str:
         if not self.trained_on:

@@ -40,6 +40,7 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "selected_by": " ".join(sorted(picks[verdict.candidate.pk])),
                 "source_cut": task.candidate_set and task.candidate_set.source_cut,
                 "own_was_fitted_to_it": task.candidate_set_id in fitted,
+                "asked_words": verdict.candidate.asked_words,
             }
 
 
@@ -72,7 +73,7 @@ def tables(campaign: Campaign) -> dict[str, Table]:
                 **{"source": str, "simulated": bool},
                 **{f"adjudicated_{field}": bool for field in (*fields, "admissible")},
                 **{"outside_admissible": bool, "selected_by": str},
-                **{"source_cut": bool, "own_was_fitted_to_it": bool},
+                **{"source_cut": bool, "own_was_fitted_to_it": bool, "asked_words": int},
             },
             rows=_verdict_rows,
         ),

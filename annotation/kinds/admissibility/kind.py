@@ -4,11 +4,13 @@ from annotation.kinds.admissibility.generation_order import words_with_steps
 from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.kinds.questionnaire.kind import QuestionnaireKind
 from annotation.models import Campaign
+from corpora.materials import Material
 from generation.models import Candidate
 
 
 class Admissibility(QuestionnaireKind):
     description = "people judge candidate summaries of each source"
+    materials = (Material.SENTENCE, Material.ARTICLE)
     default_overlap = 5
     default_questions = QUESTIONS
     overall_verdict = "admissible"

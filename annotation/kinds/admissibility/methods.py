@@ -3,8 +3,10 @@
 from annotation.kinds.admissibility.results import SEED, Results
 from annotation.kinds.questionnaire import methods as shared
 from annotation.models import Campaign
-from annotation.reports.prose import counted, joined
+from annotation.reports.prose import counted, joined, listed
 from annotation.stats.intervals import MAX_BUNDLES, MIN_SOURCES, RESAMPLES
+from generation.endpoints import uses
+from generation.models import EndpointUse
 
 IN_PANCH = "read a source's candidates in random order before seeing the source."
 
@@ -16,6 +18,8 @@ def paragraph(campaign: Campaign, found: Results, *, trained_on: int = 0) -> str
         f"{counted(len(found.voters), 'annotator')} judged {counted(found.judged, 'candidate')} of "
         f"{counted(found.sources, 'source')} on three yes/no questions: whether a candidate "
         "contains the main idea, is true to the original, and is grammatical.",
+        _endpoints(campaign),
+        found.against_asked,
         _trained_on(trained_on),
         shared.procedure(campaign, found.voters, in_panch=IN_PANCH),
         f"Each verdict is the majority of {counted(campaign.overlap, 'vote')}, and a candidate is "
@@ -30,6 +34,16 @@ def paragraph(campaign: Campaign, found: Results, *, trained_on: int = 0) -> str
         _intervals(found),
     ]
     return joined(*sentences)
+
+
+def _endpoints(campaign: Campaign) -> str:
+    used = EndpointUse.objects.filter(run__in=campaign.study_tasks.values("candidate_set__run"))
+    names = sorted({uses.public_name(one.model) for one in used})
+    return (
+        f"Candidates were written by {listed(names)}, prompted once for each length."
+        if names
+        else ""
+    )
 
 
 def _trained_on(count: int) -> str:

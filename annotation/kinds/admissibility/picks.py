@@ -23,13 +23,17 @@ class Picks:
     ) -> None:
         """`candidates` are by id, with `document`, `position`, `length` and outside `admissible`.
 
-        They also have the verdicts table's `source_cut` and `own_was_fitted_to_it`. `picks` has the
-        candidates that each selector picked, by its name. `own_selector` names the runs' own.
-        `warning` goes in the note of each table.
+        They also have the verdicts table's `asked_words`, `source_cut` and `own_was_fitted_to_it`.
+        `picks` has the candidates that each selector picked, by its name. `own_selector` names the
+        runs' own. `warning` goes in the note of each table.
         """
-        # The length in tokens, or if any lacks one, the place in its set.
-        in_tokens = candidates["length"].notna().all()
-        size = candidates["length"] if in_tokens else candidates["position"] + 1
+        sizes = {
+            "L = {:.0f}": candidates["length"],
+            "Asked for {:.0f} words": candidates["asked_words"],
+            "Candidate {:.0f}": candidates["position"] + 1,
+        }
+        name, size = next((name, own) for name, own in sizes.items() if own.notna().all())
+        self.size_name = name.format
         self.candidates, self.picks, self.tallied = candidates.assign(size=size), picks, tallied
         self.own_selector, self.warning = own_selector, warning
 
@@ -56,10 +60,6 @@ class Picks:
         if cut := self.sources_marked("source_cut"):
             note += f" Sources that a selector read only in part, at its token limit: {cut:,}."
         return f"{note} {self.warning}".rstrip()
-
-    def size_name(self, size: float) -> str:
-        in_tokens = self.candidates["length"].notna().all()
-        return f"L = {size:.0f}" if in_tokens else f"Candidate {size:.0f}"
 
     @cached_property
     def votes(self) -> pd.DataFrame | None:

@@ -16,6 +16,7 @@ from annotation.releases.folder import Folder, row_set
 from annotation.releases.privacy import LOCAL, public_model
 from annotation.releases.publication import Part
 from annotation.reports.tables import ReportTable
+from generation.endpoints import uses
 from generation.models import Run, Selection
 
 
@@ -83,13 +84,12 @@ class AdmissibilityPublication(questionnaire.QuestionnairePublication):
         found = results.of_verdicts(tallied)
         if found is None:
             return []
-        lengths = {"tokens": found.by_tokens, "words": found.by_words}
         return [
             questionnaire.effort(release),
             reports.verdict_rates(found),
             reports.differences(found),
             reports.agreement(found),
-            *(reports.by_length(own, unit)[1] for unit, own in lengths.items() if own),
+            *(table for _, table in reports.by_length(found).values()),
             *_picks(verdicts.set_index("candidate"), tallied).verdict_tables,
         ]
 
@@ -97,9 +97,12 @@ class AdmissibilityPublication(questionnaire.QuestionnairePublication):
 def _generator(run: Run) -> dict[str, Any]:
     if not run.model:
         return {"imported": True}
+    own = {"selector": run.selector and LOCAL, "selector_weights": run.selector_weights}
+    if run.endpoint_use:
+        record = uses.record(run.endpoint_use)
+        return {"model": record["model"], "asked_words": run.lengths, "endpoint": record, **own}
     names = ("revision", "lengths", "beam", "fast", "search")
     settings = {name: getattr(run, name) for name in names}
-    own = {"selector": run.selector and LOCAL, "selector_weights": run.selector_weights}
     return {"model": public_model(run.model), **settings, "device": run.device, **own}
 
 
@@ -110,7 +113,10 @@ def _rulings(release: Folder) -> dict[str, str]:
 
 def _verdicts(release: Folder, *more: str) -> pd.DataFrame:
     columns = ("candidate", "document", "text", "length", *_rulings(release), *more)
-    found = release.table("verdicts", *columns)
+    has_asked = "verdicts" in release.tables and "asked_words" in release.columns("verdicts")
+    found = release.table("verdicts", *columns, *["asked_words"] * has_asked)
+    if not has_asked:  # as in older releases
+        found = found.assign(asked_words=None)
     return found.assign(position=found.groupby("document").cumcount())
 
 

@@ -1,6 +1,7 @@
 """The results as tables and charts."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from annotation.kinds.admissibility.results import Group, OtherVerdicts, Results
 from annotation.reports.charts import Bar, Chart
@@ -45,8 +46,18 @@ def differences(found: Results) -> ReportTable:
     )
 
 
-def by_length(groups: Mapping[int, Group], unit: str) -> tuple[Chart, ReportTable]:
-    """`unit` is "tokens" or "words"."""
+def by_length(found: Results) -> dict[str, tuple[Chart, ReportTable]]:
+    """By "tokens", if any candidate has a count of them, and by "words"."""
+    band = found.words_per_band
+    by_words: dict[int | str, Group] = {
+        least if band == 1 else f"{least}–{least + band - 1}": group
+        for least, group in found.by_words.items()
+    }
+    by_unit: dict[str, Mapping[Any, Group]] = {"tokens": found.by_tokens, "words": by_words}
+    return {unit: _by_length(groups, unit) for unit, groups in by_unit.items() if groups}
+
+
+def _by_length(groups: Mapping[int | str, Group], unit: str) -> tuple[Chart, ReportTable]:
     name, title = f"by-{unit}", f"by length in {unit}"
     bars = [
         Bar(str(length), group.admissible.decided, share=group.admissible.share)

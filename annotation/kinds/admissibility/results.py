@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from annotation.kinds.admissibility import word_counts
 from annotation.kinds.admissibility.annotator_pairs import Pairs, pairs_of
 from annotation.kinds.admissibility.verdict_table import Tallied, VerdictTable
 from annotation.models import Campaign
@@ -59,7 +60,9 @@ class Results:
     voters: list[int]  # their members' ids
     majority: Group
     by_tokens: dict[int, Group]
-    by_words: dict[int, Group]
+    by_words: dict[int, Group]  # each by the least length of its band
+    words_per_band: int
+    against_asked: str
     agreement: dict[str, Agreement]
     dawid_skene: OtherVerdicts
     adjudicated: OtherVerdicts | None
@@ -77,6 +80,7 @@ def of_verdicts(tallied: Tallied) -> Results | None:
     if votes.empty:
         return None
     ruled_sets = candidates["task"][tallied.rulings.notna().any(axis=1)].nunique()
+    band = word_counts.band_width(candidates)
     return Results(
         questions=tallied.questions,
         sources=votes["task"].nunique(),
@@ -84,7 +88,9 @@ def of_verdicts(tallied: Tallied) -> Results | None:
         voters=votes["member"].unique().tolist(),
         majority=_overall(tallied, tallied.majority),
         by_tokens=_grouped(tallied, tallied.majority, candidates["tokens"]),
-        by_words=_grouped(tallied, tallied.majority, candidates["words"]),
+        by_words=_grouped(tallied, tallied.majority, candidates["words"] // band * band),
+        words_per_band=band,
+        against_asked=word_counts.against_asked(candidates),
         agreement={field: agreement(own, seed=SEED) for field, own in tallied.ballots.items()},
         dawid_skene=_beside_majority(tallied, tallied.dawid_skene),
         adjudicated=_beside_majority(tallied, tallied.adjudicated) if ruled_sets else None,

@@ -14,7 +14,7 @@ from annotation.stats.dawid_skene import dawid_skene
 from generation.models import Candidate
 
 OVERALL = {"admissible": "Admissible"}
-CANDIDATE_COLUMNS = ["candidate", "task", "document", "position", "tokens", "text"]
+CANDIDATE_COLUMNS = ["candidate", "task", "document", "position", "tokens", "asked_words", "text"]
 
 
 class Tallied:
@@ -102,7 +102,7 @@ class VerdictTable(Tallied):
         )
         rows = in_study.values_list(
             *("pk", "candidate_set__tasks", "candidate_set__document__external_id"),
-            *("position", "length", "text"),
+            *("position", "length", "asked_words", "text"),
         )
         latest = Ruling.objects.filter(
             adjudication__task__campaign=campaign, adjudication__is_latest=True
@@ -119,14 +119,14 @@ class VerdictTable(Tallied):
 
 
 def _described(candidates: pd.DataFrame) -> pd.DataFrame:
-    """By id, with `task`, `tokens`, `words` and `judged_as`, the set's first with that text."""
+    """By id, with `task`, `tokens`, `asked_words`, `words` and `judged_as`, its first equal."""
     found = candidates.sort_values(["document", "task", "position"])
-    found = found.astype({"candidate": int, "task": int, "tokens": float})
+    found = found.astype({"candidate": int, "task": int, "tokens": float, "asked_words": float})
     found["words"] = np.array([len(text.split()) for text in found["text"].tolist()], dtype=int)
     texts = zip(found["task"].tolist(), found["text"].tolist(), strict=True)
     shown = equal_texts.judged_as(zip(found["candidate"].tolist(), texts, strict=True))
     found["judged_as"] = found["candidate"].map(shown)
-    return found.set_index("candidate")[["task", "tokens", "words", "judged_as"]]
+    return found.set_index("candidate")[["task", "tokens", "asked_words", "words", "judged_as"]]
 
 
 def _with_admissible(answers: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""A task for each sentence, made from its generated or imported candidates."""
+"""A task for each source, made from its generated or imported candidates."""
 
 from collections.abc import Sequence
 

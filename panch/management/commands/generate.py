@@ -5,9 +5,12 @@ from django.db import transaction
 
 from annotation.setup import generation
 from corpora.errors import Refusal
+from corpora.models import Corpus
+from generation.endpoints import is_endpoint
+from generation.models import UNDER_WAY
 from generation.overgeneration import runs, selecting
 from panch import workers
-from panch.management import arguments, lookups, selectors, waiting
+from panch.management import arguments, endpoint_uses, lookups, selectors, waiting
 from panch.management.base import DatabaseCommand
 
 
@@ -16,21 +19,35 @@ class Command(DatabaseCommand):
         "Queue the generation of candidates for the workers.\n"
         "Run again with the same settings, it queues only what is new, failed or cancelled."
     )
-    example = "panch generate --corpus news --lengths 7-13 --wait"
+    example = (
+        "panch generate --corpus news --lengths 7-13 --wait\n"
+        "  panch generate --corpus articles --model endpoint:lab --lengths 20,40,60"
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--corpus", required=True, metavar="SLUG")
-        arguments.add_generator(parser)
+        arguments.add_generator(parser, or_endpoint=True)
         selectors.add_for_runs(parser)
         parser.add_argument("--again", action="store_true", help="start a new run regardless")
         parser.add_argument("--wait", action="store_true", help="show progress until it is done")
+        parser.add_argument(
+            "--preview", action="store_true", help="say what it would take, and queue nothing"
+        )
 
-    def handle(self, *, corpus: str, wait: bool, **options: Any) -> None:
-        names = ("model", "lengths", "beam", "search", "fast", "again")
-        settings = {name: options[name] for name in names}
+    def handle(self, *, corpus: str, wait: bool, preview: bool, **options: Any) -> None:
+        settings = _settings(found := lookups.corpus(corpus), options)
         choices = selectors.for_runs(self, options)
         with transaction.atomic():
-            run, queued = runs.start(lookups.corpus(corpus), **settings)
+            found.lock()
+            budget = generation.budget_for(options["model"], found)
+            run, queued = runs.start(found, **settings, budget=budget)
+            due = found.documents.filter(pk__in=run.sets.filter(UNDER_WAY).values("document"))
+            if queued and (estimate := runs.estimate(run, due)):
+                self.tell(estimate)
+            if preview:
+                transaction.set_rollback(True)
+                self.tell(f"{queued:,} sources would be queued.")
+                return
             selecting.configure(run, **choices)
             if queued:
                 fed = [one for one in run.corpus.campaigns.all() if run in generation.runs_of(one)]
@@ -42,9 +59,23 @@ class Command(DatabaseCommand):
         with workers.one_if_none_is_running() as worker:
             progress = waiting.until_done(worker, lambda: runs.progress(run))
             waiting.for_selectors(worker, run.sets.all())
-        for cause, ids in runs.failures(run).items():
+        endpoint_uses.tell(self, run.endpoint_use)
+        for cause, ids in runs.without_faults(run, runs.failures(run)).items():
             self.tell(f"Failed, id {', '.join(ids)}: {cause}")
         if progress.counts["cancelled"]:
             raise Refusal(f"run {run.pk} was cancelled")
         if not progress.done or runs.has_failed_jobs(run):
             raise Refusal(f"run {run.pk} did not finish; `panch runs retry {run.pk}` tries again")
+
+
+def _settings(corpus: Corpus, options: dict[str, Any]) -> dict[str, Any]:
+    model = options["model"]
+    for name in ("beam", "search", "fast", "predicted_lengths") if is_endpoint(model) else ():
+        if options[name] is not None:
+            raise Refusal(f"an endpoint takes no --{name.replace('_', '-')}")
+    try:
+        lengths = generation.parse_lengths(model, options["lengths"], corpus.other_material())
+    except ValueError as error:
+        raise Refusal(f"--lengths: {error}") from error
+    names = ("model", "beam", "search", "fast", "again")
+    return {name: options[name] for name in names} | {"lengths": lengths}

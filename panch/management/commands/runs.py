@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.setup import generation
+from generation.endpoints import uses
 from generation.ml.options import format_lengths
 from generation.models import Run
 from generation.overgeneration import runs, selecting
@@ -43,8 +44,12 @@ class Command(DatabaseCommand):
             if (picks := selecting.progress(run.sets.all())).left:
                 failure = f" They failed: {picks.error}" if picks.error else ""
                 self.stdout.write(f"  {picks.left:,} sets lack the selectors' picks.{failure}")
-            for cause, ids in runs.failures(run).items():
+            for cause, ids in runs.without_faults(run, runs.failures(run)).items():
                 self.stdout.write(f"  Failed, id {', '.join(ids)}: {cause}")
+            if use := run.endpoint_use:
+                self.stdout.write(f"  Requests: {use.requests:,}. Tokens: {use.tokens:,}.")
+                for cause, ids in uses.faults(use).items():
+                    self.stdout.write(f"  Fault, id {', '.join(ids)}: {cause}")
         if not shown:
             self.tell("No runs yet. `panch generate` starts one.")
 
@@ -52,6 +57,7 @@ class Command(DatabaseCommand):
 def _origin(run: Run) -> str:
     if run.imported_from:
         return f"imported from {run.imported_from}"
-    asked = f"model {run.model}, lengths {format_lengths(run.lengths)}, search {run.search}"
+    asked = f"model {run.model}, lengths {format_lengths(run.lengths)}"
+    asked += " in words" if run.endpoint_use_id else f", search {run.search}"
     asked += (", fast" if run.fast else "") + (f", selector {run.selector}" if run.selector else "")
     return f"{asked}, beam {run.beam}, {run.device}" if run.device else asked

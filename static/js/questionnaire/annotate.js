@@ -5,5 +5,6 @@ import { gridRules } from "./rules.js";
 import { TaskView } from "./task_view.js";
 
 const isList = element("questionnaire").matches(".as-list");
+const hasAllYes = document.querySelector("[data-all-yes]") !== null;
 
-start(gridRules(questionsOnPage(), { isList }), (dispatch) => new TaskView(dispatch));
+start(gridRules(questionsOnPage(), { isList, hasAllYes }), (dispatch) => new TaskView(dispatch));

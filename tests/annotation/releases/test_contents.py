@@ -61,7 +61,7 @@ def test_admissibility_figures_are_those_of_the_results_page(tmp_path):
     published, found = statistics(unpacked(made(campaign), tmp_path)), results(campaign)
     on_the_page = [
         *(reports.verdict_rates(found), reports.agreement(found)),
-        reports.by_length(found.by_tokens, "tokens")[1],
+        reports.by_length(found)["tokens"][1],
         *Comparison.of_campaign(campaign).verdict_tables,
     ]
     assert {one.name: published[one.name] for one in on_the_page} == {

@@ -21,10 +21,9 @@ def tables_of(campaign: Campaign, query: dict[str, Any]) -> dict[str, Any]:
     tables = [*picks.verdict_tables, picks.report_table("rouge"), picks.report_table("beams")]
     if not (found := of_verdicts(tallied)):
         return results_reply(tables, [])
-    lengths = {"tokens": found.by_tokens, "words": found.by_words}
     of_votes = [
         reports.verdict_rates(found),
-        *(reports.by_length(own, unit)[1] for unit, own in lengths.items() if own),
+        *(table for _, table in reports.by_length(found).values()),
         reports.agreement(found),
         reports.differences(found),
         reports.heat_map(found, Options(query["pseudonyms"]).names(campaign)).table,

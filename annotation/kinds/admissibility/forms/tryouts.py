@@ -7,6 +7,7 @@ from django import forms
 from annotation.models import Campaign, Person, Tryout
 from annotation.setup import generation, model_choices
 from annotation.setup.forms import GeneratorForm
+from generation.endpoints import is_endpoint
 from generation.ml import options
 
 MAX_SOURCE_LENGTH = 1000
@@ -38,7 +39,7 @@ class TryoutForm(GeneratorForm):
 def initial(campaign: Campaign, tryout: Tryout | None, person: Person) -> dict[str, Any]:
     """The last try's settings, or else the campaign's."""
     like = tryout or generation.generating_run(campaign)
-    if like is None:
+    if like is None or is_endpoint(like.model):
         return {"lengths": "7-13", "fast": True}
     names = {offer.model: name for name, offer in model_choices.offered(person).items()}
     return {

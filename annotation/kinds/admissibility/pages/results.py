@@ -53,8 +53,7 @@ def _shown(
             for outcome, label in found.majority.labels.items()
             for count in [found.majority.counts[outcome]]
         ],
-        "by_tokens": found.by_tokens and reports.by_length(found.by_tokens, "tokens"),
-        "by_words": reports.by_length(found.by_words, "words"),
+        **{f"by_{unit}": shown for unit, shown in reports.by_length(found).items()},
         "agreement": reports.agreement(found),
         "remarks": reports.remarks(found),
         "verdict_rates": reports.verdict_rates(found),

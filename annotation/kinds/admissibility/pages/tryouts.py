@@ -9,6 +9,7 @@ from annotation.accounts import access
 from annotation.kinds.admissibility import tryouts
 from annotation.kinds.admissibility.forms import tryouts as tryout_forms
 from annotation.models import Campaign
+from annotation.setup import generation
 from annotation.views.acting import actor
 from annotation.views.live import render_live
 from annotation.views.routing import Routes
@@ -33,6 +34,7 @@ def page(request: HttpRequest, campaign: Campaign, pk: int | None = None) -> Htt
     context = {
         "form": form,
         "tryout": tryout,
+        "run": generation.generating_run(campaign),
         "summaries": list(map(_shown, (tryout and tryout.summaries) or [])),
         "earlier": own.exclude(pk=pk or 0),
     }

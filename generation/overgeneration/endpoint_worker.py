@@ -1,0 +1,50 @@
+"""What a worker does with a run whose generator is behind an endpoint."""
+
+import time
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from corpora.formats.candidates import CandidateRecord
+from generation.endpoints import asking
+from generation.endpoints.items import Item
+from generation.models import CandidateSet, EndpointUse, Job, Run
+from generation.overgeneration import candidates, endpoint_prompts, runs, selecting
+from generation.queue import jobs
+
+State = CandidateSet.State
+
+
+def generate(job: Job) -> None:
+    pending = job.sets.filter(state=State.PENDING)
+    run = Run.objects.filter(pk__in=pending.values("run")).first()
+    if not (run and (use := run.endpoint_use)):
+        return
+    saved_at = time.monotonic()
+
+    def save(done: list[tuple[Item, list[Any]]]) -> None:
+        nonlocal saved_at
+        run.corpus.lock()
+        seconds, saved_at = time.monotonic() - saved_at, time.monotonic()
+        records = {
+            item.key: [CandidateRecord(text, asked_words=words) for words, text in replies]
+            for item, replies in done
+        }
+        ids = list(pending.filter(document__in=records).values_list("pk", flat=True))
+        sets = run.sets.filter(pk__in=ids).order_by("pk")
+        sets.update(state=State.READY, seconds=seconds / len(done))
+        candidates.publish(run.corpus, [(one, records[one.document_id]) for one in sets])
+        selecting.ask(sets)
+
+    keys = list(pending.order_by("pk").values_list("document", flat=True))
+    asking.work_through(job, use, keys, endpoint_prompts.items(use.prompt, run.lengths), save)
+    with jobs.saving(job):
+        run.corpus.lock()
+        _fail_faulty(pending, use)
+        if pending.exists():  # its turn was over, or sources were added meanwhile
+            pending.update(job=runs.ENDPOINT_JOB.enqueue()[0])
+
+
+def _fail_faulty(pending: QuerySet[CandidateSet], use: EndpointUse) -> None:
+    cause = Subquery(use.faults.filter(item=OuterRef("document")).values("cause"))
+    pending.filter(document__in=use.faults.values("item")).update(state=State.FAILED, error=cause)
