@@ -1,6 +1,8 @@
 """How far a source entails a summary, by a natural language inference model."""
 
 from collections.abc import Sequence
+from functools import partial
+from heapq import nlargest
 from typing import Any
 
 import torch
@@ -11,9 +13,10 @@ from generation.ml.selectors import windows
 from generation.ml.selectors.features import content_words
 
 MAX_TOKENS = 512  # of a source and a summary together
-WINDOW_TOKENS, CLAIM_TOKENS = 380, 128  # the rest is for the separators
-# So that the model's work depends on the summaries' length, and not on the source's.
-WINDOWS_PER_CLAIM = 4
+SENTENCE_TOKENS = 124  # so that three of a source's and one of a summary's fit
+# How many windows of each number of sentences a claim is checked against. The model learnt from
+# short premises, and misses support in long ones.
+WINDOWS_BY_SIZE = {1: 2, 2: 1, 3: 1}
 
 Pair = tuple[str, str]
 
@@ -43,22 +46,21 @@ def _checks(
     """For each text, for each of its claims, the pairs of a part of the source and that claim."""
     if not any(batcher.is_too_long(source, text) for text in texts):
         return [[[(source, text)]] for text in texts]
-    tokenizer = batcher.tokenizer
-    parts = {one: set(content_words(one)) for one in windows.of(tokenizer, source, WINDOW_TOKENS)}
+    split = partial(windows.sentences, batcher.tokenizer, room=SENTENCE_TOKENS)
+    sentences = split(source)
+    stems = [set(content_words(one)) for one in sentences]
 
     def nearest(claim: str) -> list[Pair]:
-        words = set(content_words(claim))
-        ranked = sorted(parts, key=lambda part: -len(parts[part] & words))
-        return [(part, claim) for part in ranked[:WINDOWS_PER_CLAIM]]
+        """Those that share most words with it, so the model's work does not grow with a source."""
+        words, pairs = set(content_words(claim)), []
+        shared = [own & words for own in stems]
+        for size, count in WINDOWS_BY_SIZE.items():
+            sizes = [len(set().union(*shared[at : at + size])) for at in range(len(sentences))]
+            starts = nlargest(count, range(len(sizes)), key=sizes.__getitem__)
+            pairs += [(" ".join(sentences[at : at + size]), claim) for at in starts]
+        return pairs
 
-    return [
-        [
-            nearest(claim)
-            for sentence in windows.sentences(text)
-            for claim in windows.of(tokenizer, sentence, CLAIM_TOKENS, overlap=0)
-        ]
-        for text in texts
-    ]
+    return [list(map(nearest, split(text))) for text in texts]
 
 
 @torch.inference_mode()

@@ -1,4 +1,4 @@
-"""Divide a long text into overlapping windows, each of which a selector's model can read whole."""
+"""Divide a long text into windows or sentences, each of which a selector's model can read whole."""
 
 import re
 from typing import Any
@@ -12,7 +12,7 @@ OVERLAP = 64
 # A window that begins in mid-word may take a few more tokens than it did within the text.
 SLACK = 8
 # As in corpora/materials.py, so that "Mr. Rao" and "U.S. Navy" end no sentence.
-SENTENCE_END = re.compile(r"\s*\n\s*|(?<=[a-z\d]{3}[.!?])\s+(?=[\"“‘]?[A-Z])")
+SENTENCE_END = re.compile(r"\n\s*|(?:(?<=[a-z\d]{3}[.!?])|(?<=[.!?][\"”]))\s+(?=[\"“‘]?[A-Z])")
 
 
 def of(tokenizer: Any, text: str, room: int, overlap: int = OVERLAP) -> list[str]:
@@ -25,5 +25,7 @@ def of(tokenizer: Any, text: str, room: int, overlap: int = OVERLAP) -> list[str
     return [text[part[0][0] : part[-1][1]].strip() if part else text for part in parts]
 
 
-def sentences(text: str) -> list[str]:
-    return SENTENCE_END.split(text.strip())
+def sentences(tokenizer: Any, text: str, room: int) -> list[str]:
+    """One of over `room` tokens comes in several parts."""
+    whole = SENTENCE_END.split(text.strip())
+    return [part for one in whole for part in of(tokenizer, one, room, overlap=0)]

@@ -163,7 +163,7 @@ def test_a_fitted_selector_is_scored_only_on_sources_that_it_never_saw(panch, tm
 
 def test_a_source_that_the_selectors_read_in_part_is_marked(panch, tmp_path):
     short = record(0, candidates=["ctg", "x +"], summary="x")
-    campaign = campaign_over([short, replace(short, id="1", source="word " * 600)])
+    campaign = campaign_over([short, replace(short, id="1", source="a " * 10_100)])
     vote_by_text(campaign)
     assert set(exported(campaign, "verdicts", "document", "source_cut")) == {
         ("0", False),
