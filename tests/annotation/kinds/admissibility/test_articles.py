@@ -151,7 +151,7 @@ def test_results_and_the_release_go_by_measured_words(lead, stand_in, selectors,
 
     folder = releases.unpacked(releases.made(campaign), tmp_path)
     assert not (checked := panch("verify", folder)).code, checked.err
-    assert [row[0] for row in releases.statistics(folder)["selectors"]] == labels
+    assert list(releases.statistics(folder)["selectors"]) == labels
     [made] = json.loads((folder / "release.json").read_text())["settings"]["generators"]
     assert (made["asked_words"], made["endpoint"]["requests"]) == ([20, 40], 20)
     assert "{words} words" in made["endpoint"]["prompt"]
