@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from annotation.judges.assessment.answers import TIE, Answers
@@ -90,13 +89,17 @@ class Figures:
         if not self.answers.orders or self.labels.empty:
             return None
         plain, swapped = (own[self.criterion.field] for own in self.answers.orders)
-        per_pair = [
-            *((plain < TIE) * 1 + (swapped > TIE), plain != swapped, abs(plain - swapped) == 2),
-            *((plain != TIE) * 1 + (swapped != TIE), plain.notna(), plain.notna()),
-        ]
+        per_pair = {
+            "first": (plain < TIE) * 1 + (swapped > TIE),
+            "changed": plain != swapped,
+            "flipped": abs(plain - swapped) == 2,
+            "choices": (plain != TIE) * 1 + (swapped != TIE),
+            "pairs": 1,
+        }
         sources = self.answers.summaries.loc[plain.index, "source"]
-        sums = pd.concat(per_pair, axis=1, ignore_index=True).groupby(sources).sum()
-        return Position(*shares(*np.split(sums.to_numpy(float), 2, axis=1)))
+        sums = pd.DataFrame(per_pair).groupby(sources).sum()
+        hits, totals = sums[["first", "changed", "flipped"]], sums[["choices", "pairs", "pairs"]]
+        return Position(*shares(hits, totals))
 
     @cached_property
     def ranking(self) -> Ranking | None:

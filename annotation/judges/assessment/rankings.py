@@ -11,6 +11,8 @@ from annotation.reports.tables import ReportTable
 from annotation.stats.intervals import MIN_SOURCES
 from corpora.materials import Material
 
+SIDES = ("people", "model")
+
 
 def sentence(figures: Figures, found: Ranking, material: Material) -> str:
     few = f"That rests on only {material.counted(found.sources)}."
@@ -29,7 +31,7 @@ def _order(figures: Figures, found: Ranking) -> str:
     if len(means) == 2:
         return "It puts the two systems the other way round."
     tops = means.min() if is_lower else means.max()
-    theirs, its = (listed(sorted(means.index[means[side] == tops[side]])) for side in means)
+    theirs, its = (listed(sorted(means.index[means[side] == tops[side]])) for side in SIDES)
     place = "highest" if figures.criterion.better == "neither" and not figures.is_pair else "first"
     return joined(
         f"It orders {alike:,} of the {len(signs):,} pairs of systems as people do "
@@ -46,7 +48,7 @@ def table(figures: Figures, found: Ranking, material: Material, number: int) -> 
     rows: list[list[Cell]] = []
     for system, means in found.means.iterrows():
         shown = [Coefficient(one, 2) if criterion.is_ordered else Share(one) for one in means]
-        places = ranks.loc[str(system)].tolist()
+        places = [int(ranks[side][str(system)]) for side in SIDES]
         rows.append([str(system), shown[0], places[0], shown[1], places[1]])
     sources = material.counted(found.sources)
     if figures.is_pair:

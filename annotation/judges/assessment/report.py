@@ -228,12 +228,12 @@ class Assessment:
         label = int(figures.labels[item])
         judge = name_of(label)
         if (orders := self.answers.orders) and label == TIE:
-            first, second = (name_of(one.at[item, figures.criterion.field]) for one in orders)
+            first, second = (name_of(one[figures.criterion.field][item]) for one in orders)
             judge += f" ({first}, and {second} when swapped)" * (first != second)
         tally = [f"{name_of(vote)} × {count}" for vote, count in Counter(votes).most_common()]
         return Disagreement(
-            int(own.at[item, "task"]),
-            str(own.at[item, "source"]),
+            int(own["task"][item]),
+            own["source"][item],
             own["text"].tolist(),
             own["system"].dropna().tolist(),
             ", ".join(map(name_of, votes) if figures.criterion.is_ordered else tally),
