@@ -17,7 +17,7 @@ from annotation.releases.privacy import LOCAL, public_model
 from annotation.releases.publication import Part
 from annotation.reports.tables import ReportTable
 from generation.endpoints import uses
-from generation.models import Run, Selection
+from generation.models import EndpointUse, Run, Selection
 
 
 class AdmissibilityPublication(questionnaire.QuestionnairePublication):
@@ -44,6 +44,10 @@ class AdmissibilityPublication(questionnaire.QuestionnairePublication):
             ("candidates",),
         ),
     }
+
+    def endpoint_uses(self, campaign: Campaign) -> dict[EndpointUse, str]:
+        runs = Run.objects.filter(pk__in=sets_of(campaign).values("run"))
+        return {run.endpoint_use: str(run.pk) for run in runs if run.endpoint_use}
 
     def settings(self, campaign: Campaign) -> dict[str, Any]:
         sets, generators = sets_of(campaign), []
@@ -99,8 +103,8 @@ def _generator(run: Run) -> dict[str, Any]:
         return {"imported": True}
     own = {"selector": run.selector and LOCAL, "selector_weights": run.selector_weights}
     if run.endpoint_use:
-        record = uses.record(run.endpoint_use)
-        return {"model": record["model"], "asked_words": run.lengths, "endpoint": record, **own}
+        model = uses.public_name(run.endpoint_use.model)
+        return {"model": model, "asked_words": run.lengths, **own}
     names = ("revision", "lengths", "beam", "fast", "search")
     settings = {name: getattr(run, name) for name in names}
     return {"model": public_model(run.model), **settings, "device": run.device, **own}

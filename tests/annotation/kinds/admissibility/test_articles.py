@@ -152,9 +152,11 @@ def test_results_and_the_release_go_by_measured_words(lead, stand_in, selectors,
     folder = releases.unpacked(releases.made(campaign), tmp_path)
     assert not (checked := panch("verify", folder)).code, checked.err
     assert list(releases.statistics(folder)["selectors"]) == labels
-    [made] = json.loads((folder / "release.json").read_text())["settings"]["generators"]
-    assert (made["asked_words"], made["endpoint"]["requests"]) == ([20, 40], 20)
-    assert "{words} words" in made["endpoint"]["prompt"]
+    facts = json.loads((folder / "release.json").read_text())
+    [made], [used] = facts["settings"]["generators"], facts["language_models"]
+    assert (made["asked_words"], "{words} words" in used["prompt"]) == ([20, 40], True)
+    said = f"stand-in-1b wrote the candidates of run {made['run']}, in 20 requests."
+    assert said in (folder / "README.md").read_text()
     assert "127.0.0.1" not in releases.everything_in(folder)
     page = client_of(member.person).get("/campaigns/pilot/annotate/").text
     assert ("Show the article" in page, "stand-in" in page) == (True, False)
