@@ -42,9 +42,7 @@ def measure(requests: int, concurrency: int) -> None:
         seconds = time.monotonic() - began
     ideal = math.ceil(requests / concurrency) * SECONDS_PER_REPLY
     stored = corpus.systems.get().outputs.count()
-    print(
-        f"Requests: {len(server.bodies):,}, at most {server.most_at_once} at once. Stored: {stored:,}."
-    )
+    print(f"Sent: {len(server.bodies):,}. At once: {server.most_at_once}. Stored: {stored:,}.")
     print(f"{seconds:.1f} s, which is {seconds / ideal:.2f} times the ideal of {ideal} s.")
 
 

@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404
 
 from annotation.accounts import access
 from annotation.api.calls import Call, filled, page_of
-from annotation.api.common import Done, FaultShape, faults_of
+from annotation.api.common import Done, FaultShape, JobShape, faults_of
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.kinds.systems import changes, forms, setup
 from annotation.models import Campaign, RatingSetup
 from generation.models import System
-from generation.systems import scoring, writing
+from generation.systems import scoring, trials, writing
 
 routes = Routes("Systems", access.comparing_campaign_led_by)
 
@@ -36,6 +36,24 @@ class SystemShape:
 class NewSystem:
     form = forms.AnyRunForm
     model: str = about("One of the `writers` in `choices/`.")
+
+
+class NewTrial:
+    form = forms.TrialForm
+    model: str = about("One of the `writers` in `choices/` that begin with `endpoint:`.")
+
+
+class TriedDocument:
+    id: str
+    summary: str = about("Empty while it is under way, or if it has a fault.")
+    fault: str
+
+
+class TrialShape:
+    id: int = at("trial.pk")
+    prompt: str = at("trial.use.prompt")
+    job: JobShape
+    examples: list[TriedDocument]
 
 
 class NewName:
@@ -96,6 +114,30 @@ def run_system(call: Call, campaign: Campaign) -> object:
     make = partial(forms.AnyRunForm, person=call.person, material=campaign.material)
     chosen = filled(make, call.body).cleaned_data
     return {"message": changes.run(campaign, call.person, **chosen)}
+
+
+@routes.post("systems/estimate/", Done, body=NewTrial)
+def estimate_system(call: Call, campaign: Campaign) -> object:
+    """See where an endpoint's texts would go, and what all of them would take. Nothing is sent."""
+    chosen = filled(partial(forms.TrialForm, material=campaign.material), call.body).cleaned_data
+    return {
+        "message": str(trials.estimate(campaign.corpus, budget_id=campaign.budget_id, **chosen))
+    }
+
+
+@routes.post("systems/trials/", TrialShape, body=NewTrial, status=201)
+def try_prompt(call: Call, campaign: Campaign) -> object:
+    """Try an endpoint's prompt on three documents."""
+    chosen = filled(partial(forms.TrialForm, material=campaign.material), call.body).cleaned_data
+    return read_trial(call, campaign, changes.try_prompt(campaign, call.person, **chosen).pk)
+
+
+@routes.get("systems/trials/<int:pk>/", TrialShape)
+def read_trial(call: Call, campaign: Campaign, pk: int) -> object:
+    """See what the endpoint made of them."""
+    trial = get_object_or_404(campaign.corpus.prompt_trials, pk=pk, use__budget__campaign=campaign)
+    examples = [one._asdict() for one in trials.examples(trial)]
+    return {"trial": trial, "job": trials.JOB.latest(pk), "examples": examples}
 
 
 @routes.post("systems/<int:pk>/cancel/", Done)

@@ -12,7 +12,7 @@ from corpora.materials import Material
 from generation.ml.options import MAX_BEAM
 from generation.models import System
 from generation.models.systems import MAX_NAME_LENGTH
-from generation.systems.endpoint_prompts import MAX_PROMPT_LENGTH
+from generation.systems.endpoint_prompts import MAX_PROMPT_LENGTH, default
 
 
 class RunForm(forms.Form):
@@ -80,10 +80,22 @@ class EndpointChoiceForm(forms.Form):
 
     def __init__(self, data: Any = None, *, material: Material) -> None:
         super().__init__(data, label_suffix="")
+        self.material = material
         if not material.is_chat:
             del self.fields["direction"]
         model: Any = self.fields["model"]
         model.choices = [(name, offer.label) for name, offer in model_choices.endpoints().items()]
+
+
+class TrialForm(EndpointChoiceForm):
+    """For the API, which takes all that a trial needs at once."""
+
+    prompt = AnyRunForm.base_fields["prompt"]
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        given["direction"] = given.get("direction") or System.Direction.E2E
+        given["prompt"] = given.get("prompt") or default(given["direction"], self.material)
 
 
 class PromptForm(forms.Form):

@@ -11,6 +11,7 @@ from annotation.accounts import admins, credentials, invites, members, people
 from annotation.imports import uploads
 from annotation.judges import running
 from annotation.kinds.admissibility import fitting, tryouts
+from annotation.kinds.systems import changes
 from annotation.kinds.translation import analysis
 from annotation.models import GoldProposal
 from annotation.prolific import studies
@@ -121,6 +122,7 @@ def build(kind, word=PRIVATE):
     elif kind in WITH_SYSTEMS:
         corpus = campaign.corpus
         rows |= {"system": corpus.systems.first(), "scoring": corpus.scorings.first()}
+        rows["prompt trial"] = changes.try_prompt(campaign, lead, "endpoint:lab", word, "e2e")
         rows["metric"] = corpus.metrics.create(name=word)
     else:
         rows["translation"] = assignment.task.translations.get()

@@ -10,6 +10,9 @@ from annotation.accounts.erasure import erasing
 from annotation.models import Answer, Assignment
 from annotation.questions import cleaning
 from annotation.questions.types import Scale, Several
+from annotation.releases import facts
+from annotation.releases.choices import Choices
+from annotation.releases.privacy import Redactor
 from annotation.releases.verifying import verify
 from annotation.setup import campaigns
 from corpora.formats.files import InputFile
