@@ -16,9 +16,10 @@ def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     for task, judged in votes.by_task(campaign):
         for one in judged:
             pk = one.candidate.pk
-            about = {"document": task.document.external_id, "system": systems.get(pk, "")}
-            about |= {"candidate": pk, "text": one.candidate.text}
-            about |= {"simulated": campaign.is_simulated}
+            about = {
+                **{"document": task.document.external_id, "system": systems.get(pk, "")},
+                **{"candidate": pk, "text": one.candidate.text, "simulated": campaign.is_simulated},
+            }
             for vote in one.votes:
                 whole = {**vote.answers, **about, "annotator": names[vote.member_id]}
                 yield from rows_of(whole, fields)

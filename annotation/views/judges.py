@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from annotation import kinds
@@ -76,7 +76,7 @@ def new(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 
 def _button(act: Callable[..., str]) -> View:
-    def view(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
+    def view(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponseBase:
         if not (judge := campaign.judges.filter(pk=pk).first()):
             messages.error(request, "There is no such judge. It may have been removed already.")
             (page := listing(request, campaign)).status_code = 404

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from annotation.accounts import members
+from annotation.accounts.erasure import erasing
 from annotation.kinds.preference.questions import OVERALL
 from annotation.models import ModelAnswer
 from annotation.questions.types import Comment
@@ -61,6 +63,15 @@ def test_a_summary_cannot_close_its_own_tag(stand_in):
     stand_in.answer = lambda prompt: questions.answer()
     judged(own_study(texts={"sly": text}))
     assert shown(stand_in.prompts[0]) == text
+
+
+def test_it_carries_on_after_a_person_with_a_placeholders_name_is_erased(stand_in):
+    judge = judged(campaign := study.campaign_of(texts=["Short."]))
+    erasing.erase(members.add(campaign, "source").person, by=None)
+    stand_in.answer = lambda prompt: ALL_YES
+    assert (judged(campaign), judge.answers.count()) == (judge, 1)
+    assert shown(stand_in.prompts[-1], "source") == "Source 0."
+    assert stand_in.prompts[-1].count("Reply with one JSON object") == 1
 
 
 def test_every_type_of_question_is_asked_in_a_strict_schema_and_stored(stand_in):
