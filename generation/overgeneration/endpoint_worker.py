@@ -34,15 +34,22 @@ def generate(job: Job) -> None:
         sets = run.sets.filter(pk__in=ids).order_by("pk")
         sets.update(state=State.READY, seconds=seconds / len(done))
         candidates.publish(run.corpus, [(one, records[one.document_id]) for one in sets])
-        selecting.ask(sets)
+        _select_at_end(run, pending)
 
     keys = list(pending.order_by("pk").values_list("document", flat=True))
     asking.work_through(job, use, keys, endpoint_prompts.items(use.prompt, run.lengths), save)
     with jobs.saving(job):
         run.corpus.lock()
         _fail_faulty(pending, use)
+        _select_at_end(run, pending)
         if pending.exists():  # its turn was over, or sources were added meanwhile
             pending.update(job=runs.ENDPOINT_JOB.enqueue()[0])
+
+
+def _select_at_end(run: Run, pending: QuerySet[CandidateSet]) -> None:
+    """Not sooner, or a site's only worker would leave the endpoint idle for minutes at a time."""
+    if not pending.exists():
+        selecting.ask(selecting.unselected(run.sets.all()))
 
 
 def _fail_faulty(pending: QuerySet[CandidateSet], use: EndpointUse) -> None:

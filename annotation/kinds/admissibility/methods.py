@@ -18,14 +18,14 @@ def paragraph(campaign: Campaign, found: Results, *, trained_on: int = 0) -> str
         f"{counted(len(found.voters), 'annotator')} judged {counted(found.judged, 'candidate')} of "
         f"{counted(found.sources, 'source')} on three yes/no questions: whether a candidate "
         "contains the main idea, is true to the original, and is grammatical.",
-        _endpoints(campaign),
-        found.against_asked,
         _trained_on(trained_on),
         shared.procedure(campaign, found.voters, in_panch=IN_PANCH),
         f"Each verdict is the majority of {counted(campaign.overlap, 'vote')}, and a candidate is "
         "admissible if its verdict is yes on every question. Identical candidates of a source "
         "were judged once.",
         _undecided(found),
+        _endpoints(campaign),
+        found.against_asked,
         *shared.quality_control(campaign),
         f"A project lead adjudicated candidates of {counted(found.ruled_sets, 'source')}; those "
         "labels are reported beside the majority's and do not replace them."

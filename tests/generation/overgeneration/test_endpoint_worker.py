@@ -159,6 +159,7 @@ def test_only_the_quality_selector_picks_among_candidates_without_scores(panch, 
     lab.answer = lambda prompt: "Ferry + back." if "40 words" in prompt else "Ferry."
     panch(*GENERATE)
     work()
+    assert Job.objects.filter(queue="gpu").count() == 1
     work("gpu")
     assert (
         list(Selection.objects.values_list("by", "candidate__asked_words")) == [("quality", 40)] * 3
