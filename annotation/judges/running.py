@@ -5,7 +5,7 @@ from itertools import count
 
 from django.db import transaction
 
-from annotation import audit
+from annotation import audit, kinds
 from annotation.errors import Conflict
 from annotation.judges import prompts, standing
 from annotation.models import Campaign, Judge, Person
@@ -99,8 +99,11 @@ def remove(judge: Judge, *, by: Person | None = None) -> str:
     """Its use stays, since the campaign has spent those tokens."""
     standing.cancel(judge.pk)
     with transaction.atomic():
+        (campaign := judge.campaign).corpus.lock()
         if standing.lock(judge):
             Judge.objects.filter(pk=judge.pk).delete()
+            if not campaign.is_over:  # its answers may have kept a new system out of the tasks
+                kinds.of(campaign).add_tasks(campaign)
             _log("Removed a model judge", judge, by)
     return f"The judge {judge.name} is removed."
 

@@ -20,8 +20,6 @@ def work(job: Job) -> None:
         return
     if cause := standing.obstacle(judge):
         raise ModelError(cause)
-    if not judge.answers.exists():  # its earlier answers may have gone with their tasks
-        row.update(seconds=0)
     saved_at = time.monotonic()
 
     def save(done: list[tuple[Item, list[Any]]]) -> None:

@@ -38,7 +38,7 @@ class NewSystem:
     model: str = about("One of the `writers` in `choices/`.")
 
 
-class NewTrial:
+class NewPromptTrial:
     form = forms.TrialForm
     model: str = about("One of the `writers` in `choices/` that begin with `endpoint:`.")
 
@@ -49,7 +49,7 @@ class TriedDocument:
     fault: str
 
 
-class TrialShape:
+class PromptTrialShape:
     id: int = at("trial.pk")
     prompt: str = at("trial.use.prompt")
     job: JobShape
@@ -116,7 +116,7 @@ def run_system(call: Call, campaign: Campaign) -> object:
     return {"message": changes.run(campaign, call.person, **chosen)}
 
 
-@routes.post("systems/estimate/", Done, body=NewTrial)
+@routes.post("systems/estimate/", Done, body=NewPromptTrial)
 def estimate_system(call: Call, campaign: Campaign) -> object:
     """See where an endpoint's texts would go, and what all of them would take. Nothing is sent."""
     chosen = filled(partial(forms.TrialForm, material=campaign.material), call.body).cleaned_data
@@ -125,14 +125,14 @@ def estimate_system(call: Call, campaign: Campaign) -> object:
     }
 
 
-@routes.post("systems/trials/", TrialShape, body=NewTrial, status=201)
+@routes.post("systems/trials/", PromptTrialShape, body=NewPromptTrial, status=201)
 def try_prompt(call: Call, campaign: Campaign) -> object:
     """Try an endpoint's prompt on three documents."""
     chosen = filled(partial(forms.TrialForm, material=campaign.material), call.body).cleaned_data
     return read_trial(call, campaign, changes.try_prompt(campaign, call.person, **chosen).pk)
 
 
-@routes.get("systems/trials/<int:pk>/", TrialShape)
+@routes.get("systems/trials/<int:pk>/", PromptTrialShape)
 def read_trial(call: Call, campaign: Campaign, pk: int) -> object:
     """See what the endpoint made of them."""
     trial = get_object_or_404(campaign.corpus.prompt_trials, pk=pk, use__budget__campaign=campaign)

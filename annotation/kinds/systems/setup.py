@@ -14,7 +14,7 @@ from django.db.models import Count, Q
 from annotation import audit, kinds
 from annotation.engine import seats
 from annotation.errors import Conflict
-from annotation.models import Campaign, Person, RatingSetup, Task
+from annotation.models import Campaign, ModelAnswer, Person, RatingSetup, Task
 from corpora.errors import Refusal
 from corpora.models import Corpus
 from generation.models import Candidate, CandidateSet, Output, System
@@ -42,13 +42,10 @@ def kind_of(campaign: Campaign) -> "SystemsKind":
 
 
 def has_begun(campaign: Campaign) -> bool:
+    """A model judge counts, since new tasks would cost it the answers that were paid for."""
     worked_on = Q(assignments__isnull=False) | Q(adjudications__isnull=False)
-    return campaign.tasks.filter(worked_on | Q(gold_answers__isnull=False)).exists()
-
-
-def has_model_answers(campaign: Campaign) -> bool:
-    """They do not fix the systems, and are deleted with their tasks."""
-    return campaign.tasks.filter(model_answers__isnull=False).exists()
+    by_people = campaign.tasks.filter(worked_on | Q(gold_answers__isnull=False))
+    return by_people.exists() or ModelAnswer.objects.filter(judge__campaign=campaign).exists()
 
 
 def wanted(setup: RatingSetup) -> list[System]:
@@ -138,7 +135,10 @@ def refresh(campaign: Campaign, *, leaving: System | None = None) -> None:
     systems = list(setup.systems.order_by("pk"))
     if has_begun(campaign):
         if leaving in systems:
-            raise Refusal(f"people have begun to rate that system, in the campaign {campaign.slug}")
+            raise Refusal(
+                f"people have begun to rate that system, or a model to judge it, in the campaign "
+                f"{campaign.slug}"
+            )
         if not campaign.is_over:
             is_translated = campaign.tasks.filter(shows_translation=True).exists()
             _add_tasks(setup, systems, _sample(setup, systems, is_translated), is_translated)
@@ -155,10 +155,7 @@ def refresh(campaign: Campaign, *, leaving: System | None = None) -> None:
     is_translated = _shows_translation(setup, due)
     sample = _sample(setup, due, is_translated)[: setup.sample_size]
     made = set(campaign.tasks.values_list("document", "shows_translation"))
-    drawn = {(pk, is_translated) for pk in sample}
-    if due == systems and made < drawn and has_model_answers(campaign):
-        _add_tasks(setup, due, sample, is_translated)  # new tasks would cost a judge its answers
-    elif due != systems or made != drawn:
+    if due != systems or made != {(pk, is_translated) for pk in sample}:
         _withdraw_tasks(campaign)
         setup.systems.set(due)
         _add_tasks(setup, due, sample, is_translated)
