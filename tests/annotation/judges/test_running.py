@@ -116,6 +116,14 @@ def test_no_further_text_is_sent_after(campaign, stand_in, act):
     assert (len(stand_in.prompts), standing.JOB.is_active(judge.pk)) == (1, False)
 
 
+def test_tasks_that_are_drawn_anew_before_its_first_answer_are_judged(campaign, stand_in):
+    two = list(campaign.corpus.systems.exclude(name="poor"))
+    during_the_first_request(stand_in, lambda: setup.change(campaign, chosen=two))
+    judged(campaign)
+    assert sorted(rows(campaign, "model-votes", "system")) == [("fair",)] * 2 + [("good",)] * 2
+    assert ModelAnswer.objects.count() == 4
+
+
 def test_a_judges_answers_fix_the_systems_until_it_is_removed(campaign):
     judge = judged(campaign)
     rating.add_systems(campaign.corpus, {"late": "Someone is coming."})
