@@ -15,7 +15,7 @@ GENERATE = ("generate", "--corpus", "news", "--model", "endpoint:lab")
 
 
 @pytest.fixture
-def lab(sqlite, stand_in):
+def lab(database, stand_in):
     assert not articles.imported(articles.sources()).error
     stand_in.register()
     stand_in.answer = articles.overshooting
