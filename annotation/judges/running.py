@@ -13,6 +13,7 @@ from annotation.models.campaigns import PSEUDONYM
 from annotation.setup import budgets
 from corpora.errors import Refusal
 from generation.endpoints import uses
+from generation.endpoints.privacy import public_name
 from generation.models import Endpoint, EndpointUse
 
 MAX_NAME_LENGTH = 60
@@ -48,7 +49,7 @@ def start(
         questions_version=campaign.questions_version,
     )
     standing.JOB.request(judge.pk)
-    _log("Started a model judge", judge, by, f": {endpoint.model} at {endpoint.host}")
+    _log("Started a model judge", judge, by, f": {public_name(endpoint.model)} at {endpoint.host}")
     return judge, f"The judge {judge.name} is queued for the workers."
 
 

@@ -12,6 +12,7 @@ from django.conf import settings
 from annotation.accounts import access
 from annotation.models import FittedSelector, Member, Person
 from generation.endpoints import PREFIX
+from generation.endpoints.privacy import public_name
 from generation.ml.metrics import catalog
 from generation.ml.options import SELECTOR_FILE, STARTER, ModelError
 from generation.ml.selectors import files
@@ -57,7 +58,7 @@ def endpoints() -> dict[str, Offer]:
     """Each label says where the texts would go."""
     return {
         (model := f"{PREFIX}{one.name}"): Offer(
-            f"The endpoint {one.name} ({one.model} at {one.host})", model, one.name
+            f"The endpoint {one.name} ({public_name(one.model)} at {one.host})", model, one.name
         )
         for one in Endpoint.objects.order_by("name")
     }

@@ -15,6 +15,7 @@ from annotation.views.live import render_live
 from annotation.views.routing import Routes, View
 from corpora.errors import Refusal
 from generation.endpoints import uses
+from generation.endpoints.privacy import public_name
 
 routes = Routes(access.judged_campaign_led_by)
 
@@ -38,7 +39,7 @@ def _card(judge: Judge) -> dict[str, object]:
     endpoint = judge.use.endpoint if can_carry_on else None
     return {
         **{"judge": judge, "progress": progress, "obstacle": obstacle},
-        "model": uses.public_name(judge.use.model),
+        "model": public_name(judge.use.model),
         "note": standing.note_on_version(judge),
         "rest": endpoint and standing.estimate(judge.campaign, endpoint, judge),
     }

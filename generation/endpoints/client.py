@@ -12,6 +12,7 @@ import openai
 from corpora.formats.rows import UNSTORABLE
 from generation.endpoints import replies
 from generation.endpoints.items import Request, Unusable, estimated_tokens
+from generation.endpoints.privacy import private_texts, public_name
 from generation.ml.options import ModelError
 from generation.models import Endpoint
 
@@ -124,15 +125,16 @@ class Client:
         served = self._printable(body.get("model") or self.served_model)
         if self.served_model not in ("", served):
             raise self._stop(
-                f"now answers as {served}, and this work began with {self.served_model}. "
-                "One piece of work never mixes two models, so start it anew"
+                f"now answers as {public_name(served)}, and this work began with "
+                f"{public_name(self.served_model)}. One piece of work never mixes two models, "
+                "so start it anew"
             )
         self.served_model = served
         return choice, read
 
     def _refusal(self, status: int, body: Any) -> Exception:
         whole = str(body).lower()
-        said = self._printable(body.get("message") or body if isinstance(body, dict) else body)
+        said = self._quoted(body.get("message") or body if isinstance(body, dict) else body)
         if status in (401, 403):  # its message may quote a part of the key
             needs = f"refused the key in {self.endpoint.key_env}" if self.key else "needs a key"
             return self._stop(f"{needs} ({status})")
@@ -152,6 +154,13 @@ class Client:
 
     def _stop(self, cause: str) -> ModelError:
         return ModelError(f"the endpoint {self.endpoint.name} {cause}")
+
+    def _quoted(self, said: object) -> str:
+        """A server's error may repeat the request, with the admin's parameters."""
+        text, model = str(said or ""), self.endpoint.model
+        for private in sorted(private_texts(self.endpoint.parameters), key=len, reverse=True):
+            text = text.replace(private, "…")
+        return self._printable(text.replace(model, public_name(model)))
 
     def _printable(self, said: object) -> str:
         """Leads read it."""

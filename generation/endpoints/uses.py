@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from typing import Any
 
 from django.db.models import F, Sum
@@ -10,6 +9,7 @@ from django.db.models import F, Sum
 from corpora.errors import Refusal
 from generation.endpoints import PREFIX
 from generation.endpoints.items import Build
+from generation.endpoints.privacy import public_name, public_settings
 from generation.models import Budget, Endpoint, EndpointUse
 from generation.queue import jobs
 
@@ -29,7 +29,8 @@ class Estimate:
     def __str__(self) -> str:
         plural = "" if self.requests == 1 else "s"
         said = (
-            f"The texts go to {self.endpoint.host}, for the model {self.endpoint.model}. "
+            f"The texts go to {self.endpoint.host}, for the model "
+            f"{public_name(self.endpoint.model)}. "
             f"That takes {self.requests:,} request{plural}, with about "
             f"{_rounded(self.prompt_tokens):,} tokens of prompts and at most "
             f"{self.reply_tokens:,} of replies."
@@ -102,21 +103,16 @@ def faults(use: EndpointUse) -> dict[str, list[str]]:
 
 
 def record(use: EndpointUse) -> dict[str, Any]:
-    """What a release says of it. The server's address and folders are left out."""
+    """What leads and releases are told of it."""
     return {
         "model": public_name(use.model),
         "served_model": public_name(use.served_model),
         "prompt": use.prompt,
-        "settings": use.settings,
+        "settings": public_settings(use.settings),
         "requests": use.requests,
         "prompt_tokens": use.prompt_tokens,
         "completion_tokens": use.completion_tokens,
     }
-
-
-def public_name(model: str) -> str:
-    """llama.cpp and vLLM may call a model by its path."""
-    return PurePosixPath(model).name if model.startswith(("/", ".", "~")) else model
 
 
 def _rounded(count: int) -> int:

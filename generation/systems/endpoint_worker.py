@@ -5,8 +5,9 @@ from typing import Any
 
 from django.db.models import F
 
-from generation.endpoints import asking, uses
+from generation.endpoints import asking
 from generation.endpoints.items import Item
+from generation.endpoints.privacy import public_name
 from generation.ml.text_models.settings import Decoding
 from generation.models import Job, Output, PromptTrial, System
 from generation.systems import trials, writing
@@ -22,7 +23,7 @@ def write(job: Job) -> None:
         nonlocal saved_at
         system.corpus.lock()
         seconds, saved_at = time.monotonic() - saved_at, time.monotonic()
-        if row.update(seconds=F("seconds") + seconds, revision=uses.public_name(use.served_model)):
+        if row.update(seconds=F("seconds") + seconds, revision=public_name(use.served_model)):
             uncut = {"source_cut": False, "summary_cut": False}  # a cut one is a fault
             Output.objects.bulk_create(
                 (

@@ -9,7 +9,7 @@ from annotation.reports.prose import joined, listed
 from annotation.stats.alternative_annotator import MIN_ITEMS, PASS_MARK
 from annotation.stats.intervals import RESAMPLES
 from annotation.stats.raters import LEVEL
-from generation.endpoints.uses import public_name
+from generation.endpoints.privacy import public_name
 
 
 def paragraph(found: Assessment) -> str:

@@ -5,7 +5,7 @@ from annotation.kinds.questionnaire import methods as shared
 from annotation.models import Campaign
 from annotation.reports.prose import counted, joined, listed
 from annotation.stats.intervals import MAX_BUNDLES, MIN_SOURCES, RESAMPLES
-from generation.endpoints import uses
+from generation.endpoints.privacy import public_name
 from generation.models import EndpointUse
 
 IN_PANCH = "read a source's candidates in random order before seeing the source."
@@ -38,7 +38,7 @@ def paragraph(campaign: Campaign, found: Results, *, trained_on: int = 0) -> str
 
 def _endpoints(campaign: Campaign) -> str:
     used = EndpointUse.objects.filter(run__in=campaign.study_tasks.values("candidate_set__run"))
-    names = sorted({uses.public_name(one.model) for one in used})
+    names = sorted({public_name(one.model) for one in used})
     return (
         f"Candidates were written by {listed(names)}, prompted once for each length."
         if names

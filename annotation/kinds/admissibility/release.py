@@ -16,7 +16,7 @@ from annotation.releases.folder import Folder, row_set
 from annotation.releases.privacy import LOCAL, public_model
 from annotation.releases.publication import Part
 from annotation.reports.tables import ReportTable
-from generation.endpoints import uses
+from generation.endpoints.privacy import public_name
 from generation.models import EndpointUse, Run, Selection
 
 
@@ -103,7 +103,7 @@ def _generator(run: Run) -> dict[str, Any]:
         return {"imported": True}
     own = {"selector": run.selector and LOCAL, "selector_weights": run.selector_weights}
     if run.endpoint_use:
-        model = uses.public_name(run.endpoint_use.model)
+        model = public_name(run.endpoint_use.model)
         return {"model": model, "asked_words": run.lengths, **own}
     names = ("revision", "lengths", "beam", "fast", "search")
     settings = {name: getattr(run, name) for name in names}

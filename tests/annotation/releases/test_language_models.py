@@ -28,7 +28,7 @@ def released(campaign, into, name="v1"):
 
 def test_a_system_and_a_judge_are_named_and_no_table_or_figure_has_the_judge(stand_in, tmp_path):
     campaign = rating.campaign_of(2, overlap=1)
-    model = stand_in.register(model="/srv/models/llama.gguf")
+    model = stand_in.register(model="/srv/models/llama.gguf", parameters={"via": stand_in.url})
     changes.run(campaign, None, model=model, name="llama", prompt="Shorten: {text}")
     translation.work()
     rating.rate_everything(campaign, "asha", rating.USUAL | {"llama": 2})
@@ -41,7 +41,8 @@ def test_a_system_and_a_judge_are_named_and_no_table_or_figure_has_the_judge(sta
     said = f"{called} answered the questions as the judge lab, apart from people, in 8 requests.\n"
     assert f"{called} wrote the summaries of the system llama, in 2 requests.\n{said}" in card
     assert (system["used_as"], system["prompt"]) == ("system", "Shorten: {text}")
-    assert (judge["used_as"], judge["settings"]) == ("judge", [{"temperature": 0}])
+    assert judge["used_as"] == "judge"
+    assert judge["settings"] == [{"temperature": 0, "via": "[withheld]"}]
     assert "Ask [withheld] if in doubt." in judge["prompt"]
     for path in [*before.rglob("*.parquet"), before / "statistics.json"]:
         assert path.read_bytes() == (after / path.relative_to(before)).read_bytes()

@@ -13,6 +13,7 @@ from annotation.setup import budgets, guidelines
 from corpora.models import Document
 from generation.endpoints import is_endpoint, uses
 from generation.endpoints.items import Item
+from generation.endpoints.privacy import public_name
 from generation.models import Endpoint, EndpointUse, Job
 from generation.queue import jobs
 
@@ -80,7 +81,7 @@ def write(job: Job, work_through: Callable[..., bool]) -> None:
         ]
 
     def save(done: list[tuple[Item, list[Any]]]) -> None:
-        made = {"model": setup.draft_model, "revision": uses.public_name(use.served_model)}
+        made = {"model": setup.draft_model, "revision": public_name(use.served_model)}
         MachineTranslation.objects.bulk_create(
             (MachineTranslation(task_id=item.key, texts=own[0], **made) for item, own in done),
             ignore_conflicts=True,
