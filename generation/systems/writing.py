@@ -80,7 +80,9 @@ def carry_on(system: System) -> None:
     if pending(system).exists() or not system.is_finished:
         System.objects.filter(pk=system.pk).update(is_finished=False)
         systems_changed.send(None, corpus=system.corpus)
-        job_of(system).request(system.pk)
+        # A second job would do the same texts. The running one looks again before it ends.
+        if not job_of(system).is_active(system.pk):
+            job_of(system).request(system.pk)
 
 
 def job_of(system: System) -> jobs.JobType:
@@ -99,6 +101,7 @@ def end_turn(job: Job, system: System) -> None:
         elif System.objects.filter(pk=system.pk).update(is_finished=True):
             scoring.catch_up(system.corpus)
             systems_changed.send(None, corpus=system.corpus)
+        jobs.finish(job)  # under the lock, so that `carry_on` never relies on a job that has looked
 
 
 def documents_for(system: System) -> QuerySet[Document]:

@@ -156,3 +156,21 @@ def test_a_killed_job_resumes_without_asking_for_what_is_stored(site, stand_in, 
     before, stand_in.answer = len(stand_in.bodies), lambda prompt: "Short."
     assert "30 of 30" in site.run(*command, "--wait").err
     assert (stored, len(stand_in.bodies)) == (before - 4, before + 30 - stored)
+
+
+def test_a_second_press_gives_no_second_worker_the_same_texts(database, stand_in):
+    campaign, waiting = campaign_of(3), []
+
+    def press_again():
+        changes.carry_on(campaign, None, campaign.corpus.systems.get().pk)
+        waiting.append(Job.objects.filter(state="queued").count())
+
+    def answer(prompt):
+        if "Text 2." in prompt:
+            with_own_connection(press_again)
+        return "" if len(stand_in.bodies) == 1 else "Short."
+
+    stand_in.answer = answer
+    stand_in.register(concurrency=1)
+    assert run(campaign).outputs.count() == 3
+    assert (waiting, [prompt[-2] for prompt in stand_in.prompts]) == ([0], ["0", "1", "2", "0"])

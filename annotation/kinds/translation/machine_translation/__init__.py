@@ -20,7 +20,9 @@ def job_of(setup: TranslationSetup) -> jobs.JobType:
 
 
 def request(campaign: Campaign) -> None:
-    if setup := TranslationSetup.objects.filter(campaign=campaign).exclude(draft_model="").first():
+    setup = TranslationSetup.objects.filter(campaign=campaign).exclude(draft_model="").first()
+    # A second job would pay for the same chats. The running one looks again before it ends.
+    if setup and not (setup.endpoint_use_id and ENDPOINT_JOB.is_active(campaign.pk)):
         job_of(setup).request(campaign.pk)
 
 

@@ -87,9 +87,12 @@ def write(job: Job, work_through: Callable[..., bool]) -> None:
             ignore_conflicts=True,
         )
 
-    if not work_through(job, use, due, build, save):
-        with jobs.saving(job):
-            machine_translation.request(campaign)
+    work_through(job, use, due, build, save)
+    with jobs.saving(job):
+        setup.refresh_from_db()
+        if _due(Backlog(setup)):
+            machine_translation.ENDPOINT_JOB.request(campaign.pk)
+        jobs.finish(job)
 
 
 def _due(backlog: Backlog) -> list[int]:

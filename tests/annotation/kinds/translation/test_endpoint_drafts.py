@@ -14,7 +14,7 @@ from annotation.setup import endpoints, guidelines
 from generation.endpoints import uses
 from generation.models import Endpoint, Job
 from tests.support.endpoints import Reply
-from tests.support.study import claim, team
+from tests.support.study import claim, team, with_own_connection
 from tests.support.translation import (
     campaign_of_chats,
     machine_translate,
@@ -106,6 +106,29 @@ def test_a_chat_with_a_fault_goes_out_free_until_the_lead_asks_again(stand_in, r
     work()
     claim(second)
     assert (groups(), len(stand_in.prompts)) == (["free", "drafted"], 3)
+
+
+def test_a_waiting_translator_gives_no_second_worker_the_same_chats(stand_in, monkeypatch):
+    monkeypatch.setattr(machine_translation, "CHATS_AHEAD", 1)
+    campaign = campaign_of_chats([CHAT] * 3, trial_size=0)
+    people, waiting = team(campaign, 2), []
+
+    def arrive():
+        for member in people:
+            claim(member)
+        waiting.append(
+            machine_translation.ENDPOINT_JOB.of(campaign.pk).filter(state="queued").count()
+        )
+
+    def answer(prompt):
+        if not waiting:
+            with_own_connection(arrive)
+        return yaar(prompt)
+
+    stand_in.answer = answer
+    setup.change(campaign, draft_model=stand_in.register())
+    work()
+    assert (waiting, MachineTranslation.objects.count(), len(stand_in.prompts)) == ([0], 2, 2)
 
 
 def test_nobody_waits_for_an_endpoint_that_has_failed_or_is_gone(stand_in):
