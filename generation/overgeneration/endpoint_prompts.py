@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from corpora.materials import Material
 from corpora.models import Document
 from generation.endpoints.items import Build, Item, Request
+from generation.endpoints.summaries import unlabelled
 from generation.ml import options
 
 DEFAULT_LENGTHS = {Material.SENTENCE: "6,9,12,15", Material.ARTICLE: "20,40,60,80"}
@@ -37,7 +38,7 @@ def requests(prompt: str, source: str, sizes: Sequence[int]) -> list[Request]:
     def request(words: int) -> Request:
         filled = prompt.format(words=words, text=source)
         room = SPARE_TOKENS + TOKENS_PER_WORD * words
-        return Request(filled, room, read=lambda reply: (words, reply))
+        return Request(filled, room, read=lambda reply: (words, unlabelled(reply)))
 
     return list(map(request, sizes))
 

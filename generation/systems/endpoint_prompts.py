@@ -5,6 +5,7 @@ from dataclasses import replace
 from corpora.errors import Refusal
 from corpora.materials import Material
 from generation.endpoints.items import Request
+from generation.endpoints.summaries import unlabelled
 from generation.ml.text_models import prompts
 from generation.ml.text_models.settings import Decoding
 
@@ -30,4 +31,6 @@ def completed(decoding: Decoding, direction: str, material: Material) -> Decodin
 
 def request(source: str, decoding: Decoding) -> Request:
     head, tail = prompts.around(decoding.prompt or "")
-    return Request(f"{head}{source}{tail}", decoding.max_new_tokens or MAX_NEW_TOKENS)
+    return Request(
+        f"{head}{source}{tail}", decoding.max_new_tokens or MAX_NEW_TOKENS, read=unlabelled
+    )
