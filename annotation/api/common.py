@@ -34,6 +34,10 @@ def faults_of(use: EndpointUse | None) -> list[dict[str, object]]:
     return [{"cause": cause, "documents": ids} for cause, ids in found.items()]
 
 
+def estimate_reply(estimate: uses.Estimate | None) -> dict[str, str]:
+    return {"message": str(estimate or "Nothing would be sent to an endpoint.")}
+
+
 class Named:
     """A member. One who was anonymised has only their pseudonym."""
 

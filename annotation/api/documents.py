@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404
 
 from annotation.accounts import access
 from annotation.api.calls import Call, PageQuery, filled, page_of
+from annotation.api.common import Done, FaultShape, estimate_reply, faults_of
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.errors import Conflict
 from annotation.models import Campaign
 from annotation.setup import documents, generation
 from annotation.setup.forms import GeneratorForm
-from generation.endpoints import uses
+from annotation.setup.model_choices import Generator
 from generation.models import Run
 from generation.overgeneration import runs
 
@@ -60,7 +61,7 @@ class RunShape:
     failed: int = at("progress.counts.failed")
     seconds_left: int | None = at("progress.seconds_left")
     failures: dict[str, list[str]] = about("Documents' ids, by cause.")
-    faults: dict[str, list[str]] = about("The same for an endpoint's unusable replies.")
+    faults: list[FaultShape] = about("An endpoint's unusable replies.")
 
 
 @routes.get("documents/", page_of(DocumentShape), gate=access.campaign_led_by, query=Search)
@@ -73,13 +74,23 @@ def list_documents(call: Call, campaign: Campaign) -> object:
 @routes.post("documents/generate/", Queued, body=GeneratorChoice)
 def generate(call: Call, campaign: Campaign) -> object:
     """Queue the sources that lack candidates."""
-    generator = None
+    return {"queued": generation.generate(campaign, _chosen(call, campaign), by=call.person)}
+
+
+@routes.post("documents/estimate/", Done, body=GeneratorChoice)
+def estimate_generation(call: Call, campaign: Campaign) -> object:
+    """See what `documents/generate/` would send to an endpoint. Nothing is sent."""
+    return estimate_reply(generation.estimate(campaign, _chosen(call, campaign)))
+
+
+def _chosen(call: Call, campaign: Campaign) -> Generator | None:
     if call.body and not generation.may_choose_generator(campaign):
         raise Conflict("The campaign keeps the generator that made its tasks. Send no choices.")
-    if call.body or not generation.generating_run(campaign):
-        make = partial(GeneratorForm, person=call.person, material=campaign.material)
-        generator = filled(make, call.body).cleaned_data["generator"]
-    return {"queued": generation.generate(campaign, generator, by=call.person)}
+    if not call.body and generation.generating_run(campaign):
+        return None
+    make = partial(GeneratorForm, person=call.person, material=campaign.material)
+    generator: Generator | None = filled(make, call.body).cleaned_data["generator"]
+    return generator
 
 
 @routes.get("runs/", page_of(RunShape))
@@ -107,5 +118,5 @@ def _shown(run: Run) -> dict[str, Any]:
         "run": run,
         "progress": runs.progress(run),
         "failures": runs.failures(run),
-        "faults": uses.faults(run.endpoint_use) if run.endpoint_use else {},
+        "faults": faults_of(run.endpoint_use),
     }

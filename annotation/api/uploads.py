@@ -15,6 +15,7 @@ from rest_framework.serializers import FileField
 from annotation import kinds
 from annotation.accounts import access
 from annotation.api.calls import Call, checked, filled, page_of
+from annotation.api.common import Done, estimate_reply
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about, at, optional
 from annotation.errors import Conflict
@@ -33,6 +34,7 @@ COLUMNS = (
     "By heading, the field to read a column as, or an empty text to leave it out. "
     + " ".join(f"For {holds}: {', '.join(fields)}." for holds, fields in MEANINGS.items())
 )
+OWN_QUESTIONS = ("questions", "hide_source")
 routes = Routes("Uploads")
 
 
@@ -156,22 +158,37 @@ def create_campaign(call: Call, key: UUID) -> object:
 
     The reply's `campaign` is its slug. Asking again makes no second one.
     """
-    person, upload = access.creator(call.person), access.own_upload(call.person, key)
-    if upload.campaign:
-        raise Conflict(f"This file was sent to a campaign; uploads/{key}/confirm/ imports it.")
-    if upload.is_confirmed:
+    if (upload := _for_new_campaign(call, key)).is_confirmed:
         return _shown(upload)
+    plan = _campaign_form(call, upload).plan(key)
+    if own := {name: call.body[name] for name in OWN_QUESTIONS if name in call.body}:
+        plan = replace(plan, questions=written(questions.read(kinds.named(plan.kind), own)))
+    return _imported(uploads.confirm(upload, strict=call.body["strict"], plan=plan))
+
+
+@routes.post(f"{ONE}estimate/", Done, body=NewCampaign)
+def estimate_campaign(call: Call, key: UUID) -> object:
+    """See what making that campaign would send to an endpoint. Nothing is made or sent."""
+    if (upload := _for_new_campaign(call, key)).is_confirmed:
+        raise Conflict("This file has been imported already.")
+    return estimate_reply(_campaign_form(call, upload).estimate())
+
+
+def _for_new_campaign(call: Call, key: UUID) -> Upload:
+    access.creator(call.person)
+    if (upload := access.own_upload(call.person, key)).campaign:
+        raise Conflict(f"This file was sent to a campaign; uploads/{key}/confirm/ imports it.")
+    return upload
+
+
+def _campaign_form(call: Call, upload: Upload) -> CampaignForm:
     if upload.state == Upload.State.CHECKING:
         raise Conflict(upload.failure or "the file is still being read")
     # A refused strict import also records an error, but the valid rows can still be imported.
     if (error := upload.report["error"]) and not upload.choices.get("strict"):
         raise Refusal(error)
-    strict = call.body.pop("strict")
-    own = {name: call.body.pop(name) for name in ("questions", "hide_source") if name in call.body}
-    plan = filled(partial(CampaignForm, upload=upload, person=person), call.body).plan(key)
-    if own:
-        plan = replace(plan, questions=written(questions.read(kinds.named(plan.kind), own)))
-    return _imported(uploads.confirm(upload, strict=strict, plan=plan))
+    sent = {n: value for n, value in call.body.items() if n not in ("strict", *OWN_QUESTIONS)}
+    return filled(partial(CampaignForm, upload=upload, person=call.person), sent)
 
 
 @routes.get(f"{ONE}problems/", page_of(Problem))

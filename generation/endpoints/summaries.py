@@ -8,7 +8,8 @@ from generation.endpoints.replies import EMPTY
 LABEL = re.compile(
     r"""[#*\s]*(
         ((sure|certainly)[,.!]\ )?here(['’]s|\ is)\ [^\n:.]{0,40}summary[^\n:.]{0,60}:
-        | (\w+-word\ |(article|chat)\ )?summary(\ \(?(in\ )?(about\ )?\d+\ words\)?)?\**(:|(?=\ *\n))
+        | (\w+-word\ |(article|chat)\ )?summary(\ \(?(in\ )?(about\ )?\d+\ words\)?)?
+          \**(:|(?=\ *\n))
     )(\*\*)?\s*""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -44,7 +44,7 @@ def start(corpus: Corpus, **settings: Any) -> tuple[Run, int]:
     if not sources.exists():
         raise Refusal(
             f"the corpus {corpus.slug!r} holds only chats, and candidates are made for sentences "
-            "and articles"
+            "and articles; `panch systems run` summarises chats"
         )
     run = with_settings(corpus, **settings)
     return run, _requeue(run, run.sets.all()) + extend(run, sources)

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 
 from annotation.accounts import access
 from annotation.api.calls import Call, filled, page_of
-from annotation.api.common import Done, FaultShape, JobShape, faults_of
+from annotation.api.common import Done, FaultShape, JobShape, estimate_reply, faults_of
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.kinds.systems import changes, forms, setup
@@ -120,9 +120,7 @@ def run_system(call: Call, campaign: Campaign) -> object:
 def estimate_system(call: Call, campaign: Campaign) -> object:
     """See where an endpoint's texts would go, and what all of them would take. Nothing is sent."""
     chosen = filled(partial(forms.TrialForm, material=campaign.material), call.body).cleaned_data
-    return {
-        "message": str(trials.estimate(campaign.corpus, budget_id=campaign.budget_id, **chosen))
-    }
+    return estimate_reply(trials.estimate(campaign.corpus, budget_id=campaign.budget_id, **chosen))
 
 
 @routes.post("systems/trials/", PromptTrialShape, body=NewPromptTrial, status=201)

@@ -28,6 +28,7 @@ SITE = {
     "uploads/<uuid:key>/reread/": Rule(LEAD, "upload"),
     "uploads/<uuid:key>/confirm/": Rule(LEAD, "upload"),
     "uploads/<uuid:key>/campaign/": Rule(LEAD, "first upload"),
+    "uploads/<uuid:key>/estimate/": Rule(LEAD, "first upload"),
     "uploads/<uuid:key>/problems/": Rule(LEAD, "upload"),
     "uploads/<uuid:key>/problems.csv": Rule(LEAD, "upload"),
     "assignments/<int:pk>/": Rule(OWNER, "assignment"),
@@ -70,6 +71,7 @@ CAMPAIGN = {
     "uploads/": Rule(LEAD),
     "documents/": Rule(LEAD),
     "documents/generate/": Rule(LEAD, only=JUDGED),
+    "documents/estimate/": Rule(LEAD, only=JUDGED),
     "runs/": Rule(LEAD, only=JUDGED),
     "runs/<int:pk>/cancel/": Rule(LEAD, "run", JUDGED),
     "runs/<int:pk>/retry/": Rule(LEAD, "run", JUDGED),
@@ -154,7 +156,8 @@ API_RULES = {
 # By a page's route, less any campaign's address, the ids of its operations in the schema.
 COUNTERPARTS = {
     "new-campaign/": "upload_for_new_campaign",
-    "new-campaign/<uuid:key>/": "read_upload reread_upload create_campaign list_choices",
+    "new-campaign/<uuid:key>/": "read_upload reread_upload create_campaign list_choices "
+    "estimate_campaign",
     "uploads/<uuid:key>/": "read_upload reread_upload confirm_upload discard_upload",
     "uploads/<uuid:key>/problems.csv": "list_problems download_problems",
     "import/<slug:holds>/": "upload_to_campaign",
@@ -178,7 +181,7 @@ COUNTERPARTS = {
     "guidelines/": "read_guidelines revise_guidelines list_guidelines_versions",
     "guidelines/<int:number>/": "read_guidelines_version",
     "documents/": "list_documents",
-    "documents/generate/": "generate",
+    "documents/generate/": "estimate_generation generate",
     "runs/<int:pk>/cancel/": "cancel_run",
     "runs/<int:pk>/retry/": "retry_run",
     "preparation/cancel/": "cancel_preparation",

@@ -101,18 +101,29 @@ def test_the_api_takes_an_endpoint_and_reports_its_faults(lead, stand_in, panch)
     stand_in.answer = lambda prompt: Reply("" if "a2" in prompt else "The ferry is back.")
     api = "/api/v1/campaigns/pilot/"
 
-    def generate(**more):
+    def generate(route="generate", **more):
         body = {"generator": "endpoint:lab", **more}
-        return lead.post(f"{api}documents/generate/", body, content_type="application/json")
+        return lead.post(f"{api}documents/{route}/", body, content_type="application/json")
 
     assert "endpoint:lab" in lead.get("/api/v1/choices/").json()["generators"]
     assert generate(fast=False).status_code == 400
+    assert "That takes 12 requests" in generate("estimate").json()["message"]
+    assert not Run.objects.exists()
     assert generate().json() == {"queued": 3}
     work()
     [run] = lead.get(f"{api}runs/").json()["results"]
     assert (run["lengths"], run["length_unit"], run["ready"]) == ([20, 40, 60, 80], "words", 2)
-    assert run["failures"] == run["faults"] == {"the reply was empty": ["a2"]}
+    assert run["failures"] == {"the reply was empty": ["a2"]}
+    assert run["faults"] == [{"cause": "the reply was empty", "documents": ["a2"]}]
     assert lead.get("/campaigns/pilot/").text.count("the reply was empty") == 1
+
+
+def test_the_api_estimates_a_new_campaign_without_making_it(lead):
+    key = send(lead, articles.sources(), "news.jsonl").url.split("/")[-2]
+    body = {"kind": "admissibility", "generator": "endpoint:lab", "lengths": "20,40"}
+    reply = lead.post(f"/api/v1/uploads/{key}/estimate/", body, content_type="application/json")
+    assert "That takes 6 requests" in reply.json()["message"]
+    assert not Corpus.objects.exists()
 
 
 def test_results_and_the_release_go_by_measured_words(lead, stand_in, selectors, panch, tmp_path):
