@@ -15,17 +15,16 @@ routes = Routes(access.campaign_led_by)
 
 
 def runs_context(campaign: Campaign) -> dict[str, object]:
-    rows = [
-        (run, runs.progress(run), runs.failures(run), generation.retry_obstacle(run))
-        for run in generation.runs_of(campaign)
-    ]
+    failures = {run: runs.failures(run) for run in generation.runs_of(campaign)}
     return {
         "runs": [
-            (run, progress, runs.without_faults(run, failures), obstacle)
-            for run, progress, failures, obstacle in rows
+            (
+                *(run, runs.progress(run), runs.without_faults(run, own)),
+                *(generation.retry_obstacle(run), runs.estimate_of_retry(run)),
+            )
+            for run, own in failures.items()
         ],
-        "has_failures": any(failures for _, _, failures, _ in rows)
-        and generation.lacking_candidates(campaign).exists(),
+        "has_failures": any(failures.values()) and generation.lacking_candidates(campaign).exists(),
     }
 
 

@@ -114,7 +114,12 @@ def estimate(run: Run, sources: QuerySet[Document]) -> uses.Estimate | None:
         return None
     keys = list(sources.order_by("pk").values_list("pk", flat=True))
     build = endpoint_prompts.items(use.prompt, run.lengths)
-    return uses.estimate(use.endpoint, use.budget_id, keys, build)
+    return uses.estimate(use.endpoint, use.budget_id, keys, build) if keys else None
+
+
+def estimate_of_retry(run: Run) -> uses.Estimate | None:
+    stopped = not_replaced(run.sets.exclude(READY | UNDER_WAY))
+    return estimate(run, Document.objects.filter(pk__in=stopped.values("document")))
 
 
 @transaction.atomic

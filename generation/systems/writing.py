@@ -143,6 +143,15 @@ def progress(system: System) -> Progress:
     )
 
 
+def estimate(system: System) -> uses.Estimate | None:
+    """What carrying on would take, if it would send anything to an endpoint."""
+    if not ((use := system.endpoint_use) and use.endpoint) or ENDPOINT_JOB.is_active(system.pk):
+        return None
+    keys = list(pending(system).values_list("pk", flat=True))
+    build = endpoint_items(system.direction, Decoding(**system.decoding))
+    return uses.estimate(use.endpoint, use.budget_id, keys, build) if keys else None
+
+
 def system_name(model: str, name: str, direction: str, model_name: str = "") -> str:
     """The name given, or else the model's, with the direction unless that is obvious."""
     own = model_name or PurePosixPath(model.removeprefix(PREFIX)).name

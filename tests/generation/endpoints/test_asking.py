@@ -13,6 +13,7 @@ from generation.endpoints import asking, uses
 from generation.models import Endpoint, EndpointUse, Job
 from generation.systems import trials, writing
 from tests.support.endpoints import Reply
+from tests.support.people import client_of, lead_of
 from tests.support.services import eventually
 from tests.support.study import corpus_of, record, with_own_connection
 from tests.support.translation import work
@@ -174,3 +175,15 @@ def test_a_second_press_gives_no_second_worker_the_same_texts(database, stand_in
     stand_in.register(concurrency=1)
     assert run(campaign).outputs.count() == 3
     assert (waiting, [prompt[-2] for prompt in stand_in.prompts]) == ([0], ["0", "1", "2", "0"])
+
+
+def test_the_page_says_what_the_rest_takes_or_that_it_cannot_be_done(sqlite, stand_in):
+    stand_in.answer = lambda prompt: Reply(status=401 if "Text 2." in prompt else 200)
+    stand_in.register(concurrency=1)
+    run(campaign := campaign_of(5))
+    lead = client_of(lead_of(campaign).person)
+    page = lead.get("/campaigns/news/systems/").text
+    assert ("That takes 3 requests" in page, "Summarise the rest" in page) == (True, True)
+    endpoints.remove(Endpoint.objects.get(), by=None)
+    page = lead.get("/campaigns/news/systems/").text
+    assert ("It can never finish" in page, "Summarise the rest" in page) == (True, False)

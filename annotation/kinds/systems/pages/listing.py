@@ -28,7 +28,10 @@ routes = Routes(access.comparing_campaign_led_by)
 def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     corpus, rating_setup = campaign.corpus, RatingSetup.objects.get(campaign=campaign)
     context = {
-        "systems": [(one, writing.progress(one)) for one in corpus.systems.order_by("pk")],
+        "systems": [
+            (one, writing.progress(one), writing.estimate(one))
+            for one in corpus.systems.order_by("pk")
+        ],
         "rated": list(rating_setup.systems.all()),
         "scorings": [
             (one, METRIC_LABELS[one.metric], scoring.progress(one))

@@ -115,7 +115,8 @@ def test_the_api_takes_an_endpoint_and_reports_its_faults(lead, stand_in, panch)
     assert (run["lengths"], run["length_unit"], run["ready"]) == ([20, 40, 60, 80], "words", 2)
     assert run["failures"] == {"the reply was empty": ["a2"]}
     assert run["faults"] == [{"cause": "the reply was empty", "documents": ["a2"]}]
-    assert lead.get("/campaigns/pilot/").text.count("the reply was empty") == 1
+    page = lead.get("/campaigns/pilot/").text
+    assert (page.count("the reply was empty"), "That takes 4 requests" in page) == (1, True)
 
 
 def test_the_api_estimates_a_new_campaign_without_making_it(lead):
