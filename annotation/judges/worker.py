@@ -1,6 +1,5 @@
 """What a worker does with a judge."""
 
-import time
 from typing import Any
 
 from django.db.models import F
@@ -8,7 +7,7 @@ from django.db.models import F
 from annotation.judges import prompts, standing
 from annotation.models import Judge, ModelAnswer
 from generation.endpoints import asking
-from generation.endpoints.items import Item
+from generation.endpoints.items import Done
 from generation.ml.options import ModelError
 from generation.models import Job
 from generation.queue import jobs
@@ -20,11 +19,8 @@ def work(job: Job) -> None:
         return
     if cause := standing.obstacle(judge):
         raise ModelError(cause)
-    saved_at = time.monotonic()
 
-    def save(done: list[tuple[Item, list[Any]]]) -> None:
-        nonlocal saved_at
-        seconds, saved_at = time.monotonic() - saved_at, time.monotonic()
+    def save(done: Done, seconds: float) -> None:
         if row.update(seconds=F("seconds") + seconds):
             _store(judge, {item.key: results for item, results in done})
 

@@ -14,7 +14,7 @@ from django.db.models import F
 
 from generation.endpoints import uses
 from generation.endpoints.client import Client, Unanswered
-from generation.endpoints.items import PARAMETERS, Build, Item, Unusable
+from generation.endpoints.items import PARAMETERS, Build, Done, Item, Unusable
 from generation.ml.options import ModelError
 from generation.models import Endpoint, EndpointUse, Fault, Job
 from generation.queue import jobs
@@ -25,8 +25,8 @@ SECONDS_PER_LOOK = 1  # at whether the job was cancelled
 SECONDS_PER_TURN, SECONDS_PER_JOB = 20, 900
 MAX_UNANSWERED_IN_A_ROW = 8
 
-# Stores items, each with a result for every request, or for the usable ones if it `takes_some`.
-Save = Callable[[list[tuple[Item, list[Any]]]], None]
+# Stores what is done, and is told the seconds since it was last called.
+Save = Callable[[Done, float], None]
 
 
 @dataclass
@@ -79,7 +79,7 @@ class _Turn:
         self.unsent: deque[tuple[_Begun, int]] = deque()
         self.sent: dict[asyncio.Task[Any], tuple[_Begun, int]] = {}
         self.unanswered = 0
-        self.began_at = time.monotonic()
+        self.began_at = self.saved_at = time.monotonic()
         self.is_ending = False
 
     def run(self, save: Save) -> bool:
@@ -186,6 +186,7 @@ class _Turn:
         with jobs.saving(self.job, is_progress=bool(whole)):
             Fault.objects.bulk_create(faults, ignore_conflicts=True)
             if stored:
-                save(stored)
+                since, self.saved_at = self.saved_at, time.monotonic()
+                save(stored, self.saved_at - since)
             if not Endpoint.objects.filter(pk=self.endpoint.pk).exists():
                 self.is_ending = True  # its successor says why it stopped

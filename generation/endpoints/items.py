@@ -57,6 +57,8 @@ class Item:
 
 # Makes the items with these keys. It may leave out one that is no longer wanted.
 Build = Callable[[Sequence[int]], Iterable[Item]]
+# Items with a result for every request, or for the usable ones if the item `takes_some`.
+Done = list[tuple[Item, list[Any]]]
 
 
 def estimated_tokens(text: str) -> int:

@@ -1,13 +1,10 @@
 """What a worker does with a run whose generator is behind an endpoint."""
 
-import time
-from typing import Any
-
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from corpora.formats.candidates import CandidateRecord
 from generation.endpoints import asking
-from generation.endpoints.items import Item
+from generation.endpoints.items import Done
 from generation.models import CandidateSet, EndpointUse, Job, Run
 from generation.overgeneration import candidates, endpoint_prompts, runs, selecting
 from generation.queue import jobs
@@ -20,12 +17,9 @@ def generate(job: Job) -> None:
     run = Run.objects.filter(pk__in=pending.values("run")).first()
     if not (run and (use := run.endpoint_use)):
         return
-    saved_at = time.monotonic()
 
-    def save(done: list[tuple[Item, list[Any]]]) -> None:
-        nonlocal saved_at
+    def save(done: Done, seconds: float) -> None:
         run.corpus.lock()
-        seconds, saved_at = time.monotonic() - saved_at, time.monotonic()
         records = {
             item.key: [CandidateRecord(text, asked_words=words) for words, text in replies]
             for item, replies in done

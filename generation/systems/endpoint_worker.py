@@ -1,12 +1,9 @@
 """What a worker does with a system or a prompt's trial whose model is behind an endpoint."""
 
-import time
-from typing import Any
-
 from django.db.models import F
 
 from generation.endpoints import asking
-from generation.endpoints.items import Item
+from generation.endpoints.items import Done
 from generation.endpoints.privacy import public_name
 from generation.ml.text_models.settings import Decoding
 from generation.models import Job, Output, PromptTrial, System
@@ -17,12 +14,9 @@ def write(job: Job) -> None:
     row = System.objects.filter(pk=job.subject or 0)
     if not ((system := row.first()) and (use := system.endpoint_use)):
         return
-    saved_at = time.monotonic()
 
-    def save(done: list[tuple[Item, list[Any]]]) -> None:
-        nonlocal saved_at
+    def save(done: Done, seconds: float) -> None:
         system.corpus.lock()
-        seconds, saved_at = time.monotonic() - saved_at, time.monotonic()
         if row.update(seconds=F("seconds") + seconds, revision=public_name(use.served_model)):
             uncut = {"source_cut": False, "summary_cut": False}  # a cut one is a fault
             Output.objects.bulk_create(
@@ -42,7 +36,7 @@ def write(job: Job) -> None:
 def try_prompt(job: Job) -> None:
     trial = PromptTrial.objects.get(pk=job.subject or 0)
 
-    def save(done: list[tuple[Item, list[Any]]]) -> None:
+    def save(done: Done, seconds: float) -> None:
         trial.summaries |= {str(item.key): own[0] for item, own in done}
         trial.save(update_fields=["summaries"])
 

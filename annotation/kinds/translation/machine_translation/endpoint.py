@@ -1,7 +1,6 @@
 """Machine translation by an endpoint, which sees whole chats and keeps a little ahead of people."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from annotation.kinds.translation import machine_translation
 from annotation.kinds.translation.machine_translation import prompts
@@ -12,7 +11,7 @@ from annotation.models.translations import InitialText, MachineTranslation
 from annotation.setup import budgets, guidelines
 from corpora.models import Document
 from generation.endpoints import is_endpoint, uses
-from generation.endpoints.items import Item
+from generation.endpoints.items import Done, Item
 from generation.endpoints.privacy import public_name
 from generation.models import Endpoint, EndpointUse, Job
 from generation.queue import jobs
@@ -80,7 +79,7 @@ def write(job: Job, work_through: Callable[..., bool]) -> None:
             for alike in [similar.of(task, [box["text"] for box in boxes])]
         ]
 
-    def save(done: list[tuple[Item, list[Any]]]) -> None:
+    def save(done: Done, seconds: float) -> None:
         made = {"model": setup.draft_model, "revision": public_name(use.served_model)}
         MachineTranslation.objects.bulk_create(
             (MachineTranslation(task_id=item.key, texts=own[0], **made) for item, own in done),
