@@ -3,6 +3,7 @@ from django.db import models
 from annotation.models.answers import Revision
 from annotation.models.campaigns import Campaign, Member
 from annotation.models.work import Assignment, Task
+from generation.endpoints import is_endpoint
 from generation.models import EndpointUse
 from generation.models.candidates import without_path
 
@@ -57,6 +58,11 @@ class MachineTranslation(models.Model):
     @property
     def model_name(self) -> str:
         return without_path(self.model)
+
+    @property
+    def is_of_endpoint(self) -> bool:
+        """Then `revision` is the server's name for the model, which reviewers are not told."""
+        return is_endpoint(self.model)
 
     @property
     def has_turns(self) -> bool:

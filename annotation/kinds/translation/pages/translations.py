@@ -43,6 +43,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "statuses": [(value, label, by_status[value]) for value, label in Status.choices],
         "status": status,
         "backlog": backlog_of(campaign),
+        "is_for_reviewer": not member.is_lead,
         "has_machine_translations": bool(edited),
         "translators": [
             (t, reviews.trial_of(t), edited.get(t.pk)) for t in translators.order_by("pk")

@@ -14,6 +14,7 @@ from annotation.setup import endpoints, guidelines
 from generation.endpoints import uses
 from generation.models import Endpoint, Job
 from tests.support.endpoints import Reply
+from tests.support.people import client_of, lead_of
 from tests.support.study import claim, team, with_own_connection
 from tests.support.translation import (
     campaign_of_chats,
@@ -158,6 +159,18 @@ def test_the_lead_sees_the_estimate_first_and_turning_it_off_sends_nothing(stand
     panch("campaign", "set", "chats", "--no-drafts")
     work()
     assert stand_in.prompts == []
+
+
+def test_only_leads_learn_the_model_and_its_host(stand_in):
+    campaign = drafting(stand_in, [CHAT], review_share=1)
+    translate(claim(*team(campaign, 1)))
+    reviewer = members.add(campaign, "reader", role="reviewer")
+    pages = ("results/", f"translations/{Translation.objects.get().pk}/review/")
+    for member, is_told in (lead_of(campaign), True), (reviewer, False):
+        get = client_of(member.person).get
+        seen = "".join(get(f"/campaigns/chats/{page}").text for page in pages)
+        assert ("This began as a" in seen, "Machine drafts are on" in seen) == (True, True)
+        assert ("stand-in-1b" in seen, "127.0.0.1" in seen) == (is_told, is_told)
 
 
 def test_a_local_models_chat_with_only_a_summary_is_not_drafted():
