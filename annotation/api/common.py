@@ -24,6 +24,10 @@ class JobShape:
     error: str
 
 
+class EndpointQuery:
+    model: str = about("`endpoint:NAME`.")
+
+
 class FaultShape:
     cause: str
     documents: list[str] = about("Their imported ids.")

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404
 
 from annotation.accounts import access
 from annotation.api.calls import Call, filled, page_of
-from annotation.api.common import Done, FaultShape, faults_of
+from annotation.api.common import Done, EndpointQuery, FaultShape, faults_of
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at
 from annotation.errors import Conflict
@@ -38,10 +38,6 @@ class NewJudge:
     model: str = about("`endpoint:NAME`.")
 
 
-class PlanQuery:
-    model: str = about("`endpoint:NAME`.")
-
-
 class JudgePlan:
     prompt: str
     based_on: int = about("Send it with a new judge, to be refused if the prompt has changed.")
@@ -58,7 +54,7 @@ def list_judges(call: Call, campaign: Campaign) -> object:
     return call.page(campaign.judges.order_by("pk"), lambda some: map(_described, some))
 
 
-@routes.get("judges/plan/", JudgePlan, query=PlanQuery)
+@routes.get("judges/plan/", JudgePlan, query=EndpointQuery)
 def plan_judge(call: Call, campaign: Campaign) -> object:
     """See what a new judge would be sent, and what that takes. Nothing is sent."""
     endpoint = uses.endpoint_of(filled(forms.EndpointForm, call.query).cleaned_data["model"])

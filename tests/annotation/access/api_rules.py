@@ -60,6 +60,7 @@ CAMPAIGN = {
     "try/": Rule(LEAD),
     "settings/": Rule(LEAD),
     "settings/translation/": Rule(LEAD, only=TRANSLATED),
+    "settings/translation/estimate/": Rule(LEAD, only=TRANSLATED),
     "questions/": Rule(LEAD, only=OWN_QUESTIONS),
     "questions.yaml": Rule(LEAD, only=OWN_QUESTIONS),
     "questions/check/": Rule(LEAD, only=OWN_QUESTIONS),
@@ -174,7 +175,7 @@ COUNTERPARTS = {
     "training/<int:pk>/resume/": "resume_training",
     "training/<int:pk>/delete/": "delete_model",
     "try/": "try_task",
-    "settings/": "read_settings change_settings change_translation_settings",
+    "settings/": "read_settings change_settings change_translation_settings estimate_drafts",
     "questions/": "read_questions replace_questions list_presets read_questions_file "
     "download_questions list_guidelines_versions",
     "questions/preview/": "check_questions try_task",

@@ -5,10 +5,11 @@ from typing import Any
 
 from annotation.accounts import access
 from annotation.api.calls import Call, filled, values_of
-from annotation.api.common import JobShape
+from annotation.api.common import Done, EndpointQuery, JobShape, estimate_reply
 from annotation.api.routing import Routes
 from annotation.api.shapes import about
 from annotation.kinds.translation import preparation, setup
+from annotation.kinds.translation.machine_translation import endpoint
 from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Campaign
 
@@ -47,6 +48,12 @@ def change_translation_settings(call: Call, campaign: Campaign) -> object:
     form = filled(make, call.body)
     setup.save(campaign, form.cleaned_data, by=call.person)
     return read_translation_settings(call, campaign)
+
+
+@routes.get("settings/translation/estimate/", Done, query=EndpointQuery)
+def estimate_drafts(call: Call, campaign: Campaign) -> object:
+    """See what an endpoint would take to draft every untranslated chat. Nothing is sent."""
+    return estimate_reply(endpoint.estimate(campaign, call.query["model"]))
 
 
 @document_routes.post("preparation/cancel/")

@@ -149,7 +149,9 @@ def test_nobody_waits_for_an_endpoint_that_has_failed_or_is_gone(stand_in):
 
 
 def test_the_lead_sees_the_estimate_first_and_turning_it_off_sends_nothing(stand_in, panch):
-    model, _ = stand_in.register(), campaign_of_chats([CHAT] * 3)
+    model, campaign = stand_in.register(), campaign_of_chats([CHAT] * 3)
+    api = f"/api/v1/campaigns/chats/settings/translation/estimate/?model={model}"
+    assert "That takes 3 requests" in client_of(lead_of(campaign).person).get(api).json()["message"]
     assert (
         "no endpoint 'other'"
         in panch("campaign", "set", "chats", "--draft-model", "endpoint:other").err
