@@ -174,6 +174,15 @@ def test_results_and_the_release_go_by_measured_words(lead, stand_in, selectors,
     assert ("Show the article" in page, "stand-in" in page) == (True, False)
 
 
+def test_a_chart_by_tokens_says_that_it_lacks_an_endpoints_candidates(lead):
+    campaign = created(lead)
+    Candidate.objects.filter(candidate_set__document__external_id="a1").update(
+        length=9, asked_words=None
+    )
+    judge(campaign, lambda one: True)
+    assert "appear only by number of words" in lead.get("/campaigns/pilot/results/").text
+
+
 def test_gold_is_drafted_from_its_candidates_and_a_try_never_reaches_it(lead, stand_in):
     stand_in.answer = lambda prompt: "The ferry is running again. Police say the pier is safe."
     campaign = created(lead)
