@@ -17,6 +17,8 @@ class TranslationSetup(models.Model):
     twice_share = models.FloatField(default=0.0)
     tagger = models.CharField(max_length=10, default="paper")
     uses_ner = models.BooleanField(default=True)
+    # Campaigns that began before there was word completion stay without it.
+    completes_words = models.BooleanField(default=True, db_default=False)
     # Each is {"source", "translation"}. Empty means the default examples.
     examples = models.JSONField(default=list, blank=True)
     # A folder or a hub name. Empty means no machine translation.
@@ -86,6 +88,8 @@ class InitialText(models.Model):
     # For each box, the edit distance from the machine translation to the translator's latest
     # submit, and the length of the longer text.
     edits = models.JSONField(default=list)
+    # How many word completions they took, as their browser counted them.
+    completed_words = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [

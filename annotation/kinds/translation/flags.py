@@ -19,6 +19,12 @@ def add_flags(add: Callable[..., None]) -> None:
     add("--tagger", choices=taggers.NAMES, help="default: paper")
     add("--ner", dest="uses_ner", action=BooleanOptionalAction, help="find entities with a model")
     add(
+        "--completion",
+        dest="completes_words",
+        action=BooleanOptionalAction,
+        help="complete words as translators type (default: on)",
+    )
+    add(
         "--draft-model",
         type=model_argument,
         metavar="MODEL",

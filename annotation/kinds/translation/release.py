@@ -32,7 +32,7 @@ TURN_COLUMNS = {
 }
 TYPED = ("translation", "translated_summary")
 PLACE = "the translations"
-SETTINGS = ("tagger", "uses_ner", "trial_size", "review_share", "twice_share")
+SETTINGS = ("tagger", "uses_ner", "completes_words", "trial_size", "review_share", "twice_share")
 
 
 class TranslationPublication(Publication):

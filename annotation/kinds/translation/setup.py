@@ -65,6 +65,11 @@ class SetupForm(SharedForm):
         required=False,
         help_text="Otherwise only the speakers' names are left out of the language counts.",
     )
+    completes_words = forms.BooleanField(
+        label="Complete words as translators type",
+        required=False,
+        help_text="It saves typing, and may make the team’s spelling more alike.",
+    )
     examples = ExamplesField(
         label="Reference examples",
         required=False,

@@ -4,6 +4,7 @@ import { isSentBack } from "../workbench/logic/task.js";
 import { start } from "../workbench/page.js";
 import { element, setText } from "../workbench/view/dom.js";
 import { Box } from "./box.js";
+import { Completion } from "./completion.js";
 import { dueFindings, editorRules } from "./rules.js";
 
 class TaskView {
@@ -23,6 +24,7 @@ class TaskView {
   open(task) {
     this.boxes = task.draft.fields.map((_, position) => new Box(task, position, this.dispatch));
     element("boxes").replaceChildren(...this.boxes.map((box) => box.row));
+    new Completion(task, this.boxes);
     element("machine-translation").hidden = element("machine-translation-key").hidden = !task.machine_draft;
   }
 

@@ -80,7 +80,10 @@ export class Box {
       document.execCommand(text ? "insertText" : "delete", false, text);
       this.isWriting = false;
     }
-    if (this.input.value !== text) this.input.value = text;
+    if (this.input.value !== text) {
+      this.input.value = text;
+      this.part("completion").hidden = true;
+    }
     this.row.classList.toggle("filled", text.trim() !== "");
     this.resize();
   }

@@ -25,7 +25,7 @@ export class Api {
     try {
       const options = { method: body ? "POST" : "GET", headers, body: json, keepalive, signal: controller.signal };
       const response = await this.fetch(`/api/v1/${path}`, options);
-      return outcome(response.status, await response.json());
+      return outcome(response.status, response.status === 204 ? null : await response.json());
     } catch {
       // No reply, or one that is not Panch's, such as a proxy's error page.
       return { type: "unanswered", trouble: "offline" };

@@ -36,6 +36,7 @@ SITE = {
     "assignments/<int:pk>/submit/": Rule(OWNER, "assignment"),
     "assignments/<int:pk>/draft/": Rule(OWNER, "assignment"),
     "assignments/<int:pk>/draft/discard/": Rule(OWNER, "assignment"),
+    "assignments/<int:pk>/completion/": Rule(OWNER, "assignment", TRANSLATED),
     "assignments/<int:pk>/renew/": Rule(OWNER, "assignment"),
     "assignments/<int:pk>/skip/": Rule(OWNER, "assignment"),
     "assignments/<int:pk>/flag/": Rule(OWNER, "assignment"),

@@ -11,7 +11,7 @@ from annotation.api.common import MemberShape, Named
 from annotation.api.routing import Routes
 from annotation.api.sets import Work
 from annotation.api.shapes import about, at, optional
-from annotation.kinds.translation import history, reviews, versions
+from annotation.kinds.translation import completion, history, reviews, versions
 from annotation.kinds.translation.api.task_shapes import Comment
 from annotation.kinds.translation.checks import Finding
 from annotation.kinds.translation.machine_translation import changes
@@ -79,6 +79,7 @@ class Translator:
     trial: reviews.Trial
     drafted_chats: int = about("How many began as a machine draft.")
     draft_distance: float | None = about("How far they changed those drafts.")
+    completed_words: int = about("How many word completions they took.")
 
 
 class Report(Work):
@@ -141,11 +142,13 @@ def review_translation(call: Call, member: Member, pk: int) -> object:
 def list_translators(call: Call, member: Member) -> object:
     """List the translators, with their trials."""
     edited = changes.by_translator(member.campaign)
+    completed = completion.by_translator(member.campaign)
 
     def shown(one: Member) -> dict[str, Any]:
         chats, change = edited.get(one.pk, (0, changes.Change([])))
         edits = {"drafted_chats": chats, "draft_distance": change.distance}
-        return {"member": one, "trial": reviews.trial_of(one), **edits}
+        words = completed.get(one.pk, 0)
+        return {"member": one, "trial": reviews.trial_of(one), **edits, "completed_words": words}
 
     translators = member.campaign.members.filter(role=Member.Role.ANNOTATOR).order_by("pk")
     return call.page(translators.select_related("person"), lambda some: map(shown, some))

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from annotation.accounts import access
 from annotation.errors import Conflict
-from annotation.kinds.translation import history, preparation, reviews, versions
+from annotation.kinds.translation import completion, history, preparation, reviews, versions
 from annotation.kinds.translation.machine_translation import changes
 from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Member, Review, Segment, Translation
@@ -33,7 +33,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     status = request.GET.get("status")
     listed = everything.filter(status=status) if status in Status.values else everything
     translators = campaign.members.filter(role=Member.Role.ANNOTATOR).select_related("person")
-    edited = changes.by_translator(campaign)
+    edited, completed = changes.by_translator(campaign), completion.by_translator(campaign)
     context = {
         "member": member,
         "progress": progress.progress(campaign),
@@ -45,8 +45,10 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "backlog": backlog_of(campaign),
         "is_for_reviewer": not member.is_lead,
         "has_machine_translations": bool(edited),
+        "has_completions": bool(completed),
         "translators": [
-            (t, reviews.trial_of(t), edited.get(t.pk)) for t in translators.order_by("pk")
+            (t, reviews.trial_of(t), edited.get(t.pk), completed.get(t.pk, 0))
+            for t in translators.order_by("pk")
         ],
         "page": Paginator(listed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page")),
         "reports": reviews.reports(campaign),

@@ -1,0 +1,1 @@
+"""Word completion in the editor. The server counts words, and the browser ranks them."""
