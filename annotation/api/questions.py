@@ -8,7 +8,7 @@ from rest_framework.serializers import FileField
 from annotation import kinds
 from annotation.accounts import access
 from annotation.api.calls import Call, page_of
-from annotation.api.routing import Download, Routes
+from annotation.api.routing import Routes, YamlDownload
 from annotation.api.shapes import about
 from annotation.exports.downloads import attachment
 from annotation.models import Campaign
@@ -79,7 +79,7 @@ def read_questions_file(call: Call, campaign: Campaign) -> object:
     return written(questions.read_file(kinds.of(campaign), file.name, data))
 
 
-@routes.get("questions.yaml", Download)
+@routes.get("questions.yaml", YamlDownload)
 def download_questions(call: Call, campaign: Campaign) -> HttpResponse:
     """Download the questions as a file that loads again."""
     text = definition_files.as_yaml(questions.of(campaign))

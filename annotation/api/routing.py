@@ -34,6 +34,10 @@ class JsonDownload:
     """The same for a file that is one JSON object."""
 
 
+class YamlDownload:
+    """The same in YAML."""
+
+
 @dataclass(frozen=True)
 class Operation:
     view: View
@@ -84,6 +88,8 @@ class Operation:
             return {(200, "*/*"): OpenApiTypes.BINARY}
         if self.reply is JsonDownload:
             return {200: OpenApiTypes.OBJECT}
+        if self.reply is YamlDownload:
+            return {(200, "application/yaml"): OpenApiTypes.OBJECT}
         return {self.status: serializer_of(self.reply)} if self.reply else {204: None}
 
 
@@ -133,7 +139,7 @@ def _view(operations: dict[str, Operation]) -> Callable[..., HttpResponseBase]:
     parts: dict[str, Any] = {method: one.handler() for method, one in operations.items()}
     takes_files = any(one.takes_files for one in operations.values())
     parts["parser_classes"] = [MultiPartParser if takes_files else JSONParser]
-    if any(one.reply in (Download, JsonDownload) for one in operations.values()):
+    if any(one.reply in (Download, JsonDownload, YamlDownload) for one in operations.values()):
         parts["content_negotiation_class"] = AnyAccept
     view: type[APIView] = type("Route", (APIView,), parts)
     return view.as_view()
