@@ -26,6 +26,7 @@ from annotation.models import Campaign, Upload
 from annotation.questions.definitions import written
 from annotation.setup import from_upload, questions
 from annotation.setup.forms import CampaignForm
+from annotation.setup.from_upload import Plan
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE, Problem
 
@@ -160,9 +161,7 @@ def create_campaign(call: Call, key: UUID) -> object:
     """
     if (upload := _for_new_campaign(call, key)).is_confirmed:
         return _shown(upload)
-    plan = _campaign_form(call, upload).plan(key)
-    if own := {name: call.body[name] for name in OWN_QUESTIONS if name in call.body}:
-        plan = replace(plan, questions=written(questions.read(kinds.named(plan.kind), own)))
+    plan = _with_own_questions(call, _campaign_form(call, upload).plan(key))
     return _imported(uploads.confirm(upload, strict=call.body["strict"], plan=plan))
 
 
@@ -171,7 +170,15 @@ def estimate_campaign(call: Call, key: UUID) -> object:
     """See what making that campaign would send to an endpoint. Nothing is made or sent."""
     if (upload := _for_new_campaign(call, key)).is_confirmed:
         raise Conflict("This file has been imported already.")
-    return estimate_reply(_campaign_form(call, upload).estimate())
+    form = _campaign_form(call, upload)
+    _with_own_questions(call, form.plan(key))  # so that it refuses what making it would
+    return estimate_reply(form.estimate())
+
+
+def _with_own_questions(call: Call, plan: Plan) -> Plan:
+    if own := {name: call.body[name] for name in OWN_QUESTIONS if name in call.body}:
+        return replace(plan, questions=written(questions.read(kinds.named(plan.kind), own)))
+    return plan
 
 
 def _for_new_campaign(call: Call, key: UUID) -> Upload:

@@ -214,7 +214,7 @@ class _Reader:
             if not is_offered or (pairs and self._claim(heading, pairs[0][1])):
                 continue
             cells = [(cell, pair.systems) for row, pair in pairs if (cell := _vote(row, name))]
-            if name == "winner" or heading in self.wanted or _name_winners(cells):
+            if name == "winner" or heading in self.wanted or _name_winners(cells, bool(named)):
                 columns.check_numbers(heading, cells)
                 is_key = heading in self.wanted or self.is_own_export
                 key = named[1] or named[2] if named and not is_key else heading
@@ -297,8 +297,10 @@ class _Reader:
         return [row.headings[found[name]] for name in (A, "text_a") if name in found]
 
 
-def _name_winners(cells: Sequence[tuple[str, Sequence[str]]]) -> bool:
-    """Whether most of a column's cells do, in words."""
+def _name_winners(cells: Sequence[tuple[str, Sequence[str]]], is_headed_so: bool) -> bool:
+    """Whether most of a column's cells do, in words. Ties alone may be any text, such as "same"."""
+    if not is_headed_so and all(columns.is_tie(cell) for cell, _ in cells):
+        return False
     telling = sum(
         bool(columns.side_by_name(cell, systems))
         or (not cell[0].isdigit() and bool(columns.is_tie(cell) or columns.side_by_place(cell)))

@@ -22,7 +22,7 @@ from tests.support.models import SENTENCES
 from tests.support.study import answer, claim, corpus_of, pass_minutes, record, team
 
 # As long as the longest sources and candidates of the paper's data.
-SOURCE = " ".join(SENTENCES[:3])
+SOURCE = " ".join(SENTENCES[:3]).replace(". ", "; ")  # one sentence, or it would be an article
 TEXTS = [
     f"Council votes to close corroded harbour bridge to all cars for {n} years." for n in range(7)
 ]

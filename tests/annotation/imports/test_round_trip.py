@@ -198,6 +198,7 @@ def test_a_rating_campaign(sqlite, ids, turns, summary, written, score, signatur
 @pytest.mark.slow
 @few
 @given(ids=distinct(NAME | TEXT, 2), turns=TURNS, summary=TEXT)
+@example(ids=["007"], turns=[("Host", "=", "=")], summary="=")  # "=" is also a word for a tie
 def test_a_translation_campaign(sqlite, ids, turns, summary):
     with rolled_back():
         chats = [chat_of(id, turns, summary, is_translated=True) for id in ids]

@@ -47,7 +47,7 @@ def test_a_judge_is_started_once_shows_its_faults_and_is_removed_once(lead, camp
     for said in ("4 of 6 summaries", "For 2 ids, the reply was empty", "That takes 2 requests"):
         assert said in page
     assert "The judge lab already has this model and this prompt" in lead.get(NEW).text
-    assert "deletes its answers" in lead.get("/campaigns/pilot/systems/").text
+    assert "has begun, by people or a model judge" in lead.get("/campaigns/pilot/systems/").text
     assert "export/model-votes.csv" in page
     remove = f"{LIST}{Judge.objects.get().pk}/remove/"
     assert "The judge lab is removed." in lead.post(remove, follow=True).text
