@@ -134,6 +134,7 @@ function askReason({ title, label, confirm, required }) {
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
-    dialog.onclose = () => resolve(dialog.returnValue === "confirm" ? input.value : null);
+    // The event comes late, so one for an earlier closing may find the dialog open again.
+    dialog.onclose = () => dialog.open || resolve(dialog.returnValue === "confirm" ? input.value : null);
   });
 }
