@@ -12,7 +12,7 @@ def test_a_lead_sets_the_handicap_and_reads_a_disagreement_on_a_phone(sqlite, si
     )
     page = sign_in(lead_of(campaign), **PHONE)
     page.goto(f"{address}/campaigns/pilot/judges/")
-    page.get_by_role("link", name="Can small replace people?").click()
+    page.get_by_role("link", name="Can it replace people?").click()
     expect(page.locator(".finding")).to_have_text("small does not pass on Quality.")
     page.get_by_label("The people are").select_option("experts")
     click(page, "Show")

@@ -30,6 +30,7 @@ def lead(sqlite):
     return Member.objects.filter(role="lead").first()
 
 
+NEED_A_MODEL = ("training", "judges")  # the demo trains none, and has no endpoint
 SITE_PAGES = (
     "",
     "sign-in/",
@@ -52,15 +53,15 @@ def test_the_demo_fills_every_tab_and_says_that_votes_are_simulated(
         assert_accessible(page)
     page.goto(f"{address}/campaigns/demo-simulated/sets/1/")
     assert_accessible(page)
-    assert_full_tabs(page, address, "Simulated votes.", count=15)
+    assert_full_tabs(page, address, "Simulated votes.", count=16)
 
 
 @pytest.mark.parametrize(
     ("slug", "options", "notice", "count"),
     [
-        (demo.RATED, {}, "Simulated ratings.", 16),
-        (demo.OWN_SIMULATED, DARK_PHONE, "Simulated ratings.", 17),
-        (demo.PAIRS_SIMULATED, DARK_PHONE, "Simulated preferences.", 16),
+        (demo.RATED, {}, "Simulated ratings.", 17),
+        (demo.OWN_SIMULATED, DARK_PHONE, "Simulated ratings.", 18),
+        (demo.PAIRS_SIMULATED, DARK_PHONE, "Simulated preferences.", 17),
     ],
     ids=["chats", "articles", "preferences"],
 )
@@ -70,12 +71,12 @@ def test_the_demo_fills_every_tab_of_a_comparison(
     page, task = sign_in(lead, **options), Task.objects.filter(campaign__slug=slug).last()
     page.goto(f"{address}/campaigns/{slug}/sets/{task.pk}/")
     assert_accessible(page)
-    # The demo trains no model, and its studies of articles have no gold and no paid people.
-    empty = ["training"] if slug == demo.RATED else ["training", "gold", "prolific"]
+    # The demo's studies of articles have no gold and no paid people.
+    empty = NEED_A_MODEL if slug == demo.RATED else [*NEED_A_MODEL, "gold", "prolific"]
     assert_full_tabs(page, address, notice, count=count, may_be_empty=empty)
 
 
-def assert_full_tabs(page, address, notice, *, count, may_be_empty=("training",)):
+def assert_full_tabs(page, address, notice, *, count, may_be_empty=NEED_A_MODEL):
     tabs = page.get_by_role("navigation", name="Campaign").get_by_role("link").all()
     assert len(tabs) == count
     for path in [tab.get_attribute("href") for tab in tabs]:

@@ -126,7 +126,9 @@ def test_a_hidden_source_is_sent_only_when_it_is_asked_for(sign_in):
     press(page, "y")
     expect_status(page, "Show the source first.")
     assert Assignment.objects.get().revealed_at is None
-    press(page, "Space", "n", "Enter")
+    press(page, "Space", "n")
+    expect(page.locator("#source")).to_be_visible()
+    press(page, "Enter")
     assert submitted(page) == [{"faithful": False}]
 
 

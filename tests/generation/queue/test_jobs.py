@@ -23,6 +23,7 @@ def take_messages(name="gpu"):
         messages = [queue.get_nowait() for _ in range(queue.qsize())]
         for message in messages:
             message.ack()
+        queue.channel.session.close()  # or counting keeps one of the pool's connections
         return [message.payload[0][0] for message in messages]
 
 
