@@ -47,13 +47,14 @@ def vacate(assignment: Assignment) -> None:
     Seat.objects.filter(assignment=assignment).update(assignment=waiting, state=state)
     assignment.has_seat = False
     if waiting:
+        Assignment.objects.filter(pk=waiting.pk).update(is_tallied=False)
         seats_changed.send(None, campaign=waiting.member.campaign)
 
 
 def remove(seats: QuerySet[Seat]) -> None:
     """Delete these seats, and mark their answers `would_count`. Needs their tasks' locks."""
     answers = Assignment.objects.filter(seat__in=seats, state=Assignment.State.SUBMITTED)
-    answers.update(would_count=True)
+    answers.update(would_count=True, is_tallied=False)
     seats.delete()
 
 
@@ -66,9 +67,13 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
     """Make the seats follow a new overlap, or a change in who is excluded."""
     campaign.corpus.lock()
     campaign.refresh_from_db(fields=["overlap"])
+    is_new_overlap = overlap not in (None, campaign.overlap)
     campaign.overlap = overlap or campaign.overlap
     campaign.save(update_fields=["overlap"])
     lock_all_tasks(campaign)
+    if is_new_overlap:
+        tallied = Assignment.objects.filter(member__campaign=campaign, is_tallied=True)
+        tallied.update(is_tallied=False)
 
     # Free seats are made anew. They then lie past every cursor, in the order of the tasks.
     campaign.seats.filter(state__in=Seat.FREE).delete()
@@ -87,7 +92,8 @@ def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
     _add_seats(campaign, list(room.items()))
     waiting = uncounted().filter(task__campaign=campaign, task__gold_use="")
     answers = list(next_in_line(waiting))
-    waiting.update(would_count=False)  # any that finds its seat refilled is now a late answer
+    # Any that finds its seat refilled is now a late answer.
+    waiting.update(would_count=False, is_tallied=False)
     for answer in answers:
         take(answer)
     seats_changed.send(None, campaign=campaign)

@@ -88,7 +88,7 @@ def submit(
         seen = min(guideline_version or in_force, in_force)
         kind.store(assignment.revisions.create(number=following, guideline_version=seen), answers)
         submission.close_edits()
-        assignment.revision_number = following
+        assignment.revision_number, assignment.is_tallied = following, False
         assignment.save()
         if assignment.gold_use == Task.GoldUse.CHECK:
             gold_scheduling.apply_gold_rule(member, kind)

@@ -1,10 +1,11 @@
-from annotation.models.answers import Answer, Flag, Revision
+from annotation.models.answers import Answer, Revision
 from annotation.models.campaigns import Campaign, Guideline, Member
 from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging
 from annotation.models.drafts import Edit
 from annotation.models.erasure import ErasedName
 from annotation.models.joining import Consent, Invite
 from annotation.models.judges import Judge, ModelAnswer
+from annotation.models.messages import Flag, Notice, NoticeReceipt
 from annotation.models.people import Credential, Person
 from annotation.models.prolific import Participant, ProlificStudy
 from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, GoldReason, Ruling

@@ -3,7 +3,7 @@ from django.db import models
 from annotation.models.work import Assignment
 from generation.models import Candidate
 
-MAX_REASON_LENGTH = 2000  # of a flag or a skip
+MAX_REASON_LENGTH = 2000  # of a skip, a flag, its answer or a notice
 
 
 class Revision(models.Model):
@@ -33,11 +33,3 @@ class Answer(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["revision", "candidate"], name="one_answer_each")
         ]
-
-
-class Flag(models.Model):
-    """An annotator's note to the lead that something is wrong with a task."""
-
-    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="flags")
-    reason = models.TextField()
-    created_at = models.DateTimeField(auto_now_add=True)

@@ -66,6 +66,8 @@ class Campaign(models.Model):
     # Stored, so that showing progress needs no COUNT over the tasks.
     task_count = models.PositiveIntegerField(default=0)
     last_seat_position = models.PositiveBigIntegerField(default=0)
+    # Rises when a notice is posted or withdrawn. See `annotation/messaging/inbox.py`.
+    inbox_version = models.PositiveIntegerField(default=0, db_default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -194,6 +196,8 @@ class Member(models.Model):
     # A claim skips the seats up to this position, except reopened ones.
     seat_cursor = models.BigIntegerField(default=0)
     answered_count = models.PositiveIntegerField(default=0)
+    # Rises when one of their flags changes, and when they confirm a message.
+    inbox_version = models.PositiveIntegerField(default=0, db_default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -50,6 +50,8 @@ class Task(models.Model):
     pair = models.PositiveSmallIntegerField(default=0, db_default=0)
     # Whether a chat is shown in its imported translation, in the place of its English.
     shows_translation = models.BooleanField(default=False, db_default=False)
+    # Disputed and not adjudicated. Only a cache for counting: see `quality/dispute_counts.py`.
+    awaits_ruling = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
@@ -57,7 +59,12 @@ class Task(models.Model):
                 fields=["campaign", "document", "variant", "pair"], name="one_task_per_variant"
             )
         ]
-        indexes = [models.Index(fields=["campaign", "gold_use"], name="tasks_by_gold_use")]
+        indexes = [
+            models.Index(fields=["campaign", "gold_use"], name="tasks_by_gold_use"),
+            models.Index(
+                fields=["campaign", "gold_use"], condition=Q(awaits_ruling=True), name="disputed"
+            ),
+        ]
 
     @property
     def turns(self) -> list[tuple[str, str]]:
@@ -130,6 +137,8 @@ class Assignment(models.Model):
     draft_timing = models.JSONField(default=dict, db_default={})
     # Whether an open edit differs from the stored answer. A skip clears it.
     has_draft = models.BooleanField(default=False, db_default=False)
+    # Whether its task's `awaits_ruling` reflects it. A new revision or a change of seat clears it.
+    is_tallied = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
@@ -154,6 +163,11 @@ class Assignment(models.Model):
                 fields=["lease_ends_at"], condition=Q(lease_ends_at__isnull=False), name="leases"
             ),
             models.Index(fields=["member"], condition=Q(has_draft=True), name="drafts_by_member"),
+            models.Index(
+                fields=["member", "state"],
+                condition=Q(is_tallied=False, state="submitted"),
+                name="untallied",
+            ),
         ]
 
     @property

@@ -82,6 +82,9 @@ class CandidateSet(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["run", "document"], name="one_set_per_run_and_document")
         ]
+        indexes = [
+            models.Index(fields=["run"], condition=models.Q(state="failed"), name="failed_sets")
+        ]
 
 
 # Sets that a worker will generate. Those of a cancelled or failed job are pending but stopped.
