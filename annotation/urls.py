@@ -34,6 +34,7 @@ from annotation.views import (
     site_people,
     site_status,
     spans,
+    timesheet,
     trainings,
     work,
 )
@@ -43,7 +44,7 @@ MODULES = (
     *(overview, documents, generation, imports, questions, guidelines, gold),
     *(settings, lifecycle, preview, judge_assessment),
     *(people, prolific, prolific_list, consent, work, annotators, sets, disputes, export, releases),
-    *(spans, endpoints, judges),
+    *(timesheet, spans, endpoints, judges),
 )
 ROUTES = [
     *(module.routes for module in MODULES),

@@ -115,7 +115,8 @@ def _of_form(field: Any) -> Field:
         return _field(bool, allow_null=isinstance(field, forms.NullBooleanField), **options)
     if isinstance(field, forms.ModelMultipleChoiceField):
         return _field(list[int], **options)
-    if isinstance(field, forms.IntegerField):
+    # A decimal stays text, since a float would round it.
+    if isinstance(field, forms.IntegerField) and not isinstance(field, forms.DecimalField):
         limits = {"min_value": field.min_value, "max_value": field.max_value}
         number = float if isinstance(field, forms.FloatField) else int
         return _field(number, allow_null=not field.required, **limits, **options)

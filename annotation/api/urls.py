@@ -19,6 +19,7 @@ from annotation.api import (
     schema,
     sets,
     settings,
+    timesheet,
     trainings,
     uploads,
 )
@@ -28,7 +29,7 @@ BEFORE = (
     *(uploads, campaigns, settings, documents, questions, guidelines),
     *(gold, preview, people, prolific),
 )
-DURING = (annotating, drafts, annotators, sets, disputes)
+DURING = (annotating, drafts, annotators, timesheet, sets, disputes)
 ROUTES = [
     *(module.routes for module in BEFORE + DURING),
     *dict.fromkeys(routes for api in kind_routes.registered().values() for routes in api.routes),

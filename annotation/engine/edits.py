@@ -80,10 +80,15 @@ def save(
             if revision is not None and revision < assignment.revision_number:
                 edited.show_stored_first(Origin.STORED)
             edits += edited.added
-    for phase, seconds in (timing or {}).items():
-        assignment.draft_timing[phase] = max(seconds, assignment.draft_timing.get(phase, 0))
+    note_timing(assignment, timing or {})
     if assignment.draft_version > before:
         _note_changes(assignment, fields, stored)
+
+
+def note_timing(assignment: Assignment, timing: Mapping[str, float]) -> None:
+    """The page's stopwatch goes on from here when the task is opened again. Not yet saved."""
+    for phase, seconds in timing.items():
+        assignment.draft_timing[phase] = max(seconds, assignment.draft_timing.get(phase, 0))
 
 
 @transaction.atomic

@@ -1,10 +1,11 @@
 """Store an answer exactly once, however often and however late it arrives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import cast
 
 from django.db import transaction
+from django.db.models import Sum
 from django.utils import timezone
 
 from annotation import sql
@@ -25,6 +26,8 @@ COUNT_ANSWER = "UPDATE annotation_member SET answered_count = answered_count + 1
 
 @dataclass(frozen=True)
 class Timing:
+    """All the time that a person has spent on a task, earlier submits included."""
+
     reading_seconds: float
     answering_seconds: float
 
@@ -81,12 +84,18 @@ def submit(
                     "Other answers are already stored for this task. "
                     f'To correct them, send "revision": {following}.'
                 )
+            correcting = _time_added(assignment, timing) if timing else None
         else:
-            _count_first_answer(assignment, member, timing or _by_the_clock(assignment))
+            timing, correcting = timing or _by_the_clock(assignment), None
+            _count_first_answer(assignment, member, timing)
+        edits.note_timing(assignment, asdict(timing) if timing else {})
         gates.require_consent(member)
         in_force = member.campaign.guideline_version
         seen = min(guideline_version or in_force, in_force)
-        kind.store(assignment.revisions.create(number=following, guideline_version=seen), answers)
+        made = assignment.revisions.create(
+            number=following, guideline_version=seen, correcting_seconds=correcting
+        )
+        kind.store(made, answers)
         submission.close_edits()
         assignment.revision_number, assignment.is_tallied = following, False
         assignment.save()
@@ -119,6 +128,12 @@ def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) 
     assignment.answering_seconds = timing.answering_seconds
     if assignment.gold_use != Task.GoldUse.QUIZ:
         sql.execute(COUNT_ANSWER, id=member.pk)
+
+
+def _time_added(assignment: Assignment, timing: Timing) -> float:
+    corrections = assignment.revisions.aggregate(sum=Sum("correcting_seconds", default=0.0))["sum"]
+    counted = (assignment.reading_seconds or 0) + (assignment.answering_seconds or 0) + corrections
+    return max(timing.reading_seconds + timing.answering_seconds - float(counted), 0.0)
 
 
 def _by_the_clock(assignment: Assignment) -> Timing:

@@ -104,6 +104,8 @@ CAMPAIGN = {
     "judges/<int:pk>/cancel/": Rule(LEAD, "judge", WITH_QUESTIONS),
     "judges/<int:pk>/remove/": Rule(LEAD, "judge", WITH_QUESTIONS),
     "annotators/": Rule(LEAD),
+    "annotators/timesheet/": Rule(LEAD),
+    "annotators/timesheet.csv": Rule(LEAD),
     "annotators/<int:pk>/": Rule(LEAD, "member"),
     "annotators/<int:pk>/exclude/": Rule(LEAD, "member"),
     "annotators/<int:pk>/restore/": Rule(LEAD, "member"),

@@ -7,6 +7,8 @@ import { message } from "./status.js";
 
 const NO_TIME = { reading_seconds: 0, answering_seconds: 0 };
 const TIMED = ["working", "revealing", "checking"];
+// A translator's lease lasts a day, and a page that is left open overnight is no work.
+const LONGEST_PAUSE_MS = 20 * 60_000;
 
 // What to load, and `as` what it is opened.
 export const NEXT = { as: "next" };
@@ -80,12 +82,13 @@ export function moveCursor(state, position) {
   Object.assign(state, { cursor: position, focusMoves: state.focusMoves + 1 });
 }
 
-// Counts the seconds for which the task was in view. A pause counts only until the lease would end.
+// Counts the seconds for which the task was in view. Only the start of a long pause counts.
 export function runStopwatch(state, now) {
   if (state.isVisible && TIMED.includes(state.phase)) {
     const phase = state.isAnswering ? "answering_seconds" : "reading_seconds";
     const timing = state.timings[state.task.id] ?? NO_TIME;
-    const seconds = timing[phase] + Math.max(Math.min(now, state.activeAt + state.leaseMs) - state.now, 0) / 1000;
+    const idleFrom = state.activeAt + Math.min(state.leaseMs, LONGEST_PAUSE_MS);
+    const seconds = timing[phase] + Math.max(Math.min(now, idleFrom) - state.now, 0) / 1000;
     state.timings = { ...state.timings, [state.task.id]: { ...timing, [phase]: seconds } };
   }
   state.now = now;
