@@ -7,6 +7,7 @@ nearly doubles the CPU time of an annotator's cycle. Each must run on SQLite and
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from django.db import connection, models
@@ -48,11 +49,15 @@ def _columns(selected: tuple[type[models.Model], ...]) -> str:
     return ", ".join(f'{table}."{field.column}"' for table, field in fields)
 
 
-def _instance(model: type[models.Model], cells: Iterator[Any]) -> models.Model:
+def _instance(model: type[models.Model], cells: Iterator[Any]) -> models.Model | None:
+    """None where an outer join found no row."""
+    own = list(islice(cells, len(model._meta.fields)))
+    if own[0] is None:
+        return None
     values = {
         field.attname: field.from_db_value(cell, None, connection)
         if hasattr(field, "from_db_value")
         else field.to_python(cell)
-        for field, cell in zip(model._meta.fields, cells, strict=False)
+        for field, cell in zip(model._meta.fields, own, strict=True)
     }
     return model.from_db(connection.alias, list(values), list(values.values()))

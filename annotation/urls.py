@@ -33,6 +33,7 @@ from annotation.views import (
     settings,
     site_people,
     site_status,
+    sources,
     spans,
     timesheet,
     trainings,
@@ -44,7 +45,7 @@ MODULES = (
     *(overview, documents, generation, imports, questions, guidelines, gold),
     *(settings, lifecycle, preview, judge_assessment),
     *(people, prolific, prolific_list, consent, work, annotators, sets, disputes, export, releases),
-    *(timesheet, spans, endpoints, judges),
+    *(timesheet, sources, spans, endpoints, judges),
 )
 ROUTES = [
     *(module.routes for module in MODULES),

@@ -9,7 +9,16 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
 from annotation import kinds, sql
-from annotation.models import Assignment, Campaign, Member, Person, Task, TrainedModel, Upload
+from annotation.models import (
+    Assignment,
+    Campaign,
+    Member,
+    Person,
+    SourceVersion,
+    Task,
+    TrainedModel,
+    Upload,
+)
 from corpora.models import Document
 
 MEMBERSHIP = """
@@ -24,6 +33,7 @@ OWN_ASSIGNMENT = """
     JOIN annotation_campaign AS campaign ON campaign.id = member.campaign_id
     JOIN annotation_task AS task ON task.id = assignment.task_id
     JOIN corpora_document AS document ON document.id = task.document_id
+    LEFT JOIN annotation_sourceversion AS sourceversion ON sourceversion.id = task.correction_id
     WHERE assignment.id = %(id)s AND person_id = %(person)s AND member.status = 'active'"""
 
 # Takes a person and a campaign's slug. Returns the campaign or the member, or raises a refusal.
@@ -132,9 +142,9 @@ def trained_model(person: Any, campaign: Campaign, pk: int) -> TrainedModel:
 
 
 def own_assignment(person: Any, pk: int) -> Assignment:
-    selected = Assignment, Member, Campaign, Task, Document
+    selected = Assignment, Member, Campaign, Task, Document, SourceVersion
     if row := sql.first(OWN_ASSIGNMENT, *selected, person=person.pk, id=pk):
         own: Assignment = row[0]
-        own.member, own.member.campaign, own.task, own.task.document = row[1:]
+        own.member, own.member.campaign, own.task, own.task.document, own.task.correction = row[1:]
         return own
     raise Http404(f"You have no assignment {pk}.")

@@ -28,6 +28,7 @@ class SubmitSerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField(default=None, allow_null=True)
     timing = TimingSerializer(default=None, allow_null=True)
     guideline_version = serializers.IntegerField(min_value=0, default=None, allow_null=True)
+    source_version = serializers.IntegerField(min_value=1, default=None, allow_null=True)
     draft = SeenSerializer(default=None, allow_null=True)
 
 
@@ -81,7 +82,7 @@ def assignment_detail(call: Call, pk: int) -> Response:
     return _with_answers(access.own_assignment(call.person, pk))
 
 
-@routes.post("assignments/<int:pk>/reveal/", task_shapes.Source)
+@routes.post("assignments/<int:pk>/reveal/", task_shapes.Revealed)
 def reveal(call: Call, pk: int) -> Response:
     """See a source that is hidden at first."""
     assignment = access.own_assignment(call.person, pk)

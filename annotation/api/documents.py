@@ -28,8 +28,11 @@ class Search(PageQuery):
 
 class DocumentShape:
     id: str = at("external_id", "As imported.")
-    source: str
+    key: int = at("pk", "Names it under `sources/`, which has its corrected text.")
+    source: str = about("As imported.")
     summary: str
+    source_version: int = about("Above 1 if this campaign has corrected it.")
+    is_withdrawn: bool
     has_task: bool
     is_queued: bool
     failure: str | None = about("Why it got no candidates.")

@@ -59,7 +59,9 @@ class SetShape:
     id: int = at("task.pk", "The task's, which also names it under `gold/` and `disputes/`.")
     document: str = at("task.document.external_id")
     source: str = at("task.source")
-    gold_use: str = at("task.gold_use", "`example`, `quiz`, `check`, `aside` or empty.")
+    gold_use: str = at(
+        "task.gold_use", "`example`, `quiz`, `check`, `aside`, `withdrawn`, `replaced` or empty."
+    )
     is_reported: bool = at("task.reported")
     candidates: list[JudgedCandidate] = about("Of a pair, the first is `a` and holds the answers.")
 

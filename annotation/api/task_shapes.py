@@ -76,6 +76,8 @@ class Draft:
     version: int = about("Rises with each change, and never restarts.")
     revision: int
     questions_version: int = about("The first `guideline_version` that has these fields.")
+    source_version: int = about("Of the task's source now. Submit the one that was shown.")
+    retired: Literal["", "withdrawn", "replaced"] = about("Why an answer cannot count any more.")
     is_skipped: bool
     has_changes: bool = about("Whether a saved edit differs from the stored answer.")
     fields: list[list[FieldValue]] = about("Each field's values, the latest first.")
@@ -97,6 +99,10 @@ class DraftState:
 class Source:
     turns: list[Turn] = optional("If the source is a chat.")
     source: str = optional("If it is not.")
+
+
+class Revealed(Source):
+    source_version: int = optional("If it has been corrected.")
 
 
 @with_kinds_fields

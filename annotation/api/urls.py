@@ -19,6 +19,7 @@ from annotation.api import (
     schema,
     sets,
     settings,
+    sources,
     timesheet,
     trainings,
     uploads,
@@ -26,7 +27,7 @@ from annotation.api import (
 
 # In the order of a study, which the docs page keeps.
 BEFORE = (
-    *(uploads, campaigns, settings, documents, questions, guidelines),
+    *(uploads, campaigns, settings, documents, sources, questions, guidelines),
     *(gold, preview, people, prolific),
 )
 DURING = (annotating, drafts, annotators, timesheet, sets, disputes)

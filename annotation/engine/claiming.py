@@ -104,6 +104,7 @@ def _lease(
         assignment = Assignment(
             member=member,
             task=task,
+            source_version=task.source_version,
             shown_order=order,
             aliases=[aliases[part] for part in order],
             claimed_at=timezone.now(),

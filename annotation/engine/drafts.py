@@ -69,6 +69,8 @@ def present(assignment: Assignment, fields: Fields) -> dict[str, object]:
         "version": assignment.draft_version,
         "revision": assignment.revision_number,
         "questions_version": assignment.member.campaign.questions_version,
+        "source_version": assignment.task.source_version,
+        "retired": assignment.task.gold_use if assignment.task.is_retired else "",
         "is_skipped": assignment.state == Assignment.State.SKIPPED,
         "has_changes": assignment.has_draft,
         "fields": [[vars(one) for one in field] for field in shown],

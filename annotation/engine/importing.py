@@ -8,12 +8,12 @@ from typing import Any
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from annotation.engine import gates, seats
 from annotation.errors import Conflict
-from annotation.models import Assignment, Campaign, Member, Person, Revision, Seat
+from annotation.models import Assignment, Campaign, Member, Person, Revision, Seat, Task
 from annotation.models.campaigns import PSEUDONYM, new_pseudonym
 from corpora.errors import Refusal
 
@@ -42,6 +42,8 @@ class Plan:
     # The task has all its answers and leases, or the voter is excluded.
     uncounted: list[OutsideAnswer] = field(default_factory=list)
     on_gold: list[OutsideAnswer] = field(default_factory=list)
+    # A file cannot show which text of a corrected source its voters saw.
+    on_changed_source: list[OutsideAnswer] = field(default_factory=list)
     stored_already: list[OutsideAnswer] = field(default_factory=list)
     conflicting: list[OutsideAnswer] = field(default_factory=list)
     new_voters: list[str] = field(default_factory=list)
@@ -61,7 +63,9 @@ def plan(
     if campaign.is_over:
         raise Conflict("the campaign is closed, so it takes no more votes; reopen it first")
     imported = _imported(campaign)
-    gold = set(campaign.tasks.exclude(gold_use="").values_list("pk", flat=True))
+    gold = set(campaign.standing_tasks.exclude(gold_use="").values_list("pk", flat=True))
+    is_changed = Q(correction__isnull=False) | Q(gold_use__in=Task.RETIRED)
+    changed = set(campaign.tasks.filter(is_changed).values_list("pk", flat=True))
     # Reopened seats are taken first, from the end, as in `seats.take`.
     free: defaultdict[int, list[Seat]] = defaultdict(list)
     for seat in campaign.seats.filter(state__in=Seat.FREE).order_by("state", "-position"):
@@ -81,6 +85,8 @@ def plan(
             made.on_gold.append(answer)
         elif earlier:
             (made.stored_already if answer.values in earlier else made.conflicting).append(answer)
+        elif answer.task_id in changed:
+            made.on_changed_source.append(answer)
         elif free[answer.task_id] and not (voter and voter.status == Member.Status.EXCLUDED):
             made.counted.append((answer, free[answer.task_id].pop()))
         else:

@@ -43,6 +43,12 @@ def end_lease_of(member: Member) -> None:
     expire(member.assignments.filter(state=State.LEASED))
 
 
+def stop_offering(task: Task) -> None:
+    """End its leases and remove its seats. Its answers stay. The caller holds its lock."""
+    expire(task.assignments.filter(state=State.LEASED))
+    seats.remove(task.seats.all())
+
+
 def overdue() -> QuerySet[Assignment]:
     return Assignment.objects.filter(lease_ends_at__lt=timezone.now())
 

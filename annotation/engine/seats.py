@@ -22,9 +22,17 @@ TAKE_SEAT = """
 
 def add_tasks(campaign: Campaign, tasks: Sequence[Task]) -> None:
     """The caller holds the corpus's lock, so seats commit in order and no cursor passes one."""
+    _follow_sources(campaign, tasks)
     Task.objects.bulk_create(tasks, batch_size=1000)
-    _add_seats(campaign, [(task.pk, campaign.overlap + task.extra_seats) for task in tasks])
-    Campaign.objects.filter(pk=campaign.pk).update(task_count=F("task_count") + len(tasks))
+    offered = [task for task in tasks if not task.gold_use]
+    _add_seats(campaign, [(task.pk, campaign.overlap + task.extra_seats) for task in offered])
+    Campaign.objects.filter(pk=campaign.pk).update(task_count=F("task_count") + len(offered))
+
+
+def recount_tasks(campaign: Campaign) -> None:
+    """Hidden checks stay in the count that annotators see, or it would give them away."""
+    offered = campaign.tasks.filter(gold_use__in=["", Task.GoldUse.CHECK])
+    Campaign.objects.filter(pk=campaign.pk).update(task_count=offered.count())
 
 
 def withdraw_tasks(campaign: Campaign) -> None:
@@ -109,6 +117,18 @@ def next_in_line(answers: QuerySet[Assignment]) -> QuerySet[Assignment]:
     """Answers in line for a seat: those that had one, then late ones if the campaign is open."""
     may_be_seated = Q(would_count=True) | ~Q(task__campaign__state__in=Campaign.OVER)
     return answers.filter(may_be_seated).order_by("-would_count", "submitted_at", "pk")
+
+
+def _follow_sources(campaign: Campaign, tasks: Sequence[Task]) -> None:
+    """A correction or a withdrawal also holds for tasks that are made, or drawn again, later."""
+    versions = campaign.source_versions.order_by("number").defer("source", "turns")
+    latest = {(one.document_id, one.is_translation): one for one in versions}
+    withdrawn = set(campaign.withdrawn)
+    for task in tasks:
+        if version := latest.get((task.document_id, task.shows_translation)):
+            task.correction, task.source_version = version, version.number
+        if task.document_id in withdrawn:
+            task.former_use, task.gold_use = task.gold_use, Task.WITHDRAWN
 
 
 def _add_seats(campaign: Campaign, counts: Sequence[tuple[int, int]]) -> None:

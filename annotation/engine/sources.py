@@ -14,7 +14,7 @@ NOTE_REVEAL = """
 
 
 def of(task: Task) -> dict[str, object]:
-    if not task.document.is_chat:
+    if not task.is_chat:
         return {"source": task.source}
     return {"turns": [{"speaker": speaker, "text": text} for speaker, text in task.turns]}
 
@@ -30,7 +30,13 @@ def reveal(assignment: Assignment) -> dict[str, object]:
     lease_end = assignment.member.campaign.lease_end()
     sql.execute(NOTE_REVEAL, id=assignment.pk, now=now, lease_end=lease_end)
     assignment.revealed_at = assignment.revealed_at or now
-    return of(assignment.task)
+    task = assignment.task
+    return of(task) | ({"source_version": task.source_version} if task.correction_id else {})
+
+
+def version_seen(assignment: Assignment, stated: int | None) -> int:
+    """If the client does not say, it may still show the text that it was first given."""
+    return min(max(stated or 0, assignment.source_version), assignment.task.source_version)
 
 
 def require_revealed(assignment: Assignment) -> None:

@@ -9,7 +9,7 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from annotation import sql
-from annotation.engine import edits, gates, gold_scheduling, leases, seats
+from annotation.engine import edits, gates, gold_scheduling, leases, seats, sources
 from annotation.engine.kind import Kind
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.errors import Conflict
@@ -40,6 +40,7 @@ def submit(
     revision: int | None = None,
     timing: Timing | None = None,
     guideline_version: int | None = None,
+    source_version: int | None = None,
     draft: edits.Seen | None = None,
     by_alias: bool = False,
 ) -> Assignment:
@@ -47,6 +48,7 @@ def submit(
 
     A correction needs the next `revision` number, or else the `draft` version that the person
     saw. `guideline_version` is the one that they saw; by default, the one in force.
+    `source_version` is the text that they saw; by default, the one that they were first given.
     With `by_alias`, candidates go by the ids that the annotator was shown.
     """
     asked = assignment.member.campaign.questions_version
@@ -91,9 +93,11 @@ def submit(
         edits.note_timing(assignment, asdict(timing) if timing else {})
         gates.require_consent(member)
         in_force = member.campaign.guideline_version
-        seen = min(guideline_version or in_force, in_force)
         made = assignment.revisions.create(
-            number=following, guideline_version=seen, correcting_seconds=correcting
+            number=following,
+            guideline_version=min(guideline_version or in_force, in_force),
+            source_version=sources.version_seen(assignment, source_version),
+            correcting_seconds=correcting,
         )
         kind.store(made, answers)
         submission.close_edits()

@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from django.db.models import QuerySet
-
+from annotation.corrections import corpus_texts
+from annotation.corrections.corpus_texts import DOCUMENTS_PER_QUERY, Corrected
 from annotation.exports.tables import Options, Row, Table
 from annotation.models import Campaign
-from corpora.formats.references import joined
-from corpora.models import Document
 from generation.models import Candidate
 
-DOCUMENTS_PER_QUERY = 500
 CANDIDATE = {
     "text": str,
     "length": int,
@@ -25,38 +22,38 @@ CANDIDATE = {
 TEXTS = ("source", "summary", "original_source", "original_summary")
 
 
-def _without_gold(campaign: Campaign) -> QuerySet[Document]:
+def _without_gold(campaign: Campaign, *, is_chat: bool) -> Iterator[Corrected]:
     """Leave out gold documents, including those whose gold sets are corrupted copies.
 
     A gold pair's document stays, since its other pairs need it.
     """
-    gold = campaign.tasks.filter(variant=0, pair=0).exclude(gold_use="")
-    return campaign.corpus.documents.exclude(pk__in=gold.values("document")).order_by("pk")
+    gold = campaign.standing_tasks.filter(variant=0, pair=0).exclude(gold_use="")
+    own = campaign.corpus.documents.filter(is_chat=is_chat).exclude(pk__in=gold.values("document"))
+    return corpus_texts.of(campaign, own.order_by("pk"))
 
 
 def _sentences(campaign: Campaign, options: Options) -> Iterator[Row]:
-    own = _without_gold(campaign).filter(is_chat=False)
-    remaining = own.values("pk", "external_id", "other_summaries", *TEXTS).iterator()
+    remaining = _without_gold(campaign, is_chat=False)
     while batch := list(islice(remaining, DOCUMENTS_PER_QUERY)):
-        tasks = campaign.tasks.filter(variant=0, document__in=[one["pk"] for one in batch])
+        tasks = campaign.tasks.filter(variant=0, document__in=[one.pk for one in batch])
         judged = Candidate.objects.filter(candidate_set__in=tasks.values("candidate_set"))
         candidates = defaultdict(list)
         for row in judged.order_by("position").values("candidate_set__document", *CANDIDATE):
             candidates[row.pop("candidate_set__document")].append(row)
         for one in batch:
             yield {
-                "id": one["external_id"],
-                **{name: one[name] for name in TEXTS},
-                "candidates": candidates[one["pk"]],
+                "id": one.id,
+                **{name: getattr(one, name) for name in TEXTS},
+                "candidates": candidates[one.pk],
                 "simulated": campaign.is_simulated,
-                "references": joined(one["summary"], one["other_summaries"]),
+                "references": one.references,
             }
 
 
 def _texts(campaign: Campaign, options: Options) -> Iterator[Row]:
-    for document in _without_gold(campaign).filter(is_chat=False).iterator(DOCUMENTS_PER_QUERY):
+    for document in _without_gold(campaign, is_chat=False):
         yield {
-            "id": document.external_id,
+            "id": document.id,
             **{name: getattr(document, name) for name in TEXTS},
             "simulated": campaign.is_simulated,
             "references": document.references,
@@ -64,15 +61,15 @@ def _texts(campaign: Campaign, options: Options) -> Iterator[Row]:
 
 
 def _chats(campaign: Campaign, options: Options) -> Iterator[Row]:
-    own = _without_gold(campaign).filter(is_chat=True)
-    for chat in own.prefetch_related("utterances").iterator(DOCUMENTS_PER_QUERY):
-        turns = sorted(chat.utterances.all(), key=lambda turn: turn.position)
-        translated = [{"speaker": turn.speaker, "text": turn.translation} for turn in turns]
+    for chat in _without_gold(campaign, is_chat=True):
+        translated = zip(chat.turns, chat.translation or [], strict=False)
         yield {
-            "id": chat.external_id,
-            "turns": [{"speaker": turn.speaker, "text": turn.text} for turn in turns],
+            "id": chat.id,
+            "turns": [{"speaker": speaker, "text": text} for speaker, text in chat.turns],
             "summary": chat.summary,
-            "translation": translated if chat.has_translation else [],
+            "translation": [
+                {"speaker": speaker, "text": text} for (speaker, _), text in translated
+            ],
             "translated_summary": chat.translated_summary,
             "simulated": campaign.is_simulated,
             "references": chat.references,

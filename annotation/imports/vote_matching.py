@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from annotation.engine.importing import OutsideAnswer
 from annotation.imports import answer_cells, metadata
-from annotation.models import Campaign, Member
+from annotation.models import Campaign, Member, Task
 from annotation.questions import equal_texts
 from annotation.questions.types import Comment, Question, Spans
 from corpora.formats.rows import FileError, Problem, RowError, plain_heading
@@ -27,7 +27,7 @@ class Catalogue:
     """A campaign's candidates, by each way in which a file can name them."""
 
     def __init__(self, campaign: Campaign) -> None:
-        own = campaign.tasks.filter(variant=0)
+        own = campaign.tasks.filter(variant=0).exclude(gold_use=Task.REPLACED)
         rows = own.values_list("pk", "document__external_id", "document__source")
         self.documents = {task: name for task, name, _ in rows}
         sources = Counter(source for _, _, source in rows)

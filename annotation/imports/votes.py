@@ -95,6 +95,7 @@ def _fates(plan: importing.Plan) -> str:
         "kept and not counted (no free seat, or an excluded voter)": plan.uncounted,
         "there already": plan.stored_already,
         "passed over, being on gold": plan.on_gold,
+        "passed over, being on a corrected or withdrawn source": plan.on_changed_source,
     }
     return "; ".join(f"{len(sets):,} {fate}" for fate, sets in fates.items() if sets)
 

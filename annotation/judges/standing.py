@@ -28,7 +28,9 @@ def to_judge(campaign: Campaign) -> QuerySet[Candidate]:
 
 
 def pending(judge: Judge) -> QuerySet[Candidate]:
-    return to_judge(judge.campaign).filter(~Exists(judge.answers.filter(candidate=OuterRef("pk"))))
+    """A replaced task shares its candidates with the new one, so its answers are passed over."""
+    answered = judge.answers.filter(candidate=OuterRef("pk"), task__gold_use="")
+    return to_judge(judge.campaign).filter(~Exists(answered))
 
 
 def obstacle_to_all(campaign: Campaign) -> str:

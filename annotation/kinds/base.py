@@ -122,6 +122,21 @@ class Kind(ABC):
         """How to make a campaign of the file, if it holds texts with this kind's votes on them."""
         return None
 
+    # Correcting a source. See `annotation/corrections/`.
+
+    def shown_summary(self, task: Task) -> str | None:
+        """The document's summary, if annotators are shown it. It can then be corrected too."""
+        return None
+
+    def why_answers_would_not_fit(
+        self, task: Task, turns: Sequence[tuple[str, str]], summary: str | None
+    ) -> str:
+        """Why the task's answers could not be kept under this text, if they could not."""
+        return ""
+
+    def follow_correction(self, campaign: Campaign, tasks: Sequence[Task]) -> None:
+        """These tasks are new, or have a new text. The caller holds their locks."""
+
     # Giving out tasks, and taking answers.
 
     @property

@@ -12,6 +12,7 @@ from annotation.models.quality import Adjudication, AuditEntry, GoldAnswer, Gold
 from annotation.models.rating_setup import RatingSetup
 from annotation.models.releases import Release, ReleasePart
 from annotation.models.selectors import FittedSelector, GoldProposal, Tryout
+from annotation.models.sources import SourceVersion, Withdrawal
 from annotation.models.trained import Split, TrainedModel
 from annotation.models.translations import (
     Comment,

@@ -13,6 +13,8 @@ class Revision(models.Model):
     number = models.PositiveIntegerField()
     # The guidelines that its author had. Null for votes that were collected elsewhere.
     guideline_version = models.PositiveIntegerField(null=True)
+    # The version of the source that its author had in view.
+    source_version = models.PositiveIntegerField(default=1, db_default=1)
     # The time that a correction took, if it was timed. The first answer's is on the assignment.
     correcting_seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)

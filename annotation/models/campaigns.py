@@ -14,6 +14,7 @@ from corpora.models import Corpus
 from generation.models import Budget, Candidate, CandidateSet, Run
 
 if TYPE_CHECKING:
+    from annotation.models.sources import Withdrawal
     from annotation.models.work import Task
 
 
@@ -106,6 +107,16 @@ class Campaign(models.Model):
     def study_tasks(self) -> "models.QuerySet[Task]":
         """The tasks behind the results, which are all but the gold ones."""
         return self.tasks.filter(gold_use="")
+
+    @property
+    def standing_tasks(self) -> "models.QuerySet[Task]":
+        """With gold, but without those whose source is withdrawn or has a newer task."""
+        return self.tasks.exclude(gold_use__in=self.tasks.model.RETIRED)
+
+    @property
+    def withdrawn(self) -> "models.QuerySet[Withdrawal, int]":
+        """The ids of the documents that it does without."""
+        return self.withdrawals.values_list("document", flat=True)
 
     @property
     def candidate_sets(self) -> models.QuerySet[CandidateSet]:
@@ -238,9 +249,9 @@ class Member(models.Model):
 
     @property
     def task_goal(self) -> int:
-        """The total in their progress bar. A quota may have been lowered below their answers."""
+        """The total in their progress bar. It is never below what they have answered."""
         tasks, quota = self.campaign.task_count, self.campaign.quota
-        return tasks if quota is None else min(tasks, max(quota, self.answered_count))
+        return max(tasks if quota is None else min(tasks, quota), self.answered_count)
 
     @property
     def is_annotator(self) -> bool:

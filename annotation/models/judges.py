@@ -39,6 +39,7 @@ class ModelAnswer(models.Model):
     # The values name the candidates `a` and `b` in either.
     is_swapped = models.BooleanField(default=False)
     values = models.JSONField()  # by question, as in `Answer`
+    source_version = models.PositiveIntegerField(default=1, db_default=1)  # that it was sent
 
     class Meta:
         constraints = [

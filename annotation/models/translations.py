@@ -128,9 +128,14 @@ class Translation(models.Model):
             )
         ]
 
+    @property
+    def version_seen(self) -> int:
+        """Of the source. An imported translation is of the corpus's text."""
+        return self.assignment.version_seen if self.assignment else 1
 
-# Translations that count: imported ones, and those whose assignment holds a seat.
-COUNTED = models.Q(assignment=None) | models.Q(assignment__seat__isnull=False)
+
+# Translations that count: those that hold a seat, and imported ones unless their task is retired.
+COUNTED = models.Q(assignment=None, task__gold_use="") | models.Q(assignment__seat__isnull=False)
 
 
 class Version(models.Model):

@@ -2,9 +2,10 @@ from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
-from django.db.models.functions import Left
+from django.db.models.functions import Coalesce, Left
 
 from annotation.models.campaigns import Campaign, Member
+from annotation.models.sources import SourceVersion
 from annotation.questions import equal_texts
 from corpora.formats.turns import dialogue_text
 from corpora.models import Document
@@ -13,12 +14,14 @@ from generation.models import Candidate, CandidateSet
 # A list of tasks does not load these, since one may have half a million characters.
 LONG_TEXTS = ("document__source", "document__original_source")
 OPENING_LENGTH = 300
+# `Task.source` in a query, except for a chat that is shown in its imported translation.
+SOURCE = Coalesce("correction__source", "document__source")
 
 
 def for_listing(tasks: "models.QuerySet[Task]") -> "models.QuerySet[Task]":
     """Each with its document, less the source, and with that source's `opening`."""
     listed = tasks.select_related("document").defer(*LONG_TEXTS)
-    return listed.annotate(opening=Left("document__source", OPENING_LENGTH))
+    return listed.annotate(opening=Left(SOURCE, OPENING_LENGTH))
 
 
 class Task(models.Model):
@@ -30,6 +33,9 @@ class Task(models.Model):
     # Neither given out nor in the results. It marks a task whose corrupted copy is used as gold,
     # such a copy once it is withdrawn, and a pair of equal texts, which counts as a tie.
     SET_ASIDE = "aside"
+    # Nor are these. Their source is withdrawn, or was corrected and has a new task. They keep
+    # their text and all the work on them.
+    WITHDRAWN, REPLACED = RETIRED = ("withdrawn", "replaced")
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tasks")
     document = models.ForeignKey(Document, models.PROTECT, related_name="tasks")
@@ -39,10 +45,20 @@ class Task(models.Model):
     # A gold task has known answers and no seats, so nothing said about it enters the results.
     gold_use = models.CharField(
         max_length=10,
-        choices=[*GoldUse.choices, (SET_ASIDE, "Set aside")],
+        choices=[
+            *GoldUse.choices,
+            *((SET_ASIDE, "Set aside"), (WITHDRAWN, "Withdrawn"), (REPLACED, "Replaced")),
+        ],
         blank=True,
+        default="",
         db_default="",
     )
+    # The `gold_use` that a withdrawn task gets back when its source is restored.
+    former_use = models.CharField(max_length=10, blank=True, default="", db_default="")
+    # The text that it shows in place of its document's. The number is copied here, so that a
+    # claim and a submit need no query for it.
+    correction = models.ForeignKey(SourceVersion, models.PROTECT, null=True, related_name="tasks")
+    source_version = models.PositiveIntegerField(default=1, db_default=1)
     # 0 for the document's own candidates. Sets of corruptions count on from there.
     variant = models.PositiveSmallIntegerField(default=0, db_default=0)
     # For two summaries that are compared with each other: their number among the document's
@@ -56,7 +72,8 @@ class Task(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["campaign", "document", "variant", "pair"], name="one_task_per_variant"
+                fields=["campaign", "document", "variant", "pair", "source_version"],
+                name="one_task_per_version",
             )
         ]
         indexes = [
@@ -67,13 +84,25 @@ class Task(models.Model):
         ]
 
     @property
+    def is_retired(self) -> bool:
+        return self.gold_use in self.RETIRED
+
+    @property
+    def is_chat(self) -> bool:
+        return bool(self.correction.turns) if self.correction else self.document.is_chat
+
+    @property
     def turns(self) -> list[tuple[str, str]]:
         """Each speaker and text of its chat, as annotators are shown them."""
+        if self.correction:
+            return [(speaker, text) for speaker, text in self.correction.turns]
         column = "translation" if self.shows_translation else "text"
         return list(self.document.utterances.order_by("position").values_list("speaker", column))
 
     @property
     def source(self) -> str:
+        if self.correction:
+            return self.correction.source
         return dialogue_text(self.turns) if self.shows_translation else self.document.source
 
     @cached_property
@@ -109,6 +138,8 @@ class Assignment(models.Model):
     state = models.CharField(max_length=10, choices=State)
     # The task's gold use when it was given out. An answer to gold never takes a seat.
     gold_use = models.CharField(max_length=10, choices=Task.GoldUse, blank=True, db_default="")
+    # The task's when it was first given out, so the earliest text that this person can have seen.
+    source_version = models.PositiveIntegerField(default=1, db_default=1)
     shown_order = models.JSONField()
     # The ids that the annotator sees for those candidates, since real ids would reveal gold.
     # Null if the real ids were shown, as Panch 0.1.0 did.
@@ -174,6 +205,11 @@ class Assignment(models.Model):
     def shown_ids(self) -> dict[int, int]:
         """Maps each candidate's real id to the one that the annotator sees, in the order shown."""
         return dict(zip(self.shown_order, self.aliases or self.shown_order, strict=True))
+
+    @property
+    def version_seen(self) -> int:
+        """The version of the source that its latest answer saw."""
+        return self.revisions.get(number=self.revision_number).source_version
 
     @cached_property
     def has_seat(self) -> bool:

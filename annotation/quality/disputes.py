@@ -9,8 +9,9 @@ from django.db.models import Count, Max
 from annotation import audit
 from annotation.engine import gates
 from annotation.engine.locks import lock_task
+from annotation.errors import Conflict
 from annotation.models import Adjudication, Assignment, Campaign, Flag, Person, Ruling, Task
-from annotation.quality.gold import Answers
+from annotation.quality.gold import RETIRED, Answers
 from annotation.questions import tallies
 
 
@@ -42,6 +43,7 @@ def queue(campaign: Campaign) -> list[Dispute]:
     skips = dict(skipped.values_list("task").annotate(Count("pk")).order_by())
     latest = Adjudication.objects.filter(task__campaign=campaign, is_latest=True)
     ruled = dict(latest.values_list("task", "created_at"))
+    retired = set(campaign.tasks.filter(gold_use__in=Task.RETIRED).values_list("pk", flat=True))
     disputes = [
         Dispute(
             task,
@@ -51,7 +53,7 @@ def queue(campaign: Campaign) -> list[Dispute]:
             dissent[task],
             task in ruled and not (task in flags and flags[task]["last"] > ruled[task]),
         )
-        for task in {*flags, *skips, *ruled, *dissent}
+        for task in {*flags, *skips, *ruled, *dissent} - retired
     ]
     return sorted(disputes, key=lambda d: (-d.flags, -d.close_calls, -d.skips, -d.dissent, d.task))
 
@@ -59,7 +61,8 @@ def queue(campaign: Campaign) -> list[Dispute]:
 @transaction.atomic
 def adjudicate(task: Task, answers: Answers, *, note: str = "", by: Person) -> None:
     """With no answers, this records that the lead has looked and accepts the majorities."""
-    lock_task(task.pk)
+    if lock_task(task.pk).is_retired:
+        raise Conflict(RETIRED)
     gates.require_same_questions(task.campaign)
     if latest := task.adjudications.filter(is_latest=True).first():
         flagged_since = Flag.objects.filter(assignment__task=task, created_at__gt=latest.created_at)

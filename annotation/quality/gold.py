@@ -9,13 +9,15 @@ from django.db import transaction
 from annotation import audit, engine
 from annotation.engine import gates, leases, seats
 from annotation.engine.locks import lock_task
-from annotation.models import Assignment, Campaign, GoldAnswer, GoldReason, Person, Task
+from annotation.errors import Conflict
+from annotation.models import Campaign, GoldAnswer, GoldReason, Person, Task
 from annotation.questions import tallies
 from annotation.questions.types import Criterion
 from corpora.errors import Refusal
 from generation.models import Candidate
 
 Use = Task.GoldUse
+RETIRED = "This source has been withdrawn, or corrected and given a new task."
 # A value for each (candidate id, criterion).
 Answers = Mapping[tuple[int, str], int]
 
@@ -93,8 +95,10 @@ def save(
     gates.require_same_questions(campaign)
     if before == Task.SET_ASIDE:
         raise Refusal("This set has been set aside meanwhile.")
+    if before in Task.RETIRED:
+        raise Conflict(RETIRED)
     if not before:
-        _clear_seats(task)
+        leases.stop_offering(task)
     task.gold_answers.all().delete()
     task.gold_reasons.all().delete()
     GoldAnswer.objects.bulk_create(
@@ -122,9 +126,8 @@ def withdraw(task: Task, *, by: Person | None) -> None:
     task.refresh_from_db(fields=["gold_use"])
     if task.gold_use in Use.values:
         _set_use(task, Task.SET_ASIDE)
-        _set_use(
-            campaign.tasks.get(document=task.document_id, variant=0) if task.variant else task, ""
-        )
+        own = campaign.standing_tasks.filter(document=task.document_id)
+        _set_use(own.get(variant=0) if task.variant else task, "")
         engine.reseat(campaign)
         detail = f"Document {task.document.external_id}."
         audit.record("Returned gold to the results", by=by, campaign=campaign, detail=detail)
@@ -133,18 +136,11 @@ def withdraw(task: Task, *, by: Person | None) -> None:
 def set_aside(task: Task) -> None:
     """Take a task out of the results, keeping its votes. The caller holds the corpus's lock."""
     lock_task(task.pk)
-    _clear_seats(task)
+    leases.stop_offering(task)
     _set_use(task, Task.SET_ASIDE)
-
-
-def _clear_seats(task: Task) -> None:
-    leases.expire(task.assignments.filter(state=Assignment.State.LEASED))
-    seats.remove(task.seats.all())
 
 
 def _set_use(task: Task, use: str) -> None:
     task.gold_use = use
     task.save(update_fields=["gold_use"])
-    # Hidden checks stay in the count that annotators see, or it would give them away.
-    offered = task.campaign.tasks.filter(gold_use__in=["", Use.CHECK])
-    Campaign.objects.filter(pk=task.campaign_id).update(task_count=offered.count())
+    seats.recount_tasks(task.campaign)

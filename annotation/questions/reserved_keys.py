@@ -7,7 +7,8 @@ from corpora.formats.preference_columns import OWN_EXPORT
 from corpora.formats.vote_columns import HEADINGS
 from corpora.formats.votes import IMPORT_METADATA
 
-EXPORTS = {"votes", "simulated", "imported", "source_cut", "summary_cut", *IMPORT_METADATA}
+EXPORTS = {"votes", "simulated", "imported", "source_cut", "summary_cut", "source_version"}
+EXPORTS |= set(IMPORT_METADATA)
 EXPORTS_OF_PAIRS = {*OWN_EXPORT, "votes_needed"}
 RULING_PREFIX = "adjudicated_"
 VOTES_FILES = {heading for headings in HEADINGS.values() for heading in headings} | {"email"}

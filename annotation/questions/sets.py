@@ -12,7 +12,7 @@ def ids(campaign: Campaign, *, for_gold: bool, by: Member | None) -> list[int]:
     """Task ids: the best for gold first, or else in import order. `by` keeps one person's."""
     if for_gold:
         return gold.best_first(campaign)
-    tasks = campaign.tasks.order_by("document", "pk")
+    tasks = campaign.standing_tasks.order_by("document", "pk")
     if by:
         tasks = tasks.filter(assignments__member=by, assignments__state=Assignment.State.SUBMITTED)
     return list(tasks.values_list("pk", flat=True))
@@ -26,6 +26,6 @@ def listed(
         Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), task=OuterRef("pk")
     )
     tasks = campaign.tasks.all()
-    tasks = tasks.select_related("document") if with_sources else for_listing(tasks)
+    tasks = tasks.select_related("document", "correction") if with_sources else for_listing(tasks)
     by_id = tasks.annotate(reported=Exists(reports)).in_bulk(ids)
     return list(votes.by_task(campaign, [by_id[pk] for pk in ids]))

@@ -103,7 +103,7 @@ def by_task(
 ) -> Iterator[tuple[Task, list[Judged]]]:
     """By default all tasks but gold, in the order of import."""
     if tasks is None:
-        everything = campaign.study_tasks.select_related("document", "candidate_set")
+        everything = campaign.study_tasks.select_related("document", "correction", "candidate_set")
         tasks = everything.order_by("document").iterator()
     remaining, questions = iter(tasks), campaign.questions
     criteria = {one.field: one for one in campaign.criteria}

@@ -56,6 +56,16 @@ def _warnings(facts: Facts) -> Iterator[str]:
     yield from publication.card_warnings(facts)
     if missing := facts.get("missing_answers"):
         yield f"**The study was not finished.** Answers that were still missing: {missing:,}."
+    if corrected := facts.get("corrected_sources"):
+        earlier = sum(one["answers_on_earlier_text"] for one in corrected)
+        yield (
+            f"**Some sources were corrected after their import.** `{FACTS}` lists them: "
+            f"{len(corrected):,}. Answers that saw an earlier text, and were kept: {earlier:,}. "
+            "`source_version` says which text each answer saw. Any summaries by systems, "
+            "candidates and scores were made from version 1."
+        )
+    if withdrawn := facts.get("withdrawn_sources"):
+        yield f"**Some sources were withdrawn**, and left out with their answers: {withdrawn:,}."
     if facts["ids_only"]:
         yield (
             "**The sources are not included.** Get them from their owners, and join them by id. "

@@ -29,6 +29,11 @@ class Copies:
             references = {*one.references, one.translated_summary * with_translations}
             self._sources[one.external_id] = sources
             self._letters[one.external_id] = set(map(_letters, sources | references)) - {""}
+        for version in campaign.source_versions.select_related("document").iterator(500):
+            name = version.document.external_id
+            sources = {version.source, " ".join(text for _, text in version.turns)}
+            self._sources[name] |= sources
+            self._letters[name] |= set(map(_letters, sources | {version.summary or ""})) - {""}
         self.found: set[tuple[str, str]] = set()
         # Each vote repeats its candidate's text.
         self._is_copy = lru_cache(1024)(self._compare)

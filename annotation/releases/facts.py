@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils import timezone
 
+from annotation.corrections import exports as corrections
 from annotation.models import Assignment, Campaign, Member, Task
 from annotation.monitoring.progress import progress
 from annotation.releases import language_models
@@ -53,6 +54,8 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
         ],
         "quality_control": _quality_control(campaign),
         "exclusions": _exclusions(campaign),
+        "corrected_sources": list(map(asdict, corrections.corrected(campaign))),
+        "withdrawn_sources": campaign.withdrawals.count(),
         "language_models": language_models.records(campaign, redactor),
         "settings": redactor.setting(publication.settings(campaign)),
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Left
+from django.db.models.functions import Coalesce, Left
 
 from annotation.accounts import access
 from annotation.errors import NotAllowed
@@ -21,21 +21,32 @@ def of(campaign: Campaign) -> QuerySet[Document]:
 def matching(campaign: Campaign, query: str) -> QuerySet[Document]:
     """Only their keys are loaded, for `with_standing`."""
     everything = of(campaign).only("pk")
-    return (
-        everything.filter(Q(external_id=query) | Q(source__icontains=query))
-        if query
-        else everything
+    if not query:
+        return everything
+    corrected = campaign.source_versions.filter(source__icontains=query).values("document")
+    return everything.filter(
+        Q(external_id=query) | Q(source__icontains=query) | Q(pk__in=corrected)
     )
 
 
+def changed(campaign: Campaign, documents: QuerySet[Document]) -> QuerySet[Document]:
+    """Those of them that are corrected or withdrawn."""
+    corrected = campaign.source_versions.values("document")
+    return documents.filter(Q(pk__in=corrected) | Q(pk__in=campaign.withdrawn))
+
+
 def with_standing(campaign: Campaign, some: Iterable[Document]) -> QuerySet[Any]:
-    """Each with its `opening`, `has_task`, `is_queued`, and its candidates' `failure`."""
+    """Each with what this campaign has made of it, and its candidates' `failure`."""
+    latest = campaign.source_versions.filter(document=OuterRef("pk")).order_by("-number")[:1]
     sets = campaign.candidate_sets.filter(document=OuterRef("pk"))
     return (
         of(campaign)
         .filter(pk__in=[document.pk for document in some])
+        .alias(corrected=Coalesce(Subquery(latest.values("source")), "source"))
         .annotate(
-            opening=Left("source", OPENING_LENGTH),
+            opening=Left("corrected", OPENING_LENGTH),
+            source_version=Coalesce(Subquery(latest.values("number")), 1),
+            is_withdrawn=Exists(campaign.withdrawals.filter(document=OuterRef("pk"))),
             has_task=Exists(campaign.tasks.filter(document=OuterRef("pk"))),
             is_queued=Exists(sets.filter(UNDER_WAY)),
             failure=Subquery(sets.order_by("-pk").values(cause=CAUSE_OF_FAILURE)[:1]),

@@ -63,7 +63,8 @@ def log_start(campaigns: Iterable[Campaign], run: Run, queued: int, *, by: Perso
 def lacking_candidates(campaign: Campaign) -> QuerySet[Document]:
     usable = campaign.candidate_sets.filter(READY | UNDER_WAY, document=OuterRef("pk"))
     has_task = Exists(campaign.tasks.filter(document=OuterRef("pk")))
-    return campaign.corpus.documents.filter(~has_task, ~Exists(usable), is_chat=False)
+    wanted = campaign.corpus.documents.exclude(pk__in=campaign.withdrawn)
+    return wanted.filter(~has_task, ~Exists(usable), is_chat=False)
 
 
 def awaits_generator(campaign: Campaign) -> bool:

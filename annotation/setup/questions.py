@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation import audit, kinds
 from annotation.engine import edits, seats
@@ -88,7 +88,9 @@ def fixed_by(campaign: Campaign) -> str:
         return "they have been answered"
     if Ruling.objects.filter(adjudication__task__campaign=campaign).exists():
         return "a lead has ruled on them"
-    if campaign.tasks.filter(gold_use__in=Task.GoldUse).exists():
+    if campaign.tasks.filter(
+        Q(gold_use__in=Task.GoldUse) | Q(former_use__in=Task.GoldUse)
+    ).exists():
         return "they have gold answers (return the gold to the results to free them)"
     return ""
 

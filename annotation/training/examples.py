@@ -1,12 +1,12 @@
 """What a model learns from: a campaign's documents or translations, less the test split."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from annotation import kinds
+from annotation.corrections import corpus_texts
 from annotation.models import Campaign, Split, TrainedModel
 from annotation.releases.privacy import Redactor
 from annotation.setup import documents
@@ -17,7 +17,6 @@ from corpora.formats.parallel import PairRecord, pairs_of
 from corpora.formats.sources import SourceRecord
 from corpora.formats.summarising import SummaryExample, in_direction
 from corpora.formats.turns import Turn
-from corpora.models import Utterance
 from generation.ml.text_models import examples
 from generation.ml.text_models.examples import Example, Unit
 from generation.ml.text_models.settings import TO_ENGLISH, TO_HINGLISH
@@ -41,7 +40,8 @@ class Material:
 def ids(campaign: Campaign, data: str) -> list[str]:
     if data == Data.TRANSLATIONS:
         return kinds.of(campaign).translated_ids(campaign)
-    return list(documents.of(campaign).values_list("external_id", flat=True))
+    kept = documents.of(campaign).exclude(pk__in=campaign.withdrawn)
+    return list(kept.values_list("external_id", flat=True))
 
 
 def chats(campaign: Campaign, data: str) -> Iterator[ChatRecord]:
@@ -106,10 +106,10 @@ def for_text_model(
 
 def for_sentences(campaign: Campaign, split: Split) -> Material:
     """A generator's or a selector's trainer holds out pairs by itself, so it gets both splits."""
-    rows = documents.of(campaign).exclude(summary="")
     found = [
-        (id, Unit(source, [Example("", source, summary)]))
-        for id, source, summary in rows.values_list("external_id", "source", "summary")
+        (one.id, Unit(one.source, [Example("", one.source, one.summary)]))
+        for one in _other_texts(campaign)
+        if one.summary
     ]
     if not found:
         raise Refusal("this needs sentences with a reference summary, and the campaign has none")
@@ -129,7 +129,10 @@ def _by_split(
     campaign: Campaign, split: Split, found: Sequence[tuple[str, Unit]]
 ) -> dict[str, list[Unit]]:
     # From all documents, since a test chat may be translated only after its twin was learnt.
-    every = documents.of(campaign).values_list("external_id", "source")
+    every = [
+        *documents.of(campaign).values_list("external_id", "source"),
+        *campaign.source_versions.values_list("document__external_id", "source"),
+    ]
     tested = {examples.key_of(text) for id, text in every if splitting.side(split, id) == "test"}
     sides: dict[str, list[Unit]] = {"train": [], "val": [], "test": []}
     for id, unit in found:
@@ -164,24 +167,18 @@ def _accepted(campaign: Campaign) -> Iterator[ChatRecord]:
 
 
 def _other_texts(campaign: Campaign) -> Iterator[SourceRecord]:
-    for id, source, summary in documents.of(campaign).values_list(
-        "external_id", "source", "summary"
-    ):
-        yield SourceRecord(f"document {id}", id, True, source, summary, [])
+    for one in corpus_texts.of(campaign, documents.of(campaign)):
+        yield SourceRecord(f"document {one.id}", one.id, True, one.source, one.summary, [])
 
 
 def _imported(campaign: Campaign) -> Iterator[ChatRecord]:
-    stored, turns = list(documents.of(campaign)), defaultdict(list)
-    rows = Utterance.objects.filter(document__corpus=campaign.corpus_id).order_by("position")
-    for pk, *turn in rows.values_list("document", "speaker", "text", "translation"):
-        turns[pk].append(turn)
-    for chat in stored:
+    for chat in corpus_texts.of(campaign, documents.of(campaign)):
         yield ChatRecord(
-            place=f"chat {chat.external_id}",
-            id=chat.external_id,
+            place=f"chat {chat.id}",
+            id=chat.id,
             has_own_id=True,
-            turns=[Turn(speaker, text) for speaker, text, _ in turns[chat.pk]],
+            turns=[Turn(*turn) for turn in chat.turns],
             summary=chat.summary,
-            translation=[text for *_, text in turns[chat.pk]] if chat.has_translation else None,
+            translation=chat.translation,
             translated_summary=chat.translated_summary,
         )

@@ -36,6 +36,8 @@ def queue(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @routes.form("disputes/<int:pk>/", "dispute")
 def adjudicate(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     task = get_object_or_404(campaign.tasks, pk=pk)
+    if task.is_retired:
+        return redirect("set", campaign.slug, pk)
     history = list(task.adjudications.select_related("author").order_by("-pk"))
     note = history[0].note if history else ""
     form = answer_forms.AdjudicationForm(

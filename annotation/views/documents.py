@@ -55,6 +55,8 @@ def _render_list(
 ) -> HttpResponse:
     query = printable(request.GET.get("q", "").strip())[:200]
     found = documents.matching(campaign, query)
+    if only_changed := "changed" in request.GET:
+        found = documents.changed(campaign, found)
     page = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
     uses_generator = kinds.of(campaign).uses_generator
     kept = None if form else generation.generating_run(campaign)
@@ -63,6 +65,8 @@ def _render_list(
         "noun": "source" if uses_generator else campaign.material.noun,
         "total": documents.of(campaign).count(),
         "query": query,
+        "only_changed": only_changed,
+        "changed": documents.changed(campaign, documents.of(campaign)).count(),
         "page": page,
         "rows": documents.with_standing(campaign, page).defer("source", "original_source"),
         "obstacle": documents.obstacle(campaign, actor(request)),

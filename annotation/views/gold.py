@@ -34,7 +34,7 @@ def gold_sets(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @routes.form("gold/<int:pk>/", "gold-set")
 def gold_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     task = get_object_or_404(campaign.tasks, pk=pk)
-    if task.gold_use == Task.SET_ASIDE:
+    if task.gold_use == Task.SET_ASIDE or task.is_retired:
         return redirect("set", campaign.slug, pk)
     votes = answer_forms.votes_on(task)
     initial = gold.answers_of(task) or answer_forms.leading_answers(votes) | Ruling.standing([task])

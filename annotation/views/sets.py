@@ -42,7 +42,7 @@ def candidate_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResp
     [(_, judged)] = votes.by_task(campaign, [task])
     assignments = task.assignments.select_related("member__person", "seat").order_by("member")
     names = {assignment.member_id: assignment.member.name for assignment in assignments}
-    in_order, by = campaign.tasks.order_by("document", "pk"), _followed(request, campaign)
+    in_order, by = campaign.standing_tasks.order_by("document", "pk"), _followed(request, campaign)
     theirs: Mapping[int, Values] = {}
     if by:
         in_order = in_order.filter(

@@ -21,8 +21,10 @@ from annotation.models import (
     Person,
     Release,
     Review,
+    SourceVersion,
     Split,
     TrainedModel,
+    Withdrawal,
 )
 from annotation.questions import answer_store
 from annotation.releases.making import DELETED
@@ -35,6 +37,8 @@ PROSE: tuple[tuple[Any, str, str], ...] = (
     (Campaign, "title", "pk"),
     (Guideline, "text", "campaign"),
     (Adjudication, "note", "task__campaign"),
+    (SourceVersion, "note", "campaign"),
+    (Withdrawal, "note", "campaign"),
     (GoldReason, "text", "task__campaign"),
     (Assignment, "skip_reason", "member__campaign"),
     (Flag, "reason", "assignment__member__campaign"),

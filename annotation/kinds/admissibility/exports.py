@@ -12,7 +12,7 @@ from generation.models import CandidateSet, Selection
 
 def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
     picks: defaultdict[int, list[str]] = defaultdict(list)
-    made = Selection.objects.filter(candidate_set__tasks__campaign=campaign)
+    made = Selection.objects.filter(candidate_set__tasks__in=campaign.study_tasks)
     for candidate, selector in made.values_list("candidate", "by"):
         picks[candidate].append(selector)
     fitted = fitted_sets.among(CandidateSet.objects.filter(tasks__campaign=campaign))
@@ -32,7 +32,7 @@ def _verdict_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 "words": verdict.candidate.words,
                 "score": verdict.candidate.score,
                 "run": task.candidate_set and task.candidate_set.run_id,
-                "source": task.document.source,
+                "source": task.source,
                 "simulated": campaign.is_simulated,
                 **{f"adjudicated_{q.field}": verdict.rulings.get(q.field) for q in questions},
                 "adjudicated_admissible": verdict.passes_with_rulings,
@@ -55,7 +55,7 @@ def _reference_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         if texts:
             yield {
                 "id": task.document.external_id,
-                "source": task.document.source,
+                "source": task.source,
                 "references": list(dict.fromkeys(texts)),
                 "simulated": campaign.is_simulated,
             }

@@ -8,6 +8,7 @@ from django.db.models import Count, Max, QuerySet
 
 from annotation.kinds.admissibility.verdict_table import VerdictTable
 from annotation.models import Campaign, GoldProposal, Person, Task
+from annotation.models.work import SOURCE
 from annotation.quality import gold
 from corpora.errors import Refusal
 from generation.ml.options import ModelError
@@ -50,14 +51,14 @@ def make(job: Job, find_names: FindNames) -> None:
         _without_proposal(campaign).annotate(met=Count("assignments")).order_by("met", "-document")
     )
     tasks = list(met.select_related("document")[:CONSIDERED])
-    sources = dict(campaign.study_tasks.values_list("pk", "document__source"))
+    sources = dict(campaign.study_tasks.values_list("pk", SOURCE))
     pairs = [(sources[task], text) for task, (text, _) in originals.items() if task in sources]
     tasks = [task for task in tasks if task.pk in originals]
     corrupter = Corrupter(pairs, [originals[task.pk][0] for task in tasks], find_names)
     proposals = []
     for task in tasks:
         text, is_vouched = originals[task.pk]
-        if made := corrupter.all_of(task.document.source, text, random.Random(task.pk)):
+        if made := corrupter.all_of(task.source, text, random.Random(task.pk)):
             proposals.append(
                 GoldProposal(task=task, original=text, is_vouched=is_vouched, corruptions=made)
             )
@@ -94,8 +95,13 @@ def approve(
         for position, text in enumerate([proposal.original, *texts.values()])
     )
     last = campaign.tasks.filter(document=original.document).aggregate(last=Max("variant"))["last"]
+    original.refresh_from_db()  # its source may have been corrected before the lock
     task = campaign.tasks.create(
-        document=original.document, candidate_set=candidate_set, variant=last + 1
+        document=original.document,
+        candidate_set=candidate_set,
+        variant=last + 1,
+        correction=original.correction,
+        source_version=original.source_version,
     )
     breaks = {candidate.pk: BREAKS[kind] for candidate, kind in zip(spoilt, texts, strict=True)}
     answers = {(pk, question): 0 for pk, (question, _) in breaks.items()}

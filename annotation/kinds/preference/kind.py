@@ -1,6 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from annotation.corrections import exports as corrected
 from annotation.engine import sources
 from annotation.imports.running import Importer
 from annotation.kinds.preference import answers, exports, imports, model_exports, pairing
@@ -31,7 +32,8 @@ class PreferenceKind(SystemsKind):
             "verdicts": exports.verdicts_table(campaign.questions),
             "dpo": exports.DPO,
         }
-        return own | super().tables(campaign) | own | model_exports.tables(own["votes"].columns)
+        tables = own | super().tables(campaign) | own | model_exports.tables(own["votes"].columns)
+        return corrected.extended(campaign, tables)
 
     def draw(
         self, rating_setup: RatingSetup, outputs: Mapping[int, Sequence[Output]]
@@ -40,7 +42,8 @@ class PreferenceKind(SystemsKind):
 
     def describe_tasks(self, campaign: Campaign) -> str:
         count = campaign.study_tasks.count()
-        documents = campaign.material.counted(campaign.tasks.values("document").distinct().count())
+        drawn = campaign.standing_tasks.values("document").distinct()
+        documents = campaign.material.counted(drawn.count())
         said = f"{counted(count, 'pair')} from {documents} {'is' if count == 1 else 'are'} judged"
         if equal := campaign.tasks.filter(gold_use=Task.SET_ASIDE).count():
             said += f" (besides {counted(equal, 'tie')} of equal texts, which nobody is shown)"

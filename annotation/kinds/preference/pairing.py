@@ -55,7 +55,7 @@ def _systems(pair: Sequence[Output]) -> tuple[int, ...]:
 
 def _so_far(setup: RatingSetup) -> tuple[Counter[tuple[int, ...]], Counter[tuple[int, ...]]]:
     """How often each two systems have met, and how often in each order."""
-    own = Candidate.objects.filter(candidate_set__tasks__campaign=setup.campaign_id)
+    own = Candidate.objects.filter(candidate_set__tasks__in=setup.campaign.standing_tasks)
     sets = defaultdict(list)
     for pk, system in own.order_by("position").values_list("candidate_set", "output__system"):
         sets[pk].append(system)

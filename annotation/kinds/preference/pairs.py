@@ -52,13 +52,14 @@ class Pair:
 
 
 def of(campaign: Campaign) -> list[Pair]:
-    """Gold too, in the order of the documents."""
-    own = Candidate.objects.filter(candidate_set__tasks__campaign=campaign).order_by("position")
+    """Gold and withdrawn ones too, in the order of the documents."""
+    current = campaign.tasks.exclude(gold_use=Task.REPLACED)
+    own = Candidate.objects.filter(candidate_set__tasks__in=current).order_by("position")
     rows = own.values_list("candidate_set", "pk", "output__system__name", "text")
     sides: defaultdict[int | None, list[Side]] = defaultdict(list)
     for held_by, pk, system, text in rows:
         sides[held_by].append(Side(pk, system, text))
-    tasks = campaign.tasks.order_by("document", "pair").values_list(
+    tasks = current.order_by("document", "pair").values_list(
         "candidate_set", "pk", "document", "document__external_id", "pair", "gold_use"
     )
     return [

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from annotation.corrections import exports as corrected
 from annotation.engine import sources
 from annotation.engine.gold_scheduling import GoldScore
 from annotation.exports import documents, spans
@@ -37,7 +38,7 @@ class QuestionnaireKind(Kind):
     def tables(self, campaign: Campaign) -> dict[str, Any]:
         texts = documents.SENTENCES if self.uses_generator else documents.SUMMARISED
         votes = votes_table(campaign.questions, with_systems=self.compares_systems)
-        return {
+        tables = {
             "votes": votes,
             "verdicts": verdicts_table(campaign.questions, with_systems=self.compares_systems),
             **self._span_tables(campaign),
@@ -46,6 +47,7 @@ class QuestionnaireKind(Kind):
             "guidelines": guidelines.WITH_QUESTIONS,
             "model-votes": judged.votes_table(votes.columns),
         }
+        return corrected.extended(campaign, tables)
 
     def _span_tables(self, campaign: Campaign) -> dict[str, Table]:
         if not any(isinstance(question, Spans) for question in campaign.questions):

@@ -23,7 +23,7 @@ class Comparison(Tables):
         """`only` keeps some of the metrics, by their keys."""
         super().__init__(
             list(corpus.systems.order_by("pk")),
-            measures.of_metrics(corpus),
+            measures.of_metrics(corpus, without=campaign.withdrawn if campaign else ()),
             Ratings.of(campaign) if campaign else None,
             is_simulated=bool(campaign and campaign.is_simulated),
             cuts=Cuts.of(corpus),

@@ -105,7 +105,7 @@ class Ratings:
     @classmethod
     def of(cls, campaign: Campaign) -> Self:
         given = answer_store.table(campaign, seat__isnull=False)
-        rated = Candidate.objects.filter(candidate_set__tasks__campaign=campaign)
+        rated = Candidate.objects.filter(candidate_set__tasks__in=campaign.standing_tasks)
         rows = rated.order_by("position").values_list("pk", CHAT, "output__system", "text")
         summaries = pd.DataFrame(list(rows), columns=["candidate", "chat", "system", "text"])
         shown = equal_texts.judged_as((pk, (chat, text)) for pk, chat, _, text in rows)
@@ -187,10 +187,10 @@ def _columns(criterion: Criterion) -> Iterator[Column]:
         yield Column(f"{key}:{name}", f"{label} ({name})", own, better, True, number)
 
 
-def of_metrics(corpus: Corpus) -> list[Measure]:
-    rows = Score.objects.filter(metric__corpus=corpus).values_list(
-        "metric", CHAT, "output__system", "value"
-    )
+def of_metrics(corpus: Corpus, *, without: Iterable[int] = ()) -> list[Measure]:
+    """`without` are the ids of documents to leave out."""
+    own = Score.objects.filter(metric__corpus=corpus).exclude(output__document__in=without)
+    rows = own.values_list("metric", CHAT, "output__system", "value")
     scores = pd.DataFrame(list(rows), columns=["metric", "chat", "system", "value"])
     return of_scores(list(corpus.metrics.all()), scores, _stored_counts)
 

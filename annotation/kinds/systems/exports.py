@@ -11,10 +11,11 @@ from generation.models import Output, Score
 
 
 def _summary_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
-    """Of every system and document of the corpus, rated or not."""
+    """Of every system and document of the corpus, rated or not, unless it is withdrawn."""
     outputs = Output.objects.filter(system__corpus=campaign.corpus_id).order_by(
         "system", "document"
     )
+    outputs = outputs.exclude(document__in=campaign.withdrawn)
     for output in outputs.select_related("system", "document").defer(*LONG_TEXTS).iterator():
         system, document = output.system, output.document
         references = (
@@ -44,6 +45,7 @@ def _score_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         "text_cut": "text_cut",
     }
     scores = Score.objects.filter(metric__corpus=campaign.corpus_id).order_by("metric", "output")
+    scores = scores.exclude(output__document__in=campaign.withdrawn)
     for row in scores.values_list(*fields.values()).iterator():
         yield dict(zip(fields, row, strict=True))
 

@@ -221,8 +221,7 @@ def add_drawn(campaign: Campaign, drawn: Sequence[Drawn], *, is_translated: bool
         )
         for one, own in zip(drawn, sets, strict=True)
     ]
-    seats.add_tasks(campaign, [task for task in tasks if not task.gold_use])
-    Task.objects.bulk_create([task for task in tasks if task.gold_use], batch_size=1000)
+    seats.add_tasks(campaign, tasks)
 
 
 def _withdraw_tasks(campaign: Campaign) -> None:

@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from annotation.models import Campaign, Segment, TagCorrection, Translation, Version
 from annotation.models.translations import COUNTED, InitialText
 from corpora.formats.chats import ChatRecord
+from corpora.formats.references import joined
 from corpora.formats.turns import Turn
 
 PER_CHUNK = 200
@@ -47,6 +48,13 @@ class CurrentText:
     def initial_text(self) -> InitialText | None:
         return getattr(self.translation.assignment, "initial_text", None)
 
+    @property
+    def references(self) -> list[str]:
+        """A chat may have gained its summary after it became a task, unless that was corrected."""
+        task = self.translation.task
+        first = self.summary.source if task.correction_id else task.document.summary
+        return joined(first, task.document.other_summaries)
+
     def as_record(self) -> ChatRecord:
         chat = self.translation.task.document
         return ChatRecord(
@@ -54,7 +62,7 @@ class CurrentText:
             id=chat.external_id,
             has_own_id=True,
             turns=[Turn(box.speaker, box.source) for box in self.turns],
-            summary=chat.summary,
+            summary=self.summary.source if self.translation.task.correction_id else chat.summary,
             translation=[box.text for box in self.turns],
             translated_summary=self.summary.text,
             other_summaries=chat.other_summaries,

@@ -65,7 +65,7 @@ def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 **_machine_translation(current),
                 **_timing(current.translation.assignment),
                 "guideline_version": guideline.get(current.translation.assignment_id or 0),
-                "references": current.translation.task.document.references,
+                "references": current.references,
             }
 
 

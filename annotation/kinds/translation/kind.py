@@ -3,6 +3,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from annotation.corrections import exports as corrected
 from annotation.engine import drafts
 from annotation.engine.outcomes import Wait
 from annotation.engine.seats import seats_changed
@@ -11,6 +12,7 @@ from annotation.kinds.base import Kind
 from annotation.kinds.translation import (
     analysis,
     boxes,
+    corrected_chats,
     current_texts,
     erasure,
     preparation,
@@ -63,7 +65,7 @@ class TranslationKind(Kind):
     simulated_tag = "Model-written"
 
     def tables(self, campaign: Campaign) -> Mapping[str, Any]:
-        return TABLES
+        return corrected.extended(campaign, TABLES)
 
     def translated_ids(self, campaign: Campaign) -> list[str]:
         accepted = current_texts.counted(campaign, include_unreviewed=False)
@@ -101,9 +103,20 @@ class TranslationKind(Kind):
     def mask_ids(self, campaign: Campaign, ids: set[str]) -> None:
         erasure.mask_ids(campaign, ids)
 
+    def shown_summary(self, task: Task) -> str:
+        return str(task.translation_source.boxes[-1]["text"])
+
+    def why_answers_would_not_fit(
+        self, task: Task, turns: Sequence[tuple[str, str]], summary: str | None
+    ) -> str:
+        return corrected_chats.why_translations_would_not_fit(task, turns, summary or "")
+
+    def follow_correction(self, campaign: Campaign, tasks: Sequence[Task]) -> None:
+        corrected_chats.follow(campaign, tasks)
+
     def before_claim(self, member: Member) -> Assignment | Wait | None:
         sent_back = member.assignments.filter(translation__status=Translation.Status.RETURNED)
-        if assignment := sent_back.order_by("pk").first():
+        if assignment := sent_back.filter(task__gold_use="").order_by("pk").first():
             return assignment
         has_work = member.campaign.seats.filter(state__in=Seat.FREE)
         if reviews.trial_of(member).awaits_feedback and has_work.exists():
@@ -116,10 +129,12 @@ class TranslationKind(Kind):
         return Wait("preparing", MACHINE_TRANSLATION_RETRY_SECONDS)
 
     def present(self, assignment: Assignment) -> dict[str, object]:
-        return {
-            **_chat(assignment.task, initial_texts.shown_to(assignment)),
-            "batch": reviews.batch_of(assignment),
-        }
+        chat = _chat(assignment.task, initial_texts.shown_to(assignment))
+        for position, own in corrected_chats.own_earlier_texts(assignment).items():
+            chat["suggestions"][position] = list(
+                dict.fromkeys([own, *chat["suggestions"][position]])
+            )
+        return {**chat, "batch": reviews.batch_of(assignment)}
 
     def preview(self, task: Task, texts: Sequence[str]) -> dict[str, object]:
         machine_translation, why_none = initial_texts.preview(task)
@@ -179,7 +194,7 @@ class TranslationKind(Kind):
             versions.translations_changed.send(None, campaign=campaign)
 
 
-def _chat(task: Task, machine_translation: MachineTranslation | None) -> dict[str, object]:
+def _chat(task: Task, machine_translation: MachineTranslation | None) -> dict[str, Any]:
     *turns, summary = task.translation_source.boxes
     return {
         "turns": [{"speaker": turn["speaker"], "text": turn["text"]} for turn in turns],

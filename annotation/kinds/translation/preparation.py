@@ -54,8 +54,10 @@ def prepare(job: Job) -> None:
             task__campaign=campaign, task__document=OuterRef("pk"), assignment=None
         )
     )
+    # An imported translation is of the corpus's text, so a corrected chat does not take one.
+    is_corrected = Exists(campaign.source_versions.filter(document=OuterRef("pk")))
     due = campaign.corpus.documents.filter(
-        ~has_task | Q(~has_import, has_translation=True), is_chat=True
+        ~has_task | Q(~has_import, ~is_corrected, has_translation=True), is_chat=True
     )
     ids = list(due.order_by("pk").values_list("pk", flat=True))
     # Tasks are given out in order, so this makes every translator's batch a random sample.
@@ -139,9 +141,13 @@ def _extra_seats(rank: int, twice_share: float, is_imported: bool) -> int:
 
 
 def _boxes(chat: Document) -> list[dict[str, object]]:
-    turns = [(u.speaker, u.text) for u in sorted(chat.utterances.all(), key=lambda u: u.position)]
+    turns = sorted(chat.utterances.all(), key=lambda turn: turn.position)
+    return boxes_of([(turn.speaker, turn.text) for turn in turns], chat.summary)
+
+
+def boxes_of(turns: Sequence[tuple[str, str]], summary: str) -> list[dict[str, object]]:
     speakers = {speaker for speaker, _ in turns}
     return [
         {"speaker": speaker, "text": text, "keep": must_survive(text, speakers)}
-        for speaker, text in [*turns, ("", chat.summary)]
+        for speaker, text in [*turns, ("", summary)]
     ]

@@ -12,7 +12,7 @@ from annotation.engine.locks import lock_task
 from annotation.errors import Conflict, NotAllowed
 from annotation.kinds.translation import versions
 from annotation.kinds.translation.boxes import Boxes
-from annotation.models import Assignment, Campaign, Member, Review, Translation
+from annotation.models import Assignment, Campaign, Member, Review, Task, Translation
 from corpora.errors import Refusal
 from corpora.formats.rows import storable_text
 
@@ -38,7 +38,9 @@ class Trial:
 
 
 def trial_of(member: Member) -> Trial:
-    counts = Translation.objects.filter(assignment__member=member).aggregate(
+    # Nobody reviews a chat that was withdrawn or replaced, so another takes its place in a trial.
+    is_moot = Q(is_trial=True, task__gold_use__in=Task.RETIRED) & ~Q(status=Status.ACCEPTED)
+    counts = Translation.objects.filter(~is_moot, assignment__member=member).aggregate(
         submitted=Count("pk"),
         open=Count("pk", filter=Q(is_trial=True) & ~Q(status=Status.ACCEPTED)),
         in_trial=Count("pk", filter=Q(is_trial=True)),
@@ -79,6 +81,7 @@ def for_submit(assignment: Assignment) -> Translation:
 def translations(campaign: Campaign) -> QuerySet[Translation]:
     related = (
         "task__document",
+        "task__correction",
         "assignment__member__person",
         "assignment__seat",
         "assignment__initial_text",
@@ -97,7 +100,9 @@ def reports(campaign: Campaign) -> QuerySet[Assignment]:
 def queue(campaign: Campaign) -> QuerySet[Translation]:
     """Trials come first, since their translators are waiting."""
     waiting = Translation.objects.filter(task__campaign=campaign, status=Status.IN_REVIEW)
-    in_play = waiting.exclude(assignment__member__status=Member.Status.EXCLUDED)
+    in_play = waiting.filter(task__gold_use="").exclude(
+        assignment__member__status=Member.Status.EXCLUDED
+    )
     return in_play.order_by("-is_trial", "pk")
 
 
@@ -129,7 +134,8 @@ def decide(
     comments = {n: kept for n, c in comments.items() if (kept := storable_text(c, "comment"))}
     texts = [storable_text(text, "translation") for text in texts]
     note = storable_text(note, "note")
-    lock_task(translation.task_id)
+    if lock_task(translation.task_id).is_retired:
+        raise Refusal("This chat has been withdrawn, or corrected and given out again.")
     translation.refresh_from_db()
     translator = translation.assignment.member if translation.assignment else None
     if translator == reviewer:

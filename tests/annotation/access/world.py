@@ -92,6 +92,7 @@ def build(kind, word=PRIVATE):
         "site invite": invites.made_for(None).get(),
         "assignment": assignment,
         "task": assignment.task,
+        "source": assignment.task.document,
         "release": campaign.releases.create(
             name=PRIVATE, choices=asdict(Choices()), job=Job.objects.create(), made_at=now()
         ),

@@ -14,13 +14,14 @@ from rest_framework.exceptions import ValidationError
 
 from annotation import engine
 from annotation.accounts import members
+from annotation.corrections import correcting, withdrawing
 from annotation.errors import Conflict, NotAllowed
 from annotation.models import Assignment, Campaign
 from annotation.questions.definitions import Definitions
 from annotation.questions.types import YesNo
 from annotation.setup import campaigns, questions
 from corpora.errors import Refusal
-from tests.support import rating
+from tests.support import corrections, rating
 from tests.support.services import eventually
 from tests.support.study import (
     answer,
@@ -230,5 +231,43 @@ def test_an_answer_and_a_change_of_the_questions():
         # An answer that comes wholly after the change fails the check of its fields.
         rate = unless((Conflict, ValidationError), lambda: rating.rate(held))
         return rate, unless(Conflict, lambda: questions.replace(campaign, other)), check
+
+    in_every_order(scenario)
+
+
+@pytest.mark.parametrize("act", ["keep", "redo", "withdraw"])
+def test_a_submit_and_a_change_to_its_source(act):
+    def scenario(slug):
+        campaign = campaign_of(1, overlap=1, slug=slug)
+        held, document = claim(*team(campaign, 1)), corrections.document(campaign)
+
+        def change():
+            if act == "withdraw":
+                return withdrawing.withdraw(campaign, document, answers=0, by=None)
+            seen = {"based_on": 1, "answers": 0, "by": None}
+            return correcting.correct(campaign, document, "New.", choice=act, **seen)
+
+        def check():
+            assert held.revisions.get().source_version == 1
+            is_retired = campaign.tasks.get(pk=held.task_id).is_retired
+            assert counted(campaign) == {"0": [] if is_retired else ["ann-0"]}
+            corrections.restore(campaign)
+            assert_finishes_exactly(campaign)
+
+        return lambda: answer(held), unless(Conflict, change), check
+
+    in_every_order(scenario)
+
+
+def test_a_claim_and_a_redo():
+    def scenario(slug):
+        campaign = campaign_of(1, overlap=1, slug=slug)
+        [member] = team(campaign, 1)
+
+        def check():
+            assert_finishes_exactly(campaign)
+            assert campaign.seats.get().assignment.revisions.get().source_version == 2
+
+        return lambda: claim(member), lambda: corrections.correct(campaign, "New.", "redo"), check
 
     in_every_order(scenario)

@@ -84,7 +84,7 @@ class Translator:
 
 class Report(Work):
     document: str = at("task.document.external_id")
-    source: str = at("task.document.source")
+    source: str = at("task.source")
 
 
 @routes.get("translations/", page_of(TranslationShape), query=TranslationsQuery)

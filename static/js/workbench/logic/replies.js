@@ -108,7 +108,7 @@ const ANSWERED = {
   reveal(state, request, reply) {
     if (state.phase !== "revealing" || !isOpen(state, request)) return;
     if (!state.task.revealed) state.status = NO_STATUS;
-    Object.assign(state, { source: sourceIn(reply), phase: "working", isAnswering: true, focusMoves: state.focusMoves + 1 });
+    Object.assign(state, { source: sourceIn(reply), sourceVersion: reply.source_version ?? 1, phase: "working", isAnswering: true, focusMoves: state.focusMoves + 1 });
     for (const event of state.keptInput) actions[event.type](state, event);
   },
 
@@ -177,7 +177,7 @@ function tookNext(state, reply, { isFirst }) {
   const correction = isFirst && state.unfinished.findLast((one) => !one.went_to_others && wasOpen(one));
   if (correction) return switchTo(state, byId(correction.assignment));
   const wentToOthers = isFirst && state.unfinished.some((one) => one.went_to_others);
-  if (wentToOthers && state.status.kind === "none") state.status = message("The task that you had begun went to others while you were away.");
+  if (wentToOthers && state.status.kind === "none") state.status = message("The task that you had begun went to others, or was taken back, while you were away.");
   if (task) return open(state, task, NEXT);
   Object.assign(state, { phase: "idle", idle: reply });
   if (reply.state === "done" && !state.hasReview) return;

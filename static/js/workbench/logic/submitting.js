@@ -31,6 +31,7 @@ export function finishSubmit(state) {
     ...rules.payload(task, valuesOf(state)),
     timing: state.timings[task.id],
     guideline_version: state.guidelineVersion,
+    source_version: state.sourceVersion,
   };
   // Checked text is saved first, since the draft also records which suggestions were used.
   enqueue(state, { type: "submit", version: task.draft.version, body, includesEdits: !rules.hasChecks });

@@ -35,6 +35,7 @@ export function open(state, task, wanted) {
   Object.assign(state, {
     ...{ task, phase: "working", wanted: null, pollAt: null, prompts: 0 },
     source: sourceIn(task),
+    sourceVersion: task.draft.source_version, // of the text on the page, which no later reply redraws
     opening: { as: wanted.as, revision: task.revision },
     openings: state.openings + 1,
     timings: { ...state.timings, [task.id]: timing },

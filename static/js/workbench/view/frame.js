@@ -113,7 +113,7 @@ function showUnfinished(one) {
   element("unfinished").hidden = !one;
   if (!one) return;
   const text = one.went_to_others
-    ? "Your work on a task that is now with others is kept."
+    ? "Your work on a task that you no longer hold is kept."
     : "You have changes to an earlier answer that are not submitted.";
   setText(element("unfinished-text"), text);
   element("dismiss-unfinished").hidden = !one.went_to_others;

@@ -3,7 +3,18 @@
 import { hasChanges } from "../logic/draft.js";
 import { isSentBack } from "../logic/task.js";
 
+const RETIRED = {
+  withdrawn: "The lead has withdrawn this source. What you submit is kept as work done, and is not used.",
+  replaced: "The lead has corrected this source, and is giving it out again. What you submit here is kept as work done, and is not used.",
+};
+const CORRECTED = "The lead has just corrected this source. Reload the page to read the new text. Your work is kept.";
+
 export function noticeFor(state, fields) {
+  const { retired, source_version: version } = state.task.draft;
+  return RETIRED[retired] ?? (version > state.sourceVersion && state.source !== null ? CORRECTED : aboutTheAnswer(state, fields));
+}
+
+function aboutTheAnswer(state, fields) {
   const { opening, task } = state;
   const { revision, is_skipped: isSkipped } = task.draft;
   const isNext = opening.as === "next";
