@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from annotation.models import Assignment, Campaign, Member, Review, Revision, Task
 from annotation.monitoring.task_words import words_by_task
@@ -140,11 +140,13 @@ def _first_submits(
 ) -> Iterator[tuple[int, bool, int, float | None]]:
     submitted = Assignment.objects.filter(period.holds("submitted_at"), member__in=people)
     seconds = F("reading_seconds") + F("answering_seconds")
+    first = Revision.objects.filter(assignment=OuterRef("pk"), number=1)
+    seen = Subquery(first.values("source_version"))
     # Read first, so that a submit that arrives meanwhile cannot lack its words.
-    rows = list(submitted.values_list("member", "gold_use", "task", seconds))
+    rows = list(submitted.values_list("member", "gold_use", "task", seen, seconds))
     words = words_by_task(campaign, Task.objects.filter(pk__in=submitted.values("task")))
-    for member, gold_use, task, taken in rows:
-        yield member, bool(gold_use), words[task], taken
+    for member, gold_use, task, version, taken in rows:
+        yield member, bool(gold_use), words[task, version or 1], taken
 
 
 def _rounded(number: Decimal) -> Decimal:

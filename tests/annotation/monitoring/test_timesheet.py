@@ -13,6 +13,7 @@ from annotation.engine import leases
 from annotation.engine.sources import reveal
 from annotation.models import Assignment, Campaign, Person, Review, Revision, Translation
 from tests.support import preference, rating, study
+from tests.support.corrections import correct, restore, withdraw
 from tests.support.gold import answer_well, make_gold
 from tests.support.people import client_of
 from tests.support.translation import campaign_of_chats, review, translate
@@ -162,6 +163,38 @@ def test_a_chat_that_is_sent_back_counts_once_and_each_review_counts(database):
     assert sheet(campaign, *columns, **rates) == {"t": "1 9 1 0 18.00", "r": "0 0 0 2 15.00"}
     Review.objects.filter(decision="returned").update(created_at=datetime(2025, 1, 1, tzinfo=UTC))
     assert sheet(campaign, "reviews", last_day="2025-01-01") == {"r": "1"}
+
+
+@pytest.mark.parametrize("choice", ["keep", "redo"])
+def test_each_answer_has_the_words_of_the_version_that_it_first_saw(database, choice):
+    campaign = study.campaign_of(1)
+    before, after = study.team(campaign, 2)
+    first = work(before, 10)
+    correct(campaign, "A much longer source.", choice)
+    work(after, 20)
+    payload = study.answers(first.shown_order, content=False)
+    study.submit(first, payload, revision=2, source_version=2)
+    paid = {"ann-0": "1 5 10", "ann-1": "1 7 20"}
+    assert sheet(campaign, "tasks", "words", "active_seconds") == paid
+    withdraw(campaign)
+    assert sheet(campaign, "tasks", "words", "active_seconds") == paid
+    restore(campaign)
+    assert sheet(campaign, "tasks", "words", "active_seconds") == paid
+
+
+def test_a_chat_is_paid_as_it_was_translated_and_again_when_it_is_redone(database):
+    campaign = campaign_of_chats(["Host: Come at 5\nGuest: Yes"])
+    translator, hinglish = members.add(campaign, "t"), ["5 baje aana", "Haan"]
+    translate(study.claim(translator), hinglish)
+    # Four words in the turns, and four in "The guest is coming."
+    correct(campaign, "Host: Please do come at 5\nGuest: Yes", "keep", summary="He comes.")
+    correct(campaign, "Host: Please do come here at 5\nGuest: Yes", "keep")
+    assert sheet(campaign, "tasks", "words") == {"t": "1 8"}
+    correct(campaign, "Host: Leave at 5\nGuest: Yes", "redo")
+    begun = study.claim(translator)
+    withdraw(campaign)
+    assert not translate(begun, hinglish).has_seat
+    assert sheet(campaign, "tasks", "words") == {"t": f"2 {8 + 4 + 2}"}
 
 
 def test_equal_summaries_are_read_once(database):
