@@ -26,7 +26,8 @@ class Corrected:
 
 def extended(campaign: Campaign, tables: Mapping[str, Any]) -> dict[str, Any]:
     """The tables of answers and of documents gain a column, and one table has every version."""
-    if not campaign.source_versions.exists():
+    # `panch export --help` lists the tables of a campaign that is not stored.
+    if not (campaign.pk and campaign.source_versions.exists()):
         return dict(tables)
     return {name: _with_column(name, table) for name, table in tables.items()} | {VERSIONS: TABLE}
 
