@@ -13,7 +13,14 @@ from typing import NamedTuple
 
 import regex
 
-from corpora.codemix.chat_words import ENGLISH_WHEN_FIRST, HINDI_WHEN_LAST, HOMOGRAPHS
+from corpora.codemix.chat_words import (
+    ENGLISH_AS_STEMS,
+    ENGLISH_WHEN_FIRST,
+    HINDI_BEFORE_THE,
+    HINDI_WHEN_LAST,
+    HOMOGRAPHS,
+    LIGHT_VERBS,
+)
 from corpora.codemix.forms import CACHED_WORDS, Source
 from corpora.codemix.lexicon import USUALLY_KEPT, Lexicon
 from corpora.codemix.names import entity_types
@@ -24,6 +31,8 @@ from corpora.codemix.tokens import RawToken, tokenise
 IN_SOURCE, NOT_IN_SOURCE = 7.0, -2.0
 HOMOGRAPH_IN_PHRASE, HOMOGRAPH_ALONE = 4.0, 0.0
 AT_EDGE = 4.0  # log odds that opening or closing a clause adds, for a few words
+IN_PATTERN = 4.0  # the same for a word's neighbours and capitals
+LONGEST_ABBREVIATION = 3
 # Chances that the clause's language changes between two words.
 CHANGE, CHANGE_AT_PUNCTUATION = 0.04, 0.25
 HINDI_IN_ENGLISH_CLAUSE = 0.03
@@ -31,6 +40,7 @@ HINDI_IN_HINDI_CLAUSE = 0.7
 DEVANAGARI = regex.compile(r"\p{Devanagari}")
 PAUSE = regex.compile(r"[.,;:!?…।\p{Extended_Pictographic}]")
 LATIN = regex.compile(r"\p{Latin}")
+NO_WORD = RawToken("", 0, 0, "")
 
 
 class Observation(NamedTuple):
@@ -52,7 +62,7 @@ class ModelTagger:
     name = "model"
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._kept = lexicon.kept
+        self._kept, self._has_chat_rules = lexicon.kept, lexicon.has_chat_rules
         self._odds = lru_cache(maxsize=CACHED_WORDS)(lexicon.odds)
 
     def tag(self, text: str, source: str = "", entities: Sequence[Entity] = ()) -> list[Token]:
@@ -78,15 +88,36 @@ class ModelTagger:
         word = pieces[at].word
         opens = at == 0 or _is_clause_boundary(pieces[at - 1])
         closes = at + 1 == len(pieces) or _is_clause_boundary(pieces[at + 1])
-        if opens and word in ENGLISH_WHEN_FIRST:
+        unstretched = word.rstrip(word[-1]) + word[-1] if self._has_chat_rules else word
+        if opens and unstretched in ENGLISH_WHEN_FIRST:
+            word = unstretched  # hiii
             evidence += AT_EDGE
         elif closes and word in HINDI_WHEN_LAST:
             evidence -= AT_EDGE
+        elif self._has_chat_rules and (word in HOMOGRAPHS or len(word) <= LONGEST_ABBREVIATION):
+            evidence += _neighbours_evidence(pieces, at)
         return Observation(
             0.0 if DEVANAGARI.match(word) else exp(self._odds(word) + evidence),
             self._kept.get(word, USUALLY_KEPT),
             CHANGE_AT_PUNCTUATION if opens else CHANGE,
         )
+
+
+def _neighbours_evidence(pieces: Sequence[RawToken], at: int) -> float:
+    """What the words on either side say of a homograph or a short word."""
+    own = pieces[at]
+    before, after = (pieces[n] if 0 <= n < len(pieces) else NO_WORD for n in (at - 1, at + 1))
+    if own.word in ENGLISH_AS_STEMS and after.word in LIGHT_VERBS:  # use kar, pass ho
+        return IN_PATTERN
+    if own.word == "the" and before.word in HINDI_BEFORE_THE:  # rahe the
+        return -IN_PATTERN
+    # Capitals among small letters mark an abbreviation, such as US.
+    is_set_off = _is_in_capitals(own) and not (_is_in_capitals(before) or _is_in_capitals(after))
+    return IN_PATTERN if is_set_off and len(own.word) <= LONGEST_ABBREVIATION else 0.0
+
+
+def _is_in_capitals(piece: RawToken) -> bool:
+    return len(piece.word) > 1 and piece.text.isupper()
 
 
 def _is_clause_boundary(piece: RawToken) -> bool:

@@ -2,16 +2,16 @@
 
 import csv
 import random
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from math import log1p
+from math import ceil, log1p
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
+from corpora.codemix.chat_spelling import respellings, respelt
 from corpora.codemix.forms import Source
 from corpora.codemix.lexicon import BUCKETS, USUALLY_KEPT, Lexicon, ngrams
 from corpora.codemix.tokens import words
@@ -26,11 +26,9 @@ DICTIONARY_SAMPLE = 60_000
 STEPS, LEARNING_RATE, PENALTY = 120, 0.25, 2.0
 STRAY_USES = 2
 KEPT_PRIOR = 3  # the weight of USUALLY_KEPT as a prior, in occurrences
-# Chat respells words, so each training word also appears with some of these changes.
-RESPELLINGS = {
-    "hi": (("aa", "a"), ("ee|ii", "i"), ("oo|uu", "u"), ("v", "w"), (r"(?<=\w)a(?=\w)", "")),
-    "en": (("ing$", "in"), (r"(?<=\w)[aeiou](?=\w)", ""), (r"(\w)\1", r"\1"), ("e$", "")),
-}
+# Words that are used this often lend their evidence to their chat spellings.
+COMMON_USES = 5
+LONGEST_CHANCE_WORD = 3  # nearly any three letters are in the dictionary
 
 Pair = tuple[str, str]  # English, Hinglish
 Example = tuple[str, bool, float]  # word, whether it is English, weight
@@ -70,7 +68,7 @@ def train(folder: Path, *, seed: int = 0, report: Callable[[str], None] = print)
         *_examples(dict.fromkeys(rare_hindi, 1.0) | _weigh(hindi), "hi", rng),
         *_examples(dict.fromkeys(rare_english, 0.4) | _weigh(english), "en", rng),
     ]
-    evidence = dict.fromkeys(sorted(in_both), 0.0)
+    evidence = dict.fromkeys(sorted(in_both), 0.0) | _lent_evidence(hindi, english, dictionary)
     evidence |= {word: 1 + log1p(n) for word, n in english.items()}
     evidence |= {word: -log1p(n) for word, n in hindi.items()}
     rates = {
@@ -105,12 +103,25 @@ def _weigh(counts: Mapping[str, int]) -> dict[str, float]:
 def _examples(weights: Mapping[str, float], language: str, rng: random.Random) -> Iterator[Example]:
     for word, weight in weights.items():
         yield word, language == "en", weight
-        respelt = word
-        for pattern, replacement in RESPELLINGS[language]:
-            if rng.random() < 0.5:
-                respelt = re.sub(pattern, replacement, respelt)
-        if respelt != word and len(respelt) > 2:
-            yield respelt, language == "en", weight / 2
+        # A common word is respelt more often, since chat mostly shortens those.
+        for form in sorted({respelt(word, language, rng) for _ in range(ceil(2 * weight))}):
+            if form != word and len(form) > 2:
+                yield form, language == "en", min(weight, 1.0) / 2
+
+
+def _lent_evidence(
+    hindi: Mapping[str, int], english: Mapping[str, int], dictionary: set[str]
+) -> dict[str, float]:
+    """For the chat spellings of common words. One that both languages lead to is left near 0."""
+    uses = {"hi": Counter[str](), "en": Counter[str]()}
+    for language, counts in (("hi", hindi), ("en", english)):
+        for word in (word for word, count in counts.items() if count >= COMMON_USES):
+            uses[language].update(dict.fromkeys(respellings(word, language), counts[word]))
+    return {
+        form: (log1p(uses["en"][form]) - log1p(uses["hi"][form])) / 2
+        for form in sorted(uses["hi"] | uses["en"])
+        if len(form) > 1 and (len(form) <= LONGEST_CHANCE_WORD or form not in dictionary)
+    }
 
 
 def _regress(examples: Sequence[Example]) -> NDArray[np.float32]:

@@ -1,12 +1,14 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from corpora.codemix import taggers
+from corpora.codemix import lexicon, taggers
 from corpora.codemix.forms import Source, lemma, stem
 from corpora.codemix.tags import Entity
 from corpora.codemix.tokens import words
+from corpora.errors import Refusal
 
 LETTERS = {"hi": "H", "en": "E", "other": "O"}
 both = pytest.mark.parametrize("name", taggers.NAMES)
@@ -88,8 +90,9 @@ def test_a_homograph_copied_with_its_neighbour_is_english():
     assert tags("model", "Me too! ghar me hu", "Me too! I am home") == "EEOHHH"
 
 
-def test_the_model_tags_chat_with_no_source():
-    lines = (Path(__file__).parent / "sentences.txt").read_text().splitlines()[1:]
+@pytest.mark.parametrize("file", ["sentences.txt", "chat_sentences.txt"])
+def test_the_model_tags_chat_with_no_source(file):
+    lines = (Path(__file__).parent / file).read_text().splitlines()[1:]
     right = []
     for line in lines:
         parts = enumerate(re.split(r"[][]", line))
@@ -97,6 +100,40 @@ def test_the_model_tags_chat_with_no_source():
         found = tags("model", re.sub(r"[][]", "", line)).replace("O", "")
         right += [a == b for a, b in zip(found, expected, strict=True)]
     assert sum(right) / len(right) > 0.97
+
+
+def save_blank(folder, **more):
+    """A tagger that has learned nothing, in the arrays that Panch 0.1.0 wrote."""
+    tables = {name: [] for name in ("evidence_words", "evidence", "kept_words", "kept")}
+    np.savez(folder / "tagger.npz", weights=np.zeros(2**18, np.float16), **tables, **more)
+
+
+@pytest.mark.parametrize(
+    ("text", "in_first_release", "now"),
+    [
+        ("ye use kar lo", "HHHH", "HEHH"),
+        ("wo US ja rha h", "HHEHH", "HEEHH"),
+        ("hiii kya h", "HHH", "EHH"),
+        ("ye w8 kr", "HHH", "HEH"),
+        ("rhe the party", "HEE", "HHE"),
+        ("ye pls2 kr", "HHH", "HEH"),
+        ("ye yupp h", "HHH", "HEH"),
+    ],
+)
+def test_a_folder_is_tagged_by_the_rules_of_its_version(tmp_path, text, in_first_release, now):
+    for more, expected in (({}, in_first_release), ({"version": lexicon.VERSION}, now)):
+        save_blank(tmp_path, **more)
+        lexicon.Lexicon.load(tmp_path).save(tmp_path)  # saving keeps the version
+        assert "".join(LETTERS[t.language] for t in taggers.load(tmp_path).tag(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("version", "message"), [(lexicon.VERSION + 1, "a newer Panch"), ([1, 2], "no usable")]
+)
+def test_a_folder_of_an_unknown_version_is_refused(tmp_path, version, message):
+    save_blank(tmp_path, version=version)
+    with pytest.raises(Refusal, match=message):
+        taggers.load(tmp_path)
 
 
 def test_a_very_long_text_does_not_overflow():
