@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models.functions import Left
 
 from corpora import materials
+from corpora.codemix import languages
 from corpora.formats.references import joined
 from corpora.formats.sources import MAX_ID_LENGTH
 from corpora.materials import Material
@@ -9,7 +10,15 @@ from corpora.materials import Material
 
 class Corpus(models.Model):
     slug = models.SlugField(unique=True)
+    # Of its imported translations, once a campaign has counted them. Read it as `language`.
+    stored_language = models.CharField(
+        max_length=languages.MAX_TAG_LENGTH, default="", db_default=""
+    )
     created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def language(self) -> languages.Language:
+        return languages.stored(self.stored_language)
 
     def lock(self) -> None:
         """Lock until commit, against all else that adds documents, candidates or seats."""

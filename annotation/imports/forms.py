@@ -7,6 +7,7 @@ from django import forms
 from annotation import kinds
 from annotation.imports.reports import Report
 from annotation.models import Upload
+from annotation.setup.language_field import reword_choices
 from corpora.formats.files import FORMATS
 from generation.ml import options
 from generation.models import System
@@ -118,6 +119,8 @@ class ReadingForm(OptionsForm):
         chosen = dict(upload.options)
         chosen["lengths"] = chosen.get("lengths") and options.format_lengths(chosen["lengths"])
         super().__init__(data, initial=chosen, label_suffix="")
+        if upload.campaign:
+            reword_choices(self.fields["direction"], upload.campaign.language)
         shown = {"format", "encoding", *OWN_FIELDS[upload.holds]}
         is_workbook = ".xls" in (
             f".{chosen['format']}" if chosen.get("format") else upload.name.lower()

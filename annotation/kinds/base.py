@@ -89,6 +89,10 @@ class Kind(ABC):
     def set_up(self, campaign: Campaign) -> None:
         """Store what a new campaign needs, such as settings of the kind's own."""
 
+    def default_guidelines(self, campaign: Campaign) -> str:
+        """In place of its `guidelines.md`, if that does not fit the campaign."""
+        return ""
+
     @abstractmethod
     def add_tasks(self, campaign: Campaign) -> None:
         """Make or queue the tasks that the campaign lacks. The caller holds the corpus's lock."""

@@ -1,6 +1,6 @@
 from annotation.models.answers import Answer, Revision
 from annotation.models.campaigns import Campaign, Guideline, Member
-from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging
+from annotation.models.codemix import ChatEntities, Snapshot, TagCorrection, Tagging, WordTag
 from annotation.models.drafts import Edit
 from annotation.models.erasure import ErasedName
 from annotation.models.joining import Consent, Invite

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotation.models.people import Person
 from annotation.questions.types import Criterion, Preference, Question, criteria_of, from_json
+from corpora.codemix import languages
 from corpora.materials import Material
 from corpora.models import Corpus
 from generation.models import Budget, Candidate, CandidateSet, Run
@@ -40,6 +41,10 @@ class Campaign(models.Model):
     stored_questions = models.JSONField(default=list)
     # What its documents were when it was created. Read it as `material`.
     stored_material = models.CharField(max_length=10, default="chat", db_default="chat")
+    # What a translation campaign mixes with English. Read it as `language`.
+    stored_language = models.CharField(
+        max_length=languages.MAX_TAG_LENGTH, default="", db_default=""
+    )
     # Whether annotators read the summaries first, and then ask for the source.
     hides_source = models.BooleanField(default=False, db_default=False)
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="campaigns")
@@ -83,6 +88,11 @@ class Campaign(models.Model):
     @property
     def material(self) -> Material:
         return Material(self.stored_material)
+
+    @property
+    def language(self) -> languages.Language:
+        """What its translations mix with English. Other kinds show the corpus's translations."""
+        return languages.stored(self.stored_language or self.corpus.stored_language)
 
     @property
     def questions(self) -> tuple[Question, ...]:

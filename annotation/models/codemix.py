@@ -18,7 +18,7 @@ class Tagging(models.Model):
     translation = models.OneToOneField(Translation, models.CASCADE, related_name="tagging")
     # The four inputs of the tagging. It is redone when any of them changes.
     version_number = models.PositiveIntegerField()
-    correction_count = models.PositiveIntegerField()
+    correction_count = models.PositiveIntegerField()  # its own, and the campaign's word tags
     tagger = models.CharField(max_length=10)
     used_ner = models.BooleanField()
     # These two and the tallies are with corrections applied. `c_u` has one value a turn.
@@ -40,6 +40,18 @@ class TagCorrection(models.Model):
     start = models.PositiveIntegerField()
     language = models.CharField(max_length=5)
     author = models.ForeignKey(Member, models.PROTECT, related_name="tag_corrections")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class WordTag(models.Model):
+    """A tag for one word throughout a campaign. It is never changed; a later one overrides it."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="word_tags")
+    word = models.TextField()  # in its plain form
+    language = models.CharField(max_length=5, blank=True)  # empty leaves it to the tagger again
+    # Otherwise it is left alone where it is a name, so that "will" does not take Will.
+    covers_names = models.BooleanField(default=False)
+    author = models.ForeignKey(Member, models.PROTECT, related_name="word_tags")
     created_at = models.DateTimeField(auto_now_add=True)
 
 

@@ -12,6 +12,8 @@ class TranslationSetup(models.Model):
     """What a lead chooses for a translation campaign."""
 
     campaign = models.OneToOneField(Campaign, models.PROTECT, related_name="translation_setup")
+    # Whether the corpus's imported translations are in its language. If null, Panch judges.
+    counts_imported = models.BooleanField(null=True)
     trial_size = models.PositiveSmallIntegerField(default=10)
     review_share = models.FloatField(default=0.2)
     twice_share = models.FloatField(default=0.0)

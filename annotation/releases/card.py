@@ -33,7 +33,7 @@ def write(release: Folder, tables: Sequence[ReportTable]) -> str:
         f"# {markdown(facts['title'])}, {markdown(facts['name'])}",
         *(f"> {warning}" for warning in _warnings(facts)),
         facts["description"],
-        publication_of(facts["kind"]).purpose,
+        publication_of(facts["kind"]).card_purpose(release),
         *_tables(release),
         "## Statistics",
         f"`{STATISTICS}` has these and further tables, to six decimal places.",
@@ -95,7 +95,7 @@ def _metadata(release: Folder, sizes: ReportTable) -> dict[str, Any]:
     metadata = {
         "pretty_name": f"{facts['title']}, {facts['name']}",
         "license": facts["license"],
-        "language": list(publication.languages),
+        "language": publication.card_languages(release),
         "annotations_creators": makers,
         "task_categories": [publication.task],
         "size_categories": [next((name for name, top in SIZES if rows < top), "1M<n<10M")],

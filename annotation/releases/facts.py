@@ -18,6 +18,7 @@ from annotation.releases.privacy import Redactor
 from annotation.releases.publication import publication_of
 from annotation.setup import guidelines
 from annotation.stats import intervals
+from corpora.codemix import export_columns
 
 LIBRARIES = ("numpy", "scipy", "pandas", "sacrebleu")
 
@@ -33,6 +34,7 @@ def of(campaign: Campaign, name: str, choices: Choices, redactor: Redactor) -> d
         "made_at": timezone.now().isoformat(timespec="seconds"),
         "kind": campaign.kind,
         "material": campaign.material.value,
+        **export_columns.of_language(campaign.language),
         "simulated": campaign.is_simulated,
         "overlap": campaign.overlap,
         "missing_answers": progress(campaign).missing_answers,

@@ -11,6 +11,8 @@ from typing import Any
 import pandas as pd
 
 from annotation.stats import splits
+from corpora.codemix import languages
+from corpora.codemix.export_columns import LANGUAGE_COLUMN
 from corpora.errors import Refusal
 
 FORMAT = 2  # format 1 had other paired tests; see `Publication.as_published`
@@ -48,6 +50,11 @@ class Folder:
         if facts["format"] > FORMAT:
             raise Refusal(f"it was made by the newer Panch {facts['panch']}; upgrade to read it")
         return facts
+
+    @property
+    def language(self) -> languages.Language:
+        """What its translations mix with English."""
+        return languages.parse(str(self.facts.get(LANGUAGE_COLUMN, languages.HINGLISH.tag)))
 
     def sha256(self, path: str) -> str:
         file: Any

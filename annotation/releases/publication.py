@@ -42,7 +42,6 @@ class Publication(ABC):
     purpose: str
     simulated_warning: str
     task: str  # the Hugging Face Hub's category
-    languages: Sequence[str] = ()
     tags: Sequence[str] = ()
     headings: Mapping[str, str] = {}  # for the keys of `settings` that need other words
     copy_mark = "`[withheld:…] x x …`"  # what replaces a text that copies a source
@@ -88,6 +87,12 @@ class Publication(ABC):
 
     def is_on_card(self, table: ReportTable) -> bool:
         return True
+
+    def card_purpose(self, release: Folder) -> str:
+        return self.purpose
+
+    def card_languages(self, release: Folder) -> list[str]:
+        return []
 
     def card_warnings(self, facts: Facts) -> Iterator[str]:
         yield from ()

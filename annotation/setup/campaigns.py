@@ -11,6 +11,7 @@ from annotation.kinds.base import Kind
 from annotation.models import Campaign, Member, Person
 from annotation.questions.types import Question
 from annotation.setup import budgets, default_guidelines, guidelines
+from corpora.codemix.languages import HINGLISH, Language
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE
 from corpora.materials import Material
@@ -32,6 +33,7 @@ def create(
     lease_minutes: int | None = None,
     questions: Sequence[Question] = (),
     hides_source: bool = False,
+    language: Language = HINGLISH,
     run: Run | None = None,
     is_simulated: bool = False,
     state: str = Campaign.State.OPEN,
@@ -60,6 +62,7 @@ def create(
             kind=kind,
             stored_questions=[one.to_json() for one in questions or rules.questions_for(material)],
             stored_material=material.value,
+            stored_language=language.full_tag if rules.makes_translations else "",
             hides_source=hides_source,
             corpus=corpus,
             run=run,

@@ -29,9 +29,13 @@ def of_kind(kind: str, material: Material) -> str:
 
 def of(campaign: Campaign) -> str:
     """The kind's own hold while each question has its label and range, however it is worded."""
+    if fitted := kinds.of(campaign).default_guidelines(campaign):
+        return fitted
     usual = kinds.of(campaign).default_questions
     is_usual = list(map(_outline, campaign.questions)) == list(map(_outline, usual))
-    return of_kind(campaign.kind, campaign.material) if is_usual else derived(campaign)
+    if not is_usual:
+        return derived(campaign)
+    return campaign.language.reworded(of_kind(campaign.kind, campaign.material))
 
 
 def derived(campaign: Campaign) -> str:

@@ -1,7 +1,6 @@
 """The choices that a lead makes about a generator and about a new campaign."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -13,6 +12,8 @@ from annotation.kinds.base import Kind
 from annotation.models import Person, Upload
 from annotation.setup import campaigns, generation, model_choices
 from annotation.setup.from_upload import Plan
+from annotation.setup.language_field import LanguageField
+from corpora.codemix.languages import HINGLISH
 from corpora.formats.files import without_endings
 from corpora.materials import Material
 from generation.endpoints import is_endpoint, uses
@@ -125,21 +126,21 @@ class GeneratorForm(forms.Form):
 
 
 class KindChoice(forms.RadioSelect):
-    """Marks the kinds that use a generator, so that the page can hide its fields for the rest."""
-
-    generating: Sequence[str] = ()
+    """Marks what each kind does not use, so that the page can hide those fields."""
 
     def create_option(self, name: str, value: Any, *given: Any, **named: Any) -> dict[str, Any]:
         option = super().create_option(name, value, *given, **named)
-        option["attrs"]["data-no-generator"] = value not in self.generating
+        option["attrs"]["data-no-generator"] = not kinds.named(value).uses_generator
+        option["attrs"]["data-no-language"] = not kinds.named(value).makes_translations
         return option
 
 
 class CampaignForm(GeneratorForm):
     title = forms.CharField(max_length=campaigns.MAX_TITLE_LENGTH)
     kind = forms.ChoiceField(label="Task", widget=KindChoice)
+    language = LanguageField(required=False, initial=HINGLISH.tag)
 
-    field_order = ["title", "kind", "generator", "lengths", "beam", "search", "fast", "selector"]
+    field_order = ["title", "kind", "language", *GeneratorForm.base_fields]
 
     def __init__(self, data: Any = None, *, upload: Upload, person: Person | None = None) -> None:
         counts = upload.report.get("counts", {})
@@ -170,9 +171,9 @@ class CampaignForm(GeneratorForm):
             overlap.widget.attrs.pop("max")  # which depends on the kind
             defaults = ", ".join(f"{kind.default_overlap} for {kind.name}" for kind in offered)
             overlap.help_text = f"Left empty: {defaults}."
-        generating = [kind.name for kind in offered if kind.uses_generator]
-        self.fields["kind"].widget.generating = generating
-        if not generating:
+        if not any(kind.makes_translations for kind in offered):
+            del self.fields["language"]
+        if not any(kind.uses_generator for kind in offered):
             for name in GeneratorForm.base_fields:
                 self.fields.pop(name, None)
 
@@ -181,6 +182,9 @@ class CampaignForm(GeneratorForm):
             for name in GeneratorForm.base_fields:  # the page hides them, and still sends them
                 self.cleaned_data.pop(name, None)
                 self.errors.pop(name, None)
+        if not (kind and kinds.named(kind).makes_translations):
+            self.cleaned_data["language"] = ""
+            self.errors.pop("language", None)
         super().clean()
 
     def estimate(self) -> uses.Estimate | None:
@@ -199,7 +203,7 @@ class CampaignForm(GeneratorForm):
         )
 
     def plan(self, key: UUID) -> Plan:
-        names = ("title", "kind", "overlap", "generator", "selector")
+        names = ("title", "kind", "overlap", "generator", "selector", "language")
         chosen = {name: self.cleaned_data[name] for name in names}
         return Plan(key, **chosen)
 

@@ -14,6 +14,7 @@ from annotation.models import Campaign, Person
 from annotation.questions import definitions
 from annotation.setup import campaigns, generation
 from annotation.setup.model_choices import Generator
+from corpora.codemix import languages
 from corpora.formats.chats import ChatRecord
 from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus
@@ -33,6 +34,7 @@ class Plan:
     generator: Generator | None = None  # otherwise the candidates that are there
     selector: Selector | None = None
     questions: dict[str, Any] | None = None  # their definitions, in place of the kind's
+    language: str = ""  # as a campaign stores it
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
@@ -41,8 +43,8 @@ class Plan:
             **stored["generator"] | {"selector": selector}
         )
         key, overlap = UUID(stored["key"]), stored["overlap"]
-        questions = stored.get("questions")
-        return cls(key, stored["title"], stored["kind"], overlap, generator, selector, questions)
+        more = stored.get("questions"), stored.get("language", "")
+        return cls(key, stored["title"], stored["kind"], overlap, generator, selector, *more)
 
 
 def made_with(key: UUID, person: Person) -> Campaign | None:
@@ -71,6 +73,7 @@ def from_records(
         overlap=plan.overlap,
         questions=asked.questions,
         hides_source=asked.hides_source,
+        language=languages.stored(plan.language),
         run=run,
         state=Campaign.State.UNLAUNCHED,
         title=plan.title,

@@ -11,12 +11,15 @@ from django.conf import settings
 
 from annotation.accounts import access
 from annotation.models import FittedSelector, Member, Person
+from corpora.codemix.languages import Language
 from generation.endpoints import PREFIX
 from generation.endpoints.privacy import public_name
+from generation.languages import for_model
 from generation.ml.metrics import catalog
 from generation.ml.options import SELECTOR_FILE, STARTER, ModelError
 from generation.ml.selectors import files
 from generation.ml.selectors.files import Selector
+from generation.ml.text_models.settings import translates_into
 from generation.models import Endpoint
 
 METRIC_LABELS = catalog.LABELS | {"rouge": "ROUGE"}
@@ -50,8 +53,13 @@ def summarisers(person: Person | None) -> dict[str, Offer]:
     return _text_models() | _own(person, "summarizer")
 
 
-def translators(person: Person | None) -> dict[str, Offer]:
-    return _text_models() | _own(person, "translator")
+def translators(person: Person | None, language: Language | None = None) -> dict[str, Offer]:
+    """Into that language, or into any."""
+    every = _text_models() | _own(person, "translator")
+    mixed = language and for_model(language)
+    return {
+        name: one for name, one in every.items() if not mixed or translates_into(one.model, mixed)
+    }
 
 
 def endpoints() -> dict[str, Offer]:

@@ -172,6 +172,7 @@ def _other_texts(campaign: Campaign) -> Iterator[SourceRecord]:
 
 
 def _imported(campaign: Campaign) -> Iterator[ChatRecord]:
+    is_same_language = campaign.language.is_same_as(campaign.corpus.language)
     for chat in corpus_texts.of(campaign, documents.of(campaign)):
         yield ChatRecord(
             place=f"chat {chat.id}",
@@ -179,6 +180,6 @@ def _imported(campaign: Campaign) -> Iterator[ChatRecord]:
             has_own_id=True,
             turns=[Turn(*turn) for turn in chat.turns],
             summary=chat.summary,
-            translation=chat.translation,
-            translated_summary=chat.translated_summary,
+            translation=chat.translation if is_same_language else None,
+            translated_summary=chat.translated_summary if is_same_language else "",
         )

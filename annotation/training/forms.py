@@ -11,6 +11,7 @@ from annotation.exports.downloads import SharesField
 from annotation.models import Campaign, TrainedModel
 from annotation.models.trained import MAX_NAME_LENGTH
 from annotation.setup import model_choices
+from annotation.setup.language_field import reword_choices
 from annotation.setup.shared_forms import SharedForm
 from annotation.stats import splits
 from annotation.training import splitting
@@ -98,6 +99,7 @@ class TrainingForm(forms.Form):
             field.choices, field.initial = choices, choices[0][0] if choices else ""
         if len(data_of(campaign)) == 1:
             self.fields["data"].widget = forms.HiddenInput()
+        reword_choices(self.fields["direction"], campaign.language)
         self.fields["direction"].initial = "h2e" if kind.makes_translations else "e2e"
         for name in () if campaign.material.is_chat else FOR_SUMMARISERS:
             del self.fields[name]

@@ -73,6 +73,8 @@ def fill(source: Campaign, *, by: Person | None) -> Filled:
         count = f"{len(new):,} chat{pluralize(len(new))}"
         if made and not new:
             return Filled(made, 0, "It has every test chat whose translation is accepted.")
+        corpus.stored_language = source.stored_language
+        corpus.save(update_fields=["stored_language"])
         import_records(corpus.slug, new, file_name=source.slug)
         if made:
             audit.record("Added documents", by=by, campaign=made, detail=f"{count} for testing")

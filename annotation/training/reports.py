@@ -7,6 +7,8 @@ from annotation import kinds
 from annotation.models import Campaign, TrainedModel
 from annotation.reports.lines import LineChart, loss_chart
 from annotation.training import examples, forms, splitting, trained
+from generation import languages
+from generation.ml.text_models.settings import Decoding
 from generation.models import Job, System, Training
 from generation.models.candidates import without_path
 from generation.progress import Progress
@@ -45,7 +47,9 @@ class Report:
     @property
     def traits(self) -> list[str]:
         is_chat = self.model is None or self.model.campaign.material.is_chat
-        direction = is_chat and self.direction and System.Direction(self.direction).label
+        language = languages.of(Decoding(**self.training.settings.get("decoding", {})))
+        label = self.direction and System.Direction(self.direction).label
+        direction = is_chat and label and language.reworded(label)
         every = (direction, self.multi_task and "multi-task", self.multi_view and "Multi-view")
         return [str(one) for one in every if one]
 

@@ -18,6 +18,7 @@ from annotation.setup import generation
 from annotation.training import examples, splitting
 from annotation.training.forms import TrainingForm, bases_of
 from corpora.errors import Refusal
+from generation.languages import for_model
 from generation.ml.text_models.settings import TEXT_MODEL_KINDS
 from generation.models import UNDER_WAY, CandidateSet, Job, Run, System
 from generation.models.candidates import without_path
@@ -56,7 +57,8 @@ def start(campaign: Campaign, chosen: Mapping[str, Any], *, by: Person) -> Train
     _check_start(campaign, name, by)
     # Read before the transaction, since on SQLite that holds up every other writer.
     split = splitting.of(campaign)
-    options = trainings.settings_for(kind, {**chosen, "base": chosen["base_model"]})
+    given = {**chosen, "base": chosen["base_model"], "language": for_model(campaign.language)}
+    options = trainings.settings_for(kind, given)
     if kind in TEXT_MODEL_KINDS:
         more = {"multi_task": chosen["multi_task"], "seed": chosen["seed"]}
         material = examples.for_text_model(campaign, split, data, options["task"], **more)

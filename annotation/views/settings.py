@@ -9,7 +9,7 @@ from annotation.accounts import access
 from annotation.models import Campaign
 from annotation.setup import settings
 from annotation.views import kind_pages
-from annotation.views.acting import actor, as_sentence
+from annotation.views.acting import actor, as_sentence, reporting
 from annotation.views.routing import Routes
 from corpora.errors import Refusal
 
@@ -27,9 +27,11 @@ def edit(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         except Refusal as refusal:
             form.add_error("overlap", as_sentence(refusal))
         else:
-            if of_kind:
-                kinds.of(campaign).save_settings(campaign, of_kind.cleaned_data, by=actor(request))
-            messages.success(request, "Saved.")
+            with reporting(request):  # what the form allowed may have changed since
+                if of_kind:
+                    own = of_kind.cleaned_data
+                    kinds.of(campaign).save_settings(campaign, own, by=actor(request))
+                messages.success(request, "Saved.")
             return redirect("settings", campaign.slug)
     context = {"form": form, "kind_form": of_kind}
     context |= kind_pages.of(campaign).context(campaign)

@@ -1,1 +1,1 @@
-"""Hindi-English language tags and code-mixing statistics, free of Django."""
+"""Language tags and code-mixing statistics, free of Django."""

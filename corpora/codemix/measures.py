@@ -2,6 +2,7 @@
 
 CMI, C_u and C_c follow Gambäck and Das (2016), and the measures of spans follow Guzmán et al.
 A span is a run of tokens in one language. `H H E H H` has CMI 20, C_u 30 and three spans.
+The *native* language is the one that is mixed with English.
 """
 
 from collections import defaultdict
@@ -21,36 +22,37 @@ C_C_TERMS = ("within_turns", "between_turns", "mixed_share")
 class Shape(NamedTuple):
     """An utterance's token counts by language, and its number of switches."""
 
-    hindi: int
+    native: int
     english: int
     switches: int
 
     @classmethod
     def of(cls, stream: Sequence[str]) -> "Shape":
-        return cls(stream.count("hi"), stream.count("en"), sum(a != b for a, b in pairwise(stream)))
+        english = stream.count("en")
+        return cls(len(stream) - english, english, sum(a != b for a, b in pairwise(stream)))
 
     @property
     def size(self) -> int:
-        return self.hindi + self.english
+        return self.native + self.english
 
     @property
     def is_mixed(self) -> bool:
-        return self.hindi > 0 and self.english > 0
+        return self.native > 0 and self.english > 0
 
     @property
     def majority(self) -> str:
-        """The commoner language; empty on a tie."""
-        if self.hindi == self.english:
+        """The commoner language, "native" or "english"; empty on a tie."""
+        if self.native == self.english:
             return ""
-        return "hi" if self.hindi > self.english else "en"
+        return "native" if self.native > self.english else "english"
 
     @property
     def cmi(self) -> float:
-        return 100 * min(self.hindi, self.english) / self.size if self.is_mixed else 0.0
+        return 100 * min(self.native, self.english) / self.size if self.is_mixed else 0.0
 
     @property
     def c_u(self) -> float:
-        embedded = min(self.hindi, self.english)
+        embedded = min(self.native, self.english)
         return 50 * (embedded + self.switches) / self.size if self.is_mixed else 0.0
 
     @property
@@ -80,7 +82,7 @@ def from_sums(given: Mapping[str, Floats]) -> dict[str, Floats]:
     """
     zero = np.zeros_like(given["chats"])
     sums = defaultdict(lambda: zero, given)
-    utterances, hindi, english = sums["utterances"], sums["tokens:hi"], sums["tokens:en"]
+    utterances, native, english = sums["utterances"], sums["native_tokens"], sums["tokens:en"]
     c_avg, between = sums["c_u"] / utterances, 50 * sums["changes"] / utterances
     mixed_share = 100 * 5 / 6 * sums["classes:mixed"] / utterances
 
@@ -109,8 +111,8 @@ def from_sums(given: Mapping[str, Floats]) -> dict[str, Floats]:
         "span_entropy": _entropy([zero, *span_counts]),
         "burstiness": np.where(spans > 1, (deviation - tokens) / (deviation + tokens), np.nan),
         "memory": (switches * sums["xy"] - x * y) / np.sqrt(variances),
-        "m_index": 2 * hindi * english / (hindi**2 + english**2),
-        "language_entropy": _entropy([hindi, english]),
+        "m_index": 2 * native * english / (native**2 + english**2),
+        "language_entropy": _entropy([native, english]),
         "source_words": sums["source_words"] / utterances,
         "translated_words": sums["translated_words"] / utterances,
     }

@@ -24,7 +24,7 @@ from corpora.codemix.chat_words import (
 from corpora.codemix.forms import CACHED_WORDS, Source
 from corpora.codemix.lexicon import USUALLY_KEPT, Lexicon
 from corpora.codemix.names import entity_types
-from corpora.codemix.tags import Entity, Language, Token
+from corpora.codemix.tags import Entity, Token
 from corpora.codemix.tokens import RawToken, tokenise
 
 # Log odds of English to add, by whether and how the source has the word.
@@ -141,7 +141,7 @@ def _source_evidence(own: Sequence[str], source: str) -> list[float]:
     return evidence
 
 
-def _decode(observations: Sequence[Observation]) -> list[Language]:
+def _decode(observations: Sequence[Observation]) -> list[str]:
     """Forward-backward. Each belief is the chance that the clause is English."""
     before = []
     belief = 0.5
@@ -150,7 +150,7 @@ def _decode(observations: Sequence[Observation]) -> list[Language]:
         before.append(belief)
         belief = _update(belief, seen)
 
-    found: list[Language] = []
+    found: list[str] = []
     after = 0.5
     for seen, prior in zip(reversed(observations), reversed(before), strict=True):
         in_hindi, in_english = seen.in_hindi_clause(), seen.in_english_clause()

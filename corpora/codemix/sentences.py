@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal
 
+import regex
+
+from corpora.codemix.languages import HINGLISH, Language
 from corpora.codemix.measures import languages
 from corpora.codemix.tags import Token
 
@@ -12,7 +15,7 @@ Rule = Literal["majority", "verb", "bigram", "none"]
 Kind = Literal["insertion", "alternation"]
 RULES: tuple[Rule, ...] = ("majority", "verb", "bigram", "none")
 ALTERNATION_RUN = 3
-SENTENCE_ENDS = frozenset(".!?…।॥")
+HINGLISH_ENDS, ANY_END = regex.compile("[.!?…।॥]"), regex.compile(r"[\p{Sentence_Terminal}…]")
 TITLES = frozenset(("mr", "mrs", "ms", "dr", "prof", "st", "vs"))
 _VERBS = {
     "hona": "hai hain hei h hu hun hoon ho tha thi the thay hoga hogi honge hona hone hota hoti "
@@ -36,37 +39,48 @@ HINDI_VERBS = frozenset(" ".join(_VERBS.values()).split())
 class MixedSentence:
     start: int
     end: int
-    matrix: Literal["hi", "en"]
-    rule: Rule  # the first rule that makes the matrix Hindi; with `none`, it is English
+    matrix: str  # the language's code, or "en"
+    rule: Rule  # the first rule that makes it the former; with `none`, it is English
     kind: Kind
 
 
-def mixed_sentences(text: str, tokens: Sequence[Token]) -> list[MixedSentence]:
+def rules_for(language: Language) -> tuple[Rule, ...]:
+    """The rule about verbs needs a list of them, which there is only for Hinglish."""
+    return tuple(rule for rule in RULES if rule != "verb" or language.is_hinglish)
+
+
+def mixed_sentences(
+    text: str, tokens: Sequence[Token], language: Language = HINGLISH
+) -> list[MixedSentence]:
     found = []
-    for sentence in _sentences(text, tokens):
+    for sentence in _sentences(text, tokens, HINGLISH_ENDS if language.is_hinglish else ANY_END):
         stream = languages(sentence)
         if len(set(stream)) < 2:
             continue
-        rule = _rule(sentence, stream)
-        matrix: Literal["hi", "en"] = "en" if rule == "none" else "hi"
-        longest = max(len(list(run)) for language, run in groupby(stream) if language != matrix)
+        rule = _rule(sentence, stream, language)
+        matrix = "en" if rule == "none" else language.code
+        longest = max(len(list(run)) for tag, run in groupby(stream) if tag != matrix)
         kind: Kind = "alternation" if longest >= ALTERNATION_RUN else "insertion"
         found.append(MixedSentence(sentence[0].start, sentence[-1].end, matrix, rule, kind))
     return found
 
 
-def _rule(sentence: Sequence[Token], stream: Sequence[str]) -> Rule:
-    if stream.count("hi") > stream.count("en"):
+def _rule(sentence: Sequence[Token], stream: Sequence[str], language: Language) -> Rule:
+    own = language.code
+    if stream.count(own) > stream.count("en"):
         return "majority"
-    if any(token.language == "hi" and token.text.casefold() in HINDI_VERBS for token in sentence):
+    words = (token.text.casefold() for token in sentence if token.language == own)
+    if "verb" in rules_for(language) and not HINDI_VERBS.isdisjoint(words):
         return "verb"
-    return "bigram" if ("hi", "hi") in pairwise(stream) else "none"
+    return "bigram" if (own, own) in pairwise(stream) else "none"
 
 
-def _sentences(text: str, tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+def _sentences(
+    text: str, tokens: Sequence[Token], end: regex.Pattern[str]
+) -> Iterator[Sequence[Token]]:
     first = 0
     for at, (token, following) in enumerate(pairwise(tokens)):
-        ends = token.text[:1] in SENTENCE_ENDS and not token.entity
+        ends = bool(end.match(token.text)) and not token.entity
         if token.text == "." and at and tokens[at - 1].text.casefold() in TITLES:
             ends = False
         if ends or "\n" in text[token.end : following.start]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import lru_cache
 
+from corpora.codemix.languages import HINGLISH, Language
 from corpora.codemix.measures import Shape
 from corpora.codemix.tally import BILLION, Tally, numbered
 
@@ -10,11 +11,16 @@ C_U_STEP = 5  # the width of a bar in the histogram of C_u
 LONGEST_CHARTED = 30  # chats with more turns or speakers share one count
 
 
-def of_tally(tally: Tally) -> dict[str, float]:
+def class_of(language: Language) -> str:
+    """The key of the turns that are wholly in the language."""
+    return "hindi" if language.code == "hi" else language.code
+
+
+def of_tally(tally: Tally, language: Language = HINGLISH) -> dict[str, float]:
     """A name with a colon, such as `classes:mixed`, is one bar of the chart before the colon."""
     sums: defaultdict[str, float] = defaultdict(float)
     for key, count in numbered(tally, "shapes").items():
-        for name, value in _of_shape(key):
+        for name, value in _of_shape(key, language):
             sums[name] += count * value
     for length, count in tally.get("spans", {}).items():
         sums[f"spans:{length}"] = count
@@ -32,7 +38,7 @@ def of_tally(tally: Tally) -> dict[str, float]:
         sums["insertions:alternation" if "alternation" in kind else f"insertions:{kind}"] += count
     for family, table in (("matrix", "sentence_rules"), ("entities", "entities")):
         sums |= {f"{family}:{key}": count for key, count in tally.get(table, {}).items()}
-    for side in ("source", "hi", "en", "other"):
+    for side in ("source", language.code, "en", "other"):
         words = sum(tally.get(f"{side}_words", {}).values())
         sums["source_words" if side == "source" else "translated_words"] += words
     other = tally.get("sums", {})
@@ -45,14 +51,15 @@ def of_tally(tally: Tally) -> dict[str, float]:
 
 
 @lru_cache(maxsize=10_000)
-def _of_shape(key: tuple[int, ...]) -> tuple[tuple[str, float], ...]:
+def _of_shape(key: tuple[int, ...], language: Language) -> tuple[tuple[str, float], ...]:
     shape = Shape(*key)
-    only = {"hi": "hindi", "en": "english", "": "none"}[shape.majority]
+    only = {"native": class_of(language), "english": "english", "": "none"}[shape.majority]
     values = {
         "utterances": 1,
         f"classes:{'mixed' if shape.is_mixed else only}": 1,
         f"c_u:{int(shape.c_u // C_U_STEP) * C_U_STEP}": 1,
-        "tokens:hi": shape.hindi,
+        "native_tokens": shape.native,
+        f"tokens:{language.code}": shape.native,
         "tokens:en": shape.english,
         "cmi": shape.cmi,
         "c_u": shape.c_u,

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
-
-Language = Literal["hi", "en", "other"]
+from typing import Protocol
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class Token:
     text: str
     start: int  # in code points, as Python counts; JavaScript counts UTF-16 units
     end: int
-    language: Language
+    language: str  # "en", "other", or the code of the language that is mixed with English
     entity: str = ""  # the type of the entity that it is part of
 
 
@@ -26,4 +24,4 @@ class Tagger(Protocol):
     name: str
 
     def tag(self, text: str, source: str = "", entities: Sequence[Entity] = ()) -> list[Token]:
-        """Every token of a Hinglish text, given the English that it translates, if any."""
+        """Every token of a mixed text, given the English that it translates, if any."""

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from corpora.codemix.languages import HINGLISH, Language
 from corpora.codemix.measures import Shape, languages
 from corpora.codemix.sentences import mixed_sentences
 from corpora.codemix.tags import Token
@@ -27,7 +28,7 @@ class Turn:
     tokens: Sequence[Token]
 
 
-def of_conversation(turns: Sequence[Turn]) -> Tally:
+def of_conversation(turns: Sequence[Turn], language: Language = HINGLISH) -> Tally:
     tables: Tables = defaultdict(Counter)
     streams = [languages(turn.tokens) for turn in turns]
     shapes = [Shape.of(stream) for stream in streams]
@@ -49,7 +50,7 @@ def of_conversation(turns: Sequence[Turn]) -> Tally:
     for turn, shape in zip(turns, shapes, strict=True):
         _count_words(turn, tables)
         if shape.is_mixed:
-            for sentence in mixed_sentences(turn.text, turn.tokens):
+            for sentence in mixed_sentences(turn.text, turn.tokens, language):
                 tables["sentence_rules"][sentence.rule] += 1
                 tables["sentence_kinds"][f"{sentence.matrix} {sentence.kind}"] += 1
     return {name: dict(table) for name, table in tables.items() if table}

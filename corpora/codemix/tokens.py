@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import regex
 
+from corpora.codemix.languages import HINGLISH, Language
+
 _TOKEN = regex.compile(
     r"""
       <[A-Za-z_]{1,40}>                                     # placeholder, such as <file_photo>
@@ -22,6 +24,15 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
+# Where words have no spaces between them, a Han character stands for a word, and so does a run of
+# one kana or of a script such as Thai. An English word among them is cut out.
+_UNSPACED = regex.compile(
+    r"""
+      \p{Han}\p{M}* | \p{Hiragana}+ | [\p{Katakana}ー]+ | \p{Line_Break=SA}+
+    | [^\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]+
+    """,
+    regex.VERBOSE,
+)
 
 
 class RawToken(NamedTuple):
@@ -33,10 +44,20 @@ class RawToken(NamedTuple):
     word: str  # its plain form; empty for punctuation, emoji, numbers and the like
 
 
-def tokenise(text: str) -> list[RawToken]:
-    return [
+def tokenise(text: str, language: Language = HINGLISH) -> list[RawToken]:
+    tokens = [
         RawToken(found[0], *found.span(), plain(found[0]) if found.lastgroup else "")
         for found in _TOKEN.finditer(text)
+    ]
+    if not language.is_unspaced:
+        return tokens
+    return [piece for token in tokens for piece in (_cut(text, token) if token.word else [token])]
+
+
+def _cut(text: str, word: RawToken) -> list[RawToken]:
+    return [
+        RawToken(found[0], *found.span(), plain(found[0]) if found[0][0].isalpha() else "")
+        for found in _UNSPACED.finditer(text, word.start, word.end)
     ]
 
 

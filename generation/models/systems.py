@@ -46,6 +46,10 @@ class System(models.Model):
         return without_path(self.model)
 
     @property
+    def direction_label(self) -> str:
+        return self.corpus.language.reworded(self.get_direction_display())
+
+    @property
     def reads_hinglish(self) -> bool:
         return self.direction != self.Direction.E2E
 

@@ -13,6 +13,7 @@ from corpora.formats.turns import dialogue_text
 from corpora.models import Corpus, Document, Utterance
 from generation.endpoints import PREFIX, uses
 from generation.endpoints.items import Build, Item
+from generation.languages import for_model
 from generation.ml.options import ModelError
 from generation.ml.text_models.settings import Decoding, trained_direction
 from generation.models import Budget, EndpointUse, Fault, Job, Output, System
@@ -44,13 +45,16 @@ def start(
     corpus.lock()
     direction = direction_of(model, direction)
     registry.check_direction(direction, material := corpus.material())
+    if direction != System.Direction.E2E and not corpus.language.is_hinglish:
+        decoding = decoding.over(Decoding(language=for_model(corpus.language)))
     if budget:
         decoding = endpoint_prompts.completed(decoding, direction, material)
     settings = {"model": model, "direction": direction, "decoding": asdict(decoding)}
     is_named_after_file = not name.strip() and PurePosixPath(model).is_absolute()
     name = system_name(model, name, direction, model_name)
     system = corpus.systems.filter(name=name).first()
-    if system and any(getattr(system, field) != value for field, value in settings.items()):
+    before = system and (system.model, system.direction, Decoding(**system.decoding))
+    if system and before != (model, direction, decoding):
         raise Refusal(f"there is a system {name!r} with other settings; give this one another name")
     if system is None:
         use = budget and uses.begin(
@@ -61,7 +65,8 @@ def start(
         )
     carry_on(system)
     if not documents_for(system).exists():
-        needed = "chats with a Hinglish translation" if system.reads_hinglish else material.plural
+        translated = f"chats with a {corpus.language.mix} translation"
+        needed = translated if system.reads_hinglish else material.plural
         others = ", besides those that the model was trained on" * system.learnt_from.exists()
         raise Refusal(f"the corpus {corpus.slug!r} has no {needed} to summarise{others}")
     return system

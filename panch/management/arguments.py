@@ -4,6 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Callable
 from contextlib import suppress
 
+from corpora.codemix import languages
+from corpora.errors import Refusal
 from generation.ml import options
 from generation.overgeneration.endpoint_prompts import DEFAULT_LENGTHS
 
@@ -32,6 +34,18 @@ def lengths(text: str) -> list[int]:
         return options.parse_lengths(text)
     except ValueError as error:
         raise ArgumentTypeError(error) from error
+
+
+def language(text: str) -> languages.Language:
+    try:
+        return languages.parse(text)
+    except Refusal as refusal:
+        raise ArgumentTypeError(refusal) from refusal
+
+
+def add_language(parser: ArgumentParser, default: str = "hi-Latn") -> None:
+    about = f"what is mixed with English, as a BCP 47 tag such as es (default: {default})"
+    parser.add_argument("--language", type=language, metavar="TAG", help=about)
 
 
 def add_model(parser: ArgumentParser, *, or_endpoint: bool = False) -> None:

@@ -5,16 +5,19 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
+from corpora.codemix.languages import Language
+from corpora.codemix.sentences import rules_for
+from corpora.codemix.sums import class_of
 from panch.management import terminal
 
 Report = Mapping[str, Any]
 
-# Each label with the path to its value.
+# Each label with the path to its value. The fields are the language's name and its key.
 SECTIONS = (
     {
         "Conversations": "conversations",
         "Utterances": "utterances",
-        "  Hindi only": "turn_classes.hindi",
+        "  {name} only": "turn_classes.{key}",
         "  English only": "turn_classes.english",
         "  mixed": "turn_classes.mixed",
         "  no language": "turn_classes.none",
@@ -27,7 +30,7 @@ SECTIONS = (
         "  within turns": "c_c_terms.within_turns",
         "  between turns": "c_c_terms.between_turns",
         "  mixed share": "c_c_terms.mixed_share",
-        "C_c, Hindi as native": "c_c_native",
+        "C_c, {name} as native": "c_c_native",
         "I-index": "i_index",
         "  within utterances": "i_index_within_utterances",
         "  mean of dialogues": "i_index_dialogue_mean",
@@ -39,9 +42,9 @@ SECTIONS = (
     },
     {
         "Mixed sentences": "mixed_sentences.count",
-        "  Hindi, by majority": "mixed_sentences.rules.majority",
-        "  Hindi, by a verb": "mixed_sentences.rules.verb",
-        "  Hindi, by a bigram": "mixed_sentences.rules.bigram",
+        "  {name}, by majority": "mixed_sentences.rules.majority",
+        "  {name}, by a verb": "mixed_sentences.rules.verb",
+        "  {name}, by a bigram": "mixed_sentences.rules.bigram",
         "  English": "mixed_sentences.rules.none",
         "Insertions": "mixed_sentences.insertions",
         "Alternations": "mixed_sentences.alternations",
@@ -58,12 +61,12 @@ SECTIONS = (
 VARIANTS_SHOWN = 10
 
 
-def as_text(turns: Report, summaries: Report | None) -> str:
+def as_text(turns: Report, summaries: Report | None, language: Language) -> str:
     reports = {"turns": turns} | ({"summaries": summaries} if summaries else {})
     entities = [report["entity_types"] for report in reports.values()]
     kinds = sorted({kind for counts in entities for kind in counts})
     rows = [[f"Entities, {kind}", *(counts.get(kind, 0) for counts in entities)] for kind in kinds]
-    lines = [side_by_side(reports, rows)]
+    lines = [side_by_side(reports, language, rows)]
     if variants := turns["spelling_variants"][:VARIANTS_SHOWN]:
         lines += ["", "Spelling variants in turns"]
         for group in variants:
@@ -71,11 +74,16 @@ def as_text(turns: Report, summaries: Report | None) -> str:
     return "\n".join(lines).rstrip()
 
 
-def side_by_side(reports: Mapping[str, Report], last_rows: Iterable[list[object]] = ()) -> str:
+def side_by_side(
+    reports: Mapping[str, Report], language: Language, last_rows: Iterable[list[object]] = ()
+) -> str:
     rows: list[list[object]] = [["", *reports]]
     for section in SECTIONS:
         for label, path in section.items():
-            rows.append([label, *(reduce(getitem, path.split("."), r) for r in reports.values())])
+            keys = path.format(key=class_of(language)).split(".")
+            has_run = keys[-1] != "verb" or "verb" in rules_for(language)
+            values = (reduce(getitem, keys, r) if has_run else "not run" for r in reports.values())
+            rows.append([label.format(name=language.name), *values])
         rows.append([""])
     return terminal.table(map(_cell, row) for row in (*rows, *last_rows))
 

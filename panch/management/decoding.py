@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
+from generation.languages import for_model
 from generation.ml.options import MAX_BEAM
 from generation.ml.text_models.settings import Decoding
-from panch.management.arguments import whole_number
+from panch.management.arguments import language, whole_number
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,6 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--max-new-tokens", type=tokens, metavar="N", help="the most that it may write")
     add("--max-source-tokens", type=tokens, metavar="N", help="the most that it may read")
     add("--prompt", help="the input follows it, or takes the place of {text} in it")
+    add(
+        "--language",
+        type=lambda text: for_model(language(text)),
+        metavar="TAG",
+        help="what is mixed with English in place of Hindi, such as es",
+    )
     add("--source-language", metavar="CODE", help="for mBART, such as hi_IN")
     add("--target-language", metavar="CODE", help="for mBART, such as en_XX")
 

@@ -39,7 +39,7 @@ def drafted(source):
 
 def machine_translate(*, revision="first", jobs_at_most=None, by=drafted):
     """Run the jobs that draft, with a translator whose output a test can foresee."""
-    translator = SimpleNamespace(revision=revision, translate=lambda texts: map(by, texts))
+    translator = SimpleNamespace(revision=revision, translate=lambda texts, _: map(by, texts))
     queued = Job.objects.filter(state="queued", task=machine_translation.JOB.name).order_by("pk")
     for job in islice(iter(queued.first, None), jobs_at_most):
         jobs.run(job.pk, lambda job: writing.write(job, lambda _: translator), worker="test")

@@ -28,6 +28,7 @@ class Comparison(Tables):
             is_simulated=bool(campaign and campaign.is_simulated),
             cuts=Cuts.of(corpus),
             material=campaign.material if campaign else corpus.material(),
+            language=corpus.language,
         )
         self.corpus, self.campaign = corpus, campaign
         keys = [column for key in only for column in catalog.COLUMNS.get(key, [key])]

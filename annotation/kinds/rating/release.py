@@ -130,6 +130,7 @@ def _comparison(release: Folder) -> Tables:
         cuts=_cuts(release, ids),
         # A release that records no material called its sources chats.
         material=Material(release.facts.get("material", Material.CHAT)),
+        language=release.language,
     )
 
 

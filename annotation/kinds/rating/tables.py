@@ -19,6 +19,7 @@ from annotation.reports.tables import Cell, Coefficient, ReportTable, Share
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.ballots import Floats
 from annotation.stats.intervals import Estimate, means, of_sums, shares
+from corpora.codemix.languages import HINGLISH, Language
 from corpora.materials import Material
 from generation.ml.metrics.pooling import pooled
 from generation.models import System
@@ -40,12 +41,14 @@ class Tables:
         is_simulated: bool,
         cuts: Cuts,
         material: Material = Material.CHAT,
+        language: Language = HINGLISH,
     ) -> None:
         self.systems = {system.pk: system for system in systems}
         named = [name for one in ratings.columns for name in one[:2]] if ratings else [*FIELDS, SUM]
         self.metrics = self.all_metrics = measures.numbered(metrics, named)
         self.ratings, self.criteria = ratings, ratings.measures if ratings else []
         self.is_simulated, self.cuts, self.material = is_simulated, cuts, material
+        self.language = language
         self._tests: dict[str, PairTests] = {}
         self._figures: dict[tuple[str, tuple[int, ...]], dict[int, Coefficient]] = {}
 
@@ -94,7 +97,8 @@ class Tables:
             own = [pk for pk, system in self.systems.items() if system.direction == direction]
             used = [one for one in self.metrics if one.grid.columns.isin(own).any()]
             if scored := [pk for pk in own if any(pk in one.grid for one in used)]:
-                title = "Automatic metrics" + f", {direction.label}" * self.material.is_chat
+                label = self.language.reworded(direction.label)
+                title = "Automatic metrics" + f", {label}" * self.material.is_chat
                 note = f"Each column is on the {sources} that all of its systems have a score for."
                 tables.append(self._by_system(f"metrics-{direction}", title, scored, used, note))
         return tables

@@ -111,7 +111,7 @@ def list_systems(call: Call, campaign: Campaign) -> object:
 @routes.post("systems/", Done, body=NewSystem)
 def run_system(call: Call, campaign: Campaign) -> object:
     """Have a model summarise the documents."""
-    make = partial(forms.AnyRunForm, person=call.person, material=campaign.material)
+    make = partial(forms.AnyRunForm, person=call.person, campaign=campaign)
     chosen = filled(make, call.body).cleaned_data
     return {"message": changes.run(campaign, call.person, **chosen)}
 
@@ -119,14 +119,14 @@ def run_system(call: Call, campaign: Campaign) -> object:
 @routes.post("systems/estimate/", Done, body=NewPromptTrial)
 def estimate_system(call: Call, campaign: Campaign) -> object:
     """See where an endpoint's texts would go, and what all of them would take. Nothing is sent."""
-    chosen = filled(partial(forms.TrialForm, material=campaign.material), call.body).cleaned_data
+    chosen = filled(partial(forms.TrialForm, campaign=campaign), call.body).cleaned_data
     return estimate_reply(trials.estimate(campaign.corpus, budget_id=campaign.budget_id, **chosen))
 
 
 @routes.post("systems/trials/", PromptTrialShape, body=NewPromptTrial, status=201)
 def try_prompt(call: Call, campaign: Campaign) -> object:
     """Try an endpoint's prompt on three documents."""
-    chosen = filled(partial(forms.TrialForm, material=campaign.material), call.body).cleaned_data
+    chosen = filled(partial(forms.TrialForm, campaign=campaign), call.body).cleaned_data
     return read_trial(call, campaign, changes.try_prompt(campaign, call.person, **chosen).pk)
 
 

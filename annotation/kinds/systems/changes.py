@@ -62,7 +62,7 @@ def run(scope: Campaign | Corpus, by: Person | None, *, model: str, **options: A
     imported = corpus.documents.filter(has_translation=True)
     if reads_hinglish and is_being_translated and not imported.exists():
         raise Refusal(
-            "these chats were imported without a Hinglish translation; to use a campaign's, make "
+            "these chats were imported without a translation; to use a campaign's, make "
             "its test campaign on its Training page, or with `panch campaign test-split`"
         )
     budget = budgets.of(scope) if is_endpoint(model) else None

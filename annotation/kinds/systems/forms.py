@@ -5,10 +5,11 @@ from typing import Any
 from django import forms
 
 from annotation.kinds.systems import setup
-from annotation.models import Person, RatingSetup
+from annotation.models import Campaign, Person, RatingSetup
 from annotation.setup import model_choices
+from annotation.setup.language_field import reword_choices
 from annotation.setup.shared_forms import SharedForm
-from corpora.materials import Material
+from generation.languages import for_model
 from generation.ml.options import MAX_BEAM
 from generation.models import System
 from generation.models.systems import MAX_NAME_LENGTH
@@ -31,9 +32,10 @@ class RunForm(forms.Form):
         required=False, min_value=1, max_value=MAX_BEAM, help_text="1 is quickest."
     )
 
-    def __init__(self, data: Any = None, *, person: Person, material: Material) -> None:
+    def __init__(self, data: Any = None, *, person: Person, campaign: Campaign) -> None:
         super().__init__(data, label_suffix="")
-        if not material.is_chat:
+        reword_choices(self.fields["direction"], campaign.language)
+        if not campaign.material.is_chat:
             del self.fields["direction"]
         self.offered = self.offers(person)
         model: Any = self.fields["model"]
@@ -78,10 +80,11 @@ class EndpointChoiceForm(forms.Form):
     )
     direction = forms.ChoiceField(required=False, choices=System.Direction.choices)
 
-    def __init__(self, data: Any = None, *, material: Material) -> None:
+    def __init__(self, data: Any = None, *, campaign: Campaign) -> None:
         super().__init__(data, label_suffix="")
-        self.material = material
-        if not material.is_chat:
+        self.campaign = campaign
+        reword_choices(self.fields["direction"], campaign.language)
+        if not campaign.material.is_chat:
             del self.fields["direction"]
         model: Any = self.fields["model"]
         model.choices = [(name, offer.label) for name, offer in model_choices.endpoints().items()]
@@ -95,7 +98,9 @@ class TrialForm(EndpointChoiceForm):
     def clean(self) -> None:
         given = self.cleaned_data
         given["direction"] = given.get("direction") or System.Direction.E2E
-        given["prompt"] = given.get("prompt") or default(given["direction"], self.material)
+        language = for_model(self.campaign.language)
+        usual = default(given["direction"], self.campaign.material, language)
+        given["prompt"] = given.get("prompt") or usual
 
 
 class PromptForm(forms.Form):
@@ -165,6 +170,7 @@ class SetupForm(SharedForm):
             self.fields["max_pairs"].label = f"Most pairs for each {material.noun}"
         else:
             del self.fields["max_pairs"]
+        reword_choices(self.fields["shown"], rating_setup.campaign.language)
         if not material.is_chat:
             del self.fields["shown"]
         if setup.has_begun(rating_setup.campaign) and not has_every_field:

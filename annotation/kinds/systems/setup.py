@@ -63,7 +63,7 @@ def obstacle(campaign: Campaign) -> str:
         return f"a pair takes two systems, and there is only {systems[0].name}"
     if unfinished := [system.name for system in systems if not system.is_finished]:
         return f"it waits for {', '.join(unfinished)} to finish"
-    also = ", and a Hinglish translation" if setup.shown == RatingSetup.Shown.HINGLISH else ""
+    also = f", and a {campaign.language.mix} translation" * (setup.shown == setup.Shown.HINGLISH)
     return f"no {campaign.material.noun} has a summary from every one of its systems{also}"
 
 

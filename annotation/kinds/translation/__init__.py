@@ -1,1 +1,1 @@
-"""Translate an English chat and its summary into Hindi-English, turn by turn."""
+"""Translate an English chat and its summary, turn by turn, into a mix with another language."""

@@ -6,23 +6,30 @@ from dataclasses import dataclass
 
 import regex
 
+from corpora.codemix.languages import HINGLISH, Language
+
 DEVANAGARI = regex.compile(r"[\p{Devanagari}\u0964\u0965]")  # the dandas belong to no one script
-WORD = regex.compile(r"\p{L}+")
+WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 # Below these sizes, a turn can rightly double or halve, and a chat can rightly stay English.
 MIN_LETTERS_FOR_LENGTH = 30
 MAX_LENGTH_RATIO = 3
 MIN_WORDS_FOR_UNTRANSLATED = 8
+# A Chinese, Japanese or Korean character says about as much as three letters.
+WIDE, LETTERS_PER_WIDE = regex.compile(r"\p{East_Asian_Width=Wide}"), 3
+# One letter alone may be a symbol, or the face of an emoticon.
+NOT_LATIN_WORD = regex.compile(r"(?V1)[\p{L}--[\p{Latin}\p{Common}]][[\p{L}\p{M}]--\p{Latin}]+")
+# In English, and in Hinglish.
 NUMBER_WORDS = {
-    "1": "ek|one|pehl[aei]|pahl[aei]|first",
-    "2": "do|dono|two|d(?:u|oo)sr[aei]|second",
-    "3": "teen|tin|teeno|three|t(?:i|ee)sr[aei]|third",
-    "4": "chaa?r|four|chauth[aei]",
-    "5": "paa?nch|five",
-    "6": "chh?[ae]h?|six",
-    "7": "saa?t|seven",
-    "8": "aa?th|eight",
-    "9": "nau|nine",
-    "10": "d[au]s|ten",
+    "1": ("one|first", "ek|pehl[aei]|pahl[aei]"),
+    "2": ("two|second", "do|dono|d(?:u|oo)sr[aei]"),
+    "3": ("three|third", "teen|tin|teeno|t(?:i|ee)sr[aei]"),
+    "4": ("four", "chaa?r|chauth[aei]"),
+    "5": ("five", "paa?nch"),
+    "6": ("six", "chh?[ae]h?"),
+    "7": ("seven", "saa?t"),
+    "8": ("eight", "aa?th"),
+    "9": ("nine", "nau"),
+    "10": ("ten", "d[au]s"),
 }
 
 
@@ -33,6 +40,7 @@ class Box:
     source: str
     text: str
     keep: Sequence[Mapping[str, str]] = ()
+    language: Language = HINGLISH
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,7 @@ class Finding:
 @dataclass(frozen=True)
 class BoxCheck:
     id: str
-    message: str
+    message: str  # {script} is the name of the language's script
     fails: Callable[[Box], bool]
     blocks: bool = False
 
@@ -55,7 +63,7 @@ class BoxCheck:
 class ItemCheck:
     id: str
     message: str  # with {} for the item
-    survives: Callable[[str, str], bool]  # given the item and the translation
+    survives: Callable[[str, Box], bool]  # given the item
 
 
 def is_empty(box: Box) -> bool:
@@ -63,11 +71,18 @@ def is_empty(box: Box) -> bool:
 
 
 def has_devanagari(box: Box) -> bool:
-    return bool(DEVANAGARI.search(box.text))
+    return box.language.is_hinglish and bool(DEVANAGARI.search(box.text))
+
+
+def has_other_script(box: Box) -> bool:
+    """A word that is neither in Latin letters nor in the language's, and not in the source."""
+    own = box.language
+    words = (word for word in NOT_LATIN_WORD.findall(box.text) if word not in box.source)
+    return not own.is_hinglish and any(own.is_latin or not own.letters.match(w) for w in words)
 
 
 def has_odd_length(box: Box) -> bool:
-    shorter, longer = sorted(sum(map(len, _words(text))) for text in (box.source, box.text))
+    shorter, longer = sorted(map(_length, (box.source, box.text)))
     return longer >= MIN_LETTERS_FOR_LENGTH and longer > MAX_LENGTH_RATIO * shorter
 
 
@@ -76,34 +91,47 @@ def is_untranslated(boxes: Sequence[Box]) -> bool:
     return is_copy and sum(len(_words(box.source)) for box in boxes) >= MIN_WORDS_FOR_UNTRANSLATED
 
 
-def has_emoji(emoji: str, text: str) -> bool:
-    return _plain_emoji(emoji) in _plain_emoji(text)
+def lacks_its_script(boxes: Sequence[Box]) -> bool:
+    language, text = boxes[0].language, " ".join(box.text for box in boxes)
+    is_long = len(_words(text)) >= MIN_WORDS_FOR_UNTRANSLATED
+    return is_long and not language.is_latin and not language.letters.search(text)
 
 
-def has_name(name: str, text: str) -> bool:
-    """In any case, with or without a plural s, and with a postposition joined on: Raviko."""
+def has_emoji(emoji: str, box: Box) -> bool:
+    return _plain_emoji(emoji) in _plain_emoji(box.text)
+
+
+def has_name(name: str, box: Box) -> bool:
+    """In any case, with or without a plural s, and with an ending joined on: Raviko."""
+    own = box.language
+    if not own.is_latin and own.letters.search(box.text):
+        return True  # any word may be the name, written in that script
     stem = regex.escape(_folded(name).removesuffix("s"))
-    return bool(regex.search(rf"(?<!\p{{L}}){stem}s?(?:k[aeio]|[ns]e)?(?!\p{{L}})", _folded(text)))
+    ending = "s?(?:k[aeio]|[ns]e)?" if own.is_hinglish else r"\p{L}{0,4}"
+    return bool(regex.search(rf"(?<!\p{{L}}){stem}{ending}(?!\p{{L}})", _folded(box.text)))
 
 
-def has_number(number: str, text: str) -> bool:
-    """With any separators, as in 7.30 for 7:30, or as a word if it is small."""
-    digits = "[.,:/ ]?".join(regex.sub(r"\D", "", regex.sub(r"[.:]00$", "", number)))
-    spelled = rf"|\b(?:{NUMBER_WORDS[number]})\b" if number in NUMBER_WORDS else ""
-    return bool(regex.search(rf"(?<!\d){digits}(?!\d){spelled}", text.casefold()))
+def has_number(number: str, box: Box) -> bool:
+    """In any script's digits, with any separators, as in 7.30 for 7:30, or as a word if small."""
+    digits = "[.,:/ ٫٬]?".join(regex.sub(r"\D", "", regex.sub(r"[.:]00$", "", number)))
+    words = NUMBER_WORDS.get(number, ())[: 1 + box.language.is_hinglish]
+    spelled = "".join(rf"|\b(?:{one})\b" for one in words)
+    text = regex.sub(r"\d", lambda one: str(unicodedata.decimal(one[0], 0)), box.text.casefold())
+    return bool(regex.search(rf"(?<!\d){digits}(?!\d){spelled}", text))
 
 
-def has_link(link: str, text: str) -> bool:
-    return link in text
+def has_link(link: str, box: Box) -> bool:
+    return link in box.text
 
 
-def has_placeholder(placeholder: str, text: str) -> bool:
-    return "".join(placeholder.casefold().split()) in "".join(text.casefold().split())
+def has_placeholder(placeholder: str, box: Box) -> bool:
+    return "".join(placeholder.casefold().split()) in "".join(box.text.casefold().split())
 
 
 EMPTY = BoxCheck("empty", "Write a translation here.", is_empty, blocks=True)
 BOX_CHECKS = (
     BoxCheck("devanagari", "Write in Roman script, not Devanagari.", has_devanagari, blocks=True),
+    BoxCheck("script", "Write in {script} script, not another.", has_other_script, blocks=True),
     BoxCheck("odd-length", "This is much longer or shorter than the English.", has_odd_length),
 )
 ITEM_CHECKS = {
@@ -118,7 +146,13 @@ UNTRANSLATED = Finding("untranslated", "The whole chat is still in English.", Fa
 
 def run(boxes: Sequence[Box]) -> list[Finding]:
     findings = [found for position, box in enumerate(boxes) for found in _check(box, position)]
-    return [*findings, UNTRANSLATED] if is_untranslated(boxes) else findings
+    if is_untranslated(boxes):
+        findings.append(UNTRANSLATED)
+    elif boxes and lacks_its_script(boxes):
+        script = boxes[0].language.script_name
+        message = f"Nothing is in {script} script. Every word in Roman script counts as English."
+        findings.append(Finding("romanised", message, False, None))
+    return findings
 
 
 def _check(box: Box, position: int) -> Iterator[Finding]:
@@ -127,10 +161,11 @@ def _check(box: Box, position: int) -> Iterator[Finding]:
         return
     for check in BOX_CHECKS:
         if check.fails(box):
-            yield Finding(check.id, check.message, check.blocks, position)
+            message = check.message.format(script=box.language.script_name)
+            yield Finding(check.id, message, check.blocks, position)
     for item in box.keep:
         lost = ITEM_CHECKS[item["kind"]]
-        if not lost.survives(item["text"], box.text):
+        if not lost.survives(item["text"], box):
             yield Finding(lost.id, lost.message.format(item["text"]), False, position)
 
 
@@ -142,8 +177,13 @@ def _words(text: str) -> list[str]:
     return WORD.findall(text.casefold())
 
 
+def _length(text: str) -> int:
+    letters = "".join(_words(text))
+    return len(letters) + (LETTERS_PER_WIDE - 1) * len(WIDE.findall(letters))
+
+
 def _folded(text: str) -> str:
-    """Without case or accents, which few keyboards in India offer."""
+    """Without case or accents, which many keyboards lack."""
     return regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFD", text.casefold()))
 
 

@@ -15,7 +15,8 @@ TEAM_CHATS, OWN_CHATS = 300, 100
 def tables(assignment: Assignment) -> dict[str, Any] | None:
     """None if the lead has turned completion off. Nobody's work on this chat is among them."""
     campaign = assignment.member.campaign
-    if not TranslationSetup.objects.filter(campaign=campaign, completes_words=True).exists():
+    is_on = TranslationSetup.objects.filter(campaign=campaign, completes_words=True).exists()
+    if not is_on or campaign.language.is_unspaced:  # where a word ends cannot be told
         return None
     own = Translation.objects.filter(assignment__member=assignment.member)
     team = turn_pairs.finished(campaign).exclude(assignment__member=assignment.member)
@@ -33,9 +34,8 @@ def tables(assignment: Assignment) -> dict[str, Any] | None:
         )
     ]
     boxes = assignment.task.translation_source.boxes
-    return counts.for_chat(
-        {word for box in boxes for word in counts.words_of(box["text"])}, earlier
-    )
+    english = {word for box in boxes for word in counts.words_of(box["text"])}
+    return counts.for_chat(english, earlier, campaign.language)
 
 
 def taken(assignment: Assignment) -> int:

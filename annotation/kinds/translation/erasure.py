@@ -8,11 +8,12 @@ from django.db.models import Q
 
 from annotation.accounts import redaction
 from annotation.kinds.translation import analysis
-from annotation.models import Campaign, Edit, Segment, TagCorrection, Tagging
+from annotation.models import Campaign, Edit, Segment, TagCorrection, Tagging, WordTag
 
 IN_TRANSLATIONS: tuple[tuple[Any, tuple[str, ...], str], ...] = (
     (Segment, ("text", "suggestion"), "version__translation__task__campaign"),
     (TagCorrection, ("text",), "translation__task__campaign"),
+    (WordTag, ("word",), "campaign"),
     # Other people's drafts can begin from a suggestion of theirs.
     (Edit, ("value", "suggestion"), "assignment__task__campaign"),
 )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 from annotation.exports import documents
@@ -15,6 +16,7 @@ from annotation.models import Assignment, Campaign, Revision, TranslationSetup
 from annotation.models.translations import InitialText
 from annotation.setup import guidelines
 from annotation.stats import splits
+from corpora.codemix.export_columns import of_language
 from corpora.formats.lines import TURN_SEPARATOR
 from corpora.formats.turns import dialogue_text
 
@@ -66,6 +68,7 @@ def _rows(campaign: Campaign, options: Options) -> Iterator[Row]:
                 **_timing(current.translation.assignment),
                 "guideline_version": guideline.get(current.translation.assignment_id or 0),
                 "references": current.references,
+                **of_language(campaign.language),
             }
 
 
@@ -113,7 +116,9 @@ def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
     simulated = "true" if campaign.is_simulated else ""
     for about, tagged in tagged_translations(campaign, options):
         del about["document"]
-        yield from _conll_blocks(tagged, about | {"simulated": simulated})
+        yield from _conll_blocks(
+            tagged, about | {"simulated": simulated} | of_language(campaign.language)
+        )
 
 
 def _conll_blocks(tagged: tagging.Tagged, about: dict[str, str]) -> Iterator[str]:
@@ -135,13 +140,13 @@ def _aligned(campaign: Campaign, options: Options) -> dict[str, str]:
     every = product(DIRECTIONS, splits.NAMES, ("source", "target"))
     files: dict[str, list[str]] = {f"{way}/{split}.{side}": [] for way, split, side in every}
     for row in _rows(campaign, options):
-        english, hinglish = (
+        english, mixed = (
             TURN_SEPARATOR.join(str(row[column]).split("\n"))
             for column in ("dialogue", "translation")
         )
         examples = {
-            "h2e": (hinglish, str(row["summary"])),
-            "h2h": (hinglish, str(row["translated_summary"])),
+            "h2e": (mixed, str(row["summary"])),
+            "h2h": (mixed, str(row["translated_summary"])),
         }
         if row["id"] == row["document"]:  # the English is the same for both translations
             examples["e2e"] = (english, str(row["summary"]))
@@ -152,20 +157,25 @@ def _aligned(campaign: Campaign, options: Options) -> dict[str, str]:
     return {path: "".join(f"{line}\n" for line in lines) for path, lines in files.items()}
 
 
-TABLES: dict[str, Table | Text | Folder] = {
-    "translations": Table(
-        columns={
-            **dict.fromkeys(("id", "document", "split", "dialogue", "summary"), str),
-            **dict.fromkeys(("translation", "translated_summary", "translator", "status"), str),
-            **{"version": int, "suggestions_used": int, "simulated": bool},
-            **MACHINE_TRANSLATION_COLUMNS,
-            **{"seconds": float, "submitted_at": str, "guideline_version": int},
-            "references": [str],
-        },
-        rows=_rows,
-    ),
-    "tags": Text(formats=("conll",), write=_conll),
-    "aligned": Folder(write=_aligned),
-    "documents": documents.CHATS,
-    "guidelines": guidelines.TABLE,
-}
+TRANSLATIONS = Table(
+    columns={
+        **dict.fromkeys(("id", "document", "split", "dialogue", "summary"), str),
+        **dict.fromkeys(("translation", "translated_summary", "translator", "status"), str),
+        **{"version": int, "suggestions_used": int, "simulated": bool},
+        **MACHINE_TRANSLATION_COLUMNS,
+        **{"seconds": float, "submitted_at": str, "guideline_version": int},
+        "references": [str],
+    },
+    rows=_rows,
+)
+
+
+def tables(campaign: Campaign) -> dict[str, Table | Text | Folder]:
+    columns = {**TRANSLATIONS.columns, **dict.fromkeys(of_language(campaign.language), str)}
+    return {
+        "translations": replace(TRANSLATIONS, columns=columns),
+        "tags": Text(formats=("conll",), write=_conll),
+        "aligned": Folder(write=_aligned),
+        "documents": documents.CHATS,
+        "guidelines": guidelines.TABLE,
+    }

@@ -4,7 +4,7 @@ from argparse import BooleanOptionalAction
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from annotation.kinds.translation import setup
+from annotation.kinds.translation import imported, setup
 from annotation.kinds.translation.machine_translation import endpoint
 from annotation.models import Campaign
 from corpora.codemix import taggers
@@ -13,6 +13,13 @@ from generation.ml.options import model_argument
 
 
 def add_flags(add: Callable[..., None]) -> None:
+    add("--language", metavar="TAG", help="mixed with English, such as es (default: hi-Latn)")
+    add(
+        "--imported",
+        dest="counts_imported",
+        action=BooleanOptionalAction,
+        help="whether imported translations are in that language (default: judged from their text)",
+    )
     add("--trial", dest="trial_size", type=int, metavar="N", help="chats in a trial (default: 10)")
     add("--review", dest="review_share", metavar="SHARE", help="reviewed after it (default: 0.2)")
     add("--twice", dest="twice_share", metavar="SHARE", help="translated twice (default: 0)")
@@ -42,3 +49,9 @@ def apply(campaign: Campaign, given: dict[str, Any]) -> str:
 
 def next_steps(campaign: Campaign) -> Iterator[str]:
     yield f"Campaign {campaign.slug}: a worker (`panch serve`) is to prepare its tasks."
+    if count := imported.uncounted(campaign).count():
+        if imported.are_its_own(campaign):
+            said = f"count as {campaign.language.label}; --no-imported leaves them out"
+        else:
+            said = f"are left out; if they are {campaign.language.label}, give --imported"
+        yield f"The imported translations of {count:,} chat{'s' * (count > 1)} {said}."

@@ -15,13 +15,14 @@ from annotation.kinds.translation import (
     corrected_chats,
     current_texts,
     erasure,
+    exports,
+    language_guidelines,
     preparation,
     reviews,
     setup,
     suggestions,
     versions,
 )
-from annotation.kinds.translation.exports import TABLES
 from annotation.kinds.translation.machine_translation import changes, initial_texts
 from annotation.models import (
     Assignment,
@@ -50,7 +51,7 @@ class AnswerSerializer(serializers.Serializer[Any]):
 
 
 class TranslationKind(Kind):
-    description = "people translate each chat into Hinglish"
+    description = "people translate each chat into a mix of English and another language"
     materials = (Material.CHAT,)
     uses_generator = False
     default_overlap = 1
@@ -65,7 +66,7 @@ class TranslationKind(Kind):
     simulated_tag = "Model-written"
 
     def tables(self, campaign: Campaign) -> Mapping[str, Any]:
-        return corrected.extended(campaign, TABLES)
+        return corrected.extended(campaign, exports.tables(campaign))
 
     def translated_ids(self, campaign: Campaign) -> list[str]:
         accepted = current_texts.counted(campaign, include_unreviewed=False)
@@ -83,11 +84,14 @@ class TranslationKind(Kind):
     def set_up(self, campaign: Campaign) -> None:
         TranslationSetup.objects.create(campaign=campaign)
 
+    def default_guidelines(self, campaign: Campaign) -> str:
+        return language_guidelines.of(campaign.language)
+
     def add_tasks(self, campaign: Campaign) -> None:
         preparation.request(campaign)
 
     def settings_form(self, campaign: Campaign, data: Any, person: Person) -> setup.SetupForm:
-        form = setup.SetupForm(data, initial=setup.current(campaign), person=person)
+        form = setup.SetupForm(data, campaign=campaign, person=person)
         form.model_field.add_estimates(campaign)
         return form
 
@@ -199,6 +203,8 @@ def _chat(task: Task, machine_translation: MachineTranslation | None) -> dict[st
     return {
         "turns": [{"speaker": turn["speaker"], "text": turn["text"]} for turn in turns],
         "summary": summary["text"],
+        "language": task.campaign.language.tag,
+        "direction": task.campaign.language.direction,
         "keep": [box["keep"] for box in task.translation_source.boxes],
         "suggestions": suggestions.for_task(task, from_machine=machine_translation is not None),
         "machine_draft": machine_translation.texts if machine_translation else None,

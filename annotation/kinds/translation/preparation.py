@@ -9,9 +9,18 @@ from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.engine import seats
 from annotation.errors import Conflict
-from annotation.kinds.translation import machine_translation, versions
+from annotation.kinds.translation import imported, machine_translation, versions
 from annotation.kinds.translation.must_survive import must_survive
-from annotation.models import Campaign, Seat, Segment, Task, Translation, TranslationSource, Version
+from annotation.models import (
+    Campaign,
+    Seat,
+    Segment,
+    Task,
+    Translation,
+    TranslationSetup,
+    TranslationSource,
+    Version,
+)
 from corpora.models import Corpus, Document
 from generation.models import Job
 from generation.queue import jobs
@@ -49,16 +58,10 @@ def unfinished_job(campaign: Campaign) -> Job | None:
 def prepare(job: Job) -> None:
     campaign = Campaign.objects.select_related("corpus").get(pk=job.subject or 0)
     has_task = Exists(campaign.tasks.filter(document=OuterRef("pk")))
-    has_import = Exists(
-        Translation.objects.filter(
-            task__campaign=campaign, task__document=OuterRef("pk"), assignment=None
-        )
-    )
-    # An imported translation is of the corpus's text, so a corrected chat does not take one.
-    is_corrected = Exists(campaign.source_versions.filter(document=OuterRef("pk")))
-    due = campaign.corpus.documents.filter(
-        ~has_task | Q(~has_import, ~is_corrected, has_translation=True), is_chat=True
-    )
+    choices = _choices(campaign)
+    takes_imported = imported.uncounted(campaign).exists() and imported.are_its_own(campaign)
+    to_count = imported.uncounted(campaign) if takes_imported else Document.objects.none()
+    due = campaign.corpus.documents.filter(~has_task | Q(pk__in=to_count), is_chat=True)
     ids = list(due.order_by("pk").values_list("pk", flat=True))
     # Tasks are given out in order, so this makes every translator's batch a random sample.
     random.Random(campaign.slug).shuffle(ids)
@@ -66,9 +69,11 @@ def prepare(job: Job) -> None:
         chunk = ids[start : start + CHATS_PER_CHUNK]
         with jobs.saving(job):
             campaign.corpus.lock()
+            if _choices(campaign) != choices:  # that change has queued another job
+                return
             # Looked up again under the lock, since another job may have prepared some.
             chats = due.prefetch_related("utterances").in_bulk(chunk)
-            _add(campaign, [chats[pk] for pk in chunk if pk in chats])
+            _add(campaign, [chats[pk] for pk in chunk if pk in chats], takes_imported)
     with jobs.saving(job):
         machine_translation.request(campaign)
 
@@ -80,12 +85,12 @@ def follow_twice_share(campaign: Campaign) -> None:
     seats.lock_all_tasks(campaign)
     share = campaign.translation_setup.twice_share
     tasks = campaign.tasks.order_by("pk").annotate(
-        imported=Exists(Translation.objects.filter(task=OuterRef("pk"), assignment=None)),
+        is_imported=Exists(Translation.objects.filter(task=OuterRef("pk"), assignment=None)),
         taken=Count("seats", filter=Q(seats__state=Seat.State.TAKEN)),
     )
     changed = []
     for rank, task in enumerate(tasks):
-        extra = max(_extra_seats(rank, share, task.imported), task.taken - campaign.overlap)
+        extra = max(_extra_seats(rank, share, task.is_imported), task.taken - campaign.overlap)
         if extra != task.extra_seats:
             task.extra_seats = extra
             changed.append(task)
@@ -94,7 +99,13 @@ def follow_twice_share(campaign: Campaign) -> None:
         seats.reseat(campaign)
 
 
-def _add(campaign: Campaign, chats: Sequence[Document]) -> None:
+def _choices(campaign: Campaign) -> object:
+    """Those that decide whether imported translations count."""
+    own = TranslationSetup.objects.filter(campaign=campaign)
+    return own.values_list("campaign__stored_language", "counts_imported").get()
+
+
+def _add(campaign: Campaign, chats: Sequence[Document], takes_imported: bool) -> None:
     campaign.refresh_from_db()
     if campaign.is_over:  # reopening asks for this job again
         return
@@ -105,7 +116,7 @@ def _add(campaign: Campaign, chats: Sequence[Document]) -> None:
         Task(
             campaign=campaign,
             document=chat,
-            extra_seats=_extra_seats(rank, share, chat.has_translation),
+            extra_seats=_extra_seats(rank, share, takes_imported and chat.has_translation),
         )
         for rank, chat in enumerate(untasked, start=campaign.task_count)
     ]
@@ -115,22 +126,23 @@ def _add(campaign: Campaign, chats: Sequence[Document]) -> None:
     )
     tasks |= {task.document_id: task for task in new}
 
-    translated = [chat for chat in chats if chat.has_translation]
+    translated = [chat for chat in chats if takes_imported and chat.has_translation]
     translations = Translation.objects.bulk_create(
         Translation(task=tasks[chat.pk], status=Translation.Status.IMPORTED, version_number=1)
         for chat in translated
     )
     firsts = Version.objects.bulk_create(Version(translation=t, number=1) for t in translations)
-    imported: list[Segment] = []
+    segments: list[Segment] = []
     for chat, version in zip(translated, firsts, strict=True):
         turns = sorted(chat.utterances.all(), key=lambda turn: turn.position)
         sources = [*(turn.text for turn in turns), chat.summary]
         texts = [*(turn.translation for turn in turns), chat.translated_summary]
-        imported += versions.segments(version, sources, texts)
-    Segment.objects.bulk_create(imported, batch_size=2000)
+        segments += versions.segments(version, sources, texts)
+    Segment.objects.bulk_create(segments, batch_size=2000)
     if len(translated) > sum(chat.has_translation for chat in untasked):
         follow_twice_share(campaign)  # some tasks have just been given a translation
     if translated:
+        imported.record_language(campaign)
         versions.translations_changed.send(None, campaign=campaign)
 
 

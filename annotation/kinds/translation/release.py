@@ -1,9 +1,10 @@
 """A release of translated chats, with the language of every token."""
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
+
+import regex
 
 from annotation.accounts.redaction import WITHHELD
 from annotation.exports.documents import CHAT_TEXTS
@@ -17,7 +18,7 @@ from annotation.kinds.translation import (
 )
 from annotation.models import Campaign, TranslationSetup
 from annotation.models.translations import MachineTranslation
-from annotation.releases.folder import Facts
+from annotation.releases.folder import Facts, Folder
 from annotation.releases.privacy import Redactor, public_model
 from annotation.releases.publication import Part, Publication
 from annotation.reports.escaping import markdown
@@ -37,15 +38,8 @@ SETTINGS = ("tagger", "uses_ner", "completes_words", "trial_size", "review_share
 
 class TranslationPublication(Publication):
     title = "Code-mixed translations of chats"
-    purpose = (
-        "English chats and their summaries were translated turn by turn into Hinglish, which "
-        "is Hindi mixed with English. A tagger gave each token its language, and `corrected` marks "
-        "the tags that a reviewer changed. Work that was sent back, or that waited for review, is "
-        "left out."
-    )
     simulated_warning = "**The translations are model-written samples.** No person translated them."
     task = "translation"
-    languages = ("en", "hi")
     tags = ("code-mixing",)
     copy_mark = "runs of x"
     withheld_mark = f"{WITHHELD}, or in a translation for a run of x"
@@ -116,6 +110,18 @@ class TranslationPublication(Publication):
         if analysis.JOB.is_active(campaign.pk):
             yield "Tagging was under way, so the entity model may not have seen every chat."
 
+    def card_purpose(self, release: Folder) -> str:
+        language = release.language
+        return (
+            f"English chats and their summaries were translated turn by turn into {language.mix}, "
+            f"which is {language.mix_explained}. A tagger gave each token its language, "
+            f"`{language.code}`, `en` or `other`, and `corrected` marks the tags that a reviewer "
+            "changed. Work that was sent back, or that waited for review, is left out."
+        )
+
+    def card_languages(self, release: Folder) -> list[str]:
+        return ["en", release.language.code]
+
     def card_warnings(self, facts: Facts) -> Iterator[str]:
         if used := facts["settings"].get("machine_drafts"):
             models = markdown(", ".join(dict.fromkeys(one["model"] for one in used)))
@@ -149,7 +155,7 @@ def _turn_rows(redactor: Redactor, campaign: Campaign, options: Options) -> Iter
 
 def _masked(text: str) -> str:
     """The length is unchanged, so the tokens' offsets and language tags still apply."""
-    return re.sub(r"[^\W_]", "x", text)
+    return regex.sub(r"[\p{L}\p{N}]|(?<=\p{L}\p{M}*)\p{M}", "x", text)
 
 
 def _models_used(campaign: Campaign) -> list[tuple[str, str]]:

@@ -40,13 +40,15 @@ def discrepancies(release: Folder) -> Iterator[str]:
 def statistics(release: Folder) -> list[ReportTable]:
     rows = release.table("translations", "id", "document", "translator", "draft_group").fillna("")
     about = {id: rest for id, *rest in rows.to_numpy()}
+    language = release.language
     tallied, sides, texts = [], [], {}
     for id, boxes in _turns(release):
-        (chat, translator, group), (c_u, tallies) = about[id], tagging.measure(boxes)
+        (chat, translator, group), (c_u, tallies) = about[id], tagging.measure(boxes, language)
         tallied.append(report.Tallied(chat, translator or IMPORTED, group, tallies))
         sides.append(pairs.Side(chat, id, c_u, group))
         texts[id] = [turn.text for turn in boxes[:-1]]
-    groups, translators = report.by_group(tallied), sorted({one.translator for one in tallied})
+    groups = report.by_group(tallied, language)
+    translators = sorted({one.translator for one in tallied})
     found = [_effort(tallied, turns=sum(map(len, texts.values())))]
     for part in UNITS:
         described = {group: own[part] for group, own in groups.items()}

@@ -6,13 +6,16 @@ from django import forms
 from django.db import transaction
 
 from annotation import audit
-from annotation.kinds.translation import machine_translation, preparation, versions
+from annotation.kinds.translation import language_change, machine_translation, preparation, versions
 from annotation.kinds.translation.machine_translation import endpoint
 from annotation.kinds.translation.machine_translation.fields import PRESENT, TranslationModelField
 from annotation.models import Campaign, Person, TranslationSetup
+from annotation.setup.language_field import LanguageField
 from annotation.setup.shared_forms import SharedForm
-from corpora.codemix import taggers
+from corpora.codemix import languages, taggers
 from corpora.errors import Refusal
+from generation.languages import for_model
+from generation.ml.text_models.settings import translates_into
 from generation.models.candidates import without_path
 
 MAX_TRIAL_SIZE = 100
@@ -39,7 +42,23 @@ class ExamplesField(forms.CharField):
         return [{"source": source, "translation": translation} for source, translation in pairs]
 
 
+class ImportedSelect(forms.NullBooleanSelect):
+    def __init__(self) -> None:
+        super().__init__()
+        self.choices = [
+            ("unknown", "Count them unless they look like another language"),
+            ("true", "Count them: they are in this language"),
+            ("false", "Leave them out: they are in another language"),
+        ]
+
+
 class SetupForm(SharedForm):
+    language = LanguageField(required=False)
+    counts_imported = forms.NullBooleanField(
+        label="Imported translations",
+        widget=ImportedSelect,
+        help_text="A chat whose imported translation counts is not given to a translator.",
+    )
     trial_size = forms.IntegerField(
         min_value=0,
         max_value=MAX_TRIAL_SIZE,
@@ -91,10 +110,48 @@ class SetupForm(SharedForm):
         help_text="From 0 to 1. Below 1, the other chats are a control group in the statistics.",
     )
 
-    def __init__(self, data: Any, *, initial: dict[str, Any], person: Person | None = None) -> None:
-        super().__init__(data, initial=initial, label_suffix="")
+    def __init__(
+        self, data: Any, *, campaign: Campaign, person: Person | None = None, **initial: Any
+    ) -> None:
+        super().__init__(data, initial=current(campaign) | initial, label_suffix="")
+        self.campaign, language = campaign, campaign.language
         self.model_field = cast(TranslationModelField, self.fields["draft_model"])
-        self.model_field.offer(initial["draft_model"], person)
+        self.model_field.offer(self.initial["draft_model"], person, language)
+        self.fixed_by = language_change.obstacle(campaign)
+        if self.fixed_by:
+            self.fields["language"].widget.attrs["readonly"] = True
+            self.fields["language"].help_text = f"{language.label}. Fixed, since {self.fixed_by}."
+        if not campaign.corpus.documents.filter(has_translation=True).exists():
+            self.fields["counts_imported"].widget = forms.HiddenInput()
+        if language.is_unspaced:
+            self.fields["completes_words"].widget = forms.HiddenInput()
+        if not language.is_hinglish:
+            self.fields["tagger"].widget = forms.HiddenInput()
+
+    def clean_language(self) -> str:
+        return str(self.cleaned_data["language"] or self.campaign.stored_language)
+
+    def clean_counts_imported(self) -> Any:
+        counts = self.cleaned_data["counts_imported"]
+        is_new = (
+            "counts_imported" in self.changed_data and counts != self.initial["counts_imported"]
+        )
+        if is_new and (cause := language_change.obstacle_to_counting(self.campaign, counts)):
+            raise forms.ValidationError(f"They stay as they are, since {cause}.")
+        return counts
+
+    def clean(self) -> None:
+        super().clean()
+        given = self.cleaned_data
+        if "language" not in given:
+            return
+        language = languages.stored(given["language"])
+        if language != self.campaign.language and self.fixed_by:
+            self.add_error("language", f"It cannot change, since {self.fixed_by}.")
+        elif given.get("tagger", "paper") not in taggers.names_for(language):
+            self.add_error("tagger", f"It knows only Hindi in Roman script, not {language.label}.")
+        elif not translates_into(given.get("draft_model", ""), for_model(language)):
+            self.add_error("draft_model", f"It was not trained to write {language.mix}.")
 
     def clean_draft_share(self) -> Any:
         share = self.cleaned_data["draft_share"]
@@ -103,14 +160,15 @@ class SetupForm(SharedForm):
 
 def current(campaign: Campaign) -> dict[str, Any]:
     setup = TranslationSetup.objects.get(campaign=campaign)
-    values = {name: getattr(setup, name) for name in SetupForm.base_fields}
-    return values | {"examples": ExamplesField().prepare_value(setup.examples)}
+    values = {name: getattr(setup, name) for name in SetupForm.base_fields if name != "language"}
+    examples = ExamplesField().prepare_value(setup.examples)
+    return values | {"examples": examples, "language": campaign.language.tag}
 
 
 def change(campaign: Campaign, **changes: Any) -> None:
     """For commands, which unlike the page may name any model for machine translation."""
     values = current(campaign) | changes
-    form = SetupForm(values | {"draft_model": PRESENT}, initial=values)
+    form = SetupForm(values | {"draft_model": PRESENT}, campaign=campaign, **changes)
     if not form.is_valid():
         raise Refusal("; ".join(f"{name}: {causes[0]}" for name, causes in form.errors.items()))
     save(campaign, form.cleaned_data)
@@ -119,18 +177,27 @@ def change(campaign: Campaign, **changes: Any) -> None:
 @transaction.atomic
 def save(campaign: Campaign, values: dict[str, Any], *, by: Person | None = None) -> None:
     campaign.corpus.lock()
-    before = TranslationSetup.objects.values(*values).get(campaign=campaign)
+    campaign.refresh_from_db()
+    own = {name: value for name, value in values.items() if name != "language"}
+    before = TranslationSetup.objects.values(*own).get(campaign=campaign)
+    before["language"] = campaign.stored_language
     changed = [name for name in values if values[name] != before[name]]
     for name in changed:
         detail = _as_detail(name, before[name], values[name])
         audit.record("Changed a setting", by=by, campaign=campaign, detail=detail)
-    TranslationSetup.objects.filter(campaign=campaign).update(**values)
+    TranslationSetup.objects.filter(campaign=campaign).update(**own)
     campaign.refresh_from_db()
+    if "language" in changed:
+        language_change.set_language(campaign, values["language"])
+    if "counts_imported" in changed or ("language" in changed and own.get("counts_imported")):
+        language_change.set_counts_imported(campaign, own["counts_imported"])
     if "twice_share" in changed:
         preparation.follow_twice_share(campaign)
     if preparation.unfinished_job(campaign):  # which also retries one that failed
         preparation.request(campaign)
-    endpoint.follow_settings(campaign, is_new_model="draft_model" in changed)
+    endpoint.follow_settings(
+        campaign, is_new_model=not {"draft_model", "language"}.isdisjoint(changed)
+    )
     machine_translation.request(campaign)
     versions.translations_changed.send(None, campaign=campaign)
 
@@ -139,4 +206,9 @@ def _as_detail(name: str, old: Any, new: Any) -> str:
     label = str(SetupForm.base_fields[name].label or name.replace("_", " ").capitalize())
     if name == "draft_model":
         old, new = (without_path(model) or "none" for model in (old, new))
+    elif name == "language":
+        old, new = (languages.stored(tag).label for tag in (old, new))
+    elif name == "counts_imported":
+        said = {None: "judged by Panch", True: "counted", False: "left out"}
+        old, new = said[old], said[new]
     return label if name == "examples" else f"{label}: from {old} to {new}"

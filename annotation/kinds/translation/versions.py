@@ -26,7 +26,8 @@ def one_line(text: str) -> str:
 
 def findings(task: Task, texts: Sequence[str]) -> list[checks.Finding]:
     pairs = zip(task.translation_source.boxes, texts, strict=True)
-    return checks.run([checks.Box(box["text"], text, box["keep"]) for box, text in pairs])
+    language = task.campaign.language
+    return checks.run([checks.Box(box["text"], text, box["keep"], language) for box, text in pairs])
 
 
 def checked(task: Task, texts: Sequence[str], before: Sequence[str] = ()) -> list[str]:

@@ -12,6 +12,8 @@ from typing import Any
 
 import regex
 
+from corpora.codemix.languages import HINGLISH, Language
+
 # As in static/js/translation/completion_ranking.js.
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)?")
 HINDI = Path(__file__).with_name("hindi.json")
@@ -67,12 +69,14 @@ class Counts:
         return {word: gain for gain, word in nlargest(TRANSLATIONS_PER_WORD, gains) if gain > 0}
 
 
-def for_chat(english: set[str], earlier: Iterable[tuple[str, str, bool]]) -> dict[str, Any]:
+def for_chat(
+    english: set[str], earlier: Iterable[tuple[str, str, bool]], language: Language = HINGLISH
+) -> dict[str, Any]:
     """`earlier` has each turn's English, its translation, and whether this translator wrote it."""
     counts = Counts()
     for source, text, is_own in earlier:
         counts.add(english.intersection(words_of(source)), text, OWN_WEIGHT if is_own else 1)
-    hindi = _hindi()
+    hindi = _hindi() if language.is_hinglish else Counts().tables()
     translations = {word: hindi["translations"].get(word, {}) for word in sorted(english)}
     return {"team": counts.tables(), "open": hindi | {"translations": translations}}
 

@@ -110,7 +110,12 @@ class TextModel:
         return [one.text for one in self.translations(texts, decoding)]
 
     def translations(self, texts: Sequence[str], decoding: Decoding) -> list[Written]:
-        """English turns or summaries, without their speakers, into romanised Hinglish."""
+        """English turns or summaries, without their speakers, into the mixed language."""
+        if not decoding.fits(trained := self.trained.tasks.get(TO_HINGLISH, decoding)):
+            raise ModelError(
+                f"it was trained to write {trained.mixed_with['label']}, "
+                f"and not {decoding.mixed_with['label']}"
+            )
         task_format = self.task_format(TO_HINGLISH, decoding)
         split = [verbatim.split(text, self.tokens.can_spell) for text in texts]
         limit = min(TOKENS_PER_PASSAGE, task_format.room)
@@ -127,9 +132,9 @@ class TextModel:
         ]
 
     def task_format(self, task: str, decoding: Decoding) -> TaskFormat:
-        trained = self.trained.tasks.get(task)
-        asked = decoding.over(trained) if trained else decoding
-        return TaskFormat(self.tokens, task, asked, is_trained=trained is not None)
+        is_trained = task in self.trained.tasks
+        asked = self.trained.completing(task, decoding)
+        return TaskFormat(self.tokens, task, asked, is_trained=is_trained)
 
     def views(self, text: str) -> Views | None:
         return self.segmenter.views(text) if self.segmenter else None

@@ -1,7 +1,9 @@
 """The default prompt for each family of models and each task."""
 
+import re
 from enum import Enum, auto
 
+from generation.ml.text_models.languages import Mixed
 from generation.ml.text_models.settings import TO_ENGLISH, TO_HINGLISH
 
 TEXT = "{text}"
@@ -46,12 +48,21 @@ PROMPTS = {
 # In place of a chat model's usual prompt, for an article or a sentence.
 FOR_OTHER_TEXTS = "{text}\n\nSummarise this text briefly."
 
-# Model-written. Shown to a chat model that was not trained to translate.
+# Model-written. Shown to a chat model that was not trained to translate, for Hinglish alone.
 SAMPLE_TRANSLATIONS = (
     ("Are you coming to the office tomorrow?", "Kya tum kal office aa rahe ho?"),
     ("Sorry, I missed the bus. I'll be late.", "Sorry, meri bus miss ho gayi. Main late hounga."),
     ("Meera will book the tickets tonight.", "Meera aaj raat tickets book karegi."),
 )
+
+
+def default(family: Family, task: str, language: Mixed) -> str:
+    words = {
+        _HINGLISH: f"{language['mix']} ({language['explained']})",
+        "Hinglish": language["mix"],
+        "Hindi": language["name"],
+    }
+    return re.sub("|".join(map(re.escape, words)), lambda one: words[one[0]], PROMPTS[family][task])
 
 
 def around(prompt: str) -> tuple[str, str]:

@@ -1,10 +1,12 @@
 """A text model's settings. Free of torch, so that checking a request is instant."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from generation.ml.options import ModelError
+from generation.ml.text_models.languages import HINGLISH, Mixed, are_same
 
 DEFAULT_SUMMARISER = "google/flan-t5-base"
 DEFAULT_BASE = "google/flan-t5-small"
@@ -37,6 +39,16 @@ class Decoding:
     # Codes such as en_XX, for models that have them.
     source_language: str | None = None
     target_language: str | None = None
+    # What is mixed with English in place of Hindi.
+    language: Mixed | None = None
+
+    @property
+    def mixed_with(self) -> Mixed:
+        return self.language or HINGLISH
+
+    def fits(self, trained: "Decoding") -> bool:
+        """Whether a model with those settings was trained on the language that this asks for."""
+        return not self.language or are_same(self.language, trained.mixed_with)
 
     def over(self, fallback: "Decoding") -> "Decoding":
         given = {name: value for name, value in asdict(self).items() if value is not None}
@@ -69,6 +81,13 @@ class TrainedTasks:
         except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
             raise ModelError(f"{file} is not as `panch train` wrote it: {error}") from error
 
+    def completing(self, task: str, asked: Decoding) -> Decoding:
+        """`asked`, over the task's own settings, less those that name another language."""
+        trained = self.tasks.get(task, Decoding())
+        if not asked.fits(trained):
+            trained = replace(trained, prompt=None, source_language=None, target_language=None)
+        return asked.over(trained)
+
     def save(self, folder: Path) -> None:
         (folder / TRAINED_TASKS_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
 
@@ -77,3 +96,11 @@ def trained_direction(model: str) -> str | None:
     """None unless the model is a folder that Panch trained to summarise."""
     file = Path(model) / TRAINED_TASKS_FILE
     return TrainedTasks.read(file).direction if file.is_file() else None
+
+
+def translates_into(model: str, language: Mixed) -> bool:
+    """False only for a folder that Panch trained to translate into another language."""
+    with suppress(ModelError, KeyError):  # a broken folder is named when it is loaded
+        trained = TrainedTasks.read(Path(model) / TRAINED_TASKS_FILE).tasks[TO_HINGLISH]
+        return not model or Decoding(language=language).fits(trained)
+    return True

@@ -1,12 +1,15 @@
 """Turn texts into a model's tokens and back, in the same way for training and for writing."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 from generation.ml.options import ModelError
-from generation.ml.text_models.prompts import PROMPTS, SAMPLE_TRANSLATIONS, Family, around
+from generation.ml.text_models import prompts
+from generation.ml.text_models.languages import Mixed, are_same
+from generation.ml.text_models.prompts import SAMPLE_TRANSLATIONS, Family, around
 from generation.ml.text_models.settings import (
     READS_HINGLISH,
     TO_HINGLISH,
@@ -19,7 +22,7 @@ from generation.ml.text_models.settings import (
 NEW_TOKENS, NEW_TOKENS_OF_HINGLISH = 128, 256
 MAX_SOURCE_TOKENS = 4096
 # As mBART, NLLB and M2M100 write them. None has a code for Hinglish, so Hindi's stands for it.
-ENGLISH_CODES, HINDI_CODES = ("en_XX", "eng_Latn", "en"), ("hi_IN", "hin_Deva", "hi")
+ENGLISH_CODES = ("en_XX", "eng_Latn", "en")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")  # a byte-level model can write any
 PLACEHOLDER = "\ue000"  # stands for the user's message while a chat template is filled in
 
@@ -87,25 +90,40 @@ class Tokens:
             source = min(source, self.positions - new)
         elif self.positions:
             new, source = min(new, self.positions - 1), min(source, self.positions)
+        mixed = asked.mixed_with
         return replace(
             asked,
             max_new_tokens=new,
             max_source_tokens=source,
-            prompt=PROMPTS[self.family][task] if asked.prompt is None else asked.prompt,
-            source_language=self._language(asked.source_language, task in READS_HINGLISH),
-            target_language=self._language(asked.target_language, task in WRITES_HINGLISH),
+            prompt=prompts.default(self.family, task, mixed)
+            if asked.prompt is None
+            else asked.prompt,
+            source_language=self._language(
+                asked.source_language, mixed if task in READS_HINGLISH else None
+            ),
+            target_language=self._language(
+                asked.target_language, mixed if task in WRITES_HINGLISH else None
+            ),
         )
 
-    def _language(self, asked: str | None, is_hinglish: bool) -> str | None:
+    def _language(self, asked: str | None, mixed: Mixed | None) -> str | None:
+        """The model's code for the mixed language, or without one for English."""
         if not hasattr(self.tokenizer, "src_lang"):
             if asked:
                 raise ModelError(f"this model has no language codes, so it cannot take {asked!r}")
             return None
         codes = getattr(self.tokenizer, "lang_code_to_id", self.tokenizer.all_special_tokens)
-        wanted = [asked] if asked else HINDI_CODES if is_hinglish else ENGLISH_CODES
+        wanted = [asked] if asked else _codes_for(mixed, codes) if mixed else ENGLISH_CODES
         if found := next((code for code in wanted if code in codes), None):
             return found
         raise ModelError(f"this model has no language {wanted[0]!r}; it has {', '.join(codes)}")
+
+
+def _codes_for(language: Mixed, known: Iterable[str]) -> Sequence[str]:
+    """The model's codes for it, with one for its script first."""
+    names = {language["code"], *language["other_codes"]}
+    own = [code for code in known if code.partition("_")[0] in names]
+    return sorted(own, key=lambda code: not code.endswith(language["script"])) or [language["code"]]
 
 
 class TaskFormat:
@@ -116,7 +134,9 @@ class TaskFormat:
         self.decoding = tokens.resolve(task, asked)
         self.max_new_tokens = self.decoding.max_new_tokens or 0
         self._head, self._tail = around(self.decoding.prompt or "")
-        self.source_frame, self.target_frame = self._frames(task == TO_HINGLISH and not is_trained)
+        self.source_frame, self.target_frame = self._frames(
+            task == TO_HINGLISH and not is_trained and are_same(asked.mixed_with)
+        )
         limit = self.decoding.max_source_tokens or 0
         self._inside_frame = limit - len(self.source_frame.around([]))
         # How many tokens of a text fit beside the prompt.

@@ -58,8 +58,8 @@ def train(
         model.network.get_submodule(NEW_WEIGHTS).reset(tuning.seed)
     task_formats = {}
     for name in sorted({example.task for example in examples}):
-        asked = decoding if name == task else Decoding()
-        asked = asked.over(model.trained.tasks.get(name, Decoding()))
+        asked = decoding if name == task else Decoding(language=decoding.language)
+        asked = model.trained.completing(name, asked)
         task_formats[name] = TaskFormat(model.tokens, name, asked, is_trained=True)
     training, validation = _encode(examples, model, task_formats, watcher)
     is_t5 = model.tokens.family is Family.T5

@@ -13,6 +13,7 @@ from annotation.models import Campaign
 from annotation.stats import splits
 from corpora.errors import Refusal
 from corpora.formats.writing import MAX_SHEET_ROWS
+from corpora.models import Corpus
 from panch.management import lookups
 from panch.management.arguments import whole_number
 from panch.management.base import DatabaseCommand
@@ -37,7 +38,9 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG")
-        names = {kind.name: ", ".join(kind.tables(Campaign())) for kind in kinds.every()}
+        names = {
+            kind.name: ", ".join(kind.tables(Campaign(corpus=Corpus()))) for kind in kinds.every()
+        }
         tables = "; ".join(f"for {kind}: {own}" for kind, own in names.items())
         parser.add_argument("--table", required=True, help=tables)
         parser.add_argument(

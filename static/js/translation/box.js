@@ -18,12 +18,17 @@ export class Box {
     for (const name of ["english", "origin", "findings"]) part(name).id = `${name}-${position}`;
     part("use-english").setAttribute("aria-label", `Use English: ${label}`);
     part("use-english").onclick = () => this.act("useEnglish");
-    part("suggestions").append(...this.suggestions.map((text) => button(text, () => this.act("takeSuggestion", text))));
+    const inLanguage = (node) => Object.assign(node, { lang: task.language, dir: task.direction });
+    for (const text of this.suggestions) {
+      const offer = part("suggestions").appendChild(button("", () => this.act("takeSuggestion", text)));
+      offer.append(inLanguage(make("span", text)));
+    }
     part("machine").hidden = !this.hasMachineText;
     part("machine button").onclick = () => this.act("clearOrRestore");
     part("replaced button").onclick = () => this.act("bringBack");
 
-    this.input = this.row.querySelector("textarea");
+    this.input = inLanguage(this.row.querySelector("textarea"));
+    for (const name of ["completion", "replaced q"]) inLanguage(part(name));
     this.input.setAttribute("aria-label", label);
     this.input.setAttribute("aria-describedby", `english-${position} origin-${position} findings-${position}`);
     this.input.addEventListener("input", () => this.isWriting || this.act("type", this.input.value));

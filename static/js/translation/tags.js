@@ -2,25 +2,29 @@
 
 const TIMEOUT_MS = 15000;
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+const NOTES = ".spread-tag, .sentence";
 const chat = document.querySelector(".tagged");
 const problem = document.getElementById("problem");
 // One at a time, so that a second click moves on from the tag that the first one gave.
 let saving = Promise.resolve();
 
 chat.addEventListener("submit", (event) => {
+  // A tag for the whole campaign changes other turns too, so the page loads again.
+  if (event.submitter.name === "spread") return;
   event.preventDefault();
   const { id } = event.submitter;
   saving = saving.then(() => correct(document.getElementById(id)));
 });
 
 chat.addEventListener("keydown", (event) => {
-  if (!(event.key in STEPS) || event.altKey || event.metaKey) return;
+  if (!(event.key in STEPS) || event.altKey || event.metaKey || !event.target.matches(".token")) return;
   const words = [...chat.querySelectorAll(".token")];
-  words[words.indexOf(event.target) + STEPS[event.key]]?.focus();
+  const forward = event.target.closest(".tokens").dir === "rtl" ? -1 : 1;
+  words[words.indexOf(event.target) + forward * STEPS[event.key]]?.focus();
   event.preventDefault();
 });
 
-chat.addEventListener("focusin", (event) => makeTabStop(event.target));
+chat.addEventListener("focusin", ({ target }) => target.matches(".token") && makeTabStop(target));
 for (const turn of chat.children) makeTabStop(turn.querySelector(".token"));
 
 // A turn is one stop for Tab, or a chat would have hundreds.
@@ -48,8 +52,8 @@ async function correct(word) {
     shown.querySelector("small").textContent = now.querySelector("small").textContent;
   }
   turn.querySelector(".about").replaceWith(fresh.querySelector(".about"));
-  for (const sentence of turn.querySelectorAll(".sentence")) sentence.remove();
-  word.form.append(...fresh.querySelectorAll(".sentence"));
+  for (const note of turn.querySelectorAll(NOTES)) note.remove();
+  word.form.append(...fresh.querySelectorAll(NOTES));
   document.getElementById("saved").textContent = `Saved: ${word.textContent}`;
 }
 

@@ -153,6 +153,7 @@ CAMPAIGN = {
     "translations/<int:pk>/review/": Rule(REVIEWERS, "translation", TRANSLATED),
     "statistics/": Rule(REVIEWERS, only=TRANSLATED),
     "statistics/refresh/": Rule(REVIEWERS, only=TRANSLATED),
+    "statistics/word-tags/undo/": Rule(REVIEWERS, only=TRANSLATED),
     "statistics/numbers.json": Rule(REVIEWERS, only=TRANSLATED),
     "statistics/charts/<slug:name>.<slug:format>": Rule(REVIEWERS, "chart", TRANSLATED),
     "statistics/chats/<int:pk>/": Rule(REVIEWERS, "translation", TRANSLATED),

@@ -21,6 +21,9 @@ MAJORITIES = {
 }
 
 
+TAGS = {"native": "hi", "english": "en", "": ""}
+
+
 def changes(turns):
     return tally.of_conversation(turns)["sums"]["majority_changes"]
 
@@ -32,5 +35,5 @@ def test_a_change_is_counted_at_the_utterance_that_makes_it(name):
         for place, turn in enumerate(chat):
             shape = Shape.of(languages(turn.tokens))
             delta = changes(chat[: place + 1]) - changes(chat[:place])
-            found.append((max(shape.hindi, shape.english), shape.majority, delta))
+            found.append((max(shape.native, shape.english), TAGS[shape.majority], delta))
     assert found == MAJORITIES[name]

@@ -113,7 +113,7 @@ class Standing:
         groups: dict[str, list[int]] = {}
         for pk in filter(measure.grid.columns.__contains__, systems):
             direction = System.Direction(systems[pk].direction).label if measure.metric else ""
-            groups.setdefault(direction, []).append(pk)
+            groups.setdefault(self.found.language.reworded(direction), []).append(pk)
         return [
             self._plot(own, f", {direction}" if len(groups) > 1 else "")
             for direction, own in groups.items()

@@ -46,8 +46,8 @@ def listing(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "has_begun": setup.has_begun(campaign),
         "obstacle": documents.obstacle(campaign, actor(request), even_if_over=True),
         "setup_form": forms.SetupForm(None, rating_setup),
-        "run_form": forms.RunForm(person=actor(request), material=campaign.material),
-        "endpoint_form": forms.EndpointChoiceForm(material=campaign.material),
+        "run_form": forms.RunForm(person=actor(request), campaign=campaign),
+        "endpoint_form": forms.EndpointChoiceForm(campaign=campaign),
         "metric_form": forms.MetricForm(),
         **imports.LIMITS,
     }
@@ -79,7 +79,7 @@ def _changes_corpus(act: Callable[..., str]) -> View:
 @routes.post("systems/run/", "run-system")
 @_changes_corpus
 def run(request: HttpRequest, campaign: Campaign) -> str:
-    form = forms.RunForm(request.POST, person=actor(request), material=campaign.material)
+    form = forms.RunForm(request.POST, person=actor(request), campaign=campaign)
     return changes.run(campaign, actor(request), **_cleaned(form))
 
 

@@ -12,6 +12,7 @@ from annotation.views.live import render_live
 from annotation.views.routing import Routes
 from corpora.errors import Refusal
 from generation.endpoints import uses
+from generation.languages import for_model
 from generation.models import System
 from generation.systems import endpoint_prompts, trials
 
@@ -21,7 +22,7 @@ routes = Routes(access.comparing_campaign_led_by)
 @routes.form("systems/endpoint/", "prompt-system")
 def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     """The endpoint and the direction are in the address. The form opens with the last prompt."""
-    chosen = forms.EndpointChoiceForm(request.GET, material=campaign.material)
+    chosen = forms.EndpointChoiceForm(request.GET, campaign=campaign)
     if not chosen.is_valid():
         messages.error(request, "Choose one of the endpoints that the site has now.")
         return redirect("systems", campaign.slug)
@@ -33,9 +34,8 @@ def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         direction=direction,
     )
     latest = list(tried.select_related("use").order_by("-pk")[:2])
-    prompt = (
-        latest[0].use.prompt if latest else endpoint_prompts.default(direction, campaign.material)
-    )
+    usual = endpoint_prompts.default(direction, campaign.material, for_model(campaign.language))
+    prompt = latest[0].use.prompt if latest else usual
     data = request.POST if request.method == "POST" else None
     initial = {"prompt": prompt, "name": request.GET.get("name", "").replace("\0", "")}
     form = forms.PromptForm(data, initial=initial, label_suffix="")
@@ -47,7 +47,7 @@ def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context = {
         "form": form,
         "model": model,
-        "direction": System.Direction(direction),
+        "direction": campaign.language.reworded(System.Direction(direction).label),
         "trials": [(one, trials.JOB.latest(one.pk), list(trials.examples(one))) for one in latest],
         "estimate": lambda: trials.estimate(corpus, model, prompt, direction, campaign.budget_id),
     }

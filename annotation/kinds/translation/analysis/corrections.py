@@ -1,9 +1,8 @@
 """Reviewers' corrections to language tags, which override the tagger."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from typing import cast, get_args
 
 from django.db import transaction
 
@@ -11,12 +10,11 @@ from annotation.engine.locks import lock_task
 from annotation.errors import Conflict
 from annotation.kinds.translation import versions
 from annotation.kinds.translation.analysis import request_refresh
-from annotation.models import Member, TagCorrection, Translation
-from corpora.codemix.tags import Language, Token
+from annotation.models import Member, TagCorrection, Translation, WordTag
+from corpora.codemix.languages import Language
+from corpora.codemix.tags import Token
 from corpora.codemix.tokens import plain, tokenise
 from corpora.errors import Refusal
-
-LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 
 @transaction.atomic
@@ -29,17 +27,18 @@ def correct(
     start: int,
     language: str,
 ) -> None:
-    """Give a language to the word that begins at `start` in the box at `position`."""
+    """Give a tag to the word that begins at `start` in the box at `position`."""
     lock_task(translation.task_id)
     translation.refresh_from_db()
     if translation.version_number != version_number:
         raise Conflict("This translation has changed since you opened it. Reload the page.")
     texts = {segment.position: segment.text for segment in versions.current_segments(translation)}
     text = texts.get(position, "")
-    if not any(piece.start == start and piece.word for piece in tokenise(text)):
+    own = author.campaign.language
+    if not any(piece.start == start and piece.word for piece in tokenise(text, own)):
         raise Refusal("There is no word at that place.")
-    if language not in LANGUAGES:
-        raise Refusal(f"A tag is one of {', '.join(LANGUAGES)}.")
+    if language not in (tags := (own.code, "en", "other")):
+        raise Refusal(f"A tag is one of {', '.join(tags)}.")
     TagCorrection.objects.create(
         translation=translation,
         position=position,
@@ -52,25 +51,27 @@ def correct(
 
 
 def placed(
-    tokens: Sequence[Token], corrections: Sequence[TagCorrection]
+    tokens: Sequence[Token], corrections: Sequence[TagCorrection], language: Language
 ) -> dict[int, TagCorrection]:
     """The latest correction of each token of one box, by the token's index."""
-    found = {_index(tokens, correction): correction for correction in corrections}
+    found = {_index(tokens, correction, language): correction for correction in corrections}
     return {index: correction for index, correction in found.items() if index is not None}
 
 
-def applied(tokens: Sequence[Token], corrections: dict[int, TagCorrection]) -> list[Token]:
+def applied(
+    tokens: Sequence[Token], corrections: Mapping[int, TagCorrection | WordTag]
+) -> list[Token]:
     corrected = list(tokens)
     for index, correction in corrections.items():
-        language = cast(Language, correction.language)
+        language = correction.language
         entity = tokens[index].entity if language == "other" else ""
         corrected[index] = replace(tokens[index], language=language, entity=entity)
     return corrected
 
 
-def _index(tokens: Sequence[Token], correction: TagCorrection) -> int | None:
+def _index(tokens: Sequence[Token], correction: TagCorrection, language: Language) -> int | None:
     """Where the corrected word now is, if it is still there."""
-    pieces = tokenise(correction.text)
+    pieces = tokenise(correction.text, language)
     was = next((at for at, piece in enumerate(pieces) if piece.start == correction.start), None)
     if was is None:
         return None

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from annotation.reports.cells import Coefficient
 from annotation.reports.charts import Bar, Chart
 from annotation.stats.intervals import Estimate
-from corpora.codemix.sums import LONGEST_CHARTED
+from corpora.codemix.languages import Language
+from corpora.codemix.sums import LONGEST_CHARTED, class_of
 
 INTERVALS = (
     "Brackets hold 95% intervals, bootstrapped over chats with the translators and the language "
@@ -16,12 +17,12 @@ INTERVALS = (
 Described = Mapping[str, Any]  # what `corpora.codemix.report.describe` gives, and `intervals`
 
 UNITS = {"turns": "turn", "summaries": "summary"}  # the two parts that are measured apart
-LANGUAGES = {"hi": "Hindi", "en": "English", "other": "Neither"}
-RULES = {
-    "majority": "most words are Hindi",
-    "verb": "it has a Hindi verb",
-    "bigram": "two Hindi words are adjacent",
-    "none": "no rule for Hindi holds",
+NATIVE = "native"  # the class that colours the language that is mixed with English
+RULES = {  # {} is that language's name
+    "majority": "most words are {}",
+    "verb": "it has a {} verb",
+    "bigram": "two {} words are adjacent",
+    "none": "no rule for {} holds",
 }
 ENTITY_TYPES = {"PER": "Person", "ORG": "Organisation", "LOC": "Place", "MISC": "Other name"}
 
@@ -57,6 +58,14 @@ class Measure(NamedTuple):
     meaning: str
 
 
+def tag_names(language: Language) -> dict[str, str]:
+    return {language.code: language.name, "en": "English", "other": "Neither"}
+
+
+def colour(tag: str) -> str:
+    return tag if tag in ("en", "other") else NATIVE
+
+
 def estimate(described: Described, key: str, value: float | None) -> Estimate:
     """A report straight from `describe` has no intervals."""
     return Estimate(value, *described.get("intervals", {}).get(key, ()))
@@ -74,9 +83,9 @@ def measures(described: Described, part: str) -> dict[str, Measure]:
     }
 
 
-def charts(described: Described, part: str) -> dict[str, Chart]:
+def charts(described: Described, part: str, language: Language) -> dict[str, Chart]:
     """`part` is "turns" or "summaries"."""
-    every = [*_mixing(described, part), *_sentences(described["mixed_sentences"])]
+    every = _mixing(described, part, language) + _sentences(described["mixed_sentences"], language)
     if part == "turns":
         every += _sizes(described)
     entities = described["entity_types"]
@@ -101,14 +110,14 @@ def _with_intervals(chart: Chart, described: Described) -> Chart:
     return replace(chart, bars=bars, note=INTERVALS)
 
 
-def _mixing(described: Described, part: str) -> list[Chart]:
-    classes, unit = described["turn_classes"], part.capitalize()
+def _mixing(described: Described, part: str, language: Language) -> list[Chart]:
+    classes, unit, own = described["turn_classes"], part.capitalize(), class_of(language)
     return [
         Chart(
             *("classes", f"{unit} by language", "Language-free ones hold only names and signs."),
             *("Class", unit),
             [
-                Bar("Hindi only", classes["hindi"], "hi", key="hindi"),
+                Bar(f"{language.name} only", classes[own], NATIVE, key=own),
                 Bar("English only", classes["english"], "en", key="english"),
                 Bar("Mixed", classes["mixed"], key="mixed"),
                 Bar("Language-free", classes["none"], "other", key="none"),
@@ -118,8 +127,8 @@ def _mixing(described: Described, part: str) -> list[Chart]:
             *("tokens", "Tokens by language", "Names, numbers, emoji and signs are in neither."),
             *("Language", "Tokens"),
             [
-                Bar(label, described["tokens"][key], key, key=key)
-                for key, label in LANGUAGES.items()
+                Bar(label, described["tokens"][key], colour(key), key=key)
+                for key, label in tag_names(language).items()
             ],
         ),
         Chart(
@@ -135,16 +144,20 @@ def _mixing(described: Described, part: str) -> list[Chart]:
     ]
 
 
-def _sentences(sentences: Described) -> list[Chart]:
+def _sentences(sentences: Described, language: Language) -> list[Chart]:
     rules, kinds = sentences["rules"], sentences["by_matrix"]
+    name, code = language.name, language.code
+    # Not in the report's order, which PostgreSQL does not keep.
+    ran = [rule for rule in RULES if rule in rules and rule != "none"]
+    meaning = f"A mixed sentence is {name} by the first rule to hold: {', '.join(ran)}."
+    if "verb" not in ran:
+        meaning += " The rule about verbs knows only Hindi in Roman script, and did not run."
     return [
         Chart(
-            *("matrix", "Matrix language", "A mixed sentence is Hindi by the first rule to hold."),
+            *("matrix", "Matrix language", meaning),
             *("Rule", "Mixed sentences"),
             [
-                Bar("Hindi: majority", rules["majority"], "hi", key="majority"),
-                Bar("Hindi: verb", rules["verb"], "hi", key="verb"),
-                Bar("Hindi: bigram", rules["bigram"], "hi", key="bigram"),
+                *(Bar(f"{name}: {rule}", rules[rule], NATIVE, key=rule) for rule in ran),
                 Bar("English: no rule", rules["none"], "en", key="none"),
             ],
         ),
@@ -154,9 +167,14 @@ def _sentences(sentences: Described) -> list[Chart]:
             "An alternation has 3 or more words in a row outside the matrix language.",
             *("Kind", "Mixed sentences"),
             [
-                Bar("Insertion in Hindi", kinds["hi"]["insertions"], "hi", key="hi insertion"),
+                Bar(
+                    f"Insertion in {name}",
+                    kinds[code]["insertions"],
+                    NATIVE,
+                    key=f"{code} insertion",
+                ),
                 Bar("Insertion in English", kinds["en"]["insertions"], "en", key="en insertion"),
-                # Two Hindi words in a row make a sentence Hindi, so none of these is English.
+                # By the rule about bigrams, none of these is English.
                 Bar("Alternation", sentences["alternations"], key="alternation"),
             ],
         ),

@@ -1,22 +1,23 @@
 """How mixed the translations are, in sentences that need no knowledge of the measures."""
 
-from annotation.kinds.translation.analysis.figures import LANGUAGES, UNITS, Described
+from annotation.kinds.translation.analysis.figures import UNITS, Described, tag_names
 from annotation.reports.prose import joined, listed
+from corpora.codemix.languages import Language
+from corpora.codemix.sums import class_of
 
-HINDI, ENGLISH = LANGUAGES["hi"], LANGUAGES["en"]
 
-
-def opening(described: Described, part: str) -> str:
+def opening(described: Described, part: str, language: Language) -> str:
     """`part` is "turns" or "summaries". Empty if there are none."""
     if not (size := described["utterances"]):
         return ""
     classes, tokens = described["turn_classes"], described["tokens"]
-    if not (words := tokens["hi"] + tokens["en"]):
-        return f"No word of these {part} is tagged as {HINDI} or {ENGLISH}."
+    name = language.name
+    if not (words := tokens[language.code] + tokens["en"]):
+        return f"No word of these {part} is tagged as {name} or English."
     states = {
-        "mixed": (f"mixes {HINDI} and {ENGLISH}", f"mix {HINDI} and {ENGLISH}"),
-        "hindi": (f"is in {HINDI} only", f"are in {HINDI} only"),
-        "english": (f"is in {ENGLISH} only", f"are in {ENGLISH} only"),
+        "mixed": (f"mixes {name} and English", f"mix {name} and English"),
+        class_of(language): (f"is in {name} only", f"are in {name} only"),
+        "english": ("is in English only", "are in English only"),
         "none": ("holds only names and signs", "hold only names and signs"),
     }
     if size == 1:
@@ -29,11 +30,11 @@ def opening(described: Described, part: str) -> str:
             if classes[key] or key == "mixed"
         ]
         first = f"Of the {size:,} {part}, {listed(shares)}."
-    main = max(("hi", "en"), key=tokens.__getitem__)
+    main = max((language.code, "en"), key=tokens.__getitem__)
     return joined(
         first,
         f"Leaving names and signs aside, {_percent(tokens[main], words)} of the words are "
-        f"{LANGUAGES[main]}.",
+        f"{tag_names(language)[main]}.",
         _switching(described["i_index_within_utterances"], UNITS[part]),
     )
 

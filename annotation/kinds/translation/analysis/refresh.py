@@ -36,11 +36,14 @@ def refresh(job: Job, find_entities: EntityFinder) -> None:
         snapshot.save(update_fields=["last_ticket"])
 
     # Every change queues a later job, so the job with the highest ticket has seen every change.
-    setup = TranslationSetup.objects.get(campaign=campaign)
+    setup = TranslationSetup.objects.select_related("campaign").get(campaign=campaign)
     is_finished = _tag_what_is_due(job, setup, find_entities)
     made, chrf_scores = report.of_campaign(setup, snapshot.chrf_scores)
     with jobs.saving(job):
-        Snapshot.objects.filter(campaign=campaign, report_ticket__lt=ticket).update(
+        as_read = Snapshot.objects.filter(
+            campaign=campaign, campaign__stored_language=setup.campaign.stored_language
+        )
+        as_read.filter(report_ticket__lt=ticket).update(
             report_ticket=ticket, made_at=timezone.now(), report=made, chrf_scores=chrf_scores
         )
         if not is_finished:
@@ -71,11 +74,14 @@ def _due(setup: TranslationSetup) -> list[int]:
         tagging__used_ner=setup.uses_ner,
     )
     applied = dict(tagged.values_list("pk", "tagging__correction_count"))
-    return [pk for pk, _, corrections in _states(every) if applied.get(pk) != corrections]
+    states = _states(setup.campaign, every)
+    return [pk for pk, _, corrections in states if applied.get(pk) != corrections]
 
 
-def _states(translations: QuerySet[Translation]) -> list[tuple[int, int, int]]:
-    states = translations.values_list("pk", "version_number").annotate(made=Count("corrections"))
+def _states(campaign: Campaign, translations: QuerySet[Translation]) -> list[tuple[int, int, int]]:
+    """Corrections and word tags are only ever added, so their number tells of any change."""
+    made = Count("corrections") + campaign.word_tags.count()
+    states = translations.values_list("pk", "version_number").annotate(made=made)
     return list(states.order_by("pk"))
 
 
@@ -99,7 +105,8 @@ def _save(campaign: Campaign, rows: Sequence[Tagging]) -> None:
     """Store the rows that are still current, so a slow job cannot undo a faster one's work."""
     _locked_snapshot(campaign)
     setup = TranslationSetup.objects.get(campaign=campaign)
-    states = set(_states(Translation.objects.filter(pk__in=[row.translation_id for row in rows])))
+    tagged = Translation.objects.filter(pk__in=[row.translation_id for row in rows])
+    states = set(_states(campaign, tagged))
     current = [
         row
         for row in rows

@@ -9,6 +9,7 @@ from annotation.kinds.translation.analysis import intervals, pairs
 from annotation.kinds.translation.analysis.figures import UNITS, Described
 from annotation.models import TranslationSetup
 from corpora.codemix import draft_groups, sums
+from corpora.codemix.languages import Language
 from corpora.codemix.report import describe
 from corpora.codemix.tally import Tally, total
 
@@ -34,8 +35,11 @@ def of_campaign(
         *("tagging__turn_tally", "tagging__summary_tally"),
     )
     groups = by_group(
-        Tallied(chat, str(member or IMPORTED), group, {"turns": turns, "summaries": summary})
-        for chat, member, group, turns, summary in rows.iterator()
+        (
+            Tallied(chat, str(member or IMPORTED), group, {"turns": turns, "summaries": summary})
+            for chat, member, group, turns, summary in rows.iterator()
+        ),
+        setup.campaign.language,
     )
     agreement, chrf_scores = pairs.of_campaign(tagged, chrf_scores)
     report = {
@@ -48,7 +52,9 @@ def of_campaign(
     return report, chrf_scores
 
 
-def by_group(translations: Iterable[Tallied]) -> dict[str, dict[str, Described]]:
+def by_group(
+    translations: Iterable[Tallied], language: Language
+) -> dict[str, dict[str, Described]]:
     """Each group's statistics, of its turns and of its summaries."""
     # Translations that count in the same groups are added up once, and not once for each group.
     alike: defaultdict[tuple[tuple[str, ...], str], list[Tally]] = defaultdict(list)
@@ -59,7 +65,7 @@ def by_group(translations: Iterable[Tallied]) -> dict[str, dict[str, Described]]
             (own := alike[groups, part]).append(tally)
             if len(own) > current_texts.PER_CHUNK:  # keeps memory small
                 own[:] = [total(own)]
-            row = (one.chat, sums.of_tally(tally))
+            row = (one.chat, sums.of_tally(tally, language))
             for group in groups if tally else ():
                 chats[group, part].append(row)
     for (groups, part), own in alike.items():
@@ -68,7 +74,9 @@ def by_group(translations: Iterable[Tallied]) -> dict[str, dict[str, Described]]
             tallies[group, part].append(added)
 
     def described(key: tuple[str, str]) -> Described:
-        return describe(total(tallies[key])) | {"intervals": intervals.of_chats(chats[key])}
+        return describe(total(tallies[key]), language) | {
+            "intervals": intervals.of_chats(chats[key])
+        }
 
     present = dict.fromkeys([EVERYONE, *(group for group, _ in tallies)])
     # Without any machine translation, the free translations have nothing to be compared with.

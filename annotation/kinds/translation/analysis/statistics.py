@@ -24,7 +24,7 @@ class Statistics:
     """The latest snapshot, narrowed to the group (`by`) and the `part` that a query asks for."""
 
     def __init__(self, campaign: Campaign, query: Mapping[str, Any]) -> None:
-        self.campaign, self.query = campaign, query
+        self.campaign, self.query, language = campaign, query, campaign.language
         self.snapshot = Snapshot.objects.filter(campaign=campaign).only("report", "made_at").first()
         self.report = self.snapshot.report if self.snapshot else {}
         self.groups = groups = self.report.get("groups", {})
@@ -34,8 +34,9 @@ class Statistics:
         self.covered = groups[EVERYONE]["turns"]["conversations"] if groups else 0
         self.described = groups[self.group][self.part] if groups else {}
         self.measures = figures.measures(self.described, self.part) if groups else {}
-        self.opening = plain_words.opening(self.described, self.part) if groups else ""
-        self.charts = figures.charts(self.described, self.part) if groups else {}
+        self.opening = plain_words.opening(self.described, self.part, language) if groups else ""
+        self.charts = figures.charts(self.described, self.part, language) if groups else {}
+        self.native_vocabulary = self.described["vocabulary"][language.code] if groups else 0
         self.draft_groups = {key: name for key, name in DRAFT_GROUPS.items() if key in groups}
 
     def translators(self, *, pseudonyms: bool) -> list[tuple[str, str]]:
@@ -83,9 +84,10 @@ class Statistics:
         translators = self.translators(pseudonyms=wants_pseudonyms(self.query))
         numbers = {
             **{key: self.report[key] for key in ("tagger", "uses_ner", "untagged", "agreement")},
+            "language": self.campaign.language.tag,
             "simulated": self.campaign.is_simulated,
             "in_words": {
-                part: plain_words.opening(self.groups[EVERYONE][part], part)
+                part: plain_words.opening(self.groups[EVERYONE][part], part, self.campaign.language)
                 for part in figures.UNITS
             },
             "corpus": self.groups[EVERYONE],

@@ -6,9 +6,11 @@ from functools import cached_property
 from statistics import fmean
 
 from annotation.kinds.translation.analysis import corrections
+from annotation.kinds.translation.analysis.word_tags import WordTags
 from annotation.kinds.translation.current_texts import CurrentText
-from annotation.models import ChatEntities, TagCorrection, Tagging, TranslationSetup
+from annotation.models import ChatEntities, TagCorrection, Tagging, TranslationSetup, WordTag
 from corpora.codemix import measures, taggers, tally
+from corpora.codemix.languages import Language
 from corpora.codemix.tags import Entity, Token
 
 
@@ -17,28 +19,32 @@ class Tagged:
     current: CurrentText
     tagger: str
     used_ner: bool
+    language: Language
+    word_tags: WordTags
     uncorrected: list[list[Token]]  # by box, as are the two below
 
     @cached_property
-    def corrections(self) -> list[dict[int, TagCorrection]]:
-        return [
-            corrections.placed(tokens, [c for c in self.current.corrections if c.position == at])
-            for at, tokens in enumerate(self.uncorrected)
-        ]
+    def corrections(self) -> list[dict[int, TagCorrection | WordTag]]:
+        """A click on a word outranks the tag that the word has everywhere."""
+        found: list[dict[int, TagCorrection | WordTag]] = []
+        for at, tokens in enumerate(self.uncorrected):
+            own = [one for one in self.current.corrections if one.position == at]
+            clicked = corrections.placed(tokens, own, self.language)
+            found.append({**self.word_tags.placed(tokens), **clicked})
+        return found
 
     @cached_property
     def tokens(self) -> list[list[Token]]:
         return list(map(corrections.applied, self.uncorrected, self.corrections))
 
     def as_row(self) -> Tagging:
-        c_u, tallies = measure(
-            tally.Turn(box.speaker, box.source, box.text, tokens)
-            for box, tokens in zip(self.current.boxes, self.tokens, strict=True)
-        )
+        boxes = zip(self.current.boxes, self.tokens, strict=True)
+        turns = [tally.Turn(box.speaker, box.source, box.text, tokens) for box, tokens in boxes]
+        c_u, tallies = measure(turns, self.language)
         return Tagging(
             translation_id=self.current.translation.pk,
             version_number=self.current.translation.version_number,
-            correction_count=len(self.current.corrections),
+            correction_count=len(self.current.corrections) + self.word_tags.count,
             tagger=self.tagger,
             used_ner=self.used_ner,
             c_avg=fmean(c_u),
@@ -51,12 +57,14 @@ class Tagged:
         )
 
 
-def measure(boxes: Iterable[tally.Turn]) -> tuple[list[float], dict[str, tally.Tally]]:
+def measure(
+    boxes: Iterable[tally.Turn], language: Language
+) -> tuple[list[float], dict[str, tally.Tally]]:
     """The C_u of each turn, and the tallies of the turns and of the summary, which comes last."""
     *turns, summary = boxes
     return [measures.c_u(turn.tokens) for turn in turns], {
-        "turns": tally.of_conversation(turns),
-        "summaries": tally.of_conversation([summary]) if summary.text else {},
+        "turns": tally.of_conversation(turns, language),
+        "summaries": tally.of_conversation([summary], language) if summary.text else {},
     }
 
 
@@ -64,7 +72,8 @@ def tag(chunk: Sequence[CurrentText], setup: TranslationSetup) -> list[Tagged]:
     """Tag afresh. The entity model is never run here; what it has found so far is used."""
     tasks = [current.translation.task_id for current in chunk] if setup.uses_ner else []
     found = dict(ChatEntities.objects.filter(task__in=tasks).values_list("task", "names"))
-    tagger = taggers.get(setup.tagger)
+    language, word_tags = setup.campaign.language, WordTags.of(setup.campaign)
+    tagger = taggers.get(setup.tagger, language)
     tagged = []
     for current in chunk:
         task = current.translation.task_id
@@ -74,7 +83,7 @@ def tag(chunk: Sequence[CurrentText], setup: TranslationSetup) -> list[Tagged]:
             tagger.tag(box.text, box.source, [*speakers, *(Entity(*name) for name in own)])
             for box, own in zip(current.boxes, names, strict=True)
         ]
-        tagged.append(Tagged(current, tagger.name, task in found, tokens))
+        tagged.append(Tagged(current, tagger.name, task in found, language, word_tags, tokens))
     return tagged
 
 
@@ -86,6 +95,7 @@ def read(chunk: Sequence[CurrentText], setup: TranslationSetup) -> list[Tagged]:
         used_ner=setup.uses_ner,
     ).values_list("translation", "version_number", "tokens")
     stored = {(translation, number): tokens for translation, number, tokens in rows}
+    how = setup.tagger, setup.uses_ner, setup.campaign.language, WordTags.of(setup.campaign)
     tagged, behind = {}, []
     for current in chunk:
         translation = current.translation
@@ -94,8 +104,9 @@ def read(chunk: Sequence[CurrentText], setup: TranslationSetup) -> list[Tagged]:
                 [Token(box.text[span[0] : span[1]], *span) for span in own]
                 for box, own in zip(current.boxes, spans, strict=True)
             ]
-            tagged[translation.pk] = Tagged(current, setup.tagger, setup.uses_ner, tokens)
+            tagged[translation.pk] = Tagged(current, *how, tokens)
         else:
             behind.append(current)
-    tagged |= {fresh.current.translation.pk: fresh for fresh in tag(behind, setup)}
+    if behind:
+        tagged |= {fresh.current.translation.pk: fresh for fresh in tag(behind, setup)}
     return [tagged[current.translation.pk] for current in chunk]

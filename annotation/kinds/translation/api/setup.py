@@ -38,13 +38,13 @@ class TranslationSettings:
 @routes.get("settings/translation/", TranslationSettings)
 def read_translation_settings(call: Call, campaign: Campaign) -> object:
     """Read a translation campaign's own settings."""
-    return values_of(setup.SetupForm(None, initial=setup.current(campaign), person=call.person))
+    return values_of(setup.SetupForm(None, campaign=campaign, person=call.person))
 
 
 @routes.patch("settings/translation/", TranslationSettings, body=TranslationSettings)
 def change_translation_settings(call: Call, campaign: Campaign) -> object:
     """Change some of them."""
-    make = partial(setup.SetupForm, initial=setup.current(campaign), person=call.person)
+    make = partial(setup.SetupForm, campaign=campaign, person=call.person)
     form = filled(make, call.body)
     setup.save(campaign, form.cleaned_data, by=call.person)
     return read_translation_settings(call, campaign)

@@ -7,15 +7,16 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from annotation.accounts import access
-from annotation.api.calls import Call
+from annotation.api.calls import Call, page_of
 from annotation.api.routing import Download, Routes
 from annotation.api.shapes import about, at, optional
 from annotation.exports.downloads import PseudonymsForm
-from annotation.kinds.translation import analysis, current_texts, reviews
-from annotation.kinds.translation.analysis import corrections, tagged_chat, tagging
+from annotation.kinds.translation import analysis, reviews
+from annotation.kinds.translation.analysis import tagged_chat, word_tags
 from annotation.kinds.translation.analysis.statistics import Statistics
-from annotation.models import Member, Snapshot, Translation
-from corpora.codemix.tags import Language
+from annotation.models import Member, Snapshot
+
+TAG = "The code of the campaign's language, such as `hi`, or `en` or `other`."
 
 routes = Routes("Translations", access.reviewer_of)
 
@@ -29,6 +30,7 @@ class StatisticsState:
 class Numbers:
     """Each group has its measures under `turns` and `summaries`."""
 
+    language: str = about("What is mixed with English, as a BCP 47 tag.")
     tagger: str
     uses_ner: bool
     simulated: bool
@@ -52,7 +54,7 @@ class ChartQuery:
 class TaggedWord:
     text: str = at("token.text")
     start: int = at("token.start", "In code points.")
-    language: Language = at("token.language")
+    language: str = at("token.language", TAG)
     entity: str
     is_word: bool = about("Punctuation, emoji and numbers have no tag to correct.")
     corrected_by: str | None = at("correction.author.name")
@@ -76,7 +78,19 @@ class TagCorrection:
     version: int = about("As you read it. If it has changed since: 409.")
     position: int
     start: int
-    language: Language
+    language: str = about(TAG)
+    everywhere: bool = optional("Also give that tag to the same word throughout the campaign.")
+
+
+class WordTag:
+    word: str
+    language: str = about(TAG)
+    covers_names: bool = about("Whether it also applies where the word was taken for a name.")
+    author: str = at("author.name")
+
+
+class Word:
+    word: str
 
 
 @routes.get("statistics/", StatisticsState)
@@ -110,9 +124,7 @@ def download_chart(call: Call, member: Member, name: str, ending: str) -> HttpRe
 @routes.get("translations/<int:pk>/tags/", Tags)
 def read_tags(call: Call, member: Member, pk: int) -> object:
     """Read the language of each word of a translation."""
-    get_object_or_404(reviews.translations(member.campaign), pk=pk)
-    chosen = current_texts.load(Translation.objects.filter(pk=pk))
-    [tagged] = tagging.read(chosen, member.campaign.translation_setup)
+    tagged = tagged_chat.read(get_object_or_404(reviews.translations(member.campaign), pk=pk))
     version = tagged.current.translation.version_number
     return {"version": version, "tagger": tagged.tagger, "boxes": tagged_chat.lines(tagged)}
 
@@ -121,5 +133,17 @@ def read_tags(call: Call, member: Member, pk: int) -> object:
 def correct_tag(call: Call, member: Member, pk: int) -> object:
     """Correct the language of the word that begins at `start` in the box at `position`."""
     translation = get_object_or_404(reviews.translations(member.campaign), pk=pk)
-    corrections.correct(translation, member, version_number=call.body.pop("version"), **call.body)
+    tagged_chat.correct(translation, member, version_number=call.body.pop("version"), **call.body)
     return read_tags(call, member, pk)
+
+
+@routes.get("statistics/word-tags/", page_of(WordTag))
+def list_word_tags(call: Call, member: Member) -> object:
+    """List the words that have one tag throughout the campaign."""
+    return call.page(list(word_tags.WordTags.of(member.campaign).in_force.values()))
+
+
+@routes.post("statistics/word-tags/undo/", body=Word)
+def undo_word_tag(call: Call, member: Member) -> None:
+    """Leave a word to the tagger again. Corrections of single tokens stay."""
+    word_tags.give(member, call.body["word"], "")

@@ -31,6 +31,8 @@ class Boxes:
 
 class ShownChat(Boxes):
     summary: str = optional("Translation, as are all the fields below.")
+    language: str = optional("What is mixed with English, as a BCP 47 tag.")
+    direction: str = optional("Of its script: `ltr` or `rtl`.")
     keep: list[list[dict[str, str]]] = optional()
     suggestions: list[list[str]] = optional()
     machine_draft: list[str] | None = optional()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from annotation.kinds.translation import machine_translation
+from annotation.kinds.translation import imported, machine_translation
 from annotation.kinds.translation.machine_translation import prompts
 from annotation.kinds.translation.machine_translation.backlog import Backlog
 from annotation.kinds.translation.machine_translation.similar_turns import SimilarTurns
@@ -28,8 +28,8 @@ def follow_settings(campaign: Campaign, *, is_new_model: bool) -> None:
     if not is_endpoint(setup.draft_model):
         use = None
     elif is_new_model or may_begin_anew:
-        purpose = EndpointUse.Purpose.DRAFTER
-        use = uses.begin(setup.draft_model, budgets.of(campaign), purpose, prompts.PROMPT)
+        purpose, prompt = EndpointUse.Purpose.DRAFTER, prompts.prompt_for(campaign.language)
+        use = uses.begin(setup.draft_model, budgets.of(campaign), purpose, prompt)
     elif use and use.endpoint_id:
         uses.carry_on(use)
     TranslationSetup.objects.filter(pk=setup.pk).update(endpoint_use=use)
@@ -42,7 +42,9 @@ def _exists(model: str) -> bool:
 def estimate(campaign: Campaign, model: str) -> uses.Estimate:
     """For every chat that has no translation. Tasks may not exist yet, so it reads documents."""
     translated = Translation.objects.filter(task__campaign=campaign).values("task__document")
-    chats = campaign.corpus.documents.filter(is_chat=True, has_translation=False)
+    chats, language = campaign.corpus.documents.filter(is_chat=True), campaign.language
+    if imported.are_its_own(campaign):
+        chats = chats.filter(has_translation=False)
     keys = list(chats.exclude(pk__in=translated).order_by("pk").values_list("pk", flat=True))
     rules = guidelines.current(campaign).text
 
@@ -50,7 +52,7 @@ def estimate(campaign: Campaign, model: str) -> uses.Estimate:
         turns = [line.partition(": ")[::2] for line in chat.source.splitlines()]
         boxes = [{"speaker": name, "text": text} for name, text in (*turns, ("", chat.summary))]
         alike = [(text, text) for _, text in turns]  # as many as the team may come to have
-        return Item(chat.pk, chat.external_id, [prompts.request(boxes, rules, alike)])
+        return Item(chat.pk, chat.external_id, [prompts.request(boxes, rules, alike, language)])
 
     def build(some: Sequence[int]) -> list[Item]:
         return list(map(item, Document.objects.filter(pk__in=some)))
@@ -74,7 +76,7 @@ def write(job: Job, work_through: Callable[..., bool]) -> None:
             for row in sources.values_list("task", "task__document__external_id", "boxes")
         }
         return [
-            Item(task, label, [prompts.request(boxes, rules, from_lead + alike)])
+            Item(task, label, [prompts.request(boxes, rules, from_lead + alike, campaign.language)])
             for task, label, boxes in map(rows.__getitem__, tasks)
             for alike in [similar.of(task, [box["text"] for box in boxes])]
         ]

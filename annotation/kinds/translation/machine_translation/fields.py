@@ -7,6 +7,7 @@ from django import forms
 from annotation.kinds.translation.machine_translation import endpoint
 from annotation.models import Campaign, Person
 from annotation.setup import model_choices
+from corpora.codemix.languages import Language
 from generation.models.candidates import without_path
 
 # The key of whichever model the campaign has, since a command may set one that is not on offer.
@@ -17,8 +18,8 @@ class TranslationModelField(forms.ChoiceField):
     widget = forms.RadioSelect
     models: dict[str, str]
 
-    def offer(self, present: str, person: Person | None) -> None:
-        offers = model_choices.translators(person) | model_choices.endpoints()
+    def offer(self, present: str, person: Person | None, language: Language) -> None:
+        offers = model_choices.translators(person, language) | model_choices.endpoints()
         choices = {"": "None: translators write freely"}
         choices |= {key: offer.label for key, offer in offers.items()}
         self.models = {"": ""} | {key: offer.model for key, offer in offers.items()}

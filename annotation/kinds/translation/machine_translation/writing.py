@@ -8,6 +8,9 @@ from annotation.kinds.translation.machine_translation.backlog import Backlog
 from annotation.kinds.translation.machine_translation.cleaning import cleaned
 from annotation.models import TranslationSetup, TranslationSource
 from annotation.models.translations import MachineTranslation
+from corpora.codemix.languages import Language
+from generation.languages import for_model
+from generation.ml.text_models.settings import Decoding
 from generation.models import Job
 from generation.queue import jobs
 
@@ -18,7 +21,7 @@ class Translator(Protocol):
     @property
     def revision(self) -> str: ...
 
-    def translate(self, texts: Sequence[str]) -> list[str]: ...
+    def translate(self, texts: Sequence[str], decoding: Decoding) -> list[str]: ...
 
 
 def write(job: Job, load: Callable[[str], Translator]) -> None:
@@ -37,7 +40,8 @@ def write(job: Job, load: Callable[[str], Translator]) -> None:
         source.task_id: [box["text"] for box in source.boxes]
         for source in TranslationSource.objects.filter(task__in=chunk)
     }
-    translated = _translated(translator, [text for own in sources.values() for text in own])
+    every = [text for own in sources.values() for text in own]
+    translated = _translated(translator, every, campaign.language)
     made = [
         MachineTranslation(
             task_id=task,
@@ -53,7 +57,13 @@ def write(job: Job, load: Callable[[str], Translator]) -> None:
             machine_translation.request(campaign)
 
 
-def _translated(translator: Translator, sources: Sequence[str]) -> dict[str, str]:
+def _translated(
+    translator: Translator, sources: Sequence[str], language: Language
+) -> dict[str, str]:
     distinct = [source for source in dict.fromkeys(sources) if source.strip()]
-    texts = translator.translate(distinct) if distinct else []
-    return {source: cleaned(source, text) for source, text in zip(distinct, texts, strict=True)}
+    decoding = Decoding(language=for_model(language))
+    texts = translator.translate(distinct, decoding) if distinct else []
+    return {
+        source: cleaned(source, text, "", language)
+        for source, text in zip(distinct, texts, strict=True)
+    }

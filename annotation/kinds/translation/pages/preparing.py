@@ -1,12 +1,13 @@
 """The preparing of tasks and machine translations, as a lead watches, cancels and retries it."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotation.accounts import access
-from annotation.kinds.translation import preparation
+from annotation.kinds.translation import imported, preparation
 from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Campaign
 from annotation.views.acting import reporting
@@ -18,7 +19,12 @@ routes = Routes(access.lead_of("translation"))
 def context(campaign: Campaign) -> dict[str, Any]:
     job = preparation.unfinished_job(campaign)
     chats = job and campaign.corpus.documents.filter(is_chat=True).count()
-    return {"preparing": job, "chats": chats, "backlog": backlog_of(campaign)}
+    return {
+        "preparing": job,
+        "chats": chats,
+        "backlog": backlog_of(campaign),
+        "left_out": partial(imported.left_out, campaign),
+    }
 
 
 @routes.post("preparation/cancel/", "cancel-preparation")

@@ -1,6 +1,7 @@
 """The code-mixing statistics, and chats coloured by language, for reviewers and leads."""
 
 from django import forms
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,7 +10,7 @@ from django.urls import reverse
 from annotation.accounts import access
 from annotation.errors import Conflict
 from annotation.kinds.translation import analysis, current_texts
-from annotation.kinds.translation.analysis import corrections, tagged_chat, tagging
+from annotation.kinds.translation.analysis import tagged_chat, word_tags
 from annotation.kinds.translation.analysis.statistics import Statistics
 from annotation.models import Member, Translation
 from annotation.views.routing import Routes
@@ -24,6 +25,11 @@ class CorrectionForm(forms.Form):
     position = forms.IntegerField()
     start = forms.IntegerField()
     language = forms.CharField()
+    everywhere = forms.BooleanField(required=False)
+
+
+class WordForm(forms.Form):
+    word = forms.CharField()
 
 
 @routes.get("statistics/", "statistics")
@@ -42,6 +48,7 @@ def statistics(request: HttpRequest, member: Member) -> HttpResponse:
         "is_lead": member.is_lead,
         "is_refreshing": is_refreshing,
         "failure": "" if is_refreshing else analysis.JOB.failure(campaign.pk),
+        "word_tags": word_tags.WordTags.of(campaign).in_force.values(),
         "page": page,
         "chats": on_page.select_related("task__document", "assignment__member__person", "tagging"),
     }
@@ -51,6 +58,14 @@ def statistics(request: HttpRequest, member: Member) -> HttpResponse:
 @routes.post("statistics/refresh/", "refresh-statistics")
 def refresh(request: HttpRequest, member: Member) -> HttpResponse:
     analysis.request_refresh(member.campaign)
+    return redirect("statistics", member.campaign.slug)
+
+
+@routes.post("statistics/word-tags/undo/", "undo-word-tag")
+def undo_word_tag(request: HttpRequest, member: Member) -> HttpResponse:
+    if (form := WordForm(request.POST)).is_valid():
+        word_tags.give(member, form.cleaned_data["word"], "")
+        messages.success(request, f"“{form.cleaned_data['word']}” is left to the tagger again.")
     return redirect("statistics", member.campaign.slug)
 
 
@@ -69,8 +84,7 @@ def chart(request: HttpRequest, member: Member, name: str, format: str) -> HttpR
 @routes.form("statistics/chats/<int:pk>/", "tagged-chat")
 def chat_tags(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     campaign = member.campaign
-    chosen = Translation.objects.filter(task__campaign=campaign, pk=pk)
-    translation = get_object_or_404(chosen)
+    translation = get_object_or_404(Translation, task__campaign=campaign, pk=pk)
     problem, status = "", 200
     if request.method == "POST":
         try:
@@ -80,7 +94,7 @@ def chat_tags(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             )
         except Refusal as refusal:
             problem, status = str(refusal), 409 if isinstance(refusal, Conflict) else 400
-    [tagged] = tagging.read(current_texts.load(chosen), campaign.translation_setup)
+    tagged = tagged_chat.read(translation)
     counted = current_texts.counted(campaign, include_unreviewed=True)
     context = {
         "translation": tagged.current.translation,
@@ -95,9 +109,10 @@ def chat_tags(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 def _correct(request: HttpRequest, translation: Translation, member: Member) -> int:
     # A button has one value, so it holds both the word's place and its new language.
-    start, _, language = request.POST.get("tag", "").partition(" ")
-    form = CorrectionForm(request.POST.dict() | {"start": start, "language": language})
+    start, _, language = request.POST.get("tag", request.POST.get("spread", "")).partition(" ")
+    sent = {"start": start, "language": language, "everywhere": "spread" in request.POST}
+    form = CorrectionForm(request.POST.dict() | sent)
     if not form.is_valid():
         raise Refusal("That correction names no word. Reload the page.")
-    corrections.correct(translation, member, **form.cleaned_data)
+    tagged_chat.correct(translation, member, **form.cleaned_data)
     return int(form.cleaned_data["position"])

@@ -10,7 +10,14 @@ from django.views.decorators.cache import never_cache
 
 from annotation.accounts import access
 from annotation.errors import Conflict
-from annotation.kinds.translation import completion, history, preparation, reviews, versions
+from annotation.kinds.translation import (
+    completion,
+    history,
+    imported,
+    preparation,
+    reviews,
+    versions,
+)
 from annotation.kinds.translation.machine_translation import changes
 from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Member, Review, Segment, Translation
@@ -43,6 +50,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "statuses": [(value, label, by_status[value]) for value, label in Status.choices],
         "status": status,
         "backlog": backlog_of(campaign),
+        "left_out": member.is_lead and imported.left_out(campaign),
         "is_for_reviewer": not member.is_lead,
         "has_machine_translations": bool(edited),
         "has_completions": bool(completed),

@@ -11,7 +11,7 @@ export function showConflicts(list, conflicts, dispatch) {
     const item = make("li", `${label} ${SOURCES[conflict.origin]}: `.trimStart());
     const choices = make("span", "");
     choices.append(button("Use that", choose(true)), button("Keep this", choose(false)));
-    item.append(make("q", text), " ", choices);
+    item.append(Object.assign(make("q", text), { dir: "auto" }), " ", choices);
     return item;
   });
 }

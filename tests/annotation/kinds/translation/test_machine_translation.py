@@ -62,7 +62,7 @@ def test_a_lead_picks_a_model_by_name_and_a_worker_translates_with_it(
     shutil.copytree(tiny_text_model, tmp_path / "tiny")
     campaign = campaign_of_chats(["Host: Okay 😂"])
     lead, page = signed_in(members.add(campaign, "lead", role="lead")), "/campaigns/chats/settings/"
-    form = setup.current(campaign) | {"overlap": 1, "lease_minutes": 60}
+    form = setup.current(campaign) | {"overlap": 1, "lease_minutes": 60, "counts_imported": ""}
     assert lead.post(page, form | {"draft_model": tiny_text_model}).status_code == 400
     assert lead.post(page, form | {"draft_model": "folder:tiny"}).status_code == 302
     assert purposes(Job.objects.filter(queue="gpu")) == ["Writing machine drafts for chats"]

@@ -7,6 +7,8 @@ from functools import cache
 import pytest
 import torch
 
+from corpora.codemix.languages import parse
+from generation.languages import for_model
 from generation.ml.options import ModelError
 from generation.ml.text_models import verbatim
 from generation.ml.text_models.model import TextModel, Written, loaded
@@ -237,3 +239,26 @@ def test_a_model_is_loaded_once_and_again_when_its_folder_changes(tiny_text_mode
 def test_decoding_survives_json():
     asked = Decoding(beam=2, prompt="gist: {text}")
     assert Decoding(**json.loads(json.dumps(asdict(asked)))) == asked
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_a_model_is_asked_for_the_language_and_shown_no_hindi(model_of, architecture):
+    text_model = model_of(architecture)
+    if hasattr(text_model.tokens.tokenizer, "src_lang"):
+        found = text_model.task_format(
+            TO_HINGLISH, Decoding(language=for_model(parse("es")))
+        ).decoding
+        assert (found.source_language, found.target_language) == ("en_XX", "es_XX")
+    for task in (TO_HINGLISH, "h2e", "h2h"):
+        layout = text_model.task_format(task, Decoding(language=for_model(parse("es"))))
+        read = text_model.tokens.tokenizer.decode(layout.source("Hello")[0])
+        assert "Hin" not in layout.decoding.prompt
+        assert "office aa" not in read
+        assert task != TO_HINGLISH or "Spanish-English" in layout.decoding.prompt
+
+
+def test_a_translator_into_hinglish_refuses_another_language(tiny_text_model):
+    text_model = TextModel(tiny_text_model)
+    text_model.trained = TrainedTasks(None, {TO_HINGLISH: Decoding(prompt="to Hinglish: {text}")})
+    with pytest.raises(ModelError, match="write Hindi in Roman script, and not Spanish"):
+        text_model.translate(["Hello"], Decoding(language=for_model(parse("es"))))

@@ -64,3 +64,43 @@ def test_a_correction_must_name_a_word_of_the_version_that_stands(sqlite, signed
     assert client.post(address, good | {"version_number": 2}).status_code == 409
     assert "Corrected by ravi" in client.post(address, good, follow=True).text
     assert TagCorrection.objects.get().author == reviewer
+
+
+def everywhere(client, translation, word):
+    sent = {"version_number": 1, "position": 0, "spread": word}
+    assert client.post(f"{PAGE}chats/{translation.pk}/", sent).status_code == 302
+
+
+def test_a_reviewer_gives_a_corrected_tag_to_the_same_word_everywhere(sqlite, signed_in):
+    campaign = campaign_of_chats([CHAT] * 4)
+    first, second, third = (
+        submit(campaign, turns=[text, "Okay"]) for text in ("Main to aaya", "TO aao", "Aao to")
+    )
+    reviewer = signed_in(members.add(campaign, "ravi", role="reviewer"))
+    correct(third, 4, "other")
+    assert corpus()["tokens"] == {"hi": 4, "en": 5, "other": 1}
+    correct(first, 5, "hi")
+    assert "Tag every “<bdi>to</bdi>”" in reviewer.get(f"{PAGE}chats/{first.pk}/").text
+
+    for _ in range(2):
+        everywhere(reviewer, first, "5 hi")
+    assert campaign.word_tags.count() == 1
+    assert "Tag every" not in reviewer.get(f"{PAGE}chats/{first.pk}/").text
+    later = submit(campaign, turns=["Chalo to", "Okay"])
+    every = (first, second, third, later)
+    assert list(map(languages, every)) == ["hi hi hi", "hi hi", "hi other", "hi hi"]
+    assert corpus()["tokens"] == {"hi": 8, "en": 4, "other": 1}
+
+    reviewer.post(f"{PAGE}word-tags/undo/", {"word": "to"})
+    assert list(map(languages, every)) == ["hi hi hi", "en hi", "hi other", "hi en"]
+    assert corpus()["tokens"] == {"hi": 6, "en": 6, "other": 1}
+
+
+def test_a_words_tag_leaves_a_name_alone_unless_it_was_given_to_one(sqlite, signed_in):
+    campaign = campaign_of_chats(["Host: Come\nGuest: Okay"] * 2)
+    first, second = (submit(campaign, turns=["guest Guest", "Okay"]) for _ in range(2))
+    reviewer = signed_in(members.add(campaign, "ravi", role="reviewer"))
+    everywhere(reviewer, first, "0 en")
+    assert languages(second) == "en other"
+    everywhere(reviewer, first, "6 en")
+    assert languages(second) == "en en"

@@ -6,6 +6,7 @@ from annotation.accounts import members
 from annotation.kinds.translation.analysis import figures, intervals
 from annotation.models import Snapshot
 from corpora.codemix import sums, tally
+from corpora.codemix.languages import HINGLISH
 from corpora.codemix.report import describe
 from corpora.codemix.tags import Token
 from tests.support.translation import campaign_of_chats, chat, work
@@ -38,7 +39,7 @@ def rows_of(chats):
 def test_every_measure_and_every_bar_lies_in_its_interval(chats):
     described = describe(tally.total(chats)) | {"intervals": intervals.of_chats(rows_of(chats))}
     estimates = [one.value.estimate for one in figures.measures(described, "turns").values()]
-    for chart in figures.charts(described, "turns").values():
+    for chart in figures.charts(described, "turns", HINGLISH).values():
         estimates += [bar.share for bar in chart.bars if bar.count]
     for one in estimates:
         assert one.low - 1e-9 <= one.value <= one.high + 1e-9

@@ -1,6 +1,7 @@
 import pytest
 
 from annotation.kinds.translation.analysis.plain_words import opening
+from corpora.codemix.languages import HINGLISH
 
 
 def described(mixed=0, hindi=0, english=0, none=0, *, hi=0, en=0, switching=None):
@@ -37,4 +38,4 @@ def described(mixed=0, hindi=0, english=0, none=0, *, hi=0, en=0, switching=None
     ],
 )
 def test_the_opening_says_how_mixed_the_turns_are(counts, said):
-    assert opening(counts, "turns") == said
+    assert opening(counts, "turns", HINGLISH) == said

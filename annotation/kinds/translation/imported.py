@@ -1,0 +1,81 @@
+"""Whether a corpus's imported translations are in a campaign's language, and so count in it.
+
+A file does not say what its translations are in, and one corpus may be translated into several
+languages. So unless the lead has said, the texts themselves decide.
+"""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotation.models import Campaign, Segment, Translation, TranslationSetup, Version
+from corpora.models import Corpus, Document, Utterance
+
+SAMPLE_TURNS = 2000
+
+
+def uncounted(campaign: Campaign) -> QuerySet[Document]:
+    own = _counted(campaign).filter(task__document=OuterRef("pk"))
+    # An imported translation is of the corpus's text, so a corrected chat does not take one.
+    corrected = campaign.source_versions.filter(document=OuterRef("pk"))
+    return campaign.corpus.documents.filter(~Exists(own), ~Exists(corrected), has_translation=True)
+
+
+def are_its_own(campaign: Campaign) -> bool:
+    """Of those that it does not count yet."""
+    said = TranslationSetup.objects.values_list("counts_imported", flat=True).get(campaign=campaign)
+    if said is not None:
+        return said
+    known = Corpus.objects.get(pk=campaign.corpus_id)
+    if known.stored_language and not known.language.is_same_as(campaign.language):
+        return False
+    turns = Utterance.objects.filter(document__in=uncounted(campaign)).order_by("pk")
+    if campaign.language.could_have_written(
+        turns.values_list("translation", flat=True)[:SAMPLE_TURNS]
+    ):
+        return True
+    # A few turns of Hinglish may hold none of the words by which it is known.
+    return campaign.language.is_hinglish and not _in_other_languages(campaign).exists()
+
+
+def left_out(campaign: Campaign) -> int:
+    """How many Panch itself has judged to be in another language."""
+    is_judged = campaign.translation_setup.counts_imported is None
+    count = uncounted(campaign).count() if is_judged else 0
+    return count if count and not are_its_own(campaign) else 0
+
+
+def record_language(campaign: Campaign) -> None:
+    """For the systems and the raters who read those translations."""
+    Corpus.objects.filter(pk=campaign.corpus_id).update(stored_language=campaign.stored_language)
+
+
+def is_built_on(campaign: Campaign) -> bool:
+    """Whether a reviewer has worked on one, so that they must stay."""
+    worked_on = Q(versions__reviews__isnull=False) | Q(corrections__isnull=False)
+    return _counted(campaign).filter(worked_on).exists()
+
+
+def stop_counting(campaign: Campaign) -> None:
+    """They are copies, and the corpus keeps its own. The caller holds every task's lock."""
+    if not _counted(campaign).exists():
+        return
+    Segment.objects.filter(version__translation__in=_counted(campaign)).delete()
+    Version.objects.filter(translation__in=_counted(campaign)).delete()
+    _counted(campaign).delete()
+    elsewhere = Translation.objects.filter(task__campaign__corpus=campaign.corpus_id)
+    if not elsewhere.filter(assignment=None).exists():
+        Corpus.objects.filter(pk=campaign.corpus_id).update(stored_language="")
+
+
+def _counted(campaign: Campaign) -> QuerySet[Translation]:
+    return Translation.objects.filter(task__campaign=campaign, assignment=None)
+
+
+def _in_other_languages(campaign: Campaign) -> QuerySet[Campaign]:
+    language = campaign.language
+    others = campaign.corpus.campaigns.exclude(stored_language="").exclude(pk=campaign.pk)
+    return others.exclude(stored_language__startswith=f"{language.code}-{language.script}")
+
+
+def are_counted_in_another_language(campaign: Campaign) -> bool:
+    others = _in_other_languages(campaign)
+    return Translation.objects.filter(task__campaign__in=others, assignment=None).exists()
