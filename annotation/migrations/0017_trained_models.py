@@ -55,7 +55,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("translations", "the accepted translations"),
-                            ("corpus", "the documents as they were imported"),
+                            ("corpus", "the campaign’s documents"),
                         ],
                         max_length=20,
                     ),

@@ -15,7 +15,7 @@ class TrainedModel(models.Model):
 
     class Data(models.TextChoices):
         TRANSLATIONS = "translations", "the accepted translations"
-        CORPUS = "corpus", "the documents as they were imported"
+        CORPUS = "corpus", "the campaign’s documents"
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="trained_models")
     owner = models.ForeignKey(Person, models.PROTECT, related_name="+")

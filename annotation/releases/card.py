@@ -61,7 +61,8 @@ def _warnings(facts: Facts) -> Iterator[str]:
         yield (
             f"**Some sources were corrected after their import.** `{FACTS}` lists them: "
             f"{len(corrected):,}. Answers that saw an earlier text, and were kept: {earlier:,}. "
-            "`source_version` says which text each answer saw. Any summaries by systems, "
+            "`source_version` says which version each answer saw. Only the latest text is "
+            "included or hashed, so it differs from its owners’ copy. Any summaries by systems, "
             "candidates and scores were made from version 1."
         )
     if withdrawn := facts.get("withdrawn_sources"):

@@ -57,7 +57,7 @@ class TranslationPublication(Publication):
             "document",
             ("source",),
         ),
-        "documents": Part("The chats as they were imported.", "id", CHAT_TEXTS),
+        "documents": Part("The chats, with any imported translations.", "id", CHAT_TEXTS),
     }
     discrepancies = staticmethod(release_statistics.discrepancies)
     statistics = staticmethod(release_statistics.statistics)

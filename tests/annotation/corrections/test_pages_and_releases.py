@@ -8,7 +8,7 @@ import pytest
 
 from annotation.releases import verifying
 from tests.support import preference, releases
-from tests.support.corrections import correct, exported, withdraw
+from tests.support.corrections import correct, every_export, exported, withdraw
 from tests.support.people import client_of, lead_of
 from tests.support.study import Caller, answer, campaign_of, claim, team
 from tests.support.translation import work
@@ -68,6 +68,18 @@ def test_every_page_that_a_lead_can_reach_still_opens(study):
             found = set(re.findall(rf'href="({start}[^"#?]*)', reply.text)) - seen
             due, seen = due + sorted(found), seen | found
     assert sum("/sources/" in path for path in seen) == 8 + 7
+
+
+def test_no_table_has_the_withdrawn_source_and_kept_answers_saw_the_first_text(study):
+    kept, redone, withdrawn = (one.external_id for one in change(study))
+    tables = every_export(study)
+    for name, rows in tables.items():
+        assert withdrawn not in {row.get("document", row.get("id")) for row in rows}, name
+    answers = tables.get("votes") or tables["translations"]
+    assert {row["source_version"] for row in answers if row["document"] == kept} == {1}
+    assert redone not in {row["document"] for row in answers}
+    texts = [row["source"] for row in tables["source-versions"] if row["document"] == kept]
+    assert ["quokka" in text for text in texts] == [False, True]
 
 
 def hidden(page):
