@@ -66,7 +66,7 @@ def _answer_rows(table: Table, author: str, campaign: Campaign, options: Options
     names = options.names(campaign)
     judged = ModelAnswer.objects.filter(task__in=campaign.study_tasks.exclude(correction=None))
     by_judges = judged.values_list("task__document__external_id", "task__pair", "judge__name")
-    seen = {
+    seen: dict[tuple[object, ...], int] = {
         (document, f"{document}/{pair}" if pair else None, name): version
         for document, pair, name, version in (
             *by_judges.annotate(earliest=Min(COLUMN)),

@@ -100,7 +100,8 @@ class Timesheet:
     def total_amount(self) -> Decimal | None:
         """The sum of what each person is paid, after its rounding."""
         nothing = self.rates.amount(Work())
-        return None if nothing is None else sum((one.amount or 0 for one in self.lines), nothing)
+        amounts = (one.amount for one in self.lines if one.amount)
+        return None if nothing is None else sum(amounts, nothing)
 
 
 def timesheet(campaign: Campaign, period: Period, rates: Rates) -> Timesheet:

@@ -43,7 +43,7 @@ def own_earlier_texts(assignment: Assignment) -> dict[int, str]:
     earlier = assignment.member.assignments.filter(
         task__document=task.document_id, task__gold_use=Task.REPLACED
     )
-    found = {}
+    found: dict[int, str] = {}
     for one in earlier.exclude(draft_version=0, revision_number=0).order_by("task"):
         typed = [latest.value for latest, *_ in drafts.values(one, Boxes())]
         (*old, _), (*new, _) = _english(one.task), _english(task)
