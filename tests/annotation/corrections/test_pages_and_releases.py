@@ -60,13 +60,15 @@ def test_old_and_new_releases_verify_and_the_new_say_what_changed(study, tmp_pat
 def test_every_page_that_a_lead_can_reach_still_opens(study):
     change(study)
     client, start = client_of(lead_of(study).person), f"/campaigns/{study.slug}/"
-    due, seen = [start], {start}
+    due, seen, offers_versions = [start], {start}, False
     while due:
         reply = client.get(path := due.pop(), follow=True)
         assert reply.status_code == 200, path
         if reply["Content-Type"].startswith("text/html"):
             found = set(re.findall(rf'href="({start}[^"#?]*)', reply.text)) - seen
             due, seen = due + sorted(found), seen | found
+            offers_versions |= "source-versions.csv" in reply.text
+    assert offers_versions
     assert sum("/sources/" in path for path in seen) == 8 + 7
 
 
