@@ -12,7 +12,6 @@ from annotation import audit, kinds
 from annotation.accounts import credentials
 from annotation.accounts.erasure.fingerprints import Fingerprints
 from annotation.models import Campaign, Member, Participant, Person, ProlificStudy, Seat
-from annotation.prolific import signatures
 from annotation.prolific.arrivals import Arrival
 from annotation.prolific.places import places_left
 from annotation.prolific.refusals import RETURN_IT, TurnedAway, WrongSubmission
@@ -35,6 +34,8 @@ def enter(
         raise TurnedAway("This address is for another study", ASK)
     is_signed = _needs_signature(study, arrival, signed_in)
     if is_signed:  # before the lock, since it may wait for Prolific's keys
+        from annotation.prolific import signatures  # here, since its libraries take 9 MB
+
         signatures.verify(arrival, workspace_id=study.workspace_id)
     with transaction.atomic():
         # One at a time, so that a double click makes one member and the cap holds.

@@ -1,12 +1,14 @@
 """How long each annotator takes, and whether anyone could read that fast."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Any
 
-import pandas as pd
 from django.db.models import F
 
+from annotation.deferred import pd
 from annotation.models import Assignment, Campaign
 
 MIN_TASKS = 5

@@ -1,11 +1,13 @@
 """Each annotator's record: gold accuracy, agreement, pace, and what a lead should look into."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
 from django.db.models import Count, Exists, OuterRef, Q
 
+from annotation.deferred import pd
 from annotation.engine.gold_scheduling import GoldScore
 from annotation.models import Assignment, Campaign, Member, Task
 from annotation.quality import scores

@@ -1,12 +1,25 @@
 """Answers to gold, marked against the gold answers as they are now."""
 
-from typing import Any
+from __future__ import annotations
 
-import pandas as pd
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from django.db.models import F
+
+from annotation.deferred import pd
 from annotation.engine.gold_scheduling import GoldScore
-from annotation.models import Campaign, GoldAnswer, Member, Task
+from annotation.models import Assignment, Campaign, GoldAnswer, Member, Task
 from annotation.questions import answer_store
+from annotation.questions.types import numbers_of
+
+
+class Mark(NamedTuple):
+    task: int
+    candidate: int
+    question: str
+    given: int
+    right: bool
 
 
 def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
@@ -34,11 +47,32 @@ def scores_by(rows: pd.DataFrame, column: str) -> dict[Any, GoldScore]:
     return {key: score(own) for key, own in rows.groupby(column)}
 
 
+def marks_of(member: Member, use: str, **only: Any) -> list[Mark]:
+    """One person's rows of `marked`. It is on an annotator's path, so it does without pandas."""
+    questions, criteria = member.campaign.questions, member.campaign.criteria
+    own = member.assignments.filter(state=Assignment.State.SUBMITTED, gold_use=use, **only)
+    standing = own.filter(revisions__number=F("revision_number"))
+    tasks = dict(standing.values_list("revisions", "task"))
+    gold = GoldAnswer.objects.filter(task__in=tasks.values(), task__gold_use__in=Task.GoldUse)
+    rows = gold.values_list("task", "candidate", "question", "value")
+    expected = {(task, pk, question): value for task, pk, question, value in rows}
+    return [
+        Mark(*key, given, abs(given - expected[key]) <= criterion.tolerance)
+        for revision, pk, values in answer_store.read(questions, revision__in=tasks)
+        for criterion, given in zip(criteria, numbers_of(questions, values), strict=True)
+        if (key := (tasks[revision], pk, criterion.field)) in expected
+    ]
+
+
+def total(marks: Sequence[Mark]) -> GoldScore:
+    return GoldScore(sum(one.right for one in marks), len(marks), len({one.task for one in marks}))
+
+
 def quiz_score(member: Member) -> GoldScore:
-    return score(marked(member.campaign, Task.GoldUse.QUIZ, member=member))
+    return total(marks_of(member, Task.GoldUse.QUIZ))
 
 
 def recent_check_score(member: Member) -> GoldScore:
     """Only checks since a lead resumed them, or the gold rule would pause them again at once."""
     since = {"submitted_at__gt": member.resumed_at} if member.resumed_at else {}
-    return score(marked(member.campaign, Task.GoldUse.CHECK, member=member, **since))
+    return total(marks_of(member, Task.GoldUse.CHECK, **since))

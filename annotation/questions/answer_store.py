@@ -1,15 +1,17 @@
 """Write and read the answers to a campaign's questions. Nothing else touches their table."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any
 
-import pandas as pd
 from django.db.models import F, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from annotation.deferred import pd
 from annotation.models import Answer, Assignment, Campaign
 from annotation.questions.types import Comment, Question, criteria_of, numbers_of
 

@@ -1,5 +1,7 @@
 """The votes on one criterion about one candidate, and the verdict that they give."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,8 +9,7 @@ from functools import cache, cached_property, partial
 from itertools import pairwise
 from statistics import median_high, median_low, multimode
 
-import pandas as pd
-
+from annotation.deferred import pd
 from annotation.models import Campaign
 from annotation.questions import answer_store
 from annotation.questions.types import Criterion, Preference

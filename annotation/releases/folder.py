@@ -1,5 +1,7 @@
 """The files of a release, read alike from a folder and from a zip."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import re
@@ -8,8 +10,7 @@ from functools import cached_property
 from importlib.resources.abc import Traversable
 from typing import Any
 
-import pandas as pd
-
+from annotation.deferred import pd
 from annotation.stats import splits
 from corpora.codemix import languages
 from corpora.codemix.export_columns import LANGUAGE_COLUMN

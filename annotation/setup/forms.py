@@ -138,7 +138,7 @@ class KindChoice(forms.RadioSelect):
 class CampaignForm(GeneratorForm):
     title = forms.CharField(max_length=campaigns.MAX_TITLE_LENGTH)
     kind = forms.ChoiceField(label="Task", widget=KindChoice)
-    language = LanguageField(required=False, initial=HINGLISH.tag)
+    language = LanguageField(required=False, initial=lambda: HINGLISH.tag)  # which loads 3 MB
 
     field_order = ["title", "kind", "language", *GeneratorForm.base_fields]
 

@@ -4,14 +4,16 @@ Each person is left out in turn, and the test asks whether a model is about as c
 remaining people as that person is. See docs/reference/model-judges.md.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.stats.ballots import Ballots, Codes, Floats
 from annotation.stats.paired import PLACES
 from annotation.stats.raters import LEVEL, clustered

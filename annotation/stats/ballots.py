@@ -1,5 +1,7 @@
 """The votes on one question, as integer codes. Every statistic starts from here."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,8 +10,9 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
+
+from annotation.deferred import pd
 
 Codes = NDArray[np.intp]
 Floats = NDArray[np.float64]

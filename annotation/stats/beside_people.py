@@ -1,10 +1,12 @@
 """A model's figures beside people's on the same items, with intervals over sources."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.stats.agreement import squared_distances
 from annotation.stats.ballots import Ballots, Codes, Floats, sum_by, sum_by_both
 from annotation.stats.intervals import UNDEFINED, Estimate, of_sums, shares

@@ -4,12 +4,14 @@ Each function takes the metric as (chats, systems) and the ratings as (criteria,
 and gives an Estimate for each criterion, with chats as what is resampled.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.stats.ballots import Codes, Floats
 from annotation.stats.intervals import MIN_SOURCES, UNDEFINED, Estimate, of_sums
 from annotation.stats.paired import PLACES

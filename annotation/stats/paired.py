@@ -1,11 +1,13 @@
 """Whether one system scores above another on the same chats."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.stats.ballots import Floats
 
 # Round to this many places, or floating-point error would break ties between equal differences.

@@ -77,12 +77,12 @@ def marked_quiz(request: HttpRequest, member: Member) -> HttpResponse:
         raise Http404
     if not member.is_admitted:
         return redirect("annotate", member.campaign.slug)
-    marks = scores.marked(campaign, Use.QUIZ, member=member)
-    given = {(m["candidate"], m["question"]): m["given"] for m in marks.to_dict("records")}
+    marks = scores.marks_of(member, Use.QUIZ)
+    given = {(mark.candidate, mark.question): mark.given for mark in marks}
     items = [
         (item.task, [(row, row.mistakes(given)) for row in item.rows if row.answers])
         for item in gold.items(campaign, Use.QUIZ)
-        if item.task.pk in marks["task"].to_numpy()
+        if any(mark.task == item.task.pk for mark in marks)
     ]
-    context = {"score": scores.score(marks), "items": items}
+    context = {"score": scores.total(marks), "items": items}
     return render(request, "quality/marked_quiz.html", context)

@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 import simplemma
-import snowballstemmer
 
 from corpora.codemix.tokens import words
 
@@ -19,6 +18,8 @@ def lemma(word: str) -> str:
 
 @lru_cache(maxsize=CACHED_WORDS)
 def stem(word: str) -> str:
+    import snowballstemmer  # here, since most processes never need its memory
+
     # A stemmer keeps state while it works, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))
 

@@ -2,8 +2,6 @@
 
 import re
 
-from ftfy.badness import is_bad
-
 # In English, and as Excel writes the commonest into a German, French or Spanish CSV file.
 SPREADSHEET_ERROR = re.compile(
     r"#(N/A|NAME\?|GETTING_DATA|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY"
@@ -18,8 +16,12 @@ def is_error(cell: str) -> bool:
 
 def garbled_part(text: str) -> str:
     """The first word with mojibake, such as cafÃ©, or an empty string if there is none."""
+    if text.isascii():
+        return ""
+    from ftfy.badness import is_bad  # here, since most processes never need its memory
+
     # ftfy takes any C1 control for damage, but U+0085 is also a line end.
-    if text.isascii() or not is_bad(text.replace("\x85", " ")):
+    if not is_bad(text.replace("\x85", " ")):
         return ""
     return next(filter(is_bad, text.split()), text)
 

@@ -5,9 +5,6 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
-
 from corpora.formats.rows import UNSTORABLE
 from generation.endpoints.items import Request, Unusable
 
@@ -54,6 +51,10 @@ def _content(message: Mapping[str, Any]) -> str:
 
 def _json(text: str, schema: Mapping[str, Any]) -> Any:
     """A server that ignores the schema often puts the object in a code fence, or in a sentence."""
+    # Here, since only a worker needs its memory.
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import best_match
+
     try:
         value = json.loads(text[text.index("{") : text.rindex("}") + 1].replace("\\u0000", ""))
         json.dumps(value, ensure_ascii=False, allow_nan=False).encode()

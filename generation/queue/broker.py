@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
-import redis
 from celery import current_app
 from django.conf import settings
 from kombu import Connection
@@ -71,6 +70,8 @@ def is_reachable() -> bool:
     """Answers within PROBE_SECONDS, even where looking up the host's name hangs."""
     if settings.BROKER_FILE:  # a file in the data folder, so there is nothing to reach
         return True
+    import redis  # here, since most processes never need its memory
+
     answered = threading.Event()
 
     def probe() -> None:

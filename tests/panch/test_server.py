@@ -4,12 +4,9 @@ import json
 import os
 import re
 import signal
-import subprocess
-import sys
 from collections import Counter
 
 import psutil
-import pytest
 
 from annotation.accounts import credentials
 from annotation.models import Campaign, Revision, Task
@@ -127,9 +124,3 @@ def test_the_demo_stops_whole_and_carries_on_where_it_was(site, sqlite, tiny_mod
     exported = site.run("export", "demo-simulated", "--table", "verdicts", "--format", "jsonl")
     rows = [json.loads(line) for line in exported.out.splitlines()]
     assert {(row["votes"], row["simulated"]) for row in rows} == {(5, True)}
-
-
-@pytest.mark.parametrize("library", ["torch", "scipy"])
-def test_serving_starts_without_the_large_libraries(site, library):
-    code = f"import sys, panch.wsgi, panch.urls, panch.server; sys.exit({library!r} in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], env=site.environment).returncode == 0

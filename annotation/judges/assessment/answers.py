@@ -4,11 +4,12 @@ An *item* is what one answer is about: a distinct summary, or a pair. It goes by
 candidate that holds its answers.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Self
 
-import pandas as pd
-
+from annotation.deferred import pd
 from annotation.models import Judge
 from annotation.questions import answer_store, equal_texts
 from annotation.questions.types import numbers_of

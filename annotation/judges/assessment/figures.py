@@ -1,10 +1,11 @@
 """Everything that is measured of a judge on one criterion."""
 
+from __future__ import annotations
+
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import pandas as pd
-
+from annotation.deferred import pd
 from annotation.judges.assessment.answers import TIE, Answers
 from annotation.questions.types import Choice, Criterion, Preference
 from annotation.stats import alternative_annotator as alt
@@ -152,14 +153,14 @@ class Figures:
             return self._by_item(1 - self.votes / 2, 1 - self.labels / 2)
         return self._by_item(self.votes, self.labels)
 
-    def _by_item(self, votes: "pd.Series[Any]", labels: "pd.Series[Any]") -> pd.DataFrame:
+    def _by_item(self, votes: pd.Series[Any], labels: pd.Series[Any]) -> pd.DataFrame:
         """The people's mean and the judge's value, on each item that has both."""
         sides = {"people": votes.groupby(level=0).mean(), "model": labels}
         both = pd.concat(sides, axis=1, join="inner").astype(float)
         return both.assign(count=1).join(self.answers.summaries[["source", "task", "words"]])
 
 
-def _turned(terms: pd.DataFrame, is_b: "pd.Series[bool]") -> pd.DataFrame:
+def _turned(terms: pd.DataFrame, is_b: pd.Series[bool]) -> pd.DataFrame:
     """Pairs' values as b's, where it is b that matters."""
     sides = {side: terms[side].mask(is_b, 1 - terms[side]) for side in ("people", "model")}
     return terms.assign(**sides)

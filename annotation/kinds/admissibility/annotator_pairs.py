@@ -1,11 +1,13 @@
 """How often the busiest annotators agree two by two, with intervals over their shared sources."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.stats.ballots import sum_by
 from annotation.stats.intervals import Estimate, shares
 

@@ -1,11 +1,13 @@
 """The first paper's comparisons of selectors: its Table 8, its Table 6 and its Figure 2."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from functools import cached_property
 
-import pandas as pd
 from django.db.models import Avg, Max, QuerySet
 
+from annotation.deferred import pd
 from annotation.kinds.admissibility import fitted_sets
 from annotation.kinds.admissibility.picks import Picks
 from annotation.kinds.admissibility.results import SEED
@@ -41,11 +43,11 @@ class Comparison(Picks):
         super().__init__(found, self._picks(own), tallied, own, self._warning())
 
     @classmethod
-    def of_campaign(cls, campaign: Campaign, tallied: VerdictTable | None = None) -> "Comparison":
+    def of_campaign(cls, campaign: Campaign, tallied: VerdictTable | None = None) -> Comparison:
         return cls(sets_of(campaign), tallied or VerdictTable(campaign))
 
     @classmethod
-    def of_corpus(cls, corpus: Corpus) -> "Comparison":
+    def of_corpus(cls, corpus: Corpus) -> Comparison:
         by_document = CandidateSet.objects.filter(READY, run__corpus=corpus).values("document")
         newest = by_document.annotate(newest=Max("pk")).values("newest")
         return cls(CandidateSet.objects.filter(pk__in=newest))

@@ -1,12 +1,14 @@
 """Fit a quality selector to a campaign's verdicts, and measure what it gains on unseen sources."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
 
 import numpy as np
-import pandas as pd
 from django.http import HttpResponse
 
 from annotation import audit
+from annotation.deferred import pd
 from annotation.exports.downloads import attachment
 from annotation.kinds.admissibility.comparison import Comparison
 from annotation.kinds.admissibility.picks import best_fixed

@@ -1,10 +1,12 @@
 """How often each selector's pick was judged yes, which is the first paper's Table 8."""
 
+from __future__ import annotations
+
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.kinds.admissibility.reports import INTERVALS
 from annotation.kinds.admissibility.results import SEED
 from annotation.kinds.admissibility.verdict_table import OVERALL, Tallied

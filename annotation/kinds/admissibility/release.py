@@ -1,10 +1,11 @@
 """A release of votes on candidate summaries."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any
 
-import pandas as pd
-
+from annotation.deferred import pd
 from annotation.kinds.admissibility import fitted_sets, reports, results
 from annotation.kinds.admissibility.comparison import sets_of
 from annotation.kinds.admissibility.picks import Picks

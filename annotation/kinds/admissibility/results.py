@@ -1,11 +1,13 @@
 """A campaign's shares of admissible candidates, and how far its annotators agree."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.kinds.admissibility import word_counts
 from annotation.kinds.admissibility.annotator_pairs import Pairs, pairs_of
 from annotation.kinds.admissibility.verdict_table import Tallied, VerdictTable

@@ -1,11 +1,13 @@
 """All of a campaign's verdicts at once: the majority's, Dawid-Skene's and the adjudicated."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache, cached_property
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.models import Campaign, Ruling
 from annotation.questions import answer_store, equal_texts, tallies
 from annotation.questions.types import Criterion

@@ -1,7 +1,8 @@
 """The measured lengths of candidates that an endpoint wrote, which seldom are those asked for."""
 
-import pandas as pd
+from __future__ import annotations
 
+from annotation.deferred import pd
 from annotation.reports.prose import listed
 
 MAX_BANDS = 12

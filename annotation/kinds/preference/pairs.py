@@ -1,11 +1,12 @@
 """A campaign's pairs, and the votes on them that count."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import pandas as pd
-
+from annotation.deferred import pd
 from annotation.kinds.preference.results import COLUMNS, WINNER, Results, words_in
 from annotation.kinds.questionnaire import methods
 from annotation.models import Assignment, Campaign, Task

@@ -1,10 +1,11 @@
 """A release of preferences between systems' summaries."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import pandas as pd
-
+from annotation.deferred import pd
 from annotation.exports.tables import Row, Table
 from annotation.kinds.preference.report import Report
 from annotation.kinds.preference.results import WINNER, Results, words_in

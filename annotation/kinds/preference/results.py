@@ -1,14 +1,16 @@
 """The figures of a study of preferences, whether from a campaign, a release or a file."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from annotation.deferred import pd
 from annotation.stats.agreement import Agreement, agreement
 from annotation.stats.ballots import Ballots, encode
 from annotation.stats.intervals import Estimate
@@ -129,7 +131,7 @@ class Results:
         ]
 
     @classmethod
-    def of_file(cls, records: Iterable[PreferenceRecord]) -> "Results":
+    def of_file(cls, records: Iterable[PreferenceRecord]) -> Results:
         records = list(records)
         keys = dict.fromkeys(key for record in records for key in record.winners)
         pairs: dict[object, tuple[str, int]] = {}

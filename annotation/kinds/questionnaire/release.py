@@ -1,13 +1,15 @@
 """What releases of admissibility votes and of ratings share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from annotation import kinds
 from annotation.accounts.redaction import WITHHELD
+from annotation.deferred import pd
 from annotation.exports.tables import Table
 from annotation.kinds.questionnaire import released_spans
 from annotation.models import Assignment, Campaign

@@ -1,12 +1,14 @@
 """How alike each metric and the raters rank summaries and systems."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.kinds.rating.measures import Measure
 from annotation.reports.cells import with_best_marked
 from annotation.reports.tables import Cell, Coefficient, ReportTable

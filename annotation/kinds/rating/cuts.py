@@ -1,12 +1,14 @@
 """Which texts a token limit cut, since a system's figures then rest on parts of them."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-import pandas as pd
 from django.db.models import Count, Q
 
+from annotation.deferred import pd
 from annotation.reports.tables import Cell, ReportTable
 from corpora.materials import Material
 from corpora.models import Corpus

@@ -3,6 +3,8 @@
 In the frames here, a source of any material is called a `chat`.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,9 +13,9 @@ from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from django.contrib.humanize.templatetags.humanize import apnumber
 
+from annotation.deferred import pd
 from annotation.models import Campaign
 from annotation.questions import answer_store, equal_texts
 from annotation.questions.types import Better, Choice, Criterion, Question, criteria_of
@@ -114,7 +116,7 @@ class Ratings:
         return cls(campaign.questions, given.assign(chat=chats), summaries)
 
     @cached_property
-    def raters_by_task(self) -> "pd.Series[int]":
+    def raters_by_task(self) -> pd.Series[int]:
         return self.given.groupby("chat")["member"].nunique()
 
     @cached_property

@@ -1,13 +1,15 @@
 """Every pair of systems, tested on one criterion or metric."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.kinds.rating.measures import Measure
 from annotation.reports.cells import Difference, Probability, ShareDifference
 from annotation.reports.tables import Cell, Coefficient, ReportTable

@@ -1,11 +1,12 @@
 """A release of ratings of systems' summaries, with the metrics' scores of them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
+from annotation.deferred import pd
 from annotation.exports.tables import Options, Row, Table
 from annotation.exports.votes import CUTS
 from annotation.kinds.questionnaire import release as questionnaire

@@ -3,8 +3,6 @@
 import math
 import re
 
-import snowballstemmer
-
 from generation.ml.selectors.english import FUNCTION_WORDS
 
 Features = dict[str, float]
@@ -38,5 +36,7 @@ def features_of(source: str, text: str, *, entailment: float, likelihood: float)
 
 
 def content_words(text: str) -> list[str]:
+    import snowballstemmer  # here, since most processes never need its memory
+
     words = [word for word in re.findall(r"\w+", text.casefold()) if word not in FUNCTION_WORDS]
     return list(snowballstemmer.stemmer("english").stemWords(words))

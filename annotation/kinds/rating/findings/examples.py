@@ -1,10 +1,11 @@
 """The sources on which two systems differ most, for a lead to read."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Self
 
-import pandas as pd
-
+from annotation.deferred import pd
 from annotation.kinds.rating.comparison import Comparison
 from annotation.kinds.rating.findings.standings import Standing
 from annotation.kinds.rating.measures import Measure

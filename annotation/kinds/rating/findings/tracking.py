@@ -1,11 +1,13 @@
 """Which metric follows the raters most closely, and where metrics and raters disagree."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.kinds.rating.correlation_tables import RatedScores, right_sign
 from annotation.kinds.rating.findings.standings import Standing
 from annotation.reports.orderings import Ordering

@@ -1,10 +1,12 @@
 """95% intervals for the code-mixing statistics, by a bootstrap over chats."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
+from annotation.deferred import pd
 from annotation.stats.ballots import Floats
 from annotation.stats.intervals import Estimate, of_sums, shares
 from corpora.codemix.measures import from_sums

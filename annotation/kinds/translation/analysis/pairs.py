@@ -6,7 +6,6 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from django.db.models import Count, QuerySet
-from sacrebleu.metrics.chrf import CHRF
 
 from annotation.kinds.translation import current_texts
 from annotation.kinds.translation.analysis import intervals
@@ -77,5 +76,7 @@ def _intervals(pairs: list[dict[str, Any]]) -> intervals.Intervals:
 
 def chrf(first: Sequence[str], second: Sequence[str]) -> float:
     """Over the turns. Neither side is the reference, so it is the mean of both directions."""
+    from sacrebleu.metrics.chrf import CHRF  # here, since most processes never need its memory
+
     metric = CHRF()
     return fmean(metric.corpus_score(x, [y]).score for x, y in ((first, second), (second, first)))
