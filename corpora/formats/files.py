@@ -4,15 +4,13 @@ import gzip
 import io
 import re
 import zlib
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-
-from charset_normalizer import from_bytes
+from typing import BinaryIO, cast
 
 from corpora.formats import damage, limits
 from corpora.formats.delimited import read_delimited
@@ -28,14 +26,12 @@ from corpora.formats.rows import (
     Record,
     Row,
     RowError,
-    lines_of,
     plain_heading,
     split_problems,
 )
+from corpora.formats.text import Text
 from corpora.formats.workbooks import Workbook
 
-# Without this list, charset-normalizer guesses wrong code pages.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 AS_CP1252 = "it is read as cp1252; if letters look wrong, name its --encoding"
 TEXT_READERS = {
     "text": read_lines,
@@ -101,15 +97,17 @@ class InputFile:
             if isinstance(row, Problem):
                 yield row
                 continue
-            self.warnings.update(row.warnings)
-            if row.headings != headings:
+            if row.warnings:
+                self.warnings.update(row.warnings)
+            if row.headings is not headings and row.headings != headings:
                 headings = row.headings
                 self.warnings.update(named.ambiguities(headings))
                 fields = {index: name for name, index in named.match(headings).items()}
                 for index, heading in enumerate(headings):
                     self.columns_found.setdefault(heading, fields.get(index, ""))
             try:
-                self.check_encoding(row)
+                if AS_CP1252 in self.warnings:
+                    self.check_encoding(row)
                 yield convert(row)
             except RowError as error:
                 yield Problem(row.place, str(error))
@@ -134,7 +132,7 @@ class InputFile:
     def headings(self) -> tuple[str, ...]:
         """A best guess at the headings of a file whose columns Panch does not recognise."""
         with suppress(FileError):
-            if self.read_as != "text" or "\t" in self._text[:1000]:
+            if self.read_as != "text" or "\t" in self._text.read(1000):
                 for row in islice(replace(self, renamed={}).rows(AnyColumns({}, ())), 30):
                     if isinstance(row, Row):
                         return row.headings
@@ -160,7 +158,16 @@ class InputFile:
 
     def lines(self) -> list[str]:
         """Every line up to the last with text. Blank ones are kept, since files align by line."""
-        return [line.rstrip("\n") for line in lines_of(self._text.rstrip())]
+        lines = []
+        for number, line in enumerate(self._text.lines(), start=1):
+            if len(line) > limits.LINE_LENGTH:
+                raise FileError(f"line {number}: {limits.TOO_LONG}")
+            lines.append(line.rstrip("\n"))
+        while lines and not lines[-1].strip():
+            lines.pop()
+        if lines:
+            lines[-1] = lines[-1].rstrip()
+        return lines
 
     def aligned_lines(self) -> dict[str, list[str]]:
         """The lines of this file, under `sources`, and of each file in `beside`."""
@@ -190,12 +197,8 @@ class InputFile:
         return named if named in FORMATS else "text"
 
     def _bytes(self) -> bytes:
-        try:
-            with self.path.open("rb") if self.data is None else io.BytesIO(self.data) as raw:
-                stream = gzip.GzipFile(fileobj=raw) if self.path.suffix.lower() == ".gz" else raw
-                data = stream.read(self.max_bytes + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise FileError(getattr(error, "strerror", None) or str(error)) from error
+        with _opened(self.path, self.data) as stream:
+            data = stream.read(self.max_bytes + 1)
         limits.check_size(len(data), self.max_bytes)
         return data
 
@@ -204,24 +207,22 @@ class InputFile:
         return Workbook(self._bytes(), self.max_bytes)
 
     @cached_property
-    def _text(self) -> str:
-        data = self._bytes()
-        limits.check_rows(max(data.count(b"\n"), data.count(b"\r")))
-        # Read as cp1252, a byte-order mark would spoil the first heading.
-        if encoding := self.encoding or ("utf-8" if data.startswith(BOM_UTF8) else None):
-            try:
-                return data.decode(encoding).removeprefix("\ufeff")
-            except UnicodeDecodeError as error:
-                line = data.count(b"\n", 0, error.start) + 1
-                raise FileError(f"cannot read it as {encoding}: line {line}: {error}") from error
-            except (LookupError, UnicodeError) as error:
-                raise FileError(f"cannot read it as {encoding}: {error}") from error
-        # On a sample longer than one character, charset-normalizer may prefer cp1252 to UTF-8.
-        decoded = from_bytes(
-            data, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
-        ).best()
-        if decoded is None:
-            raise FileError("it is not UTF-8, UTF-16 or cp1252 text; name its --encoding")
-        if decoded.encoding == "cp1252":
+    def _text(self) -> Text:
+        opener = partial(_opened, self.path, self.data)
+        with opener() as stream:
+            if self.data is None and not self.path.is_file():  # a pipe can be read only once
+                opener = partial(_opened, Path(), stream.read(self.max_bytes + 1))
+        text = Text.checked(opener, self.encoding, self.max_bytes)
+        if text.encoding == "cp1252" and not self.encoding:
             self.warnings.add(AS_CP1252)
-        return str(decoded)
+        return text
+
+
+@contextmanager
+def _opened(path: Path, data: bytes | None) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") if data is None else io.BytesIO(data) as raw:
+            is_packed = path.suffix.lower() == ".gz"
+            yield cast(BinaryIO, gzip.GzipFile(fileobj=raw)) if is_packed else raw
+    except (OSError, EOFError, zlib.error) as error:
+        raise FileError(getattr(error, "strerror", None) or str(error)) from error

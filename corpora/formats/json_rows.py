@@ -8,6 +8,7 @@ from contextlib import suppress
 from corpora.formats import label_studio, limits
 from corpora.formats.lines import numbered_lines
 from corpora.formats.rows import Columns, FileError, Problem, Row
+from corpora.formats.text import Text
 
 # Numbers stay as they were written, so the id 1.10 is not 1.1. NaN is how pandas writes a gap.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
@@ -15,11 +16,15 @@ LITERAL_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constan
 TOO_DEEP = f"the JSON is nested too deeply; the limit is {limits.NESTING} levels"
 
 
-def read_json_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
-    if text.lstrip().startswith("["):  # plain JSON under the wrong ending
+def read_json_lines(text: Text, columns: Columns) -> Iterator[Row | Problem]:
+    if text.first_character() == "[":  # plain JSON under the wrong ending
         yield from read_json(text, columns)
         return
-    for place, line in numbered_lines(text):
+    for numbered in numbered_lines(text):
+        if isinstance(numbered, Problem):
+            yield numbered
+            continue
+        place, line = numbered
         try:
             yield row_of(place, _decode(line, columns), columns)
         except json.JSONDecodeError as error:
@@ -28,14 +33,14 @@ def read_json_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
             yield Problem(place, TOO_DEEP)
 
 
-def read_json(text: str, columns: Columns) -> Iterator[Row | Problem]:
+def read_json(text: Text, columns: Columns) -> Iterator[Row | Problem]:
     try:
-        value = _decode(text, columns)
+        value = _decode(text.read(), columns)
     except json.JSONDecodeError as error:
         # The datasets library writes JSON Lines under the name .json.
-        if error.msg == "Extra data" and text.lstrip().startswith("{"):
+        if error.msg == "Extra data" and text.first_character() == "{":
             return read_json_lines(text, columns)
-        found = text[error.pos :][:20].partition("\n")[0]
+        found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
         cause = f"{error.msg}, at {found!r}" if found else "it ends too early"
         raise FileError(f"line {error.lineno}: not valid JSON: {cause}") from error
     except RecursionError as error:
@@ -68,7 +73,7 @@ def _records(value: object, columns: Columns) -> list[object]:
         return value
     if isinstance(value, dict):
         lists = [inner for inner in value.values() if isinstance(inner, list)]
-        is_one_record = not columns.missing(columns.match(value))
+        is_one_record = len(value) > limits.COLUMNS or not columns.missing(columns.match(value))
         if len(lists) == 1 and not is_one_record:
             return lists[0]
     return [value]
@@ -77,6 +82,8 @@ def _records(value: object, columns: Columns) -> list[object]:
 def row_of(place: str, record: object, columns: Columns) -> Row | Problem:
     if not isinstance(record, dict):
         return Problem(place, "not a JSON object")
+    if len(record) > limits.COLUMNS:
+        return Problem(place, limits.TOO_WIDE)
     if limits.is_too_deep(record):
         return Problem(place, TOO_DEEP)
     try:

@@ -4,8 +4,14 @@ from corpora.formats.rows import FileError
 
 UNPACKED_BYTES = 500 * 2**20
 ROWS = 5_000_000
+COLUMNS = 2_000
+LINE_LENGTH = 5_000_000  # with its line end; room for a source, its original and 100 candidates
 NESTING = 32
 CELL_LENGTH = 32_767  # Excel's own
+
+NESTED = frozenset((list, dict))
+TOO_WIDE = f"it has over {COLUMNS:,} columns; delete those that are not needed"
+TOO_LONG = f"the line is too long; the limit is {LINE_LENGTH:,} characters"
 
 
 class TooLarge(FileError):
@@ -26,6 +32,6 @@ def is_too_deep(value: object, levels: int = NESTING) -> bool:
     if not isinstance(value, list | dict):
         return False
     inside = value.values() if isinstance(value, dict) else value
-    return not levels or any(
-        is_too_deep(one, levels - 1) for one in inside if not isinstance(one, str)
-    )
+    if not levels or NESTED.isdisjoint(map(type, inside)):
+        return not levels
+    return any(is_too_deep(one, levels - 1) for one in inside)

@@ -2,30 +2,37 @@
 
 from collections.abc import Iterator, Mapping
 
+from corpora.formats import limits
 from corpora.formats.delimited import is_header, read_delimited
-from corpora.formats.rows import Columns, FileError, Problem, Row, lines_of
+from corpora.formats.rows import Columns, FileError, Problem, Row
+from corpora.formats.text import Text
 
 TURN_SEPARATOR = " <turn> "  # in a chat that is on one line
 
 
-def numbered_lines(text: str) -> Iterator[tuple[str, str]]:
+def numbered_lines(text: Text) -> Iterator[tuple[str, str] | Problem]:
     """(place, line) for each line that is not blank. Unlike `splitlines`, U+2028 ends no line."""
-    for number, line in enumerate(lines_of(text), start=1):
-        if line.strip():
+    for number, line in enumerate(text.lines(), start=1):
+        if len(line) > limits.LINE_LENGTH:
+            yield Problem(f"line {number}", limits.TOO_LONG)
+        elif not line.isspace():
             yield f"line {number}", line
 
 
-def read_lines(text: str, columns: Columns) -> Iterator[Row | Problem]:
-    _, first_line = next(numbered_lines(text), ("", ""))
+def read_lines(text: Text, columns: Columns) -> Iterator[Row | Problem]:
+    first = next(numbered_lines(text), ("", ""))
     # Excel's "Unicode Text" is a table in a .txt file.
-    if is_header(first_line, columns):
+    if not isinstance(first, Problem) and is_header(first[1], columns):
         return read_delimited(text, columns)
     if len(columns.required) > 1:
         raise FileError(
             f"it needs the columns {', '.join(columns.required)}, and was read as plain lines; "
             "if it is a table, name its --format"
         )
-    return (Row(place, {columns.required[0]: line}) for place, line in numbered_lines(text))
+    return (
+        line if isinstance(line, Problem) else Row(line[0], {columns.required[0]: line[1]})
+        for line in numbered_lines(text)
+    )
 
 
 def read_beside(files: Mapping[str, list[str]], columns: Columns) -> Iterator[Row | Problem]:

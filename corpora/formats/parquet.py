@@ -20,6 +20,8 @@ def read_parquet(data: bytes, columns: Columns, max_bytes: int) -> Iterator[Row 
         file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
         about, headings = file.metadata, tuple(file.schema_arrow.names)
         limits.check_rows(about.num_rows)
+        if len(headings) > limits.COLUMNS:
+            raise FileError(limits.TOO_WIDE)
         groups = map(about.row_group, range(about.num_row_groups))
         limits.check_size(sum(group.total_byte_size for group in groups), max_bytes)
         if missing := columns.missing(found := columns.match(headings)):

@@ -1,7 +1,7 @@
 """What every reader yields: rows of named cells, and problems that say where they are."""
 
-import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -52,7 +52,7 @@ def in_file_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(problems, key=lambda problem: int(problem.place.split()[1]))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which takes four times as long to build
 class Row:
     place: str
     cells: Mapping[str, object]
@@ -101,12 +101,12 @@ class Columns:
         """The headings after --column. A column is ignored if another is renamed to its heading."""
         chosen = {plain_heading(old): new for old, new in self.renamed.items()}
         given = [chosen.get(plain_heading(name)) for name in names]
-        numbers = count(1)
+        taken, numbers = Counter(given), count(1)
 
         def heading(name: str, new: str | None) -> str:
             if new is None:
-                return LEFT_OUT if plain_heading(name) in given else name
-            if new == "candidate" and given.count(new) > 1:
+                return LEFT_OUT if plain_heading(name) in taken else name
+            if new == "candidate" and taken[new] > 1:
                 return f"candidate_{next(numbers)}"
             if f"{new}." == SYSTEM_COLUMN:
                 return SYSTEM_COLUMN + name.strip()
@@ -173,7 +173,8 @@ class OpenColumns(Columns):
         return super().fields_among(names)
 
     def _others(self, names: tuple[str, ...], found: Mapping[str, int]) -> dict[str, int]:
-        others = [(name.strip(), i) for i, name in enumerate(names) if i not in found.values()]
+        known = set(found.values())
+        others = [(name.strip(), i) for i, name in enumerate(names) if i not in known]
         for (first, _), (second, _) in pairwise(sorted(others)):
             if first == second and not self.unread.fullmatch(plain_heading(first)):
                 raise FileError(f"two columns are named {first!r}; rename one")
@@ -201,15 +202,9 @@ def unused_column_warning(first: str, second: str, name: str, other_name: str = 
     )
 
 
-@lru_cache(maxsize=1000)
+@lru_cache(maxsize=10_000)
 def plain_heading(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
-
-
-def lines_of(text: str, newline: str | None = None) -> Iterator[str]:
-    """Split lines as `open` does. StringIO would copy the text at four bytes a character."""
-    data = io.BytesIO(text.encode(errors="surrogatepass"))
-    return io.TextIOWrapper(data, "utf-8", "surrogatepass", newline)
 
 
 def clean_text(value: object, name: str, *, may_be_garbled: bool = False) -> str:

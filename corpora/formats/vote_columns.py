@@ -1,11 +1,12 @@
 """Find the item, annotator and label columns of a votes file."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from corpora.formats import damage
-from corpora.formats.rows import OTHER, OpenColumns, Row, plain_heading
+from corpora.formats.rows import OTHER, OpenColumns, plain_heading
 
 
 def _with_ids(*nouns: str) -> tuple[str, ...]:
@@ -103,42 +104,89 @@ def names_ratings(heading: str) -> bool:
     return any(word.casefold().removesuffix("s") in RATING_WORDS for word in words)
 
 
-def other_columns(rows: Sequence[Row], asked: frozenset[str] = frozenset()) -> list[str]:
-    """The headings that name no field, without those that are plainly not votes."""
-    names = dict.fromkeys(name for row in rows for name in row.cells)
+def may_hold_votes(heading: str, asked: frozenset[str]) -> bool:
+    plain = plain_heading(heading)
+    return plain in asked or not NEVER_VOTES.fullmatch(plain)
+
+
+def other_columns(names: Collection[str], asked: frozenset[str]) -> list[str]:
+    """Of a file's fields, the headings that name none, without those that are plainly not votes."""
     others = [name.removeprefix(OTHER) for name in names if name.startswith(OTHER)]
     plain = {name: plain_heading(name) for name in others}
     for questions in OWN_QUESTIONS:
         if "same_as" in names and sum(one in questions for one in plain.values()) == len(questions):
             return [name for name in others if plain[name] in questions | asked]
-    return [
-        name for name in others if plain[name] in asked or not NEVER_VOTES.fullmatch(plain[name])
-    ]
+    return [name for name in others if may_hold_votes(name, asked)]
 
 
-def criteria_among(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
-    """The columns that hold votes, rather than free text or facts about the item or annotator."""
+@dataclass(slots=True, eq=False)
+class Answers:
+    """The cells of a row that may be votes. Rows in which they are the same share one."""
+
+    names: tuple[str, ...]
+    values: tuple[object, ...]
+    rows: int = 0
+
+    @property
+    def cells(self) -> dict[str, object]:
+        return dict(zip(self.names, self.values, strict=True))
+
+
+def criteria_among(
+    names: Sequence[str],
+    distinct: Iterable[Answers],
+    owned: Iterable[Iterable[tuple[object, Answers]]],
+    *,
+    is_export: bool,
+) -> list[str]:
+    """The columns that hold votes, rather than free text or facts about the item or annotator.
+
+    `owned` pairs each row's answers with its item, and then again with its annotator.
+    """
     if set(map(plain_heading, names)) in OWN_QUESTIONS:
         return list(names)
-    cells = {name: [_short(row.cells.get(OTHER + name)) for row in rows] for name in names}
-    labels = {name: set(column) - {""} for name, column in cells.items()}
-    plausible = [
-        name
+    labels, rows = {OTHER + name: Counter[str]() for name in names}, 0
+    for answers in distinct:
+        rows += answers.rows
+        for name, label in _filled(answers, labels):
+            if len(labels[name]) <= MAX_LABELS:
+                labels[name][label] += answers.rows
+    plausible = {
+        name: seen
         for name, seen in labels.items()
         if 0 < len(seen) <= MAX_LABELS and sum(map(len, seen)) <= MAX_MEAN_LENGTH * len(seen)
-    ]
-    if {"same_as", OTHER + "shown_position"} <= rows[0].cells.keys():
-        # Panch's own export. Only a comment is implausible there, or mostly left empty.
-        return [name for name in plausible if 2 * cells[name].count("") < len(rows)]
-    owners = [[_short(row.cells.get(key)) for row in rows] for key in ("item", "annotator")]
-    varying = [
-        name
-        for name in plausible
-        if all(len(set(zip(own, cells[name], strict=True))) > len(set(own)) for own in owners)
-    ]
+    }
+    if is_export:  # only a comment is implausible there, or mostly left empty
+        return [name for name in names if 2 * plausible.get(OTHER + name, Counter()).total() > rows]
+    varying = set(plausible)
+    for pairs in owned:
+        varying = _varying(varying, pairs)
     # A column on which all agree is still a criterion if it uses the others' labels.
     scale = {label for name in varying for label in labels[name]}
-    return [name for name in plausible if not varying or labels[name] <= scale]
+    return [
+        name.removeprefix(OTHER)
+        for name, seen in plausible.items()
+        if not varying or seen.keys() <= scale
+    ]
+
+
+def _varying(names: set[str], pairs: Iterable[tuple[object, Answers]]) -> set[str]:
+    """The columns that differ between two rows of one owner."""
+    constant = set(names)
+    latest: dict[str, Answers] = {}
+    for owner, answers in pairs:
+        if not constant:
+            break
+        earlier, latest[key] = latest.get(key := _short(owner), answers), answers
+        if earlier is not answers:
+            changes = _filled(earlier, constant) ^ _filled(answers, constant)
+            constant.difference_update(name for name, _ in changes)
+    return names - constant
+
+
+def _filled(answers: Answers, names: Collection[str]) -> set[tuple[str, str]]:
+    cells = zip(answers.names, answers.values, strict=True)
+    return {(name, label) for name, cell in cells if name in names and (label := _short(cell))}
 
 
 def _short(cell: object) -> str:

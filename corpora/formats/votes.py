@@ -1,10 +1,14 @@
 """Votes collected anywhere: one row for each label, or one column for each criterion."""
 
 import json
+import sys
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain, groupby
+from operator import attrgetter, itemgetter
+from typing import Any, Generic, TypeVar
 
 from corpora.formats.files import InputFile
 from corpora.formats.labels import plain, yes_or_no
@@ -18,7 +22,15 @@ from corpora.formats.rows import (
     in_file_order,
     plain_heading,
 )
-from corpora.formats.vote_columns import Layout, criteria_among, other_columns
+from corpora.formats.vote_columns import (
+    Answers,
+    Layout,
+    criteria_among,
+    may_hold_votes,
+    other_columns,
+)
+
+Value = TypeVar("Value")
 
 ONLY_CRITERION = "label"  # what the question is called in a file that names none
 MAX_CRITERIA = 50
@@ -28,11 +40,18 @@ IMPORT_METADATA = (
     *("submitted_at", "guideline_version"),
 )
 SEVERAL_SYSTEMS = "an id comes with several systems, so such items are id/system"
+ITEM_FIELDS = frozenset(("item", "source", "text", "system", "same_as"))
+VOTER_FIELDS = frozenset(("annotator", OTHER + "simulated", OTHER + "email"))
+METADATA_FIELDS = frozenset(OTHER + name for name in IMPORT_METADATA)
+REMEMBERED = 20_000  # distinct items, voters and sets of metadata that are not cleaned again
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class VoteRecord:
-    """One annotator's answers on one item. What the file does not give is empty."""
+    """One annotator's answers on one item. What the file does not give is empty.
+
+    Records share their `labels` and `import_metadata`, so never change either in place.
+    """
 
     place: str  # of its first row
     item: str
@@ -59,78 +78,224 @@ def read_votes(
     `asked` are the plain headings of known questions, which are read whatever they hold.
     """
     layout = layout or Layout()
-    rows, problems = file.table(layout.columns())
-    criteria = list(layout.criteria) or _criteria(file, rows, asked)
-    has_criterion = any("criterion" in row.cells for row in rows)
-    records, blanks = [], 0
+    table = _Table(layout, asked)
+    problems = table.read(file)
+    criteria = {name: at for at, name in enumerate(layout.criteria or _criteria(file, table))}
+    has_criterion = "criterion" in table.fields
+    labelled: dict[Answers, dict[str, str] | RowError] = {}
     spellings: dict[object, str] = {}
-    for row in rows:
+    blanks = 0
+    for answers in table.distinct:
         try:
-            labels = _labels(row, criteria, has_criterion)
-            blanks += 0 if asked and labels else (len(criteria) or 1) - len(labels)
+            labels = _labels(Row("", answers.cells), criteria, has_criterion)
+            blanks += 0 if asked and labels else answers.rows * ((len(criteria) or 1) - len(labels))
             if has_criterion:  # Fluency and fluency are one question, under its first spelling
                 labels = _renamed(file, labels)
                 labels = {spellings.setdefault(plain(c), c): label for c, label in labels.items()}
             for criterion, label in labels.items():
                 check_label(criterion, label)
-            if labels:
-                records.append(_record(row, labels))
+            labelled[answers] = table.shared_labels(labels)
         except RowError as error:
-            problems.append(Problem(row.place, str(error)))
+            labelled[answers] = RowError(str(error))
+    records = table.labelled_records(labelled, problems)
     if blanks:
         file.warnings.add(f"empty labels, taken as missing votes: {blanks:,}")
-    names = {name for record in records for name in record.labels}
+    names = set(chain.from_iterable(map(attrgetter("labels"), records)))
     if len(names) > MAX_CRITERIA:
         raise FileError(
             f"it has {len(names):,} criteria and the limit is {MAX_CRITERIA}; "
             "if its criterion or question column holds something else, rename it"
         )
     warn_of_look_alikes(file, "criteria", names)
-    warn_of_look_alikes(file, "annotators", {record.annotator for record in records})
-    warn_of_look_alikes(file, "items", {record.item for record in records})
-    merged, repeats = _merged(_with_unique_items(file, records))
-    return merged, in_file_order(problems + repeats)
+    warn_of_look_alikes(file, "annotators", set(map(attrgetter("annotator"), records)))
+    warn_of_look_alikes(file, "items", set(map(attrgetter("item"), records)))
+    for own in _by_item(records):
+        _name_apart(file, own)
+    for own in _by_item(records):
+        problems += _merge(own, table.shared_labels)
+    return [record for record in records if record.labels], in_file_order(problems)
 
 
-def _criteria(file: InputFile, rows: Sequence[Row], asked: frozenset[str]) -> list[str]:
-    """The columns that are criteria; none if there is a label column."""
-    others = other_columns(rows, asked)
-    is_long = not rows or any("label" in row.cells for row in rows)
-    known = [name for name in others if plain_heading(name) in asked]
-    found = [] if is_long else [*known, *criteria_among(others, rows)]
-    criteria = [name for name in others if name in found]
-    if not is_long and not criteria:
-        raise FileError(
-            "no label column (name it label, vote, rating or answer), "
-            "and no other column holds votes"
+class _Part(Generic[Value]):
+    """Reads some of a row's cells. Rows that repeat them share the result, or the error."""
+
+    def __init__(self, names: Iterable[str], convert: Callable[[Row], Value]) -> None:
+        self.names, self.convert = tuple(names), convert
+        self.values_in = _getter(self.names)
+        self.remembered = lru_cache(REMEMBERED)(self.converted)
+
+    def converted(self, values: tuple[object, ...]) -> Value | RowError:
+        try:
+            return self.convert(Row("", dict(zip(self.names, values, strict=True))))
+        except RowError as error:
+            return RowError(str(error))  # without the traceback, which holds the row
+
+    def __call__(self, cells: Mapping[str, object]) -> Value | RowError:
+        values = self.values_in(cells)
+        try:
+            return self.remembered(values)
+        except TypeError:  # a JSON list or object cannot be a key
+            return self.converted(values)
+
+
+def _getter(names: tuple[str, ...]) -> Callable[[Mapping[str, object]], tuple[object, ...]]:
+    if len(names) > 1:
+        return itemgetter(*names)
+    return (lambda cells: (cells[names[0]],)) if names else (lambda cells: ())
+
+
+class _Table:
+    """A file's rows as records that have no labels yet.
+
+    Which columns are votes is known only after the last row. Until then each record has its
+    `Answers` beside it, and no row is kept.
+    """
+
+    def __init__(self, layout: Layout, asked: frozenset[str]) -> None:
+        self.layout, self.asked = layout, asked
+        self.fields: dict[str, None] = {}  # in the order of their first appearance
+        self.is_export = False
+        self.records: list[VoteRecord] = []
+        self.answers: list[Answers] = []
+        self.distinct: list[Answers] = []
+        self.errors: dict[int, RowError] = {}  # by a record's index; reported if it has votes
+        self._answers: dict[object, Answers] = {}
+        self._labels: dict[tuple[tuple[str, str], ...], dict[str, str]] = {}
+        self._texts: dict[str, str] = {}
+
+    def read(self, file: InputFile) -> list[Problem]:
+        problems, parts_for = [], lru_cache(100)(self._parts)
+        no_labels: dict[str, str] = {}
+        for row in file.records(self.layout.columns(), lambda row: row):
+            if isinstance(row, Problem):
+                problems.append(row)
+                continue
+            cells = row.cells
+            item_in, voter_in, metadata_in, names, answers_in = parts_for(tuple(cells))
+            about, voter = item_in(cells), voter_in(cells)
+            if isinstance(about, RowError) or isinstance(voter, RowError):
+                self.errors[len(self.records)] = about if isinstance(about, RowError) else voter
+                item, annotator = (str(cells.get(name) or "") for name in ("item", "annotator"))
+                record = VoteRecord(row.place, item, annotator, no_labels)
+            else:
+                record = VoteRecord(
+                    row.place, about[0], voter[0], no_labels, about[1], about[2], about[3],
+                    about[4], metadata_in(cells), voter[1], voter[2],
+                )  # fmt: skip
+            self.records.append(record)
+            self.answers.append(self._shared_answers(names, answers_in(cells)))
+        self._answers.clear()
+        self._texts.clear()
+        return problems
+
+    def labelled_records(
+        self, labelled: Mapping[Answers, dict[str, str] | RowError], problems: list[Problem]
+    ) -> list[VoteRecord]:
+        """Give up the records that have votes, and add to `problems` the rows that are skipped."""
+        for at, (record, answers) in enumerate(zip(self.records, self.answers, strict=True)):
+            labels = labelled[answers]
+            if isinstance(labels, RowError):
+                problems.append(Problem(record.place, str(labels)))
+            elif labels and at in self.errors:
+                problems.append(Problem(record.place, str(self.errors[at])))
+            else:
+                record.labels = labels
+        self.answers.clear()
+        records, self.records = self.records, []
+        return [record for record in records if record.labels]
+
+    def shared_labels(self, labels: dict[str, str]) -> dict[str, str]:
+        return self._labels.setdefault(tuple(labels.items()), labels)
+
+    def owned(self, owner: str) -> Iterator[tuple[object, Answers]]:
+        return zip(map(attrgetter(owner), self.records), self.answers, strict=True)
+
+    def _parts(self, fields: tuple[str, ...]) -> Any:
+        """How to read rows that have these fields. JSON records may each have their own."""
+        if not self.fields:
+            self.is_export = {"same_as", OTHER + "shown_position"} <= set(fields)
+        self.fields.update(dict.fromkeys(fields))
+        votes = tuple(name for name in fields if self._may_be_vote(name))
+        return (
+            _Part(ITEM_FIELDS.intersection(fields), self._item),
+            _Part(VOTER_FIELDS.intersection(fields), self._voter),
+            _Part(METADATA_FIELDS.intersection(fields), self._metadata),
+            votes,
+            _getter(votes),
         )
-    if unread := [name for name in others if name not in criteria]:
+
+    def _may_be_vote(self, name: str) -> bool:
+        if not name.startswith(OTHER):
+            return name in ("label", "criterion")
+        heading = name.removeprefix(OTHER)
+        return heading in self.layout.criteria or may_hold_votes(heading, self.asked)
+
+    def _shared_answers(self, names: tuple[str, ...], values: tuple[object, ...]) -> Answers:
+        key: object = (names, values)
+        try:
+            answers = self._answers.get(key)
+        except TypeError:  # a JSON list or object cannot be a key
+            answers = self._answers.get(key := (names, repr(values)))
+        if answers is None:
+            values = tuple(self._shared(one) if isinstance(one, str) else one for one in values)
+            if len(self._answers) > REMEMBERED:
+                self._answers.clear()
+            answers = self._answers[key] = Answers(names, values)
+            self.distinct.append(answers)
+        answers.rows += 1
+        return answers
+
+    def _shared(self, text: str) -> str:
+        return self._texts.setdefault(text, text)
+
+    def _item(self, row: Row) -> tuple[str, ...]:
+        item = _id(row.required_text("item"))
+        source, text, system = (_cell(row, name) for name in ("source", "text", "system"))
+        # pandas writes whole numbers as 12.0 in a column with gaps.
+        same_as = _cell(row, "same_as").removesuffix(".0")
+        return tuple(map(self._shared, (item, source, text, system, same_as)))
+
+    def _voter(self, row: Row) -> tuple[str, bool, str]:
+        annotator = self._shared(_id(row.required_text("annotator")))
+        is_simulated = bool(yes_or_no(_cell(row, OTHER + "simulated")))
+        return annotator, is_simulated, self._shared(_optional_cell(row, "email"))
+
+    def _metadata(self, row: Row) -> dict[str, str]:
+        cells = ((name, _optional_cell(row, name)) for name in IMPORT_METADATA)
+        return {name: self._shared(cell) for name, cell in cells if cell}
+
+
+def _criteria(file: InputFile, table: _Table) -> list[str]:
+    """The columns that are criteria; none if there is a label column."""
+    others = other_columns(table.fields, table.asked)
+    is_long = not table.records or "label" in table.fields
+    found: set[str] = set()
+    if not is_long:
+        found.update(name for name in others if plain_heading(name) in table.asked)
+        if len(found) < len(others):
+            owned = map(table.owned, ("item", "annotator"))
+            found.update(criteria_among(others, table.distinct, owned, is_export=table.is_export))
+        if not found:
+            raise FileError(
+                "no label column (name it label, vote, rating or answer), "
+                "and no other column holds votes"
+            )
+    if unread := [name for name in others if name not in found]:
         file.warnings.add(f"columns not read as votes: {', '.join(map(repr, unread[:20]))}")
-    return criteria
+    return [name for name in others if name in found]
 
 
-def _labels(row: Row, criteria: Sequence[str], has_criterion: bool) -> dict[str, str]:
+def _labels(row: Row, criteria: Mapping[str, int], has_criterion: bool) -> dict[str, str]:
+    """`criteria` has the rank of each column that is one."""
     if criteria:
-        labels = {name: _cell(row, OTHER + name) for name in criteria}
+        own = criteria.keys() & (n.removeprefix(OTHER) for n in row.cells if n.startswith(OTHER))
+        labels = {name: _cell(row, OTHER + name) for name in sorted(own, key=criteria.__getitem__)}
         return {name: label for name, label in labels.items() if label}
     if "label" not in row.cells:
         raise RowError("the label is missing")
     if not (label := _cell(row, "label")):
         return {}
     return {row.required_text("criterion") if has_criterion else ONLY_CRITERION: label}
-
-
-def _record(row: Row, labels: dict[str, str]) -> VoteRecord:
-    item, annotator = (_id(row.required_text(name)) for name in ("item", "annotator"))
-    source, text, system = (_cell(row, name) for name in ("source", "text", "system"))
-    # pandas writes whole numbers as 12.0 in a column with gaps.
-    same_as = _cell(row, "same_as").removesuffix(".0")
-    meta = {name: cell for name in IMPORT_METADATA if (cell := _optional_cell(row, name))}
-    is_simulated = bool(yes_or_no(_cell(row, OTHER + "simulated")))
-    email = _optional_cell(row, "email")
-    return VoteRecord(
-        row.place, item, annotator, labels, source, text, system, same_as, meta, is_simulated, email
-    )
 
 
 def _renamed(file: InputFile, labels: dict[str, str]) -> dict[str, str]:
@@ -175,43 +340,48 @@ def warn_of_look_alikes(file: InputFile, noun: str, names: set[str]) -> None:
             return
 
 
-def _with_unique_items(file: InputFile, records: list[VoteRecord]) -> list[VoteRecord]:
-    """Add the source or the system to an item's id where the id alone is not unique."""
-    sources, systems = defaultdict(set), defaultdict(set)
-    for record in records:
-        sources[record.item].add(record.source)
-        systems[record.item].add(record.system)
+def _by_item(records: list[VoteRecord]) -> Iterator[list[VoteRecord]]:
+    """The records of each item, in the file's order. Sorting takes less memory than an index."""
+    item = attrgetter("item")
+    return (list(own) for _, own in groupby(sorted(records, key=item), key=item))
 
-    def named(record: VoteRecord) -> VoteRecord:
-        if len(sources[record.item]) == len(systems[record.item]) == 1:
-            return record
-        own_sources = sources[record.item] - {""}
-        item, source = record.item, record.source or min(own_sources, default="")
-        if len(systems[item] - {""}) > 1:
+
+def _name_apart(file: InputFile, records: list[VoteRecord]) -> None:
+    """Add the source or the system to an item's id where the id alone is not unique."""
+    sources, systems = {one.source for one in records}, {one.system for one in records}
+    if len(sources) == len(systems) == 1:
+        return
+    sources.discard("")
+    systems.discard("")
+    first_source = min(sources, default="")
+    for record in records:
+        item, source = record.item, record.source or first_source
+        if len(systems) > 1:
             file.warnings.add(SEVERAL_SYSTEMS)
             item, source = f"{item}/{record.system}", source or item
-        if len(own_sources) > 1:
+        if len(sources) > 1:
             file.warnings.add("an id comes with several sources, so such items are source/id")
             item = f"{record.source}/{item}"
-        return replace(record, item=item, source=source)
-
-    return list(map(named, records))
+        record.item, record.source = sys.intern(item), source
 
 
-def _merged(records: Iterable[VoteRecord]) -> tuple[list[VoteRecord], list[Problem]]:
-    """One record for each item and annotator. Of two votes on one criterion, the first stays."""
-    merged: dict[tuple[str, str], VoteRecord] = {}
-    places: dict[tuple[str, str, str], str] = {}
-    problems = []
+def _merge(
+    records: list[VoteRecord], shared: Callable[[dict[str, str]], dict[str, str]]
+) -> Iterator[Problem]:
+    """Move all of an annotator's labels on one item into their first record.
+
+    Of two votes on one criterion, the first stays.
+    """
+    firsts: dict[str, VoteRecord] = {}
+    places: dict[tuple[str, str], str] = {}
     for record in records:
-        key = (record.item, record.annotator)
-        if key in merged and (again := record.labels.keys() & merged[key].labels):
-            earlier = places.get((*key, min(again)), merged[key].place)
+        if (first := firsts.setdefault(record.annotator, record)) is record:
+            continue
+        if again := record.labels.keys() & first.labels:
+            earlier = places.get((record.annotator, min(again)), first.place)
             cause = f"a second vote by {record.annotator!r:.200} on the item {record.item!r:.200}"
-            problems.append(Problem(record.place, f"{cause}; the first is on {earlier}"))
-        elif key in merged:
-            merged[key].labels.update(record.labels)
-            places |= {(*key, name): record.place for name in record.labels}
+            yield Problem(record.place, f"{cause}; the first is on {earlier}")
         else:
-            merged[key] = record
-    return list(merged.values()), problems
+            first.labels = shared(first.labels | record.labels)
+            places |= {(record.annotator, name): record.place for name in record.labels}
+        record.labels = shared({})

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
 from functools import cached_property
-from itertools import islice
+from itertools import compress, count, islice, repeat
+from operator import is_not
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from corpora.formats import limits
-from corpora.formats.grids import HEADER_SEARCH_ROWS, best_header, rows_under
+from corpora.formats.grids import HEADER_SEARCH_ROWS, best_header, narrowed, rows_under
 from corpora.formats.rows import Columns, FileError, Problem, Row
 
 # SyntaxError is the base of both XML parsers' errors.
@@ -65,8 +66,8 @@ def _read(book: Workbook, columns: Columns, sheet: str | None) -> Iterator[Row |
         raise FileError(f"it has no sheet {sheet!r}, only {', '.join(map(repr, shown))}")
     headers, refusals = {}, []
     for name in [sheet] if sheet else shown:
-        top = islice(_cells(book, name), HEADER_SEARCH_ROWS)
-        if readings := [(number, cells) for number, cells in top if any(cells)]:
+        top = _cells(book, name, last_row=HEADER_SEARCH_ROWS)
+        if readings := [(number, narrowed(cells)) for number, cells in top]:
             try:
                 headers[name] = readings[best_header([cells for _, cells in readings], columns)]
             except FileError as error:
@@ -77,9 +78,9 @@ def _read(book: Workbook, columns: Columns, sheet: str | None) -> Iterator[Row |
     for name, (start, header) in islice(headers.items(), 1):
         others = ", ".join(map(repr, list(headers)[1:]))
         note = f"the sheet {name!r} is read, and not {others}; for another, name its --sheet"
-        body = islice(_cells(book, name), start, None)
         blank = [""] * len(header)  # a workbook does not store a row's last cells if empty
-        rows = ((f"row {number}", (cells + blank)[: len(blank)]) for number, cells in body)
+        body = _cells(book, name, width=len(header))
+        rows = ((f"row {at}", cells + blank[len(cells) :]) for at, cells in body if at > start)
         yield from map(_whole, rows_under(header, rows, columns, warnings=(note,) * bool(others)))
 
 
@@ -95,21 +96,33 @@ def _whole(row: Row | Problem) -> Row | Problem:
     return row
 
 
-def _cells(book: Workbook, sheet: str) -> Iterator[tuple[int, list[str]]]:
-    def typed_rows() -> Iterator[Any]:
-        yield from book.formulas[sheet].iter_rows(values_only=True)
+def _cells(
+    book: Workbook, sheet: str, *, last_row: int | None = None, width: int | None = None
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row that has text, with its number, up to its last cell with text."""
+    from openpyxl.cell.read_only import EMPTY_CELL
 
-    # Scripts store a text that starts with = as a formula with no value. Read the formula's text.
-    as_typed, passed = typed_rows(), 0
-    for number, row in enumerate(book.values[sheet].iter_rows(), start=1):
+    def typed_rows() -> Iterator[Any]:
+        yield from book.formulas[sheet].iter_rows(max_col=width, values_only=True)
+
+    as_typed, passed, gap = typed_rows(), 0, None
+    rows = book.values[sheet].iter_rows(max_row=last_row, max_col=width)
+    for number, row in enumerate(rows, start=1):
         limits.check_rows(number)
-        texts = list(map(_text, row))
-        if any(cell.value is None and hasattr(cell, "coordinate") for cell in row):
+        if row is gap:  # openpyxl gives one object for every row that the file leaves out
+            continue
+        stored = {at: row[at] for at in compress(count(), map(is_not, row, repeat(EMPTY_CELL)))}
+        gap = gap if stored else row
+        texts = {at: text for at, cell in stored.items() if (text := _text(cell))}
+        # Scripts store a text that starts with = as a formula with no value. Read its text.
+        if unset := [at for at, c in stored.items() if c.value is None and c.data_type == "n"]:
             formulas, passed = next(islice(as_typed, number - passed - 1, None)), number
-            for at, (cell, formula) in enumerate(zip(row, formulas, strict=True)):
-                if cell.value is None and cell.data_type == "n" and isinstance(formula, str):
-                    texts[at] = formula
-        yield number, texts
+            texts |= {at: formulas[at] for at in unset if isinstance(formulas[at], str)}
+        if texts:
+            cells = [""] * (max(texts) + 1)
+            for at, text in texts.items():
+                cells[at] = text
+            yield number, cells
 
 
 def _text(cell: Any) -> str:
