@@ -57,6 +57,7 @@ class Counts:
         return {
             "words": dict(self.words.most_common(MAX_WORDS)),
             "after": after,
+            "turns": dict(self.turns),
             "translations": {source: self._translations(source, turns) for source in self.turns},
         }
 

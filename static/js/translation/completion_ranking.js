@@ -1,34 +1,45 @@
-// Which word a translator has most likely begun. It has no DOM, so the benchmark runs it too.
+// Which word a translator has most likely begun. It has no DOM, so the benchmarks run it too.
+//
+// Each reason to expect a word is a clue, with a few named features. A clue scores the exponential of
+// their weighted sum, and a word scores the sum of its clues.
 
 // As in corpora/codemix/completion/counts.py.
 const WORD = /\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)?/gu;
 const BEGUN = /(?<![\p{L}\p{M}\p{N}'’])\p{L}[\p{L}\p{M}]*(?:['’]\p{L}*)?$/u;
 export const CLOSES_WORD = /^[.,!?]$/;
-// How much each kind of evidence counts. They were chosen on CMU Hinglish DoG's training turns.
+// From `python -m benchmarks.completion.fit_weights`, on CMU Hinglish DoG's training turns. Fit again after changing a feature.
 const WEIGHTS = {
-  ...{ team: 1, teamAfter: 1, teamTranslation: 0.1 },
-  ...{ open: 0.033, openAfter: 0.1, openTranslation: 0.017 },
-  ...{ copy: 0.1, chatEnglish: 0.0002, chat: 0.6, chatAfter: 0.9 },
+  ...{ team: -0.6, teamCount: 0.93, teamTotal: -0.65, teamAfter: 1.24, teamAfterCount: 1.54, teamAfterTotal: -0.94 },
+  ...{ open: -0.35, openCount: 0.33, openTotal: -0.67, openAfter: 0.12, openAfterCount: 0.63, openAfterTotal: -0.87 },
+  ...{ afterRare: -0.92, afterRareCount: 1.49, afterRareTotal: -0.69 },
+  ...{ ahead: -1.27, behind: -1.04, done: -1.19 },
+  ...{ copy: 0.63, copyTurns: -0.39, copyKept: 2.62, copyLength: 0.6, copiedShare: 1.06, copyInOpen: -1.24, copyOpenKept: 2.39 },
+  ...{ spent: -4.53, bothCapital: 2.98, inOrder: 2.4, inOrderTurns: -0.36, inOrderKept: 3.16, stem: 0.96, stemIsKnown: 0.92 },
+  ...{ teamTranslation: -0.04, teamTurns: 0.7, openTranslation: 0.97, gain: 1.86, used: -0.38, pairs: 0.51 },
+  ...{ chatEnglish: -8.25, chat: 0.35, chatCount: 1.54, chatTotal: -0.57, chatCopied: -3.56 },
+  ...{ chatAfter: 1.03, chatAfterCount: 1.91, chatAfterTotal: -0.36 },
 };
 const PASSED_OVER = 0.3; // for a word that was offered and typed past, which stays if it is far the likeliest
-const ALREADY_USED = 0.1;
-const IN_THE_ENGLISH_ORDER = 3;
-const WORDS_TO_HALVE = 12; // an English word this far from the place counts half
+const LENGTH_POWER = 0.25; // a longer rest saves more keys
 const [PRIOR_COUNT, PRIOR_IN_CHAT] = [5, 50]; // they keep a word that was seen once from seeming certain
+const RARE_USES = 3;
+const TABLES = ["team", "open"];
 
+const { log, log1p, max } = Math;
 const wordsOf = (text) => text.match(WORD) ?? [];
 const lower = (words) => words.map((word) => word.toLowerCase());
-const rowOf = (table, word) => (Object.hasOwn(table, word) ? Object.entries(table[word]) : []);
+const cell = (table, word, otherwise) => (table && Object.hasOwn(table, word) ? table[word] : otherwise);
 
 export class Ranking {
   // `tables` are the server's, and `sources` the English of each box.
   constructor(tables, sources, speakers) {
     Object.assign(this, { tables, sources: sources.map(wordsOf), usual: new Map() });
-    const add = (word, score) => this.usual.set(word, (this.usual.get(word) ?? 0) + score);
-    for (const name of ["team", "open"]) addShares(add, Object.entries(tables[name].words), WEIGHTS[name]);
     const english = [...this.sources.flat(), ...speakers.flatMap(wordsOf)];
-    for (const word of new Set(lower(english))) add(word, WEIGHTS.chatEnglish);
+    this.english = new Set(lower(english));
     this.spellings = new Map(english.filter((word) => /.\p{Lu}/u.test(word)).map((word) => [word.toLowerCase(), word]));
+    // A rare word has few pairs of its own, so it borrows those of all rare words. Most are nouns and names.
+    const rare = Object.entries(tables.team.after).filter(([word]) => this.#isRare(word));
+    this.afterRare = tally(rare.flatMap(([, row]) => Object.keys(row)));
   }
 
   // The rest of the word that `typed` ends in, or "". `others` are the texts of the other boxes.
@@ -36,13 +47,10 @@ export class Ranking {
     const begun = typed.slice(-50).match(BEGUN)?.[0];
     if (!begun) return "";
     const prefix = begun.toLowerCase();
-    const before = lower(wordsOf(typed.slice(0, -begun.length)));
     const scores = new Map();
-    const add = (word, score) => word[0] === prefix[0] && scores.set(word, (scores.get(word) ?? 0) + score);
-    for (const [word, score] of this.usual) add(word, score);
-    this.#addFromWordBefore(add, before.at(-1) ?? "");
-    this.#addFromEnglish(add, position, before);
-    this.#addFromChat(add, [...others.map((text) => lower(wordsOf(text))), before], before.at(-1) ?? "");
+    for (const [word, features] of this.clues(position, typed.slice(0, -begun.length), begun, others)) {
+      scores.set(word, (scores.get(word) ?? 0) + scoreOf(features));
+    }
     let best = "";
     for (let length = 1; length <= prefix.length; length++) {
       if (best) scores.set(best, scores.get(best) * PASSED_OVER);
@@ -54,42 +62,104 @@ export class Ranking {
     return begun.length > 1 && begun !== prefix && begun === begun.toUpperCase() ? rest.toUpperCase() : rest;
   }
 
-  #addFromWordBefore(add, word) {
-    for (const name of ["team", "open"]) addShares(add, rowOf(this.tables[name].after, word), WEIGHTS[`${name}After`]);
+  // [word, features] for the words with the same first letter as `begun`. `text` is what stands before it.
+  clues(position, text, begun, others) {
+    const before = lower(wordsOf(text));
+    const isCapital = before.length > 0 && /^\p{Lu}/u.test(begun) && text !== text.toUpperCase();
+    const place = { letter: begun.toLowerCase()[0], before, last: before.at(-1) ?? "", isCapital };
+    return [...this.#fromCounts(place), ...this.#fromEnglish(this.sources[position], place), ...this.#fromChat(others, place)];
   }
 
-  // What is in the box already is less likely to come again.
-  #addFromEnglish(add, position, before) {
-    const english = lower(this.sources[position]);
-    const share = 1 / Math.sqrt(english.length);
-    const addNew = (word, score) => add(word, score * share * (before.includes(word) ? ALREADY_USED : 1));
-    english.forEach((source, at) => {
-      const nearness = 1 / (1 + Math.abs(at - before.length) / WORDS_TO_HALVE);
-      addNew(source, WEIGHTS.copy * nearness * (english[at - 1] === before.at(-1) ? IN_THE_ENGLISH_ORDER : 1));
-      for (const name of ["team", "open"]) {
-        for (const [word, gain] of rowOf(this.tables[name].translations, source)) addNew(word, gain * nearness * WEIGHTS[`${name}Translation`]);
+  *#fromCounts({ letter, last }) {
+    if (!this.usual.has(letter)) this.usual.set(letter, TABLES.flatMap((name) => shares(name, this.tables[name].words, letter)));
+    yield* this.usual.get(letter);
+    for (const name of TABLES) yield* shares(`${name}After`, cell(this.tables[name].after, last, {}), letter);
+    if (this.#isRare(last)) yield* shares("afterRare", this.afterRare, letter);
+  }
+
+  // Each English word of the turn may be copied, lose its ending, or be translated.
+  *#fromEnglish(written, { letter, before, last, isCapital }) {
+    const english = lower(written);
+    const [inEnglish, inBox] = [tally(english), tally(before)];
+    const copiedShare = (before.filter((word) => word in inEnglish).length + 0.3) / (before.length + 1);
+    const afterLast = cell(this.tables.team.after, last, {});
+    for (const [at, source] of english.entries()) {
+      const [team, open] = TABLES.map((name) => cell(this.tables[name].translations, source, {}));
+      const turns = log1p(cell(this.tables.team.turns, source, 0));
+      const shared = {
+        ahead: log1p(max(0, at - before.length)),
+        behind: log1p(max(0, before.length - at)),
+        // How surely the box has a word for it already.
+        done: source in inBox ? 1 : max(0, ...[team, open].flatMap(Object.entries).map(([word, gain]) => (word in inBox ? gain : 0))),
+      };
+      if (source[0] === letter) {
+        const kept = cell(team, source, 0);
+        yield [source, {
+          ...{ ...shared, copy: 1, copyTurns: turns, copyKept: kept, copyLength: log(source.length), copiedShare },
+          ...{ copyInOpen: Object.keys(open).length > 0, copyOpenKept: cell(open, source, 0) },
+          ...{ spent: inBox[source] >= inEnglish[source], bothCapital: isCapital && written[at] !== source },
+        }];
+        if ((english[at - 1] ?? "") === last) yield [source, { inOrder: 1, inOrderTurns: turns, inOrderKept: kept, copiedShare }];
+        const isKnown = (word) => TABLES.some((name) => Object.hasOwn(this.tables[name].words, word));
+        for (const stem of stemsOf(source, isKnown)) yield [stem, { ...shared, stem: 1, copyTurns: turns, stemIsKnown: isKnown(stem) }];
       }
-    });
+      for (const [row, features] of [[team, { teamTranslation: 1, teamTurns: turns }], [open, { openTranslation: 1 }]]) {
+        for (const [word, gain] of Object.entries(row)) {
+          if (word[0] !== letter || word === source) continue;
+          yield [word, { ...shared, ...features, gain: log(gain), used: word in inBox, pairs: log1p(cell(afterLast, word, 0)) }];
+        }
+      }
+    }
   }
 
-  #addFromChat(add, boxes, last) {
-    addShares(add, boxes.flat().map((word) => [word, 1]), WEIGHTS.chat, PRIOR_IN_CHAT);
-    const following = boxes.flatMap((words) => words.filter((_, at) => at > 0 && words[at - 1] === last));
-    addShares(add, following.map((word) => [word, 1]), WEIGHTS.chatAfter);
+  *#fromChat(others, { letter, before, last }) {
+    for (const word of this.english) if (word[0] === letter) yield [word, { chatEnglish: 1 }];
+    const boxes = [...others.map((text) => lower(wordsOf(text))), before];
+    for (const [word, features] of shares("chat", tally(boxes.flat()), letter, PRIOR_IN_CHAT)) {
+      yield [word, { ...features, chatCopied: this.english.has(word) }];
+    }
+    const following = boxes.flatMap((words) => words.filter((_, at) => (words[at - 1] ?? "") === last));
+    yield* shares("chatAfter", tally(following), letter);
+  }
+
+  #isRare(word) {
+    return word !== "" && cell(this.tables.team.words, word, 0) <= RARE_USES;
   }
 }
 
-// A longer rest saves more keys.
+function scoreOf(features) {
+  let total = 0;
+  for (const name in features) total += WEIGHTS[name] * features[name];
+  return Math.exp(total);
+}
+
 function likeliest(scores, prefix) {
   let [best, most] = ["", 0];
   for (const [word, score] of scores) {
-    const worth = word.startsWith(prefix) ? score * Math.sqrt(word.length - prefix.length) : 0;
+    const worth = word.startsWith(prefix) ? score * (word.length - prefix.length) ** LENGTH_POWER : 0;
     if (worth > most) [best, most] = [word, worth];
   }
   return best;
 }
 
-function addShares(add, counts, weight, prior = PRIOR_COUNT) {
-  const total = counts.reduce((sum, [, count]) => sum + count, prior);
-  for (const [word, count] of counts) add(word, (weight * count) / total);
+// A clue for each word of a table of counts that starts with `letter`.
+function shares(name, counts, letter, prior = PRIOR_COUNT) {
+  const total = log(Object.values(counts).reduce((sum, count) => sum + count, prior));
+  const words = Object.keys(counts).filter((word) => word[0] === letter);
+  return words.map((word) => [word, { [name]: 1, [`${name}Count`]: log(counts[word]), [`${name}Total`]: total }]);
+}
+
+// Hinglish takes an English verb or noun without its ending, as in "watch kiya".
+function stemsOf(word, isKnown) {
+  const [, stem, ending] = word.match(/^(.{3,}?)(ing|ed|['’]s|(?<!s)s)$/u) ?? [];
+  if (!stem) return [];
+  if (ending.endsWith("s")) return [stem];
+  if (/([^lsf])\1$/u.test(stem)) return [stem.slice(0, -1)];
+  return [isKnown(`${stem}e`) ? `${stem}e` : stem];
+}
+
+function tally(words) {
+  const counts = Object.create(null);
+  for (const word of words) counts[word] = (counts[word] ?? 0) + 1;
+  return counts;
 }

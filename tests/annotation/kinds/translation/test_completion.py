@@ -22,6 +22,7 @@ def test_words_pairs_and_translations_are_counted():
     found = counts.for_chat({"tomorrow", "rain"}, earlier)["team"]
     assert found["words"] == {"kal": 3, "aana": 3, "aaj": 1, "nahi": 1}
     assert found["after"] == {"": {"kal": 3, "aaj": 1}, "kal": {"aana": 3}, "aaj": {"nahi": 1}}
+    assert found["turns"] == {"tomorrow": 3}
     earlier += [("Yes", "Haan", False)] * 8
     # Beside "tomorrow" in 3 of 3 + 1 weighted turns, and in 3 of all 12.
     assert counts.for_chat({"tomorrow"}, earlier)["team"]["translations"] == {
