@@ -9,6 +9,7 @@ from django.db import close_old_connections
 
 from annotation import engine
 from annotation.imports import uploads
+from annotation.quality import dispute_counts
 from generation.queue import heartbeats, jobs, trainings
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,7 @@ def run(*other_chores: Callable[[], None]) -> NoReturn:
             jobs.sweep,
             uploads.discard_old,
             trainings.clear_deleted,
+            dispute_counts.catch_up,
         ):
             try:
                 close_old_connections()

@@ -54,10 +54,7 @@ def member_of(person: Any, slug: str) -> Member:
 
 
 def campaign_led_by(person: Any, slug: str) -> Campaign:
-    member = member_of(person, slug)
-    if not member.is_lead:
-        raise PermissionDenied("Only this campaign's leads see this.")
-    return member.campaign
+    return leading_member_of(person, slug).campaign
 
 
 def lead_if(has_page: Callable[[Campaign], object]) -> Gate:
@@ -109,6 +106,19 @@ def reviewer_of(person: Any, slug: str) -> Member:
     if not kinds.of(member.campaign).has_review:
         raise Http404
     return member
+
+
+def leading_member_of(person: Any, slug: str) -> Member:
+    member = member_of(person, slug)
+    if not member.is_lead:
+        raise PermissionDenied("Only this campaign's leads see this.")
+    return member
+
+
+def flag_handler_of(person: Any, slug: str) -> Member:
+    """A lead, or a reviewer if the campaign's work is reviewed. Annotators see only their own."""
+    member = member_of(person, slug)
+    return member if member.is_lead else reviewer_of(person, slug)
 
 
 def own_upload(person: Any, key: UUID) -> Upload:

@@ -12,11 +12,13 @@ from annotation.accounts import access
 from annotation.api import task_shapes
 from annotation.api.calls import Call
 from annotation.api.drafts import SeenSerializer, TimingSerializer
+from annotation.api.inbox import with_inbox
 from annotation.api.kind_routes import with_kinds_fields
 from annotation.api.routing import Routes
 from annotation.api.shapes import optional
 from annotation.engine import drafts, edits, sources
 from annotation.engine.gold_scheduling import quiz_place
+from annotation.messaging import flags
 from annotation.models import Assignment, Member, Task
 from annotation.models.answers import MAX_REASON_LENGTH
 from annotation.prolific.turns import next_turn
@@ -63,7 +65,8 @@ def next_assignment(call: Call, member: Member) -> Response:
     reply |= {name: value for name, value in [("exit", turn.exit), ("note", turn.note)] if value}
     reply["unfinished"] = [asdict(one) for one in drafts.unfinished(member)]
     version = member.campaign.guideline_version
-    return Response({**reply, "progress": _progress(member), "guideline_version": version})
+    reply |= {"progress": _progress(member), "guideline_version": version}
+    return Response(with_inbox(call, member, reply))
 
 
 @routes.get("last/", task_shapes.Answered, gate=access.member_of)
@@ -73,13 +76,13 @@ def last_answer(call: Call, member: Member) -> Response:
     assignment = answered.exclude(gold_use=Task.GoldUse.QUIZ).order_by("submitted_at").last()
     if assignment is None:
         raise Http404("You have not answered a task yet.")
-    return _with_answers(assignment)
+    return _with_answers(call, assignment)
 
 
 @routes.get("assignments/<int:pk>/", task_shapes.Answered)
 def assignment_detail(call: Call, pk: int) -> Response:
     """Read an assignment of yours."""
-    return _with_answers(access.own_assignment(call.person, pk))
+    return _with_answers(call, access.own_assignment(call.person, pk))
 
 
 @routes.post("assignments/<int:pk>/reveal/", task_shapes.Revealed)
@@ -111,7 +114,8 @@ def submit(call: Call, pk: int) -> Response:
 @routes.post("assignments/<int:pk>/renew/", task_shapes.Renewed)
 def renew(call: Call, pk: int) -> Response:
     """Extend the lease."""
-    return Response({"held": engine.renew(access.own_assignment(call.person, pk))})
+    assignment = access.own_assignment(call.person, pk)
+    return Response(with_inbox(call, assignment.member, {"held": engine.renew(assignment)}))
 
 
 @routes.post("assignments/<int:pk>/skip/", task_shapes.Skipped, body=SkipSerializer)
@@ -126,10 +130,9 @@ def skip(call: Call, pk: int) -> Response:
 def flag(call: Call, pk: int) -> Response:
     """Tell the lead that something is wrong with a task."""
     assignment = access.own_assignment(call.person, pk)
-    note = call.body
-    if not assignment.flags.filter(**note).exists():  # a retry adds nothing
-        assignment.flags.create(**note)
-    return Response({"flagged": True})
+    flags.raise_on(assignment, call.body["reason"])
+    assignment.member.refresh_from_db(fields=["inbox_version"])
+    return Response(with_inbox(call, assignment.member, {"flagged": True}))
 
 
 def _presented(assignment: Assignment) -> dict[str, object]:
@@ -140,15 +143,14 @@ def _presented(assignment: Assignment) -> dict[str, object]:
     return {"id": assignment.pk, "revision": assignment.revision_number, **content}
 
 
-def _with_answers(assignment: Assignment) -> Response:
-    return Response(
-        {
-            "assignment": _presented(assignment),
-            "answers": kinds.of(assignment.member.campaign).stored(assignment, by_alias=True),
-            "unsubmitted_edits": drafts.never_submitted(assignment),
-            "progress": _progress(assignment.member),
-        }
-    )
+def _with_answers(call: Call, assignment: Assignment) -> Response:
+    reply = {
+        "assignment": _presented(assignment),
+        "answers": kinds.of(assignment.member.campaign).stored(assignment, by_alias=True),
+        "unsubmitted_edits": drafts.never_submitted(assignment),
+        "progress": _progress(assignment.member),
+    }
+    return Response(with_inbox(call, assignment.member, reply))
 
 
 def _progress(member: Member) -> dict[str, int]:

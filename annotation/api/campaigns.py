@@ -71,7 +71,7 @@ class ProgressShape:
     missing_answers: int = at("progress.missing_answers")
     uncounted_answers: int = at("progress.uncounted_answers")
     in_hand: int = about("Tasks that people hold, which closing would take from them.")
-    open_reports: int = about("Tasks that were flagged or skipped, and not adjudicated since.")
+    open_reports: int = about("Tasks with an open flag, or skipped and not adjudicated.")
     warnings: list[str] = at("progress.warnings")
     forecast: Forecast
     over_time: Table | None

@@ -25,6 +25,7 @@ class DisputeShape:
     task: int
     document: str
     flags: int
+    open_flags: int
     skips: int
     close_calls: int = about("Questions that were tied, or settled by one vote.")
     dissent: int = about("Votes against a majority.")
@@ -38,7 +39,7 @@ class Rulings:
 
 @routes.get("disputes/", page_of(DisputeShape), query=DisputesQuery)
 def list_disputes(call: Call, campaign: Campaign) -> object:
-    """List the sets that need a look: flagged ones first, then the most disputed."""
+    """List the sets that need a look: those with open flags first, then the most disputed."""
 
     def named(some: list[disputes.Dispute]) -> list[dict[str, Any]]:
         tasks = for_listing(campaign.tasks.all()).in_bulk([one.task for one in some])
@@ -52,7 +53,7 @@ def list_disputes(call: Call, campaign: Campaign) -> object:
 def adjudicate(call: Call, campaign: Campaign, pk: int) -> object:
     """Rule on a set, in place of any earlier rulings.
 
-    Rulings stand beside the majority, and never over it.
+    Rulings stand beside the majority, and never over it. The set's open flags are resolved.
     """
     task = get_object_or_404(campaign.tasks, pk=pk)
     sent = form_data(campaign, call.body["rulings"]) | {"note": call.body["note"]}

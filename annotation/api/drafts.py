@@ -9,6 +9,7 @@ from annotation import engine, kinds
 from annotation.accounts import access
 from annotation.api import task_shapes
 from annotation.api.calls import Call
+from annotation.api.inbox import with_inbox
 from annotation.api.routing import Routes
 from annotation.engine import drafts, edits, gates
 from annotation.engine.text import text_field
@@ -75,7 +76,7 @@ def draft(call: Call, pk: int) -> Response:
     changes = [edits.Change(**{"sequence": sequence, **edit}) for edit in sent.pop("edits")]
     edits.save(assignment, fields, changes, **sent)
     engine.renew(assignment)
-    return Response(drafts.present(assignment, fields))
+    return Response(with_inbox(call, assignment.member, drafts.present(assignment, fields)))
 
 
 @routes.post("assignments/<int:pk>/draft/discard/", task_shapes.Discarded, body=DiscardSerializer)

@@ -11,6 +11,7 @@ from annotation import kinds
 from annotation.accounts import access
 from annotation.api.calls import Call, PageQuery, page_of
 from annotation.api.common import Answers, Named
+from annotation.api.flags import FlagShape
 from annotation.api.routing import Routes
 from annotation.api.shapes import about, at, optional
 from annotation.exports.tables import Options
@@ -64,11 +65,6 @@ class SetShape:
     )
     is_reported: bool = at("task.reported")
     candidates: list[JudgedCandidate] = about("Of a pair, the first is `a` and holds the answers.")
-
-
-class FlagShape:
-    reason: str
-    created_at: datetime
 
 
 class Work:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from annotation.api.inbox import WithInbox
 from annotation.api.kind_routes import with_kinds_fields
 from annotation.api.shapes import about, optional
 
@@ -92,7 +93,7 @@ class Unfinished:
 
 
 @with_kinds_fields
-class DraftState:
+class DraftState(WithInbox):
     draft: Draft
 
 
@@ -131,7 +132,7 @@ class Outcome:
     retry_after: int = optional("In seconds.")
 
 
-class Next(Outcome):
+class Next(Outcome, WithInbox):
     assignment: ShownTask = optional()
     progress: OwnProgress
     guideline_version: int
@@ -140,7 +141,7 @@ class Next(Outcome):
     note: str = optional("To show to a Prolific participant.")
 
 
-class Answered:
+class Answered(WithInbox):
     assignment: ShownTask
     answers: Any = about("`answers` as submitted, or a translation's `{turns, summary}`, or null.")
     unsubmitted_edits: list[SavedEdit]
@@ -156,7 +157,7 @@ class Discarded:
     discarded: bool
 
 
-class Renewed:
+class Renewed(WithInbox):
     held: bool = about("Whether there was still a lease to extend.")
 
 
@@ -164,5 +165,5 @@ class Skipped:
     skipped: bool
 
 
-class Flagged:
+class Flagged(WithInbox):
     flagged: bool

@@ -1,15 +1,19 @@
 from annotation.api import (
     annotating,
     annotators,
+    attention,
     campaigns,
     disputes,
     documents,
     drafts,
+    flags,
     gold,
     guidelines,
+    inbox,
     judge_assessment,
     judges,
     kind_routes,
+    notices,
     people,
     preview,
     prolific,
@@ -30,7 +34,10 @@ BEFORE = (
     *(uploads, campaigns, settings, documents, sources, questions, guidelines),
     *(gold, preview, people, prolific),
 )
-DURING = (annotating, drafts, annotators, timesheet, sets, disputes)
+DURING = (
+    *(annotating, drafts, inbox, attention, flags, notices),
+    *(annotators, timesheet, sets, disputes),
+)
 ROUTES = [
     *(module.routes for module in BEFORE + DURING),
     *dict.fromkeys(routes for api in kind_routes.registered().values() for routes in api.routes),

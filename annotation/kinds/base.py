@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from annotation.engine.drafts import Fields
 from annotation.engine.gold_scheduling import GoldScore
 from annotation.engine.outcomes import Wait
 from annotation.models import Assignment, Campaign, Member, Person, Revision, Task, Upload
+from annotation.monitoring.attention.lines import Line, Watch
 from annotation.questions.types import Question
 from corpora.formats.chats import ChatRecord
 from corpora.materials import Material
@@ -49,6 +50,7 @@ class Kind(ABC):
     uploads: Sequence[Upload.Holds] = ()  # the files that it takes, besides documents and votes
     # If its files of votes have their own form: what a column can be read as, with a label.
     vote_columns: Mapping[str, str] = {}
+    watched_jobs: Sequence[Watch] = ()  # its own jobs, whose failure a lead is told of
 
     # Its words on the shared pages.
     answer_noun = "answer"
@@ -196,6 +198,14 @@ class Kind(ABC):
     def waiting_for_review(self, campaign: Campaign) -> int:
         """How many answers an export leaves out unless it is asked for unreviewed work."""
         return 0
+
+    def attention(self, members: Sequence[Member]) -> Iterator[Line]:
+        """What else waits for one person in these campaigns, in a fixed number of queries."""
+        return iter(())
+
+    def being_reworked(self, campaign_ids: Collection[int]) -> set[int]:
+        """Those that have an answer which was sent back, and so are not finished."""
+        return set()
 
     def mask_ids(self, campaign: Campaign, ids: set[str]) -> None:
         """Mask an erased person's e-mail addresses and Prolific ids in answers that are text."""

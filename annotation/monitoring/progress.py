@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 
-from annotation.models import Adjudication, Assignment, Campaign, Flag, Seat, Task
+from annotation.messaging import flags
+from annotation.models import Adjudication, Assignment, Campaign, Member, Seat, Task
 from annotation.monitoring import staffing
 
 State = Assignment.State
@@ -60,16 +61,17 @@ def study_answers(campaign: Campaign) -> QuerySet[Assignment]:
 
 
 def open_reports(campaign: Campaign) -> int:
-    """How many tasks were flagged or skipped, and have not been adjudicated since the flag."""
-    ruled = Adjudication.objects.filter(task__campaign=campaign, is_latest=True)
-    ruled_at = dict(ruled.values_list("task", "created_at"))
-    work = Assignment.objects.filter(member__in=campaign.members.all(), task__gold_use="")
-    skipped = work.filter(state=State.SKIPPED).values_list("task", flat=True)
-    flags = Flag.objects.filter(
-        assignment__task__campaign=campaign, assignment__task__gold_use=""
-    ).values_list("assignment__task", "created_at")
-    flagged = {task for task, at in flags if task not in ruled_at or at > ruled_at[task]}
-    return len(flagged | (set(skipped) - ruled_at.keys()))
+    """How many tasks have an open flag, or were skipped and not adjudicated."""
+    flagged = flags.within([campaign]).filter(flags.OPEN, assignment__task__gold_use="")
+    skipped = unadjudicated_skips([campaign]).values_list("task", flat=True)
+    return len({*flagged.values_list("assignment__task", flat=True), *skipped})
+
+
+def unadjudicated_skips(campaigns: Sequence[Campaign]) -> QuerySet[Assignment]:
+    members = Member.objects.filter(campaign__in=campaigns)
+    is_settled = Exists(Adjudication.objects.filter(task=OuterRef("task")))
+    is_gold = Exists(Task.objects.filter(pk=OuterRef("task")).exclude(gold_use=""))
+    return Assignment.objects.filter(~is_settled, ~is_gold, member__in=members, state=State.SKIPPED)
 
 
 def _missing(campaigns: Sequence[Campaign]) -> dict[int, dict[int, int]]:

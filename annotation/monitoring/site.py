@@ -14,7 +14,7 @@ from annotation.models import Assignment, Campaign, Member, Person
 from annotation.monitoring import progress, work
 from corpora.errors import Refusal
 from generation.models import Heartbeat, Job
-from generation.queue import broker, heartbeats
+from generation.queue import broker, failures, heartbeats
 
 STATE_ORDER = ["open", "paused", "draft", "closed", "archived"]
 
@@ -50,28 +50,26 @@ class Status:
         found = []
         if not self.is_broker_reachable:
             found.append(("The broker cannot be reached", "queues"))
-        unserved = [queue for queue in self.queues if queue.is_unserved]
-        if not any(queue.workers for queue in self.queues):
-            found.append(("No worker is running", "workers"))
-        else:
-            found += [(f"The queue “{queue.name}” has no worker", "workers") for queue in unserved]
-        if self.sweeper is None or self.sweeper.is_lost:
-            found.append(("The sweeper is silent", "workers"))
-        if count := sum(len(failure.jobs) for failure in self.failed):
-            found.append((f"{count:,} {pluralize(count, 'job has,jobs have')} failed", "failed"))
+        failed = sum(len(failure.jobs) for failure in self.failed)
+        found += _of_workers(self.queues, self.sweeper, failed)
         if count := sum(row.is_short_of_people for row in self.campaigns):
             which = pluralize(count, "campaign is,campaigns are")
             found.append((f"{count:,} {which} short of people", "campaigns"))
         return found
 
 
+def troubles_in_brief() -> list[tuple[str, str]]:
+    """Those of `Status.troubles` that need no call to the broker and no reading of tasks."""
+    workers, sweeper = _heartbeats()
+    return _of_workers(work.queues(workers), sweeper, failures.outstanding().count())
+
+
 def status() -> Status:
-    beats = list(heartbeats.known())
-    workers = [beat for beat in beats if beat.role == Heartbeat.Role.WORKER]
+    workers, sweeper = _heartbeats()
     return Status(
         campaigns=_campaign_rows(),
         workers=workers,
-        sweeper=next((beat for beat in beats if beat.role == Heartbeat.Role.SWEEPER), None),
+        sweeper=sweeper,
         is_broker_reachable=broker.is_reachable(),
         queues=work.queues(workers),
         running=work.running(),
@@ -96,6 +94,29 @@ def join_as_lead(campaign: Campaign, admin: Person) -> Member:
         end_lease_of(member)
         audit.record("Joined as lead", by=admin, campaign=campaign, detail="As a site admin")
     return member
+
+
+def _heartbeats() -> tuple[list[Heartbeat], Heartbeat | None]:
+    """The workers', and the sweeper's."""
+    beats = list(heartbeats.known())
+    workers = [beat for beat in beats if beat.role == Heartbeat.Role.WORKER]
+    return workers, next((beat for beat in beats if beat.role == Heartbeat.Role.SWEEPER), None)
+
+
+def _of_workers(
+    queues: list[work.Queue], sweeper: Heartbeat | None, failed: int
+) -> list[tuple[str, str]]:
+    found = []
+    unserved = [queue for queue in queues if queue.is_unserved]
+    if not any(queue.workers for queue in queues):
+        found.append(("No worker is running", "workers"))
+    else:
+        found += [(f"The queue “{queue.name}” has no worker", "workers") for queue in unserved]
+    if sweeper is None or sweeper.is_lost:
+        found.append(("The sweeper is silent", "workers"))
+    if failed:
+        found.append((f"{failed:,} {pluralize(failed, 'job has,jobs have')} failed", "failed"))
+    return found
 
 
 def _campaign_rows() -> list[CampaignRow]:

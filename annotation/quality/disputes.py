@@ -1,16 +1,19 @@
 """The queue of flagged and disputed tasks, and a lead's rulings on them."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count
 
 from annotation import audit
 from annotation.engine import gates
 from annotation.engine.locks import lock_task
 from annotation.errors import Conflict
-from annotation.models import Adjudication, Assignment, Campaign, Flag, Person, Ruling, Task
+from annotation.messaging import flags
+from annotation.models import Adjudication, Assignment, Campaign, Person, Ruling, Task
 from annotation.quality.gold import RETIRED, Answers
 from annotation.questions import tallies
 
@@ -19,54 +22,67 @@ from annotation.questions import tallies
 class Dispute:
     task: int
     flags: int
+    open_flags: int
     skips: int
     close_calls: int  # questions that were tied, or settled by one vote
     dissent: int  # votes against a majority
-    is_settled: bool  # adjudicated, and not flagged since
+    is_settled: bool  # adjudicated, and with no open flag
+
+
+def disagreements(campaign: Campaign, **filters: Any) -> Iterator[tuple[int, tallies.Tally]]:
+    """The tallies that make a task disputed. Only a task with all its votes can be."""
+    for task, tally in tallies.counted(campaign, **filters):
+        if tally.dissent and len(tally.votes) >= campaign.overlap:
+            yield task, tally
 
 
 def queue(campaign: Campaign) -> list[Dispute]:
-    """Flagged tasks first, then the most disputed. Only tasks with all their votes are disputed."""
+    """Tasks with open flags first, then the most disputed."""
     dissent: Counter[int] = Counter()
     close: Counter[int] = Counter()
-    for task, tally in tallies.counted(campaign):
-        if tally.dissent and len(tally.votes) >= campaign.overlap:
-            dissent[task] += tally.dissent
-            close[task] += tally.is_close
+    for task, tally in disagreements(campaign):
+        dissent[task] += tally.dissent
+        close[task] += tally.is_close
 
-    flagged = Flag.objects.filter(assignment__member__campaign=campaign).values("assignment__task")
-    flags = {
-        row["assignment__task"]: row
-        for row in flagged.annotate(count=Count("pk"), last=Max("created_at")).order_by()
-    }
+    flagged = flags.counts(campaign)
+    still_open = {task: counts.open for task, counts in flagged.items() if counts.open}
     skipped = Assignment.objects.filter(member__campaign=campaign, state=Assignment.State.SKIPPED)
     skips = dict(skipped.values_list("task").annotate(Count("pk")).order_by())
     latest = Adjudication.objects.filter(task__campaign=campaign, is_latest=True)
-    ruled = dict(latest.values_list("task", "created_at"))
+    ruled = set(latest.values_list("task", flat=True))
     retired = set(campaign.tasks.filter(gold_use__in=Task.RETIRED).values_list("pk", flat=True))
     disputes = [
         Dispute(
             task,
-            flags[task]["count"] if task in flags else 0,
+            flagged[task].total if task in flagged else 0,
+            still_open.get(task, 0),
             skips.get(task, 0),
             close[task],
             dissent[task],
-            task in ruled and not (task in flags and flags[task]["last"] > ruled[task]),
+            task in ruled and task not in still_open,
         )
-        for task in {*flags, *skips, *ruled, *dissent} - retired
+        for task in {*still_open, *skips, *ruled, *dissent} - retired
     ]
-    return sorted(disputes, key=lambda d: (-d.flags, -d.close_calls, -d.skips, -d.dissent, d.task))
+    return sorted(
+        disputes, key=lambda d: (-d.open_flags, -d.close_calls, -d.skips, -d.dissent, d.task)
+    )
 
 
 @transaction.atomic
-def adjudicate(task: Task, answers: Answers, *, note: str = "", by: Person) -> None:
-    """With no answers, this records that the lead has looked and accepts the majorities."""
+def adjudicate(
+    task: Task, answers: Answers, *, note: str = "", by: Person, last_flag: int | None = None
+) -> None:
+    """With no answers, this records that the lead has looked and accepts the majorities.
+
+    It resolves the task's flags, or with `last_flag` those up to that id.
+    """
     if lock_task(task.pk).is_retired:
         raise Conflict(RETIRED)
     gates.require_same_questions(task.campaign)
+    resolved = flags.resolve_all_on(task, by=by, up_to=last_flag)
+    Task.objects.filter(pk=task.pk, awaits_ruling=True).update(awaits_ruling=False)
     if latest := task.adjudications.filter(is_latest=True).first():
-        flagged_since = Flag.objects.filter(assignment__task=task, created_at__gt=latest.created_at)
-        if (latest.note, Ruling.standing([task])) == (note, answers) and not flagged_since.exists():
+        if (latest.note, Ruling.standing([task])) == (note, answers) and not resolved:
             return
         task.adjudications.update(is_latest=False)
     adjudication = task.adjudications.create(author=by, note=note)

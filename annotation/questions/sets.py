@@ -21,11 +21,12 @@ def ids(campaign: Campaign, *, for_gold: bool, by: Member | None) -> list[int]:
 def listed(
     campaign: Campaign, ids: list[int], *, with_sources: bool = False
 ) -> list[tuple[Task, list[votes.Judged]]]:
-    """Each task also says whether it was `reported`, by a flag or a skip."""
+    """Each task also says whether it was `reported`, by a flag or a skip, and `is_skipped`."""
     reports = Assignment.objects.filter(
         Q(flags__isnull=False) | Q(state=Assignment.State.SKIPPED), task=OuterRef("pk")
     )
     tasks = campaign.tasks.all()
     tasks = tasks.select_related("document", "correction") if with_sources else for_listing(tasks)
-    by_id = tasks.annotate(reported=Exists(reports)).in_bulk(ids)
+    skips = Assignment.objects.filter(task=OuterRef("pk"), state=Assignment.State.SKIPPED)
+    by_id = tasks.annotate(reported=Exists(reports), is_skipped=Exists(skips)).in_bulk(ids)
     return list(votes.by_task(campaign, [by_id[pk] for pk in ids]))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import pairwise
 from statistics import median_high, median_low, multimode
+from typing import Any
 
 from annotation.deferred import pd
 from annotation.models import Campaign
@@ -92,9 +93,9 @@ def by_candidate(
     return dict(zip(sizes.index.tolist(), zip(*map(of, criteria), strict=True), strict=True))
 
 
-def counted(campaign: Campaign) -> Iterator[tuple[int, Tally]]:
-    """Every tally of the votes that count, with its task's id."""
-    answers = answer_store.table(campaign, seat__isnull=False)
+def counted(campaign: Campaign, **filters: Any) -> Iterator[tuple[int, Tally]]:
+    """Every tally of the votes that count, with its task's id. `filters` are on assignments."""
+    answers = answer_store.table(campaign, seat__isnull=False, **filters)
     tasks = answers.groupby("candidate")["task"].first().to_dict()
     for candidate, own in by_candidate(campaign.criteria, answers).items():
         for tally in own:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django.contrib import messages
 from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotation.models import Person
 from corpora.errors import Refusal
@@ -13,6 +14,19 @@ from corpora.errors import Refusal
 def actor(request: HttpRequest) -> Person:
     assert isinstance(request.user, Person), "the page is open to everyone"
     return request.user
+
+
+def number_in(request: HttpRequest, name: str) -> int | None:
+    """A hidden field's whole number, if the form has one that a database can take."""
+    text = request.POST.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
+def way_back(request: HttpRequest) -> str:
+    """The path on this site that `next` names, or an empty string."""
+    path = request.POST.get("next") or request.GET.get("next", "")
+    is_safe = path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
+    return path if is_safe and path.isprintable() else ""
 
 
 @contextmanager

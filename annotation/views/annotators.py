@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from annotation.accounts import access, members
+from annotation.messaging import flags
 from annotation.models import Campaign, Member
 from annotation.quality import exclusion, holds
 from annotation.quality.answer_forms import MAX_NOTE_LENGTH
@@ -19,6 +20,7 @@ from annotation.views.acting import actor, reporting
 from annotation.views.routing import Routes
 from generation.progress import duration
 
+FLAGS_SHOWN = 10
 ENTRIES_SHOWN = 20
 routes = Routes(access.campaign_led_by)
 
@@ -56,6 +58,7 @@ def annotator(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse
     context = {
         "member": member,
         "record": record,
+        "flags": flags.of(campaign).filter(assignment__member=member).reverse()[:FLAGS_SHOWN],
         "entries": entries.order_by("-pk")[:ENTRIES_SHOWN],
         "figures": dict(list(_figures(campaign, record).items())[3:]),
     }

@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.accounts import access
-from annotation.models import Assignment, Campaign, Flag, Ruling
+from annotation.messaging import flags
+from annotation.models import Assignment, Campaign, Ruling
 from annotation.models.work import for_listing
 from annotation.quality import answer_forms, disputes
-from annotation.views.acting import actor
+from annotation.views.acting import actor, number_in
 from annotation.views.routing import Routes
 
 PER_PAGE = 25
@@ -44,7 +45,8 @@ def adjudicate(request: HttpRequest, campaign: Campaign, pk: int) -> HttpRespons
         request.POST or None, task, Ruling.standing([task]), note=note
     )
     if form.is_valid():
-        disputes.adjudicate(task, form.answers(), note=form.cleaned_data["note"], by=actor(request))
+        note, last_flag = form.cleaned_data["note"], number_in(request, "last_flag")
+        disputes.adjudicate(task, form.answers(), note=note, by=actor(request), last_flag=last_flag)
         messages.success(request, f"Document {task.document.external_id} is adjudicated.")
         following = next((d for d in disputes.queue(campaign) if not d.is_settled), None)
         return (
@@ -53,12 +55,14 @@ def adjudicate(request: HttpRequest, campaign: Campaign, pk: int) -> HttpRespons
             else redirect("disputes", campaign.slug)
         )
     skipped = task.assignments.filter(state=Assignment.State.SKIPPED)
-    flags = Flag.objects.filter(assignment__task=task).select_related("assignment__member__person")
+    raised = list(flags.on(task))
     context = {
         "task": task,
         "form": form,
         "rows": form.rows(answer_forms.votes_on(task)),
-        "flags": flags.order_by("pk"),
+        "flags": raised,
+        "last_flag": raised[-1].pk if raised else 0,
+        "has_open_flags": not all(flag.is_resolved for flag in raised),
         "skips": skipped.select_related("member__person"),
         "history": history,
     }

@@ -1,6 +1,6 @@
-"""The list of someone's campaigns."""
+"""What waits for someone, and the list of their campaigns."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from django.db.models import Count
@@ -9,7 +9,9 @@ from django.shortcuts import render
 
 from annotation.accounts import access
 from annotation.models import Assignment, Campaign, Member, Seat
+from annotation.monitoring.attention import gathering
 from annotation.views.accounts import first_page
+from annotation.views.acting import actor
 from annotation.views.routing import Routes
 
 routes = Routes()
@@ -25,20 +27,35 @@ class Card:
 
 @routes.get("", "home")
 def home(request: HttpRequest) -> HttpResponse:
-    cards = [_card(member) for member in access.memberships(request.user).reverse()]
+    members = list(access.memberships(request.user).reverse())
+    cards = _cards(members)
     archived = [card for card in cards if card.member.campaign.state == Campaign.State.ARCHIVED]
-    current = [card for card in cards if card not in archived]
-    return render(request, "home.html", {"current": current, "archived": archived})
+    context = {
+        "current": [card for card in cards if card not in archived],
+        "archived": archived,
+        "attention": gathering.for_person(actor(request), members),
+    }
+    return render(request, "home.html", context)
 
 
-def _card(member: Member) -> Card:
-    campaign = member.campaign
-    if member.is_annotator:
-        done = member.answered_count
-        return Card(member, first_page(member), done, max(done, member.task_goal))
+def _cards(members: list[Member]) -> list[Card]:
+    overseen = [member.campaign_id for member in members if not member.is_annotator]
     # Seats are counted from their index alone. A taken one holds an answer or an open lease.
-    seats = Counter(dict(campaign.seats.values_list("state").annotate(count=Count("*"))))
-    leased = Assignment.objects.filter(
-        member__campaign=campaign, state=Assignment.State.LEASED, seat__isnull=False
+    rows = Seat.objects.filter(campaign__in=overseen).values_list("campaign", "state")
+    seats: dict[int, Counter[str]] = defaultdict(Counter)
+    for campaign, state, count in rows.annotate(count=Count("*")):
+        seats[campaign][state] = count
+    leases = Assignment.objects.filter(
+        member__campaign__in=overseen, state=Assignment.State.LEASED, seat__isnull=False
     )
-    return Card(member, first_page(member), seats[Seat.State.TAKEN] - leased.count(), seats.total())
+    leased = Counter(leases.values_list("member__campaign", flat=True))
+
+    def card(member: Member) -> Card:
+        if member.is_annotator:
+            done = member.answered_count
+            return Card(member, first_page(member), done, max(done, member.task_goal))
+        own = seats[member.campaign_id]
+        done = own[Seat.State.TAKEN] - leased[member.campaign_id]
+        return Card(member, first_page(member), done, own.total())
+
+    return list(map(card, members))

@@ -7,6 +7,7 @@ from annotation import kinds
 from annotation.accounts import access
 from annotation.models import Campaign, Member
 from annotation.monitoring import activity, progress
+from annotation.monitoring.attention import gathering
 from annotation.monitoring.forecast import forecast
 from annotation.setup import generation
 from annotation.views import kind_pages
@@ -15,7 +16,6 @@ from annotation.views.live import render_live
 from annotation.views.routing import Routes
 
 PEOPLE_IN_VIEW, PEOPLE_LISTED = 10, 100
-PAUSES = (Member.Hold.FAILED_CHECKS, Member.Hold.BY_LEAD)
 routes = Routes(access.member_of)
 
 
@@ -36,8 +36,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "first_people": people[:PEOPLE_IN_VIEW],
         "other_people": people[PEOPLE_IN_VIEW:PEOPLE_LISTED],
         "active": sum(person.is_active for person in people),
-        "on_hold": sum(person.member.hold in PAUSES for person in people),
-        "flagged": progress.open_reports(campaign),
+        "attention": gathering.below_notices(gathering.in_campaign(member, so_far)),
         "is_judged": bool(campaign.questions),
         "is_preparing": is_preparing and not generation.awaits_generator(campaign),
         **runs_context(campaign),

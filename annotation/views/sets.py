@@ -70,7 +70,7 @@ def candidate_set(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResp
         "rows": rows,
         "voters": [names[vote.member_id] for vote in judged[0].votes],
         "has_order": any(verdict.candidate.tokens for verdict in judged),
-        "assignments": assignments.prefetch_related("flags"),
+        "assignments": assignments,
         "previous": in_order.filter(
             Q(document__lt=task.document_id) | sibling & Q(pk__lt=pk)
         ).last(),

@@ -11,6 +11,7 @@ from annotation.accounts import access
 from annotation.corrections import correcting, history, withdrawing
 from annotation.corrections.forms import CorrectionForm, WithdrawalForm
 from annotation.errors import Conflict
+from annotation.messaging import flags
 from annotation.models import Campaign
 from annotation.setup import documents
 from annotation.views.acting import actor, as_sentence, reporting
@@ -103,6 +104,7 @@ def _render(
     context = {
         "kind": kinds.of(campaign),
         "standing": history.of(campaign, document),
+        "flags": flags.about(campaign, document),
         "has_releases": campaign.releases.exists(),
         "has_models": campaign.trained_models.exists(),
         **more,

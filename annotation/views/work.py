@@ -1,5 +1,7 @@
 """The page on which someone annotates, and the way to each kind's results."""
 
+from dataclasses import asdict
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -9,6 +11,7 @@ from django.views.decorators.gzip import gzip_page
 from annotation import kinds
 from annotation.accounts import access
 from annotation.engine.gates import needs_consent
+from annotation.messaging import inbox
 from annotation.models import Member, Participant
 from annotation.models.answers import MAX_REASON_LENGTH
 from annotation.prolific import entry, exits
@@ -41,7 +44,7 @@ def annotate(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect("results", slug)
     if needs_consent(member) and not exits.has_completed(member):  # they only need their code
         return redirect("consent", slug)
-    return render_workbench(request, member)
+    return render_workbench(request, member, inbox=asdict(inbox.of(member)))
 
 
 def render_workbench(

@@ -117,7 +117,7 @@ def test_from_a_file_to_an_export(site, postgresql, redis_url, tiny_model, new_p
     exclude_the_flagged_annotator(lead)
     open_tab(lead, "Overview")
     expect(lead.locator("#progress")).to_contain_text(f"{2 * TASKS} of {3 * TASKS}")
-    expect(lead.locator("#staffing")).to_be_visible()
+    expect(lead.locator("[data-topic=staffing]")).to_be_visible()
     work(new_page(), link, "newcomer")
     expect(lead.locator("#progress")).to_contain_text(f"{3 * TASKS} of {3 * TASKS}")
 

@@ -1,11 +1,13 @@
 from annotation.exports.tables import Table
-from annotation.kinds.admissibility import exports
+from annotation.kinds.admissibility import exports, gold_proposals
 from annotation.kinds.admissibility.generation_order import words_with_steps
 from annotation.kinds.admissibility.questions import QUESTIONS
 from annotation.kinds.questionnaire.kind import QuestionnaireKind
 from annotation.models import Campaign
+from annotation.monitoring.attention.lines import Watch
 from corpora.materials import Material
 from generation.models import Candidate
+from generation.overgeneration import selecting
 
 
 class Admissibility(QuestionnaireKind):
@@ -14,6 +16,16 @@ class Admissibility(QuestionnaireKind):
     default_overlap = 5
     default_questions = QUESTIONS
     overall_verdict = "admissible"
+    watched_jobs = (
+        Watch((selecting.JOB.name,), "corpus__runs", "The selectors failed.", "results#selectors"),
+        Watch(
+            (gold_proposals.JOB.name,),
+            "pk",
+            "Drafting gold failed.",
+            "gold-drafts",
+            matters_when_over=False,
+        ),
+    )
 
     def own_tables(self, campaign: Campaign) -> dict[str, Table]:
         return exports.tables(campaign)

@@ -8,7 +8,7 @@ from typing import Any
 from annotation.corrections import exports as corrected
 from annotation.engine import sources
 from annotation.engine.gold_scheduling import GoldScore
-from annotation.exports import documents, spans
+from annotation.exports import documents, flags, spans
 from annotation.exports.tables import Table
 from annotation.exports.votes import verdicts_table, votes_table
 from annotation.judges import exports as judged
@@ -45,6 +45,7 @@ class QuestionnaireKind(Kind):
             **self.own_tables(campaign),
             "documents": documents.CHATS if campaign.material.is_chat else texts,
             "guidelines": guidelines.WITH_QUESTIONS,
+            "flags": flags.TABLE,
             "model-votes": judged.votes_table(votes.columns),
         }
         return corrected.extended(campaign, tables)

@@ -11,9 +11,11 @@ from annotation.kinds.base import Step
 from annotation.kinds.questionnaire.kind import QuestionnaireKind
 from annotation.kinds.systems import exports, imports, setup
 from annotation.models import Campaign, RatingSetup, Upload
+from annotation.monitoring.attention.lines import Watch
 from corpora.materials import Material
 from generation.models import Output
 from generation.signals import systems_changed
+from generation.systems import scoring, writing
 
 
 class SystemsKind(QuestionnaireKind):
@@ -21,6 +23,15 @@ class SystemsKind(QuestionnaireKind):
     uses_generator = False
     uploads = (Upload.Holds.SUMMARIES, Upload.Holds.SCORES)
     compares_systems = True
+    watched_jobs = (
+        Watch(
+            (writing.JOB.name, writing.ENDPOINT_JOB.name),
+            "corpus__systems",
+            "Writing a system’s summaries failed.",
+            "systems",
+        ),
+        Watch((scoring.JOB.name,), "corpus__scorings", "Computing a metric failed.", "systems"),
+    )
 
     @abstractmethod
     def draw(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from annotation.exports import documents
+from annotation.exports import documents, flags
 from annotation.exports.tables import Folder, Options, Row, Table, Text
 from annotation.kinds.translation import current_texts
 from annotation.kinds.translation.analysis import tagging
@@ -178,4 +178,5 @@ def tables(campaign: Campaign) -> dict[str, Table | Text | Folder]:
         "aligned": Folder(write=_aligned),
         "documents": documents.CHATS,
         "guidelines": guidelines.TABLE,
+        "flags": flags.TABLE,
     }

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from rest_framework import serializers
@@ -11,6 +11,7 @@ from annotation.engine.text import text_field
 from annotation.kinds.base import Kind
 from annotation.kinds.translation import (
     analysis,
+    attention,
     boxes,
     corrected_chats,
     current_texts,
@@ -37,6 +38,7 @@ from annotation.models import (
     TranslationSetup,
 )
 from annotation.models.translations import MachineTranslation
+from annotation.monitoring.attention.lines import Line
 from corpora.formats.chats import ChatRecord
 from corpora.materials import Material
 from corpora.signals import chats_stored
@@ -62,6 +64,7 @@ class TranslationKind(Kind):
     makes_translations = True
     test_campaign_kind = "rating"
     fields = boxes.Boxes()
+    watched_jobs = attention.WATCHED_JOBS
     answer_noun = "translation"
     simulated_tag = "Model-written"
 
@@ -103,6 +106,12 @@ class TranslationKind(Kind):
 
     def waiting_for_review(self, campaign: Campaign) -> int:
         return reviews.queue(campaign).count()
+
+    def attention(self, members: Sequence[Member]) -> Iterator[Line]:
+        return attention.lines(members)
+
+    def being_reworked(self, campaign_ids: Collection[int]) -> set[int]:
+        return attention.being_reworked(campaign_ids)
 
     def mask_ids(self, campaign: Campaign, ids: set[str]) -> None:
         erasure.mask_ids(campaign, ids)

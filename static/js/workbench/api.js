@@ -6,7 +6,7 @@ const MAX_KEEPALIVE_BODY = 16000;
 
 export class Api {
   constructor(person, fetch = (...request) => globalThis.fetch(...request)) {
-    Object.assign(this, { person, fetch });
+    Object.assign(this, { person, fetch, inbox: null });
   }
 
   // A request with a `body` is a POST.
@@ -17,6 +17,7 @@ export class Api {
       // Read each time, since signing in again changes it.
       "X-CSRFToken": document.cookie.match(/(?:^|; )panch_csrf=([^;]*)/)?.[1] ?? "",
       "Panch-Person": this.person,
+      ...(this.inbox && { "Panch-Inbox": String(this.inbox.version) }),
     };
     const controller = new AbortController();
     const timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
@@ -25,7 +26,9 @@ export class Api {
     try {
       const options = { method: body ? "POST" : "GET", headers, body: json, keepalive, signal: controller.signal };
       const response = await this.fetch(`/api/v1/${path}`, options);
-      return outcome(response.status, response.status === 204 ? null : await response.json());
+      const data = response.status === 204 ? null : await response.json();
+      if (response.status < 400) this.inbox?.receive(data?.inbox);
+      return outcome(response.status, data);
     } catch {
       // No reply, or one that is not Panch's, such as a proxy's error page.
       return { type: "unanswered", trouble: "offline" };

@@ -8,6 +8,7 @@
 
 import { LocalStore } from "../local_store.js";
 import { Api } from "./api.js";
+import { Inbox } from "./inbox.js";
 import { fieldsOf } from "./logic/draft.js";
 import { Preview } from "./preview.js";
 import { Tab } from "./tab.js";
@@ -25,6 +26,8 @@ export async function start(rules, makeView) {
   const { campaign, person, storage: owner, review, guidelines, leaseMinutes, preview, hidesSource } = element("workbench").dataset;
   const api = new Api(person);
   const onlyTask = JSON.parse(element("only-task")?.textContent ?? null);
+  // A lead who tries the task has none.
+  const inbox = element("inbox") && new Inbox(api, campaign, JSON.parse(element("inbox").textContent));
   const thisTab = new LocalStore(owner, "tab", () => sessionStorage);
   const dispatch = (event) => tab.dispatch(event);
   const view = makeView(dispatch);
@@ -36,9 +39,10 @@ export async function start(rules, makeView) {
     server: preview === undefined ? api : new Preview(api, campaign, rules, hidesSource !== undefined, onlyTask),
     store: new LocalStore(owner, "queue"),
     clock: browserClock(),
-    onChange: renderer(view),
+    onChange: renderer(view, inbox),
   });
   connectButtons(tab);
+  inbox?.connect(tab);
   connectGuidelines(view, dispatch);
   connectKeys(rules, view, dispatch);
   connectWindow(tab, thisTab);
@@ -76,7 +80,7 @@ function connectWindow(tab, thisTab) {
   for (const type of ["keydown", "pointerdown", "pointermove", "scroll"]) addEventListener(type, onActivity, { passive: true, capture: true });
 }
 
-function renderer(view) {
+function renderer(view, inbox) {
   const done = { openings: 0, focusMoves: 0 };
   let [latest, isRendering] = [null, false];
 
@@ -85,6 +89,7 @@ function renderer(view) {
     // While the next task loads, the last one stays as it was, so that nothing flashes.
     const fields = state.task && state.phase !== "loading" ? fieldsOf(state) : null;
     showFrame(state, fields);
+    inbox?.follow(state);
     if (!fields) return;
     if (done.openings !== state.openings) {
       view.open(state.task);

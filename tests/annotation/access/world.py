@@ -13,6 +13,7 @@ from annotation.judges import running
 from annotation.kinds.admissibility import fitting, tryouts
 from annotation.kinds.systems import changes
 from annotation.kinds.translation import analysis
+from annotation.messaging import notices
 from annotation.models import GoldProposal
 from annotation.prolific import studies
 from annotation.releases.choices import Choices
@@ -93,6 +94,8 @@ def build(kind, word=PRIVATE):
         "assignment": assignment,
         "task": assignment.task,
         "source": assignment.task.document,
+        "flag": assignment.flags.create(reason=word),
+        "notice": notices.post(word, by=lead_of(campaign))[0],
         "release": campaign.releases.create(
             name=PRIVATE, choices=asdict(Choices()), job=Job.objects.create(), made_at=now()
         ),

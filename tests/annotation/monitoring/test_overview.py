@@ -93,7 +93,7 @@ def test_the_overview_names_what_needs_the_lead_and_a_refresh_gets_only_that(dat
     Member.objects.filter(pk=second.pk).update(hold="failed_checks")
     lead = signed_in(members.add(campaign, "lead", role="lead"))
     whole, part = lead.get(PAGE).text, lead.get(PAGE, headers={"HX-Request": "true"}).text
-    for words in ("1 task was flagged", "1 person is on hold", "Too few people", "Active now"):
+    for words in ("1 flag is open", "1 person is on hold", "Too few people", "Active now"):
         assert words in whole
         assert words in part
     assert ("<html" in whole, "<html" in part) == (True, False)

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from annotation.accounts import access
 from annotation.api.calls import Call, PageQuery, page_of
 from annotation.api.common import MemberShape, Named
+from annotation.api.flags import FlagShape
 from annotation.api.routing import Routes
 from annotation.api.sets import Work
 from annotation.api.shapes import about, at, optional
@@ -15,6 +16,7 @@ from annotation.kinds.translation import completion, history, reviews, versions
 from annotation.kinds.translation.api.task_shapes import Comment
 from annotation.kinds.translation.checks import Finding
 from annotation.kinds.translation.machine_translation import changes
+from annotation.messaging import flags
 from annotation.models import Member, Review, Translation
 
 routes = Routes("Translations", access.reviewer_of)
@@ -62,6 +64,7 @@ class TranslationInFull(TranslationShape):
         "translation.assignment.initial_text.machine_translation.texts"
     )
     findings: list[Finding]
+    flags: list[FlagShape] = about("Everyone's, on its chat.")
     history: list[VersionShape]
 
 
@@ -115,6 +118,7 @@ def read_translation(call: Call, member: Member, pk: int) -> object:
         "translation": translation,
         "reviews": reviews.review_count(translation),
         "boxes": [{"label": name, "source": src, "text": text} for (name, src), text in boxes],
+        "flags": flags.on(translation.task),
         "findings": versions.findings(translation.task, texts),
         "history": history.history(translation),
     }

@@ -23,6 +23,7 @@ from annotation.kinds.translation.machine_translation.backlog import backlog_of
 from annotation.models import Member, Review, Segment, Translation
 from annotation.models.translations import InitialText
 from annotation.monitoring import progress
+from annotation.monitoring.attention import gathering
 from annotation.views import kept_forms
 from annotation.views.routing import Routes
 from corpora.errors import Refusal
@@ -59,7 +60,11 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
             for t in translators.order_by("pk")
         ],
         "page": Paginator(listed.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page")),
-        "reports": reviews.reports(campaign),
+        "reports": reviews.reports(campaign).prefetch_related("flags"),
+        # A reviewer has no overview, so this is their first page.
+        "attention": []
+        if member.is_lead
+        else gathering.below_notices(gathering.in_campaign(member)),
     }
     return render(request, "translation/overview.html", context)
 

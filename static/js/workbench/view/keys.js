@@ -32,7 +32,7 @@ export function connectKeys(rules, view, dispatch) {
 }
 
 function buttonFor(key) {
-  const printed = document.querySelectorAll(":is(#toggle-guidelines, #correcting button, .actions button) kbd");
+  const printed = document.querySelectorAll(":is(#toggle-guidelines, #confirm-message, #correcting button, .actions button) kbd");
   const name = key === "Escape" ? "Esc" : key;
   return [...printed].find((kbd) => kbd.textContent === name && !kbd.closest("[hidden]"))?.closest("button");
 }
@@ -41,7 +41,7 @@ function buttonFor(key) {
 function shortcut(event) {
   if (event.altKey || event.isComposing || event.target.closest("dialog")) return null;
   if (event.ctrlKey || event.metaKey) return event.key === "Enter" ? "Ctrl+Enter" : null;
-  if (["F1", "Escape", "PageUp", "PageDown"].includes(event.key)) return event.key;
+  if (["F1", "F2", "Escape", "PageUp", "PageDown"].includes(event.key)) return event.key;
   if (event.target.closest("textarea, input:not([type=radio], [type=checkbox], [type=range])")) return null;
   const presses = event.key === "Enter" || event.key === " ";
   if (presses && event.target.closest("button, a, summary")) return null;

@@ -1,0 +1,1 @@
+"""What annotators and leads tell each other: flags, their answers, and notices."""

@@ -1,0 +1,1 @@
+"""What waits for a person in their campaigns, found without a query for each campaign."""
