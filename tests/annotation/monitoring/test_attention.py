@@ -104,9 +104,14 @@ def test_the_count_of_disputes_follows_every_change_to_the_votes(database):
     campaign = campaign_of(5, overlap=2)
     (first, second, third), lead = team(campaign, 3), lead_of(campaign)
 
-    def count():
+    def listed():
         lines = Api(lead.person).rows("waiting/")
-        shown = sum(line["count"] for line in lines if line["topic"] == "disputes")
+        return sum(line["count"] for line in lines if line["topic"] == "disputes")
+
+    def count():
+        shown = listed()
+        dispute_counts.catch_up()
+        assert listed() == shown
         campaign.refresh_from_db()
         assert shown == sum(bool(d.dissent) and not d.is_settled for d in disputes.queue(campaign))
         return shown
@@ -138,8 +143,10 @@ def test_disputes_and_skips_leave_with_their_source_and_come_back_with_it(databa
     engine.skip(claim(second), reason="")
     both = ["1 skipped task is not adjudicated.", "1 disputed task is not adjudicated."]
     assert waiting(lead) == both
+    dispute_counts.catch_up()
     corrections.withdraw(campaign, "0")
     assert waiting(lead) == both[:1]
+    dispute_counts.catch_up()
     corrections.restore(campaign, "0")
     assert waiting(lead) == both
     for id in "01":
