@@ -50,7 +50,7 @@ def _with_column(name: str, table: Any) -> Any:
     author = next((one for one in AUTHORS if one in table.columns), None)
     if name == "documents":
         return Table({**table.columns, COLUMN: int}, partial(_document_rows, table))
-    if author and "document" in table.columns:
+    if author and "document" in table.columns and name != "flags":  # a flag is not an answer
         return Table({**table.columns, COLUMN: int}, partial(_answer_rows, table, author))
     return table
 

@@ -168,6 +168,8 @@ def test_a_flag_outlives_its_task_until_it_is_answered(sqlite, tag):
         assert ("It is cut off." in text, tag in text) == (True, True), page
     api("PATCH", f"flags/{flag.pk}/", {"answer": "Fixed.", "is_resolved": True})
     assert (unread(author), api.rows("/waiting/")) == ([("It is cut off.", "Fixed.")], [])
+    [row] = corrections.exported(lead.campaign, "flags")
+    assert (row["gold_use"] in tag.split(), "source_version" in row) == (True, False)
 
 
 def test_an_annotator_s_list_does_not_give_a_hidden_source_away(sqlite):
