@@ -75,6 +75,10 @@ class Kind(ABC):
     def tables(self, campaign: Campaign) -> Mapping[str, Any]:
         """What can be exported, by name."""
 
+    def foreign_translation_ids(self, campaign: Campaign) -> set[str]:
+        """Of the chats whose imported translation is in another language than the campaign's."""
+        return set()
+
     def translated_ids(self, campaign: Campaign) -> list[str]:
         """The imported ids of the chats that have an accepted translation."""
         return []

@@ -172,7 +172,7 @@ def _other_texts(campaign: Campaign) -> Iterator[SourceRecord]:
 
 
 def _imported(campaign: Campaign) -> Iterator[ChatRecord]:
-    is_same_language = campaign.language.is_same_as(campaign.corpus.language)
+    foreign = kinds.of(campaign).foreign_translation_ids(campaign)
     for chat in corpus_texts.of(campaign, documents.of(campaign)):
         yield ChatRecord(
             place=f"chat {chat.id}",
@@ -180,6 +180,6 @@ def _imported(campaign: Campaign) -> Iterator[ChatRecord]:
             has_own_id=True,
             turns=[Turn(*turn) for turn in chat.turns],
             summary=chat.summary,
-            translation=chat.translation if is_same_language else None,
-            translated_summary=chat.translated_summary if is_same_language else "",
+            translation=None if chat.id in foreign else chat.translation,
+            translated_summary="" if chat.id in foreign else chat.translated_summary,
         )

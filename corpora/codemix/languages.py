@@ -29,6 +29,8 @@ HINDI_MARKERS = frozenset(
     liye abhi tha thi haan kal mein yaar""".split()  # noqa: SIM905
 )
 MIN_MARKERS, MIN_MARKER_SHARE = 2, 0.04
+# Among the words that a Hinglish translation adds to its English, about one in four is a marker.
+MIN_ADDED_WORDS, MIN_ADDED_MARKER_SHARE = 30, 0.01
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 
 
@@ -126,6 +128,21 @@ class Language:
 
 
 HINGLISH = Language("hi", LATIN)
+
+
+def cannot_be_hinglish(pairs: Iterable[tuple[str, str]]) -> bool:
+    """Given English texts with their translations. A few words in Latin letters prove nothing."""
+    added: list[str] = []
+    for english, translation in pairs:
+        known = set(WORD.findall(english.casefold()))
+        added += (word for word in WORD.findall(translation.casefold()) if word not in known)
+    in_latin, in_devanagari = (
+        sum(bool(_letters(script).match(word)) for word in added) for script in (LATIN, "Deva")
+    )
+    if 2 * (in_latin + in_devanagari) < len(added):
+        return True
+    hindi = in_devanagari + sum(word in HINDI_MARKERS for word in added)
+    return len(added) >= MIN_ADDED_WORDS and hindi < MIN_ADDED_MARKER_SHARE * len(added)
 
 
 def parse(text: str) -> Language:

@@ -7,7 +7,7 @@ from itertools import product
 
 from annotation.exports import documents, flags
 from annotation.exports.tables import Folder, Options, Row, Table, Text
-from annotation.kinds.translation import current_texts
+from annotation.kinds.translation import current_texts, imported
 from annotation.kinds.translation.analysis import tagging
 from annotation.kinds.translation.current_texts import CurrentText
 from annotation.kinds.translation.machine_translation.changes import Change
@@ -157,6 +157,13 @@ def _aligned(campaign: Campaign, options: Options) -> dict[str, str]:
     return {path: "".join(f"{line}\n" for line in lines) for path, lines in files.items()}
 
 
+def _documents(campaign: Campaign, options: Options) -> Iterator[Row]:
+    foreign = imported.foreign_ids(campaign)
+    untranslated: Row = {"translation": [], "translated_summary": ""}
+    for row in documents.CHATS.rows(campaign, options):
+        yield {**row, **untranslated} if row["id"] in foreign else row
+
+
 TRANSLATIONS = Table(
     columns={
         **dict.fromkeys(("id", "document", "split", "dialogue", "summary"), str),
@@ -176,7 +183,7 @@ def tables(campaign: Campaign) -> dict[str, Table | Text | Folder]:
         "translations": replace(TRANSLATIONS, columns=columns),
         "tags": Text(formats=("conll",), write=_conll),
         "aligned": Folder(write=_aligned),
-        "documents": documents.CHATS,
+        "documents": replace(documents.CHATS, rows=_documents),
         "guidelines": guidelines.TABLE,
         "flags": flags.TABLE,
     }

@@ -1,22 +1,22 @@
 """Whether a corpus's imported translations are in a campaign's language, and so count in it.
 
-A file does not say what its translations are in, and one corpus may be translated into several
+A corpus does not store what a file's translations are in, and it may be translated into several
 languages. So unless the lead has said, the texts themselves decide.
 """
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Campaign, Segment, Translation, TranslationSetup, Version
+from corpora.codemix.languages import cannot_be_hinglish
 from corpora.models import Corpus, Document, Utterance
 
 SAMPLE_TURNS = 2000
 
 
 def uncounted(campaign: Campaign) -> QuerySet[Document]:
-    own = _counted(campaign).filter(task__document=OuterRef("pk"))
     # An imported translation is of the corpus's text, so a corrected chat does not take one.
     corrected = campaign.source_versions.filter(document=OuterRef("pk"))
-    return campaign.corpus.documents.filter(~Exists(own), ~Exists(corrected), has_translation=True)
+    return _not_counted(campaign).filter(~Exists(corrected))
 
 
 def are_its_own(campaign: Campaign) -> bool:
@@ -27,13 +27,22 @@ def are_its_own(campaign: Campaign) -> bool:
     known = Corpus.objects.get(pk=campaign.corpus_id)
     if known.stored_language and not known.language.is_same_as(campaign.language):
         return False
-    turns = Utterance.objects.filter(document__in=uncounted(campaign)).order_by("pk")
-    if campaign.language.could_have_written(
-        turns.values_list("translation", flat=True)[:SAMPLE_TURNS]
-    ):
+    turns = Utterance.objects.filter(document__in=_not_counted(campaign)).order_by("pk")
+    pairs = list(turns.values_list("text", "translation")[:SAMPLE_TURNS])
+    if campaign.language.could_have_written(translation for _, translation in pairs):
         return True
     # A few turns of Hinglish may hold none of the words by which it is known.
-    return campaign.language.is_hinglish and not _in_other_languages(campaign).exists()
+    return (
+        campaign.language.is_hinglish
+        and not cannot_be_hinglish(pairs)
+        and not _in_other_languages(campaign).exists()
+    )
+
+
+def foreign_ids(campaign: Campaign) -> set[str]:
+    """Of the chats whose imported translation is in another language than the campaign's."""
+    ids = set(_not_counted(campaign).values_list("external_id", flat=True))
+    return ids if ids and not are_its_own(campaign) else set()
 
 
 def left_out(campaign: Campaign) -> int:
@@ -68,6 +77,11 @@ def stop_counting(campaign: Campaign) -> None:
 
 def _counted(campaign: Campaign) -> QuerySet[Translation]:
     return Translation.objects.filter(task__campaign=campaign, assignment=None)
+
+
+def _not_counted(campaign: Campaign) -> QuerySet[Document]:
+    own = _counted(campaign).filter(task__document=OuterRef("pk"))
+    return campaign.corpus.documents.filter(~Exists(own), has_translation=True)
 
 
 def _in_other_languages(campaign: Campaign) -> QuerySet[Campaign]:

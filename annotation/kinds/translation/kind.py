@@ -17,6 +17,7 @@ from annotation.kinds.translation import (
     current_texts,
     erasure,
     exports,
+    imported,
     language_guidelines,
     preparation,
     reviews,
@@ -70,6 +71,9 @@ class TranslationKind(Kind):
 
     def tables(self, campaign: Campaign) -> Mapping[str, Any]:
         return corrected.extended(campaign, exports.tables(campaign))
+
+    def foreign_translation_ids(self, campaign: Campaign) -> set[str]:
+        return imported.foreign_ids(campaign)
 
     def translated_ids(self, campaign: Campaign) -> list[str]:
         accepted = current_texts.counted(campaign, include_unreviewed=False)

@@ -13,7 +13,7 @@ from annotation.kinds.translation.machine_translation.cleaning import cleaned
 from annotation.kinds.translation.must_survive import must_survive
 from annotation.models import Assignment, Campaign, Translation
 from annotation.setup import campaigns, guidelines, model_choices
-from annotation.training import held_out, splitting
+from annotation.training import examples, held_out, splitting
 from corpora.chats import import_chats
 from corpora.codemix.languages import HINGLISH, parse
 from corpora.errors import Refusal
@@ -108,6 +108,43 @@ def test_one_corpus_is_translated_into_several_languages():
 def test_imported_translations_count_in_their_own_language_alone(code):
     campaign = imported(SAMPLES[code].turns, language=code)
     assert (state(campaign), state(beside(campaign, "hi-Latn"))) == ((1, 0), (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("turns", "chats", "counted"),
+    [
+        (SAMPLES["ta"].turns, 1, 0),
+        (SAMPLES["ur"].turns, 1, 0),
+        (SAMPLES["es"].turns, 10, 0),
+        (["Office aa jaana", "Theek"], 1, 1),
+        (["कल office आ जाना", "ठीक है"], 10, 10),
+        (HINGLISH_TURNS, 10, 10),
+    ],
+)
+def test_the_default_language_does_not_take_another_for_hindi(turns, chats, counted):
+    campaign = campaign_of_chats([chat(n, CHAT, SUMMARY, turns) for n in range(chats)])
+    assert state(campaign) == (counted, chats - counted)
+
+
+def test_translations_that_are_left_out_stay_out_of_exports_releases_and_training(panch, tmp_path):
+    hindi = imported(HINGLISH_TURNS)
+    spanish = beside(hindi, "es")
+    translate(claim(members.add(spanish, "ana")), SAMPLES["es"].turns, SAMPLES["es"].summary)
+    work()
+    assert "jaana" not in panch("export", "es", "--table", "documents").out
+    assert "jaana" not in releases.everything_in(
+        releases.unpacked(releases.made(spanish), tmp_path)
+    )
+
+    def uses_them():
+        [to_learn] = examples.chats(hindi, "imported")
+        return bool(to_learn.translation), "jaana" in panch(
+            "export", "chats", "--table", "documents"
+        ).out
+
+    assert uses_them() == (True, True)
+    setup.change(hindi, counts_imported=False)
+    assert uses_them() == (False, False)
 
 
 def test_the_lead_is_told_of_translations_that_are_left_out_and_can_count_them():
