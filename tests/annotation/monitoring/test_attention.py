@@ -1,5 +1,5 @@
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from annotation import engine
 from annotation.accounts import members
@@ -295,7 +295,9 @@ def test_what_waits_costs_the_same_at_100_and_100_000_tasks(database):
 
     def cost():
         Assignment.objects.filter(pk__gt=1000).update(is_tallied=True)  # as the sweeper would
-        dispute_counts.catch_up()  # its next round, which passes over their dead index entries
+        dispute_counts.catch_up()
+        if connection.vendor == "postgresql":  # as autovacuum would, for their dead index entries
+            connection.cursor().execute("VACUUM annotation_assignment")
         answer(claim(behind), content=False)  # and one that it has not come to
         return [work_of(lambda m=m: gathering.in_campaign(m)) for m in (lead, ahead)]
 
@@ -303,9 +305,12 @@ def test_what_waits_costs_the_same_at_100_and_100_000_tasks(database):
     ids = {"corpus": campaign.corpus_id, "campaign": campaign.pk, "member": ahead.pk}
     later = campaign_of(1, slug="later")
     growth = GROWTH.format(extra=99_900, ahead=20_000, later_campaign=later.pk, **ids)
-    with connection.cursor() as cursor:
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":  # checking each foreign key takes most of the time
+            cursor.execute("SET LOCAL session_replication_role = replica")
         for statement in growth.split(";"):
             cursor.execute(statement)
     large = cost()
     for (queries, work), (more_queries, more_work) in zip(small, large, strict=True):
-        assert (more_queries, more_work < 2 * work + 200) == (queries, True)
+        assert more_queries == queries
+        assert more_work < 2 * work + 200
