@@ -76,6 +76,53 @@ def test_a_tap_takes_a_word_and_keeps_the_keyboard_open(member, sign_in):
     expect(box(page, 0)).to_be_focused()
 
 
+def typing_in(code, earlier, sign_in):
+    campaign = campaign_of_chats([CHAT] * 2, language=code)
+    translate(claim(members.add(campaign, "earlier")), [earlier, "Okay"], earlier)
+    return with_completion(sign_in(members.add(campaign, "translator"), **PHONE))
+
+
+def test_an_english_word_in_urdu_does_not_cover_what_is_typed(sqlite, sign_in):
+    page = typing_in("ur", "کل ضرور آنا", sign_in)
+    page.keyboard.type("pla")
+    expect(grey(page)).to_have_text("planetarium")
+    typed, offer = (one.bounding_box() for one in page.locator(".completion:visible > *").all())
+    field = box(page, 0).bounding_box()
+    # The box draws "pla" at its right edge, and the offer must lie left of that.
+    assert offer["x"] + offer["width"] < field["x"] + field["width"] - typed["width"] - 8
+    assert_accessible(page)
+    for keys in ("، ضر", "۔"):
+        grey(page).tap()
+        page.keyboard.type(keys)
+    expect(box(page, 0)).to_have_value("planetarium، ضرور۔")
+
+
+def test_a_tamil_word_is_shown_with_the_vowel_that_goes_before_its_first_letter(sqlite, sign_in):
+    page = typing_in("ta", "வேண்டும்", sign_in)
+    page.keyboard.type("வ")
+    expect(grey(page)).to_have_text("வேண்டும்")
+    press(page, "Tab")
+    expect(box(page, 0)).to_have_value("வேண்டும் ")
+
+
+def test_a_word_that_wraps_stays_inside_its_box(member, sign_in):
+    page = with_completion(sign_in(member, **PHONE))
+    for _ in range(8):
+        page.keyboard.type("aa p")
+        offer, field = grey(page).bounding_box(), box(page, 0).bounding_box()
+        assert offer["y"] + offer["height"] <= field["y"] + field["height"]
+        press(page, "Backspace")
+
+
+def test_words_that_are_taken_offline_are_counted_later(member, sign_in):
+    page = with_completion(sign_in(member))
+    page.context.set_offline(True)
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("/completion/")):
+        press(page, *"zar", "Tab")
+    page.context.set_offline(False)
+    eventually(lambda: InitialText.objects.latest("pk").completed_words == 1)
+
+
 def test_a_lead_can_turn_it_off(member, sign_in, new_page):
     setup.change(member.campaign, completes_words=False)
     page = new_page()

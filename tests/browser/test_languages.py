@@ -53,7 +53,8 @@ def test_from_upload_to_release(code, direction, address, sign_in, command, tmp_
     first, rest = sample.turns[0].split(" ", 1)
     expect(opened(page).locator("#completion-key")).to_be_visible()
     page.keyboard.type(f"{first} {rest[0]}")
-    expect(page.locator(".completion .rest").first).to_have_text(rest.split()[0][1:])
+    offers = {"es": "l", "ta": "நாளைக்கு", "ur": "کل"}
+    expect(page.locator(".completion .rest").first).to_have_text(offers[code])
     assert_accessible(page)
     box(page, 0).fill("")
     type_turns(page, *sample.turns, sample.summary)

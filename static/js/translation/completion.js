@@ -6,6 +6,10 @@ import { CLOSES_WORD, Ranking } from "./completion_ranking.js";
 import { sourcesOf } from "./rules.js";
 
 const REPORT_PAUSE_MS = 1000;
+const REPORT_RETRY_MS = 5000;
+// In other scripts, the letters that follow reshape or reorder those that are typed.
+const OF_SEPARATE_LETTERS = /^[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}'’]+$/u;
+const LAST_WORD = /[\p{L}\p{M}'’]+$/u;
 
 // One for each chat that is opened. Without the server's counts it offers nothing.
 export class Completion {
@@ -46,10 +50,15 @@ export class Completion {
     return this.ranking.rest(box.position, box.input.value, others);
   }
 
+  // Where the rest cannot be drawn on to the typed letters, the whole word stands beside them.
   #show(box, rest) {
+    const word = rest && box.input.value.slice(-50).match(LAST_WORD)[0] + rest;
+    const standsApart = box.input.dir === "rtl" || !OF_SEPARATE_LETTERS.test(word);
     box.part("completion").hidden = !rest;
     box.part("completion").firstChild.textContent = rest && box.input.value;
-    box.part("rest").textContent = rest;
+    box.part("rest").textContent = standsApart ? word : rest;
+    box.part("rest").classList.toggle("apart", standsApart);
+    box.part("rest").dataset.rest = rest;
   }
 
   // With no word on offer, Tab and Escape keep their usual meaning.
@@ -65,13 +74,19 @@ export class Completion {
   // As if typed, so that the draft and the undo history see it.
   #take(box) {
     if (!isOffered(box)) return;
-    document.execCommand("insertText", false, `${box.part("rest").textContent} `);
+    document.execCommand("insertText", false, `${box.part("rest").dataset.rest} `);
     this.spacedText = box.input.value;
     this.taken += 1;
+    this.#reportIn(REPORT_PAUSE_MS);
+  }
+
+  #reportIn(milliseconds) {
     clearTimeout(this.reporting);
-    // As a "save", so that it is sent even if the page closes meanwhile.
-    const report = () => this.api.send({ type: "save", path: this.path, body: { taken: this.taken } });
-    this.reporting = setTimeout(report, REPORT_PAUSE_MS);
+    this.reporting = setTimeout(async () => {
+      // As a "save", so that it arrives even if the page closes while it is under way.
+      const { trouble } = await this.api.send({ type: "save", path: this.path, body: { taken: this.taken } });
+      if (trouble === "offline") this.#reportIn(REPORT_RETRY_MS);
+    }, milliseconds);
   }
 
   // The space that came with the word gives way to punctuation, and is not doubled by habit.

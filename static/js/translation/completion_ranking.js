@@ -6,7 +6,7 @@
 // As in corpora/codemix/completion/counts.py.
 const WORD = /\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)?/gu;
 const BEGUN = /(?<![\p{L}\p{M}\p{N}'’])\p{L}[\p{L}\p{M}]*(?:['’]\p{L}*)?$/u;
-export const CLOSES_WORD = /^[.,!?]$/;
+export const CLOSES_WORD = /^[\p{Sentence_Terminal},،]$/u;
 // From `python -m benchmarks.completion.fit_weights`, on CMU Hinglish DoG's training turns. Fit again after changing a feature.
 const WEIGHTS = {
   ...{ team: -0.6, teamCount: 0.93, teamTotal: -0.65, teamAfter: 1.24, teamAfterCount: 1.54, teamAfterTotal: -0.94 },
