@@ -1,12 +1,13 @@
 """The jobs that all kinds share. `CELERY_IMPORTS` in the settings names this module."""
 
 from annotation import kinds
-from annotation.imports import uploads
+from annotation.imports import storing, uploads
 from annotation.judges import standing
 from annotation.releases import making
 from generation.queue.registry import lazy, register
 
 register(uploads.JOB, uploads.work, "Import upload")
+register(storing.JOB, storing.clear, "Store an import, or delete what it left")
 register(making.JOB, making.work, "Make release")
 register(standing.JOB, lazy("annotation.judges.worker.work"), "Asking model judge {subject}")
 kinds.modules("tasks")  # importing a kind's module registers its jobs

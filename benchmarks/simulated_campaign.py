@@ -31,8 +31,8 @@ from annotation.questions import answer_store
 from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
 from corpora.formats.sources import SourceRecord
+from generation.importing import import_records
 from generation.models import Candidate
-from generation.overgeneration.candidates import import_sources
 
 LENGTHS = range(7, 14)
 VOTES = 5
@@ -54,7 +54,7 @@ def build(
     """Its lead is the admin `lead`. One annotator answers at random, and one always says yes."""
     draw = random.Random(seed)
     records = [record(number) for number in range(sources + len(GOLD_USES))]
-    corpus = import_sources(slug, records, file_name="simulated.jsonl").corpus
+    corpus = import_records(slug, records, file_name="simulated.jsonl").corpus
     campaign = campaigns.create(
         slug, kind="admissibility", corpus=corpus, overlap=VOTES, is_simulated=True
     )

@@ -20,8 +20,8 @@ from annotation.setup import campaigns
 from corpora.formats.outputs import OutputRecord
 from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus
+from generation.importing import import_records
 from generation.models import Candidate, Job
-from generation.overgeneration.candidates import import_sources
 from generation.systems.importing import import_summaries
 
 QUALITIES = {"large": 0.8, "medium": 0.7, "small": 0.67, "tuned": 0.55, "lead-3": 0.4}
@@ -71,7 +71,7 @@ def _corpus(slug: str, articles: int, merits: Merits, draw: random.Random) -> Co
         SourceRecord("", id, True, _article(draw), " ".join(words), [])
         for id, words in references.items()
     ]
-    corpus = import_sources(slug, sources, file_name="simulated.jsonl").corpus
+    corpus = import_records(slug, sources, file_name="simulated.jsonl").corpus
     outputs = []
     for (id, system), merit in merits.items():
         kept = merit + draw.gauss(0, 0.2)

@@ -1,5 +1,6 @@
 """Write many rows without keeping anyone waiting. SQLite has one writer at a time."""
 
+import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -12,7 +13,8 @@ Row = TypeVar("Row")
 Transaction = Callable[[], AbstractContextManager[Any]]
 
 ROWS = 5000  # that one transaction may write: about 50 ms with `insert`
-MAX_PARAMETERS = 999  # in one statement, on any build of SQLite
+CHARACTERS_PER_ROW = 400  # take about as long to write
+MAX_PARAMETERS = 5000  # in one statement
 
 
 def chunks(rows: Iterable[Row], size: int) -> Iterator[list[Row]]:
@@ -71,3 +73,31 @@ def insert(like: models.Model, fields: Sequence[str], rows: Iterable[Sequence[An
             # Ids rise with the rows, but SQLite may return them in any order.
             ids += sorted(pk for (pk,) in cursor.fetchall())
     return ids
+
+
+def update(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Each row is an id and then the values, as for `insert`. `bulk_update` is far slower."""
+    quote, meta = connection.ops.quote_name, model._meta
+    given = [field for name in fields for field in meta.fields if field.name == name]
+    changes = ", ".join(
+        f"{quote(str(field.column))} = CAST(given.column{n} AS {field.cast_db_type(connection)})"
+        for n, field in enumerate(given, start=2)
+    )
+    places = f"({', '.join(['%s'] * (len(given) + 1))})"
+    with connection.cursor() as cursor:
+        for chunk in chunks(rows, MAX_PARAMETERS // (len(given) + 1)):
+            cursor.execute(
+                f"UPDATE {quote(meta.db_table)} SET {changes} "
+                f"FROM (VALUES {', '.join([places] * len(chunk))}) AS given "
+                "WHERE id = given.column1",
+                list(chain.from_iterable(chunk)),
+            )
+
+
+def as_json(value: object) -> str | None:
+    return None if value is None else json.dumps(value)
+
+
+def weight_of(*texts: str) -> float:
+    """Of one row that holds these texts."""
+    return 1 + sum(map(len, texts)) / CHARACTERS_PER_ROW

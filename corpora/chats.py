@@ -2,31 +2,65 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from dataclasses import dataclass, field
 
-from django.db import transaction
-
-from corpora import documents
+from corpora import batches, documents
 from corpora.formats.chats import ChatRecord
 from corpora.formats.rows import Problem
 from corpora.models import Corpus, Document, Utterance
 from corpora.signals import chats_stored
-from corpora.slugs import checked_slug
+from corpora.staging import Staging, at_once
 
-BATCH_SIZE = 2000
+TURN = ("document", "position", "speaker", "text", "translation")
+Chat = tuple[ChatRecord, Document]
 
 
-@transaction.atomic
-def import_chats(slug: str, records: Sequence[ChatRecord]) -> documents.Stored[ChatRecord]:
-    """Store new chats, and give stored ones the translation or summary that they lack."""
-    corpus, _ = Corpus.objects.get_or_create(slug=checked_slug(slug))
-    corpus.lock()
-    stored = documents.store(corpus, records)
+@dataclass
+class StoredChats(documents.Stored[ChatRecord]):
+    new_chats: list[Chat] = field(default_factory=list)
+    given_a_translation: list[Chat] = field(default_factory=list)  # of the stored ones
+    completed: list[Document] = field(default_factory=list)  # also by a translated summary
+
+    @property
+    def rows(self) -> float:
+        return super().rows + sum(map(_weight, self.new_chats))
+
+    def stage(self, staging: Staging) -> None:
+        super().stage(staging)
+        for chunk in batches.weighed(self.new_chats, _weight):
+            rows = [turn for chat in chunk for turn in _turns(*chat)]
+            with staging.batch():
+                batches.insert(Utterance(), TURN, rows)
+        # Nobody reads these until their chat `has_translation`, and a later import replaces them.
+        for chunk in batches.weighed(self.given_a_translation, _weight):
+            texts = {(turn[0], turn[1]): turn[-1] for chat in chunk for turn in _turns(*chat)}
+            own = Utterance.objects.filter(document__in=[chat.pk for _, chat in chunk])
+            places = own.values_list("pk", "document", "position")
+            changes = [(pk, texts[chat, position]) for pk, chat, position in places]
+            with staging.batch():
+                batches.update(Utterance, ["translation"], changes)
+
+    def publish(self, staging: Staging) -> None:
+        super().publish(staging)
+        rows = ((one.pk, one.has_translation, one.translated_summary) for one in self.completed)
+        batches.update(Document, ("has_translation", "translated_summary"), rows)
+        if self.new_chats or self.given_a_translation:
+            chats_stored.send(None, corpus=staging.target)
+
+
+def import_chats(slug: str, records: Sequence[ChatRecord]) -> StoredChats:
+    with at_once(slug) as staging:
+        stored = match(staging.target, records)
+        stored.stage(staging)
+        stored.publish(staging)
+    return stored
+
+
+def match(corpus: Corpus, records: Sequence[ChatRecord]) -> StoredChats:
+    """New chats are added, and stored ones get the translation or summary that they lack."""
+    stored = StoredChats(**vars(documents.match(corpus, records)))
     has_translations = any(record.translation for record in records)
     known = _stored_translations(corpus) if has_translations else {}
-    new = {chat.pk for chat in stored.new}
-
-    to_write, completed = [], []
     for record, chat in stored.matches:
         if differing := _differing_translation(record, chat, known.get(chat.pk)):
             cause = f"the id {chat.external_id!r} is already stored with another {differing}"
@@ -36,23 +70,12 @@ def import_chats(slug: str, records: Sequence[ChatRecord]) -> documents.Stored[C
         if gains_translation or (record.translated_summary and not chat.translated_summary):
             chat.has_translation |= gains_translation
             chat.translated_summary = chat.translated_summary or record.translated_summary
-            completed.append(chat)
-        if gains_translation or chat.pk in new:
-            to_write.append((record, chat))
+            stored.completed += [chat] if chat.pk else []
+        if not chat.pk:
+            stored.new_chats.append((record, chat))
+        elif gains_translation:
+            stored.given_a_translation.append((record, chat))
         stored.translated += gains_translation
-
-    Document.objects.bulk_update(completed, ["has_translation", "translated_summary"], 500)
-    utterances = (turn for record, chat in to_write for turn in _utterances(record, chat))
-    while batch := list(islice(utterances, BATCH_SIZE)):
-        # The turns of a stored chat are there already, and take only their translation.
-        Utterance.objects.bulk_create(
-            batch,
-            update_conflicts=True,
-            unique_fields=["document", "position"],
-            update_fields=["translation"],
-        )
-    if to_write:
-        chats_stored.send(None, corpus=corpus)
     return stored
 
 
@@ -74,12 +97,11 @@ def _differing_translation(
     return None
 
 
-def _utterances(record: ChatRecord, chat: Document) -> Iterator[Utterance]:
+def _turns(record: ChatRecord, chat: Document) -> Iterator[tuple[int, int, str, str, str]]:
     for position, turn in enumerate(record.turns):
-        yield Utterance(
-            document_id=chat.pk,
-            position=position,
-            speaker=turn.speaker,
-            text=turn.text,
-            translation=record.translation[position] if record.translation else "",
-        )
+        translation = record.translation[position] if record.translation else ""
+        yield chat.pk, position, turn.speaker, turn.text, translation
+
+
+def _weight(chat: Chat) -> float:
+    return len(chat[0].turns) + batches.weight_of(chat[1].source)

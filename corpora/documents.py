@@ -4,19 +4,29 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from operator import attrgetter
 from typing import Generic, TypeVar
 
+from corpora import batches
 from corpora.formats.chats import ChatRecord
 from corpora.formats.rows import Problem
 from corpora.formats.sources import SourceRecord
 from corpora.formats.tokenised import without_tokenisation
 from corpora.models import Corpus, Document
+from corpora.staging import Staging
 
 Record = TypeVar("Record", bound=SourceRecord | ChatRecord)
+COPIED = (
+    *("external_id", "source", "summary", "original_source", "original_summary"),
+    *("is_chat", "has_translation", "translated_summary"),
+)
+_copied = attrgetter(*COPIED)
 
 
 @dataclass
 class Stored(Generic[Record]):
+    """What becomes of each record. The new documents have no ids until they are staged."""
+
     matches: list[tuple[Record, Document]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     new: list[Document] = field(default_factory=list)
@@ -30,15 +40,32 @@ class Stored(Generic[Record]):
     def added(self) -> int:
         return len(self.new)
 
+    @property
+    def rows(self) -> float:
+        return sum(map(_weight, self.new))
 
-def store(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:
-    """The caller holds the corpus's lock."""
-    stored = match(corpus, records)
-    Document.objects.bulk_create(stored.new, batch_size=1000)
-    Document.objects.bulk_update(
-        stored.given_a_summary, ["summary", "other_summaries", "original_summary"], 500
-    )
-    return stored
+    def stage(self, staging: Staging) -> None:
+        for chunk in batches.weighed(self.new, _weight):
+            rows = [(*_copied(one), batches.as_json(one.other_summaries)) for one in chunk]
+            with staging.batch():
+                like = Document(corpus=staging.hidden)
+                ids = batches.insert(like, (*COPIED, "other_summaries"), rows)
+            for document, pk in zip(chunk, ids, strict=True):
+                document.pk = pk
+
+    def publish(self, staging: Staging) -> None:
+        staging.publish(Document.objects.all())
+        for document in self.new:
+            document.corpus_id = staging.target.pk
+        rows = (
+            (one.pk, one.summary, one.original_summary, batches.as_json(one.other_summaries))
+            for one in self.given_a_summary
+        )
+        batches.update(Document, ("summary", "original_summary", "other_summaries"), rows)
+
+
+def _weight(document: Document) -> float:
+    return batches.weight_of(document.source, document.original_source, document.summary)
 
 
 def match(corpus: Corpus, records: Sequence[Record]) -> Stored[Record]:

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.db import models
 from django.db.models.functions import Left
 
@@ -8,13 +10,30 @@ from corpora.formats.sources import MAX_ID_LENGTH
 from corpora.materials import Material
 
 
+class ShownCorpora(models.Manager["Corpus"]):
+    def get_queryset(self) -> "models.QuerySet[Corpus]":
+        return super().get_queryset().filter(is_staging=False)
+
+
 class Corpus(models.Model):
     slug = models.SlugField(unique=True)
     # Of its imported translations, once a campaign has counted them. Read it as `language`.
     stored_language = models.CharField(
         max_length=languages.MAX_TAG_LENGTH, default="", db_default=""
     )
+    # Rises with each import, so that another one knows when it must match its rows again.
+    import_count = models.PositiveIntegerField(default=0, db_default=0)
+    # A hidden corpus holds an import's rows until all are written. See `staging.py`.
+    is_staging = models.BooleanField(default=False, db_default=False)
+    stages_for = models.OneToOneField("self", models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ShownCorpora()
+    with_staging = models.Manager["Corpus"]()
+
+    @property
+    def is_being_imported_into(self) -> bool:
+        return Corpus.with_staging.filter(stages_for=self.pk).exists()
 
     @property
     def language(self) -> languages.Language:
@@ -24,22 +43,23 @@ class Corpus(models.Model):
         """Lock until commit, against all else that adds documents, candidates or seats."""
         Corpus.objects.select_for_update(no_key=True).get(pk=self.pk)
 
-    def material(self) -> Material:
+    def material(self, coming: "Sequence[Document]" = ()) -> Material:
         """What its systems summarise: its chats if it has any, and otherwise its other texts."""
-        if self.documents.filter(is_chat=True).exists():
+        if any(one.is_chat for one in coming) or self.documents.filter(is_chat=True).exists():
             return Material.CHAT
-        return self.other_material()
+        return self.other_material(coming)
 
     def summarised(self) -> "models.QuerySet[Document]":
         """The documents of its `material`."""
         chats = self.documents.filter(is_chat=True)
         return chats if chats.exists() else self.documents.all()
 
-    def other_material(self) -> Material:
+    def other_material(self, coming: "Sequence[Document]" = ()) -> Material:
         """What its documents are, apart from any chats."""
         texts = self.documents.filter(is_chat=False).order_by("pk")
         starts = texts.values_list(Left("source", materials.MAX_SENTENCE_LENGTH + 1), flat=True)
-        return materials.of_texts(list(starts[: materials.SAMPLE_SIZE]))
+        more = (one.source for one in coming[: materials.SAMPLE_SIZE])
+        return materials.of_texts([*starts[: materials.SAMPLE_SIZE], *more])
 
 
 class Document(models.Model):

@@ -24,7 +24,7 @@ def claim(member: Member, kind: Kind) -> Assignment | Wait | Done:
         return first
     outcome = _claim(member, kind)
     if not isinstance(outcome, Assignment) and outcome.reason in ("leased", "finished"):
-        if kind.is_preparing(member.campaign):
+        if kind.is_preparing(member.campaign) or member.campaign.corpus.is_being_imported_into:
             return Wait("preparing", PREPARING_RETRY_SECONDS)
         # Preparation may have added its last tasks and ended since the first try.
         outcome = _claim(member, kind)

@@ -22,7 +22,7 @@ TAKE_SEAT = """
 
 def add_tasks(campaign: Campaign, tasks: Sequence[Task]) -> None:
     """The caller holds the corpus's lock, so seats commit in order and no cursor passes one."""
-    _follow_sources(campaign, tasks)
+    follow_sources(campaign, tasks)
     Task.objects.bulk_create(tasks, batch_size=1000)
     offered = [task for task in tasks if not task.gold_use]
     _add_seats(campaign, [(task.pk, campaign.overlap + task.extra_seats) for task in offered])
@@ -119,7 +119,7 @@ def next_in_line(answers: QuerySet[Assignment]) -> QuerySet[Assignment]:
     return answers.filter(may_be_seated).order_by("-would_count", "submitted_at", "pk")
 
 
-def _follow_sources(campaign: Campaign, tasks: Sequence[Task]) -> None:
+def follow_sources(campaign: Campaign, tasks: Sequence[Task]) -> None:
     """A correction or a withdrawal also holds for tasks that are made, or drawn again, later."""
     versions = campaign.source_versions.order_by("number").defer("source", "turns")
     latest = {(one.document_id, one.is_translation): one for one in versions}

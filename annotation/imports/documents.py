@@ -7,10 +7,12 @@ from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
 from annotation import audit, kinds
+from annotation.errors import NotAllowed
 from annotation.imports.reports import Report
-from annotation.imports.running import Importer, Outcome
+from annotation.imports.running import Importer, Match, Outcome
+from annotation.imports.storing import Change
 from annotation.kinds.base import Kind
-from annotation.models import Campaign, Person
+from annotation.models import Campaign, Person, Task
 from annotation.setup import documents, from_upload, generation
 from corpora import materials
 from corpora.errors import Refusal
@@ -19,10 +21,11 @@ from corpora.formats.contents import read_contents
 from corpora.formats.files import InputFile
 from corpora.formats.sources import SourceRecord
 from corpora.materials import Material
+from corpora.staging import Staging, Stale, target
 from generation import importing
-from generation.models import Candidate
+from generation.importing import Imported
+from generation.models import Candidate, Run
 from generation.overgeneration import runs
-from generation.overgeneration.candidates import Imported
 
 Records = Sequence[SourceRecord | ChatRecord]
 ADDED = "Added documents"  # as the log words it
@@ -32,16 +35,26 @@ LONG_SOURCE_WORDS = 350
 
 
 def into_corpus(slug: str, *, as_systems: bool | None = None) -> Importer:
-    def store(file: InputFile, records: Records) -> Outcome:
-        if isinstance(records[0], ChatRecord):
+    def match(file: InputFile, records: Records) -> Match:
+        if has_chats := isinstance(records[0], ChatRecord):
             _check_takes_chats(slug)
-        imported = importing.import_records(slug, records, file_name=file.path.name)
+        imported = importing.match(target(slug), records, file_name=file.path.name)
         outcome = _outcome(imported, _outside_verdicts(imported))
-        for campaign in imported.corpus.campaigns.all():
-            audit.record(ADDED, by=None, campaign=campaign, detail=outcome.summary)
-        return outcome
 
-    return Importer(partial(read_contents, as_systems=as_systems), store)
+        def publish(staging: Staging) -> None:
+            if has_chats:
+                _check_takes_chats(slug)
+            imported.publish(staging)
+            for campaign in imported.corpus.campaigns.all():
+                audit.record(ADDED, by=None, campaign=campaign, detail=outcome.summary)
+
+        return _match(imported, outcome, publish)
+
+    return Importer(partial(read_contents, as_systems=as_systems), match)
+
+
+def _match(imported: Imported, outcome: Outcome, publish: Callable[[Staging], None]) -> Match:
+    return Match(lambda: outcome, Change(imported.corpus, imported.rows, imported.stage, publish))
 
 
 def _check_takes_chats(slug: str) -> None:
@@ -59,51 +72,84 @@ def _check_takes_chats(slug: str) -> None:
 def into_campaign(campaign: Campaign, *, by: Person) -> Importer:
     """New sources are queued for the campaign's generator, unless that is an endpoint."""
 
-    def store(file: InputFile, records: Records) -> Outcome:
-        documents.lock_for(campaign, by)
-        if (held := _material(records)).is_chat != (taken := campaign.material).is_chat:
+    def match(file: InputFile, records: Records) -> Match:
+        corpus = target(campaign.corpus.slug)
+        campaign.refresh_from_db()
+        if cause := documents.obstacle(campaign, by):
+            raise NotAllowed(cause)
+        if (held := material_of(records)).is_chat != (taken := campaign.material).is_chat:
             raise Refusal(f"it holds {held.plural}, and this campaign takes {taken.plural}")
         known = set(documents.of(campaign).values_list("source", flat=True))
-        imported = importing.import_records(campaign.corpus.slug, records, file_name=file.path.name)
-        run = generation.generating_run(campaign) if kinds.of(campaign).uses_generator else None
-        queued, notes = 0, []
-        if run and (lost := runs.lost_generator(run)):
-            notes.append(f"nothing is generated, since this campaign’s {lost}")
-        elif run and run.endpoint_use_id:
-            notes.append("nothing is sent to the endpoint until you generate the candidates")
-        elif run:
-            queued = runs.extend(run, generation.lacking_candidates(campaign))
+        imported = importing.match(corpus, records, file_name=file.path.name)
+        run, notes = _generator(campaign)
+        queued = _lacking_candidates(campaign, run, imported) if run else 0
         if repeats := sum(new.source in known for new in imported.documents.new):
             notes.append(
                 f"new ids whose text is here under another, and is a task again: {repeats:,}"
             )
-        if campaign.run_id and imported.run:
+        if campaign.run_id and imported.sets.new:
             notes.append("its candidates are not judged, since this campaign’s come from one run")
         outcome = _outcome(imported, f" {queued:,} queued for the generator." * bool(queued), notes)
-        audit.record(ADDED, by=by, campaign=campaign, detail=outcome.summary)
-        return outcome
 
-    return _for_kind(kinds.of(campaign), store)
+        def publish(staging: Staging) -> None:
+            documents.lock_for(campaign, by)
+            if _generator(campaign)[0] != run:
+                raise Stale
+            imported.publish(staging)
+            if run:
+                runs.extend(run, generation.lacking_candidates(campaign))
+            audit.record(ADDED, by=by, campaign=campaign, detail=outcome.summary)
+
+        return _match(imported, outcome, publish)
+
+    return _for_kind(kinds.of(campaign), match)
+
+
+def _generator(campaign: Campaign) -> tuple[Run | None, list[str]]:
+    """The run that new sources join, or else any note on why they join none."""
+    run = generation.generating_run(campaign) if kinds.of(campaign).uses_generator else None
+    if run and (lost := runs.lost_generator(run)):
+        return None, [f"nothing is generated, since this campaign’s {lost}"]
+    if run and run.endpoint_use_id:
+        return None, ["nothing is sent to the endpoint until you generate the candidates"]
+    return run, []
+
+
+def _lacking_candidates(campaign: Campaign, run: Run, imported: Imported) -> int:
+    """How many sources will join the run."""
+    stored = generation.lacking_candidates(campaign).exclude(candidate_sets__run=run)
+    ids = {*stored.values_list("external_id", flat=True)}
+    ids |= {one.external_id for one in imported.documents.new}
+    given = set() if campaign.run_id else {one.external_id for _, one in imported.sets.new}
+    return len(ids - given)
 
 
 def into_new_campaign(plan: from_upload.Plan | None, *, by: Person) -> Importer:
     """Until there is a plan, the file is only read."""
 
-    def store(file: InputFile, records: Records) -> Outcome:
+    def match(file: InputFile, records: Records) -> Match:
         if plan is None:
-            return Outcome("")
-        return _outcome(from_upload.from_records(records, file.path.name, plan, by=by))
+            return Match(lambda: Outcome(""))
+        corpus = from_upload.unsaved_corpus(plan.title)
+        imported = importing.match(corpus, records, file_name=file.path.name)
+        outcome = _outcome(imported)
 
-    return _for_kind(kinds.named(plan.kind) if plan else None, store)
+        def publish(staging: Staging) -> None:
+            imported.publish(staging)
+            from_upload.create(imported, plan, by=by)
+
+        return _match(imported, outcome, publish)
+
+    return _for_kind(kinds.named(plan.kind) if plan else None, match)
 
 
-def _for_kind(kind: Kind | None, store: Callable[[InputFile, Records], Outcome]) -> Importer:
+def _for_kind(kind: Kind | None, match: Callable[[InputFile, Records], Match]) -> Importer:
     as_systems = None if kind is None else not kind.uses_generator
     read = partial(read_contents, as_systems=as_systems)
-    return Importer(read, store, partial(describe, as_systems=as_systems))
+    return Importer(read, match, partial(describe, as_systems=as_systems))
 
 
-def _material(records: Records) -> Material:
+def material_of(records: Records) -> Material:
     if isinstance(records[0], ChatRecord):
         return Material.CHAT
     return materials.of_texts([record.source for record in records])
@@ -112,7 +158,7 @@ def _material(records: Records) -> Material:
 def describe(records: Records, report: Report, *, as_systems: bool | None) -> None:
     chats = [record for record in records if isinstance(record, ChatRecord)]
     texts = [record for record in records if isinstance(record, SourceRecord)]
-    report.material = _material(records)
+    report.material = material_of(records)
     report.mean_bytes = sum(len(one.source.encode()) for one in records) // len(records)
     report.counts = {
         "sources": len(texts),
@@ -168,10 +214,9 @@ def _outcome(imported: Imported, more: str = "", notes: Sequence[str] = ()) -> O
     stored, warnings = imported.documents, list(notes)
     if stored.renumbered:
         warnings.append(f"{stored.renumbered:,} rows without an id got the next free number")
-    if (
-        imported.run
-        and imported.run.sets.filter(tasks=None, document__tasks__isnull=False).exists()
-    ):
+    given = {document.pk for _, document in imported.sets.new} - {None}
+    with_tasks = Task.objects.filter(campaign__corpus=imported.corpus.pk).values_list("document")
+    if given and any(pk in given for (pk,) in with_tasks.iterator()):
         warnings.append("existing campaigns keep the candidates they have; a new one takes these")
     summary = importing.describe(imported) + more
     return Outcome(summary, bool(stored.matches), stored.problems, warnings)
@@ -179,7 +224,7 @@ def _outcome(imported: Imported, more: str = "", notes: Sequence[str] = ()) -> O
 
 def _outside_verdicts(imported: Imported) -> str:
     given = Candidate.objects.filter(candidate_set__run__corpus=imported.corpus)
-    if not (count := given.exclude(admissible=None).count()):
+    if not (count := given.exclude(admissible=None).count() + len(imported.sets.verdicts)):
         return ""
-    yes = given.filter(admissible=True).count()
+    yes = given.filter(admissible=True).count() + sum(imported.sets.verdicts)
     return f" Outside verdicts: {yes:,} of {count:,} admissible, {yes / count:.1%}."

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from corpora.formats.labels import number
@@ -13,6 +14,8 @@ POSITIONS = "shown_positions"  # by candidate id
 def note(known: dict[str, Any], candidate: int, given: Mapping[str, str]) -> None:
     """Record a row's timing and shown order. Invalid values are ignored: no vote needs them."""
     for name, text in given.items():
+        if name in known:
+            continue
         with suppress(ValueError):
             value = READERS[name](text)
             if name == "shown_position":
@@ -27,6 +30,7 @@ def _seconds(text: str) -> float:
     return float(value)
 
 
+@lru_cache(maxsize=1000)
 def _count(text: str) -> int:
     return int(_seconds(text))
 

@@ -2,17 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 
 from annotation import engine
+from annotation.imports import storing
 from annotation.imports.reports import KEPT, Report
+from annotation.imports.storing import Change
 from corpora.errors import Refusal
 from corpora.formats.files import InputFile
 from corpora.formats.rows import FileError, Problem, in_file_order
+from corpora.staging import Stale
 
 NO_ROWS = "it holds no usable rows"
+TRIES = 8  # of matching, when other changes come between that and storing
+Notes = tuple[list[str], list[Problem]]
 
 
 @dataclass(frozen=True)
@@ -24,10 +30,17 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Match:
+    """What a file would change."""
+
+    outcome: Callable[[], Outcome]  # what storing would do, and afterwards what it did
+    change: Change | None = None
+
+
+@dataclass(frozen=True)
 class Importer:
     read: Callable[[InputFile], tuple[Sequence[Any], list[Problem]]]
-    # A preview runs this too, and then rolls the transaction back.
-    store: Callable[[InputFile, Sequence[Any]], Outcome]
+    match: Callable[[InputFile, Sequence[Any]], Match]  # in no transaction, and with no write
     describe: Callable[[Sequence[Any], Report], None] = lambda records, report: None
 
 
@@ -41,20 +54,24 @@ def run(
 ) -> Report:
     """Under `strict`, any row that would be left out refuses the file.
 
-    `when_stored` runs inside the transaction, so what it saves commits together with the rows.
+    `when_stored` runs inside the last transaction, so what it saves commits together with the rows.
     """
     report = Report()
     try:
         records = _read(importer, file, report)
-        engine.expire_leases()  # first, since it takes its locks in another order
-        with transaction.atomic():
-            _note(importer.store(file, records), report)
-            if strict and report.losses:
-                raise Refusal("some of its rows have problems, so nothing is imported")
-            if preview:
-                transaction.set_rollback(True)
-            else:
-                when_stored(report)
+        of_reading = report.warnings, report.problems
+        for tries_left in reversed(range(TRIES)):
+            try:
+                match = importer.match(file, records)
+                _note(match.outcome(), of_reading, report)
+                if strict and report.losses:
+                    raise Refusal("some of its rows have problems, so nothing is imported")
+                if not preview:
+                    _store(match, partial(_finish, match, of_reading, report, when_stored))
+                break
+            except Stale:
+                if not tries_left:
+                    raise
     except (FileError, Refusal) as error:
         report.error, report.summary = str(error), ""
         report.columns = report.columns or dict.fromkeys(file.headings(), "")
@@ -74,9 +91,27 @@ def _read(importer: Importer, file: InputFile, report: Report) -> Sequence[Any]:
     return records
 
 
-def _note(outcome: Outcome, report: Report) -> None:
-    report.summary = outcome.summary
-    report.warnings += outcome.warnings
-    report.problems = in_file_order([*report.problems, *outcome.problems])
+def _store(match: Match, when_stored: Callable[[], None]) -> None:
+    if match.change is None:
+        with transaction.atomic():
+            when_stored()
+        return
+    if storing.wait_for_others(match.change.corpus):
+        raise Stale
+    engine.expire_leases()  # first, since it takes its locks in another order
+    storing.store(match.change, when_stored)
+
+
+def _finish(
+    match: Match, of_reading: Notes, report: Report, save: Callable[[Report], None]
+) -> None:
+    _note(match.outcome(), of_reading, report)
+    save(report)
+
+
+def _note(outcome: Outcome, of_reading: Notes, report: Report) -> None:
+    warnings, problems = of_reading
+    report.summary, report.warnings = outcome.summary, [*warnings, *outcome.warnings]
+    report.problems = in_file_order([*problems, *outcome.problems])
     if not outcome.is_any:
         raise Refusal("none of its rows could be stored")

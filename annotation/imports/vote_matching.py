@@ -1,20 +1,22 @@
 """Match a votes file's rows to candidates, and group them into each voter's complete sets."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from annotation.engine.importing import OutsideAnswer
 from annotation.imports import answer_cells, metadata
 from annotation.models import Campaign, Member, Task
-from annotation.questions import equal_texts
 from annotation.questions.types import Comment, Question, Spans
 from corpora.formats.rows import FileError, Problem, RowError, plain_heading
 from corpora.formats.votes import VoteRecord
 from generation.models import Candidate
 
 MAX_NAME_LENGTH = Member._meta.get_field("outside_id").max_length or 0
+ID = re.compile(r"[1-9][0-9]{0,18}")
 
 
 class Target(NamedTuple):
@@ -28,30 +30,40 @@ class Catalogue:
 
     def __init__(self, campaign: Campaign) -> None:
         own = campaign.tasks.filter(variant=0).exclude(gold_use=Task.REPLACED)
-        rows = own.values_list("pk", "document__external_id", "document__source")
-        self.documents = {task: name for task, name, _ in rows}
-        sources = Counter(source for _, _, source in rows)
-        self.tasks = {source: task for task, _, source in rows if sources[source] == 1}
-        self.tasks |= {name: task for task, name in self.documents.items()}
+        self.documents = dict(own.values_list("pk", "document__external_id"))
+        self._named = {name: task for task, name in self.documents.items()}
+        self._sources = own.values_list("document__source", "pk")
         self.sets: defaultdict[int, dict[str, Target]] = defaultdict(dict)
-        self.by_id, self.by_system = {}, {}
+        self.by_id: dict[int, Target] = {}
+        self.by_system = {}
         candidates = Candidate.objects.filter(candidate_set__tasks__in=own)
         self.detokenised: dict[str, str] = {}
         columns = ("candidate_set__tasks", "pk", "text", "original_text", "output__system__name")
         listed = candidates.order_by("position").values_list(*columns)
-        shown = equal_texts.judged_as((pk, (task, text)) for task, pk, text, *_ in listed)
-        for task, pk, text, typed, system in listed:
+        for task, pk, text, typed, system in listed.iterator():
             if typed:
                 self.detokenised[typed] = text
-            self.by_id[str(pk)] = self.sets[task][text] = Target(task, shown[pk], text)
+            # Equal texts of a set are judged once, as the first of them.
+            self.by_id[pk] = self.sets[task].setdefault(text, Target(task, pk, text))
             if system:
                 self.by_system[task, system] = Target(task, pk, text)
+
+    def task_of(self, document: str) -> int | None:
+        """By its id, or else by its text."""
+        return self._named.get(document) or (self._by_source.get(document) if document else None)
+
+    @cached_property
+    def _by_source(self) -> dict[str, int | None]:
+        found: dict[str, int | None] = {}
+        for source, task in self._sources.iterator():
+            found[source] = None if source in found else task
+        return found
 
     def find(self, record: VoteRecord) -> Target:
         """A candidate is matched by its text before its id, since ids differ between sites."""
         if record.system and self.by_system:
             return self._of_system(record)
-        task = self.tasks.get(record.source)
+        task = self.task_of(record.source)
         if record.source and task is None:
             raise RowError(f"the campaign has no document {record.source!r:.80}")
         # The reader puts the document before an item that is found under several.
@@ -59,7 +71,7 @@ class Catalogue:
         text, own = record.text or item, self.sets[task or 0]
         if target := own.get(text) or own.get(self.detokenised.get(text, "")):
             return target
-        target = self.by_id.get(item)
+        target = self.by_id.get(int(item)) if ID.fullmatch(item) else None
         if target and task in (None, target.task) and record.text in ("", target.text):
             return target
         if task:
@@ -72,7 +84,7 @@ class Catalogue:
 
     def _of_system(self, record: VoteRecord) -> Target:
         document = record.source or record.item
-        if (task := self.tasks.get(document)) is None:
+        if (task := self.task_of(document)) is None:
             raise RowError(f"the campaign has no task for a document {document!r:.80}")
         if (target := self.by_system.get((task, record.system))) is None:
             raise RowError(f"the campaign does not rate a system {record.system!r:.120}")
@@ -100,30 +112,38 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
     matched = Matched(unread, catalogue.documents)
     gathered: dict[tuple[str, int], OutsideAnswer] = {}
     refused: defaultdict[tuple[str, int], set[Target]] = defaultdict(set)
+    has_spans = any(isinstance(question, Spans) for question in questions)
+
+    @lru_cache(maxsize=10_000)  # few combinations occur, and their rows then share one tuple
+    def values_in(summary: str, *cells: str) -> tuple[Any, ...]:
+        return tuple(
+            answer_cells.answer(question, cell, column=name, summary=summary)
+            for question, name, cell in zip(questions, columns, cells, strict=True)
+        )
+
     for record in records:
+        key = None
         try:
             target = catalogue.find(record)
-            voter = checked_voter(record.annotator)
-            refused[voter, target.task].add(target)
-            values = tuple(
-                answer_cells.answer(
-                    q, record.labels.get(name, ""), column=name, summary=target.text
-                )
-                for q, name in zip(questions, columns, strict=True)
-            )
-            refused[voter, target.task].remove(target)
+            key = (voter := checked_voter(record.annotator), target.task)
+            cells = [record.labels.get(name, "") for name in columns]
+            values = values_in(target.text if has_spans else "", *cells)
         except RowError as error:
             matched.problems.append(Problem(record.place, str(error)))
+            if key:
+                refused[key].add(target)
             continue
-        key = (voter, target.task)
-        answer = gathered.setdefault(key, OutsideAnswer(record.place, *key, {}))
+        if key in refused:
+            refused[key].discard(target)
+        if (answer := gathered.get(key)) is None:
+            answer = gathered[key] = OutsideAnswer(record.place, *key, {})
         metadata.note(answer.metadata, target.judged_as, record.import_metadata)
         if answer.values.setdefault(target.judged_as, values) != values:
             cause = f"{voter!r} gave other answers on the same text earlier, and those are kept"
             matched.problems.append(Problem(record.place, cause))
     for key, answer in gathered.items():
         # An unreadable vote spoils the set, even if another system's equal text has a vote.
-        missing = [one.text for one in refused[key] if one.judged_as not in answer.values]
+        missing = [one.text for one in refused.get(key, ()) if one.judged_as not in answer.values]
         _cover_repeats(catalogue, answer)
         shown = catalogue.sets[answer.task_id].values()
         if missing := missing or [one.text for one in shown if one.judged_as not in answer.values]:
@@ -140,7 +160,7 @@ def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
 def _cover_repeats(catalogue: Catalogue, answer: OutsideAnswer) -> None:
     """A text that was rated under only one of the systems that wrote it is rated for them all."""
     for pk in list(answer.values):
-        if (first := catalogue.by_id[str(pk)].judged_as) not in answer.values:
+        if (first := catalogue.by_id[pk].judged_as) not in answer.values:
             answer.values[first] = answer.values.pop(pk)
 
 

@@ -1,19 +1,21 @@
 """Votes that were collected elsewhere, into a campaign."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from annotation import audit, kinds
 from annotation.accounts.erasure.fingerprints import Fingerprints
-from annotation.engine import importing
-from annotation.imports.running import Importer, Outcome
+from annotation.engine import importing, staged_answers
+from annotation.imports.running import Importer, Match, Outcome
+from annotation.imports.storing import Change
 from annotation.imports.vote_matching import Matched, headings_of, match
-from annotation.models import Assignment, Campaign, Person
+from annotation.models import Assignment, Campaign, Person, Task
 from annotation.questions import answer_store
 from corpora.errors import Refusal
 from corpora.formats.files import InputFile
 from corpora.formats.rows import Problem
 from corpora.formats.votes import SEVERAL_SYSTEMS, VoteRecord, read_votes
+from corpora.staging import Staging, Stale, target
 
 LISTED_VOTERS = 30
 
@@ -24,50 +26,85 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
     if own := kinds.of(campaign).votes_importer(campaign, by=by):
         return own
 
-    def store(file: InputFile, records: Sequence[VoteRecord]) -> Outcome:
-        records = Fingerprints(campaign).renamed(records)
+    def match_votes(file: InputFile, records: Sequence[VoteRecord]) -> Match:
+        votes = Votes(campaign, by)
+        records = votes.erased.renamed(records)
         matched = match(campaign, records)
-        importing.lock(campaign)
-        if (now := Fingerprints(campaign).renamed(records)) != records:  # an erasure came between
-            records, matched = now, match(campaign, now)
         named = {answer.voter for answer in matched.answers}
         emails = {
-            one.annotator: one.email for one in records if one.annotator in named and one.email
+            one.annotator: one.email for one in records if one.email and one.annotator in named
         }
-        twice = importing.rename_emails_to_ids(campaign, emails)
-        matched.warnings += [
+        votes.decide(matched, emails=emails, is_simulated=any(one.is_simulated for one in records))
+        change = Change(votes.corpus, votes.rows, votes.stage, votes.publish, votes.lock)
+        return Match(votes.outcome, change)
+
+    return Importer(partial(_read, campaign), match_votes)
+
+
+class Votes:
+    """One import's votes. Make it before anything is matched, and then call `decide`."""
+
+    def __init__(self, campaign: Campaign, by: Person | None, noun: str = "Judged sets") -> None:
+        self.campaign, self.by, self.noun = campaign, by, noun
+        self.corpus = target(campaign.corpus.slug) if campaign.pk else campaign.corpus
+        self._basis = importing.basis(campaign)
+        self.erased = Fingerprints(campaign)
+
+    def decide(
+        self,
+        matched: Matched,
+        *,
+        is_simulated: bool,
+        emails: Mapping[str, str] | None = None,
+        coming: Sequence[Task] = (),
+    ) -> None:
+        campaign, emails = self.campaign, emails or {}
+        stored = answer_store.by_person_and_task(campaign)
+        plan = self.plan = importing.plan(
+            campaign, matched.answers, stored, emails=emails, coming=coming
+        )
+        for name in set(campaign.judges.values_list("name", flat=True)) & set(plan.new_voters):
+            raise Refusal(f"{name!r} is a model judge, and its answers never count as people's")
+        self._problems = matched.problems + _conflicts(matched, plan)
+        self._warnings = _warnings(campaign, matched, plan) + matched.warnings
+        self._warnings += [
             f"the voters {name!r} and {emails[name]!r} are one person; exclude the second"
-            for name in twice
+            for name in plan.twice
         ]
-        is_simulated = any(record.is_simulated for record in records)
-        return store_matched(campaign, matched, is_simulated=is_simulated, by=by)
+        self._marks = bool(plan.new) and is_simulated and not campaign.is_simulated
+        if self._marks:
+            _check_has_no_votes(campaign)
+            self._warnings.append("its votes are simulated, so the campaign is marked as simulated")
 
-    return Importer(partial(_read, campaign), store)
+    @property
+    def rows(self) -> float:
+        return staged_answers.rows_of(self.plan)
 
+    def outcome(self) -> Outcome:
+        fates, voters = _fates(self.plan), self.plan.new_voters
+        listed = f" ({', '.join(voters)})" if 0 < len(voters) <= LISTED_VOTERS else ""
+        summary = f"{self.noun}: {fates}. New voters: {len(voters):,}{listed}."
+        return Outcome(summary, bool(fates), self._problems, self._warnings)
 
-def store_matched(
-    campaign: Campaign,
-    matched: Matched,
-    *,
-    is_simulated: bool,
-    by: Person | None,
-    noun: str = "Judged sets",
-) -> Outcome:
-    """Call it after `importing.lock`."""
-    plan = importing.plan(campaign, matched.answers, answer_store.by_person_and_task(campaign))
-    if judge := campaign.judges.filter(name__in=plan.new_voters).first():
-        raise Refusal(f"{judge.name!r} is a model judge, and its answers never count as people's")
-    warnings = _warnings(campaign, matched, plan) + matched.warnings
-    if plan.new and is_simulated:
-        warnings += _mark_as_simulated(campaign)
-    fates = _fates(plan)
-    if plan.new:
-        _store(campaign, plan)
-        audit.record("Imported votes", by=by, campaign=campaign, detail=f"{noun}: {fates}.")
-    voters = plan.new_voters
-    listed = f" ({', '.join(voters)})" if 0 < len(voters) <= LISTED_VOTERS else ""
-    summary = f"{noun}: {fates}. New voters: {len(voters):,}{listed}."
-    return Outcome(summary, bool(fates), matched.problems + _conflicts(matched, plan), warnings)
+    def stage(self, staging: Staging) -> None:
+        add_values = partial(answer_store.add_many, self.campaign.questions)
+        staged_answers.stage(self.campaign, self.plan, staging, add_values)
+
+    def lock(self) -> None:
+        importing.lock(self.campaign)
+        if importing.basis(self.campaign) != self._basis:
+            raise Stale
+
+    def publish(self, staging: Staging) -> None:
+        campaign = self.campaign
+        if self._marks:
+            _check_has_no_votes(campaign)
+            Campaign.objects.filter(pk=campaign.pk).update(is_simulated=True)
+        self.erased.keep_those_met()
+        staged_answers.publish(campaign, self.plan, staging)
+        if self.plan.new:
+            detail = f"{self.noun}: {_fates(self.plan)}."
+            audit.record("Imported votes", by=self.by, campaign=campaign, detail=detail)
 
 
 def _read(campaign: Campaign, file: InputFile) -> tuple[list[VoteRecord], list[Problem]]:
@@ -78,26 +115,16 @@ def _read(campaign: Campaign, file: InputFile) -> tuple[list[VoteRecord], list[P
     return read
 
 
-def _store(campaign: Campaign, plan: importing.Plan) -> None:
-    revisions = importing.store(campaign, plan)
-    rows = (
-        (revision.pk, candidate, values)
-        for answer, revision in zip(plan.new, revisions, strict=True)
-        for candidate, values in answer.values.items()
-    )
-    answer_store.add(campaign.questions, rows)
-
-
 def _fates(plan: importing.Plan) -> str:
     """A judged set is one voter's votes on all the candidates of one document."""
-    fates: dict[str, Sized] = {
+    fates = {
         "counted": plan.counted,
-        "kept and not counted (no free seat, or an excluded voter)": plan.uncounted,
-        "there already": plan.stored_already,
-        "passed over, being on gold": plan.on_gold,
-        "passed over, being on a corrected or withdrawn source": plan.on_changed_source,
+        "kept and not counted (no free seat, or an excluded voter)": len(plan.new) - plan.counted,
+        "there already": len(plan.stored_already),
+        "passed over, being on gold": len(plan.on_gold),
+        "passed over, being on a corrected or withdrawn source": len(plan.on_changed_source),
     }
-    return "; ".join(f"{len(sets):,} {fate}" for fate, sets in fates.items() if sets)
+    return "; ".join(f"{count:,} {fate}" for fate, count in fates.items() if count)
 
 
 def _conflicts(matched: Matched, plan: importing.Plan) -> list[Problem]:
@@ -116,16 +143,13 @@ def _warnings(campaign: Campaign, matched: Matched, plan: importing.Plan) -> lis
     warnings = []
     if matched.unread:
         warnings.append(f"questions that Panch does not ask: {', '.join(matched.unread)}")
-    if namesakes := campaign.members.filter(person__username__in=plan.new_voters):
-        names = ", ".join(repr(member.person.username) for member in namesakes[:5])
+    members = set(campaign.members.values_list("person__username", flat=True))
+    if namesakes := sorted(members.intersection(plan.new_voters)):
+        names = ", ".join(map(repr, namesakes[:5]))
         warnings.append(f"voters are kept apart from the members who share their names: {names}")
     return warnings
 
 
-def _mark_as_simulated(campaign: Campaign) -> list[str]:
-    if campaign.is_simulated:
-        return []
+def _check_has_no_votes(campaign: Campaign) -> None:
     if Assignment.objects.filter(member__campaign=campaign, state="submitted").exists():
         raise Refusal("its votes are simulated, and would mix with this campaign's")
-    Campaign.objects.filter(pk=campaign.pk).update(is_simulated=True)
-    return ["its votes are simulated, so the campaign is marked as simulated"]

@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from annotation.models.work import Task
 
 
+class ShownCampaigns(models.Manager["Campaign"]):
+    def get_queryset(self) -> "models.QuerySet[Campaign]":
+        return super().get_queryset().exclude(state=Campaign.STAGING)
+
+
 class Campaign(models.Model):
     class State(models.TextChoices):
         UNLAUNCHED = "draft", "Draft"
@@ -28,6 +33,8 @@ class Campaign(models.Model):
         ARCHIVED = "archived"  # closed, and out of the lists
 
     OVER = (State.CLOSED, State.ARCHIVED)
+    # The state of a hidden campaign, which holds an import's new voters and tasks for a while.
+    STAGING = "staging"
 
     slug = models.SlugField(unique=True)
     title = models.CharField(max_length=100, blank=True, db_default="")
@@ -75,6 +82,9 @@ class Campaign(models.Model):
     # Rises when a notice is posted or withdrawn. See `annotation/messaging/inbox.py`.
     inbox_version = models.PositiveIntegerField(default=0, db_default=0)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ShownCampaigns()
+    with_staging = models.Manager["Campaign"]()
 
     class Meta:
         constraints = [

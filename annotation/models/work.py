@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import cached_property
 
 from django.db import models
@@ -124,6 +125,11 @@ class Task(models.Model):
         return [one for one in ordered if shown[one.pk] == one.pk]
 
 
+class ShownAssignments(models.Manager["Assignment"]):
+    def get_queryset(self) -> "models.QuerySet[Assignment]":
+        return super().get_queryset().exclude(state=Assignment.STAGED)
+
+
 class Assignment(models.Model):
     """One person's lease on one task, and then their answer or skip."""
 
@@ -132,6 +138,9 @@ class Assignment(models.Model):
         EXPIRED = "expired"
         SKIPPED = "skipped"
         SUBMITTED = "submitted"
+
+    # The state of an answer whose import is under way. It holds a seat as a lease does.
+    STAGED = "staged"
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="assignments", db_index=False)
     member = models.ForeignKey(Member, models.PROTECT, related_name="assignments", db_index=False)
@@ -171,6 +180,9 @@ class Assignment(models.Model):
     # Whether its task's `awaits_ruling` reflects it. A new revision or a change of seat clears it.
     is_tallied = models.BooleanField(default=False, db_default=False)
 
+    objects = ShownAssignments()
+    with_staged = models.Manager["Assignment"]()
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["task", "member"], name="one_assignment_each"),
@@ -200,6 +212,15 @@ class Assignment(models.Model):
                 name="untallied",
             ),
         ]
+
+    @classmethod
+    def staged(cls, campaigns: Sequence[Campaign | int]) -> "models.QuerySet[Assignment]":
+        """Those that hold the campaigns' seats."""
+        hidden = Campaign.with_staging.filter(state=Campaign.STAGING)
+        voters = Member.objects.filter(Q(campaign__in=campaigns) | Q(campaign__in=hidden))
+        return cls.with_staged.filter(
+            member__in=voters, state=cls.STAGED, seat__campaign__in=campaigns
+        )
 
     @property
     def shown_ids(self) -> dict[int, int]:

@@ -79,9 +79,11 @@ def _missing(campaigns: Sequence[Campaign]) -> dict[int, dict[int, int]]:
     free = Seat.objects.filter(campaign__in=campaigns, state__in=Seat.FREE)
     leases = Assignment.objects.filter(lease_ends_at__isnull=False)
     held = Seat.objects.filter(assignment__in=leases)
+    staged = Seat.objects.filter(assignment__in=Assignment.staged(campaigns))
     missing: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
     # One statement, so that a seat which is taken meanwhile is counted once.
-    counts = [seats.values_list("campaign", "task").annotate(Count("pk")) for seats in (free, held)]
-    for campaign, task, count in counts[0].union(counts[1], all=True):
+    every = (free, held, staged)
+    first, *rest = (seats.values_list("campaign", "task").annotate(Count("pk")) for seats in every)
+    for campaign, task, count in first.union(*rest, all=True):
         missing[campaign][task] += count
     return missing

@@ -14,6 +14,7 @@ from django.db.models.functions import Cast
 from annotation.deferred import pd
 from annotation.models import Answer, Assignment, Campaign
 from annotation.questions.types import Comment, Question, criteria_of, numbers_of
+from corpora import batches
 
 ROWS_PER_INSERT = 2000
 
@@ -28,6 +29,19 @@ def add(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[A
     )
     while batch := list(islice(answers, ROWS_PER_INSERT)):
         Answer.objects.bulk_create(batch)
+
+
+def add_many(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[Any]]]) -> None:
+    """Like `add`, for an import. Its rows share their values, so each is turned into text once."""
+    texts: dict[int, tuple[Sequence[Any], str]] = {}
+
+    def text_of(values: Sequence[Any]) -> str:
+        if id(values) not in texts:
+            texts[id(values)] = values, json.dumps(_checked(questions, values))
+        return texts[id(values)][1]
+
+    stored = ((revision, candidate, text_of(values)) for revision, candidate, values in rows)
+    batches.insert(Answer(), ("revision", "candidate", "values"), stored)
 
 
 def read(questions: Sequence[Question], **filters: Any) -> Iterator[tuple[int, int, Values]]:
@@ -60,9 +74,18 @@ def by_person_and_task(campaign: Campaign) -> dict[tuple[int, int], dict[int, tu
     standing = submitted.filter(revisions__number=F("revision_number"))
     owners = {pk: key for pk, *key in standing.values_list("revisions", "member", "task")}
     found: dict[tuple[int, int], dict[int, tuple[Any, ...]]] = {}
-    for revision, pk, values in read(campaign.questions, revision__assignment__in=submitted):
+    questions = campaign.questions
+
+    @cache
+    def parsed(text: str) -> tuple[Any, ...]:
+        stored = json.loads(text)
+        return tuple(stored[question.field] for question in questions)
+
+    answers = Answer.objects.filter(revision__assignment__in=submitted)
+    rows = answers.values_list("revision", "candidate", Cast("values", TextField()))
+    for revision, pk, text in rows.iterator():
         if key := owners.get(revision):
-            found.setdefault((key[0], key[1]), {})[pk] = tuple(values.values())
+            found.setdefault((key[0], key[1]), {})[pk] = parsed(text)
     return found
 
 

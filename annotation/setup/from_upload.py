@@ -1,6 +1,5 @@
 """Make an unlaunched campaign from an uploaded file."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Self
@@ -15,14 +14,12 @@ from annotation.questions import definitions
 from annotation.setup import campaigns, generation
 from annotation.setup.model_choices import Generator
 from corpora.codemix import languages
-from corpora.formats.chats import ChatRecord
-from corpora.formats.sources import SourceRecord
 from corpora.models import Corpus
 from corpora.slugs import MAX_SLUG_LENGTH
-from generation.importing import import_records
+from corpora.staging import UNSAVED
+from generation.importing import Imported
 from generation.ml.selectors.files import Selector
 from generation.overgeneration import runs, selecting
-from generation.overgeneration.candidates import Imported
 
 
 @dataclass(frozen=True)
@@ -52,13 +49,9 @@ def made_with(key: UUID, person: Person) -> Campaign | None:
     return member.campaign if member else None
 
 
-@transaction.atomic
-def from_records(
-    records: Sequence[SourceRecord | ChatRecord], file_name: str, plan: Plan, *, by: Person
-) -> Imported:
-    """The campaign gets a corpus of its own, and is found by the plan's key."""
-    corpus = new_corpus(plan.title)
-    imported = import_records(corpus.slug, records, file_name=file_name)
+def create(imported: Imported, plan: Plan, *, by: Person) -> Campaign:
+    """Over a corpus of its own, which was published just now. It is found by the plan's key."""
+    corpus = imported.corpus
     if imported.run:
         selecting.configure(imported.run, selector=plan.selector)
     run = None
@@ -66,7 +59,7 @@ def from_records(
         budget = generation.budget_for(plan.generator.model, corpus)
         run, _ = runs.start(corpus, **vars(plan.generator), budget=budget)
     asked = definitions.read(plan.questions) if plan.questions else definitions.Definitions(())
-    campaigns.create(
+    return campaigns.create(
         corpus.slug,
         kind=plan.kind,
         corpus=corpus,
@@ -80,7 +73,10 @@ def from_records(
         by=by,
         creation_key=plan.key,
     )
-    return imported
+
+
+def unsaved_corpus(title: str) -> Corpus:
+    return Corpus(pk=UNSAVED, slug=_free_slug(title))
 
 
 def new_corpus(title: str) -> Corpus:

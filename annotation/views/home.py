@@ -40,7 +40,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _cards(members: list[Member]) -> list[Card]:
     overseen = [member.campaign_id for member in members if not member.is_annotator]
-    # Seats are counted from their index alone. A taken one holds an answer or an open lease.
+    # Seats are counted from their index alone. A taken one may be only leased or staged.
     rows = Seat.objects.filter(campaign__in=overseen).values_list("campaign", "state")
     seats: dict[int, Counter[str]] = defaultdict(Counter)
     for campaign, state, count in rows.annotate(count=Count("*")):
@@ -49,6 +49,8 @@ def _cards(members: list[Member]) -> list[Card]:
         member__campaign__in=overseen, state=Assignment.State.LEASED, seat__isnull=False
     )
     leased = Counter(leases.values_list("member__campaign", flat=True))
+    staged = Assignment.staged(overseen).values_list("seat__campaign")
+    leased.update(dict(staged.annotate(count=Count("*"))))
 
     def card(member: Member) -> Card:
         if member.is_annotator:

@@ -19,6 +19,8 @@ import pytest
 from benchmarks.drill.faults import FAULTS
 from benchmarks.drill.stack import deployed
 
+MOMENTS = ("generation", "import")  # what a worker has half saved when a fault strikes
+
 
 def parsed() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
@@ -29,6 +31,9 @@ def parsed() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rounds", type=int, default=3, help="each has every fault once")
     parser.add_argument("--faults", nargs="+", choices=FAULTS, default=list(FAULTS))
+    parser.add_argument(
+        "--moments", nargs="+", choices=MOMENTS, default=MOMENTS, help="one for each round, in turn"
+    )
     parser.add_argument("--lease", type=float, metavar="SECONDS", help="of a job; default: Panch's")
     parser.add_argument("--logs", type=Path, metavar="FOLDER", help="keep Panch's logs there")
     options = parser.parse_args()
@@ -50,7 +55,9 @@ def main() -> None:
         django.setup()
         from benchmarks.drill.running import drill
 
-        broken = drill(stack, options.faults, rounds=options.rounds, seed=options.seed)
+        broken = drill(
+            stack, options.faults, options.moments, rounds=options.rounds, seed=options.seed
+        )
     print("\n".join(f"BROKEN: {rule}" for rule in broken) or "Every rule held.")
     sys.exit(bool(broken))
 

@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 
 from annotation import models
+from annotation.imports import storing
 from annotation.kinds.admissibility.questions import FIELDS
-from annotation.models import Member, Revision, Segment, Task, Translation
-from corpora.models import Document
+from annotation.models import Member, Revision, Segment, Task, Translation, Upload
+from benchmarks.drill.study import UPLOADED_SOURCES
+from corpora.models import Corpus, Document
 from generation.models import CandidateSet, Job
 
 
@@ -32,7 +34,7 @@ def offences(acknowledged: Iterable[Answer], lengths: Sequence[int]) -> dict[str
         counted=Count("assignments__seat", filter=submitted),
         needed=F("campaign__overlap") + F("extra_seats"),
     )
-    documents = Document.objects.annotate(made=Count("tasks"))
+    documents = Document.objects.exclude(corpus__in=_uploaded()).annotate(made=Count("tasks"))
     generated = CandidateSet.objects.filter(job__isnull=False).prefetch_related("candidates")
     return {
         "acknowledged answers that are missing or changed": (told - stored).total(),
@@ -42,7 +44,16 @@ def offences(acknowledged: Iterable[Answer], lengths: Sequence[int]) -> dict[str
         "people whose count of answers is wrong": (
             Member.objects.annotate(answered=answered).exclude(answered_count=F("answered")).count()
         ),
-        "jobs that did not finish": Job.objects.exclude(state=Job.State.DONE).count(),
+        "jobs that did not finish": (
+            # An import that is begun again cancels the job of its first try, and clears up itself.
+            Job.objects.exclude(state=Job.State.DONE)
+            .exclude(task=storing.JOB.name, state=Job.State.CANCELLED)
+            .count()
+        ),
+        "uploads that were not imported whole, or more than once": (
+            abs(Upload.objects.count() - _uploaded().count()) + partial_imports()
+        ),
+        "imports that left hidden rows": Corpus.with_staging.filter(is_staging=True).count(),
         "documents without exactly one task": documents.exclude(made=1).count(),
         "sources without exactly one candidate of each length": sum(
             Counter(candidate.length for candidate in one.candidates.all()) != Counter(lengths)
@@ -53,6 +64,14 @@ def offences(acknowledged: Iterable[Answer], lengths: Sequence[int]) -> dict[str
             - Translation.objects.filter(tagging__version_number=F("version_number")).count()
         ),
     }
+
+
+def partial_imports() -> int:
+    return _uploaded().annotate(size=Count("documents")).exclude(size=UPLOADED_SOURCES).count()
+
+
+def _uploaded() -> QuerySet[Corpus]:
+    return Corpus.objects.filter(slug__startswith="upload")
 
 
 def stored_answers() -> list[Answer]:

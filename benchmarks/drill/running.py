@@ -4,6 +4,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import cycle, islice
 
 from django.db import connection
 from django.db.models import Count, F, Q, QuerySet
@@ -14,6 +15,7 @@ from benchmarks.drill.annotators import Annotator
 from benchmarks.drill.faults import FAULTS
 from benchmarks.drill.stack import Stack
 from benchmarks.drill.study import JUDGES, LENGTHS, TRANSLATORS, Study, enrol
+from corpora.models import Document
 from generation.models import Job
 from panch.management.base import prepare_database
 from tests.support.models import save_tiny_model
@@ -29,16 +31,18 @@ class Broken(Exception):
     """The drill cannot go on."""
 
 
-def drill(stack: Stack, faults: Sequence[str], *, rounds: int, seed: int) -> list[str]:
+def drill(
+    stack: Stack, faults: Sequence[str], moments: Sequence[str], *, rounds: int, seed: int
+) -> list[str]:
     """Print what was counted, and return the rules that were broken."""
     prepare_database()
     course = Course(stack, seed)
     try:
         course.begin()
         print(_row(HEADINGS), flush=True)
-        for _ in range(rounds):
+        for moment in islice(cycle(moments), rounds):
             for name in course.draw.sample(faults, len(faults)):
-                print(_row(course.strike(name)), flush=True)
+                print(_row(course.strike(name, moment)), flush=True)
         course.finish()
     except Broken as error:
         return [*course.broken, str(error)]
@@ -73,11 +77,11 @@ class Course:
             annotator.start()
         self._everyone_submits(1)
 
-    def strike(self, name: str) -> list[object]:
+    def strike(self, name: str, moment: str) -> list[object]:
         """Returns a row of the table."""
         fault, before = FAULTS[name], self.counts()
         run_again_before = _jobs_run_again()
-        self._await_a_bad_moment()
+        self._await_a_bad_moment(moment)
         with fault.during(self.stack):
             at_strike = self.counts()
             if fault.stops_annotation:
@@ -93,6 +97,8 @@ class Course:
         due = _active_jobs().filter(pk__lte=Job.objects.latest("pk").pk)
         self._everyone_submits(1)
         answering = time.monotonic() - restarted
+        if rules.partial_imports():
+            self.broken.append(f"a part of an import was to be seen after the fault {name!r}")
         self._wait(f"the jobs were not done after the fault {name!r}", lambda: not due.exists())
         seconds = [f"{span:.1f} s" for span in (answering, time.monotonic() - restarted)]
 
@@ -117,9 +123,22 @@ class Course:
     def _since(self, before: Counter[str]) -> Counter[str]:
         return self.counts() - before
 
-    def _await_a_bad_moment(self) -> None:
-        """A job is half saved, others wait in Redis, and a submit is on its way."""
+    def _await_a_bad_moment(self, moment: str) -> None:
+        """A job or an import is half saved, and a submit is on its way."""
         self.study.add_ready_tasks()
+        if moment == "import":
+            self.study.upload_sources()
+            self._wait(
+                "no import was begun", Document.objects.filter(corpus__is_staging=True).exists
+            )
+        else:
+            self._await_half_saved_job()
+        deadline = time.monotonic() + 0.2  # or the job would be over
+        while time.monotonic() < deadline and not any(a.is_submitting for a in self.annotators):
+            time.sleep(0.001)
+
+    def _await_half_saved_job(self) -> None:
+        """While others wait in Redis."""
         half_saved = (
             _active_jobs()
             .annotate(left=Count("sets", filter=Q(sets__state="pending")), size=Count("sets"))
@@ -133,9 +152,6 @@ class Course:
             return half_saved.exists()
 
         self._wait("no job was begun", is_half_saved)
-        deadline = time.monotonic() + 0.2  # or the job would be over
-        while time.monotonic() < deadline and not any(a.is_submitting for a in self.annotators):
-            time.sleep(0.001)
 
     def _everyone_submits(self, times: int) -> None:
         self._everyone_does(times, "answers", "corrections")

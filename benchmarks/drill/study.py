@@ -2,14 +2,19 @@
 
 from itertools import count
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from annotation.accounts import credentials, members
+from annotation.imports import uploads
 from annotation.kinds.translation import setup
-from annotation.models import Campaign
+from annotation.models import Campaign, Person, Upload
 from annotation.setup import campaigns
+from annotation.setup.from_upload import Plan
 from corpora.chats import import_chats
 from corpora.models import Corpus
 from generation.overgeneration import runs
 from tests.support.models import SENTENCES
+from tests.support.services import eventually
 from tests.support.study import corpus_of, record
 from tests.support.translation import chat
 
@@ -18,6 +23,7 @@ JUDGES, TRANSLATORS = 6, 3
 LENGTHS, BEAM = (12, 13, 14, 15), 30
 # Longer than any drill, so that no answer is late and each must count.
 LEASE_MINUTES = 24 * 60
+UPLOADED_SOURCES = 40_000
 
 
 class Study:
@@ -44,6 +50,16 @@ class Study:
         records = [record(next(self.ids), sentence) for sentence in SENTENCES[:7]]
         documents = corpus_of(records, "sentences").documents
         runs.extend(self.run, documents.filter(candidate_sets=None))
+
+    def upload_sources(self) -> None:
+        """As a lead does for a new campaign. A worker imports them, in many transactions."""
+        lead = Person.objects.get_or_create(username="simulated-lead", may_create_campaigns=True)[0]
+        rows = "".join(f"{n},Sentence number {n}.\n" for n in range(UPLOADED_SOURCES))
+        file = SimpleUploadedFile("sources.csv", f"id,source\n{rows}".encode())
+        upload = uploads.receive({uploads.MAIN: file}, by=lead)
+        checked = Upload.objects.filter(pk=upload.pk, state=Upload.State.CHECKED)
+        eventually(checked.exists, seconds=300)
+        uploads.confirm(checked.get(), plan=Plan(upload.pk, "Upload", "admissibility"))
 
 
 def enrol(campaign: Campaign, name: str) -> str:

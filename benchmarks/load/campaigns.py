@@ -9,12 +9,12 @@ from annotation.accounts import members
 from annotation.models import Assignment, Campaign, Member, Seat
 from annotation.setup import campaigns
 from benchmarks.simulated_campaign import VOTES, record
-from generation.overgeneration.candidates import import_sources
+from generation.importing import import_records
 
 
 def open_campaign(slug: str, tasks: int) -> Campaign:
     records = [record(number) for number in range(tasks)]
-    corpus = import_sources(slug, records, file_name="simulated.jsonl").corpus
+    corpus = import_records(slug, records, file_name="simulated.jsonl").corpus
     return campaigns.create(
         slug, kind="admissibility", corpus=corpus, overlap=VOTES, is_simulated=True
     )

@@ -1,28 +1,21 @@
-"""Store summaries and scores that were made elsewhere. Storing them again adds nothing."""
+"""Store summaries that were made elsewhere. Storing them again adds nothing."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import isclose
+from typing import Any
 
-from django.db import transaction
-
+from corpora import batches
 from corpora.errors import Refusal
 from corpora.formats.files import without_endings
 from corpora.formats.outputs import UNNAMED_SYSTEM, OutputRecord
-from corpora.formats.rows import Problem, RowError, plain_heading
-from corpora.formats.scores import ScoreRecord
+from corpora.formats.rows import Problem, RowError
 from corpora.formats.system_summaries import BY_PLACE
-from corpora.models import Corpus
-from generation.models import Metric, Output, Score, System
-from generation.models.systems import MAX_NAME_LENGTH
+from corpora.models import Corpus, Document
+from corpora.staging import Staging, Stale, at_once
+from generation.models import Output, System
 from generation.signals import systems_changed
 from generation.systems import registry, scoring
-
-UNSIGNED = "imported, settings not given"
-MAX_METRICS = 100
-# Headings that do not say which metric it is.
-NAMELESS = ("score", "scores", "value")
 
 
 @dataclass
@@ -38,22 +31,99 @@ class Added:
         return f"{self.new:,} {self.noun} added, {self.known:,} there already{names}."
 
 
-@transaction.atomic
-def import_summaries(
+@dataclass(kw_only=True)
+class Summaries(Added):
+    """What becomes of each. A document goes by its id, or by minus its place among the `coming`."""
+
+    noun: str = "summaries"
+    coming: Sequence[Document]
+    as_matched: dict[str, int]  # the stored systems' ids
+    systems: dict[str, System]  # with the new ones, which are unsaved
+    outputs: list[tuple[OutputRecord, int]] = field(default_factory=list)  # new, with documents
+    marked: defaultdict[tuple[str, str, bool], list[int]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    holders: dict[str, System] = field(default_factory=dict)  # of the staged outputs
+    ids: list[int] = field(default_factory=list)  # of those
+
+    @property
+    def rows(self) -> float:
+        return sum(map(_weight, self.outputs))
+
+    def document_id(self, key: int) -> int:
+        return key if key > 0 else self.coming[-key - 1].pk
+
+    def stage(self, staging: Staging) -> None:
+        for chunk in batches.weighed(self.outputs, _weight):
+            with staging.batch():
+                rows = [
+                    (self._holder(one.system, staging), self.document_id(key), *_copied(one))
+                    for one, key in chunk
+                ]
+                fields = ("system", "document", "text", "source_cut", "summary_cut")
+                self.ids += batches.insert(Output(), fields, rows)
+
+    def publish(self, staging: Staging, *, announces: bool = True) -> None:
+        corpus, own = staging.target, [holder.pk for holder in self.holders.values()]
+        if dict(corpus.systems.exclude(pk__in=own).values_list("name", "pk")) != self.as_matched:
+            raise Stale
+        for name in self.holders.keys() & self.as_matched.keys():
+            self.holders[name].outputs.update(system=self.as_matched[name])
+            self.holders[name].delete()
+        staging.publish(System.objects.all())
+        System.objects.filter(pk__in=own).update(is_finished=True)
+        for (system, mark, is_cut), keys in self.marked.items():
+            unrecorded = Output.objects.filter(system=self.systems[system], **{mark: None})
+            for some in batches.chunks(map(self.document_id, keys), 1000):
+                unrecorded.filter(document__in=some).update(**{mark: is_cut})
+        if self.outputs:
+            scoring.catch_up(corpus)
+            if announces:
+                systems_changed.send(None, corpus=corpus)
+
+    def _holder(self, name: str, staging: Staging) -> int:
+        """A new system itself, or a stand-in for a stored one."""
+        if name not in self.holders:
+            holder = System(name=name) if name in self.as_matched else self.systems[name]
+            holder.corpus = staging.hidden
+            holder.save()
+            self.holders[name] = holder
+        return self.holders[name].pk
+
+
+def import_summaries(corpus: Corpus, records: Sequence[OutputRecord], **options: Any) -> Added:
+    """In one transaction."""
+    with at_once(corpus.slug) as staging:
+        summaries = match_summaries(staging.target, records, **options)
+        summaries.stage(staging)
+        summaries.publish(staging)
+    return summaries
+
+
+def document_keys(corpus: Corpus, coming: Sequence[Document]) -> dict[str, int]:
+    """Of the documents that its systems summarise, by their imported ids."""
+    is_chat = corpus.material(coming).is_chat
+    stored = dict(corpus.documents.filter(is_chat=is_chat).values_list("external_id", "pk"))
+    return stored | {
+        one.external_id: -place for place, one in enumerate(coming, 1) if one.is_chat == is_chat
+    }
+
+
+def match_summaries(
     corpus: Corpus,
     records: Sequence[OutputRecord],
     *,
     file_name: str,
     name: str = "",
     direction: str = "",
-) -> Added:
+    coming: Sequence[Document] = (),
+) -> Summaries:
     """`direction` is for the systems that are new. `name` is for a file of one system."""
     systems_given = {record.system for record in records}
     if name and len(systems_given) > 1:
         raise Refusal(f"the file names {len(systems_given)} systems, so it cannot take one name")
-    corpus.lock()
-    registry.check_direction(direction, material := corpus.material())
-    documents = dict(corpus.summarised().values_list("external_id", "pk"))
+    registry.check_direction(direction, material := corpus.material(coming))
+    documents = document_keys(corpus, coming)
     systems = {system.name: system for system in corpus.systems.all()}
     rows = Output.objects.filter(system__corpus=corpus).values_list(
         "system__name", "document", "text"
@@ -68,8 +138,8 @@ def import_summaries(
         records = [replace(record, system=name) for record in records]
     else:
         records = _as_stored(records, file_name, documents, systems, stored)
-    added, new = Added("summaries"), []
-    marked: defaultdict[tuple[str, str, bool], list[int]] = defaultdict(list)
+    as_matched = {system.name: system.pk for system in systems.values()}
+    added = Summaries(coming=coming, as_matched=as_matched, systems=systems)
     example = f"; its ids are like {next(iter(documents))!r}" if documents else ""
     for record in records:
         try:
@@ -90,37 +160,29 @@ def import_summaries(
             added.known += 1
             for mark in ("source_cut", "summary_cut"):
                 if (is_cut := getattr(record, mark)) is not None:
-                    marked[record.system, mark, is_cut].append(document)
+                    added.marked[record.system, mark, is_cut].append(document)
             continue
         if record.system not in systems:
-            systems[record.system] = registry.add(
-                corpus,
-                record.system,
+            registry.check_new(record.system, count=len(systems))
+            systems[record.system] = System(
+                name=record.system,
                 direction=way or System.Direction.E2E,
                 imported_from=file_name,
                 is_named_after_file=is_named_after_file,
-                is_finished=True,
             )
         _check_fit(systems[record.system], way)
         stored[record.system, document] = record.summary
-        new.append(
-            Output(
-                system=systems[record.system],
-                document_id=document,
-                text=record.summary,
-                source_cut=record.source_cut,
-                summary_cut=record.summary_cut,
-            )
-        )
-    added.new = len(Output.objects.bulk_create(new, batch_size=1000))
-    for (system, mark, is_cut), own in marked.items():
-        unrecorded = Output.objects.filter(system=systems[system], **{mark: None})
-        for start in range(0, len(own), 1000):
-            unrecorded.filter(document__in=own[start : start + 1000]).update(**{mark: is_cut})
-    if new:
-        scoring.catch_up(corpus)
-        systems_changed.send(None, corpus=corpus)
+        added.outputs.append((record, document))
+    added.new = len(added.outputs)
     return added
+
+
+def _weight(output: tuple[OutputRecord, int]) -> float:
+    return 1 + batches.weight_of(output[0].summary)
+
+
+def _copied(record: OutputRecord) -> tuple[str, bool | None, bool | None]:
+    return record.summary, record.source_cut, record.summary_cut
 
 
 def _system_of_file(
@@ -132,7 +194,7 @@ def _system_of_file(
     """The file's name, unless its summaries were imported before and go by another."""
     if known := _imported_as(file_name, texts, systems.values(), stored):
         return known
-    if _is_another(_agreement(name := without_endings(file_name), texts, stored)):
+    if is_another(_agreement(name := without_endings(file_name), texts, stored)):
         raise Refusal(
             f"a system named {name!r} has other summaries of these texts; give these another --name"
         )
@@ -153,7 +215,7 @@ def _as_stored(
     others = {name: system for name, system in systems.items() if name not in written}
     names = {}
     for name, texts in written.items():
-        is_taken = _is_another(_agreement(name, texts, stored))
+        is_taken = is_another(_agreement(name, texts, stored))
         if name in systems and not is_taken:
             continue
         renamed = [system for system in others.values() if system.first_name == name]
@@ -189,7 +251,7 @@ def _agreement(
     ]
 
 
-def _is_another(is_same: Sequence[bool]) -> bool:
+def is_another(is_same: Sequence[bool]) -> bool:
     """Whether most rows differ from those stored, so that this is another system or metric."""
     return 2 * sum(is_same) < len(is_same)
 
@@ -199,108 +261,3 @@ def _check_fit(system: System, direction: str) -> None:
         raise Refusal(f"Panch runs the system {system.name!r}; give these summaries another name")
     if direction not in ("", system.direction):
         raise Refusal(f"the system {system.name!r} is {system.direction}, not {direction}")
-
-
-@transaction.atomic
-def import_scores(
-    corpus: Corpus,
-    records: Sequence[ScoreRecord],
-    *,
-    file_name: str = "",
-    name: str = "",
-    signature: str = "",
-) -> Added:
-    """`name` is for a file of one metric. `signature` is for scores whose rows give none."""
-    chosen = {name, *(record.metric for record in records)}
-    corpus.lock()
-    records = _named(corpus, records, name, without_endings(file_name), signature)
-    own = Output.objects.filter(system__corpus=corpus)
-    rows = own.values_list("document__external_id", "system__name", "pk")
-    outputs = {(document, system): pk for document, system, pk in rows}
-    metrics = {(one.name, one.signature): one for one in corpus.metrics.all()}
-    systems = sorted({system for _, system in outputs})
-    known = Score.objects.filter(metric__in=metrics.values()).values_list(
-        "metric", "output", "value"
-    )
-    stored = {(metric, output): value for metric, output, value in known}
-    added, new = Added("scores"), []
-    problems: dict[Problem, None] = {}
-    agreement: defaultdict[str, list[bool]] = defaultdict(list)
-    for record in records:
-        try:
-            if record.system not in systems:
-                known_names = ", ".join(systems) or "none"
-                raise RowError(
-                    f"there is no system {record.system!r:.120}; known: {known_names:.300}"
-                )
-            if (output := outputs.get((record.id, record.system))) is None:
-                raise RowError(
-                    f"{record.system!r:.200} has no summary with the id {record.id!r:.200}"
-                )
-            key = (record.metric, record.signature or signature or UNSIGNED)
-            if key not in metrics:
-                metrics[key] = _add_metric(corpus, *key, after_file=record.metric not in chosen)
-            metric = metrics[key]
-            value = stored.get((metric.pk, output))
-            if value is not None:
-                # A spreadsheet keeps fewer digits than it was given.
-                agreement[record.metric].append(isclose(value, record.value, rel_tol=1e-9))
-                if not agreement[record.metric][-1]:
-                    raise RowError(
-                        f"another {record.metric} is stored; remove that metric to replace it"
-                    )
-        except RowError as error:
-            problems[Problem(record.place, str(error))] = None  # once, though a row has many scores
-            continue
-        added.names[record.metric] = None
-        if value is None and not metric.scoring_id:  # the workers fill their own metrics
-            stored[metric.pk, output] = record.value
-            new.append(
-                Score(metric=metric, output_id=output, value=record.value, text_cut=record.text_cut)
-            )
-        else:
-            added.known += 1
-    if others := [metric for metric, is_same in agreement.items() if _is_another(is_same)]:
-        raise Refusal(
-            f"a metric named {others[0]!r} has other scores for these summaries; "
-            "rename or remove that metric, or give these another --name"
-        )
-    added.new, added.problems = len(Score.objects.bulk_create(new, 1000)), list(problems)
-    return added
-
-
-def _named(
-    corpus: Corpus, records: Sequence[ScoreRecord], name: str, stem: str, signature: str
-) -> list[ScoreRecord]:
-    given = {record.metric for record in records}
-    if name and len(given) > 1:
-        raise Refusal(f"the file has {len(given)} metrics, so it cannot take one name")
-    names = {one: name or one for one in given}
-    headings = {record.metric for record in records if record.is_heading and stem and not name}
-    for heading in (one for one in headings if plain_heading(one) in NAMELESS):
-        own = [record for record in records if record.metric == heading]
-        of_file = stem if len(given) == 1 else f"{stem}-{heading}"
-        holders = _holding(corpus, own, own[0].signature or signature or UNSIGNED)
-        names[heading] = holders[0] if holders and of_file not in holders else of_file
-    return [replace(record, metric=names[record.metric]) for record in records]
-
-
-def _holding(corpus: Corpus, records: Sequence[ScoreRecord], signature: str) -> list[str]:
-    """The names of imported metrics with just these scores, to recognise a renamed one."""
-    given = {(record.id, record.system, record.value) for record in records}
-    fields = ("output__document__external_id", "output__system__name", "value")
-    return [
-        metric.name
-        for metric in corpus.metrics.filter(scoring=None, signature=signature).order_by("pk")
-        # A few of the file's rows may have been skipped then.
-        if (stored := set(metric.scores.values_list(*fields))) <= given
-        and 2 * len(stored) > len(given)
-    ]
-
-
-def _add_metric(corpus: Corpus, name: str, signature: str, *, after_file: bool) -> Metric:
-    if not registry.is_name(name):
-        raise RowError(f"a metric's name takes up to {MAX_NAME_LENGTH} printable characters")
-    if corpus.metrics.count() >= MAX_METRICS:
-        raise Refusal(f"a corpus takes up to {MAX_METRICS} metrics, and {name!r} would be one more")
-    return corpus.metrics.create(name=name, signature=signature, is_named_after_file=after_file)

@@ -15,10 +15,15 @@ MAX_SYSTEMS = 50
 
 def add(corpus: Corpus, name: str, **fields: object) -> System:
     """The caller holds the corpus's lock."""
-    _check_name(name, "system")
-    if corpus.systems.count() >= MAX_SYSTEMS:
-        raise Refusal(f"a corpus takes up to {MAX_SYSTEMS} systems, and {name!r} would be one more")
+    check_new(name, count=corpus.systems.count())
     return corpus.systems.create(name=name, **fields)
+
+
+def check_new(name: str, *, count: int) -> None:
+    """For a corpus that has `count` systems."""
+    _check_name(name, "system")
+    if count >= MAX_SYSTEMS:
+        raise Refusal(f"a corpus takes up to {MAX_SYSTEMS} systems, and {name!r} would be one more")
 
 
 @transaction.atomic

@@ -16,9 +16,9 @@ from corpora.formats.chats import read_chats
 from corpora.formats.files import InputFile
 from corpora.formats.sources import read_sources
 from corpora.models import Corpus
+from generation.importing import import_records
 from generation.models import Scoring
 from generation.overgeneration import runs
-from generation.overgeneration.candidates import import_sources
 from generation.systems import scoring
 from generation.tasks import score_summaries
 from panch.demo import articles, ratings, simulation
@@ -113,7 +113,7 @@ def _article_campaigns() -> None:
 def _campaign(slug: str, file_name: str, *, is_simulated: bool) -> Campaign:
     _refuse_if_taken(slug)
     records, _ = read_sources(InputFile(FOLDER / file_name))
-    corpus = import_sources(slug, records, file_name=file_name).corpus
+    corpus = import_records(slug, records, file_name=file_name).corpus
     return _campaign_over(corpus, slug, "admissibility", is_simulated=is_simulated)
 
 

@@ -6,8 +6,8 @@ from corpora.formats.chats import ChatRecord
 from corpora.formats.turns import Turn
 from corpora.models import Corpus, Document, Utterance
 from corpora.signals import chats_stored
+from generation.importing import import_records
 from generation.overgeneration import runs
-from generation.overgeneration.candidates import import_sources
 from tests.support.study import at_once, record
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -43,7 +43,7 @@ def test_a_translation_can_be_added_but_not_changed():
 
 
 def test_a_stored_chat_or_sentence_is_never_replaced():
-    import_sources("mixed", [record("s", chat().source)], file_name="test.csv")
+    import_records("mixed", [record("s", chat().source)], file_name="test.csv")
     import_chats("mixed", [chat()])
     stored = import_chats("mixed", [chat("s"), chat(turns=TURNS[:1])])
     assert (len(stored.problems), Utterance.objects.count()) == (2, 3)
@@ -67,5 +67,5 @@ def test_generation_leaves_chats_out():
     settings = {"model": "starter", "lengths": [7], "beam": 1}
     with pytest.raises(Refusal, match="holds only chats"):
         runs.start(Corpus.objects.get(), **settings)
-    import_sources("mixed", [record("s")], file_name="test.csv")
+    import_records("mixed", [record("s")], file_name="test.csv")
     assert runs.start(Corpus.objects.get(), **settings)[1] == 1

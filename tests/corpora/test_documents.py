@@ -3,15 +3,15 @@ from dataclasses import replace
 import pytest
 
 from corpora.models import Document
+from generation.importing import import_records
 from generation.models import CandidateSet
-from generation.overgeneration.candidates import import_sources
 from tests.support.study import at_once, record
 
 pytestmark = pytest.mark.usefixtures("database")
 
 
 def store(*records):
-    return import_sources("news", records, file_name="test.csv").documents
+    return import_records("news", records, file_name="test.csv").documents
 
 
 def without_ids(*sources):

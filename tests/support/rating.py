@@ -11,8 +11,10 @@ from annotation.setup import campaigns
 from corpora.chats import import_chats
 from corpora.formats.outputs import OutputRecord
 from corpora.models import Corpus
+from corpora.staging import at_once
 from generation.models import Candidate
 from generation.systems.importing import import_summaries
+from generation.systems.importing_scores import match_scores
 from tests.support.study import claim, submit
 from tests.support.translation import CHAT, chat
 
@@ -79,3 +81,10 @@ def exported(campaign, table, *columns):
     lines = kinds.of(campaign).tables(campaign)[table].lines(campaign, "jsonl", pseudonyms=False)
     rows = map(json.loads, lines)
     return [tuple(row[column] for column in columns) for row in rows]
+
+
+def import_scores(corpus, records):
+    with at_once(corpus.slug) as staging:
+        scores = match_scores(staging.target, records)
+        scores.stage(staging)
+        scores.publish(staging)

@@ -17,7 +17,7 @@ from annotation.models import Assignment
 from annotation.setup import campaigns
 from corpora.formats.candidates import CandidateRecord
 from corpora.formats.sources import SourceRecord
-from generation.overgeneration.candidates import import_sources
+from generation.importing import import_records
 
 
 def record(id, source=None, candidates=(), summary=""):
@@ -26,7 +26,7 @@ def record(id, source=None, candidates=(), summary=""):
 
 
 def corpus_of(records, slug="news"):
-    return import_sources(slug, records, file_name="test.jsonl").corpus
+    return import_records(slug, records, file_name="test.jsonl").corpus
 
 
 def campaign_of(tasks=1, *, overlap=5, texts=("Short.", "Rather longer."), slug="pilot"):

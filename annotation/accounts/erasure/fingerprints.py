@@ -19,6 +19,7 @@ class Fingerprints:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._rows = list(campaign.erased_names.select_related("person").order_by("pk"))
+        self._met: dict[str, Person] = {}
 
     def keep(self, person: Person, names: Iterable[str]) -> None:
         ErasedName.objects.bulk_create(
@@ -64,14 +65,18 @@ class Fingerprints:
                 name not in living or (person.pk in voters and living[name] not in voters)
             ):
                 labels[name] = person.username
-                # Another of Label Studio's exports may give this id without the e-mail address.
-                self.keep(person, [name])
+                self._met[name] = person
         return [
             replace(one, annotator=labels[one.annotator], email="")
             if one.annotator in labels
             else one
             for one in records
         ]
+
+    def keep_those_met(self) -> None:
+        """By `renamed`. Another of Label Studio's exports may give an id without the address."""
+        for name, person in self._met.items():
+            self.keep(person, [name])
 
     def _digest(self, name: str) -> str:
         """Salted by campaign. The secret key cannot be used, since workers may have another."""

@@ -1,21 +1,19 @@
 """Preferences that were collected elsewhere: into a campaign, or as a new one."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from annotation import kinds
-from annotation.accounts.erasure.fingerprints import Fingerprints
-from annotation.engine import importing
 from annotation.engine.importing import OutsideAnswer
-from annotation.errors import Conflict
 from annotation.imports import documents, metadata, votes
 from annotation.imports.reports import Report
-from annotation.imports.running import Importer, Outcome
+from annotation.imports.running import Importer, Match, Outcome
+from annotation.imports.storing import Change
 from annotation.imports.vote_matching import Matched, checked_voter
 from annotation.kinds.preference.matching import Matching
-from annotation.kinds.preference.pairs import SHOWN_LEFT
+from annotation.kinds.preference.pairs import SHOWN_LEFT, Pair
 from annotation.kinds.preference.questions import about_each
 from annotation.models import Campaign, Person, RatingSetup
 from annotation.questions import cleaning, definitions
@@ -27,6 +25,8 @@ from corpora.formats.preference_columns import ONLY_QUESTION
 from corpora.formats.preference_sources import sources_of, with_summaries
 from corpora.formats.preferences import PreferenceRecord, read_preferences
 from corpora.formats.rows import FileError, Problem, RowError, in_file_order, plain_heading
+from corpora.staging import UNSAVED, Staging
+from generation.importing import Imported
 
 Records = Sequence[PreferenceRecord]
 COLUMNS = {
@@ -48,7 +48,10 @@ def into_campaign(campaign: Campaign, *, by: Person | None) -> Importer:
         records, problems = read_preferences(file, [n for one in asked for n in _names(one)])
         return _complete(file, records, problems, campaign.questions)
 
-    return Importer(read, partial(_store, campaign, by=by))
+    def match(file: InputFile, records: Records) -> Match:
+        return _match(campaign, file, records, by=by)
+
+    return Importer(read, match)
 
 
 def into_new_campaign(plan: from_upload.Plan | None, *, by: Person, kind: str) -> Importer:
@@ -79,23 +82,24 @@ def into_new_campaign(plan: from_upload.Plan | None, *, by: Person, kind: str) -
         report.counts["annotators"] = len({one.annotator for one in given})
         report.questions = list(records[0].winners)
 
-    def store(file: InputFile, records: Records) -> Outcome:
+    def match(file: InputFile, records: Records) -> Match:
         if plan is None:
-            return Outcome("")
+            return Match(lambda: Outcome(""))
         sizes = Counter(one.pair[1:] for one in records if one.annotator).values()
         overlap = plan.overlap or min([*sizes, kinds.named(kind).max_overlap])
-        from_upload.from_records(
-            list(sources_of(records).values()),
-            file.path.name,
-            replace(plan, overlap=overlap, questions=definitions.written(asked(records))),
-            by=by,
+        questions = asked(records)
+        full = replace(plan, overlap=overlap, questions=definitions.written(questions))
+        unsaved = Campaign(
+            pk=UNSAVED,
+            corpus=from_upload.unsaved_corpus(plan.title),
+            overlap=overlap,
+            stored_questions=[one.to_json() for one in questions.questions],
+            stored_material=documents.material_of(list(sources_of(records).values())).value,
         )
-        campaign = Campaign.objects.get(creation_key=plan.key)
-        # The file's pairs are the study, so none is drawn when its systems arrive.
-        RatingSetup.objects.filter(campaign=campaign).update(sample_size=0)
-        return _store(campaign, file, records, by=by, with_a_seat_each=True)
+        create = partial(from_upload.create, plan=full, by=by)
+        return _match(unsaved, file, records, by=by, create=create)
 
-    return Importer(read, store, describe)
+    return Importer(read, match, describe)
 
 
 def _names(question: Question) -> tuple[str, str]:
@@ -146,22 +150,65 @@ def _comment(record: PreferenceRecord, question: Question) -> str:
     return str(question.as_stored(text))
 
 
-def _store(
+def _match(
     campaign: Campaign,
     file: InputFile,
     records: Records,
     *,
     by: Person | None,
-    with_a_seat_each: bool = False,
-) -> Outcome:
-    questions = campaign.questions
-    importing.lock(campaign)
-    if campaign.questions != questions:
-        raise Conflict("the questions were changed just now; import the file again")
-    matching = Matching(campaign, file.path.name, by)
-    found = matching.match(
-        Fingerprints(campaign).renamed(records), with_a_seat_each=with_a_seat_each
+    create: Callable[[Imported], Campaign] | None = None,
+) -> Match:
+    """`create` makes the campaign, if it is unsaved. Each vote then has a seat."""
+    given = votes.Votes(campaign, by, noun="Preferences")
+    matching = Matching(campaign, given.corpus, file.path.name, by)
+    found = matching.match(given.erased.renamed(records), with_a_seat_each=bool(create))
+    given.decide(
+        _answers(campaign.questions, matching, found),
+        is_simulated=any(record.is_simulated for record in records),
+        coming=[one.task for one in matching.new.pairs],
     )
+
+    def outcome() -> Outcome:
+        of_votes = given.outcome()
+        added = ", ".join(counted(count, noun) for noun, count in (+matching.added).items())
+        return replace(
+            of_votes,
+            summary=of_votes.summary + f" Added: {added}." * bool(added),
+            warnings=[*of_votes.warnings, *matching.warnings],
+        )
+
+    def stage(staging: Staging) -> None:
+        matching.stage(staging)
+        given.plan.new = [_as_staged(one, matching.new.staged) for one in given.plan.new]
+        given.stage(staging)
+
+    def publish(staging: Staging) -> None:
+        if matching.imported:
+            matching.imported.publish(staging)
+            if create:
+                given.campaign = matching.campaign = create(matching.imported)
+                # The file's pairs are the study, so no other is drawn.
+                RatingSetup.objects.filter(campaign=given.campaign).update(sample_size=0)
+        matching.publish(staging)
+        given.publish(staging)
+        matching.announce()
+
+    rows, lock = matching.rows + given.rows, None if create else given.lock
+    return Match(outcome, Change(given.corpus, rows, stage, publish, lock))
+
+
+def _as_staged(answer: OutsideAnswer, staged: Mapping[int, tuple[int, int]]) -> OutsideAnswer:
+    if answer.task_id not in staged:
+        return answer
+    (task, candidate), [values] = staged[answer.task_id], answer.values.values()
+    return replace(answer, task_id=task, values={candidate: values})
+
+
+def _answers(
+    questions: Sequence[Question],
+    matching: Matching,
+    found: Sequence[tuple[PreferenceRecord, Pair]],
+) -> Matched:
     matched = Matched([], {pair.task: pair.document for _, pair in found}, [], matching.problems)
     places: dict[tuple[str, int], str] = {}
     for record, pair in (one for one in found if not one[1].is_unshown and one[0].annotator):
@@ -182,13 +229,4 @@ def _store(
         matching.warnings.append(
             f"votes on two equal texts, which count as a tie instead: {equal:,}"
         )
-    is_simulated = any(record.is_simulated for record in records)
-    outcome = votes.store_matched(
-        campaign, matched, is_simulated=is_simulated, by=by, noun="Preferences"
-    )
-    added = ", ".join(counted(count, noun) for noun, count in (+matching.added).items())
-    return replace(
-        outcome,
-        summary=outcome.summary + f" Added: {added}." * bool(added),
-        warnings=[*outcome.warnings, *matching.warnings],
-    )
+    return matched

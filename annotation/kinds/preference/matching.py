@@ -5,19 +5,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from annotation.engine import seats
 from annotation.kinds.preference import pairs
-from annotation.kinds.preference.pairs import Pair
+from annotation.kinds.preference.new_pairs import NewPair, NewPairs
+from annotation.kinds.preference.pairs import Pair, Side
 from annotation.kinds.systems import changes, setup
-from annotation.kinds.systems.setup import Drawn
-from annotation.models import Campaign, Person, RatingSetup
-from annotation.setup import documents
+from annotation.models import Campaign, Person, RatingSetup, Task
 from corpora.formats.outputs import OutputRecord
 from corpora.formats.preference_sources import sources_of
 from corpora.formats.preferences import PreferenceRecord
 from corpora.formats.rows import Problem, RowError
-from generation.importing import import_records
+from corpora.models import Corpus, Document
+from corpora.staging import Staging
+from generation import importing
 from generation.models import Output
-from generation.systems.importing import import_summaries
+from generation.systems.importing import Summaries, document_keys, match_summaries
 
 Key = tuple[int, frozenset[tuple[str, str]]]  # a document, and each system's name and text
 
@@ -28,26 +30,42 @@ class Located(NamedTuple):
     systems: tuple[str, ...]  # by their present names
 
 
+class Summary(NamedTuple):
+    output: int
+    text: str
+
+
 @dataclass
 class Matching:
-    """The caller holds the locks of an import of votes."""
+    """`match` writes nothing. What it would add goes by negative ids, as in `Summaries`."""
 
     campaign: Campaign
+    corpus: Corpus
     file_name: str
     by: Person | None
     problems: list[Problem] = field(default_factory=list)
     added: Counter[str] = field(default_factory=Counter)  # by noun
     warnings: list[str] = field(default_factory=list)
+    imported: importing.Imported | None = None
+    summaries: Summaries | None = None
+    new: NewPairs = field(default_factory=NewPairs)
+    _ids: dict[int, str] = field(default_factory=dict)  # each document's imported one
+    _outputs: dict[tuple[int, str], Summary] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> float:
+        return sum(part.rows for part in (self.imported, self.summaries, self.new) if part)
 
     def match(
         self, records: Sequence[PreferenceRecord], *, with_a_seat_each: bool
     ) -> list[tuple[PreferenceRecord, Pair]]:
         """Each record is turned so that its `a` is the pair's."""
-        located = self._locate(records)
+        located, stored = self._locate(records), pairs.of(self.campaign)
         self._add_summaries(located)
-        keyed = self._keyed(located)
-        self._add_pairs(keyed, with_a_seat_each=with_a_seat_each)
-        known = {_key(pair): pair for pair in pairs.of(self.campaign)}
+        keyed = self._keyed(located, stored)
+        known = self._add_pairs(keyed, stored, with_a_seat_each=with_a_seat_each)
+        if self.campaign.pk:
+            self._check_may_add()
         return [
             (
                 one.record if one.systems[0] == known[key].a.system else one.record.turned(),
@@ -56,22 +74,61 @@ class Matching:
             for one, key in keyed
         ]
 
+    def stage(self, staging: Staging) -> None:
+        for part in (self.imported, self.summaries):
+            if part:
+                part.stage(staging)
+        coming, ids = self._coming, self.summaries.ids if self.summaries else []
+        self.new.stage(
+            staging,
+            lambda key: key if key > 0 else coming[-key - 1].pk,
+            lambda key: key if key > 0 else ids[-key - 1],
+        )
+
+    def publish(self, staging: Staging) -> None:
+        """After the documents, which a new campaign needs first."""
+        self._check_may_add()
+        if self.summaries:
+            self.summaries.publish(staging, announces=False)
+        if not self.new.pairs:
+            return
+        campaign = self.campaign
+        self.new.publish(campaign, staging)
+        names = {side.system for one in self.new.pairs for side in (one.pair.a, one.pair.b)}
+        campaign.rating_setup.systems.add(*self.corpus.systems.filter(name__in=names))
+        sources = campaign.tasks.values("document").distinct().count()
+        smaller = RatingSetup.objects.filter(campaign=campaign, sample_size__lt=sources)
+        smaller.update(sample_size=sources)
+
+    def announce(self) -> None:
+        """After the votes, since a campaign without any would draw other pairs than the file's."""
+        if not self.summaries:
+            return
+        for campaign in self.corpus.campaigns.exclude(rating_setup=None).order_by("pk"):
+            if campaign != self.campaign or setup.has_begun(campaign):
+                setup.refresh(campaign)
+
+    @property
+    def _coming(self) -> list[Document]:
+        return self.imported.documents.new if self.imported else []
+
     def _locate(self, records: Sequence[PreferenceRecord]) -> list[Located]:
         campaign = self.campaign
-        found = dict(documents.of(campaign).values_list("external_id", "pk"))
         own = [one for one in records if bool(one.turns) == campaign.material.is_chat]
-        refused = {}
         if sources := sources_of(own):
-            imported = import_records(
-                campaign.corpus.slug, list(sources.values()), file_name=self.file_name
-            )
-            self._note(campaign.material.noun, imported.documents.added)
-            about = {record.place: name for name, record in sources.items()}
-            found |= {about[record.place]: one.pk for record, one in imported.documents.matches}
-            refused = {about[one.place]: one.cause for one in imported.documents.problems}
-        stored = list(campaign.corpus.systems.all())
-        names = {one.first_name: one.name for one in stored} | {
-            one.name: one.name for one in stored
+            given = list(sources.values())
+            self.imported = importing.match(self.corpus, given, file_name=self.file_name)
+        keys = document_keys(self.corpus, self._coming)
+        self._ids = {key: name for name, key in keys.items()}
+        found, refused = {name: key for name, key in keys.items() if key > 0}, {}
+        if self.imported:
+            stored, about = self.imported.documents, {one.place: n for n, one in sources.items()}
+            self.added[campaign.material.noun] += stored.added
+            found |= {about[record.place]: keys[one.external_id] for record, one in stored.matches}
+            refused = {about[one.place]: one.cause for one in stored.problems}
+        systems = list(self.corpus.systems.all())
+        names = {one.first_name: one.name for one in systems} | {
+            one.name: one.name for one in systems
         }
         located = []
         for record in records:
@@ -87,21 +144,28 @@ class Matching:
 
     def _add_summaries(self, located: Iterable[Located]) -> None:
         """A system keeps one summary of a source. Any further one lives only in its pairs."""
-        corpus, known = self.campaign.corpus, set(self._outputs())
-        ids, new = dict(corpus.documents.values_list("pk", "external_id")), []
+        own = Output.objects.filter(system__corpus=self.corpus)
+        for document, name, pk, text in own.values_list("document", "system__name", "pk", "text"):
+            self._outputs[document, name] = Summary(pk, text)
+        known, ids, new = set(self._outputs), self._ids, []
         for record, document, names in located:
             for name, text in zip(names, record.texts, strict=False):
                 if (document, name) not in known:
                     known.add((document, name))
                     new.append(OutputRecord(record.place, ids[document], name, text, []))
-        if new:
-            before = corpus.systems.count()
-            self.problems += import_summaries(corpus, new, file_name=self.file_name).problems
-            self._note("system", corpus.systems.count() - before, changes_corpus=True)
+        if not new:
+            return
+        added = self.summaries = match_summaries(
+            self.corpus, new, file_name=self.file_name, coming=self._coming
+        )
+        self.problems += added.problems
+        self.added["system"] += len(added.systems) - len(added.as_matched)
+        for place, (one, document) in enumerate(added.outputs, 1):
+            self._outputs[document, one.system] = Summary(-place, one.summary)
 
-    def _keyed(self, located: Iterable[Located]) -> list[tuple[Located, Key]]:
-        outputs, by_systems = self._outputs(), defaultdict(list)
-        for pair in pairs.of(self.campaign):
+    def _keyed(self, located: Iterable[Located], stored: list[Pair]) -> list[tuple[Located, Key]]:
+        outputs, by_systems = self._outputs, defaultdict(list)
+        for pair in stored:
             by_systems[pair.document_id, frozenset((pair.a.system, pair.b.system))].append(pair)
 
         def key(record: PreferenceRecord, document: int, names: tuple[str, ...]) -> Key:
@@ -124,41 +188,52 @@ class Matching:
                 self.problems.append(Problem(one.record.place, str(error)))
         return keyed
 
-    def _add_pairs(self, keyed: Sequence[tuple[Located, Key]], *, with_a_seat_each: bool) -> None:
-        campaign, outputs, stored = self.campaign, self._outputs(), pairs.of(self.campaign)
-        known, numbers = set(map(_key, stored)), Counter(pair.document_id for pair in stored)
-        votes, drawn = Counter(key for one, key in keyed if one.record.annotator), []
-        for (_, document, names), key in keyed:
-            if key not in known:
-                known.add(key)
-                numbers[document] += 1
-                sides = [(outputs[document, name], dict(key[1])[name]) for name in names]
-                extra = max(votes[key] - campaign.overlap, 0) if with_a_seat_each else 0
-                drawn.append(Drawn(document, sides, numbers[document], extra))
-        if not drawn:
-            return
+    def _add_pairs(
+        self, keyed: Sequence[tuple[Located, Key]], stored: list[Pair], *, with_a_seat_each: bool
+    ) -> dict[Key, Pair]:
+        """Returns all pairs. One of equal texts is set aside."""
+        campaign, known = self.campaign, {_key(pair): pair for pair in stored}
+        numbers = Counter(pair.document_id for pair in stored)
+        votes = Counter(key for one, key in keyed if one.record.annotator)
         is_translated = campaign.tasks.filter(shows_translation=True).exists()
-        setup.add_drawn(campaign, drawn, is_translated=is_translated)
-        self.added["pair"] += len(drawn)
-        lineup, sides = campaign.rating_setup, [side for one in drawn for side in one.summaries]
-        lineup.systems.add(*{output.system_id for output, _ in sides})
-        smaller = RatingSetup.objects.filter(pk=lineup.pk, sample_size__lt=len(numbers))
-        smaller.update(sample_size=len(numbers))
-        if further := {(output.pk, text) for output, text in sides if text != output.text}:
+        tasks: dict[Key, tuple[Task, tuple[str, ...]]] = {}
+        further = set()
+        for (_, document, names), key in keyed:
+            if key in tasks or key in known:
+                continue
+            numbers[document] += 1
+            task = Task(
+                pk=-1 - len(tasks),
+                document_id=document,
+                shows_translation=is_translated,
+                pair=numbers[document],
+                extra_seats=max(votes[key] - campaign.overlap, 0) if with_a_seat_each else 0,
+                gold_use=Task.SET_ASIDE if len({text for _, text in key[1]}) == 1 else "",
+            )
+            tasks[key] = task, names
+        seats.follow_sources(campaign, [task for task, _ in tasks.values()])
+        for key, (task, names) in tasks.items():
+            document, texts = key[0], dict(key[1])
+            a, b = (Side(task.pk, name, texts[name]) for name in names)
+            pair = Pair(task.pk, document, self._ids[document], task.pair, task.gold_use, a, b)
+            first, second = (self._outputs[document, name] for name in names)
+            further |= {
+                (o.output, s.text) for o, s in ((first, a), (second, b)) if o.text != s.text
+            }
+            room = 0 if task.gold_use else campaign.overlap + task.extra_seats
+            self.new.pairs.append(NewPair(pair, task, (first.output, second.output), room))
+            known[key] = pair
+        self.added["pair"] += len(tasks)
+        if further:
             self.warnings.append(
                 "further summaries by a system of the same source, which are judged in their own "
                 f"pairs and count for that system: {len(further):,}"
             )
+        return known
 
-    def _outputs(self) -> dict[tuple[int, str], Output]:
-        own = Output.objects.filter(system__corpus=self.campaign.corpus_id).select_related("system")
-        return {(output.document_id, output.system.name): output for output in own}
-
-    def _note(self, noun: str, count: int, *, changes_corpus: bool = False) -> None:
-        """A refusal rolls the additions back."""
-        if count or changes_corpus:
+    def _check_may_add(self) -> None:
+        if self._coming or self.summaries:
             changes.corpus_to_change(self.campaign, self.by)
-        self.added[noun] += count
 
 
 def _key(pair: Pair) -> Key:

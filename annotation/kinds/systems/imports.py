@@ -5,45 +5,47 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from annotation.imports.running import Importer, Outcome
+from annotation.imports.running import Importer, Match, Outcome
+from annotation.imports.storing import Change
 from annotation.kinds.systems import changes, setup
 from annotation.models import Campaign, Person, Upload
 from corpora.formats.files import InputFile
 from corpora.formats.outputs import OutputRecord, check_not_references, read_summaries
 from corpora.formats.scores import ScoreRecord, read_scores
 from corpora.models import Corpus
-from generation.models import System
+from corpora.staging import Staging, target
 from generation.systems import importing
+from generation.systems.importing_scores import Scores, match_scores
 
 
 def summaries(corpus: Corpus, *, name: str = "", direction: str = "") -> Importer:
-    def store(file: InputFile, records: Sequence[OutputRecord]) -> Outcome:
-        rows = corpus.documents.values_list("external_id", "summary", "translated_summary")
+    def match(file: InputFile, records: Sequence[OutputRecord]) -> Match:
+        own = target(corpus.slug)
+        rows = own.documents.values_list("external_id", "summary", "translated_summary")
         references = {id: set(texts) - {""} for id, *texts in rows}
         known = [record for record in records if references.get(record.id)]
         check_not_references(file, [one.summary in references[one.id] for one in known])
-        added = importing.import_summaries(
-            corpus, records, file_name=file.path.name, name=name, direction=direction
+        added = importing.match_summaries(
+            own, records, file_name=file.path.name, name=name, direction=direction
         )
-        warnings = list(left_out(corpus, list(added.names)))
+        warnings = list(left_out(own, list(added.names)))
         if empty := sum(not record.summary for record in records):
             warnings.append(f"empty summaries, which are kept and score 0: {empty:,}")
-        hinglish = corpus.systems.filter(name__in=added.names, direction=System.Direction.H2H)
-        if hinglish and not corpus.documents.exclude(translated_summary="").exists():
+        is_h2h = any(added.systems[one].writes_hinglish for one in added.names)
+        if is_h2h and not own.documents.exclude(translated_summary="").exists():
             warnings.append("no chat has a translated summary, so an h2h system cannot be scored")
-        return replace(_outcome(added), warnings=warnings)
+        return _match(own, added, warnings)
 
-    return Importer(read_summaries, store)
+    return Importer(read_summaries, match)
 
 
 def scores(corpus: Corpus, *, name: str = "", signature: str = "") -> Importer:
-    def store(file: InputFile, records: Sequence[ScoreRecord]) -> Outcome:
-        added = importing.import_scores(
-            corpus, records, file_name=file.path.name, name=name, signature=signature
-        )
-        return _outcome(added)
+    def match(file: InputFile, records: Sequence[ScoreRecord]) -> Match:
+        own = target(corpus.slug)
+        added = match_scores(own, records, file_name=file.path.name, name=name, signature=signature)
+        return _match(own, added)
 
-    return Importer(read_scores, store)
+    return Importer(read_scores, match)
 
 
 def of_upload(campaign: Campaign, upload: Upload) -> Importer:
@@ -58,13 +60,20 @@ def of_upload(campaign: Campaign, upload: Upload) -> Importer:
 def logged(scope: Campaign | Corpus, importer: Importer, *, by: Person | None) -> Importer:
     """The importer, checked and logged like the other ones in `changes`."""
 
-    def store(file: InputFile, records: Sequence[Any]) -> Outcome:
+    def match(file: InputFile, records: Sequence[Any]) -> Match:
         changes.corpus_to_change(scope, by)
-        outcome = importer.store(file, records)
-        changes.log(scope, by, outcome.summary)
-        return outcome
+        found = importer.match(file, records)
+        change = found.change
+        assert change
 
-    return replace(importer, store=store)
+        def publish(staging: Staging) -> None:
+            changes.corpus_to_change(scope, by)
+            change.publish(staging)
+            changes.log(scope, by, found.outcome().summary)
+
+        return replace(found, change=replace(change, publish=publish))
+
+    return replace(importer, match=match)
 
 
 def left_out(corpus: Corpus, names: Sequence[str]) -> Iterator[str]:
@@ -74,5 +83,8 @@ def left_out(corpus: Corpus, names: Sequence[str]) -> Iterator[str]:
             yield f"the campaign {campaign.slug} has begun, and leaves out {', '.join(left)}"
 
 
-def _outcome(added: importing.Added) -> Outcome:
-    return Outcome(str(added), bool(added.new or added.known), added.problems)
+def _match(
+    corpus: Corpus, added: importing.Summaries | Scores, warnings: Sequence[str] = ()
+) -> Match:
+    outcome = Outcome(str(added), bool(added.new or added.known), added.problems, warnings)
+    return Match(lambda: outcome, Change(corpus, added.rows, added.stage, added.publish))

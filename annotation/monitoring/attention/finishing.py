@@ -9,6 +9,7 @@ from annotation import kinds
 from annotation.models import Assignment, Campaign, Member, Release, Seat
 from annotation.monitoring.attention.lines import Line, Topic, path_to
 from annotation.releases.publication import by_kind
+from corpora.models import Corpus
 from generation.models import Job
 
 UNFINISHED = (Topic.TRIAL, Topic.REVIEWS)
@@ -49,7 +50,9 @@ def _done(campaigns: Sequence[Campaign]) -> list[Campaign]:
     )
     busy = Member.objects.filter(Exists(lease), campaign=OuterRef("pk"))
     full = Campaign.objects.filter(~Exists(free), ~Exists(busy), pk__in=[c.pk for c in running])
-    ids = set(full.values_list("pk", flat=True))
+    # An import's votes hold their seats before they count.
+    importing = Corpus.with_staging.filter(stages_for=OuterRef("corpus"))
+    ids = set(full.filter(~Exists(importing)).values_list("pk", flat=True))
     for kind in {kinds.of(campaign) for campaign in running if campaign.pk in ids}:
         ids -= kind.being_reworked(ids)
     return [campaign for campaign in campaigns if campaign.is_over or campaign.pk in ids]

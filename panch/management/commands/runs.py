@@ -38,7 +38,7 @@ class Command(DatabaseCommand):
             selecting.configure(lookups.run(number), **selectors.for_runs(self, options))
             selecting.catch_up(lookups.run(number).sets.all())
         shown = Run.objects.filter(pk=number) if action else Run.objects.order_by("pk")
-        for run in shown:
+        for run in shown.filter(corpus__is_staging=False):
             self.stdout.write(f"Run {run.pk}, corpus {run.corpus.slug}: {_origin(run)}")
             self.stdout.write(f"  {runs.progress(run)}")
             if (picks := selecting.progress(run.sets.all())).left:

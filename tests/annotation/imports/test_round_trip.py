@@ -22,9 +22,9 @@ from corpora.formats.rows import AnyColumns
 from corpora.formats.scores import ScoreRecord
 from corpora.formats.turns import Turn
 from corpora.models import Corpus
-from generation.systems.importing import import_scores
 from tests.support import rating, study, translation
 from tests.support.files import file_of
+from tests.support.rating import import_scores
 
 PIECES = [
     *("=", "+", "-", "@", "'", '"', ",", ";", "|", ":", ": ", "\\", "[", '["a"]', "{", "#N/A"),

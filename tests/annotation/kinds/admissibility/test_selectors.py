@@ -12,9 +12,9 @@ from annotation.models import Assignment
 from annotation.setup import campaigns
 from annotation.setup.forms import GeneratorForm
 from corpora.errors import Refusal
+from generation.importing import import_records
 from generation.models import Candidate
 from generation.overgeneration import runs
-from generation.overgeneration.candidates import import_sources
 from tests.support import releases
 from tests.support.gold import make_gold
 from tests.support.people import client_of, lead_of
@@ -149,7 +149,7 @@ def test_a_fitted_selector_is_scored_only_on_sources_that_it_never_saw(panch, tm
     fitting.fit(taught_campaign(), by=None)
     seen = record(0, candidates=["x +", "ctg ????"])
     unseen = [record(n, candidates=["x +", text]) for n, text in ((90, "ctg ????"), (91, "y ????"))]
-    corpus = import_sources("later", [seen, *unseen], file_name="later.csv").corpus
+    corpus = import_records("later", [seen, *unseen], file_name="later.csv").corpus
     campaign = campaigns.create("later", kind="admissibility", corpus=corpus, overlap=1)
     assert panch("runs", "select", corpus.runs.get().pk, "--selector", "campaign:pilot").code == 0
     work("gpu")

@@ -11,7 +11,6 @@ from annotation.kinds.rating.questions import FIELDS
 from annotation.models import Assignment, Campaign
 from annotation.setup import campaigns
 from corpora.formats.scores import ScoreRecord
-from generation.systems.importing import import_scores
 from tests.support.people import client_of, lead_of
 from tests.support.rating import (
     TEXTS,
@@ -19,6 +18,7 @@ from tests.support.rating import (
     campaign_of,
     corpus_of,
     exported,
+    import_scores,
     rate_everything,
     system_names,
 )

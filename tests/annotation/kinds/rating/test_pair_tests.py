@@ -13,9 +13,8 @@ from annotation.kinds.rating.questions import QUESTIONS
 from corpora.formats.scores import ScoreRecord
 from corpora.materials import Material
 from generation.models import System
-from generation.systems.importing import import_scores
 from tests.support.people import client_of, lead_of
-from tests.support.rating import add_systems, campaign_of, corpus_of, rate_everything
+from tests.support.rating import add_systems, campaign_of, corpus_of, import_scores, rate_everything
 from tests.support.translation import work
 
 pytestmark = pytest.mark.usefixtures("sqlite")

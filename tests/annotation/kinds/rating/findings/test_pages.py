@@ -10,9 +10,8 @@ from annotation.models import Campaign
 from annotation.questions.definitions import Definitions
 from annotation.setup import questions
 from corpora.formats.scores import ScoreRecord
-from generation.systems.importing import import_scores
 from tests.support.people import client_of, lead_of
-from tests.support.rating import campaign_of, rate_everything
+from tests.support.rating import campaign_of, import_scores, rate_everything
 from tests.support.study import Caller
 
 RESULTS = "/campaigns/pilot/results/"
