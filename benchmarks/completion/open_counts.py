@@ -7,7 +7,9 @@ FOLDER holds top_train.tsv and top_test.tsv.gz, from Google's Hinglish-TOP (Apac
 
 import argparse
 import json
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from corpora.codemix.completion import counts
 from corpora.codemix.training import PAIR_FILES, read_pairs
@@ -19,14 +21,12 @@ def above(row: dict[str, float], least: float) -> dict[str, float]:
     return {word: value for word, value in row.items() if value >= least}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    folder, found = parser.parse_args().folder, counts.Counts()
-    for english, text in (pair for name in PAIR_FILES for pair in read_pairs(folder / name)):
+def tables_of(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    found = counts.Counts()
+    for english, text in pairs:
         found.add(sorted(set(counts.words_of(english))), text)
     tables = found.tables()
-    kept = {
+    return {
         "words": above(tables["words"], FEWEST_WORDS),
         "after": {
             w: row for w, every in tables["after"].items() if (row := above(every, FEWEST_PAIRS))
@@ -37,6 +37,13 @@ def main() -> None:
             if found.turns[word] >= FEWEST_TURNS
         },
     }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    kept = tables_of(pair for name in PAIR_FILES for pair in read_pairs(folder / name))
     counts.HINDI.write_text(json.dumps(kept, separators=(",", ":")) + "\n")
 
 

@@ -43,12 +43,15 @@ def page_with(script: str) -> Iterator[Page]:
         yield page
 
 
-def call_on_each(page: Page, function: str, chats: Iterable[Chat]) -> Iterator[Any]:
-    """Each chat comes with the counts of those before it."""
+def call_on_each(
+    page: Page, function: str, chats: Iterable[Chat], open_counts: dict[str, Any] | None = None
+) -> Iterator[Any]:
+    """Each chat comes with the counts of those before it, and by default Panch's open counts."""
     earlier: list[tuple[str, str, bool]] = []
     for chat in chats:
         speakers, sources, texts = zip(*chat, strict=True)
         tables = counts.for_chat(set(counts.words_of(" ".join(sources))), earlier)
+        tables["open"] = open_counts or tables["open"]
         given = {"tables": tables, "sources": sources, "speakers": speakers, "texts": texts}
         yield page.evaluate(f"(text) => {function}(JSON.parse(text))", json.dumps(given))
         earlier += [(source, text, False) for _, source, text in chat]

@@ -7,17 +7,18 @@
 const WORD = /\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)?/gu;
 const BEGUN = /(?<![\p{L}\p{M}\p{N}'’])\p{L}[\p{L}\p{M}]*(?:['’]\p{L}*)?$/u;
 export const CLOSES_WORD = /^[\p{Sentence_Terminal},،]$/u;
-// From `python -m benchmarks.completion.fit_weights`, on CMU Hinglish DoG's training turns. Fit again after changing a feature.
+// From `python -m benchmarks.completion.fit_weights`, on Hinglish-TOP. Fit again after changing a feature.
+// Its queries form no chats, so chat, chatCount, chatAfter, teamCount and used are from a fit to CMU Hinglish DoG.
 const WEIGHTS = {
-  ...{ team: -0.6, teamCount: 0.93, teamTotal: -0.65, teamAfter: 1.24, teamAfterCount: 1.54, teamAfterTotal: -0.94 },
-  ...{ open: -0.35, openCount: 0.33, openTotal: -0.67, openAfter: 0.12, openAfterCount: 0.63, openAfterTotal: -0.87 },
-  ...{ afterRare: -0.92, afterRareCount: 1.49, afterRareTotal: -0.69 },
-  ...{ ahead: -1.27, behind: -1.04, done: -1.19 },
-  ...{ copy: 0.63, copyTurns: -0.39, copyKept: 2.62, copyLength: 0.6, copiedShare: 1.06, copyInOpen: -1.24, copyOpenKept: 2.39 },
-  ...{ spent: -4.53, bothCapital: 2.98, inOrder: 2.4, inOrderTurns: -0.36, inOrderKept: 3.16, stem: 0.96, stemIsKnown: 0.92 },
-  ...{ teamTranslation: -0.04, teamTurns: 0.7, openTranslation: 0.97, gain: 1.86, used: -0.38, pairs: 0.51 },
-  ...{ chatEnglish: -8.25, chat: 0.35, chatCount: 1.54, chatTotal: -0.57, chatCopied: -3.56 },
-  ...{ chatAfter: 1.03, chatAfterCount: 1.91, chatAfterTotal: -0.36 },
+  ...{ team: -0.91, teamCount: 0.93, teamTotal: -0.64, teamAfter: 1.24, teamAfterCount: 1.25, teamAfterTotal: -0.89 },
+  ...{ open: -0.43, openCount: 0.46, openTotal: -0.65, openAfter: 0.85, openAfterCount: 0.88, openAfterTotal: -1 },
+  ...{ afterRare: -0.61, afterRareCount: 1.76, afterRareTotal: -0.75 },
+  ...{ ahead: 0.03, behind: -0.12, done: -1.57 },
+  ...{ copy: -0.03, copyTurns: -0.21, copyKept: 2.11, copyLength: 0.84, copiedShare: 0.75, copyInOpen: -1.75, copyOpenKept: 2.55 },
+  ...{ spent: -5.05, bothCapital: 4.11, inOrder: 2.8, inOrderTurns: -0.34, inOrderKept: 1.05, stem: -0.88, stemIsKnown: 0.95 },
+  ...{ teamTranslation: 0.12, teamTurns: 0.46, openTranslation: 1.57, gain: 1.91, used: -0.38, pairs: 0.85 },
+  ...{ chatEnglish: -8.38, chat: 0.35, chatCount: 1.54, chatTotal: -0.63, chatCopied: -4.21 },
+  ...{ chatAfter: 1.03, chatAfterCount: 1.62, chatAfterTotal: -0.34 },
 };
 const PASSED_OVER = 0.3; // for a word that was offered and typed past, which stays if it is far the likeliest
 const LENGTH_POWER = 0.25; // a longer rest saves more keys
