@@ -11,6 +11,7 @@ from annotation.models import Campaign, Translation
 from tests.browser.pages import assert_accessible, box, expect_answered, opened, press, type_turns
 from tests.support import releases
 from tests.support.languages import CHAT, SAMPLES, SUMMARY
+from tests.support.rating import campaign_of
 from tests.support.translation import work
 from tests.support.uploads import creator, draft
 
@@ -85,3 +86,14 @@ def test_from_upload_to_release(code, direction, address, sign_in, command, tmp_
     folder = releases.unpacked(releases.made(campaign), tmp_path)
     assert f"`{code}`, `en` or `other`" in (folder / "README.md").read_text()
     command("verify", folder)
+
+
+@pytest.mark.parametrize("kind", ["rating", "preference"])
+def test_raters_read_urdu_from_the_right_though_it_begins_with_a_name(kind, sqlite, sign_in):
+    urdu, english = "Ravi کل office آئے گا۔", "Ravi wrote سلام and left the office."
+    texts, dialogue = {"one": urdu, "other": english}, f"Host: {urdu}\nGuest: {english}"
+    campaign = campaign_of(texts=texts, dialogue=dialogue, kind=kind, overlap=1)
+    page = sign_in(members.add(campaign, "asha"))
+    for shown in ("#turns span[dir]", ".candidate-text"):
+        expect(page.locator(shown, has_text=urdu)).to_have_css("direction", "rtl")
+        expect(page.locator(shown, has_text=english)).to_have_css("direction", "ltr")

@@ -1,5 +1,6 @@
 // Two summaries side by side, over one row of the questionnaire's grid.
 
+import { withText } from "../questionnaire/direction.js";
 import { questionsOnPage } from "../questionnaire/grid.js";
 import { TaskView } from "../questionnaire/task_view.js";
 import { start } from "../workbench/page.js";
@@ -21,7 +22,7 @@ class PairView extends TaskView {
 
   open(task) {
     this.texts = task.candidates.map(({ text }) => text);
-    for (const [at, side] of sides.entries()) side.querySelector(".candidate-text").textContent = this.texts[at];
+    for (const [at, side] of sides.entries()) withText(side.querySelector(".candidate-text"), this.texts[at]);
     this.matched = 0;
     super.open({ ...task, candidates: [{ id: task.id, text: "" }] });
   }

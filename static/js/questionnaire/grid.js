@@ -4,6 +4,7 @@ import { showConflicts } from "../workbench/view/conflicts.js";
 import { copyOf, element } from "../workbench/view/dom.js";
 import { typeOf } from "./answers.js";
 import { Options } from "./controls.js";
+import { withText } from "./direction.js";
 
 const LONGEST_NAME = 200;
 
@@ -23,7 +24,7 @@ export class Grid {
 
   row(candidate, firstPosition) {
     const row = copyOf("candidate");
-    row.querySelector(".candidate-text").textContent = candidate.text;
+    withText(row.querySelector(".candidate-text"), candidate.text);
     // A screen reader says this at every question.
     const name = candidate.text.length <= LONGEST_NAME ? candidate.text : `Summary ${firstPosition / this.questions.length + 1}.`;
     row.querySelectorAll(".answer").forEach((cell, column) => {

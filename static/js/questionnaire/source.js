@@ -2,6 +2,7 @@
 
 import { element, make, setText } from "../workbench/view/dom.js";
 import { turnPage } from "../workbench/view/guidelines.js";
+import { directionOf } from "./direction.js";
 import { SourceIndex } from "./overlap.js";
 
 const BUTTONS = { h: "highlight", j: "next-match", k: "previous-match" };
@@ -108,7 +109,7 @@ function paragraphsOf(text) {
 }
 
 function inItsDirection(tag, text) {
-  return Object.assign(make(tag, text), { dir: "auto" });
+  return Object.assign(make(tag, text), { dir: directionOf(text) });
 }
 
 // One at a time, since a source may have more lines than a call takes arguments.

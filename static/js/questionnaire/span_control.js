@@ -2,6 +2,7 @@
 
 import { copyOf, make, setItems, setText } from "../workbench/view/dom.js";
 import { Options } from "./controls.js";
+import { directionOf } from "./direction.js";
 import { inOrder, isSameSpan, rangeOf, selectionIn } from "./spans.js";
 import { overlap, quoted, wordsOf } from "./words.js";
 
@@ -12,6 +13,7 @@ export class SpanControl extends Options {
     super(parts);
     this.words = wordsOf(this.candidate);
     this.text = this.cell.querySelector(".markable");
+    this.text.dir = directionOf(this.candidate.text);
     this.#layOut();
     this.#followPointer();
     for (const [at, button] of this.cell.querySelectorAll(".labels button").entries()) {
