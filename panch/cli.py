@@ -10,6 +10,7 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
+from corpora import disk
 from panch import home
 
 SECTIONS = {
@@ -39,6 +40,14 @@ SECTIONS = {
 
 
 def main() -> None:
+    try:
+        with disk.writing(f"to {home.location()}"):  # as it starts, and in Django's own commands
+            _run()
+    except disk.DiskFull as error:
+        sys.exit(f"panch: {error}")
+
+
+def _run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)

@@ -1,10 +1,13 @@
 """Every API error is {"detail": a sentence}, and a "code" where a page can offer a way on."""
 
+import sys
 from collections.abc import Callable, Iterator
+from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.views import defaults
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
@@ -13,11 +16,13 @@ from rest_framework.views import exception_handler
 from annotation.api.shapes import optional
 from annotation.errors import Conflict, NeedsConsent, NotAllowed, QuestionsChanged
 from annotation.imports.reports import printable
+from corpora.disk import full_disk
 from corpora.errors import Refusal
 from corpora.formats.rows import RowError
 
 STATUSES: dict[type, int] = {Conflict: 409, NotAllowed: 403}
 CODES: dict[type, str] = {NeedsConsent: "consent", QuestionsChanged: "questions"}
+NO_ROOM = "The server’s disk is full. Try again once its admin has made room."
 
 
 class Error:
@@ -76,6 +81,16 @@ def _outside_views(page: Any, status: int, detail: str) -> Callable[..., HttpRes
     return respond
 
 
+def _no_room_page(request: HttpRequest) -> HttpResponse:
+    page = render_to_string("507.html", {"sentence": NO_ROOM})  # no request, so no session is read
+    return HttpResponse(page, status=HTTPStatus.INSUFFICIENT_STORAGE)
+
+
 bad_request = _outside_views(defaults.bad_request, 400, "The request is malformed.")
 not_found = _outside_views(defaults.page_not_found, 404, "No such route. See /api/v1/docs/.")
-server_error = _outside_views(defaults.server_error, 500, "The server failed, and has logged why.")
+_failed = _outside_views(defaults.server_error, 500, "The server failed, and has logged why.")
+_no_room = _outside_views(_no_room_page, HTTPStatus.INSUFFICIENT_STORAGE, NO_ROOM)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return (_no_room if full_disk(sys.exception()) else _failed)(request)

@@ -21,6 +21,7 @@ from annotation.releases import writing
 from annotation.releases.choices import Choices
 from annotation.releases.folder import Folder
 from annotation.releases.publication import publication_of
+from corpora import disk
 from corpora.errors import Refusal
 from generation.models import Job
 from generation.queue import jobs
@@ -80,7 +81,10 @@ def work(job: Job) -> None:
     release = Release.objects.filter(job=job, made_at=None).first()
     if release is None:
         return
-    with TemporaryDirectory(prefix="panch-release-") as scratch:
+    with (
+        disk.writing(disk.TEMPORARY_FOLDER),
+        TemporaryDirectory(prefix="panch-release-") as scratch,
+    ):
         (folder := Path(scratch, release.folder_name)).mkdir()
         try:
             notes = writing.write(

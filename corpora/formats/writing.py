@@ -4,11 +4,15 @@ import csv
 import io
 import json
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
+from tempfile import gettempdir
 from types import SimpleNamespace
 from typing import Any
 
+from corpora import disk
 from corpora.errors import Refusal
 from corpora.formats.grids import GUARDED_STARTS, NEEDS_GUARD
 from corpora.formats.labels import number
@@ -19,6 +23,7 @@ Row = Mapping[str, object]
 Types = Mapping[str, Any]
 
 ROWS_AT_ONCE = 1000
+CELL_MARKUP_BYTES, SHEET_MARKUP_BYTES = 60, 2**16
 PARQUET_GROUP_ROWS = 20_000
 MAX_SHEET_ROWS = 1_048_575  # Excel's own
 TRUTH_VALUES = {True: "true", False: "false", None: None}
@@ -96,11 +101,25 @@ def workbook(columns: Types, rows: Iterable[Row], max_rows: int) -> bytes:
         text.data_type, text.quotePrefix = "s", True
         return text
 
-    sheet.append(list(columns))
-    for row in values:
-        sheet.append(list(map(cell, row)))
-    book.save(buffer := io.BytesIO())
+    with disk.writing(disk.TEMPORARY_FOLDER):
+        _check_room_for(values)
+        try:
+            sheet.append(list(columns))
+            for row in values:
+                sheet.append(list(map(cell, row)))
+            book.save(buffer := io.BytesIO())
+        except Exception:
+            with suppress(Exception):  # left open, it would print a traceback when it is collected
+                sheet.close()
+            raise
     return buffer.getvalue()
+
+
+def _check_room_for(values: list[list[object]]) -> None:
+    """openpyxl writes to a temporary file, which after a failure stays until the process ends."""
+    size = sum(CELL_MARKUP_BYTES * len(row) + len(repr(row).encode()) for row in values)
+    if shutil.disk_usage(gettempdir()).free < size + SHEET_MARKUP_BYTES:
+        raise disk.DiskFull(disk.TEMPORARY_FOLDER)
 
 
 def parquet(columns: Types, rows: Iterator[Row]) -> Iterator[bytes]:

@@ -12,6 +12,7 @@ from django.db.models import Case, F, QuerySet, Value, When
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from corpora import disk
 from generation.ml.options import ModelError
 from generation.models import Job
 from generation.queue import broker, heartbeats
@@ -80,12 +81,13 @@ def run(job_id: int, work: Callable[[Job], None], *, worker: str) -> None:
     if job is None:
         return
     try:
-        with lease_kept(job):
+        with lease_kept(job), disk.writing("the job's files"):
             work(job)
     except Superseded:
         log.info("Job %s was cancelled or taken over.", job_id)
-    except ModelError as error:
-        log.error("Job %s failed: %s", job_id, error)
+    except (ModelError, disk.DiskFull) as error:
+        if worker != OWN_PROCESS or isinstance(error, ModelError):  # a command reports it itself
+            log.error("Job %s failed: %s", job_id, error)
         fail(job, str(error), try_again=False)
     except Exception as error:
         log.exception("Job %s failed.", job_id)

@@ -12,6 +12,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from corpora import disk
 from corpora.errors import Refusal
 from generation.ml.options import ModelError
 from generation.queue import broker, jobs
@@ -41,12 +42,13 @@ class PanchCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            self.prepare()
-            return super().execute(*args, **options)
+            with disk.writing("the output"):
+                self.prepare()
+                return super().execute(*args, **options)
         except BrokenPipeError:  # the reader, such as `head`, has had enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
-        except (Refusal, ModelError, OSError) as error:
+        except (Refusal, ModelError, OSError, disk.DiskFull) as error:
             raise CommandError(error) from error
         except OperationalError as error:
             raise CommandError(f"the database cannot be used: {error}") from error

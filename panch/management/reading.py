@@ -13,6 +13,7 @@ from corpora.formats.files import FORMATS, InputFile
 from corpora.formats.rows import FileError, Problem, Record, plain_heading
 from panch.management import arguments
 from panch.management.base import PanchCommand
+from panch.replacing import replacing
 
 Reader = Callable[[InputFile], tuple[list[Record], list[Problem]]]
 STRICT = "refused under --strict, for the rows above"
@@ -118,7 +119,8 @@ def store(
         command.tell(f"{file.path}, {problem}" + f" ({outcome})" * bool(outcome))
     if options["problems"]:
         text = printable("".join(found.problem_lines()))
-        options["problems"].write_text(text, encoding="utf-8", newline="")
+        with replacing(options["problems"]) as problems:
+            problems.write(text.encode())
     if found.error:
         raise Refusal(f"{file.path}: {STRICT if strict and found.losses else found.error}")
     command.tell(f"{'Nothing was stored. It would be: ' if preview else ''}{found.summary}")

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
+from corpora.disk import full_disk
+
 REQUESTS = "panch.requests"
 SECRET_PATH = re.compile(r"(/(?:sign-in|invite|reset|prolific)/)[\w-]{16,}")
 
@@ -13,6 +15,14 @@ SECRET_PATH = re.compile(r"(/(?:sign-in|invite|reset|prolific)/)[\w-]{16,}")
 def without_secrets(record: logging.LogRecord) -> bool:
     record.msg, record.args = SECRET_PATH.sub(r"\1…", record.getMessage()), ()
     vars(record).pop("request", None)  # Django's, which would print its address
+    return True
+
+
+def full_disk_in_one_line(record: logging.LogRecord) -> bool:
+    """Its traceback tells nothing, and the log may be on that disk."""
+    if record.exc_info and (full := full_disk(record.exc_info[1])):
+        record.msg, record.args = f"{record.getMessage()}: {full}", ()
+        record.exc_info = record.exc_text = None
     return True
 
 
@@ -25,7 +35,8 @@ def configuration(format: str) -> dict[str, Any]:
         "rename_fields": {"levelname": "level", "name": "logger", "exc_info": "traceback"},
         "timestamp": "time",
     }
-    handler = {"class": "logging.StreamHandler", "formatter": format, "filters": [without_secrets]}
+    filters = [full_disk_in_one_line, without_secrets]
+    handler = {"class": "logging.StreamHandler", "formatter": format, "filters": filters}
     return {
         "version": 1,
         "disable_existing_loggers": False,

@@ -161,8 +161,12 @@ def _save(
         "curve": asdict(curve),
     }
     partial = out / f"{CHECKPOINT}.partial"
-    torch.save(state, partial)
-    partial.replace(out / CHECKPOINT)
+    try:
+        with partial.open("wb") as file:  # given a path, torch does not say why writing failed
+            torch.save(state, file)
+        partial.replace(out / CHECKPOINT)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _restore(

@@ -17,7 +17,7 @@ from corpora.models import Corpus
 from panch.management import lookups
 from panch.management.arguments import whole_number
 from panch.management.base import DatabaseCommand
-from panch.replacing import replacing
+from panch.replacing import folders_for, replacing
 
 OPTIONS = ("pseudonyms", "include_unreviewed", "seed", "shares")
 
@@ -110,7 +110,7 @@ class Command(DatabaseCommand):
             if is_zip:
                 written.enter_context(replacing(out)).write(zipped(files))
             for path, text in {} if is_zip else files.items():
-                (out / path).parent.mkdir(parents=True, exist_ok=True)
+                written.enter_context(folders_for(out / path))
                 file = written.enter_context(replacing(out / path))
                 file.write(text.encode())
                 file.flush()

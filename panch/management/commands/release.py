@@ -11,7 +11,7 @@ from corpora.errors import Refusal
 from generation.queue import jobs
 from panch.management import lookups
 from panch.management.base import DatabaseCommand
-from panch.replacing import replacing, staged
+from panch.replacing import folders_for, replacing, staged
 
 CHOICES = ("title", "ids_only", "license", "description", "split", "seed")
 
@@ -47,7 +47,6 @@ class Command(DatabaseCommand):
         out = out or Path(f"{named.folder_name}.zip")
         if out.exists() and not (out.is_dir() and not any(out.iterdir())):
             raise Refusal(f"{out} exists already; give another --out")
-        out.parent.mkdir(parents=True, exist_ok=True)
         if release:
             asked = asdict(form.choices())
             asked["split"] = list(asked.pop("shares"))
@@ -58,9 +57,9 @@ class Command(DatabaseCommand):
                     "give a new --name, or leave that option out to get it as it is"
                 )
             self.tell(f"{name} is as it was made on {release.made_at:%Y-%m-%d at %H:%M} UTC.")
-        else:
-            release = self.make(making.ask(campaign, name, form.choices(), send=False))
-        _save(release, out)
+        with folders_for(out):
+            release = release or self.make(making.ask(campaign, name, form.choices(), send=False))
+            _save(release, out)
         for note in release.notes:
             self.tell(note)
         self.stdout.write(str(out))
@@ -81,7 +80,8 @@ def _save(release: Release, out: Path) -> None:
             file.writelines(making.chunks(release))
         return
     with staged(out) as new:
-        _save(release, zipped := new.with_name("release.zip"))
+        with (zipped := new.with_name("release.zip")).open("wb") as file:
+            file.writelines(making.chunks(release))
         shutil.unpack_archive(zipped, new.parent)
         [folder] = (one for one in new.parent.iterdir() if one.is_dir())
         folder.rename(new)
