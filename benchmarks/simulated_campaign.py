@@ -11,7 +11,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation import audit
-from annotation.accounts import members
 from annotation.kinds.admissibility.questions import FIELDS
 from annotation.models import (
     Adjudication,
@@ -49,7 +48,12 @@ Truth = dict[int, dict[int, dict[str, bool]]]  # by task, candidate and question
 
 @transaction.atomic
 def build(
-    slug: str = "paper", *, sources: int = 500, annotators: int = 20, seed: int = 0
+    slug: str = "paper",
+    *,
+    sources: int = 500,
+    annotators: int = 20,
+    seed: int = 0,
+    gold_each: int | None = None,
 ) -> Campaign:
     """Its lead is the admin `lead`. One annotator answers at random, and one always says yes."""
     draw = random.Random(seed)
@@ -60,10 +64,10 @@ def build(
     )
     lead, _ = Person.objects.get_or_create(username="lead", defaults={"is_superuser": True})
     campaign.members.create(person=lead, role=Member.Role.LEAD)
-    team = [members.add(campaign, f"simulated-{number:02}") for number in range(annotators)]
+    team = _team(campaign, annotators)
     truth = _truth(campaign, draw)
     _make_gold(campaign, truth)
-    given = _assign(campaign, team, truth, draw)
+    given = _assign(campaign, team, truth, draw, gold_each)
     _answer(campaign, given, team, truth, draw)
     flagged = draw.sample(given, round(sources * FLAGGED))
     Flag.objects.bulk_create(Flag(assignment=one, reason="A simulated flag.") for one in flagged)
@@ -79,6 +83,16 @@ def record(number: int) -> SourceRecord:
         CandidateRecord(" ".join(source.split()[: length - 1]) + ".", length) for length in LENGTHS
     ]
     return SourceRecord(f"line {number + 1}", str(number), True, source, "", candidates)
+
+
+def _team(campaign: Campaign, size: int) -> list[Member]:
+    names = [f"simulated-{number:02}" for number in range(size)]
+    Person.objects.bulk_create((Person(username=name) for name in names), ignore_conflicts=True)
+    people = Person.objects.in_bulk(names, field_name="username")
+    return Member.objects.bulk_create(
+        Member(campaign=campaign, person=people[name], pseudonym=f"annotator-{number:08x}")
+        for number, name in enumerate(names)
+    )
 
 
 def _truth(campaign: Campaign, draw: random.Random) -> Truth:
@@ -113,11 +127,11 @@ def _make_gold(campaign: Campaign, truth: Truth) -> None:
 
 
 def _assign(
-    campaign: Campaign, team: list[Member], truth: Truth, draw: random.Random
+    campaign: Campaign, team: list[Member], truth: Truth, draw: random.Random, gold_each: int | None
 ) -> list[Assignment]:
-    """Every seat is taken, and everyone has done the quiz and the hidden checks."""
+    """Every seat is taken, and everyone has done the quiz and the hidden checks, or that many."""
     gold = campaign.tasks.filter(gold_use__in=["quiz", "check"]).order_by("-gold_use", "pk")
-    pairs = list(product(gold, team))
+    pairs = list(product(gold[:gold_each], team))
     pairs += [
         (task, member)
         for task in campaign.study_tasks.order_by("pk")
@@ -145,7 +159,7 @@ def _assign(
         member.answered_count += task.gold_use != "quiz"
         member.is_admitted = True
     Assignment.objects.bulk_create(given, batch_size=2000)
-    Member.objects.bulk_update(team, ["answered_count", "is_admitted"])
+    Member.objects.bulk_update(team, ["answered_count", "is_admitted"], batch_size=200)
     seats = list(campaign.seats.order_by("task", "position"))
     for seat, assignment in zip(seats, (one for one in given if not one.gold_use), strict=True):
         seat.assignment, seat.state = assignment, Seat.State.TAKEN

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from statistics import fmean, median
+from statistics import fmean
 from typing import Any
 
 from django.db.models import F
@@ -38,19 +38,27 @@ def paces(campaign: Campaign) -> dict[int, Pace]:
     totals, counts = by_member.sum().to_dict(), by_member.size().to_dict()
     telling = {member: medians[member] for member in medians if counts[member] >= MIN_TASKS}
     words = _words_a_task(campaign) if telling else 0
+    ranked = sorted(telling, key=telling.__getitem__)
+    in_order = [telling[member] for member in ranked]
     concerns = {
-        member: _concern(own, [other for key, other in telling.items() if key != member], words)
-        for member, own in telling.items()
+        member: _concern(in_order[rank], _median_without(in_order, rank), words)
+        for rank, member in enumerate(ranked)
     }
     return {pk: Pace(medians[pk], totals[pk], concerns.get(pk, "")) for pk in medians}
 
 
-def _concern(seconds: float, others: list[float], words: float) -> str:
+def _median_without(in_order: list[float], rank: int) -> float | None:
+    if (others := len(in_order) - 1) < MIN_OTHERS:
+        return None
+    return fmean(in_order[at + (at >= rank)] for at in ((others - 1) // 2, others // 2))
+
+
+def _concern(seconds: float, others: float | None, words: float) -> str:
     usually = f"Usually takes {seconds:,.1f} s a task"
     if seconds < words / FASTEST_WORDS_A_SECOND:
         return f"{usually}, which is too little to read {words:,.0f} words."
-    if len(others) >= MIN_OTHERS and seconds < LEAST_SHARE_OF_USUAL * median(others):
-        return f"{usually}, where the others take {median(others):,.0f} s."
+    if others and seconds < LEAST_SHARE_OF_USUAL * others:
+        return f"{usually}, where the others take {others:,.0f} s."
     return ""
 
 

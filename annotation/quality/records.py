@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.deferred import pd
@@ -14,8 +15,8 @@ from annotation.quality import scores
 from annotation.quality.pace import Pace, paces
 from annotation.questions import answer_store
 from annotation.stats.annotators import Profile, profiles
-from annotation.stats.ballots import Ballots
-from annotation.stats.intervals import UNDEFINED, Estimate, shares
+from annotation.stats.ballots import Ballots, encode
+from annotation.stats.intervals import UNDEFINED, Estimate, bundles, shares, some_at_a_time
 
 Use = Task.GoldUse
 CONCERNS = {
@@ -83,9 +84,12 @@ def record_of(member: Member) -> Record | None:
 def _accuracies(marks: pd.DataFrame) -> dict[Any, Estimate]:
     if marks.empty:
         return {}
-    grouped = marks.groupby(["task", "member"])["right"]
-    right, scored = (sums.unstack(fill_value=0) for sums in (grouped.sum(), grouped.size()))
-    return dict(zip(right.columns.tolist(), shares(right, scored), strict=True))
+    (tasks, every), (people, ids) = (encode(marks[key], sort=True) for key in ("task", "member"))
+    right, scored = marks["right"].to_numpy(float), np.ones(len(marks))
+    found: dict[Any, Estimate] = {}
+    for some in some_at_a_time(bundles(len(every))[tasks], people, len(ids)):
+        found.update(zip(ids[some.codes], shares(some.sums(right), some.sums(scored)), strict=True))
+    return found
 
 
 def _profiles(campaign: Campaign, members: list[int]) -> dict[int, Profile]:

@@ -39,12 +39,11 @@ def marked(campaign: Campaign, *uses: str, **only: Any) -> pd.DataFrame:
     return both.assign(right=gaps <= both["question"].map(tolerances).astype(int))
 
 
-def score(rows: pd.DataFrame) -> GoldScore:
-    return GoldScore(int(rows["right"].sum()), len(rows), rows["task"].nunique())
-
-
 def scores_by(rows: pd.DataFrame, column: str) -> dict[Any, GoldScore]:
-    return {key: score(own) for key, own in rows.groupby(column)}
+    each = rows.groupby(column).agg(
+        right=("right", "sum"), scored=("right", "size"), tasks=("task", "nunique")
+    )
+    return {key: GoldScore(*map(int, counts)) for key, *counts in each.itertuples()}
 
 
 def marks_of(member: Member, use: str, **only: Any) -> list[Mark]:

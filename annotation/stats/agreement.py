@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from annotation.stats import remarks
-from annotation.stats.ballots import Ballots, Codes, Floats, sum_by, sum_by_both
+from annotation.stats import remarks, sparse
+from annotation.stats.ballots import MAX_LABELS, Ballots, Codes, Floats, sum_by, sum_by_both
 from annotation.stats.intervals import UNDEFINED, Estimate, bootstrap, bundles, shares
 from annotation.stats.remarks import Remark
 
@@ -48,30 +48,28 @@ def agreement(ballots: Ballots, *, seed: int = 0) -> Agreement:
     alpha 0 and AC1 1/5.
     """
     rows = bundles(len(ballots.source_ids), seed)[ballots.sources]
-    shape = (int(rows.max(initial=0)) + 1, len(ballots.scale))
-    votes = sum_by_both(rows, ballots.labels, None, shape)
-    label_shares = shares(votes, votes.sum(axis=1), seed=seed)
     found = Agreement(
         items=len(ballots.item_ids),
         paired_items=int((np.bincount(ballots.items) > 1).sum()),
         annotators=len(ballots.annotator_ids),
         votes=len(ballots),
         sources=len(ballots.source_ids),
-        label_shares=dict(zip(ballots.scale, label_shares, strict=True)),
+        label_shares=dict(zip(ballots.scale, _label_shares(ballots, rows, seed), strict=True)),
     )
     if not found.paired_items:
         return found
     places = _alpha_places(ballots)
-    sums = _sums(ballots, rows, places)
+    extremes, height = _extreme_items(ballots), int(rows.max()) + 1
+    table = _sums([(ballots, rows), (extremes, height + extremes.items)], places)
+    sums, unseen = table[:height], table[height:]
     informative = int((sums[:, 0] > 0).sum())
-    extremes = _extreme_items(ballots)
     cluster = 0 if ballots.is_ordered else found.paired_items / found.sources
     missed = np.array([[max(UNSEEN_ITEMS, cluster)], [UNSEEN_ITEMS]])
     observed, kappa, alpha, ac1, ac2 = bootstrap(
-        partial(_coefficients, ballots, places),
+        partial(_coefficients, ballots),
         sums,
         sources=informative,
-        unseen=_sums(extremes, extremes.items, places) * missed,
+        unseen=unseen * missed,
         seed=seed,
     )
     said = remarks.on_agreement(
@@ -93,43 +91,70 @@ def squared_distances(ballots: Ballots, places: Floats) -> Floats:
     return np.where(ballots.matching == ballots.panel, 0, total)  # exactly 0 if unanimous
 
 
+def _label_shares(ballots: Ballots, rows: Codes, seed: int) -> list[Estimate]:
+    size = len(ballots.scale)
+    if size > MAX_LABELS and len(ballots):  # a slider's single values need no intervals
+        return list(map(Estimate, (sum_by(ballots.labels, None, size) / len(ballots)).tolist()))
+    votes = sum_by_both(rows, ballots.labels, None, (int(rows.max(initial=0)) + 1, size))
+    return shares(votes, votes.sum(axis=1), seed=seed)
+
+
 def _alpha_places(ballots: Ballots) -> Floats:
-    """Label positions for alpha. Ordinal alpha uses mid-ranks, held fixed across resamples."""
-    if ballots.level != "ordinal":
-        return ballots.positions
+    """Label positions for alpha. Ordinal alpha uses mid-ranks, held fixed across resamples.
+
+    The commonest label is at 0, so that sums of squares lose no precision where votes bunch.
+    """
     counts = sum_by(ballots.labels, ballots.panel > 1, len(ballots.scale))
-    return np.asarray((counts.cumsum() - counts / 2) / counts.sum())
+    is_ranked = ballots.level == "ordinal"
+    places = (counts.cumsum() - counts / 2) / counts.sum() if is_ranked else ballots.positions
+    return np.asarray(places - places[counts.argmax()])
 
 
-def _sums(ballots: Ballots, rows: Codes, places: Floats) -> Floats:
-    """For each row of sources, the sums that `_coefficients` unpacks."""
-    shape = (int(rows.max()) + 1, len(ballots.scale))
+def _sums(parts: list[tuple[Ballots, Codes]], places: Floats) -> Floats:
+    """The sums that `_coefficients` unpacks. A part is some votes, with the row of each."""
+    rows = np.concatenate([own for _, own in parts])
+    labels = np.concatenate([ballots.labels for ballots, _ in parts])
+    panel = np.concatenate([ballots.panel for ballots, _ in parts])
+    shape = (int(rows.max()) + 1, len(places))
+    totals = sum(
+        np.column_stack([sum_by(own, values, shape[0]) for values in _per_vote(ballots, places)])
+        for ballots, own in parts
+    )
+
+    def by_label(weights: Floats) -> Floats:
+        if len(places) <= MAX_LABELS:
+            return sum_by_both(rows, labels, weights, shape)
+        # Only the sum of these columns' squares is used, and fewer columns can give that.
+        return sparse.narrowed(sparse.matrix(rows, labels, weights, shape))
+
+    paired = sum_by(rows, (panel > 1) / panel, shape[0]).round()
+    pooled = [] if parts[0][0].is_ordered else [by_label(1.0 * (panel > 1))]
+    return np.column_stack([paired, totals, by_label(1 / panel), *pooled])
+
+
+def _per_vote(ballots: Ballots, places: Floats) -> list[Floats]:
     panel, others = ballots.panel, np.maximum(ballots.panel - 1, 1)
     differing = for_alpha = for_ac2 = (panel - ballots.matching) / others
     if ballots.is_ordered:
         for_alpha = squared_distances(ballots, places) / others
         for_ac2 = squared_distances(ballots, ballots.positions) / others
-    per_vote = (differing / panel, for_alpha, for_ac2 / panel)
-    return np.column_stack(
-        [
-            sum_by(rows, (panel > 1) / panel, shape[0]).round(),
-            *(sum_by(rows, values, shape[0]) for values in per_vote),
-            sum_by_both(rows, ballots.labels, 1 / panel, shape),
-            sum_by_both(rows, ballots.labels, panel > 1, shape),
-        ]
-    )
+    moments = [(panel > 1) * places[ballots.labels] ** power for power in range(3)]
+    return [differing / panel, for_alpha, for_ac2 / panel, 1 / panel, *moments]
 
 
-def _coefficients(ballots: Ballots, places: Floats, sums: Floats) -> Floats:
+def _coefficients(ballots: Ballots, sums: Floats) -> Floats:
     """Observed agreement, then kappa, alpha, AC1 and AC2: 1 - observed / chance disagreement."""
-    paired, split, alpha_split, ac2_split = sums[:, :4].T
-    prevalence, pooled = np.split(sums[:, 4:], 2, axis=1)
-    prevalence = prevalence / prevalence.sum(axis=1, keepdims=True)
-    variety = 1 - (prevalence**2).sum(axis=1)
+    paired, split, alpha_split, ac2_split, items, votes, total, squares = sums[:, :8].T
+    by_label = np.split(sums[:, 8:], 1 if ballots.is_ordered else 2, axis=1)
+    variety = 1 - (by_label[0] ** 2).sum(axis=1) / items**2
     size = max(len(ballots.scale), 2)
-    distances = np.subtract.outer(places, places) ** 2 if ballots.is_ordered else ballots.distances
-    alpha_chance = ((pooled @ distances) * pooled).sum(axis=1) / (pooled.sum(axis=1) - 1)
-    weights = (1 - ballots.distances).sum()
+    # The distances between all pairs of votes: `most`, less a part that cancels it if all agree.
+    if ballots.is_ordered:
+        most, alike = 2 * votes * squares, 2 * total**2
+    else:
+        most, alike = votes**2, (by_label[1] ** 2).sum(axis=1)
+    alpha_chance = np.where(most - alike > 1e-12 * most, most - alike, np.nan) / (votes - 1)
+    weights = len(ballots.scale) ** 2 * (1 - 2 * ballots.positions.var())  # of all pairs of labels
     ac2 = 1 - ac2_split / paired / (1 - weights * variety / (size * (size - 1)))
     return np.column_stack(
         [

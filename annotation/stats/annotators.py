@@ -1,24 +1,29 @@
 """Each annotator's agreement with the others, and warnings for a lead to look into."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from annotation.stats import pairs
+from annotation.stats import pairs, sparse
 from annotation.stats.agreement import squared_distances
 from annotation.stats.ballots import (
     Ballots,
-    BallotsError,
     Codes,
     Floats,
     common_annotators,
     common_sources,
     sum_by,
-    sum_by_both,
 )
-from annotation.stats.intervals import MIN_SOURCES, Estimate, bundles, shares, t_quantile
+from annotation.stats.intervals import (
+    MIN_SOURCES,
+    Estimate,
+    bundles,
+    shares,
+    some_at_a_time,
+    t_quantile,
+)
 
 MIN_VOTES = 30
 # `same_answer`: they almost never vary their answer, though the others often disagree with it.
@@ -59,22 +64,40 @@ def profiles(questions: Mapping[str, Ballots], *, seed: int = 0) -> dict[Any, Pr
     if not every:
         return {}
     people, ids = common_annotators(every)
-    if len(ids) > pairs.MAX_ANNOTATORS:
-        raise BallotsError(f"profiles take up to {pairs.MAX_ANNOTATORS:,} people, not {len(ids):,}")
     sources, source_ids = common_sources(every)
-    rows = bundles(len(source_ids), seed)[np.concatenate(sources)]
-    shape, everyone = (int(rows.max()) + 1, len(ids)), np.concatenate(people)
-    measures = [_per_vote(*both, len(ids)) for both in zip(every, people, strict=True)]
-    sums = {  # each is (sources, annotators)
-        name: sum_by_both(rows, everyone, np.concatenate([own[name] for own in measures]), shape)
-        for name in measures[0]
-    }
+    bundle_of = bundles(len(source_ids), seed)
+    cells, each = zip(
+        *(
+            _summed(_per_vote(ballots, own, len(ids)), bundle_of[source] * len(ids) + own)
+            for ballots, own, source in zip(every, people, sources, strict=True)
+        ),
+        strict=True,
+    )
+    measures = {name: np.concatenate([own[name] for own in each]) for name in each[0]}
+    found: dict[Any, Profile] = {}
+    for some in some_at_a_time(*np.divmod(np.concatenate(cells), len(ids)), len(ids)):
+        sums = {name: some.sums(values) for name, values in measures.items()}
+        found.update(zip(ids[some.codes], _profiles(sums, seed), strict=True))
+    for copy in pairs.copies(questions):
+        sentence = f"May be copying {{other}}, or be copied by them: {copy.evidence}."
+        found[copy.first].concerns.append(Concern("copying", sentence, copy.second))
+        found[copy.second].concerns.append(Concern("copying", sentence, copy.first))
+    return found
+
+
+def _summed(measures: dict[str, Any], cells: Codes) -> tuple[Codes, dict[str, Floats]]:
+    """The cells that have votes, and each measure's sum in them."""
+    used, codes = np.unique(cells, return_inverse=True)
+    return used, {name: sum_by(codes, values, len(used)) for name, values in measures.items()}
+
+
+def _profiles(sums: dict[str, Floats], seed: int) -> Iterator[Profile]:
+    """Each of the sums is (sources, annotators)."""
     totals = {name: table.sum(axis=0) for name, table in sums.items()}
     agreements = shares(sums["agreeing"], sums["compared"], seed=seed)
     yes_rates = shares(sums["yes"], sums["votes"], seed=seed)
     is_same, is_outlier = _is_same_answer(sums, totals), _disagrees_unusually(sums, totals)
-    found = {}
-    for index, annotator in enumerate(ids):
+    for index in range(len(agreements)):
         own = {name: float(total[index]) for name, total in totals.items()}
         kappa = 1 - own["distance"] / own["by_chance"] if own["by_chance"] > 1e-9 else None
         concerns = []
@@ -83,14 +106,9 @@ def profiles(questions: Mapping[str, Ballots], *, seed: int = 0) -> dict[Any, Pr
         elif is_outlier[index] and kappa is not None and kappa < CHANCE_KAPPA:
             concerns.append(_chance(own, kappa))
         mean_place = own["place"] / own["votes"]
-        found[annotator] = Profile(
+        yield Profile(
             int(own["votes"]), agreements[index], yes_rates[index], mean_place, kappa, concerns
         )
-    for copy in pairs.copies(questions):
-        sentence = f"May be copying {{other}}, or be copied by them: {copy.evidence}."
-        found[copy.first].concerns.append(Concern("copying", sentence, copy.second))
-        found[copy.second].concerns.append(Concern("copying", sentence, copy.first))
-    return found
 
 
 def _per_vote(ballots: Ballots, people: Codes, size: int) -> dict[str, Any]:
@@ -104,8 +122,7 @@ def _per_vote(ballots: Ballots, people: Codes, size: int) -> dict[str, Any]:
         / (others * (others - 1) + 1e-12),
         differing.sum() / max(compared.sum(), 1),
     )
-    label_counts = sum_by_both(people, labels, None, (size, len(ballots.scale)))
-    varied = labels != label_counts.argmax(axis=1)[people]
+    varied = labels != _commonest_labels(ballots, people, size)[people]
     distance = differing
     if ballots.is_ordered:
         distance = squared_distances(ballots, ballots.positions) / others
@@ -123,16 +140,41 @@ def _per_vote(ballots: Ballots, people: Codes, size: int) -> dict[str, Any]:
     }
 
 
+def _commonest_labels(ballots: Ballots, people: Codes, size: int) -> Codes:
+    """For each annotator; of equally common labels, the lowest."""
+    scale = len(ballots.scale)
+    cells, counts = np.unique(people * scale + ballots.labels, return_counts=True)
+    best = np.zeros(size, dtype=np.intp)
+    np.maximum.at(best, cells // scale, counts * scale + (scale - 1 - cells % scale))
+    return scale - 1 - best % scale
+
+
 def _distance_by_chance(ballots: Ballots, people: Codes, size: int) -> Floats:
     """For each vote, its distance to the others if its annotator's answers were shuffled."""
-    scale = len(ballots.scale)
     weight = (ballots.panel > 1) / np.maximum(ballots.panel - 1, 1)
-    met = np.empty((size, scale))  # how often each annotator's fellow voters gave each label
-    for label in range(scale):
-        gave = ballots.labels == label
-        met[:, label] = sum_by(people, (ballots.item_total(gave) - gave) * weight, size)
-    met /= np.maximum(met.sum(axis=1, keepdims=True), 1e-12)
-    return np.asarray((met @ ballots.distances)[people, ballots.labels])
+    compared = np.maximum(sum_by(people, ballots.panel > 1, size), 1)[people]
+    if not ballots.is_ordered:
+        return 1 - _met_with_label(ballots, people, size, weight) / compared
+
+    def among_fellows(values: Floats) -> Floats:
+        return sum_by(people, (ballots.item_total(values) - values) * weight, size)[people]
+
+    own = ballots.positions[ballots.labels]
+    return own**2 + (among_fellows(own**2) - 2 * own * among_fellows(own)) / compared
+
+
+def _met_with_label(ballots: Ballots, people: Codes, size: int, weight: Floats) -> Floats:
+    """For each vote, how often its annotator's fellow voters gave its label, on any item."""
+    items, labels = len(ballots.item_ids), len(ballots.scale)
+    voted = sparse.matrix(people, ballots.items, weight, (size, items))
+    given = sparse.matrix(ballots.items, ballots.labels, 1, (items, labels))
+    own = sparse.matrix(people, ballots.labels, weight, (size, labels))
+    met = np.zeros(len(ballots))
+    for block in sparse.blocks(voted, given):
+        votes = np.flatnonzero((block.start <= people) & (people < block.stop))
+        by_others = voted[block] @ given - own[block]
+        met[votes] = sparse.entries(by_others, people[votes] - block.start, ballots.labels[votes])
+    return met
 
 
 def _is_same_answer(sums: dict[str, Floats], totals: dict[str, Floats]) -> Any:

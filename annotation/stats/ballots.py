@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 Ids = NDArray[np.object_]
 
 LEVELS = ("nominal", "ordinal", "interval")
-MAX_LABELS = 200
+MAX_LABELS = 200  # that are not numbers
 
 
 class BallotsError(ValueError):
@@ -117,7 +117,10 @@ class Ballots:
 
     @cached_property
     def distances(self) -> Floats:
-        """Between categories: 0 or 1, or on an ordered scale the squared gap in position."""
+        """Between categories: 0 or 1, or on an ordered scale the squared gap in position.
+
+        It has the square of the scale's size, so it is only for a campaign's own questions.
+        """
         if self.is_ordered:
             return np.asarray(np.subtract.outer(self.positions, self.positions) ** 2)
         return 1 - np.eye(len(self.scale))
@@ -191,16 +194,17 @@ def _objects(values: Iterable[Any]) -> Ids:
 def _places_on_scale(seen: Ids, scale: tuple[Any, ...], level: str) -> Codes:
     if level not in LEVELS:
         raise BallotsError(f"the level {level!r} is not one of {', '.join(LEVELS)}")
-    if len(scale) > MAX_LABELS:
+    words = [label for label in scale if not isinstance(label, Real)]
+    if len(words) > MAX_LABELS:
         raise BallotsError(
-            f"there are {len(scale):,} different labels and the limit is {MAX_LABELS}; "
-            "free text and unrounded measurements cannot be compared as votes"
+            f"there are {len(words):,} different labels that are not numbers, and the limit is "
+            f"{MAX_LABELS}; free text cannot be compared as votes"
         )
     place = {label: index for index, label in enumerate(scale)}
     if len(place) < len(scale):
         raise BallotsError("the scale lists a label twice")
     if strays := [label for label in seen if label not in place]:
         raise BallotsError(f"the label {label_name(strays[0])!r} is not on the scale")
-    if level == "interval" and (words := [one for one in scale if not isinstance(one, Real)]):
+    if level == "interval" and words:
         raise BallotsError(f"the interval level needs numbers, and {words[0]!r} is not one")
     return np.array([place[label] for label in seen], dtype=np.intp)

@@ -4,14 +4,16 @@ Every statistic here is a function of sums, so a resample is a weighted sum of p
 and all resamples together are one matrix product.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from annotation.stats import sparse
 from annotation.stats.ballots import Codes, Floats, sum_by_both
 
 RESAMPLES = 2000
@@ -19,6 +21,8 @@ MIN_SOURCES = 5
 # To bound time and memory, more sources than this are merged at random into this many bundles,
 # which are resampled instead. Bundles are as independent as their sources.
 MAX_BUNDLES = 1000
+COLUMNS_AT_ONCE = 250
+SPARSE_SHARE = 0.02  # with fewer cells filled, a sparse product is the faster
 NORMAL = NormalDist()
 Z = NORMAL.inv_cdf(0.975)
 
@@ -42,9 +46,36 @@ def bundles(sources: int, seed: int = 0) -> Codes:
     return np.random.default_rng(seed).permutation(sources) % MAX_BUNDLES
 
 
+@dataclass(frozen=True)
+class Columns:
+    """Some neighbouring columns of a table of sums that is too wide to hold."""
+
+    codes: range
+    entries: Codes  # the indexes of the values that fall in these columns
+    cells: tuple[Codes, Codes]
+    height: int
+
+    def sums(self, values: NDArray[Any]) -> Floats:
+        return sum_by_both(*self.cells, values[self.entries], (self.height, len(self.codes)))
+
+
+def some_at_a_time(rows: Codes, columns: Codes, width: int) -> Iterator[Columns]:
+    """Each value has a row, which is its bundle, and a column, such as its annotator."""
+    order, height = np.argsort(columns, kind="stable"), int(rows.max(initial=0)) + 1
+    in_order = columns[order]
+    for first in range(0, width, COLUMNS_AT_ONCE):
+        codes = range(first, min(first + COLUMNS_AT_ONCE, width))
+        own = order[slice(*np.searchsorted(in_order, [codes.start, codes.stop]))]
+        yield Columns(codes, own, (rows[own], columns[own] - first), height)
+
+
 def resampled(rows: Floats, seed: int = 0) -> Floats:
     """(bundles, sums) -> (RESAMPLES, sums)"""
     # In float32 the result would depend on the processor, and a release would not verify elsewhere.
+    if rows.shape[1] >= COLUMNS_AT_ONCE and np.count_nonzero(rows) < SPARSE_SHARE * rows.size:
+        used, columns = np.nonzero(rows)  # as in a crowd, where each person saw a few sources
+        table = sparse.matrix(columns, used, rows[used, columns], (rows.shape[1], len(rows)))
+        return np.asarray(table @ _weights(len(rows), seed).T.astype(float, order="C")).T
     return np.asarray(_weights(len(rows), seed).astype(float) @ rows)
 
 

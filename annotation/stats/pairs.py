@@ -1,18 +1,24 @@
 """Detect pairs of annotators of whom one copies the other."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from annotation.stats.ballots import Ballots, BallotsError, Codes, Floats, common_annotators, sum_by
+from annotation.stats import sparse
+from annotation.stats.ballots import Ballots, Codes, Floats, common_annotators, sum_by
+from annotation.stats.paired import PLACES
 
-MAX_ANNOTATORS = 2000
 FALSE_ALARMS = 0.01  # the chance of any false alarm, over all pairs
 # A pair "sides" on an item when both give an answer that the other voters reject. This is the
 # highest sided / (sided + differed) of an independent pair. A single other voter may be careless.
 HONEST_SIDING = {1: 0.95, 2: 0.6, 3: 0.33}  # by the number of other voters
+# No pair who side less often can be significant, even in a single test.
+LEAST_SIDED = np.log(FALSE_ALARMS) / np.log(min(HONEST_SIDING.values()))
 MIN_SIDING = 0.75  # needed at any sample size, since two people may share a stricter standard
 MIN_DIFFERING = 0.005  # a floor on the share of items on which a pair differs
 NEAR_IDENTICAL = 0.15  # a pair's disagreement, as a share of that expected by chance
@@ -45,100 +51,156 @@ def copies(questions: Mapping[str, Ballots]) -> list[Copy]:
     A mistake is an answer that the other voters reject, so an item needs a third voter.
     """
     people, ids = common_annotators(list(questions.values()))
-    coded = dict(zip(questions, zip(questions.values(), people, strict=True), strict=True))
+    coded = {
+        name: _Question(ballots, own, len(ids))
+        for (name, ballots), own in zip(questions.items(), people, strict=True)
+    }
 
-    def found_in(names: tuple[str, ...], tally: Codes) -> Iterator[tuple[tuple[int, int], Codes]]:
-        for a, b in _suspects(tally, int(np.count_nonzero(tally[0])) * (len(questions) + 1)):
-            if _is_unexplained([coded[name] for name in names], a, b):
-                yield (a, b), tally[:3, a, b].copy()
+    def found_in(own: list[_Question]) -> dict[tuple[int, int], Codes]:
+        suspects = _suspects(own, tests_a_pair=len(questions) + 1)
+        return {pair: counts for pair, counts in suspects.items() if _is_unexplained(own, *pair)}
 
-    pooled = _empty_tally(len(ids))
     found: dict[tuple[int, int], tuple[tuple[str, ...], Codes | int]] = {}
-    for name, both in coded.items():
-        tally = _tally(*both, len(ids))
-        pooled += tally
-        for pair, counts in found_in((name,), tally):
+    for name, question in coded.items():
+        for pair, counts in found_in([question]).items():
             names, earlier = found.get(pair, ((), 0))
             found[pair] = (*names, name), earlier + counts
-    found |= {pair: ((), counts) for pair, counts in found_in(tuple(questions), pooled)}
+    if coded:
+        found |= {pair: ((), counts) for pair, counts in found_in([*coded.values()]).items()}
     return [
         Copy(ids[a], ids[b], names, *np.asarray(counts).tolist())
         for (a, b), (names, counts) in sorted(found.items())
     ]
 
 
-def _empty_tally(size: int) -> Codes:
-    if size > MAX_ANNOTATORS:
-        raise BallotsError(f"pairs are compared for up to {MAX_ANNOTATORS:,} people, not {size:,}")
-    return np.zeros((4, size, size), dtype=np.intp)
+@dataclass(frozen=True, eq=False)
+class _Question:
+    ballots: Ballots
+    people: Codes  # of each vote, among everyone
+    size: int
+
+    @cached_property
+    def answers(self) -> Codes:
+        """For each vote, a code that it shares with the same answers on its item."""
+        cells = self.ballots.items * len(self.ballots.scale) + self.ballots.labels
+        return np.unique(cells, return_inverse=True)[1]
+
+    @property
+    def rest(self) -> Codes:
+        """For each vote, how many voters its item has beside a pair."""
+        return self.ballots.panel - 2
+
+    @property
+    def is_rejected(self) -> NDArray[np.bool_]:
+        """Whether under a third of the rest go along with a pair who gave this answer."""
+        matching = self.ballots.matching
+        return (matching > 1) & (3 * (matching - 2) < self.rest)
+
+    def votes_of(self, person: int) -> Codes:
+        order, starts = self._by_person
+        return order[starts[person] : starts[person + 1]]
+
+    @cached_property
+    def _by_person(self) -> tuple[Codes, Codes]:
+        order = np.argsort(self.people, kind="stable")
+        return order, np.searchsorted(self.people[order], np.arange(self.size + 1))
+
+    @cached_property
+    def moments(self) -> Floats:
+        """For each item, the count, sum and sum of squares of its votes' places on the scale."""
+        items, size = self.ballots.items, len(self.ballots.item_ids)
+        return np.array([sum_by(items, row, size) for row in self.powers(slice(None))])
+
+    def powers(self, votes: Codes | slice) -> Floats:
+        places = self.ballots.positions[self.ballots.labels[votes]]
+        return np.array([np.ones(len(places)), places, places**2])
 
 
-def _tally(ballots: Ballots, people: Codes, size: int) -> Codes:
-    """For each pair, lower code first: items shared, agreed and sided on, and other voters."""
-    tally = _empty_tally(size)
-    shared, agreed, sided, others = tally.reshape(4, -1)
-    rest = ballots.panel - 2
-    is_rejected = 3 * (ballots.matching - 2) < rest  # under a third of the rest go along
-    for one, other in _pairs_of_votes(ballots):
-        a, b = people[one], people[other]
-        cells = np.minimum(a, b) * size + np.maximum(a, b)
-        same = ballots.labels[one] == ballots.labels[other]
-        np.add.at(shared, cells, 1)
-        np.add.at(agreed, cells[same], 1)
-        np.add.at(sided, cells[same & is_rejected[one] & (rest[one] > 0)], 1)
-        np.add.at(others, cells, rest[one])
-    return tally
+def _table(
+    questions: Sequence[_Question],
+    columns: Callable[[_Question], Codes],
+    values: Callable[[_Question], ArrayLike] = lambda question: 1,
+) -> sparse.Matrix:
+    """A row for each person, with the questions side by side."""
+    return sparse.side_by_side(
+        sparse.matrix(one.people, columns(one), values(one), (one.size, len(one.ballots)))
+        for one in questions
+    )
 
 
-def _pairs_of_votes(ballots: Ballots) -> Iterator[tuple[Codes, Codes]]:
-    """Votes lie in order of item, so an item's pairs are neighbours 1, 2, ... places apart."""
-    items = np.append(ballots.items, -1)
-    first, gap = np.arange(len(ballots)), 1
-    while len(first := first[items[first + gap] == items[first]]):
-        yield first, first + gap
-        gap += 1
+def _suspects(questions: Sequence[_Question], *, tests_a_pair: int) -> dict[tuple[int, int], Codes]:
+    """Pairs who side together too often, with the items that they shared, agreed and sided on.
+
+    A table of people by items, times its transpose, counts the items that each two have in common.
+    Only those who meet take memory, and only a block of them at a time.
+    """
+    items, answers = attrgetter("ballots.items"), attrgetter("answers")
+    sided = _table(questions, answers, attrgetter("is_rejected"))
+    if np.diff(sided.indptr).max(initial=0) < LEAST_SIDED:
+        return {}
+    voted, gave = _table(questions, items), _table(questions, answers)
+    others = _table(questions, items, attrgetter("rest"))
+    voters, givers, siders = (table.T.tocsr() for table in (voted, gave, sided))
+    blocks = list(sparse.blocks(voted, voters))
+    least = 0.0
+    found = {}
+    for block in blocks:
+        both = (sided[block] @ siders).tocoo()
+        kept = (both.data >= LEAST_SIDED) & (both.row + block.start < both.col)
+        if not kept.any():
+            continue
+        if not least:
+            meetings = sum((voted[some] @ voters).nnz for some in blocks)
+            pairs = (meetings - np.count_nonzero(np.diff(voted.indptr))) // 2
+            least = np.log(pairs * tests_a_pair / FALSE_ALARMS)
+        rows, second = both.row[kept], both.col[kept]
+        shared, agreed, rest = (
+            sparse.entries(left[block] @ right, rows, second)
+            for left, right in ((voted, voters), (gave, givers), (others, voters))
+        )
+        tally = np.array([shared, agreed, both.data[kept]], dtype=np.intp)
+        for at in np.flatnonzero(_surprise(tally, rest) > least):
+            found[int(rows[at]) + block.start, int(second[at])] = tally[:, at].copy()
+    return found
 
 
-def _suspects(tally: Codes, tests: int) -> list[tuple[int, int]]:
-    """Pairs who side together too often, by Chernoff's bound on the binomial tail."""
-    first, second = np.nonzero(tally[2])
-    shared, agreed, sided, others = tally[:, first, second]
+def _surprise(tally: Codes, others: Floats) -> Floats:
+    """Minus the log of Chernoff's bound on the binomial tail; 0 for a pair who seldom side."""
+    shared, agreed, sided = tally
     honest = np.interp(others / shared, list(HONEST_SIDING), list(HONEST_SIDING.values()))
     differed = np.maximum(shared - agreed, MIN_DIFFERING * shared)
     siding = sided / (sided + differed)
     surprise = sided * np.log(siding / honest) + differed * np.log((1 - siding) / (1 - honest))
-    is_surprising = surprise > np.log(max(tests, 1) / FALSE_ALARMS)
-    is_suspect = is_surprising & (siding > np.maximum(honest, MIN_SIDING))
-    return list(zip(first[is_suspect].tolist(), second[is_suspect].tolist(), strict=True))
+    return np.where(siding > np.maximum(honest, MIN_SIDING), surprise, 0)
 
 
-def _is_unexplained(voted: list[tuple[Ballots, Codes]], first: int, second: int) -> bool:
+def _is_unexplained(questions: Sequence[_Question], first: int, second: int) -> bool:
     """Rule out two other causes of siding: both always give one answer, or the rest guess."""
-    seen, by_chance = sum(
-        (_disagreements(ballots, people, first, second) for ballots, people in voted),
-        start=np.zeros((2, 3)),
-    )
+    found = sum((_disagreements(one, first, second) for one in questions), start=np.zeros((2, 3)))
+    seen, by_chance = found.round(PLACES)
     is_rest_credible = (seen[1:] < CREDIBLE_REST * by_chance[1:]).any()
     return bool(seen[0] < NEAR_IDENTICAL * by_chance[0] and is_rest_credible)
 
 
-def _disagreements(ballots: Ballots, people: Codes, first: int, second: int) -> Floats:
-    """Observed and chance disagreement: in the pair, pair against the rest, and in the rest."""
-    in_pair = (people == first) | (people == second)
-    is_shared = ballots.item_total(in_pair) == 2
-    _, items = np.unique(ballots.items[is_shared], return_inverse=True)
-    size = len(ballots.scale)
-    cells = items * size + ballots.labels[is_shared]
-    one, other, rest = (
-        sum_by(cells, who[is_shared], (items.max(initial=0) + 1) * size).reshape(-1, size)
-        for who in (people == first, people == second, ~in_pair)
-    )
-    # By place on the scale at any level, so that a harsh but attentive rater counts as credible.
-    distances = np.subtract.outer(ballots.positions, ballots.positions) ** 2
+def _disagreements(question: _Question, first: int, second: int) -> Floats:
+    """Observed and chance disagreement: in the pair, pair against the rest, and in the rest.
+
+    It is by place on the scale at any level, so that a harsh but attentive rater is credible.
+    """
+    own, theirs = question.votes_of(first), question.votes_of(second)
+    items = question.ballots.items
+    shared, at_own, at_theirs = np.intersect1d(items[own], items[theirs], True, True)
+    one, other = question.powers(own[at_own]), question.powers(theirs[at_theirs])
+    rest = question.moments[:, shared] - one - other
     found = []
     for left, right in ((one, other), (one + other, rest), (rest, rest)):
-        pairs = left.sum(axis=1) @ right.sum(axis=1) - (rest.sum() if left is right else 0)
-        shuffled = left.sum(axis=0) @ distances @ right.sum(axis=0)
-        by_chance = pairs * shuffled / max(left.sum() * right.sum(), 1)
-        found.append(((left @ distances * right).sum(), by_chance))
+        pairs = left[0] @ right[0] - (rest[0].sum() if left is right else 0)
+        shuffled = _squared_gaps(left.sum(axis=1), right.sum(axis=1))
+        by_chance = pairs * shuffled / max(left[0].sum() * right[0].sum(), 1)
+        found.append((_squared_gaps(left, right), by_chance))
     return np.transpose(found)
+
+
+def _squared_gaps(left: Floats, right: Floats) -> float:
+    """The sum of (a - b)² over every a of one group and b of another, from their moments."""
+    return float(np.sum(left[2] * right[0] + left[0] * right[2] - 2 * left[1] * right[1]))

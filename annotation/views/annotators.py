@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -22,6 +23,7 @@ from generation.progress import duration
 
 FLAGS_SHOWN = 10
 ENTRIES_SHOWN = 20
+PER_PAGE = 500
 routes = Routes(access.campaign_led_by)
 
 
@@ -41,8 +43,10 @@ class ExclusionForm(forms.Form):
 @routes.get("annotators/", "annotators")
 def annotators(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     everyone = records(campaign)
+    page = Paginator(everyone, PER_PAGE).get_page(request.GET.get("page"))
     context = {
-        "table": _table(campaign, everyone),
+        "page": page,
+        "table": _table(campaign, list(page)),
         "flagged": [r for r in everyone if r.concerns and r.member.status == Member.Status.ACTIVE],
     }
     return render(request, "quality/annotators.html", context)

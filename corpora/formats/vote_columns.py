@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from corpora.formats import damage
+from corpora.formats.labels import number
 from corpora.formats.rows import OTHER, OpenColumns, plain_heading
 
 
@@ -37,7 +38,7 @@ OWN_QUESTIONS = (
     {"content", "truthful", "grammatical"},
     {"coherence", "consistency", "fluency", "relevance"},
 )
-RATING_WORDS = {"score", "rating", "star", "grade", "likert", *OWN_QUESTIONS[1]}
+RATING_WORDS = {"score", "rating", "star", "grade", "likert", "slider", *OWN_QUESTIONS[1]}
 MAX_LABELS = 200
 MAX_MEAN_LENGTH = 40
 
@@ -149,13 +150,13 @@ def criteria_among(
     for answers in distinct:
         rows += answers.rows
         for name, label in _filled(answers, labels):
-            if len(labels[name]) <= MAX_LABELS:
-                labels[name][label] += answers.rows
+            labels[name][label] += answers.rows
+    short = {name: seen for name, seen in labels.items() if _are_labels(seen)}
+    # Many different numbers may be times or ids. They are a slider's if the heading says so, or
+    # if no other column could hold the votes.
     plausible = {
-        name: seen
-        for name, seen in labels.items()
-        if 0 < len(seen) <= MAX_LABELS and sum(map(len, seen)) <= MAX_MEAN_LENGTH * len(seen)
-    }
+        name: seen for name, seen in short.items() if len(seen) <= MAX_LABELS or names_ratings(name)
+    } or short
     if is_export:  # only a comment is implausible there, or mostly left empty
         return [name for name in names if 2 * plausible.get(OTHER + name, Counter()).total() > rows]
     varying = set(plausible)
@@ -168,6 +169,11 @@ def criteria_among(
         for name, seen in plausible.items()
         if not varying or seen.keys() <= scale
     ]
+
+
+def _are_labels(seen: Collection[str]) -> bool:
+    is_short = 0 < sum(map(len, seen)) <= MAX_MEAN_LENGTH * len(seen)
+    return is_short and sum(number(label) is None for label in seen) <= MAX_LABELS
 
 
 def _varying(names: set[str], pairs: Iterable[tuple[object, Answers]]) -> set[str]:

@@ -1,9 +1,9 @@
 """Whether a file's labels are categories or ratings, and which of them are no votes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 
 from corpora.formats import labels
 from corpora.formats.files import InputFile
@@ -40,13 +40,17 @@ class Reader:
     def has_rank(self, label: str) -> bool:
         return bool(self.scale) or labels.number(label) is not None
 
+    @cached_property
+    def _on_scale(self) -> Callable[[str], Label | None]:
+        return on_scale(self.scale or ())
+
     def _check(self, criterion: str, label: str) -> None:
         if cause := self._cause(criterion, label):
             raise RowError(f"the label {label!r:.200} {cause}")
 
     def _cause(self, criterion: str, label: str) -> str:
         if self.scale:
-            return "is not on the --scale" if on_scale(label, self.scale) is None else ""
+            return "is not on the --scale" if self._on_scale(label) is None else ""
         if not self._is_ordered(criterion) or labels.plain(label) in labels.NO_VOTE:
             return ""
         is_yes_or_no = self.level and labels.yes_or_no(label) is not None
@@ -108,10 +112,15 @@ def _tallies(records: Sequence[VoteRecord]) -> dict[str, Counter[str]]:
     return found
 
 
-def on_scale(label: str, scale: tuple[str, ...]) -> Label | None:
-    known = labels.meanings(scale).values()
+def on_scale(scale: tuple[str, ...]) -> Callable[[str], Label | None]:
+    """A function that gives a label's meaning, or None if it is not on the scale."""
+    known = set(labels.meanings(scale).values())
     is_yes_or_no = any(isinstance(value, bool) for value in known)
-    meaning: Label | None = labels.yes_or_no(label) if is_yes_or_no else None
-    if meaning is None:
-        meaning = labels.plain(label)
-    return meaning if meaning in known else None
+
+    def meaning_of(label: str) -> Label | None:
+        meaning: Label | None = labels.yes_or_no(label) if is_yes_or_no else None
+        if meaning is None:
+            meaning = labels.plain(label)
+        return meaning if meaning in known else None
+
+    return meaning_of

@@ -12,7 +12,7 @@ from typing import Any
 
 from annotation.kinds.rating import questions as rating
 from annotation.reports.prose import listed
-from annotation.stats.ballots import MAX_LABELS, Ballots, BallotsError
+from annotation.stats.ballots import Ballots, BallotsError
 from corpora.errors import Refusal
 from corpora.formats import labels
 from corpora.formats.labels import Label
@@ -70,9 +70,9 @@ def scale(text: str) -> tuple[str, ...]:
     names = comma_separated(text)
     if span := re.fullmatch(r"(-?\d{1,6})(?:-|\.\.)(-?\d{1,6})", text.strip()):
         names = tuple(map(str, range(int(span[1]), int(span[2]) + 1)))
-    if not 2 <= len(set(labels.meanings(names).values())) == len(names) <= MAX_LABELS:
+    if not 2 <= len(set(labels.meanings(names).values())) == len(names):
         raise ArgumentTypeError(
-            f"{text!r} is not 2 to {MAX_LABELS} different labels, such as 1-5 or bad,fair,good"
+            f"{text!r} is not two or more different labels, such as 1-5 or bad,fair,good"
         )
     return names
 
@@ -162,7 +162,7 @@ def _question(
     categories = labels.in_order(meanings.values())
     spellings: dict[Label, str] = {}
     if scale:
-        meanings = {label: on_scale(label, scale) for label in meanings}
+        meanings = dict(zip(meanings, map(on_scale(scale), meanings), strict=True))
         spellings = {meaning: label for label, meaning in labels.meanings(scale).items()}
         categories = list(spellings)
     elif all(isinstance(label, bool) for label in categories):

@@ -220,3 +220,14 @@ def test_panchs_own_export_reads_as_it_is(sqlite, panch, saved, format):
     assert "not read" not in outcome.err
     rows = list(csv.DictReader(panch("aggregate", file).out.splitlines()))
     assert [row["label"] for row in rows] == ["true"] * 9  # the repeat gets its label too
+
+
+@pytest.mark.parametrize("heading", ["label", "adequacy"])
+@pytest.mark.parametrize("scale", [(), ("--scale", "0-1000")])
+def test_a_slider_may_have_any_number_of_values(panch, saved, heading, scale):
+    rows = [f"{n},{who},{2 * n + step}" for n in range(500) for step, who in enumerate("ab")]
+    file = saved(f"item,annotator,{heading}", *rows)
+    found = json.loads(panch("agreement", file, "--level", "interval", "--json", *scale).out)
+    # Each pair is 1 apart. Two different whole numbers below N are N(N + 1) / 6 apart, squared.
+    assert found["alpha"] == pytest.approx(1 - 6 / (1000 * 1001), abs=1e-12)
+    assert list(found["by_annotator"]) == ["a", "b"]

@@ -1,9 +1,11 @@
 import pytest
 
 from annotation.accounts import members
-from annotation.models import Assignment
+from annotation.models import Assignment, Person, Task
 from annotation.quality.records import records
+from benchmarks.simulated_campaign import build
 from tests.support.gold import configure, make_gold, work_well
+from tests.support.people import client_of
 from tests.support.study import answer, answer_everything, campaign_of, claim, team
 
 pytestmark = pytest.mark.usefixtures("sqlite")
@@ -61,3 +63,27 @@ def test_the_pages_open_before_anyone_has_answered_and_after_one_answer(signed_i
     for _ in range(2):
         assert {lead.get(f"/campaigns/pilot/{tail}").status_code for tail in tails} == {200}
         answer(member.assignments.first() or claim(member))
+
+
+@pytest.mark.parametrize(
+    ("others", "usual"), [((30, 50), 40), ((30, 50, 90), 50), ((20, 30, 50, 900), 40)]
+)
+def test_pace_is_compared_with_the_median_of_the_others(others, usual):
+    campaign = campaign_of(5, overlap=len(others) + 1)
+    for member, seconds in zip(team(campaign, len(others) + 1), (*others, 6), strict=True):
+        answer_everything(member)
+        took(member, seconds)
+    *_, fastest = records(campaign)
+    assert fastest.pace.concern == f"Usually takes 6.0 s a task, where the others take {usual} s."
+
+
+@pytest.mark.slow
+def test_the_page_and_the_api_take_a_crowd():
+    build("crowd", sources=400, annotators=2001, gold_each=1)
+    client = client_of(Person.objects.get(username="lead"))
+    Assignment.objects.update(gold_use="")  # so that everyone has answers to compare
+    Task.objects.update(gold_use="")
+    page = client.get("/campaigns/crowd/annotators/?page=5").text
+    assert "Page 5 of 5" in page
+    assert "simulated-2000" in page
+    assert client.get("/api/v1/campaigns/crowd/annotators/").json()["count"] == 2001

@@ -97,7 +97,9 @@ def test_a_slider_of_101_values_works_and_free_text_is_refused():
     votes = {"items": np.arange(3030) // 3, "annotators": np.arange(3030) % 3}
     found = agreement(Ballots.of(**votes, labels=votes["items"] % 101, level="interval"))
     assert found.alpha.low < found.alpha.value == 1
-    with pytest.raises(BallotsError, match="3,030 different labels and the limit is 200"):
+    with pytest.raises(
+        BallotsError, match="3,030 different labels that are not numbers, and the limit is 200"
+    ):
         Ballots.of(**votes, labels=map(str, range(3030)))
 
 
