@@ -122,6 +122,7 @@ class CampaignSpans:
         self.campaign, self.systems = campaign, campaign.system_names()
         self.questions = [one for one in campaign.questions if isinstance(one, Spans)]
         tasks = campaign.study_tasks.select_related("document").defer("document__source")
+        tasks = tasks if self.questions else tasks.none()
         self.judged: list[tuple[Task, votes.Judged]] = [
             (task, one)
             for task, judged in votes.by_task(campaign, tasks.order_by("document"))
