@@ -7,7 +7,6 @@ import random
 from datetime import timedelta
 from itertools import product
 
-from django.db import transaction
 from django.utils import timezone
 
 from annotation import audit
@@ -46,7 +45,6 @@ SOURCE = (
 Truth = dict[int, dict[int, dict[str, bool]]]  # by task, candidate and question
 
 
-@transaction.atomic
 def build(
     slug: str = "paper",
     *,

@@ -14,6 +14,7 @@ generate = register(
     runs.JOB, lazy("generation.overgeneration.generation_worker.generate"), "Generate"
 )
 register(runs.ENDPOINT_JOB, lazy("generation.overgeneration.endpoint_worker.generate"), "Generate")
+register(runs.SHARING_JOB, runs.share_out, "Queueing generation")
 register(
     selecting.JOB,
     lazy("generation.overgeneration.selection_worker.select"),

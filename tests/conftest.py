@@ -36,6 +36,7 @@ pytest_plugins = [
     "tests.support.models",
     "tests.support.commands",
     "tests.support.endpoints",
+    "tests.support.long_writes",
     "tests.support.selectors",
     "tests.support.text_models",
     "tests.support.training",

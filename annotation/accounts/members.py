@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from annotation import audit, engine
+from annotation import audit
 from annotation.accounts import credentials, people, roles
+from annotation.engine import reseating
 from annotation.engine.leases import end_lease_of
 from annotation.errors import Conflict
 from annotation.models import Campaign, Member, Person
@@ -70,13 +71,15 @@ def reinstate(member: Member, *, by: Person) -> None:
 def _set_status(
     members: Sequence[Member], status: Member.Status, by: Person | None, reason: str
 ) -> None:
-    changed = []
+    changed, recounted = [], []
     for member in members:
         if status != Member.Status.ACTIVE and member.is_lead:
             roles.keep_another_lead(member)
-        member.status = status
-        if Member.objects.filter(pk=member.pk).exclude(status=status).update(status=status):
+        member.status, row = status, Member.objects.filter(pk=member.pk)
+        if (before := row.select_for_update(no_key=True).get().status) != status:
+            row.update(status=status)
             changed.append(member)
+            recounted += [member] if Member.Status.EXCLUDED in (before, status) else []
     if not changed:
         return
     campaign = changed[0].campaign
@@ -86,4 +89,4 @@ def _set_status(
         if status != Member.Status.ACTIVE:
             end_lease_of(member)
         audit.record(action, by=by, member=member, detail=reason)
-    engine.reseat(campaign)
+    reseating.follow_status(campaign, recounted)

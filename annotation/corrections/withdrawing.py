@@ -5,7 +5,7 @@ from django.db.models import F
 
 from annotation import audit
 from annotation.corrections import correcting, impact, texts
-from annotation.engine import leases, seats
+from annotation.engine import leases, reseating, seats
 from annotation.errors import Conflict
 from annotation.models import Campaign, Person, Task
 from annotation.reports.prose import counted
@@ -47,11 +47,10 @@ def restore(campaign: Campaign, document: Document, *, by: Person | None) -> str
     if campaign.is_over:
         raise Conflict(correcting.CLOSED)
     withdrawal.delete()
-    seats.lock_all_tasks(campaign)
-    own = campaign.tasks.filter(document=document, gold_use=Task.WITHDRAWN)
-    own.update(gold_use=F("former_use"), former_use="")
+    seats.lock_tasks(own := campaign.tasks.filter(document=document))
+    own.filter(gold_use=Task.WITHDRAWN).update(gold_use=F("former_use"), former_use="")
     seats.recount_tasks(campaign)
-    seats.reseat(campaign)
+    reseating.reseat(campaign, own)
     detail = f"Document {document.external_id}."
     audit.record("Restored a source", by=by, campaign=campaign, detail=detail)
     return "The source is back in the campaign."

@@ -7,5 +7,6 @@ or to a seat is made under its task's lock. On SQLite, each transaction locks th
 from annotation.engine.claiming import claim
 from annotation.engine.leases import expire_leases, renew, skip
 from annotation.engine.outcomes import Done, Wait
-from annotation.engine.seats import add_tasks, reseat
+from annotation.engine.reseating import reseat
+from annotation.engine.seats import add_tasks
 from annotation.engine.submitting import Timing, submit

@@ -58,5 +58,5 @@ def of(member: Member) -> AvailableWork:
 
 
 def _read(query: str, member: Member) -> AvailableWork:
-    ids = {"member": member.pk, "campaign": member.campaign_id, "cursor": member.seat_cursor}
+    ids = {"member": member.pk, "campaign": member.campaign_id, "cursor": member.cursor}
     return AvailableWork(*sql.first(query, now=timezone.now(), **ids))

@@ -14,8 +14,9 @@ from annotation.engine.outcomes import Done, Wait
 from annotation.models import Assignment, Member, Task
 
 State = Assignment.State
-PREPARING_RETRY_SECONDS = 2
-MOVE_CURSOR = "UPDATE annotation_member SET seat_cursor = %(position)s WHERE id = %(id)s"
+MOVE_CURSOR = """
+    UPDATE annotation_member SET seat_cursor = %(position)s, rewinds = %(rewinds)s
+    WHERE id = %(id)s"""
 
 
 def claim(member: Member, kind: Kind) -> Assignment | Wait | Done:
@@ -25,7 +26,7 @@ def claim(member: Member, kind: Kind) -> Assignment | Wait | Done:
     outcome = _claim(member, kind)
     if not isinstance(outcome, Assignment) and outcome.reason in ("leased", "finished"):
         if kind.is_preparing(member.campaign) or member.campaign.corpus.is_being_imported_into:
-            return Wait("preparing", PREPARING_RETRY_SECONDS)
+            return Wait("preparing", gates.PREPARING_RETRY_SECONDS)
         # Preparation may have added its last tasks and ended since the first try.
         outcome = _claim(member, kind)
     return kind.after_claim(outcome) if isinstance(outcome, Assignment) else outcome
@@ -76,14 +77,21 @@ def _claim_a_seat(
     if work.next_task:
         # If they had leased this task before, it would have come up as `own_expired_task`.
         if assignment := _lease(member, kind, work.next_task, is_new_to_them=True):
-            sql.execute(MOVE_CURSOR, id=member.pk, position=work.next_position)
+            _move_cursor(member, work.next_position)
         return assignment
-    if work.last_position > member.seat_cursor:
-        sql.execute(MOVE_CURSOR, id=member.pk, position=work.last_position)
+    if work.last_position > member.cursor:
+        _move_cursor(member, work.last_position)
+    if member.campaign.coming_overlap:
+        return Wait("preparing", gates.PREPARING_RETRY_SECONDS)
     if work.first_lease_end:
         seconds = (work.first_lease_end - timezone.now()).total_seconds()
         return Wait("leased", max(1, math.ceil(seconds)))
     return Done()
+
+
+def _move_cursor(member: Member, position: int | None) -> None:
+    """`rewinds` was read before the seats, so a rewind since then also applies to this move."""
+    sql.execute(MOVE_CURSOR, id=member.pk, position=position, rewinds=member.campaign.rewinds)
 
 
 def _lease(

@@ -5,6 +5,7 @@ from annotation.errors import NeedsConsent, QuestionsChanged
 from annotation.models import Campaign, Member
 
 RETRY_SECONDS = 30
+PREPARING_RETRY_SECONDS = 2
 
 
 def needs_consent(member: Member) -> bool:
@@ -42,6 +43,8 @@ def barrier(member: Member) -> Wait | Done | None:
         return Wait("not_launched", RETRY_SECONDS)
     if campaign.state == Campaign.State.PAUSED:
         return Wait("paused", RETRY_SECONDS)
+    if campaign.is_redrawing:
+        return Wait("preparing", PREPARING_RETRY_SECONDS)
     return None
 
 

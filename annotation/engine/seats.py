@@ -1,14 +1,14 @@
 """Make, take and give up seats. A seat is room for one counted answer to a task."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db import connection
+from django.db.models import F, Max, Q, QuerySet
 from django.dispatch import Signal
 
 from annotation import sql
 from annotation.models import Assignment, Campaign, Member, Seat, Task
-from corpora.errors import Refusal
+from corpora import batches
 
 # Sent with `campaign` when the set of counted answers may have changed. It is a signal because
 # leases of every campaign expire together, so no one kind can be passed in.
@@ -25,7 +25,8 @@ def add_tasks(campaign: Campaign, tasks: Sequence[Task]) -> None:
     follow_sources(campaign, tasks)
     Task.objects.bulk_create(tasks, batch_size=1000)
     offered = [task for task in tasks if not task.gold_use]
-    _add_seats(campaign, [(task.pk, campaign.overlap + task.extra_seats) for task in offered])
+    each = for_each_task(campaign)
+    add(campaign, [(task.pk, each + task.extra_seats) for task in offered])
     Campaign.objects.filter(pk=campaign.pk).update(task_count=F("task_count") + len(offered))
 
 
@@ -35,11 +36,36 @@ def recount_tasks(campaign: Campaign) -> None:
     Campaign.objects.filter(pk=campaign.pk).update(task_count=offered.count())
 
 
-def withdraw_tasks(campaign: Campaign) -> None:
-    """Delete all tasks, none of which was claimed. The caller has locked them and the corpus."""
-    campaign.seats.all().delete()
-    campaign.tasks.all().delete()
-    Campaign.objects.filter(pk=campaign.pk).update(task_count=0)
+def withdraw_tasks(campaign: Campaign, ids: Sequence[int]) -> None:
+    """Delete tasks, none of which was claimed. The caller has locked them and the corpus."""
+    tasks = Task.objects.filter(pk__in=ids)
+    offered = tasks.filter(gold_use="").count()
+    Seat.objects.filter(task__in=ids).delete()
+    tasks.delete()
+    Campaign.objects.filter(pk=campaign.pk).update(task_count=F("task_count") - offered)
+
+
+def for_each_task(campaign: Campaign) -> int:
+    """How many seats a task is to have, besides its extra ones. Needs the corpus's lock."""
+    campaign.refresh_from_db(fields=["overlap", "coming_overlap"])
+    return campaign.coming_overlap or campaign.overlap
+
+
+def add(campaign: Campaign, counts: Iterable[tuple[int, int]]) -> None:
+    """So many free seats for each task. Those of an older task need a `rewind`."""
+    rows = [(task, task) for task, count in counts for _ in range(count)]
+    if rows:
+        batches.insert(Seat(campaign=campaign), ["task", "position"], rows)
+        last = max(rows)[0]
+        behind = Campaign.objects.filter(pk=campaign.pk, last_seat_position__lt=last)
+        behind.update(last_seat_position=last)
+
+
+def rewind(campaign: Campaign) -> None:
+    """Set every cursor back. Call it after freeing or adding seats of any but the newest tasks."""
+    last = campaign.tasks.aggregate(last=Max("pk", default=0))["last"]
+    own = Campaign.objects.filter(pk=campaign.pk)
+    own.update(rewinds=F("rewinds") + 1, last_seat_position=last)
 
 
 def take(assignment: Assignment) -> bool:
@@ -67,44 +93,14 @@ def remove(seats: QuerySet[Seat]) -> None:
 
 
 def lock_all_tasks(campaign: Campaign) -> None:
-    list(campaign.tasks.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    lock_tasks(campaign.tasks.all())
 
 
-@transaction.atomic
-def reseat(campaign: Campaign, *, overlap: int | None = None) -> None:
-    """Make the seats follow a new overlap, or a change in who is excluded."""
-    campaign.corpus.lock()
-    campaign.refresh_from_db(fields=["overlap"])
-    is_new_overlap = overlap not in (None, campaign.overlap)
-    campaign.overlap = overlap or campaign.overlap
-    campaign.save(update_fields=["overlap"])
-    lock_all_tasks(campaign)
-    if is_new_overlap:
-        tallied = Assignment.objects.filter(member__campaign=campaign, is_tallied=True)
-        tallied.update(is_tallied=False)
-
-    # Free seats are made anew. They then lie past every cursor, in the order of the tasks.
-    campaign.seats.filter(state__in=Seat.FREE).delete()
-    remove(campaign.seats.filter(assignment__member__status=Member.Status.EXCLUDED))
-    taken = (
-        campaign.study_tasks.annotate(taken=Count("seats") - F("extra_seats"))
-        .order_by("pk")
-        .values_list("pk", "taken")
-    )
-    room = {task_id: campaign.overlap - count for task_id, count in taken}
-    if overfull := sum(count < 0 for count in room.values()):
-        raise Refusal(
-            f"the annotators per task cannot be {campaign.overlap}: {overfull} of the tasks "
-            f"already have up to {campaign.overlap - min(room.values())} answers or open leases"
-        )
-    _add_seats(campaign, list(room.items()))
-    waiting = uncounted().filter(task__campaign=campaign, task__gold_use="")
-    answers = list(next_in_line(waiting))
-    # Any that finds its seat refilled is now a late answer.
-    waiting.update(would_count=False, is_tallied=False)
-    for answer in answers:
-        take(answer)
-    seats_changed.send(None, campaign=campaign)
+def lock_tasks(tasks: QuerySet[Task]) -> None:
+    """On SQLite, the transaction has locked the whole database already."""
+    if connection.vendor == "postgresql":
+        locked = tasks.select_for_update(no_key=True, of=["self"]).order_by("pk")
+        list(locked.values_list("pk", flat=True))
 
 
 def uncounted() -> QuerySet[Assignment]:
@@ -129,15 +125,3 @@ def follow_sources(campaign: Campaign, tasks: Sequence[Task]) -> None:
             task.correction, task.source_version = version, version.number
         if task.document_id in withdrawn:
             task.former_use, task.gold_use = task.gold_use, Task.WITHDRAWN
-
-
-def _add_seats(campaign: Campaign, counts: Sequence[tuple[int, int]]) -> None:
-    campaign.refresh_from_db(fields=["last_seat_position"])
-    tasks = [task for task, count in counts for _ in range(count)]
-    numbered = enumerate(tasks, start=campaign.last_seat_position + 1)
-    Seat.objects.bulk_create(
-        (Seat(campaign=campaign, task_id=task, position=position) for position, task in numbered),
-        batch_size=2000,
-    )
-    campaign.last_seat_position += len(tasks)
-    campaign.save(update_fields=["last_seat_position"])

@@ -60,6 +60,10 @@ class Campaign(models.Model):
     # Null until it first uses an endpoint, or an admin caps it.
     budget = models.OneToOneField(Budget, models.PROTECT, null=True, related_name="campaign")
     overlap = models.PositiveSmallIntegerField()
+    # Set while the tasks are being given this many seats. See `annotation/engine/reseating.py`.
+    coming_overlap = models.PositiveSmallIntegerField(null=True)
+    # Set while tasks that nobody has begun are being replaced, so that none is given out.
+    is_redrawing = models.BooleanField(default=False, db_default=False)
     lease_minutes = models.PositiveSmallIntegerField()
     is_simulated = models.BooleanField(default=False)
     # The number of the guidelines in force.
@@ -79,6 +83,8 @@ class Campaign(models.Model):
     # Stored, so that showing progress needs no COUNT over the tasks.
     task_count = models.PositiveIntegerField(default=0)
     last_seat_position = models.PositiveBigIntegerField(default=0)
+    # Rises when free seats may lie behind the members' cursors, which sets them all back at once.
+    rewinds = models.PositiveIntegerField(default=0, db_default=0)
     # Rises when a notice is posted or withdrawn. See `annotation/messaging/inbox.py`.
     inbox_version = models.PositiveIntegerField(default=0, db_default=0)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -226,6 +232,8 @@ class Member(models.Model):
     resumed_at = models.DateTimeField(null=True)
     # A claim skips the seats up to this position, except reopened ones.
     seat_cursor = models.BigIntegerField(default=0)
+    # The campaign's `rewinds` when the cursor last moved. Read the two as `cursor`.
+    rewinds = models.PositiveIntegerField(default=0, db_default=0)
     answered_count = models.PositiveIntegerField(default=0)
     # Rises when one of their flags changes, and when they confirm a message.
     inbox_version = models.PositiveIntegerField(default=0, db_default=0)
@@ -254,6 +262,10 @@ class Member(models.Model):
         if self.status == self.Status.EXCLUDED and self.person.erased_at:
             return self.pseudonym
         return self.outside_id or self.person.username
+
+    @property
+    def cursor(self) -> int:
+        return self.seat_cursor if self.rewinds == self.campaign.rewinds else 0
 
     @property
     def standing(self) -> str:

@@ -253,7 +253,8 @@ class Seat(models.Model):
     assignment = models.OneToOneField(Assignment, models.PROTECT, null=True, related_name="seat")
     # Free seats are found by state, because SQLite scans every seat for `assignment IS NULL`.
     state = models.CharField(max_length=10, choices=State, default=State.NEW)
-    # The order of claiming. With ORDER BY id, PostgreSQL would scan other campaigns' seats too.
+    # The order of claiming, which is its task's id. With ORDER BY on that column, PostgreSQL would
+    # scan other campaigns' seats too.
     position = models.PositiveBigIntegerField()
 
     class Meta:
@@ -262,6 +263,10 @@ class Seat(models.Model):
                 condition=Q(state="taken", assignment__isnull=False)
                 | (~Q(state="taken") & Q(assignment__isnull=True)),
                 name="taken_seats_have_an_assignment",
-            )
+            ),
+            # A cursor that has reached a position skips it, so no two tasks may share one.
+            models.CheckConstraint(
+                condition=Q(position=models.F("task")), name="position_is_the_task_id"
+            ),
         ]
         indexes = [models.Index(fields=["campaign", "state", "position"], name="seats_in_order")]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
 from annotation.messaging import flags
 from annotation.models import Adjudication, Assignment, Campaign, Member, Seat, Task
@@ -86,4 +86,8 @@ def _missing(campaigns: Sequence[Campaign]) -> dict[int, dict[int, int]]:
     first, *rest = (seats.values_list("campaign", "task").annotate(Count("pk")) for seats in every)
     for campaign, task, count in first.union(*rest, all=True):
         missing[campaign][task] += count
+    for changing in (one for one in campaigns if one.coming_overlap):  # its seats are not all there
+        answered = Count("seats", filter=Q(seats__assignment__state=State.SUBMITTED))
+        tasks = changing.study_tasks.annotate(count=F("extra_seats") + changing.overlap - answered)
+        missing[changing.pk] = dict(tasks.filter(count__gt=0).values_list("pk", "count"))
     return missing

@@ -128,7 +128,7 @@ def withdraw(task: Task, *, by: Person | None) -> None:
         _set_use(task, Task.SET_ASIDE)
         own = campaign.standing_tasks.filter(document=task.document_id)
         _set_use(own.get(variant=0) if task.variant else task, "")
-        engine.reseat(campaign)
+        engine.reseat(campaign, own)
         detail = f"Document {task.document.external_id}."
         audit.record("Returned gold to the results", by=by, campaign=campaign, detail=detail)
 

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 
 from annotation import audit, engine, kinds
+from annotation.engine import reseating
 from annotation.errors import Conflict
 from annotation.kinds.base import Kind
 from annotation.models import Campaign, Member, Person
@@ -102,16 +103,22 @@ def checked_title(title: str) -> str:
 def set_overlap(campaign: Campaign, overlap: int, *, by: Person | None = None) -> None:
     _check_range("overlap", overlap, kinds.of(campaign).max_overlap)
     engine.expire_leases()
+    campaign.refresh_from_db(fields=["overlap", "state"])
+    if overlap < campaign.overlap and not campaign.is_over:
+        reseating.check_overlap(campaign, overlap)
     with transaction.atomic():
         campaign.corpus.lock()
-        campaign.refresh_from_db(fields=["overlap", "state"])
-        if overlap == (before := campaign.overlap):
+        campaign.refresh_from_db(fields=["overlap", "coming_overlap", "state"])
+        if overlap == (before := campaign.overlap) and not campaign.coming_overlap:
             return
         if campaign.is_over:
             raise Conflict("the results of a closed campaign stay as they are; reopen it first")
-        engine.reseat(campaign, overlap=overlap)
         detail = f"From {before} to {overlap}"
         audit.record("Changed the annotators per task", by=by, campaign=campaign, detail=detail)
+        reseating.change_overlap(campaign, overlap)
+    campaign.refresh_from_db(fields=["overlap", "coming_overlap"])
+    if overlap not in (campaign.overlap, campaign.coming_overlap):
+        raise Refusal(f"the annotators per task stay {campaign.overlap}, since work went on")
 
 
 def _check_range(name: str, value: int, highest: int) -> None:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotation import audit, engine, kinds
-from annotation.engine import leases
+from annotation import audit, kinds
+from annotation.engine import leases, reseating
 from annotation.errors import Conflict
 from annotation.judges import standing
 from annotation.models import Assignment, Campaign, Person
@@ -81,7 +81,7 @@ def move(campaign: Campaign, name: str, *, by: Person | None = None) -> None:
     campaign.was_launched |= target == State.OPEN
     campaign.save(update_fields=["state", "was_launched"])
     if was_over and not campaign.is_over:
-        engine.reseat(campaign)
+        reseating.seat_late_answers(campaign)
         kinds.of(campaign).add_tasks(campaign)  # those that it missed while closed
     if not campaign.corpus.campaigns.exclude(state=State.ARCHIVED).exists():
         for run in campaign.corpus.runs.all():  # nobody waits for these candidates any more

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from corpora import batches
 from corpora.errors import Refusal
 from corpora.models import Corpus, Document
 from generation.endpoints import is_endpoint, uses
@@ -24,11 +25,17 @@ from generation.models import (
 )
 from generation.overgeneration import endpoint_prompts, selecting
 from generation.progress import Progress
-from generation.queue import jobs, trainings
+from generation.queue import jobs, long_writes, trainings
 
 JOB = jobs.JobType("generation.generate", queue="gpu")
 ENDPOINT_JOB = jobs.JobType("generation.ask_for_candidates", queue="default")
+SHARING_JOB = jobs.JobType("generation.share_out", queue="default")
 MAX_SOURCES_PER_JOB = 32
+ROWS_FOR_A_SET = 2  # with its share of a job
+# Several times as fast as sending the rows, which matters since a run's sets commit together.
+ADD_SETS = """
+    INSERT INTO generation_candidateset (run_id, job_id, document_id, state, error)
+    SELECT %s, %s, id, 'pending', '' FROM corpora_document WHERE id IN ({ids}) ORDER BY id"""
 
 
 @transaction.atomic
@@ -126,12 +133,13 @@ def estimate_of_retry(run: Run) -> uses.Estimate | None:
 def extend(run: Run, sources: QuerySet[Document]) -> int:
     """Queue those of the sources that are not in the run yet; return how many."""
     run.corpus.lock()
-    lacking = sources.exclude(candidate_sets__run=run).order_by("pk")
-    sets = CandidateSet.objects.bulk_create(
-        (CandidateSet(run=run, document_id=pk) for pk in lacking.values_list("pk", flat=True)),
-        batch_size=1000,
-    )
-    return _queue(run, [candidate_set.pk for candidate_set in sets])
+    lacking = sources.filter(~Exists(run.sets.filter(document=OuterRef("pk")))).order_by("pk")
+    ids = list(lacking.values_list("pk", flat=True))
+    with connection.cursor() as cursor:
+        for job, chunk in _with_jobs(run, ids):
+            statement = ADD_SETS.format(ids=", ".join(["%s"] * len(chunk)))
+            cursor.execute(statement, [run.pk, job.pk, *chunk])
+    return len(ids)
 
 
 @transaction.atomic
@@ -154,7 +162,9 @@ def not_replaced(sets: QuerySet[CandidateSet]) -> QuerySet[CandidateSet]:
 
 def cancel(run: Run) -> None:
     """Stop the run. Candidates that are saved already stay."""
-    jobs.cancel(Job.objects.filter(sets__run=run))
+    own = Job.objects.filter(pk__in=run.sets.values("job"))
+    jobs.cancel(own.filter(task=SHARING_JOB.name))  # first, since it adds others
+    jobs.cancel(own)
 
 
 def abandon(run: Run) -> None:
@@ -221,21 +231,37 @@ def _requeue(run: Run, sets: QuerySet[CandidateSet]) -> int:
     stopped = list(sets.exclude(READY | UNDER_WAY).order_by("pk").values_list("pk", flat=True))
     if stopped and run.endpoint_use:
         uses.carry_on(run.endpoint_use)
-    return _queue(run, stopped)
-
-
-def _queue(run: Run, set_ids: list[int]) -> int:
-    chunks = list(_chunks(set_ids))
-    if chunks and run.endpoint_use_id:
-        # One job at a time, so that many workers do not multiply the endpoint's concurrency.
-        active = Job.objects.filter(sets__in=run.sets.filter(UNDER_WAY)).first()
-        queued = [active or ENDPOINT_JOB.enqueue()[0]] * len(chunks)
-    else:
-        queued = JOB.enqueue(count=len(chunks))
-    for job, chunk in zip(queued, chunks, strict=True):
+    for job, chunk in _with_jobs(run, stopped):
         sets = CandidateSet.objects.filter(pk__in=chunk)
         sets.update(job=job, state=CandidateSet.State.PENDING, error="")
-    return len(set_ids)
+    return len(stopped)
+
+
+def _with_jobs(run: Run, ids: list[int]) -> list[tuple[Job, list[int]]]:
+    """The ids in chunks, each with the queued job that is to hold its sets."""
+    if not ids:
+        return []
+    if run.endpoint_use_id:
+        # One job at a time, so that many workers do not multiply the endpoint's concurrency.
+        active = Job.objects.filter(sets__in=run.sets.filter(UNDER_WAY)).first()
+        job = active or ENDPOINT_JOB.enqueue()[0]
+    elif len(ids) * ROWS_FOR_A_SET > batches.ROWS:
+        job = long_writes.after_commit(SHARING_JOB, share_out)
+    else:
+        chunks = list(_chunks(ids))
+        return list(zip(JOB.enqueue(count=len(chunks)), chunks, strict=True))
+    return [(job, chunk) for chunk in batches.chunks(ids, batches.MAX_PARAMETERS - 3)]
+
+
+def share_out(job: Job) -> None:
+    """Pass this job's many sets on to the jobs that generate them."""
+    if not (run := Run.objects.filter(sets__job=job).first()):
+        return
+    ids = list(job.sets.order_by("pk").values_list("pk", flat=True))
+    for chunks in batches.weighed(_chunks(ids), lambda chunk: len(chunk) * ROWS_FOR_A_SET):
+        with long_writes.step(job, run.corpus):
+            for own, chunk in zip(JOB.enqueue(count=len(chunks)), chunks, strict=True):
+                job.sets.filter(pk__range=(chunk[0], chunk[-1])).update(job=own)
 
 
 def _chunks(ids: list[int]) -> Iterator[list[int]]:

@@ -1,5 +1,6 @@
 """Queue the selectors for candidate sets. Only leads see their picks."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.conf import settings
@@ -7,6 +8,7 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
+from corpora import batches
 from corpora.errors import Refusal
 from generation.ml.selectors.files import Selector
 from generation.models import READY, CandidateSet, Job, Run, Selection
@@ -40,14 +42,17 @@ def configure(
         run.save(update_fields=["selector", "selector_weights"])
         Selection.objects.filter(candidate_set__run=run, by=Selection.By.OWN).delete()
     if predicted_lengths is not None:
-        sets = list(run.sets.order_by("document").only("pk"))
+        sets = list(run.sets.order_by("document").values_list("pk", flat=True))
         if len(sets) != len(predicted_lengths):
             raise Refusal(
                 f"there are {len(predicted_lengths):,} predicted lengths for {len(sets):,} sources"
             )
-        for candidate_set, length in zip(sets, predicted_lengths, strict=True):
-            candidate_set.predicted_length = length
-        CandidateSet.objects.bulk_update(sets, ["predicted_length"], batch_size=1000)
+        by_length = defaultdict(list)
+        for pk, length in zip(sets, predicted_lengths, strict=True):
+            by_length[length].append(pk)
+        for length, own in by_length.items():
+            for chunk in batches.chunks(own, batches.MAX_PARAMETERS - 1):
+                CandidateSet.objects.filter(pk__in=chunk).update(predicted_length=length)
     if is_new_selector or predicted_lengths is not None:
         ask(run.sets.all())
 

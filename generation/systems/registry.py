@@ -48,6 +48,7 @@ def remove(system: System) -> None:
     system.corpus.lock()
     systems_changed.send(None, corpus=system.corpus, leaving=system)
     System.objects.filter(pk=system.pk).delete()
+    systems_changed.send(None, corpus=system.corpus)
 
 
 def check_direction(direction: str, material: Material) -> None:

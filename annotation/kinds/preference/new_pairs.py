@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import F
-
-from annotation.engine import seats, staged_answers
+from annotation.engine import reseating, seats, staged_answers
 from annotation.kinds.preference.pairs import Pair
-from annotation.models import Campaign, Seat, Task
+from annotation.models import Campaign, Task
 from corpora import batches
 from corpora.staging import Staging
 from generation.models import Candidate, CandidateSet
@@ -31,7 +29,6 @@ class NewPair(NamedTuple):
 class NewPairs:
     pairs: list[NewPair] = field(default_factory=list)
     staged: dict[int, tuple[int, int]] = field(default_factory=dict)  # those two ids
-    seat_count: int = 0
 
     @property
     def rows(self) -> float:
@@ -61,21 +58,15 @@ class NewPairs:
                         for one, document, own in zip(chunk, documents, sets, strict=True)
                     ),
                 )
-                room = [pk for one, pk in zip(chunk, tasks, strict=True) for _ in range(one.seats)]
-                numbered = enumerate(room, start=self.seat_count + 1)
-                batches.insert(Seat(campaign=hidden), ("position", "task"), numbered)
-            self.seat_count += len(room)
+                seats.add(hidden, zip(tasks, (one.seats for one in chunk), strict=True))
             for one, *ids in zip(chunk, tasks, firsts, strict=True):
                 self.staged[one.pair.task] = ids[0], ids[1]
 
     def publish(self, campaign: Campaign, staging: Staging) -> None:
-        """Their seats go past every cursor."""
         hidden = staged_answers.hidden_campaign(staging)
-        campaign.refresh_from_db(fields=["last_seat_position"])
         hidden.tasks.update(campaign=campaign)
-        hidden.seats.update(campaign=campaign, position=F("position") + campaign.last_seat_position)
-        campaign.last_seat_position += self.seat_count
-        campaign.save(update_fields=["last_seat_position"])
+        hidden.seats.update(campaign=campaign)
+        reseating.take_in_older_tasks(campaign)
         seats.recount_tasks(campaign)
 
 

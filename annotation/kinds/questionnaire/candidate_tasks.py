@@ -1,45 +1,75 @@
 """A task for each source, made from its generated or imported candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db.models import Exists, OuterRef
 
 from annotation import engine, kinds
 from annotation.models import Campaign, Task
+from corpora import batches
+from corpora.batches import Transaction
 from corpora.models import Corpus
 from generation.models import READY, UNDER_WAY, CandidateSet
+from generation.queue.jobs import JobType
+from generation.queue.long_writes import LongWrite
 
 
 def add_missing(campaign: Campaign) -> None:
     """Use each document's newest candidates. If those are still being made, its task waits."""
-    usable = campaign.candidate_sets.filter(READY | UNDER_WAY).order_by("document", "pk")
-    newest = {one.document_id: one for one in usable.iterator()}
-    _add(campaign, [one for one in newest.values() if one.state == CandidateSet.State.READY])
+    sets = campaign.candidate_sets[: batches.ROWS].count()
+    ADDING.request(campaign, rows=sets * _rows_each(campaign))
 
 
 def add_ready(corpus: Corpus, sets: Sequence[CandidateSet], **_: object) -> None:
     """Receives `sets_ready`."""
     for campaign in corpus.campaigns.filter(kind__in=kinds.using_generator()):
-        if not campaign.is_over:
-            _add(campaign, [one for one in sets if campaign.run_id in (None, one.run_id)])
+        if campaign.is_over:
+            continue
+        own = {one.document_id: one.pk for one in sets if campaign.run_id in (None, one.run_id)}
+        if (rows := len(own) * _rows_each(campaign)) > batches.ROWS:
+            ADDING.request(campaign, rows=rows)
+        else:
+            _add(campaign, own)
 
 
 def are_coming(campaign: Campaign) -> bool:
-    has_task = Exists(campaign.tasks.filter(document=OuterRef("document")))
-    coming = campaign.candidate_sets.filter(UNDER_WAY, ~has_task)
+    coming = campaign.candidate_sets.filter(UNDER_WAY, ~_has_task(campaign))
     # With no tasks at all, generation has yet to be queued.
-    return coming.exists() or not campaign.tasks.exists()
+    return coming.exists() or ADDING.is_unfinished(campaign) or not campaign.tasks.exists()
 
 
-def _add(campaign: Campaign, sets: Sequence[CandidateSet]) -> None:
-    """A document that has a task keeps it, so judged text never changes."""
-    if not (offered := {one.document_id: one for one in sets}):
+def _add_missing(campaign: Campaign, short: Transaction) -> None:
+    usable = campaign.candidate_sets.filter(READY | UNDER_WAY, ~_has_task(campaign))
+    rows = usable.order_by("document", "pk").values_list("document", "pk", "state")
+    newest = {document: (pk, state) for document, pk, state in rows}
+    due = [(one, pk) for one, (pk, state) in newest.items() if state == CandidateSet.State.READY]
+    for chunk in batches.weighed(due, lambda _: _rows_each(campaign)):
+        with short():
+            campaign.refresh_from_db(fields=["state"])
+            if campaign.is_over:  # reopening asks for the rest
+                return
+            _add(campaign, dict(chunk))
+
+
+ADDING = LongWrite(JobType("annotation.add_tasks", queue="default"), Campaign, _add_missing)
+
+
+def _has_task(campaign: Campaign) -> Exists:
+    return Exists(campaign.tasks.filter(document=OuterRef("document")))
+
+
+def _rows_each(campaign: Campaign) -> int:
+    return 1 + campaign.overlap
+
+
+def _add(campaign: Campaign, sets: Mapping[int, int]) -> None:
+    """`sets` has ids, by document. One that has a task keeps it, so judged text never changes."""
+    if not sets:
         return
-    nearby = campaign.tasks.filter(document__gte=min(offered), document__lte=max(offered))
-    covered = set(nearby.values_list("document", flat=True))
+    covered = set(campaign.tasks.filter(document__in=sets).values_list("document", flat=True))
     tasks = [
-        Task(campaign=campaign, document_id=document_id, candidate_set=candidate_set)
-        for document_id, candidate_set in offered.items()
+        Task(campaign=campaign, document_id=document_id, candidate_set_id=set_id)
+        for document_id, set_id in sets.items()
         if document_id not in covered
     ]
     engine.add_tasks(campaign, tasks)

@@ -56,7 +56,7 @@ class SystemsKind(QuestionnaireKind):
         setup.refresh(campaign)
 
     def is_preparing(self, campaign: Campaign) -> bool:
-        return not campaign.tasks.exists()
+        return setup.DRAWING.is_unfinished(campaign) or not campaign.tasks.exists()
 
     def readiness(self, campaign: Campaign) -> Step:
         obstacle = setup.obstacle(campaign)

@@ -6,18 +6,34 @@ After that the systems are fixed, so that all are rated on the same documents by
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from annotation import audit, kinds
 from annotation.engine import seats
 from annotation.errors import Conflict
-from annotation.models import Campaign, ModelAnswer, Person, RatingSetup, Task
+from annotation.models import (
+    Adjudication,
+    Assignment,
+    Campaign,
+    GoldAnswer,
+    ModelAnswer,
+    Person,
+    RatingSetup,
+    Seat,
+    Task,
+)
+from corpora import batches
+from corpora.batches import Transaction
 from corpora.errors import Refusal
 from corpora.models import Corpus
 from generation.models import Candidate, CandidateSet, Output, System
+from generation.queue.jobs import JobType
+from generation.queue.long_writes import LongWrite
 
 if TYPE_CHECKING:
     from annotation.kinds.systems.kind import SystemsKind
@@ -43,9 +59,14 @@ def kind_of(campaign: Campaign) -> "SystemsKind":
 
 def has_begun(campaign: Campaign) -> bool:
     """A model judge counts, since new tasks would cost it the answers that were paid for."""
-    worked_on = Q(assignments__isnull=False) | Q(adjudications__isnull=False)
-    by_people = campaign.tasks.filter(worked_on | Q(gold_answers__isnull=False))
-    return by_people.exists() or ModelAnswer.objects.filter(judge__campaign=campaign).exists()
+    work = (
+        campaign.seats.filter(state=Seat.State.TAKEN),  # also by an import's staged answers
+        Assignment.objects.filter(member__campaign=campaign),
+        Adjudication.objects.filter(task__campaign=campaign),
+        GoldAnswer.objects.filter(task__campaign=campaign),
+        ModelAnswer.objects.filter(judge__campaign=campaign),
+    )
+    return any(rows.exists() for rows in work)
 
 
 def wanted(setup: RatingSetup) -> list[System]:
@@ -98,7 +119,6 @@ def change(
 ) -> None:
     """`settings` are fields of RatingSetup. What is left out stays."""
     campaign.corpus.lock()
-    seats.lock_all_tasks(campaign)
     if settings.get("shown") and not campaign.material.is_chat:
         raise Refusal(f"only chats can be shown in two languages, not {campaign.material.plural}")
     setup = RatingSetup.objects.get(campaign=campaign)
@@ -109,15 +129,16 @@ def change(
     if campaign.is_over:
         raise Conflict("the results of a closed campaign stay as they are; reopen it first")
     shrinks = changed.get("sample_size", MAX_SAMPLE) < setup.sample_size
-    if (is_new_choice or shrinks or changed.keys() - {"sample_size"}) and has_begun(campaign):
-        raise Conflict("work on the tasks has begun, so all that can change is a larger sample")
+    if is_new_choice or shrinks or changed.keys() - {"sample_size"}:
+        seats.lock_all_tasks(campaign)
+        if has_begun(campaign):
+            raise Conflict("work on the tasks has begun, so all that can change is a larger sample")
+        _set_redrawing(campaign, True)
     RatingSetup.objects.filter(pk=setup.pk).update(**changed)
     said = [f"{name.replace('_', ' ')}: {value or 'default'}" for name, value in changed.items()]
     if chosen is not None and is_new_choice:
         setup.chosen.set(chosen)
         said.append(f"systems: {', '.join(system.name for system in chosen) or 'all'}")
-    if "max_pairs" in changed:
-        _withdraw_tasks(campaign)
     refresh(campaign)
     audit.record("Changed what is rated", by=by, campaign=campaign, detail="; ".join(said))
 
@@ -125,40 +146,75 @@ def change(
 def follow(corpus: Corpus, leaving: System | None = None, **_: object) -> None:
     """Receives `systems_changed`."""
     for campaign in corpus.campaigns.exclude(rating_setup=None).order_by("pk"):
-        refresh(campaign, leaving=leaving)
+        if leaving:
+            _do_without(campaign, leaving)
+        else:
+            refresh(campaign)
 
 
-def refresh(campaign: Campaign, *, leaving: System | None = None) -> None:
+def refresh(campaign: Campaign) -> None:
     """The caller holds the corpus's lock."""
     setup = RatingSetup.objects.get(campaign=campaign)
-    seats.lock_all_tasks(campaign)
-    systems = list(setup.systems.order_by("pk"))
+    outputs = Output.objects.filter(system__corpus=campaign.corpus_id)[: batches.ROWS].count()
+    systems = len(wanted(setup))
+    pairs = min(systems * (systems - 1) // 2, setup.max_pairs or MAX_PAIRS)
+    documents = campaign.corpus.documents.all()[: setup.sample_size].count() if outputs else 0
+    drawn = documents * (pairs if campaign.asks_about_pairs else 1)
+    size = 2 if campaign.asks_about_pairs else systems
+    tasks = max(drawn, campaign.task_count)
+    DRAWING.request(campaign, rows=outputs + tasks * _rows_each(campaign, size))
+
+
+def _do_without(campaign: Campaign, leaving: System) -> None:
+    setup = RatingSetup.objects.get(campaign=campaign)
+    is_rated = setup.systems.contains(leaving)
+    if is_rated:
+        seats.lock_all_tasks(campaign)
     if has_begun(campaign):
-        if leaving in systems:
+        if is_rated:
             raise Refusal(
                 f"people have begun to rate that system, or a model to judge it, in the campaign "
                 f"{campaign.slug}"
             )
-        if not campaign.is_over:
-            is_translated = campaign.tasks.filter(shows_translation=True).exists()
-            _add_tasks(setup, systems, _sample(setup, systems, is_translated), is_translated)
         return
-    if leaving and list(setup.chosen.all()) == [leaving] and campaign.corpus.systems.count() > 1:
+    if list(setup.chosen.all()) == [leaving] and campaign.corpus.systems.count() > 1:
         raise Refusal(
             f"it is the only system ticked for rating in the campaign {campaign.slug}, and with "
             "none ticked all the others would be rated; change what is rated first"
         )
-    if leaving:
-        setup.chosen.remove(leaving)
-    due = [system for system in wanted(setup) if system != leaving]
-    due = due if all(system.is_finished for system in due) else []
-    is_translated = _shows_translation(setup, due)
-    sample = _sample(setup, due, is_translated)[: setup.sample_size]
-    made = set(campaign.tasks.values_list("document", "shows_translation"))
-    if due != systems or made != {(pk, is_translated) for pk in sample}:
-        _withdraw_tasks(campaign)
-        setup.systems.set(due)
-        _add_tasks(setup, due, sample, is_translated)
+    setup.chosen.remove(leaving)
+    if is_rated:
+        _withdraw_tasks(setup, nullcontext)
+
+
+def _draw(campaign: Campaign, short: Transaction) -> None:
+    campaign.refresh_from_db(fields=["state", "is_redrawing"])
+    setup = RatingSetup.objects.get(campaign=campaign)
+    setup.campaign, systems = campaign, list(setup.systems.order_by("pk"))
+    if not has_begun(campaign):
+        due = wanted(setup)
+        due = due if all(system.is_finished for system in due) else []
+        is_translated = _shows_translation(setup, due)
+        sample = _sample(setup, due, is_translated)[: setup.sample_size]
+        made = set(campaign.tasks.values_list("document", "shows_translation"))
+        is_same = due == systems and made == {(pk, is_translated) for pk in sample}
+        if is_same and not campaign.is_redrawing:
+            return
+        if _withdraw_tasks(setup, short):
+            with short():
+                setup.systems.set(due)
+                _set_redrawing(campaign, False)
+            _add_tasks(setup, due, sample, is_translated, short)
+            return
+    if campaign.is_redrawing:
+        with short():
+            _set_redrawing(campaign, False)
+    if not campaign.is_over:
+        is_translated = campaign.tasks.filter(shows_translation=True).exists()
+        _add_tasks(setup, systems, _sample(setup, systems, is_translated), is_translated, short)
+
+
+DRAWING = LongWrite(JobType("annotation.draw_tasks", queue="default"), Campaign, _draw)
 
 
 def _shows_translation(setup: RatingSetup, systems: Sequence[System]) -> bool:
@@ -185,16 +241,33 @@ def _sample(setup: RatingSetup, systems: Sequence[System], is_translated: bool) 
 
 
 def _add_tasks(
-    setup: RatingSetup, systems: Sequence[System], sample: Sequence[int], is_translated: bool
+    setup: RatingSetup,
+    systems: Sequence[System],
+    sample: Sequence[int],
+    is_translated: bool,
+    short: Transaction,
 ) -> None:
+    """A document's tasks are stored together, since one that has any gets no more."""
     campaign = setup.campaign
+
+    def rows(own: Sequence[Drawn]) -> int:
+        return len(own) * _rows_each(campaign, len(own[0].summaries))
+
     covered = set(campaign.tasks.values_list("document", flat=True))
     due = [pk for pk in sample if pk not in covered][: max(setup.sample_size - len(covered), 0)]
-    for start in range(0, len(due), BATCH):
-        outputs: dict[int, list[Output]] = {pk: [] for pk in due[start : start + BATCH]}
+    for documents in batches.chunks(due, BATCH):
+        outputs: dict[int, list[Output]] = {pk: [] for pk in documents}
         for output in Output.objects.filter(system__in=systems, document__in=outputs):
             outputs[output.document_id].append(output)
-        add_drawn(campaign, kind_of(campaign).draw(setup, outputs), is_translated=is_translated)
+        drawn = groupby(kind_of(campaign).draw(setup, outputs), lambda one: one.document)
+        for chunk in batches.weighed((list(own) for _, own in drawn), rows):
+            with short():
+                add_drawn(campaign, list(chain(*chunk)), is_translated=is_translated)
+
+
+def _rows_each(campaign: Campaign, summaries: int) -> int:
+    """A task, its set, its candidates and its seats. The ORM makes all but the last."""
+    return 3 * (2 + summaries) + campaign.overlap
 
 
 def add_drawn(campaign: Campaign, drawn: Sequence[Drawn], *, is_translated: bool) -> None:
@@ -224,8 +297,26 @@ def add_drawn(campaign: Campaign, drawn: Sequence[Drawn], *, is_translated: bool
     seats.add_tasks(campaign, tasks)
 
 
-def _withdraw_tasks(campaign: Campaign) -> None:
-    set_ids = list(campaign.tasks.values_list("candidate_set", flat=True))
-    seats.withdraw_tasks(campaign)
-    Candidate.objects.filter(candidate_set__in=set_ids).delete()
-    CandidateSet.objects.filter(pk__in=set_ids).delete()
+def _withdraw_tasks(setup: RatingSetup, short: Transaction) -> bool:
+    """Delete them all, and say so, unless work on them begins first."""
+    campaign = setup.campaign
+    each = _rows_each(campaign, 2 if campaign.asks_about_pairs else setup.systems.count())
+    own = campaign.tasks.order_by("pk").values_list("pk", "candidate_set")
+    for chunk in batches.weighed(list(own), lambda _: each):
+        tasks, sets = zip(*chunk, strict=True)
+        with short():
+            seats.lock_tasks(campaign.tasks.filter(pk__in=tasks))
+            if has_begun(campaign):
+                return False
+            _set_redrawing(campaign, True)
+            seats.withdraw_tasks(campaign, tasks)
+            # A source that was corrected has two tasks with one set.
+            unused = CandidateSet.objects.filter(pk__in=sets, tasks=None)
+            Candidate.objects.filter(candidate_set__in=unused).delete()
+            unused.delete()
+    return True
+
+
+def _set_redrawing(campaign: Campaign, value: bool) -> None:
+    campaign.is_redrawing = value
+    campaign.save(update_fields=["is_redrawing"])

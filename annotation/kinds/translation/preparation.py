@@ -2,12 +2,13 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q
 
-from annotation.engine import seats
+from annotation.engine import reseating, seats
 from annotation.errors import Conflict
 from annotation.kinds.translation import imported, machine_translation, versions
 from annotation.kinds.translation.must_survive import must_survive
@@ -21,12 +22,15 @@ from annotation.models import (
     TranslationSource,
     Version,
 )
+from corpora import batches
+from corpora.batches import Transaction
 from corpora.models import Corpus, Document
 from generation.models import Job
-from generation.queue import jobs
+from generation.queue import jobs, long_writes
 
 JOB = jobs.JobType("annotation.prepare_translation_tasks", queue="default")
-CHATS_PER_CHUNK = 200
+CHATS_PER_CHUNK = 50
+ROWS_FOR_SEATS = 5  # what it costs to change a task's seats
 
 
 def request(campaign: Campaign) -> None:
@@ -65,14 +69,14 @@ def prepare(job: Job) -> None:
     ids = list(due.order_by("pk").values_list("pk", flat=True))
     # Tasks are given out in order, so this makes every translator's batch a random sample.
     random.Random(campaign.slug).shuffle(ids)
-    for start in range(0, len(ids), CHATS_PER_CHUNK):
-        chunk = ids[start : start + CHATS_PER_CHUNK]
-        with jobs.saving(job):
-            campaign.corpus.lock()
+    for chunk in batches.chunks(ids, CHATS_PER_CHUNK):
+        with long_writes.step(job, campaign.corpus):
             if _choices(campaign) != choices:  # that change has queued another job
                 return
             # Looked up again under the lock, since another job may have prepared some.
-            chats = due.prefetch_related("utterances").in_bulk(chunk)
+            own = Q(pk__in=to_count.filter(pk__in=chunk))
+            still_due = Document.objects.filter(~has_task | own)
+            chats = still_due.prefetch_related("utterances").in_bulk(chunk)
             _add(campaign, [chats[pk] for pk in chunk if pk in chats], takes_imported)
     with jobs.saving(job):
         machine_translation.request(campaign)
@@ -82,21 +86,40 @@ def prepare(job: Job) -> None:
 def follow_twice_share(campaign: Campaign) -> None:
     """Give each task the seats that the share now asks for, keeping work that is begun."""
     campaign.corpus.lock()
-    seats.lock_all_tasks(campaign)
-    share = campaign.translation_setup.twice_share
-    tasks = campaign.tasks.order_by("pk").annotate(
+    campaign.refresh_from_db(fields=["task_count"])
+    DOUBLING.request(campaign, rows=campaign.task_count * ROWS_FOR_SEATS)
+
+
+def _follow_share(campaign: Campaign, short: Transaction) -> None:
+    for chunk in batches.weighed(_ranks(campaign).items(), lambda _: ROWS_FOR_SEATS):
+        with short():
+            _set_extra_seats(campaign, dict(chunk))
+
+
+DOUBLING = long_writes.LongWrite(
+    jobs.JobType("annotation.follow_twice_share", queue="default"), Campaign, _follow_share
+)
+
+
+def _ranks(campaign: Campaign) -> dict[int, int]:
+    ids = campaign.tasks.order_by("pk").values_list("pk", flat=True)
+    return {pk: rank for rank, pk in enumerate(ids)}
+
+
+def _set_extra_seats(campaign: Campaign, ranks: Mapping[int, int]) -> None:
+    seats.lock_tasks(tasks := Task.objects.filter(pk__in=ranks))
+    share = TranslationSetup.objects.get(campaign=campaign).twice_share
+    overlap, changed = seats.for_each_task(campaign), defaultdict(list)
+    for pk, before, is_imported, taken in tasks.annotate(
         is_imported=Exists(Translation.objects.filter(task=OuterRef("pk"), assignment=None)),
         taken=Count("seats", filter=Q(seats__state=Seat.State.TAKEN)),
-    )
-    changed = []
-    for rank, task in enumerate(tasks):
-        extra = max(_extra_seats(rank, share, task.is_imported), task.taken - campaign.overlap)
-        if extra != task.extra_seats:
-            task.extra_seats = extra
-            changed.append(task)
+    ).values_list("pk", "extra_seats", "is_imported", "taken"):
+        if (extra := max(_extra_seats(ranks[pk], share, is_imported), taken - overlap)) != before:
+            changed[extra].append(pk)
+    for extra, ids in changed.items():
+        Task.objects.filter(pk__in=ids).update(extra_seats=extra)
     if changed:
-        Task.objects.bulk_update(changed, ["extra_seats"], batch_size=1000)
-        seats.reseat(campaign)
+        reseating.reseat(campaign, tasks)
 
 
 def _choices(campaign: Campaign) -> object:
@@ -139,8 +162,9 @@ def _add(campaign: Campaign, chats: Sequence[Document], takes_imported: bool) ->
         texts = [*(turn.translation for turn in turns), chat.translated_summary]
         segments += versions.segments(version, sources, texts)
     Segment.objects.bulk_create(segments, batch_size=2000)
-    if len(translated) > sum(chat.has_translation for chat in untasked):
-        follow_twice_share(campaign)  # some tasks have just been given a translation
+    if older := {tasks[chat.pk].pk for chat in translated} - {task.pk for task in new}:
+        ranks = _ranks(campaign)
+        _set_extra_seats(campaign, {pk: ranks[pk] for pk in older})
     if translated:
         imported.record_language(campaign)
         versions.translations_changed.send(None, campaign=campaign)

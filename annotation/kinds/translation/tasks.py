@@ -6,6 +6,11 @@ from annotation.kinds.translation.machine_translation import endpoint, writing
 from generation.queue.registry import lazy, register
 
 prepare = register(preparation.JOB, preparation.prepare, "Preparing the tasks of {campaign}")
+register(
+    preparation.DOUBLING.job,
+    preparation.DOUBLING.work,
+    "Changing which chats of {campaign} are translated twice",
+)
 analyse = register(
     analysis.JOB,
     lambda job: refresh(job, lazy("generation.ml.entities.find")),

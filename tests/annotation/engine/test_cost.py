@@ -30,7 +30,7 @@ GROWTH = """
 
     INSERT INTO annotation_seat (campaign_id, task_id, assignment_id, state, position)
     SELECT {campaign}, task.id, answer.id, CASE WHEN answer.id IS NULL THEN 'new' ELSE 'taken' END,
-           2 * task.id + k
+           task.id
     FROM annotation_task AS task CROSS JOIN (SELECT 1 AS k UNION SELECT 2) AS seats
     LEFT JOIN annotation_assignment AS answer ON answer.task_id = task.id AND k = 1
     WHERE task.id > 1000 ORDER BY task.id, k;
