@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from corpora import batches, documents
+from corpora.codemix import languages
+from corpora.codemix.languages import Language
+from corpora.errors import Refusal
 from corpora.formats.chats import ChatRecord
 from corpora.formats.rows import Problem
 from corpora.models import Corpus, Document, Utterance
@@ -20,6 +23,7 @@ class StoredChats(documents.Stored[ChatRecord]):
     new_chats: list[Chat] = field(default_factory=list)
     given_a_translation: list[Chat] = field(default_factory=list)  # of the stored ones
     completed: list[Document] = field(default_factory=list)  # also by a translated summary
+    language: Language | None = None  # of the translations, if the file names it
 
     @property
     def rows(self) -> float:
@@ -44,6 +48,9 @@ class StoredChats(documents.Stored[ChatRecord]):
         super().publish(staging)
         rows = ((one.pk, one.has_translation, one.translated_summary) for one in self.completed)
         batches.update(Document, ("has_translation", "translated_summary"), rows)
+        if self.language:
+            staging.target.stored_language = self.language.full_tag
+            staging.target.save(update_fields=["stored_language"])
         if self.new_chats or self.given_a_translation:
             chats_stored.send(None, corpus=staging.target)
 
@@ -59,6 +66,7 @@ def import_chats(slug: str, records: Sequence[ChatRecord]) -> StoredChats:
 def match(corpus: Corpus, records: Sequence[ChatRecord]) -> StoredChats:
     """New chats are added, and stored ones get the translation or summary that they lack."""
     stored = StoredChats(**vars(documents.match(corpus, records)))
+    stored.language = _named_language(corpus, records)
     has_translations = any(record.translation for record in records)
     known = _stored_translations(corpus) if has_translations else {}
     for record, chat in stored.matches:
@@ -77,6 +85,21 @@ def match(corpus: Corpus, records: Sequence[ChatRecord]) -> StoredChats:
             stored.given_a_translation.append((record, chat))
         stored.translated += gains_translation
     return stored
+
+
+def _named_language(corpus: Corpus, records: Sequence[ChatRecord]) -> Language | None:
+    """A corpus keeps translations into one language."""
+    tags = {record.translation_language for record in records if record.translation} - {""}
+    named = sorted(set(map(languages.parse, tags)), key=lambda one: one.label)
+    if not all(one.is_same_as(named[0]) for one in named):
+        listed = ", ".join(one.label for one in named)
+        raise Refusal(f"its translations are in {listed}; import each into a corpus of its own")
+    if named and corpus.stored_language and not corpus.language.is_same_as(named[0]):
+        raise Refusal(
+            f"its translations are in {named[0].label}, and the corpus has some in "
+            f"{corpus.language.label}; import them into a corpus of their own"
+        )
+    return named[0] if named else None
 
 
 def _stored_translations(corpus: Corpus) -> dict[int, list[str]]:

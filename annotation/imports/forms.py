@@ -44,6 +44,7 @@ MEANINGS: dict[str, dict[str, str]] = {
         "candidates": "List of candidates",
         "translation": "Translation",
         "translated_summary": "Translated summary",
+        "translation_language": "Translation’s language",
         "system": "System",
         "outputs": "Summaries by the system that it names",
         "reference": "Reference summary",
@@ -67,7 +68,7 @@ OWN_FIELDS: dict[str, tuple[str, ...]] = {
     Holds.SUMMARIES: ("name", "direction"),
     Holds.SCORES: ("name", "signature"),
 }
-OF_CHATS = ("dialogue", "translation", "translated_summary")
+OF_CHATS = ("dialogue", "translation", "translated_summary", "translation_language")
 MAX_COLUMNS = 40
 UNUSED = "-"
 

@@ -39,6 +39,7 @@ COLUMNS = ChatColumns(
         "references": references.LISTS,
         "translation": ("translation", "translated_dialogue", "hinglish"),
         "translated_summary": ("translated_summary", "summary_translation", "hinglish_summary"),
+        "translation_language": ("translation_language",),
         "system": SYSTEM,
         "reference": REFERENCES,
         "candidates": ("candidates",),
@@ -61,6 +62,7 @@ class ChatRecord:
     translated_summary: str = ""
     candidates: list[SystemSummary] = field(default_factory=list)
     other_summaries: list[str] = field(default_factory=list)  # the references after the first
+    translation_language: str = ""  # as the file gives it
 
     @property
     def outputs(self) -> list[SystemSummary]:
@@ -80,6 +82,7 @@ class ChatRecord:
             "references": self.other_summaries and [self.summary, *self.other_summaries],
             "translation": [asdict(Turn(turn.speaker, text)) for turn, text in translated],
             "translated_summary": self.translated_summary,
+            "translation_language": self.translation_language,
             "candidates": [asdict(candidate) for candidate in self.candidates],
         }
         return {name: value for name, value in fields.items() if value}
@@ -145,6 +148,7 @@ def _read(file: InputFile) -> Iterator[tuple[ChatRecord | None, Problem | None]]
                 summary,
                 candidates=candidates,
                 other_summaries=others,
+                translation_language=row.text("translation_language"),
             )
             warnings += in_chat
             record, in_translation = _with_translation(record, row)

@@ -271,3 +271,18 @@ def test_a_test_campaign_keeps_the_language(stand_in):
         text = lead.get(f"/campaigns/{made.slug}/{path}").content.decode()
         assert "Spanish-English" in text, path
         assert not HINDI.findall(text), path
+
+
+def test_an_export_brings_its_language_into_a_corpus(panch, tmp_path):
+    spanish, tamil = tmp_path / "es.jsonl", tmp_path / "ta.jsonl"
+    panch("export", translated("es").slug, "--table", "translations", "--out", spanish)
+    assert panch("import", spanish, "--corpus", "again").code == 0
+    for code in ("fr", "es"):
+        create = ("campaign", "create", code, "--kind", "translation", "--corpus", "again")
+        panch(*create, "--language", code, "--no-ner")
+        work()
+    counted = Translation.objects.filter(assignment=None)
+    assert list(counted.values_list("task__campaign__slug", flat=True)) == ["es"]
+    tamil.write_text(json.dumps(json.loads(spanish.read_text()) | {"translation_language": "ta"}))
+    said = panch("import", tamil, "--corpus", "again").err
+    assert "in Tamil, and the corpus has some in Spanish" in said
