@@ -3,7 +3,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.accounts import members
 from annotation.messaging import flags, notices
-from annotation.models import Flag, Notice
+from annotation.models import Campaign, Flag, Notice
 from tests.annotation.api.calling import Api, as_described
 from tests.support.people import client_of, lead_of
 from tests.support.study import answers, at_once, campaign_of, claim, team
@@ -80,6 +80,8 @@ def test_a_key_from_another_campaign_confirms_nothing(sqlite):
 
 def test_messages_ride_on_the_cycle_and_cost_it_no_query_once_they_have_come(database):
     campaign = campaign_of(6, overlap=1)
+    # Otherwise one claim in ten, picked by the random secret key, also looks for a hidden check.
+    Campaign.objects.update(check_rate=0)
     [member], lead = team(campaign, 1), lead_of(campaign)
     flags.raise_on(claim(member), "Odd.")
     client = Api(member.person).client
