@@ -1,15 +1,25 @@
 """A source as it stands in a campaign, with each of its versions and what changed in it."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import F
+from django.db.models import F, Max
 
 from annotation.corrections import correcting, impact, texts
 from annotation.corrections.impact import Impact
 from annotation.corrections.texts import Text
-from annotation.models import Campaign, Revision, Task, Translation, Withdrawal
+from annotation.corrections.withdrawing import RESTORED, WITHDREW
+from annotation.models import (
+    AuditEntry,
+    Campaign,
+    Revision,
+    SourceVersion,
+    Task,
+    Translation,
+    Withdrawal,
+)
 from corpora.models import Document
 
 
@@ -55,6 +65,22 @@ def of(campaign: Campaign, document: Document) -> Standing:
         obstacle=correcting.obstacle(campaign, document),
         history=_entries(campaign, document, shown)[::-1],
     )
+
+
+def changed_since(moments: Mapping[int, datetime]) -> set[int]:
+    """The ids of the campaigns whose sources are not as they were at their moment."""
+    ids, changed = list(moments), set()
+    for model in (SourceVersion, Withdrawal):
+        own = model.objects.filter(campaign__in=ids).values_list("campaign")
+        changed |= {pk for pk, last in own.annotate(Max("created_at")) if last > moments[pk]}
+    # Restoring deletes the withdrawal, so only the log shows it. One that undid a withdrawal of
+    # the same period changed nothing.
+    restored: Counter[int] = Counter()
+    logged = AuditEntry.objects.filter(campaign__in=ids, action__in=(WITHDREW, RESTORED))
+    for pk, action, moment in logged.values_list("campaign", "action", "created_at"):
+        if moment > moments[pk]:
+            restored[pk] += 1 if action == RESTORED else -1
+    return changed | set(+restored)
 
 
 def _entries(campaign: Campaign, document: Document, shown: Text) -> list[Entry]:

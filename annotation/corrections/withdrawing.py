@@ -11,6 +11,9 @@ from annotation.models import Campaign, Person, Task
 from annotation.reports.prose import counted
 from corpora.models import Document
 
+# The log is searched for these actions, so they must not change.
+WITHDREW, RESTORED = "Withdrew a source", "Restored a source"
+
 
 @transaction.atomic
 def withdraw(
@@ -32,7 +35,7 @@ def withdraw(
     seats.recount_tasks(campaign)
     seats.seats_changed.send(None, campaign=campaign)
     detail = f"Document {document.external_id}, with {counted(found.answers, 'answer')}."
-    audit.record("Withdrew a source", by=by, campaign=campaign, detail=detail)
+    audit.record(WITHDREW, by=by, campaign=campaign, detail=detail)
     return "The source is withdrawn."
 
 
@@ -52,5 +55,5 @@ def restore(campaign: Campaign, document: Document, *, by: Person | None) -> str
     seats.recount_tasks(campaign)
     reseating.reseat(campaign, own)
     detail = f"Document {document.external_id}."
-    audit.record("Restored a source", by=by, campaign=campaign, detail=detail)
+    audit.record(RESTORED, by=by, campaign=campaign, detail=detail)
     return "The source is back in the campaign."

@@ -1,4 +1,4 @@
-"""What waits in translation campaigns: trials, reviews, work that was sent back, and drafts."""
+"""What waits in translation campaigns: trials, reviews, work that was sent back, skips, drafts."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -34,9 +34,9 @@ WATCHED_JOBS = (
 def lines(members: Sequence[Member]) -> Iterator[Line]:
     yield from _sent_back([one for one in members if one.is_annotator])
     yield from _to_review([one.campaign for one in members if not one.is_annotator])
-    yield from _machine_drafts(
-        [m.campaign for m in members if m.is_lead and not m.campaign.is_over]
-    )
+    running = [one.campaign for one in members if one.is_lead and not one.campaign.is_over]
+    yield from _machine_drafts(running)
+    yield from _skipped(running)
 
 
 def being_reworked(campaign_ids: Collection[int]) -> set[int]:
@@ -112,6 +112,20 @@ def _blocked(member_ids: Collection[int]) -> QuerySet[Member]:
         hold="",
     )
     return blocked.select_related("person").order_by("pk")
+
+
+def _skipped(campaigns: Sequence[Campaign]) -> Iterator[Line]:
+    """Nothing adjudicates a skipped chat, so it waits only while it has a free seat."""
+    is_free = Exists(Seat.objects.filter(task=OuterRef("task"), state__in=Seat.FREE))
+    members = Member.objects.filter(campaign__in=campaigns)
+    skips = Assignment.objects.filter(is_free, member__in=members, state=Assignment.State.SKIPPED)
+    counts = dict(skips.values_list("member__campaign").annotate(Count("task", distinct=True)))
+    for campaign in campaigns:
+        if count := counts.get(campaign.pk):
+            chats, them = counted(count, "chat was", "chats were"), "it" if count == 1 else "them"
+            text = f"{chats} skipped, and nobody else has taken {them}."
+            path = path_to("results#reports", campaign)
+            yield Line(Topic.SKIPS, campaign, text, "See why", path, count)
 
 
 def _machine_drafts(campaigns: Sequence[Campaign]) -> Iterator[Line]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db.models import Exists, Max, OuterRef, Subquery
 
 from annotation import kinds
+from annotation.corrections import history
 from annotation.models import Assignment, Campaign, Member, Release, Seat
 from annotation.monitoring.attention.lines import Line, Topic, path_to
 from annotation.releases.publication import by_kind
@@ -29,15 +30,23 @@ def lines(campaigns: Sequence[Campaign], others: Sequence[Line]) -> Iterator[Lin
     # A failed release has a line of its own.
     asked = Release.objects.filter(campaign__in=done).exclude(job__state=Job.State.CANCELLED)
     released_at = dict(asked.values_list("campaign").annotate(Max("asked_at")))
+    with_new_sources = history.changed_since(released_at)
     are_workers_busy = Job.objects.filter(state__in=Job.ACTIVE).exists()
     for campaign in done:
         answered, released = answered_at.get(campaign.pk), released_at.get(campaign.pk)
-        if not answered or (released and released >= answered):
+        if not answered:
+            continue
+        if not released:
+            lack = "there is no release yet"
+        elif released < answered:
+            lack = "answers have come since the last release"
+        elif campaign.pk in with_new_sources:
+            lack = "a source was corrected, withdrawn or restored after the last release"
+        else:
             continue
         if not campaign.is_over and are_workers_busy and kinds.of(campaign).is_preparing(campaign):
             continue
         state = "The campaign is closed" if campaign.is_over else "Every task is answered"
-        lack = "answers have come since the last release" if released else "there is no release yet"
         path = path_to("releases", campaign)
         yield Line(Topic.RELEASE, campaign, f"{state}, and {lack}.", "Make a release", path)
 

@@ -3,6 +3,7 @@ from django.db import connection, transaction
 
 from annotation import engine
 from annotation.accounts import members
+from annotation.engine import leases
 from annotation.judges import standing
 from annotation.kinds.translation import analysis, machine_translation, setup
 from annotation.messaging import flags, notices
@@ -98,6 +99,57 @@ def test_a_release_is_due_again_after_more_answers_and_a_failed_one_is_named(sql
         state="failed"
     )
     assert waiting(lead) == ["The release v2 failed."]
+
+
+def test_a_release_is_due_again_once_its_sources_differ(sqlite):
+    campaign = campaign_of(2, overlap=1)
+    answer_everything(*team(campaign, 1))
+    lead = lead_of(campaign)
+    due = (
+        "Every task is answered, and a source was corrected, withdrawn or restored after the last "
+        "release."
+    )
+
+    def release(name):
+        making.ask(campaign, name, Choices(), send=False)
+        assert waiting(lead) == []
+
+    release("v1")
+    corrections.withdraw(campaign)
+    assert waiting(lead) == [due]
+    corrections.restore(campaign)
+    assert waiting(lead) == []
+    corrections.correct(campaign, "Corrected.", "keep")
+    assert waiting(lead) == [due]
+    corrections.withdraw(campaign, "1")
+    release("v2")
+    corrections.restore(campaign, "1")
+    assert waiting(lead) == [due]
+    release("v3")
+
+
+def test_a_skipped_chat_waits_until_someone_takes_it_or_its_source_is_dealt_with(database):
+    campaign = campaign_of_chats(3)
+    (asha, ravi), lead = team(campaign, 2), lead_of(campaign)
+    skipped = []
+    for _ in range(3):
+        leases.skip(held := claim(asha), reason="Garbled.")
+        skipped.append(held.task.document)
+    assert waiting(lead) == ["3 chats were skipped, and nobody else has taken them."]
+    assert waiting(members.add(campaign, "meera", role="reviewer")) == []
+    [line] = Api(lead.person).rows("/waiting/")
+    page = client_of(lead.person).get(line["path"]).text
+    assert line["path"].endswith("#reports")
+    assert 'id="reports"' in page
+    assert f"/campaigns/chats/sources/{skipped[0].pk}/" in page
+
+    corrections.withdraw(campaign, skipped[0].external_id)
+    leases.skip(claim(ravi))
+    assert waiting(lead) == ["2 chats were skipped, and nobody else has taken them."]
+    claim(ravi)
+    assert waiting(lead) == ["1 chat was skipped, and nobody else has taken it."]
+    corrections.correct(campaign, "Host: Hello\nGuest: Yes", id=skipped[1].external_id)
+    assert waiting(lead) == []
 
 
 def test_the_count_of_disputes_follows_every_change_to_the_votes(database):
