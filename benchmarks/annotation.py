@@ -1,10 +1,11 @@
 """What annotating costs a real server, and how it holds up under a crowd.
 
-    python -m benchmarks.annotation [--only cycle crowd page] [--sqlite]
+    python -m benchmarks.annotation [--only page cycle beside crowd burst] [--sqlite]
 
 It starts `panch web` and a PostgreSQL of its own on loopback, and needs the packages of the tests.
-Simulated annotators sign in and call the routes as the page does: next, reveal, and submit 21
-answers. The exit status is 1 if a target is missed.
+Simulated annotators sign in and call the routes as the page does: they reveal a source, and submit
+21 answers, which brings the next task. `beside` needs the git repository, for the earlier commit.
+The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -19,7 +20,7 @@ import django
 
 from tests.support.services import own_postgres
 
-PARTS = ("page", "cycle", "crowd")
+PARTS = ("page", "cycle", "beside", "crowd", "burst")
 
 
 def parsed() -> argparse.Namespace:
@@ -34,6 +35,12 @@ def parsed() -> argparse.Namespace:
     parser.add_argument("--annotators", type=int, help="in the crowd; 500, or 50 on SQLite")
     parser.add_argument("--every", type=float, default=20, metavar="SECONDS", help="each answers")
     parser.add_argument("--seconds", type=float, default=120, help="that the crowd works")
+    parser.add_argument("--beside", default="461bb44", metavar="COMMIT", help="to compare with")
+    parser.add_argument("--arrivals", type=int, default=500, help="in the burst")
+    parser.add_argument("--within", type=float, default=5, metavar="SECONDS", help="all arrive")
+    parser.add_argument(
+        "--cached-files", action="store_true", help="as if a proxy served the burst's static files"
+    )
     options = parser.parse_args()
     options.annotators = options.annotators or (50 if options.sqlite else 500)
     return options

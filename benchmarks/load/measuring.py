@@ -1,4 +1,4 @@
-"""The three measurements. Each prints its figures and yields the targets that it missed."""
+"""The measurements. Each prints its figures and yields the targets that it missed."""
 
 import random
 import shutil
@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +19,16 @@ from playwright.sync_api import sync_playwright
 
 from annotation.accounts import members
 from annotation.models import Campaign, Member, Revision
-from benchmarks.load.annotators import Annotator, InThisProcess
+from benchmarks.load.annotators import Annotator, InThisProcess, session_of
+from benchmarks.load.beside import beside
+from benchmarks.load.burst import burst
 from benchmarks.load.campaigns import open_campaign, settle, someone_ahead
 from benchmarks.load.server import Server, serving
 from panch.management.base import prepare_database
+from tests.support.commands import Site
 
 CYCLE_MS, CYCLE_QUERIES, GROWTH = 25, 25, 1.3
-P95_MS, PAGE_KB, PROCESS_MB = 150, 100, 200
+P95_MS, PAGE_KB, PROCESS_MB = 150, 100, 120
 AHEAD_SHARE = 0.2
 ROUNDS = 10  # the cases take turns, so that a slow minute of the machine falls on all of them
 
@@ -33,30 +37,40 @@ def measure(folder: Path, postgres: Any, options: Namespace) -> list[str]:
     prepare_database()
     few, many = options.tasks
     small = open_campaign("small", few)
-    large = open_campaign("large", many) if {"cycle", "crowd"} & set(options.only) else small
-    lead = round(AHEAD_SHARE * large.tasks.count())
-    cases = {
-        f"{lead:,} ahead": someone_ahead(large, lead),
-        f"{few:,} tasks": members.add(small, "simulated-small"),
-        f"{many:,} tasks": members.add(large, "simulated-large"),
-    }
+    parts = set(options.only)
+    large = open_campaign("large", many) if {"cycle", "crowd"} & parts else small
+    cases: dict[str, Member] = {}
+    if "cycle" in parts:
+        lead = round(AHEAD_SHARE * many)
+        cases[f"{lead:,} ahead"] = someone_ahead(large, lead)
+        cases[f"{few:,} tasks"] = members.add(small, "simulated-small")
+        cases[f"{many:,} tasks"] = members.add(large, "simulated-large")
+    opening = open_campaign("opening", few) if "burst" in parts else small
     settle()
     missed: list[str] = []
-    with serving(folder, postgres, options.processes) as server:
-        if "page" in options.only:
-            missed += page(server, members.add(small, "simulated-browser"))
-        if "cycle" in options.only:
+    with serving(Site(folder), postgres, options.processes) as server:
+        fetched = {}
+        if "page" in parts or ("burst" in parts and not options.cached_files):
+            fetched = first_visit(server, members.add(small, "simulated-browser"))
+            missed += page(fetched)
+        if "beside" in parts:
+            annotator = Annotator.of(members.add(small, "simulated-beside"), server.host)
+            missed += beside(server, annotator, folder, postgres, options)
+        if "cycle" in parts:
             missed += cycle(server, cases, options.cycles, base=f"{few:,} tasks")
-        if "crowd" in options.only:
+        if "crowd" in parts:
             missed += crowd(server, large, options)
+        if "burst" in parts:
+            files = [path for path in fetched if path.startswith(settings.STATIC_URL)]
+            missed += burst(server, opening, [] if options.cached_files else files, options)
         megabytes = server.largest_megabytes()
     print(f"\nThe largest web process holds {megabytes:.0f} MB.")
     return missed + [f"a web process under {PROCESS_MB} MB"] * (megabytes >= PROCESS_MB)
 
 
-def page(server: Server, member: Member) -> Iterator[str]:
-    """A first visit in Chromium, until the first task shows, with the headers."""
-    address, session = f"http://{server.host}", Annotator(member, server.host).session
+def first_visit(server: Server, member: Member) -> dict[str, int]:
+    """What Chromium fetches until the first task shows: each path's bytes, with the headers."""
+    address, session = f"http://{server.host}", session_of(member)
     path = reverse("annotate", args=[member.campaign.slug])
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -66,15 +80,21 @@ def page(server: Server, member: Member) -> Iterator[str]:
         tab.on("requestfinished", lambda request: requests.append(request))
         tab.goto(address + path, wait_until="networkidle")
         tab.get_by_text("The council of town").first.wait_for(state="attached")
-        sizes = [request.sizes() for request in requests]
-    kilobytes = sum(one["responseBodySize"] + one["responseHeadersSize"] for one in sizes) / 1000
+        sizes = {request.url.removeprefix(address): request.sizes() for request in requests}
+    return {
+        path: one["responseBodySize"] + one["responseHeadersSize"] for path, one in sizes.items()
+    }
+
+
+def page(sizes: dict[str, int]) -> Iterator[str]:
+    kilobytes = sum(sizes.values()) / 1000
     print(f"\nThe annotation page takes {kilobytes:.0f} kB in {len(sizes)} requests.")
     if kilobytes >= PAGE_KB:
         yield f"a page under {PAGE_KB} kB"
 
 
 def cycle(server: Server, cases: dict[str, Member], cycles: int, *, base: str) -> Iterator[str]:
-    annotators = {name: Annotator(member, server.host) for name, member in cases.items()}
+    annotators = {name: Annotator.of(member, server.host) for name, member in cases.items()}
     spent = {name: np.zeros(2) for name in cases}
     each = max(1, cycles // ROUNDS)
     for is_counted in (False, *[True] * ROUNDS):  # the first round opens connections
@@ -86,7 +106,7 @@ def cycle(server: Server, cases: dict[str, Member], cycles: int, *, base: str) -
     print(f"\n{'A cycle, in CPU ms':<20}{'web':>6}{'database':>10}{'both':>7}{'queries':>9}")
     for name, member in cases.items():
         web, database = 1000 * spent[name] / (each * ROUNDS)
-        queries = _queries(InThisProcess(member, server.host))
+        queries = _queries(InThisProcess.of(member, server.host))
         print(f"{name:<20}{web:6.1f}{database:10.1f}{web + database:7.1f}{queries:9}")
         if web + database > CYCLE_MS or queries > CYCLE_QUERIES:
             yield f"{CYCLE_MS} ms and {CYCLE_QUERIES} queries a cycle, at {name}"
@@ -111,13 +131,13 @@ def _queries(annotator: Annotator) -> int:
 
 def crowd(server: Server, campaign: Campaign, options: Namespace) -> Iterator[str]:
     team = [members.add(campaign, f"simulated-{n}") for n in range(options.annotators)]
-    annotators = [Annotator(member, server.host) for member in team]
+    annotators = [Annotator.of(member, server.host) for member in team]
     end = time.monotonic() + options.seconds
     with ThreadPoolExecutor(len(team)) as pool:
         outcomes = list(pool.map(lambda one: _work(one, options.every, end), annotators))
     answers, errors = sum(count for count, _ in outcomes), [e for _, e in outcomes if e]
     stored = Revision.objects.filter(assignment__member__in=team).count()
-    times = [1000 * seconds for one in annotators for seconds in one.request_seconds]
+    times = [1000 * seconds for one in annotators for seconds in chain(*one.seconds.values())]
     median, p95, p99, longest = np.percentile(times, [50, 95, 99, 100])
     print(
         f"\n{len(team)} annotators, each answering every {options.every:g} s for "
@@ -143,7 +163,8 @@ def _work(annotator: Annotator, every: float, end: float) -> tuple[int, str]:
             if annotator.task:
                 annotator.submit()
                 answers += 1
-            annotator.take()
+            else:
+                annotator.take()
             _sleep_until(due + every / 4)
             annotator.reveal()
     except (OSError, HTTPException, ValueError, KeyError) as error:

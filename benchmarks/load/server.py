@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
 
@@ -29,8 +28,8 @@ class Server:
 
 
 @contextmanager
-def serving(folder: Path, postgres: Any, processes: int) -> Iterator[Server]:
-    site, port = Site(folder), free_port()
+def serving(site: Site, postgres: Any, processes: int) -> Iterator[Server]:
+    port = free_port()
     host = f"127.0.0.1:{port}"
     if postgres:
         started = site.start("web", "--bind", host, "--processes", processes)
