@@ -1,5 +1,6 @@
 """The log of acts that change who works, what counts, or who may do what."""
 
+from annotation import sql
 from annotation.models import AuditEntry, Campaign, Member, Person
 
 
@@ -12,13 +13,14 @@ def record(
     detail: str = "",
 ) -> None:
     """`action` comes before the member's name, as in "Excluded X". Keep names out of `detail`."""
-    AuditEntry.objects.create(
+    entry = AuditEntry(
         campaign=member.campaign if member else campaign,
         actor=by,
         action=action,
         member=member,
         detail=detail,
     )
+    sql.insert(entry)
 
 
 def actor_name(entry: AuditEntry) -> str:

@@ -57,10 +57,10 @@ ROUTES = [
     *dict.fromkeys(routes for pages in kind_pages.registered().values() for routes in pages.routes),
 ]
 urlpatterns = [
+    path("api/v1/", include("annotation.api.urls")),  # first, since it gets the most requests
     # These pages need no login.
     *accounts.urlpatterns,
     *joining.urlpatterns,
     *prolific.urlpatterns,
     *(pattern for routes in ROUTES for pattern in routes.patterns),
-    path("api/v1/", include("annotation.api.urls")),
 ]

@@ -62,6 +62,7 @@ if SECURE_SSL_REDIRECT:
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # How many proxies in front of Panch add to X-Forwarded-For. With none, anyone could write it.
 PROXIES = max(0, environ.Env().int("PANCH_PROXIES", default=0))
+SESSION_ENGINE = "annotation.sessions"
 SESSION_COOKIE_NAME = "panch_session"
 CSRF_COOKIE_NAME = "panch_csrf"
 CONTENT_SECURITY_POLICY = {
@@ -91,7 +92,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "panch.static_compression.CompressStaticFiles",
+    "panch.static_compression.compress_static_files",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "panch.observing.requests.timed",
     "csp.middleware.CSPMiddleware",

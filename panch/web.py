@@ -10,11 +10,19 @@ from typing import Any
 from django.conf import settings
 from django.db import connections
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 # So that a slow download, or a lead's statistics, hold up no annotator.
 THREADS = 4
 # Longer than a proxy's timeout, so that the proxy never reuses a connection that is closing.
 KEEP_ALIVE_SECONDS = 75
+
+
+class WithoutAccessLog(Logger):  # type: ignore[misc]
+    """The access log would hold the secrets of links. Panch logs requests itself."""
+
+    def access(self, *request: object) -> None:
+        pass
 
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -28,12 +36,11 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
 
     def load_config(self) -> None:
         logging: Any = deepcopy(settings.LOGGING)
-        # The access log would hold the secrets of links. Panch logs requests itself.
-        logging["loggers"]["gunicorn.access"] = {"level": "ERROR"}
         logging["loggers"]["gunicorn.error"] = {"level": "INFO", "propagate": True}
         chosen = {
             **{"bind": self.bind, "workers": self.processes, "threads": THREADS},
             **{"keepalive": KEEP_ALIVE_SECONDS, "logconfig_dict": logging},
+            "logger_class": WithoutAccessLog,
             "preload_app": True,  # the processes share its memory, and a new one is ready at once
             "control_socket_disable": True,  # two servers of one user would share its path
             "on_exit": lambda server: rmtree(self.counts, ignore_errors=True),

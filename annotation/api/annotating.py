@@ -1,5 +1,6 @@
 """The annotator routes. The annotation page uses these same ones."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -22,6 +23,8 @@ from annotation.messaging import flags
 from annotation.models import Assignment, Member, Task
 from annotation.models.answers import MAX_REASON_LENGTH
 from annotation.prolific.turns import next_turn
+from annotation.validation import validated
+from corpora.errors import Refusal
 
 routes = Routes("Annotating")
 
@@ -32,6 +35,7 @@ class SubmitSerializer(serializers.Serializer[Any]):
     guideline_version = serializers.IntegerField(min_value=0, default=None, allow_null=True)
     source_version = serializers.IntegerField(min_value=1, default=None, allow_null=True)
     draft = SeenSerializer(default=None, allow_null=True)
+    next = serializers.BooleanField(default=False, help_text="Also take the next task.")
 
 
 @with_kinds_fields
@@ -53,6 +57,10 @@ class FlagSerializer(serializers.Serializer[Any]):
 @routes.post("next/", task_shapes.Next, gate=access.member_of)
 def next_assignment(call: Call, member: Member) -> Response:
     """Take a task, or get the one in hand again."""
+    return Response(with_inbox(call, member, _next(member)))
+
+
+def _next(member: Member) -> dict[str, object]:
     turn = next_turn(member)
     reply: dict[str, object]
     match turn.outcome:
@@ -65,8 +73,7 @@ def next_assignment(call: Call, member: Member) -> Response:
     reply |= {name: value for name, value in [("exit", turn.exit), ("note", turn.note)] if value}
     reply["unfinished"] = [asdict(one) for one in drafts.unfinished(member)]
     version = member.campaign.guideline_version
-    reply |= {"progress": _progress(member), "guideline_version": version}
-    return Response(with_inbox(call, member, reply))
+    return {**reply, "progress": _progress(member), "guideline_version": version}
 
 
 @routes.get("last/", task_shapes.Answered, gate=access.member_of)
@@ -99,16 +106,20 @@ def reveal(call: Call, pk: int) -> Response:
 def submit(call: Call, pk: int) -> Response:
     """Answer, or correct an answer."""
     assignment = access.own_assignment(call.person, pk)
-    form = SubmitSerializer(data=call.request.data)
-    form.is_valid(raise_exception=True)
-    options = dict(form.validated_data)
+    options = validated(SubmitSerializer, call.request.data)
+    wants_next = options.pop("next")
     options["timing"] = options["timing"] and engine.Timing(**options["timing"])
     options["draft"] = options["draft"] and edits.Seen(**options["draft"])
     kind = kinds.of(assignment.member.campaign)
     assignment = engine.submit(assignment, kind, dict(call.request.data), by_alias=True, **options)
     # A hidden check must get the reply that a real task would.
     counted = assignment.would_count if assignment.gold_use else assignment.has_seat
-    return Response({"revision": assignment.revision_number, "counted": counted})
+    reply: dict[str, object] = {"revision": assignment.revision_number, "counted": counted}
+    if wants_next:
+        # The answer is stored by now, so a refusal of the next task must not read as its refusal.
+        with suppress(Refusal):
+            reply["next"] = _next(assignment.member)
+    return Response(with_inbox(call, assignment.member, reply))
 
 
 @routes.post("assignments/<int:pk>/renew/", task_shapes.Renewed)

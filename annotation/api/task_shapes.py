@@ -148,9 +148,12 @@ class Answered(WithInbox):
     progress: OwnProgress
 
 
-class Submitted:
+class Submitted(WithInbox):
     revision: int
     counted: bool = about("False for a late answer that found no free seat.")
+    next: Next = optional(
+        "What `next/` gives, if it was asked for and that route would not refuse."
+    )
 
 
 class Discarded:

@@ -15,11 +15,12 @@ IS_OPEN_TO_THEM = """NOT EXISTS (
 # Seats are in task order, so tasks that others have begun come first.
 SEATS = f"annotation_seat AS it WHERE campaign_id = %(campaign)s AND {IS_OPEN_TO_THEM}"
 NEXT_SEAT = f"{SEATS} AND state = 'new' AND position > %(cursor)s ORDER BY position LIMIT 1"
-# These select the fields of AvailableWork, in their order.
+# These select the fields of AvailableWork, in their order. With EXISTS in place of the second,
+# a plan that is made for any time would expect an overdue lease soon, and scan all assignments.
 WORK = f"""SELECT
     (SELECT id FROM annotation_assignment WHERE member_id = %(member)s AND state = 'leased'),
-    EXISTS (SELECT 1 FROM annotation_assignment
-        WHERE lease_ends_at < %(now)s AND member_id <> %(member)s),
+    (SELECT id FROM annotation_assignment WHERE lease_ends_at < %(now)s AND member_id <> %(member)s
+        ORDER BY lease_ends_at LIMIT 1) IS NOT NULL,
     (SELECT task_id FROM annotation_assignment AS it
         WHERE member_id = %(member)s AND state = 'expired' AND EXISTS (
             SELECT 1 FROM annotation_seat WHERE task_id = it.task_id AND state <> 'taken')

@@ -121,11 +121,14 @@ def _lease(
         return None
     assignment.state, assignment.lease_ends_at = State.LEASED, member.campaign.lease_end()
     assignment.gold_use = gold_use
-    changed = ["state", "lease_ends_at", "gold_use"] if assignment.pk else None
-    assignment.save(update_fields=changed)
+    if assignment.pk:
+        sql.update(assignment, "state", "lease_ends_at", "gold_use")
+    else:
+        sql.insert(assignment)
     if not (gold_use or seats.take(assignment)):
         return None
     if not member.is_admitted and gold_use != Task.GoldUse.QUIZ:
         # A quiz that is added later is for newcomers.
-        Member.objects.filter(pk=member.pk).update(is_admitted=True)
+        member.is_admitted = True
+        sql.update(member, "is_admitted")
     return assignment

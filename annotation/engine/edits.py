@@ -184,7 +184,7 @@ class Submission:
             ):
                 _close(edit, State.REPLACED)
             else:
-                self.assignment.has_draft = True
+                self.assignment.has_draft = self.assignment.member.has_drafts = True
 
 
 class _Field:

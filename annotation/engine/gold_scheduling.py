@@ -8,15 +8,25 @@ import random
 from dataclasses import dataclass
 from typing import Protocol
 
-from django.db.models import Exists, OuterRef
 from django.utils.crypto import salted_hmac
 
-from annotation import audit
+from annotation import audit, sql
 from annotation.engine import available_work
 from annotation.models import Assignment, Member, Task
 
 State, Use = Assignment.State, Task.GoldUse
 ALIASES = range(1, 2**31)
+OPEN_GOLD = """
+    SELECT id, EXISTS (
+        SELECT 1 FROM annotation_assignment WHERE member_id = %(member)s AND task_id = it.id)
+    FROM annotation_task AS it WHERE campaign_id = %(campaign)s AND gold_use = %(use)s
+    AND NOT EXISTS (
+        SELECT 1 FROM annotation_assignment
+        WHERE member_id = %(member)s AND state <> 'expired' AND task_id IN (
+            SELECT id FROM annotation_task WHERE campaign_id = %(campaign)s
+            AND document_id = it.document_id AND pair = it.pair))"""
+QUIZ_STATES = """
+    SELECT state FROM annotation_assignment WHERE member_id = %(member)s AND gold_use = 'quiz'"""
 
 
 @dataclass(frozen=True)
@@ -43,14 +53,9 @@ def next_task(member: Member, use: str) -> int | None:
 
     A pair need only be new itself, since a source's pairs all have their own answers.
     """
-    own = member.assignments.filter(task=OuterRef("pk"))
-    same_source = member.campaign.tasks.filter(
-        document=OuterRef(OuterRef("document")), pair=OuterRef(OuterRef("pair"))
-    )
-    met = member.assignments.filter(task__in=same_source).exclude(state=State.EXPIRED)
-    open_to_them = member.campaign.tasks.filter(~Exists(met), gold_use=use)
-    in_order = open_to_them.annotate(is_begun=Exists(own)).order_by("-is_begun", "?")
-    return in_order.values_list("pk", flat=True).first()
+    found = sql.rows(OPEN_GOLD, member=member.pk, campaign=member.campaign_id, use=use)
+    best = [pk for pk, is_begun in found if is_begun] or [pk for pk, _ in found]
+    return random.choice(best) if best else None
 
 
 def is_check_due(member: Member) -> bool:
@@ -81,7 +86,7 @@ def mark_quiz(member: Member, kind: GoldScorer) -> None:
     """Admit someone who has finished the quiz, or turn them away. Otherwise do nothing."""
     if member.is_admitted or member.hold:
         return
-    states = set(member.assignments.filter(gold_use=Use.QUIZ).values_list("state", flat=True))
+    states = {state for (state,) in sql.rows(QUIZ_STATES, member=member.pk)}
     if not states or State.LEASED in states or next_task(member, Use.QUIZ):
         return
     score = kind.gold_score(member, Use.QUIZ)

@@ -16,7 +16,7 @@ TASK = "SELECT {columns} FROM annotation_task AS task WHERE id = %(id)s"
 
 
 def lock_member(member_id: int) -> Member:
-    member, campaign = sql.first(MEMBER + _lock("member"), Member, Campaign, id=member_id)
+    member, campaign = sql.first(MEMBER + clause("member"), Member, Campaign, id=member_id)
     member.campaign = campaign
     return cast(Member, member)
 
@@ -33,11 +33,11 @@ def lock_annotator(member_id: int) -> Member:
 
 
 def lock_task(task_id: int) -> Task:
-    if row := sql.first(TASK + _lock("task"), Task, id=task_id):
+    if row := sql.first(TASK + clause("task"), Task, id=task_id):
         return cast(Task, row[0])
     raise Task.DoesNotExist
 
 
-def _lock(table: str) -> str:
+def clause(table: str) -> str:
     """SQLite has no row locks. There, the transaction has locked the whole database already."""
     return f" FOR NO KEY UPDATE OF {table}" if connection.vendor == "postgresql" else ""

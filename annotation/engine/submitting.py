@@ -13,15 +13,20 @@ from annotation.engine import edits, gates, gold_scheduling, leases, seats, sour
 from annotation.engine.kind import Kind
 from annotation.engine.locks import lock_annotator, lock_task
 from annotation.errors import Conflict
-from annotation.models import Assignment, Member, Task
+from annotation.models import Assignment, Member, Revision, Task
 from corpora.errors import Refusal
 
 State = Assignment.State
 AS_IT_STANDS = """
     SELECT {columns}, EXISTS (SELECT 1 FROM annotation_seat WHERE assignment_id = %(id)s),
-        (SELECT questions_version FROM annotation_campaign WHERE id = %(campaign)s)
+        (SELECT questions_version FROM annotation_campaign WHERE id = %(campaign)s),
+        EXISTS (SELECT 1 FROM annotation_assignment
+            WHERE member_id = assignment.member_id AND has_draft)
     FROM annotation_assignment AS assignment WHERE id = %(id)s"""
-COUNT_ANSWER = "UPDATE annotation_member SET answered_count = answered_count + 1 WHERE id = %(id)s"
+CHANGED_BY_A_SUBMIT = (
+    *("state", "lease_ends_at", "submitted_at", "reading_seconds", "answering_seconds"),
+    *("would_count", "revision_number", "is_tallied", *edits.DRAFT_COLUMNS),
+)
 
 
 @dataclass(frozen=True)
@@ -57,12 +62,13 @@ def submit(
     with transaction.atomic():
         member = lock_annotator(assignment.member_id)
         task = lock_task(assignment.task_id)
-        latest, has_seat, asked_now = sql.first(
+        latest, has_seat, asked_now, has_drafts = sql.first(
             AS_IT_STANDS, Assignment, id=assignment.pk, campaign=member.campaign_id
         )
         gates.require_questions_of(asked, asked_now)
         assignment = cast(Assignment, latest)
         assignment.member, assignment.task, assignment.has_seat = member, task, bool(has_seat)
+        member.has_drafts = bool(has_drafts)  # which saves a query if the next task follows
         following = assignment.revision_number + 1
         if draft and edits.is_repeat(assignment, draft):
             if edits.is_latest(assignment, draft) and not _is_stored(assignment, kind, answers):
@@ -93,16 +99,17 @@ def submit(
         edits.note_timing(assignment, asdict(timing) if timing else {})
         gates.require_consent(member)
         in_force = member.campaign.guideline_version
-        made = assignment.revisions.create(
+        made = Revision(
+            assignment=assignment,
             number=following,
             guideline_version=min(guideline_version or in_force, in_force),
             source_version=sources.version_seen(assignment, source_version),
             correcting_seconds=correcting,
         )
-        kind.store(made, answers)
+        kind.store(sql.insert(made), answers)
         submission.close_edits()
         assignment.revision_number, assignment.is_tallied = following, False
-        assignment.save()
+        sql.update(assignment, *CHANGED_BY_A_SUBMIT)
         if assignment.gold_use == Task.GoldUse.CHECK:
             gold_scheduling.apply_gold_rule(member, kind)
         elif assignment.gold_use == Task.GoldUse.QUIZ:
@@ -131,7 +138,8 @@ def _count_first_answer(assignment: Assignment, member: Member, timing: Timing) 
     assignment.reading_seconds = timing.reading_seconds
     assignment.answering_seconds = timing.answering_seconds
     if assignment.gold_use != Task.GoldUse.QUIZ:
-        sql.execute(COUNT_ANSWER, id=member.pk)
+        member.answered_count += 1  # its row is locked
+        sql.update(member, "answered_count")
 
 
 def _time_added(assignment: Assignment, timing: Timing) -> float:

@@ -13,11 +13,15 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.text import Truncator
 
-from annotation import kinds
+from annotation import kinds, sql
 from annotation.models import Assignment, Flag, Member, Notice, NoticeReceipt
 
 LATEST_FLAGS = 200
 QUOTE_LENGTH = 120
+ANY_FLAG = """
+    SELECT 1 FROM annotation_flag AS flag WHERE EXISTS (
+        SELECT 1 FROM annotation_assignment WHERE id = flag.assignment_id AND member_id = %(member)s
+    ) LIMIT 1"""
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ def version_of(member: Member) -> int:
 
 def of(member: Member) -> Inbox:
     """The version was loaded before the rest is read, so a change in between is sent again."""
+    if not (member.campaign.inbox_version or sql.first(ANY_FLAG, member=member.pk)):
+        return Inbox(version_of(member), [], [], False)  # as for every newcomer, and far quicker
     flags = [
         OwnFlag(one.assignment_id, one.reason, one.answer, one.is_resolved)
         for one in own_flags(member)[:LATEST_FLAGS]

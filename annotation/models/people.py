@@ -3,6 +3,10 @@ from functools import cached_property
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
+from annotation import sql
+
+AS_GUEST = "SELECT 1 FROM annotation_member WHERE person_id = %(person)s AND origin <> '' LIMIT 1"
+
 
 class Person(AbstractUser):
     """Panch's own user model, since Django makes it hard to switch to one later."""
@@ -31,7 +35,7 @@ class Person(AbstractUser):
     @cached_property
     def is_guest(self) -> bool:
         """Whether they came from Prolific or a votes file, and so have proved no identity."""
-        return self.memberships.exclude(origin="").exists()
+        return bool(sql.first(AS_GUEST, person=self.pk))
 
 
 class Credential(models.Model):

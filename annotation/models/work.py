@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce, Left
 
+from annotation import sql
 from annotation.models.campaigns import Campaign, Member
 from annotation.models.sources import SourceVersion
 from annotation.questions import equal_texts
@@ -17,6 +18,8 @@ LONG_TEXTS = ("document__source", "document__original_source")
 OPENING_LENGTH = 300
 # `Task.source` in a query, except for a chat that is shown in its imported translation.
 SOURCE = Coalesce("correction__source", "document__source")
+CANDIDATE_TEXTS = """
+    SELECT id, text FROM generation_candidate WHERE candidate_set_id = %(set)s ORDER BY position"""
 
 
 def for_listing(tasks: "models.QuerySet[Task]") -> "models.QuerySet[Task]":
@@ -109,8 +112,7 @@ class Task(models.Model):
     @cached_property
     def candidate_texts(self) -> dict[int, str]:
         """By id, in their set's order."""
-        own = Candidate.objects.filter(candidate_set=self.candidate_set_id)
-        return dict(own.order_by("position").values_list("pk", "text"))
+        return dict(sql.rows(CANDIDATE_TEXTS, set=self.candidate_set_id))
 
     @property
     def candidates(self) -> list[Candidate]:

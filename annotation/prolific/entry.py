@@ -3,20 +3,40 @@
 import secrets
 from collections.abc import Collection
 from hmac import compare_digest
+from typing import cast
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import Q
 
-from annotation import audit, kinds
+from annotation import audit, kinds, sql
 from annotation.accounts import credentials
 from annotation.accounts.erasure.fingerprints import Fingerprints
-from annotation.models import Campaign, Member, Participant, Person, ProlificStudy, Seat
+from annotation.engine import locks
+from annotation.models import Campaign, Member, Participant, Person, ProlificStudy
 from annotation.prolific.arrivals import Arrival
 from annotation.prolific.places import places_left
 from annotation.prolific.refusals import RETURN_IT, TurnedAway, WrongSubmission
 
 ASK = "If that seems wrong, message the researcher on Prolific."
+STUDY = """
+    SELECT {columns} FROM annotation_prolificstudy AS prolificstudy
+    JOIN annotation_campaign AS campaign ON campaign.id = prolificstudy.campaign_id"""
+# A database from Panch 0.1.0 may hold the id in several spellings.
+KNOWN = """
+    SELECT {columns} FROM annotation_participant AS participant
+    JOIN annotation_member AS member ON member.id = participant.member_id
+    WHERE campaign_id = %(campaign)s AND origin = 'prolific' AND LOWER(outside_id) = LOWER(%(id)s)
+    ORDER BY outside_id = %(id)s DESC, participant.id LIMIT 1"""
+FREE_SEAT = """
+    SELECT 1 FROM annotation_seat
+    WHERE campaign_id = %(campaign)s AND state IN ('new', 'reopened') ORDER BY state, position
+    LIMIT 1"""
+ANY_ERASED = "SELECT 1 FROM annotation_erasedname WHERE campaign_id = %(campaign)s LIMIT 1"
+
+
+def study_at(key: str) -> ProlificStudy | None:
+    return _study('prolificstudy."key" = %(key)s', key=key)
 
 
 def enter(
@@ -39,9 +59,10 @@ def enter(
         signatures.verify(arrival, workspace_id=study.workspace_id)
     with transaction.atomic():
         # One at a time, so that a double click makes one member and the cap holds.
-        study = ProlificStudy.objects.select_for_update(no_key=True).get(pk=study.pk)
+        locked = _study("prolificstudy.id = %(id)s" + locks.clause("prolificstudy"), id=study.pk)
+        study = cast(ProlificStudy, locked)
         known = _known(study, arrival)
-        if not (study.requires_signature or is_signed):
+        if (signed_in or entered_as) and not (study.requires_signature or is_signed):
             _refuse_second_participant(
                 study, known, Q(person=signed_in) | Q(pseudonym__in=entered_as)
             )
@@ -63,26 +84,24 @@ def why_closed_to_newcomers(study: ProlificStudy) -> TurnedAway | None:
         return TurnedAway("This study has not started yet", later)
     if campaign.state == Campaign.State.PAUSED:
         return TurnedAway("This study is paused", later)
-    if not places_left([campaign]).get(campaign.pk):
+    if study.max_participants is not None and not places_left([campaign]).get(campaign.pk):
         return TurnedAway("This study is full", f"All its places are taken. {RETURN_IT}")
-    has_free_seats = campaign.seats.filter(state__in=Seat.FREE).exists()
+    has_free_seats = sql.first(FREE_SEAT, campaign=campaign.pk)
     if not has_free_seats and not kinds.of(campaign).is_preparing(campaign):
         return TurnedAway("This study is full", f"Others have taken all its tasks. {RETURN_IT}")
     return None
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def enrol(campaign: Campaign, participant_id: str, session_id: str, study_id: str = "") -> Member:
-    if Fingerprints(campaign).knows(participant_id):
+    if sql.first(ANY_ERASED, campaign=campaign.pk) and Fingerprints(campaign).knows(participant_id):
         raise TurnedAway("You have already taken part in this study", RETURN_IT)
     # The username is random, so the id cannot clash with an account or leak where usernames show.
-    person = Person.objects.create(
-        username=f"participant-{secrets.token_hex(8)}", password=make_password(None)
-    )
-    member = campaign.members.create(
-        person=person, origin=Member.Origin.PROLIFIC, outside_id=participant_id
-    )
-    Participant.objects.create(member=member, session_id=session_id, study_id=study_id)
+    username = f"participant-{secrets.token_hex(8)}"
+    person = sql.insert(Person(username=username, password=make_password(None)))
+    known_as = {"origin": Member.Origin.PROLIFIC, "outside_id": participant_id}
+    member = sql.insert(Member(campaign=campaign, person=person, **known_as))
+    sql.insert(Participant(member=member, session_id=session_id, study_id=study_id))
     audit.record("Let in from Prolific", by=None, member=member)
     return member
 
@@ -94,14 +113,17 @@ def farewell(participant: Participant) -> TurnedAway:
     return TurnedAway("You can no longer take part in this study", f"{advice} {ASK}")
 
 
+def _study(condition: str, **values: object) -> ProlificStudy | None:
+    if not (row := sql.first(f"{STUDY} WHERE {condition}", ProlificStudy, Campaign, **values)):
+        return None
+    study: ProlificStudy = row[0]
+    study.campaign = row[1]
+    return study
+
+
 def _known(study: ProlificStudy, arrival: Arrival) -> Participant | None:
-    same_id = Participant.objects.select_related("member__person").filter(
-        member__campaign=study.campaign_id,
-        member__origin=Member.Origin.PROLIFIC,
-        member__outside_id__iexact=arrival.participant_id,
-    )
-    # A database from Panch 0.1.0 may hold the id in several spellings.
-    return same_id.filter(member__outside_id=arrival.participant_id).first() or same_id.first()
+    row = sql.first(KNOWN, Participant, campaign=study.campaign_id, id=arrival.participant_id)
+    return cast(Participant, row[0]) if row else None
 
 
 def _refuse_second_participant(
@@ -115,9 +137,11 @@ def _refuse_second_participant(
 
 
 def _needs_signature(study: ProlificStudy, arrival: Arrival, signed_in: int | None) -> bool:
+    if not (study.requires_signature or arrival.token):
+        return False
     known = _known(study, arrival)
     if known and not compare_digest(known.session_id, arrival.session_id):
-        return study.requires_signature or bool(arrival.token)
+        return True
     # Someone who is signed in may reload after the token's two minutes, so needs no signature.
     return study.requires_signature and not (known and known.member.person_id == signed_in)
 

@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 
 from django.utils import timezone
 
+from annotation import sql
 from annotation.models import Assignment, Member, Participant, ProlificStudy, Task
 
 COMPLETION_URL = "https://app.prolific.com/submissions/complete"
@@ -13,6 +14,10 @@ OUTCOME_OF_HOLD: dict[str, str] = {
     Member.Hold.FAILED_CHECKS: Outcome.FAILED_CHECKS,
 }
 WITHOUT_CODE = (Outcome.NO_WORK, Outcome.SKIPPED)
+PARTICIPANT = """
+    SELECT {columns} FROM annotation_participant AS participant
+    JOIN annotation_member AS member ON member.id = participant.member_id
+    WHERE member_id = %(member)s"""
 
 
 def exit_for(member: Member, reason: str) -> dict[str, str] | None:
@@ -40,7 +45,11 @@ def way_back_with(code: str) -> dict[str, str] | None:
 def participant_of(member: Member) -> Participant | None:
     if member.origin != Member.Origin.PROLIFIC:
         return None
-    return Participant.objects.select_related("member").filter(member=member).first()
+    if not (row := sql.first(PARTICIPANT, Participant, Member, member=member.pk)):
+        return None
+    participant: Participant = row[0]
+    participant.member = row[1]
+    return participant
 
 
 def has_completed(member: Member) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotation import audit, engine
+from annotation import audit, engine, sql
 from annotation.engine import gates, leases, seats
 from annotation.engine.locks import lock_task
 from annotation.errors import Conflict
@@ -20,6 +20,7 @@ Use = Task.GoldUse
 RETIRED = "This source has been withdrawn, or corrected and given a new task."
 # A value for each (candidate id, criterion).
 Answers = Mapping[tuple[int, str], int]
+OF_USE = "SELECT id FROM annotation_task WHERE campaign_id = %(campaign)s AND gold_use = %(use)s"
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Item:
 
 
 def items(campaign: Campaign, use: str) -> list[Item]:
+    if not sql.rows(OF_USE, campaign=campaign.pk, use=use):  # every annotator's page asks
+        return []
     tasks = campaign.tasks.filter(gold_use=use).select_related("document").order_by("document")
     related = ("gold_answers", "gold_reasons", "candidate_set__candidates")
     return [item(campaign, task) for task in tasks.prefetch_related(*related)]

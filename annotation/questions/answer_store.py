@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import islice
 from typing import Any
 
 from django.db.models import F, QuerySet, TextField
@@ -16,19 +15,13 @@ from annotation.models import Answer, Assignment, Campaign
 from annotation.questions.types import Comment, Question, criteria_of, numbers_of
 from corpora import batches
 
-ROWS_PER_INSERT = 2000
-
 Values = Mapping[str, Any]  # by question, in the campaign's order
 
 
 def add(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[Any]]]) -> None:
     """Each row is a revision's id, a candidate's id, and a value for each question."""
-    answers = (
-        Answer(revision_id=revision, candidate_id=candidate, values=_checked(questions, values))
-        for revision, candidate, values in rows
-    )
-    while batch := list(islice(answers, ROWS_PER_INSERT)):
-        Answer.objects.bulk_create(batch)
+    stored = ((*ids, json.dumps(_checked(questions, values))) for *ids, values in rows)
+    batches.insert(Answer(), ("revision", "candidate", "values"), stored)
 
 
 def add_many(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[Any]]]) -> None:

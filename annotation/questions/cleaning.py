@@ -17,15 +17,14 @@ from annotation.questions.types import (
     Spans,
     YesNo,
 )
+from annotation.validation import validated
 from corpora.errors import Refusal
 from corpora.formats.rows import UNSTORABLE
 
 
 def answers(questions: tuple[Question, ...], payload: Mapping[str, object]) -> list[dict[str, Any]]:
     """Each has a `candidate` and a value for every question, as it would be stored."""
-    form = _serializer(questions)(data=payload)
-    form.is_valid(raise_exception=True)
-    return list(form.validated_data["answers"])
+    return list(validated(_serializer(questions), payload)["answers"])
 
 
 def check_ends(question: Spans, spans: Sequence[Span], text: str) -> None:

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from typing import cast
 
 from django.db import transaction
 from django.db.models import Count
 
-from annotation import audit
+from annotation import audit, sql
 from annotation.errors import Conflict
 from annotation.exports.tables import Options, Row, Table
 from annotation.models import Campaign, Guideline, Person, Revision
@@ -14,11 +15,16 @@ from annotation.questions.definitions import definition_of
 from annotation.setup import default_guidelines, markup
 from corpora.errors import Refusal
 
+NUMBERED = """
+    SELECT {columns} FROM annotation_guideline AS guideline
+    WHERE campaign_id = %(campaign)s AND number = CAST(%(number)s AS bigint)"""
+
 
 def numbered(campaign: Campaign, number: int) -> Guideline:
     """Before version 1 come the kind's default guidelines, which are not stored."""
-    stored = campaign.guidelines.select_related("author").filter(number=number).first()
-    return stored or Guideline(
+    if stored := sql.first(NUMBERED, Guideline, campaign=campaign.pk, number=number):
+        return cast(Guideline, stored[0])
+    return Guideline(
         campaign=campaign, number=0, text=default_guidelines.of(campaign), is_default=True
     )
 

@@ -1,5 +1,6 @@
 """Markdown that a lead wrote, as HTML that is safe to show to anyone."""
 
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from django.utils.safestring import SafeString
@@ -23,6 +24,7 @@ class _Markdown(MarkdownIt):
 _markdown = _Markdown("js-default", {"breaks": True}).disable("image")
 
 
+@lru_cache(maxsize=32)  # everyone in a campaign is shown the same guidelines
 def render(text: str) -> SafeString:
     tokens = _markdown.parse(text)
     for token in tokens:

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -67,7 +68,7 @@ def enter(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _enter(request: HttpRequest, key: str) -> HttpResponse:
-    study = ProlificStudy.objects.select_related("campaign").filter(key=key).first()
+    study = entry.study_at(key)
     if study is None:
         if throttled := throttling.wrong_link(request):
             return throttled
@@ -94,7 +95,8 @@ def _enter(request: HttpRequest, key: str) -> HttpResponse:
     except WrongSubmission:
         guesses.count()
         raise
-    login(request, member.person)
+    with transaction.atomic():  # one write to disk in place of three
+        login(request, member.person)
     return participant_cookie.add(request, redirect("annotate", campaign.slug), member)
 
 

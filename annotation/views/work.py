@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -35,11 +35,14 @@ def results_page(request: HttpRequest, member: Member) -> HttpResponse:
 @never_cache
 @ensure_csrf_cookie
 def annotate(request: HttpRequest, slug: str) -> HttpResponse:
-    own = Participant.objects.filter(member__person=actor(request), member__campaign__slug=slug)
-    if removed := own.exclude(member__status=Member.Status.ACTIVE).first():
+    try:
+        member = access.member_of(request.user, slug)
+    except Http404:
+        own = Participant.objects.filter(member__person=actor(request), member__campaign__slug=slug)
+        if not (removed := own.first()):
+            raise
         context = {"refusal": entry.farewell(removed)}
         return render(request, "prolific/turned_away.html", context, status=403)
-    member = access.member_of(request.user, slug)
     if not member.is_annotator:
         return redirect("results", slug)
     if needs_consent(member) and not exits.has_completed(member):  # they only need their code

@@ -1,6 +1,9 @@
 from datetime import UTC, datetime, timedelta, timezone
 from uuid import uuid4
 
+import pytest
+from django.db import DataError, connection, transaction
+
 from annotation import sql
 from annotation.accounts import access
 from annotation.models import Assignment, Campaign, Member, Person, Task
@@ -42,3 +45,39 @@ def test_an_id_too_large_for_the_database_is_not_found(database):
     assert [caller.post(f"assignments/{pk}/renew/").status_code for pk in (2**63, 10**30)] == [
         404
     ] * 2
+
+
+def test_an_inserted_or_updated_row_is_what_the_orm_would_store(database):
+    campaign = campaign_of()
+    [member], task = team(campaign, 1), campaign.tasks.get()
+    given = {"state": "expired", "shown_order": [2, 1], "claimed_at": datetime.now(UTC)}
+    made = sql.insert(Assignment(member=member, task=task, **given))
+    assert typed_values(made) == typed_values(Assignment.objects.get(aliases__isnull=True))
+    made.draft_timing, made.would_count, made.skip_reason = {"é": 1.5}, True, "not stored"
+    sql.update(made, "draft_timing", "would_count")
+    stored = Assignment.objects.values_list("draft_timing", "would_count", "skip_reason").get()
+    assert stored == ({"é": 1.5}, True, "")
+
+
+def prepared_statements():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM pg_prepared_statements")
+        return cursor.fetchone()[0]
+
+
+def test_a_statement_is_prepared_once_on_each_connection_even_if_it_fails(postgresql, monkeypatch):
+    query = "SELECT 6 / CAST(%(by)s AS integer)"
+    monkeypatch.setattr(sql, "PLAN_SECONDS", 0)
+    for _ in range(2):
+        with pytest.raises(DataError), transaction.atomic():
+            sql.first(query, by=0)
+        assert (sql.first(query, by=2), prepared_statements()) == ([3], 1)
+        connection.close()
+
+
+def test_nothing_is_prepared_behind_a_pooler(postgresql):
+    with connection.cursor() as cursor:  # the server's process is then not the one that greeted us
+        cursor.execute("CREATE FUNCTION public.pg_backend_pid() RETURNS integer RETURN 0")
+        cursor.execute("SET search_path = public, pg_catalog")
+    answer(claim(*team(campaign_of(), 1)))
+    assert prepared_statements() == 0

@@ -71,7 +71,7 @@ def expect_count(page, count):
     expect(page.locator(".answer :checked")).to_have_count(count)
 
 
-def test_a_clean_set_costs_one_request_each_to_reveal_submit_and_get_the_next(
+def test_a_clean_set_costs_one_request_to_reveal_and_one_to_submit_and_get_the_next(
     sign_in, new_page, member
 ):
     page, sent = new_page(), []
@@ -84,7 +84,7 @@ def test_a_clean_set_costs_one_request_each_to_reveal_submit_and_get_the_next(
         page.clock.run_for(1000 * seconds)
         press(page, key)
     expect_answered(page, 1)
-    assert sent == ["reveal", "submit", "next"]
+    assert sent == ["reveal", "submit"]
 
 
 def test_a_half_answered_set_goes_on_on_another_device(page, on_phone, member):

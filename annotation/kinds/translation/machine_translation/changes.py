@@ -8,8 +8,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rapidfuzz.distance import Levenshtein
-
 from annotation.models import Assignment, Campaign
 from annotation.models.translations import InitialText
 
@@ -46,6 +44,8 @@ def record(assignment: Assignment, texts: Sequence[str]) -> None:
     """Called for the translator's own submits, so a reviewer's edit is not counted as theirs."""
     own = InitialText.objects.filter(assignment=assignment).select_related("machine_translation")
     if (initial := own.first()) and initial.machine_translation:
+        from rapidfuzz.distance import Levenshtein  # here, since most sites never need its memory
+
         initial.edits = [
             (Levenshtein.distance(machine, text), max(len(machine), len(text)))
             for machine, text in zip(initial.machine_translation.texts, texts, strict=True)

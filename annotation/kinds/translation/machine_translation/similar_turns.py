@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from rapidfuzz import fuzz, process, utils
-
 from annotation.kinds.translation import turn_pairs
 from annotation.models import Campaign
 
@@ -14,11 +12,15 @@ MAX_EXAMPLES = 20
 
 class SimilarTurns:
     def __init__(self, campaign: Campaign) -> None:
+        from rapidfuzz import utils  # here, since only a worker needs its memory
+
         self.turns = turn_pairs.of_latest(turn_pairs.finished(campaign), LATEST_CHATS)
         self.english = [utils.default_process(english) for _, english, _ in self.turns]
 
     def of(self, task: int, texts: Sequence[str]) -> list[tuple[str, str]]:
         """The closest to each text, best first. A chat's own translations are left out."""
+        from rapidfuzz import fuzz, process, utils
+
         others = {at: one for at, one in enumerate(self.english) if self.turns[at][0] != task}
         closest = (
             process.extractOne(plain, others, scorer=fuzz.ratio, score_cutoff=MIN_SIMILARITY)

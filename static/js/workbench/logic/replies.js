@@ -2,6 +2,7 @@
 
 import * as actions from "./actions.js";
 import { areRelated, dequeue, isEdit, ownEntries } from "./queue.js";
+import { isLastStep } from "./requests.js";
 import { sourceIn } from "./source.js";
 import { CHANGED_ELSEWHERE, DRAFT_SAVED, LEFT_AS_IT_WAS, message, NO_STATUS, SAVING, unsubmitted } from "./status.js";
 import { finishSubmit, pointOutUnseen } from "./submitting.js";
@@ -69,7 +70,7 @@ const ANSWERED = {
     state.isRefusalUnexplained = false;
   },
 
-  submit(state, request, { revision, counted }) {
+  submit(state, request, { revision, counted, next }) {
     const [submit] = request.entries;
     const saved = state.task && !isOwn(state, request) ? "Your answer from another tab was saved" : "✓ Saved";
     state.status = message(counted ? `${saved}.` : `${saved}, but not counted: that task was finished or closed while you were away.`);
@@ -84,10 +85,13 @@ const ANSWERED = {
       return;
     }
     dequeue(state, (entry) => isEdit(entry) && areRelated(entry, submit) && entry.sequence < submit.sequence);
+    // Anything that was queued meanwhile could change the next task, which is then asked for again.
+    const isNextCurrent = next && isLastStep(state, submit);
     if (isHere) leaveFor(state, NEXT);
     else state.prompts += 1;
     const { [request.assignment]: finished, ...timings } = state.timings;
     if (!isOpen(state, request)) state.timings = timings;
+    if (isNextCurrent) answered(state, { request: { type: "load", wanted: state.wanted }, data: next });
   },
 
   discard(state, request) {

@@ -26,6 +26,13 @@ export function nextWake({ now, phase, saveAt, pollAt, retryAt, checkUntil }) {
   return Math.min(...due, ...[saveAt, retryAt].filter((time) => time > now));
 }
 
+// Whether this submit of the open task is all that must reach the server before the next task is taken.
+export function isLastStep({ queue, writer, task }, step) {
+  if (step.type !== "submit" || !areRelated(step, { writer, assignment: task?.id })) return false;
+  const isPartOfIt = (entry) => areRelated(entry, step) && entry.sequence <= step.sequence;
+  return queue.every((entry) => entry.isRefused || entry.type === "flag" || isPartOfIt(entry));
+}
+
 // `entries` are those of one writer for one assignment, oldest first.
 function requestFor(state, entries) {
   const step = entries.find((entry) => !isEdit(entry));
@@ -33,7 +40,8 @@ function requestFor(state, entries) {
   const [{ writer, assignment }] = entries;
   if (step && (edits.length === 0 || step.includesEdits)) {
     const seen = "version" in step && { draft: { version: step.version, writer, sequence: step.sequence } };
-    return { ...post(step.type, assignment, { ...step.body, ...seen }), entries: [step] };
+    const next = isLastStep(state, step) && { next: true };
+    return { ...post(step.type, assignment, { ...step.body, ...seen, ...next }), entries: [step] };
   }
   const isOpenHere = writer === state.writer && assignment === state.task?.id && !state.wanted;
   if (!step && isOpenHere && state.isQueueKept && state.isVisible && state.saveAt > state.now) return null;
