@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import F
-
 from annotation.deferred import pd
 from annotation.engine.gold_scheduling import GoldScore
-from annotation.models import Assignment, Campaign, GoldAnswer, Member, Task
+from annotation.models import Campaign, GoldAnswer, Member, Task
 from annotation.questions import answer_store
-from annotation.questions.types import numbers_of
 
 
 class Mark(NamedTuple):
@@ -48,18 +45,17 @@ def scores_by(rows: pd.DataFrame, column: str) -> dict[Any, GoldScore]:
 
 def marks_of(member: Member, use: str, **only: Any) -> list[Mark]:
     """One person's rows of `marked`. It is on an annotator's path, so it does without pandas."""
-    questions, criteria = member.campaign.questions, member.campaign.criteria
-    own = member.assignments.filter(state=Assignment.State.SUBMITTED, gold_use=use, **only)
-    standing = own.filter(revisions__number=F("revision_number"))
-    tasks = dict(standing.values_list("revisions", "task"))
-    gold = GoldAnswer.objects.filter(task__in=tasks.values(), task__gold_use__in=Task.GoldUse)
+    campaign, criteria = member.campaign, member.campaign.criteria
+    answers = list(answer_store.numbers(campaign, member=member, gold_use=use, **only))
+    tasks = {task for task, _, _ in answers}
+    gold = GoldAnswer.objects.filter(task__in=tasks, task__gold_use__in=Task.GoldUse)
     rows = gold.values_list("task", "candidate", "question", "value")
     expected = {(task, pk, question): value for task, pk, question, value in rows}
     return [
         Mark(*key, given, abs(given - expected[key]) <= criterion.tolerance)
-        for revision, pk, values in answer_store.read(questions, revision__in=tasks)
-        for criterion, given in zip(criteria, numbers_of(questions, values), strict=True)
-        if (key := (tasks[revision], pk, criterion.field)) in expected
+        for task, candidate, numbers in answers
+        for criterion, given in zip(criteria, numbers, strict=True)
+        if (key := (task, candidate, criterion.field)) in expected
     ]
 
 

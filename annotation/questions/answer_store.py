@@ -93,6 +93,19 @@ def with_comments_changed(
             yield Answer.objects.filter(pk=pk), {"values": changed}
 
 
+def numbers(campaign: Campaign, **filters: Any) -> Iterator[tuple[int, int, Sequence[int]]]:
+    """What `table` holds, without pandas: a task, a candidate, and a number for each criterion."""
+    submitted = Assignment.objects.filter(
+        member__campaign=campaign, state=Assignment.State.SUBMITTED, **filters
+    )
+    standing = submitted.filter(revisions__number=F("revision_number"))
+    tasks, questions = dict(standing.values_list("revisions", "task")), campaign.questions
+    parsed = cache(lambda text: numbers_of(questions, json.loads(text)))
+    for revision, candidate, text in _rows(revision__assignment__in=submitted):
+        if revision in tasks:
+            yield tasks[revision], candidate, parsed(text)
+
+
 def table(campaign: Campaign, **filters: Any) -> pd.DataFrame:
     """The latest answers of the matching assignments, a row for each person and candidate.
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -95,8 +95,11 @@ def by_candidate(
 
 def counted(campaign: Campaign, **filters: Any) -> Iterator[tuple[int, Tally]]:
     """Every tally of the votes that count, with its task's id. `filters` are on assignments."""
-    answers = answer_store.table(campaign, seat__isnull=False, **filters)
-    tasks = answers.groupby("candidate")["task"].first().to_dict()
-    for candidate, own in by_candidate(campaign.criteria, answers).items():
-        for tally in own:
-            yield tasks[candidate], tally
+    # Without pandas, since the sweeper calls this in the web process of `panch serve`.
+    rows: defaultdict[tuple[int, int], list[Sequence[int]]] = defaultdict(list)
+    for task, candidate, numbers in answer_store.numbers(campaign, seat__isnull=False, **filters):
+        rows[candidate, task].append(numbers)
+    shared = [cache(partial(Tally, criterion)) for criterion in campaign.criteria]
+    for (_, task), own in sorted(rows.items()):
+        for tally_of, votes in zip(shared, zip(*own, strict=True), strict=True):
+            yield task, tally_of(tuple(sorted(votes)))

@@ -37,10 +37,11 @@ for slug in ("admissibility", "rating", "preference", "translation"):
         if "revealed" in task:
             post(f"assignments/{task['id']}/reveal/")
         post(f"assignments/{task['id']}/draft/", {"writer": "a", "sequence": 1, "edits": []})
-        post(f"assignments/{task['id']}/submit/", answers(slug, task))
+        post(f"assignments/{task['id']}/submit/", answers(slug, task) | {"next": True})
     assert client.get(f"/api/v1/campaigns/{slug}/last/").status_code == 200
 for page in ("/", "/account/", "/campaigns/admissibility/quiz/", "/healthz"):
     assert client.get(page).status_code == 200, page
+panch.sweeper.dispute_counts.catch_up()  # `panch serve` sweeps in its web process
 print(json.dumps(list(sys.modules)))
 """
 
