@@ -18,6 +18,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -59,8 +60,8 @@ def at_work(annotators: list[Any]) -> Iterator[list[float]]:
                 annotator.task = reply["assignment"]
                 annotator.reveal()
                 annotator.submit()
-        seconds.extend(annotator.request_seconds)
-        annotator.request_seconds.clear()
+        seconds.extend(chain(*annotator.seconds.values()))
+        annotator.seconds.clear()
 
     with ThreadPoolExecutor() as pool:
         working = [pool.submit(work, one) for one in annotators]
@@ -81,6 +82,7 @@ def measure(folder: Path, postgres: Any, share: float) -> bool:
     from benchmarks.load.campaigns import open_campaign, settle
     from benchmarks.load.server import serving
     from generation.models import Job
+    from tests.support.commands import Site
 
     count = math.ceil(transfer.VOTE_ROWS * share / transfer.CANDIDATES / transfer.VOTERS)
     transfer.write_study(sets := folder / "sets.jsonl", votes := folder / "votes.csv", count)
@@ -100,8 +102,10 @@ def measure(folder: Path, postgres: Any, share: float) -> bool:
     }
     print(f"{'':<20}{'wall s':>8}{'CPU s':>7}{'MB':>6}{'requests':>10}{'slowest s':>11}{'load':>6}")
     is_met = True
-    with serving(folder, postgres, 2) as server:
-        people = [Annotator(members.add(one, f"in-{one.slug}"), server.host) for one in campaigns]
+    with serving(Site(folder), postgres, 2) as server:
+        people = [
+            Annotator.of(members.add(one, f"in-{one.slug}"), server.host) for one in campaigns
+        ]
         connection.close()
         with at_work(people):
             time.sleep(3)  # the server's first requests load its code
