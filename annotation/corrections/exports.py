@@ -1,5 +1,6 @@
 """Exports say which text each answer saw. A campaign with no correction gains nothing."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -11,8 +12,11 @@ from annotation.exports.tables import Options, Row, Table
 from annotation.models import Campaign, ModelAnswer, Revision, Task
 
 COLUMN = "source_version"
+EARLIER = "answers_on_earlier_text"
 VERSIONS = "source-versions"
 AUTHORS = ("annotator", "translator")
+# Tables whose rows sum up several answers, each with the column that holds the document's id.
+SUMMING = {"verdicts": "document", "dpo": "document", "references": "id"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Corrected:
 
 
 def extended(campaign: Campaign, tables: Mapping[str, Any]) -> dict[str, Any]:
-    """The tables of answers and of documents gain a column, and one table has every version."""
+    """Tables of answers, verdicts and documents gain a column, and one has every version."""
     # `panch export --help` lists the tables of a campaign that is not stored.
     if not (campaign.pk and campaign.source_versions.exists()):
         return dict(tables)
@@ -45,8 +49,10 @@ def corrected(campaign: Campaign) -> list[Corrected]:
 
 
 def _with_column(name: str, table: Any) -> Any:
-    if not isinstance(table, Table) or COLUMN in table.columns:
+    if not isinstance(table, Table) or {COLUMN, EARLIER} & set(table.columns):
         return table
+    if name in SUMMING:
+        return Table({**table.columns, EARLIER: int}, partial(_summed_rows, table, SUMMING[name]))
     author = next((one for one in AUTHORS if one in table.columns), None)
     if name == "documents":
         return Table({**table.columns, COLUMN: int}, partial(_document_rows, table))
@@ -76,6 +82,17 @@ def _answer_rows(table: Table, author: str, campaign: Campaign, options: Options
     for row in table.rows(campaign, options):
         version = seen.get((row["document"], row.get("item"), row[author]), 1)
         yield {**row, COLUMN: None if row.get("equal_texts") else version}
+
+
+def _summed_rows(table: Table, key: str, campaign: Campaign, options: Options) -> Iterator[Row]:
+    in_force = _in_force(campaign)
+    earlier = Counter[tuple[object, object]](
+        (document, f"{document}/{pair}" if pair else None)
+        for document, pair, _, seen in _counted(campaign)
+        if seen < in_force[document]
+    )
+    for row in table.rows(campaign, options):
+        yield {**row, EARLIER: earlier[row[key], row.get("item")]}
 
 
 def _counted(campaign: Campaign) -> list[tuple[str, int, int, int]]:

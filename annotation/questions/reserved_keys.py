@@ -8,7 +8,7 @@ from corpora.formats.vote_columns import HEADINGS
 from corpora.formats.votes import IMPORT_METADATA
 
 EXPORTS = {"votes", "simulated", "imported", "source_cut", "summary_cut", "source_version"}
-EXPORTS |= set(IMPORT_METADATA)
+EXPORTS |= {"answers_on_earlier_text", *IMPORT_METADATA}
 EXPORTS_OF_PAIRS = {*OWN_EXPORT, "votes_needed"}
 RULING_PREFIX = "adjudicated_"
 VOTES_FILES = {heading for headings in HEADINGS.values() for heading in headings} | {"email"}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
+from annotation.corrections import exports as corrected
 from annotation.exports import documents, flags
 from annotation.exports.tables import Folder, Options, Row, Table, Text
 from annotation.kinds.translation import current_texts, imported
@@ -114,8 +115,11 @@ def tagged_translations(
 
 def _conll(campaign: Campaign, options: Options) -> Iterator[str]:
     simulated = "true" if campaign.is_simulated else ""
+    has_corrections = campaign.source_versions.exists()
     for about, tagged in tagged_translations(campaign, options):
         del about["document"]
+        if has_corrections:
+            about[corrected.COLUMN] = str(tagged.current.translation.version_seen)
         yield from _conll_blocks(
             tagged, about | {"simulated": simulated} | of_language(campaign.language)
         )
@@ -139,7 +143,8 @@ def _conll_blocks(tagged: tagging.Tagged, about: dict[str, str]) -> Iterator[str
 def _aligned(campaign: Campaign, options: Options) -> dict[str, str]:
     every = product(DIRECTIONS, splits.NAMES, ("source", "target"))
     files: dict[str, list[str]] = {f"{way}/{split}.{side}": [] for way, split, side in every}
-    for row in _rows(campaign, options):
+    table = corrected.extended(campaign, {"translations": TRANSLATIONS})["translations"]
+    for row in table.rows(campaign, options):
         english, mixed = (
             TURN_SEPARATOR.join(str(row[column]).split("\n"))
             for column in ("dialogue", "translation")
@@ -154,6 +159,8 @@ def _aligned(campaign: Campaign, options: Options) -> dict[str, str]:
             if target:
                 files[f"{way}/{row['split']}.source"].append(one_line(source))
                 files[f"{way}/{row['split']}.target"].append(one_line(target))
+                if way != "e2e" and (seen := row.get(corrected.COLUMN)):
+                    files.setdefault(f"{way}/{row['split']}.version", []).append(str(seen))
     return {path: "".join(f"{line}\n" for line in lines) for path, lines in files.items()}
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support import preference, rating, study
-from tests.support.corrections import correct
+from tests.support.corrections import correct, exported
 from tests.support.translation import campaign_of_chats, translate
 
 pytestmark = pytest.mark.usefixtures("sqlite")
@@ -82,3 +82,30 @@ def test_a_corrected_chat_is_read_back(run, export, table):
     correct(campaign, CHAT, "keep")
     read = json.loads(run("inspect", export(campaign, table)))
     assert [turn["text"] for turn in read["turns"]] == ["Come to the office", "Yes"]
+
+
+@pytest.mark.parametrize(
+    ("make", "tables"),
+    [(judged, ["verdicts"]), (rated, ["verdicts"]), (paired, ["verdicts", "dpo"])],
+)
+def test_a_verdict_says_how_many_of_its_answers_saw_an_earlier_text(make, tables):
+    campaign = make()
+    task = campaign.tasks.earliest("pk")
+    name = task.document.external_id
+    correct(campaign, f"{task.source} quokka", "keep", id=name)
+    for table in tables:
+        rows = exported(campaign, table)
+        found = {(row["document"] == name, row["answers_on_earlier_text"]) for row in rows}
+        assert found == {(True, 2), (False, 0)}
+
+
+def test_an_answer_to_the_text_in_force_is_not_counted_as_earlier(run, export):
+    campaign = study.campaign_of(1, overlap=3)
+    first, *others = study.team(campaign, 3)
+    study.answer_everything(first)
+    correct(campaign, "Corrected.", "keep")
+    for one in others:
+        study.answer_everything(one)
+    for table in ("verdicts", "references"):
+        assert exported(campaign, table, "answers_on_earlier_text") == [(1,)]
+        assert json.loads(run("inspect", export(campaign, table)))["source"] == "Corrected."
