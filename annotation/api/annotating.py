@@ -17,6 +17,7 @@ from annotation.api.inbox import with_inbox
 from annotation.api.kind_routes import with_kinds_fields
 from annotation.api.routing import Routes
 from annotation.api.shapes import optional
+from annotation.corrections import history
 from annotation.engine import drafts, edits, sources
 from annotation.engine.gold_scheduling import quiz_place
 from annotation.messaging import flags
@@ -151,6 +152,8 @@ def _presented(assignment: Assignment) -> dict[str, object]:
     content = kind.present(assignment) | drafts.present(assignment, kind.fields)
     if assignment.gold_use == Task.GoldUse.QUIZ:
         content["quiz"] = quiz_place(assignment)
+    if history.had_earlier_task(assignment):
+        content["is_redone"] = True
     return {"id": assignment.pk, "revision": assignment.revision_number, **content}
 
 

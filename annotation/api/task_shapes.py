@@ -113,6 +113,7 @@ class ShownTask(Source):
     draft: Draft = optional("Always there, except for a lead who tries the task.")
     candidates: list[ShownCandidate] = optional("If the campaign has questions.")
     quiz: QuizPlace = optional("In the entry quiz.")
+    is_redone: bool = optional("If you had this task before its source was corrected.")
     revealed: bool = optional("In place of the source, if that has to be asked for with `reveal`.")
 
 

@@ -12,6 +12,7 @@ from annotation.corrections.impact import Impact
 from annotation.corrections.texts import Text
 from annotation.corrections.withdrawing import RESTORED, WITHDREW
 from annotation.models import (
+    Assignment,
     AuditEntry,
     Campaign,
     Revision,
@@ -65,6 +66,17 @@ def of(campaign: Campaign, document: Document) -> Standing:
         obstacle=correcting.obstacle(campaign, document),
         history=_entries(campaign, document, shown)[::-1],
     )
+
+
+def had_earlier_task(assignment: Assignment) -> bool:
+    """Whether this person was given the task that this one replaced."""
+    task = assignment.task
+    if not task.correction_id or task.is_retired:
+        return False
+    replaced = Task.objects.filter(
+        campaign=task.campaign_id, document=task.document_id, pair=task.pair, gold_use=Task.REPLACED
+    )
+    return Assignment.objects.filter(task__in=replaced, member=assignment.member_id).exists()
 
 
 def changed_since(moments: Mapping[int, datetime]) -> set[int]:

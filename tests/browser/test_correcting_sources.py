@@ -1,10 +1,12 @@
 """A lead corrects a chat twice while a translator has it open, and then withdraws it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from annotation.accounts import members
 from annotation.models import Revision
 from tests.browser.pages import PHONE, assert_accessible, box, click, opened, press, type_turns
+from tests.support.corrections import correct
 from tests.support.people import lead_of
 from tests.support.translation import campaign_of_chats
 
@@ -57,3 +59,26 @@ def test_a_translator_loses_nothing_and_each_answer_has_the_text_that_it_saw(add
     assert_accessible(lead)
     seen = Revision.objects.order_by("pk").values_list("source_version", "assignment__seat__state")
     assert list(seen) == [(1, None), (3, "taken")]
+
+
+@pytest.mark.parametrize(("choice", "seat"), [("keep", "taken"), ("redo", None)])
+def test_an_answer_from_an_offline_second_tab_has_the_text_that_it_saw(sign_in, choice, seat):
+    campaign = campaign_of_chats([TYPO])
+    first = opened(sign_in(members.add(campaign, "translator")))
+    second = first.context.new_page()
+    second.goto(first.url)
+    expect(opened(second).locator("#correcting")).to_be_hidden()
+    type_turns(second, "office aao", "haan", "Guest aa raha hai.")
+    expect(second.get_by_role("status")).to_have_text("Draft saved.")
+    first.context.set_offline(True)
+    press(second, "Control+Enter")
+    correct(campaign, FIXED, choice)
+    first.context.set_offline(False)
+    if choice == "keep":
+        expect(second.get_by_text("All done")).to_be_visible()
+    else:
+        expect(second.locator("#correcting")).to_contain_text("You have had this source before")
+        expect(second.get_by_text("Come to the office")).to_be_visible()
+        expect(second.get_by_role("button", name="Finish later")).to_be_hidden()
+    seen = Revision.objects.values_list("source_version", "assignment__seat__state")
+    assert list(seen) == [(1, seat)]

@@ -73,7 +73,7 @@ const ANSWERED = {
   submit(state, request, { revision, counted, next }) {
     const [submit] = request.entries;
     const saved = state.task && !isOwn(state, request) ? "Your answer from another tab was saved" : "✓ Saved";
-    state.status = message(counted ? `${saved}.` : `${saved}, but not counted: that task was finished or closed while you were away.`);
+    state.status = message(counted ? `${saved}.` : `${saved}, but not counted: that task was finished, closed or taken back while you were away.`);
     const isHere = isOpen(state, request) && isOwn(state, request);
     const goesOn = state.queue.some((one) => areRelated(one, submit) && one.type !== "flag" && one.sequence > submit.sequence);
     if (isHere && goesOn) {

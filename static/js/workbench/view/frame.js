@@ -4,7 +4,7 @@ import { hasChanges } from "../logic/draft.js";
 import { isSentBack } from "../logic/task.js";
 import { element, setText } from "./dom.js";
 import { idleMessage } from "./idle.js";
-import { noticeFor } from "./notices.js";
+import { noticeFor, REDONE } from "./notices.js";
 
 const REASONS = {
   skip: {
@@ -103,7 +103,7 @@ function showTask(state, fields) {
   element("correcting").hidden = !notice;
   setText(element("correcting-text"), notice);
   // Esc is printed on one of these two, and never discards anything.
-  element("finish-later").hidden = canDiscard && !isChanged;
+  element("finish-later").hidden = (canDiscard && !isChanged) || notice === REDONE;
   element("stop-correcting").hidden = !canDiscard;
   element("stop-correcting").querySelector("kbd").hidden = isChanged;
   element("restore").hidden = isChanged || draft.discarded.length === 0;

@@ -8,6 +8,7 @@ const RETIRED = {
   replaced: "The lead has corrected this source, and is giving it out again. What you submit here is kept as work done, and is not used.",
 };
 const CORRECTED = "The lead has just corrected this source. Reload the page to read the new text. Your work is kept.";
+export const REDONE = "You have had this source before. The lead has corrected it since, so read it again and answer anew.";
 
 export function noticeFor(state, fields) {
   const { retired, source_version: version } = state.task.draft;
@@ -20,6 +21,7 @@ function aboutTheAnswer(state, fields) {
   const isNext = opening.as === "next";
   if (revision === 0) {
     if (isSkipped) return "You have skipped this task. You can submit it, but it counts only if a place is free.";
+    if (isNext && task.is_redone) return REDONE;
     return isNext ? "" : "This task went to others. You can submit it, but it counts only if a place has come free.";
   }
   if (isSentBack(state)) return isNext ? "" : "You are reworking a chat that was sent back.";
