@@ -131,9 +131,16 @@ class Translation(models.Model):
         ]
 
     @property
+    def shown_status(self) -> str:
+        """Nobody reviews or reworks a retired task's translation, whatever its status was."""
+        return (
+            self.task.get_gold_use_display() if self.task.is_retired else self.get_status_display()
+        )
+
+    @property
     def version_seen(self) -> int:
         """Of the source. An imported translation is of the corpus's text."""
-        return self.assignment.version_seen if self.assignment else 1
+        return self.assignment.version_seen if self.assignment and self.task.correction_id else 1
 
 
 # Translations that count: those that hold a seat, and imported ones unless their task is retired.

@@ -38,6 +38,10 @@ def queue(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def adjudicate(request: HttpRequest, campaign: Campaign, pk: int) -> HttpResponse:
     task = get_object_or_404(campaign.tasks, pk=pk)
     if task.is_retired:
+        if request.method == "POST":
+            messages.error(
+                request, "Your rulings were not saved, since this task no longer counts."
+            )
         return redirect("set", campaign.slug, pk)
     history = list(task.adjudications.select_related("author").order_by("-pk"))
     note = history[0].note if history else ""

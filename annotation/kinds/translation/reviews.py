@@ -127,15 +127,24 @@ def decide(
     texts: Sequence[str],
     comments: Mapping[int, str],
     note: str,
+    source_version: int | None = None,
 ) -> Review:
-    """Accept or send back. Changed `texts` become a new version, in the reviewer's name."""
+    """Accept or send back. Changed `texts` become a new version, in the reviewer's name.
+
+    `source_version` is that of the English which the reviewer read.
+    """
     if strays := comments.keys() - range(len(translation.task.translation_source.boxes)):
         raise Refusal(f"This chat has no box {min(strays)}.")
     comments = {n: kept for n, c in comments.items() if (kept := storable_text(c, "comment"))}
     texts = [storable_text(text, "translation") for text in texts]
     note = storable_text(note, "note")
-    if lock_task(translation.task_id).is_retired:
+    task = lock_task(translation.task_id)
+    if task.is_retired:
         raise Refusal("This chat has been withdrawn, or corrected and given out again.")
+    if source_version not in (None, task.source_version):
+        raise Refusal(
+            "A lead corrected the English after you opened it. Read it, and decide again."
+        )
     translation.refresh_from_db()
     translator = translation.assignment.member if translation.assignment else None
     if translator == reviewer:

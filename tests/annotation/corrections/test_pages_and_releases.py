@@ -128,3 +128,12 @@ def test_the_api_corrects_withdraws_and_restores():
     ]
     assert lead.post(f"{path}/withdraw/", {"answers": 1}).json()["is_withdrawn"]
     assert not lead.post(f"{path}/restore/").json()["is_withdrawn"]
+
+
+def test_a_ruling_from_a_page_whose_source_was_withdrawn_is_said_not_to_be_saved():
+    campaign = campaign_of(1)
+    client = client_of(lead_of(campaign).person)
+    withdraw(campaign)
+    path = f"/campaigns/pilot/disputes/{campaign.tasks.get().pk}/"
+    assert "were not saved" not in client.get(path, follow=True).text
+    assert "Your rulings were not saved" in client.post(path, {"note": "No."}, follow=True).text

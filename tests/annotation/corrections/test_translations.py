@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from annotation import kinds
@@ -11,6 +13,7 @@ from corpora.chats import import_chats
 from corpora.errors import Refusal
 from tests.support import drafts
 from tests.support.corrections import correct, exported, restore, withdraw
+from tests.support.people import client_of
 from tests.support.study import claim, team
 from tests.support.translation import (
     CHAT,
@@ -124,3 +127,64 @@ def test_a_redone_chat_gets_a_machine_draft_of_its_new_text():
     machine_translate()
     shown = kinds.of(campaign).present(claim(*team(campaign, 1)))
     assert shown["machine_draft"][:2] == ["Hello yaar", "Come to the office yaar"]
+
+
+@pytest.mark.parametrize("word", ["Withdrawn", "Replaced"])
+def test_no_page_says_that_a_retired_chat_waits_for_anyone(word):
+    campaign = campaign_of_chats([OLD], trial_size=1)
+    [member], reviewer = team(campaign, 1), members.add(campaign, "ravi", role="reviewer")
+    translation = translate(claim(member), HINGLISH).translation
+    review(translation, reviewer, send_back=True, note="Again.")
+    withdraw(campaign) if word == "Withdrawn" else correct(campaign, NEW, "redo")
+    pages = [
+        client_of(reviewer.person).get("/campaigns/chats/results/").text,
+        client_of(reviewer.person).get(review_path(translation)).text,
+        client_of(member.person).get("/campaigns/chats/feedback/").text,
+    ]
+    assert "Sent back" not in pages[0]
+    assert f"<td>{word}, not counted" in pages[0]
+    assert all(f'<span class="tag">{word}</span>' in page for page in pages[1:])
+    assert 'name="decision"' not in pages[1]
+
+
+def test_a_reviewer_decides_again_if_the_english_changed_under_their_page():
+    campaign = campaign_of_chats([OLD], trial_size=1)
+    translation = translate(claim(*team(campaign, 1)), HINGLISH).translation
+    client = client_of(members.add(campaign, "ravi", role="reviewer").person)
+
+    def accept_from(page):
+        hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(\d+)"', page.text))
+        typed = {"decision": "accept", "text-0": "office aa jao"}
+        return client.post(review_path(translation), hidden | typed)
+
+    stale = client.get(review_path(translation))
+    correct(campaign, NEW, "keep")
+    refused = accept_from(stale)
+    for words in ("corrected the English", "Come to the office", "office aa jao</textarea>"):
+        assert words in refused.text
+    assert Translation.objects.get().status == "in_review"
+    accept_from(refused)
+    assert Translation.objects.get().status == "accepted"
+
+
+def review_path(translation):
+    return f"/campaigns/chats/translations/{translation.pk}/review/"
+
+
+def test_tags_and_aligned_files_say_which_english_each_translation_saw():
+    campaign = campaign_of_chats([OLD], twice_share=1)
+    first, second = team(campaign, 2)
+    translate(claim(first), HINGLISH)
+
+    def written():
+        tables = kinds.of(campaign).tables(campaign)
+        files = tables["aligned"].files(campaign, shares=(1, 0, 0))
+        comments = "".join(tables["tags"].lines(campaign, "conll"))
+        versions = {path: text for path, text in files.items() if text and ".version" in path}
+        return re.findall(r"# source_version = (\d)", comments), versions
+
+    assert written() == ([], {})
+    correct(campaign, NEW, "keep")
+    translate(claim(second), HINGLISH)
+    both = {"h2e/train.version": "1\n2\n", "h2h/train.version": "1\n2\n"}
+    assert written() == (["1", "1", "1", "2", "2", "2"], both)

@@ -20,11 +20,12 @@ from annotation.kinds.translation import (
 )
 from annotation.kinds.translation.machine_translation import changes
 from annotation.kinds.translation.machine_translation.backlog import backlog_of
-from annotation.models import Member, Review, Segment, Translation
+from annotation.models import Member, Review, Segment, Task, Translation
 from annotation.models.translations import InitialText
 from annotation.monitoring import progress
 from annotation.monitoring.attention import gathering
 from annotation.views import kept_forms
+from annotation.views.acting import number_in
 from annotation.views.routing import Routes
 from corpora.errors import Refusal
 from corpora.formats.rows import RowError
@@ -37,9 +38,10 @@ routes = Routes(access.reviewer_of)
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     everything = reviews.translations(campaign)
-    by_status = Counter(dict(everything.values_list("status").annotate(Count("pk")).order_by()))
+    standing = everything.exclude(task__gold_use__in=Task.RETIRED)
+    by_status = Counter(dict(standing.values_list("status").annotate(Count("pk")).order_by()))
     status = request.GET.get("status")
-    listed = everything.filter(status=status) if status in Status.values else everything
+    listed = standing.filter(status=status) if status in Status.values else everything
     translators = campaign.members.filter(role=Member.Role.ANNOTATOR).select_related("person")
     edited, completed = changes.by_translator(campaign), completion.by_translator(campaign)
     context = {
@@ -161,6 +163,7 @@ def _decide(
         reviewer,
         version_number=int(seen[0]),
         reviews_seen=int(seen[1]),
+        source_version=number_in(request, "source_version"),
         send_back=request.POST.get("decision") == "send-back",
         texts=texts,
         comments=comments,
