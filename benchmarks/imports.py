@@ -55,11 +55,11 @@ def at_work(annotators: list[Any]) -> Iterator[list[float]]:
         annotator.connection.close()
         annotator.connection.timeout = 120
         while not stop.wait(PAUSE_SECONDS):
-            reply = annotator.post(f"campaigns/{annotator.campaign}/next/", {})
+            reply = annotator.post("next", f"campaigns/{annotator.campaign}/next/", {})
             if reply["state"] == "assigned":
-                annotator.task = reply["assignment"]
+                annotator.open(reply)
                 annotator.reveal()
-                annotator.submit()
+                annotator.answer()
         seconds.extend(chain(*annotator.seconds.values()))
         annotator.seconds.clear()
 
