@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from annotation.stats import remarks, sparse
 from annotation.stats.ballots import MAX_LABELS, Ballots, Codes, Floats, sum_by, sum_by_both
@@ -121,7 +122,7 @@ def _sums(parts: list[tuple[Ballots, Codes]], places: Floats) -> Floats:
         for ballots, own in parts
     )
 
-    def by_label(weights: Floats) -> Floats:
+    def by_label(weights: NDArray[Any]) -> Floats:
         if len(places) <= MAX_LABELS:
             return sum_by_both(rows, labels, weights, shape)
         # Only the sum of these columns' squares is used, and fewer columns can give that.

@@ -53,7 +53,9 @@ class VoteRecord:
     Records share their `labels` and `import_metadata`, so never change either in place.
     """
 
-    place: str  # of its first row
+    # `place` in two parts, which records can share. Whole, it would be a fifth of their memory.
+    place_start: str
+    place_end: str
     item: str
     annotator: str
     labels: dict[str, str]  # as typed, by criterion, without the blank ones
@@ -64,6 +66,11 @@ class VoteRecord:
     import_metadata: dict[str, str] = field(default_factory=dict)
     is_simulated: bool = False
     email: str = ""  # the annotator's
+
+    @property
+    def place(self) -> str:
+        """Of its first row."""
+        return self.place_start + self.place_end
 
 
 def read_votes(
@@ -173,13 +180,14 @@ class _Table:
             cells = row.cells
             item_in, voter_in, metadata_in, names, answers_in = parts_for(tuple(cells))
             about, voter = item_in(cells), voter_in(cells)
+            start, end = sys.intern(row.place[:-3]), sys.intern(row.place[-3:])
             if isinstance(about, RowError) or isinstance(voter, RowError):
                 self.errors[len(self.records)] = about if isinstance(about, RowError) else voter
                 item, annotator = (str(cells.get(name) or "") for name in ("item", "annotator"))
-                record = VoteRecord(row.place, item, annotator, no_labels)
+                record = VoteRecord(start, end, item, annotator, no_labels)
             else:
                 record = VoteRecord(
-                    row.place, about[0], voter[0], no_labels, about[1], about[2], about[3],
+                    start, end, about[0], voter[0], no_labels, about[1], about[2], about[3],
                     about[4], metadata_in(cells), voter[1], voter[2],
                 )  # fmt: skip
             self.records.append(record)
@@ -332,12 +340,16 @@ def _id(text: str) -> str:
 
 def warn_of_look_alikes(file: InputFile, noun: str, names: set[str]) -> None:
     """Warn of ids such as Asha and asha. They stay distinct, but are often a typing mistake."""
-    first: dict[str, str] = {}
+    first: dict[int, str] = {}  # by hash, since ids may be whole texts and there may be millions
     for name in sorted(names):
-        bare = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
-        if (other := first.setdefault(bare, name)) != name:
+        other = first.setdefault(hash(_bare(name)), name)
+        if other != name and _bare(other) == _bare(name):
             file.warnings.add(f"the {noun} {other!r:.200} and {name!r:.200} count as two")
             return
+
+
+def _bare(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def _by_item(records: list[VoteRecord]) -> Iterator[list[VoteRecord]]:
