@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
@@ -68,7 +68,7 @@ def insert(like: models.Model, fields: Sequence[str], rows: Iterable[Sequence[An
     ids: list[int] = []
     with connection.cursor() as cursor:
         for chunk in chunks(rows, MAX_PARAMETERS // len(columns)):
-            values = list(chain.from_iterable((*row, *rest) for row in chunk))
+            values = list(chain.from_iterable(chain.from_iterable(zip(chunk, repeat(rest)))))
             cursor.execute(f"{head}{', '.join([places] * len(chunk))} RETURNING id", values)
             # Ids rise with the rows, but SQLite may return them in any order.
             ids += sorted(pk for (pk,) in cursor.fetchall())

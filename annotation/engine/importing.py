@@ -37,6 +37,7 @@ class Plan:
     new: list[OutsideAnswer] = field(default_factory=list)
     # How many of those get a seat. The others' tasks are full, or their voters are excluded.
     counted: int = 0
+    staged_ids: tuple[int, int] = (0, 0)  # of their first and last assignment
     on_gold: list[OutsideAnswer] = field(default_factory=list)
     # A file cannot show which text of a corrected source its voters saw.
     on_changed_source: list[OutsideAnswer] = field(default_factory=list)

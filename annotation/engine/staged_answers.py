@@ -70,6 +70,7 @@ def stage(campaign: Campaign, plan: Plan, staging: Staging, add_values: AddValue
             ]
             batches.update(Seat, ("assignment", "state"), taken)
         plan.counted += len(taken)
+        plan.staged_ids = plan.staged_ids[0] or ids[0], ids[-1]
 
 
 def publish(campaign: Campaign, plan: Plan, staging: Staging) -> None:
@@ -86,10 +87,10 @@ def publish(campaign: Campaign, plan: Plan, staging: Staging) -> None:
         if name in counts
     )
     batches.update(Member, ["answered_count"], more)
-    staged = Assignment.with_staged.filter(member__in=campaign.members.values("pk"))
-    staged.filter(state=Assignment.STAGED).update(
-        state=Assignment.State.SUBMITTED, revision_number=1
-    )
+    # By id and not by member, so that the table is read once, in order. "+ 0" rules out that index.
+    staged = Assignment.with_staged.filter(pk__range=plan.staged_ids, state=Assignment.STAGED)
+    own = staged.alias(voter=F("member") + 0).filter(voter__in=campaign.members.values("pk"))
+    own.update(state=Assignment.State.SUBMITTED, revision_number=1)
     if plan.counted < len(plan.new):  # a lease may have ended since its task was staged
         plan.counted += _seat_waiting(campaign)
     seats.seats_changed.send(None, campaign=campaign)

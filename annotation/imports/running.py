@@ -62,6 +62,7 @@ def run(
         of_reading = report.warnings, report.problems
         for tries_left in reversed(range(TRIES)):
             try:
+                records = records or importer.read(file)[0]  # a match may use them up
                 match = importer.match(file, records)
                 _note(match.outcome(), of_reading, report)
                 if strict and report.losses:

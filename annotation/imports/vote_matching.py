@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -104,9 +104,9 @@ class Matched:
     warnings: list[str] = field(default_factory=list)
 
 
-def match(campaign: Campaign, records: Sequence[VoteRecord]) -> Matched:
+def match(campaign: Campaign, records: Iterable[VoteRecord], criteria: Sequence[str]) -> Matched:
+    """`criteria` are the names of all the records' labels."""
     catalogue, questions = Catalogue(campaign), campaign.questions
-    criteria = list(dict.fromkeys(name for record in records for name in record.labels))
     columns = _columns(questions, criteria)
     unread = [name for name in criteria if name not in columns]
     matched = Matched(unread, catalogue.documents)

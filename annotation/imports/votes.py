@@ -1,6 +1,6 @@
 """Votes that were collected elsewhere, into a campaign."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from annotation import audit, kinds
@@ -29,16 +29,27 @@ def into_campaign(campaign: Campaign, *, by: Person | None = None) -> Importer:
     def match_votes(file: InputFile, records: Sequence[VoteRecord]) -> Match:
         votes = Votes(campaign, by)
         records = votes.erased.renamed(records)
-        matched = match(campaign, records)
+        emails = {one.annotator: one.email for one in records if one.email}
+        is_simulated = any(one.is_simulated for one in records)
+        criteria = list(dict.fromkeys(name for record in records for name in record.labels))
+        matched = match(campaign, _used_up(records, file), criteria)
         named = {answer.voter for answer in matched.answers}
-        emails = {
-            one.annotator: one.email for one in records if one.email and one.annotator in named
-        }
-        votes.decide(matched, emails=emails, is_simulated=any(one.is_simulated for one in records))
+        emails = {name: email for name, email in emails.items() if name in named}
+        votes.decide(matched, emails=emails, is_simulated=is_simulated)
         change = Change(votes.corpus, votes.rows, votes.stage, votes.publish, votes.lock)
         return Match(votes.outcome, change)
 
     return Importer(partial(_read, campaign), match_votes)
+
+
+def _used_up(records: Sequence[VoteRecord], file: InputFile) -> Iterator[VoteRecord]:
+    """Frees each as it is matched, unless a pipe brought them and could not bring them again."""
+    if not (isinstance(records, list) and (file.data or file.path.is_file())):
+        yield from records
+        return
+    records.reverse()
+    while records:
+        yield records.pop()
 
 
 class Votes:
