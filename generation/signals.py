@@ -6,5 +6,5 @@ from django.dispatch import Signal
 sets_ready = Signal()
 
 # Sent in the same way with `corpus` when a system comes, finishes, gains summaries or is gone, and
-# with `leaving` before one is deleted. A receiver may refuse that by raising.
+# with `leaving` before one is removed. A receiver may refuse that by raising.
 systems_changed = Signal()

@@ -6,7 +6,7 @@ from generation.endpoints import uses
 from generation.overgeneration import runs, selecting
 from generation.queue import trainings
 from generation.queue.registry import lazy, register
-from generation.systems import scoring, trials, writing
+from generation.systems import discarding, scoring, trials, writing
 
 MAX_TRAINING_SECONDS = 60 * 24 * 3600
 
@@ -42,4 +42,5 @@ score_summaries = register(
     lazy("generation.systems.scoring_worker.score"),
     "Scoring summaries, scoring {subject}",
 )
+register(discarding.JOB, discarding.delete, "Deleting a removed system or metric")
 register(uses.TEST, lazy("generation.endpoints.testing.work"), "Testing endpoint {subject}")

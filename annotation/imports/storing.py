@@ -71,7 +71,8 @@ def wait_for_others(corpus: Corpus) -> bool:
     """Wait for another import into it to end, and say if there was one. Dead ones are cleared."""
     was_one = False
     while True:
-        others = list(Corpus.with_staging.filter(is_staging=True))
+        of_imports = Job.objects.filter(task=JOB.name).values("subject")
+        others = list(Corpus.with_staging.filter(is_staging=True, pk__in=of_imports))
         was_one |= any(one.stages_for_id == corpus.pk for one in others)
         alive = [one for one in others if not _clear_if_dead(one)]
         if not any(one.stages_for_id == corpus.pk for one in alive):

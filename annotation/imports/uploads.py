@@ -6,6 +6,7 @@ Both steps are jobs. The web process runs those of a small file itself, so that 
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import timedelta
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from annotation.imports import documents, running, votes
 from annotation.imports.reports import Report, printable
 from annotation.models import Campaign, Person, Upload, UploadFile
 from annotation.setup.from_upload import Plan
+from corpora import batches
 from corpora.errors import Refusal
 from corpora.formats.aligned import ROLES
 from corpora.formats.files import InputFile
@@ -30,6 +32,7 @@ from generation.queue import jobs
 
 JOB = jobs.JobType("annotation.import_upload", queue="default")
 MAX_BYTES = 100 * 2**20
+PART_BYTES = 4 * 2**20
 SMALL_BYTES, SMALL_ROWS = 4 * 2**20, 5000
 KEPT_FOR = timedelta(days=1)
 KEPT_EACH = 5
@@ -58,22 +61,19 @@ def receive(
         raise Refusal(f"a {campaign.kind} campaign takes no {holds}")
     roles = [MAIN, *(ROLES if holds == Holds.DOCUMENTS else ())]
     files = _checked({role: files[role] for role in roles if role in files})
-    stored = [
-        UploadFile(role=role, name=printable(file.name or ""), data=file.read())
-        for role, file in files.items()
-    ]
-    upload = Upload(person=by, campaign=campaign, holds=holds, name=stored[0].name)
+    given = {role: (printable(file.name or ""), file.read()) for role, file in files.items()}
+    upload = Upload(person=by, campaign=campaign, holds=holds, name=given[MAIN][0])
     upload.is_small = all(
-        InputFile(Path(one.name), data=bytes(one.data)).is_within(SMALL_BYTES, SMALL_ROWS)
-        for one in stored
+        InputFile(Path(name), data=data).is_within(SMALL_BYTES, SMALL_ROWS)
+        for name, data in given.values()
     )
-    with transaction.atomic():
-        older = _idle().filter(person=by, files__role=MAIN).order_by("-created_at")
-        Upload.objects.filter(
-            pk__in=list(older.values_list("pk", flat=True)[KEPT_EACH - 1 :])
-        ).delete()
-        upload.save()
-        upload.files.add(*stored, bulk=False)
+    older = _idle().filter(person=by).exclude(state=State.IMPORTED).order_by("-created_at")
+    _delete_each(older[KEPT_EACH - 1 :])
+    upload.save()  # nobody has its id until all its parts are stored
+    for role, (name, data) in given.items():
+        for start in range(0, len(data), PART_BYTES):
+            with batches.short_transaction():
+                upload.files.create(role=role, name=name, data=data[start : start + PART_BYTES])
     return _start(upload, State.CHECKING, options=options or {})
 
 
@@ -119,21 +119,28 @@ def problems_file(upload: Upload) -> HttpResponse:
 
 
 def discard_old() -> None:
-    old = _idle().filter(created_at__lt=timezone.now() - KEPT_FOR)
-    if old.exists():  # on SQLite, even deleting nothing would wait for the write lock
-        old.delete()
+    _delete_each(_idle().filter(created_at__lt=timezone.now() - KEPT_FOR))
+
+
+def _delete_each(uploads: QuerySet[Upload]) -> None:
+    for pk in list(uploads.values_list("pk", flat=True)):
+        with batches.short_transaction():
+            _idle().filter(pk=pk).delete()
 
 
 def work(job: Job) -> None:
-    upload = Upload.objects.filter(job=job, state__in=Upload.BUSY).first()
-    if upload is None:
-        return
+    if upload := Upload.objects.filter(job=job, state__in=Upload.BUSY).first():
+        _read(upload, job)
+    spent = UploadFile.objects.filter(upload__job=job, upload__state=State.IMPORTED)
+    for pk in list(spent.values_list("pk", flat=True)):
+        with batches.short_transaction():
+            UploadFile.objects.filter(pk=pk).delete()
 
+
+def _read(upload: Upload, job: Job) -> None:
     def save(report: Report, state: str) -> None:
         with jobs.saving(job):
             Upload.objects.filter(job=job).update(state=state, report=report.as_json())
-            if state == State.IMPORTED:
-                upload.files.all().delete()
 
     is_preview = upload.state == State.CHECKING
     file = _file(upload)
@@ -184,7 +191,8 @@ def _importer(upload: Upload, file: InputFile) -> running.Importer:
 def _file(upload: Upload) -> InputFile:
     options = upload.options
     encoding = options.get("encoding") or None
-    files = {one.role: (Path(one.name), bytes(one.data)) for one in upload.files.order_by("pk")}
+    parts = groupby(upload.files.order_by("pk"), lambda part: (part.role, part.name))
+    files = {role: (Path(name), b"".join(one.data for one in own)) for (role, name), own in parts}
     path, data = files.pop(MAIN)
     return InputFile(
         path,

@@ -55,7 +55,7 @@ class Upload(models.Model):
 
 
 class UploadFile(models.Model):
-    """In the database, so that any web process and any worker has it."""
+    """A part of a file. It is in the database, so that any web process and any worker has it."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
     role = models.CharField(max_length=10)

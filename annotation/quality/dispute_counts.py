@@ -7,16 +7,17 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
-from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 
 from annotation.models import Adjudication, Assignment, Campaign, Member, Task
 from annotation.quality import disputes
+from corpora import batches
 
 # A page reads no more untallied answers than this. After a large import, it waits for the sweeper.
 ANSWERS_IN_A_REQUEST, CAMPAIGNS_IN_A_REQUEST = 500, 3
-ANSWERS_IN_A_SWEEP = 1000
+ANSWERS_IN_A_SWEEP, TASKS_AT_ONCE = 1000, 250
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,10 @@ def catch_up() -> None:
     for campaign_id, task in Task.objects.filter(pk__in=list(some)).values_list("campaign", "pk"):
         tasks[campaign_id].add(task)
     for campaign in Campaign.objects.filter(pk__in=list(tasks)):
-        _tally(campaign, tasks[campaign.pk])
+        import_module("pandas")  # the first time takes long, and the tally holds locks
+        for ids in batches.chunks(tasks[campaign.pk], TASKS_AT_ONCE):
+            with batches.short_transaction():
+                _tally(campaign, ids)
 
 
 def _untallied() -> QuerySet[Assignment]:
@@ -74,8 +78,7 @@ def _awaiting(campaign: Campaign, ids: Collection[int]) -> set[int]:
     return {task for task, _ in found} - set(ruled)
 
 
-@transaction.atomic
-def _tally(campaign: Campaign, ids: set[int]) -> None:
+def _tally(campaign: Campaign, ids: Collection[int]) -> None:
     # A task that someone else has locked is left for the next time, so this never waits.
     free = Task.objects.filter(pk__in=ids).select_for_update(no_key=True, skip_locked=True)
     locked = list(free.values_list("pk", flat=True))

@@ -24,7 +24,7 @@ from annotation.releases.publication import publication_of
 from corpora import disk
 from corpora.errors import Refusal
 from generation.models import Job
-from generation.queue import jobs
+from generation.queue import jobs, long_writes
 
 JOB = jobs.JobType("annotation.make_release", queue="default")
 # Deleted releases' names are looked up in the audit log by this action, so it must not change.
@@ -94,12 +94,16 @@ def work(job: Job) -> None:
             jobs.fail(job, str(refusal), try_again=False)
             return
         archive, digest = _zipped(folder), hashlib.sha256()
-        with archive.open("rb") as file, jobs.saving(job):
+        with long_writes.step(job):
+            release.parts.all().delete()  # of an attempt that was stopped
+        with archive.open("rb") as file:
             for data in iter(partial(file.read, PART_BYTES), b""):
                 digest.update(data)
-                release.parts.create(data=data)
-            release.made_at, release.notes = timezone.now(), notes
+                with long_writes.step(job):
+                    release.parts.create(data=data)
             release.size, release.sha256 = file.tell(), digest.hexdigest()
+        with jobs.saving(job):
+            release.made_at, release.notes = timezone.now(), notes
             release.save()
 
 

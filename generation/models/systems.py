@@ -108,6 +108,12 @@ class Score(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["metric", "output"], name="one_score_each")]
 
+    @classmethod
+    def of(cls, corpus_id: int) -> "models.QuerySet[Score]":
+        """Without those of a system that is being deleted."""
+        systems = System.objects.filter(corpus=corpus_id)
+        return cls.objects.filter(metric__corpus=corpus_id, output__system__in=systems)
+
 
 class PromptTrial(models.Model):
     """A prompt that a lead tried on a few documents, before making a system of it."""

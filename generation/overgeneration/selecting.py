@@ -1,6 +1,5 @@
 """Queue the selectors for candidate sets. Only leads see their picks."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from django.conf import settings
@@ -47,12 +46,8 @@ def configure(
             raise Refusal(
                 f"there are {len(predicted_lengths):,} predicted lengths for {len(sets):,} sources"
             )
-        by_length = defaultdict(list)
-        for pk, length in zip(sets, predicted_lengths, strict=True):
-            by_length[length].append(pk)
-        for length, own in by_length.items():
-            for chunk in batches.chunks(own, batches.MAX_PARAMETERS - 1):
-                CandidateSet.objects.filter(pk__in=chunk).update(predicted_length=length)
+        lengths = zip(sets, predicted_lengths, strict=True)
+        batches.update(CandidateSet, ["predicted_length"], lengths)
     if is_new_selector or predicted_lengths is not None:
         ask(run.sets.all())
 

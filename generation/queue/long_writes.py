@@ -34,10 +34,11 @@ def after_commit(
 
 
 @contextmanager
-def step(job: Job, corpus: Corpus) -> Iterator[None]:
-    """One of a job's short transactions, under the corpus's lock."""
+def step(job: Job, corpus: Corpus | None = None) -> Iterator[None]:
+    """One of a job's short transactions, under the lock of any corpus given."""
     with batches.short_transaction(partial(jobs.saving, job)):
-        corpus.lock()
+        if corpus:
+            corpus.lock()
         yield
 
 

@@ -8,6 +8,7 @@ from corpora.models import Corpus
 from generation.models import Metric, System
 from generation.models.systems import MAX_NAME_LENGTH
 from generation.signals import systems_changed
+from generation.systems import discarding
 
 # Every pair of systems gets a significance test, so the cost grows as the square.
 MAX_SYSTEMS = 50
@@ -47,8 +48,7 @@ def remove(system: System) -> None:
     """Delete it with its summaries and scores, unless people have begun to rate it."""
     system.corpus.lock()
     systems_changed.send(None, corpus=system.corpus, leaving=system)
-    System.objects.filter(pk=system.pk).delete()
-    systems_changed.send(None, corpus=system.corpus)
+    discarding.discard_system(system)
 
 
 def check_direction(direction: str, material: Material) -> None:

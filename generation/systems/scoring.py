@@ -8,13 +8,16 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, When
 
+from corpora import batches
 from corpora.models import Corpus, Document
 from generation.ml.metrics import catalog
 from generation.models import Metric, Output, Score, Scoring, System
 from generation.progress import Progress
 from generation.queue import jobs
+from generation.systems import discarding
 
 JOB = jobs.JobType("generation.score_summaries", queue="default")
+FORGOTTEN_BATCHES = 10  # deleting a score is far cheaper than computing it again
 
 
 @transaction.atomic
@@ -33,7 +36,8 @@ def order(corpus: Corpus, metrics: Sequence[str], options: catalog.Settings) -> 
 
 def catch_up(corpus: Corpus) -> None:
     """Score new summaries or references. The caller holds the corpus's lock."""
-    if not scorable(corpus.pk).exists():
+    referenced = corpus.documents.exclude(summary="", translated_summary="")
+    if not (referenced.exists() and scorable(corpus.pk).exists()):  # the first is the quicker
         return
     if not corpus.scorings.exists() and settings.DEFAULT_METRICS:
         usual = catalog.Settings()
@@ -87,11 +91,27 @@ def queue(scoring: Scoring) -> None:
 def remove(found: Scoring | Metric) -> None:
     """Delete a computed or imported metric, with its scores."""
     found.corpus.lock()
-    type(found).objects.filter(pk=found.pk).delete()
+    is_computed = isinstance(found, Scoring)
+    discarding.discard_metrics(
+        found.corpus.metrics.filter(**{"scoring" if is_computed else "pk": found.pk})
+    )
+    if is_computed:
+        Scoring.objects.filter(pk=found.pk).delete()
 
 
 def forget(documents: Sequence[Document]) -> None:
-    """Delete the scores that were computed before these documents gained English references."""
+    """Delete the scores that were computed before these documents gained English references.
+
+    If those may be very many, all the corpus's computed scores go, which takes no time.
+    """
+    if not documents:
+        return
+    corpus = Corpus.objects.get(documents=documents[0])
+    if not (metrics := corpus.metrics.exclude(scoring=None)).exists():
+        return
+    if len(documents) * corpus.systems.count() * metrics.count() > FORGOTTEN_BATCHES * batches.ROWS:
+        discarding.discard_metrics(metrics)
+        return
     stale = Score.objects.filter(metric__scoring__isnull=False).exclude(
         output__system__direction=System.Direction.H2H
     )

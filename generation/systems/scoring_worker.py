@@ -8,7 +8,7 @@ from generation.ml.metrics import catalog
 from generation.ml.metrics.measuring import measure
 from generation.models import Job, Metric, Score, Scoring
 from generation.queue import jobs
-from generation.systems import scoring
+from generation.systems import discarding, scoring
 
 # A job stops at this limit and queues its successor, so that other work gets a turn.
 SUMMARIES_PER_JOB, WITH_A_MODEL = 2000, 200
@@ -61,4 +61,4 @@ def score(job: Job) -> None:
         if pending.exists():
             scoring.queue(order)
         else:
-            order.metrics.exclude(signature=signature).delete()
+            discarding.discard_metrics(order.metrics.exclude(signature=signature))

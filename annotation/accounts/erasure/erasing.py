@@ -16,7 +16,7 @@ from annotation.accounts.erasure import mentions
 from annotation.accounts.erasure.fingerprints import Fingerprints
 from annotation.engine import seats
 from annotation.errors import Conflict
-from annotation.models import AuditEntry, Campaign, Edit, Member, Participant, Person, Upload
+from annotation.models import AuditEntry, Campaign, Edit, Member, Participant, Person, Task, Upload
 from generation.models import Job
 from generation.queue import jobs
 
@@ -52,39 +52,48 @@ def led_alone(person: Person) -> list[Campaign]:
     return [member.campaign for member in led if roles.leads(member.campaign).count() == 1]
 
 
-@transaction.atomic
 def erase(person: Person, *, by: Person | None, keep_mentions: bool = False) -> None:
-    """It cannot be undone. `keep_mentions` is for a name that is also an ordinary word."""
+    """It cannot be undone. `keep_mentions` is for a name that is also an ordinary word.
+
+    Their name goes last, so an erasure that was stopped can be asked for again.
+    """
     if person == by:
         raise Conflict("you cannot erase yourself; another admin can")
-    admins.step_down(person)
-    person = Person.objects.select_for_update(no_key=True).get(pk=person.pk)
-    if person.erased_at:
-        return
-    if slugs := ", ".join(campaign.slug for campaign in led_alone(person)):
-        raise Conflict(f"they are the only lead of {slugs}, so make someone else one first")
-    _discard_uploads(person)
-    for member in person.memberships.order_by("pk"):
-        members.dismiss(member, by=by)
-        _delete_drafts(member)
-    names, ids = mentions.names_of(person), mentions.ids_of(person)
-    for campaign in mentions.campaigns_of(person):
-        Fingerprints(campaign).keep(person, names)
-        if ids:  # releases mask the ids that Panch knows, and it is about to forget these
-            kinds.of(campaign).mask_ids(campaign, ids)
-    mentions.withhold(person, ids if keep_mentions else names)
-    _close(person)
-    label = f"erased-{secrets.token_hex(8)}"
-    _rename(person, label)
-    audit.record("Erased a person", by=by, detail=label)
+    with transaction.atomic():
+        admins.step_down(person)
+        if (person := _locked(person)).erased_at:
+            return
+        if slugs := ", ".join(campaign.slug for campaign in led_alone(person)):
+            raise Conflict(f"they are the only lead of {slugs}, so make someone else one first")
+        _discard_uploads(person)
+        for member in person.memberships.order_by("pk"):
+            members.dismiss(member, by=by)
+            _delete_drafts(member)
+        names, ids = mentions.names_of(person), mentions.ids_of(person)
+        for campaign in mentions.campaigns_of(person):
+            Fingerprints(campaign).keep(person, names)
+            if ids:  # releases mask the ids that Panch knows, and it is about to forget these
+                kinds.of(campaign).mask_ids(campaign, ids)
+        _close(person)
+    mentions.withhold(person, ids if keep_mentions else names)  # it reads every text, unlocked
+    with transaction.atomic():
+        if not _locked(person).erased_at:
+            _rename(person, label := f"erased-{secrets.token_hex(8)}")
+            audit.record("Erased a person", by=by, detail=label)
+
+
+def _locked(person: Person) -> Person:
+    return Person.objects.select_for_update(no_key=True).get(pk=person.pk)
 
 
 def _delete_drafts(member: Member) -> None:
     """Nobody can submit them now, and what was submitted is stored as the answer."""
     member.campaign.corpus.lock()
-    seats.lock_all_tasks(member.campaign)  # waits for an autosave in progress
+    own = Task.objects.filter(pk__in=member.assignments.values("task"))
+    seats.lock_tasks(own)  # waits for an autosave in progress
     Edit.objects.filter(assignment__member=member).delete()
-    member.assignments.update(has_draft=False, draft_resets=[], draft_timing={})
+    empty = {"has_draft": False, "draft_resets": [], "draft_timing": {}}
+    member.assignments.exclude(**empty).update(**empty)
 
 
 def _discard_uploads(person: Person) -> None:
@@ -107,7 +116,7 @@ def _close(person: Person) -> None:
     ]
     Session.objects.filter(pk__in=own).delete()
     Person.objects.filter(pk=person.pk).update(
-        is_active=False, is_superuser=False, may_create_campaigns=False, erased_at=timezone.now()
+        is_active=False, is_superuser=False, may_create_campaigns=False
     )
 
 
@@ -118,4 +127,6 @@ def _rename(person: Person, label: str) -> None:
     person.memberships.exclude(origin="").update(outside_id=label)
     Participant.objects.filter(member__person=person).update(session_id="")
     blank = dict.fromkeys(("folded_name", "first_name", "last_name", "email"), "")
-    Person.objects.filter(pk=person.pk).update(username=label, last_login=None, **blank)
+    Person.objects.filter(pk=person.pk).update(
+        username=label, last_login=None, erased_at=timezone.now(), **blank
+    )

@@ -191,7 +191,7 @@ def _columns(criterion: Criterion) -> Iterator[Column]:
 
 def of_metrics(corpus: Corpus, *, without: Iterable[int] = ()) -> list[Measure]:
     """`without` are the ids of documents to leave out."""
-    own = Score.objects.filter(metric__corpus=corpus).exclude(output__document__in=without)
+    own = Score.of(corpus.pk).exclude(output__document__in=without)
     rows = own.values_list("metric", CHAT, "output__system", "value")
     scores = pd.DataFrame(list(rows), columns=["metric", "chat", "system", "value"])
     return of_scores(list(corpus.metrics.all()), scores, _stored_counts)

@@ -58,7 +58,7 @@ class RatingPublication(SystemsPublication):
         def scores(campaign: Campaign, options: Options) -> Iterator[Row]:
             for number, metric in enumerate(campaign.corpus.metrics.order_by("pk"), start=1):
                 signature = redactor.setting(metric.signature)
-                rows = Score.objects.filter(metric=metric).order_by("output")
+                rows = Score.of(campaign.corpus_id).filter(metric=metric).order_by("output")
                 rows = rows.exclude(output__document__in=campaign.withdrawn)
                 fields = (measures.CHAT, "output__system__name", "value", "counts", "text_cut")
                 for chat, system, value, counts, cut in rows.values_list(*fields).iterator():

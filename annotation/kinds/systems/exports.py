@@ -44,7 +44,7 @@ def _score_rows(campaign: Campaign, options: Options) -> Iterator[Row]:
         "signature": "metric__signature",
         "text_cut": "text_cut",
     }
-    scores = Score.objects.filter(metric__corpus=campaign.corpus_id).order_by("metric", "output")
+    scores = Score.of(campaign.corpus_id).order_by("metric", "output")
     scores = scores.exclude(output__document__in=campaign.withdrawn)
     for row in scores.values_list(*fields.values()).iterator():
         yield dict(zip(fields, row, strict=True))

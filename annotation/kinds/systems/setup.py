@@ -6,7 +6,6 @@ After that the systems are fixed, so that all are rated on the same documents by
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -184,7 +183,7 @@ def _do_without(campaign: Campaign, leaving: System) -> None:
         )
     setup.chosen.remove(leaving)
     if is_rated:
-        _withdraw_tasks(setup, nullcontext)
+        _set_redrawing(campaign, True)
 
 
 def _draw(campaign: Campaign, short: Transaction) -> None:

@@ -12,7 +12,7 @@ from annotation.monitoring.attention import gathering
 from annotation.quality import dispute_counts, disputes
 from annotation.releases import making
 from annotation.releases.choices import Choices
-from annotation.setup import lifecycle
+from annotation.setup import campaigns, lifecycle
 from generation.models import Job
 from generation.overgeneration import runs
 from generation.systems import scoring, writing
@@ -90,7 +90,7 @@ def test_a_release_is_due_again_after_more_answers_and_a_failed_one_is_named(sql
     assert waiting(lead) == []
     answer(held)
     making.ask(campaign, "v1", Choices(), send=False)
-    engine.reseat(campaign, overlap=2)
+    campaigns.set_overlap(campaign, 2)
     answer(claim(second))
     assert waiting(lead) == [
         "Every task is answered, and answers have come since the last release."
@@ -182,7 +182,7 @@ def test_the_count_of_disputes_follows_every_change_to_the_votes(database):
     assert count() == 0
     members.restore(second)
     assert count() == 1
-    engine.reseat(campaign, overlap=3)
+    campaigns.set_overlap(campaign, 3)
     assert count() == 0
     answer_everything(third)
     assert count() == 1

@@ -180,3 +180,8 @@ def test_uploads_do_not_pile_up(lead):
     send(creator("other"), SENTENCES)
     uploads.discard_old()
     assert Upload.objects.get().person.username == "other"
+
+
+def test_a_file_that_is_stored_in_parts_is_read_whole(sqlite, monkeypatch):
+    monkeypatch.setattr(uploads, "PART_BYTES", 16)
+    assert draft(creator()).tasks.get().source == "The zoo reopened."
