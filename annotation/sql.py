@@ -12,8 +12,7 @@ import dataclasses
 import json
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
@@ -51,14 +50,12 @@ _backends: WeakKeyDictionary[Any, _Backend] = WeakKeyDictionary()
 
 def execute(statement: str, **values: object) -> int:
     """Run an UPDATE or an INSERT, and return how many rows matched."""
-    with _run(statement, values) as cursor:
-        return int(cursor.rowcount)
+    return int(_run(statement, values, lambda cursor: cursor.rowcount))
 
 
 def rows(query: str, **values: object) -> list[Any]:
     """As the driver gives them, so for numbers and texts."""
-    with _run(query, values) as cursor:
-        return list(cursor.fetchall())
+    return list(_run(query, values, lambda cursor: cursor.fetchall()))
 
 
 def first(query: str, *selected: type[models.Model], **values: object) -> list[Any]:
@@ -70,9 +67,8 @@ def first(query: str, *selected: type[models.Model], **values: object) -> list[A
     # An id from a URL may be of any size, and SQLite would raise an error.
     if any(isinstance(one, int) and abs(one) >= 2**63 for one in values.values()):
         return []
-    with _run(_with_columns(query, selected), values) as cursor:
-        if not (row := cursor.fetchone()):
-            return []
+    if not (row := _run(_with_columns(query, selected), values, lambda cursor: cursor.fetchone())):
+        return []
     found, start = [], 0
     for model in selected:
         names, readers = _reading(model)
@@ -99,18 +95,17 @@ def update(instance: models.Model, *names: str) -> None:
     execute(statement, id=instance.pk, **_to_store(instance, fields, is_new=False))
 
 
-@contextmanager
-def _run(statement: str, values: dict[str, Any]) -> Iterator[Any]:
+def _run(statement: str, values: dict[str, Any], read: Reader) -> Any:
+    """`read` takes the result from the cursor."""
     connection = connections[DEFAULT_DB_ALIAS]
     for name, value in values.items():
         if isinstance(value, datetime):
             values[name] = value.astimezone(UTC).replace(tzinfo=None)
-    with connection.cursor() as cursor:
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
-            with connection.wrap_database_errors:
-                statement = _as_prepared(statement, connection.connection)
+            statement = _as_prepared(statement, connection.connection)
         cursor.execute(statement, values)
-        yield cursor
+        return read(cursor)
 
 
 def _as_prepared(statement: str, own: Any) -> str:

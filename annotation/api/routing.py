@@ -63,11 +63,15 @@ class Operation:
         add_never_cache_headers(response)
         return response
 
-    def handler(self) -> Callable[..., HttpResponseBase]:
+    def handler(self, is_described: bool) -> Callable[..., HttpResponseBase]:
+        def handle(_: APIView, request: Request, **named: Any) -> HttpResponseBase:
+            return self.answer(request, **named)
+
+        if not is_described:
+            return handle
         summary, _, description = (inspect.getdoc(self.view) or "").partition("\n\n")
         body = self.body and serializer_of(self.body)
-
-        @extend_schema(
+        describe = extend_schema(
             operation_id=self.view.__name__,
             tags=[self.tag],
             summary=summary.removesuffix("."),
@@ -78,10 +82,7 @@ class Operation:
             else None,
             responses={**self._success(), "4XX": serializer_of(Error)},
         )
-        def handle(_: APIView, request: Request, **named: Any) -> HttpResponseBase:
-            return self.answer(request, **named)
-
-        return handle
+        return describe(handle)
 
     def _success(self) -> dict[Any, Any]:
         if self.reply is Download:
@@ -91,6 +92,14 @@ class Operation:
         if self.reply is YamlDownload:
             return {(200, "application/yaml"): OpenApiTypes.OBJECT}
         return {self.status: serializer_of(self.reply)} if self.reply else {204: None}
+
+
+class QuickAccept(DefaultContentNegotiation):
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        """The usual request takes anything, so nothing needs parsing."""
+        if request.META.get("HTTP_ACCEPT", "*/*") == "*/*" and not request.META.get("QUERY_STRING"):
+            return renderers[0], renderers[0].media_type
+        return super().select_renderer(request, renderers, format_suffix)
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -131,14 +140,18 @@ class Routes:
 
         return add
 
-    def patterns(self) -> list[URLPattern]:
-        return [path(route, _view(own)) for route, own in self.operations.items()]
+    def patterns(self, *, are_described: bool = False) -> list[URLPattern]:
+        """Only the schema needs them described, which makes every shape's serializer."""
+        return [path(route, _view(own, are_described)) for route, own in self.operations.items()]
 
 
-def _view(operations: dict[str, Operation]) -> Callable[..., HttpResponseBase]:
-    parts: dict[str, Any] = {method: one.handler() for method, one in operations.items()}
+def _view(operations: dict[str, Operation], is_described: bool) -> Callable[..., HttpResponseBase]:
+    parts: dict[str, Any] = {
+        method: one.handler(is_described) for method, one in operations.items()
+    }
     takes_files = any(one.takes_files for one in operations.values())
     parts["parser_classes"] = [MultiPartParser if takes_files else JSONParser]
+    parts["content_negotiation_class"] = QuickAccept
     if any(one.reply in (Download, JsonDownload, YamlDownload) for one in operations.values()):
         parts["content_negotiation_class"] = AnyAccept
     view: type[APIView] = type("Route", (APIView,), parts)

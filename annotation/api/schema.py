@@ -1,18 +1,22 @@
-"""The OpenAPI schema, and the page that browses it. Neither holds any data, so both are open."""
+"""The OpenAPI schema, and the page that browses it. Neither holds any data, so both are open.
+
+`urls.py` imports this at its first use, since drf-spectacular's generator takes several MB.
+"""
 
 from functools import cache
 from typing import Any
 
 from csp.decorators import csp_update
 from django.http import JsonResponse
-from django.urls import path
+from django.urls import include, path
 from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.generators import SchemaGenerator
-from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
+
+from annotation.api.urls import ROUTES
 
 
 class PageScheme(SessionScheme):  # type: ignore[no-untyped-call]
@@ -21,14 +25,14 @@ class PageScheme(SessionScheme):  # type: ignore[no-untyped-call]
 
 @cache
 def generated() -> dict[str, Any]:
+    described = [one for routes in ROUTES for one in routes.patterns(are_described=True)]
     generator: Any = SchemaGenerator
-    return dict(generator().get_schema(public=True))
+    return dict(generator(patterns=[path("api/v1/", include(described))]).get_schema(public=True))
 
 
 class Schema(APIView):
     authentication_classes = permission_classes = ()
 
-    @extend_schema(exclude=True)
     def get(self, request: Request) -> Response:
         return Response(generated())
 
@@ -44,7 +48,4 @@ class Docs(SpectacularSwaggerSplitView):
 
 # Swagger UI's stylesheet holds its icons.
 with_icons = csp_update({"img-src": ["'self'", "data:"]})
-urlpatterns = [
-    path("schema/", Schema.as_view(), name="api-schema"),
-    path("docs/", with_icons(Docs.as_view()), name="api-docs"),
-]
+schema, docs = Schema.as_view(), with_icons(Docs.as_view())

@@ -1,3 +1,11 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import path
+from django.utils.module_loading import import_string
+from django.views.decorators.csrf import csrf_exempt
+
 from annotation.api import (
     annotating,
     annotators,
@@ -20,7 +28,6 @@ from annotation.api import (
     questions,
     releases,
     results,
-    schema,
     sets,
     settings,
     sources,
@@ -47,4 +54,17 @@ ROUTES = [
     trainings.routes,
     releases.routes,
 ]
-urlpatterns = [*(one for routes in ROUTES for one in routes.patterns()), *schema.urlpatterns]
+
+
+def _of_schema(name: str) -> Callable[[HttpRequest], Any]:
+    # DRF's views are exempt too, and these two only read.
+    return csrf_exempt(lambda request: import_string(f"annotation.api.schema.{name}")(request))
+
+
+# Django tries the addresses in turn, so the annotator's come first.
+BUSIEST_FIRST = dict.fromkeys([annotating.routes, drafts.routes, *ROUTES])
+urlpatterns = [
+    *(one for routes in BUSIEST_FIRST for one in routes.patterns()),
+    path("schema/", _of_schema("schema"), name="api-schema"),
+    path("docs/", _of_schema("docs"), name="api-docs"),
+]

@@ -10,18 +10,24 @@ from typing import Any
 from django.db.models import F, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from annotation import sql
 from annotation.deferred import pd
 from annotation.models import Answer, Assignment, Campaign
 from annotation.questions.types import Comment, Question, criteria_of, numbers_of
 from corpora import batches
+
+ROWS_PER_INSERT = 20  # a statement is prepared for each number of rows up to this
 
 Values = Mapping[str, Any]  # by question, in the campaign's order
 
 
 def add(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[Any]]]) -> None:
     """Each row is a revision's id, a candidate's id, and a value for each question."""
-    stored = ((*ids, json.dumps(_checked(questions, values))) for *ids, values in rows)
-    batches.insert(Answer(), ("revision", "candidate", "values"), stored)
+    for chunk in batches.chunks(rows, ROWS_PER_INSERT):
+        cells = (
+            cell for *ids, own in chunk for cell in (*ids, json.dumps(_checked(questions, own)))
+        )
+        sql.execute(_inserting(len(chunk)), **{f"c{at}": cell for at, cell in enumerate(cells)})
 
 
 def add_many(questions: Sequence[Question], rows: Iterable[tuple[int, int, Sequence[Any]]]) -> None:
@@ -136,6 +142,13 @@ def table(campaign: Campaign, **filters: Any) -> pd.DataFrame:
     )
     # Sorted, so that seeded statistics do not depend on the order in which the database replies.
     return merged.sort_values(["task", "candidate", "member"], ignore_index=True)
+
+
+@cache
+def _inserting(count: int) -> str:
+    rows = (f"(%(c{at})s, %(c{at + 1})s, %(c{at + 2})s)" for at in range(0, 3 * count, 3))
+    columns = 'revision_id, candidate_id, "values"'
+    return f"INSERT INTO annotation_answer ({columns}) VALUES {', '.join(rows)}"
 
 
 def _checked(questions: Sequence[Question], values: Sequence[Any]) -> Values:

@@ -23,6 +23,9 @@ PROBE_SECONDS = 0.4
 REPLY_SECONDS = 1
 # For each queue of model work, the one on which only workers that have a GPU listen.
 CUDA_QUEUES = {"gpu": "cuda", "training": "cuda-training"}
+WAITING = """
+    SELECT 1 FROM kombu_message JOIN kombu_queue ON kombu_queue.id = queue_id
+    WHERE name = ? AND visible LIMIT 1"""
 
 
 def prepare(queues: Iterable[str]) -> None:
@@ -54,16 +57,15 @@ def send(jobs: Sequence[Job]) -> None:
 
 
 def is_empty(queue: str) -> bool:
+    if settings.BROKER_FILE:  # read directly, since Kombu's SQLAlchemy takes 17 MB
+        with _embedded() as file:
+            return not (file and file.execute(WAITING, [queue]).fetchone())
     with _connected() as connection:
         channel: Any = connection.default_channel
         try:
             return not channel.queue_declare(queue, passive=True).message_count
         except ChannelError:  # Redis forgets a queue that is empty
             return True
-        finally:
-            # Kombu's SQL channel keeps its connection after counting, until the pool runs dry.
-            if settings.BROKER_FILE:
-                channel.session.close()
 
 
 def is_reachable() -> bool:
@@ -98,10 +100,8 @@ def forget_spent() -> None:
     A worker takes its queues in turn. So a message for a job that was cancelled, or was run
     elsewhere, would make the jobs behind it wait for one more job of another queue.
     """
-    if not (settings.BROKER_FILE and settings.BROKER_FILE.exists()):
-        return
-    with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as file, file:
-        if not file.execute("SELECT 1 FROM sqlite_master WHERE name = 'kombu_message'").fetchone():
+    with _embedded() as file:
+        if not file:
             return
         # Messages first: a job that is queued again after this gets a new one.
         messages = file.execute("SELECT id, payload FROM kombu_message WHERE visible").fetchall()
@@ -109,6 +109,17 @@ def forget_spent() -> None:
         stale = [(id,) for id, payload in messages if _job_id(payload) not in waiting]
         file.executemany("DELETE FROM kombu_message WHERE id = ?", stale)
         file.execute("DELETE FROM kombu_message WHERE NOT visible")
+
+
+@contextmanager
+def _embedded() -> Iterator[sqlite3.Connection | None]:
+    """The embedded broker's file, if it is in use and has its tables."""
+    if not (settings.BROKER_FILE and settings.BROKER_FILE.exists()):
+        yield None
+        return
+    with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as file, file:
+        tables = file.execute("SELECT 1 FROM sqlite_master WHERE name = 'kombu_message'")
+        yield file if tables.fetchone() else None
 
 
 def _job_id(payload: str) -> int:
