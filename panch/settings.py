@@ -171,6 +171,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Send `Authorization: Token …` with a token from your account page. "
     "While you are signed in, this page calls the routes as you.",
     "VERSION": "1",
+    "DEFAULT_GENERATOR_CLASS": "annotation.api.schema_generator.Generator",
     "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_REQUEST": True,  # without it, a file is described as an address
     "POSTPROCESSING_HOOKS": [],  # choices stay in their fields, since many share a name

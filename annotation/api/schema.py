@@ -8,26 +8,18 @@ from typing import Any
 
 from csp.decorators import csp_update
 from django.http import JsonResponse
-from django.urls import include, path
-from drf_spectacular.authentication import SessionScheme
-from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation.api.urls import ROUTES
-
-
-class PageScheme(SessionScheme):  # type: ignore[no-untyped-call]
-    target_class = "annotation.authentication.PageAuthentication"
+from annotation.api.schema_generator import Generator
 
 
 @cache
 def generated() -> dict[str, Any]:
-    described = [one for routes in ROUTES for one in routes.patterns(are_described=True)]
-    generator: Any = SchemaGenerator
-    return dict(generator(patterns=[path("api/v1/", include(described))]).get_schema(public=True))
+    generator: Any = Generator()
+    return dict(generator.get_schema(public=True))
 
 
 class Schema(APIView):

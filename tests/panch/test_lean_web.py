@@ -7,7 +7,10 @@ import sys
 from annotation.accounts import members
 from tests.support import gold, preference, rating, study, translation
 
-LARGE = {"pandas", "pyarrow", "scipy", "torch", "sacrebleu", "jwt", "redis", "jsonschema"}
+LARGE = {
+    *("pandas", "pyarrow", "scipy", "torch", "sacrebleu", "jwt", "redis", "jsonschema"),
+    "drf_spectacular.generators",
+}
 # Run in a process of its own, since this one has imported everything.
 ANNOTATE = """
 import json, sys
