@@ -27,7 +27,7 @@ class StoredChats(documents.Stored[ChatRecord]):
 
     @property
     def rows(self) -> float:
-        return super().rows + sum(map(_weight, self.new_chats))
+        return super().rows + sum(map(_weight, self.new_chats + self.given_a_translation))
 
     def stage(self, staging: Staging) -> None:
         super().stage(staging)

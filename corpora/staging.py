@@ -42,13 +42,17 @@ class Staging:
 
     @classmethod
     def begin(cls, target: Corpus) -> Self:
-        """A corpus has one staging at a time."""
+        """A corpus has one staging at a time, so no other import is published until it ends."""
         slug = f"~{secrets.token_hex(8)}"  # which nobody can choose
         try:
             with transaction.atomic():
                 hidden = Corpus.objects.create(
                     slug=slug, is_staging=True, stages_for_id=target.pk or None
                 )
+                # Checked now as well, or staging could overwrite another import's translations.
+                own = Corpus.objects.filter(pk=target.pk)
+                if own.exclude(import_count=target.import_count).exists():
+                    raise Stale
         except IntegrityError as error:
             raise Stale from error
         return cls(target, hidden)

@@ -34,6 +34,7 @@ class Plan:
     """What becomes of each answer."""
 
     voters: dict[str, Member]  # the imported ones so far, by their names in this file
+    rewinds: int  # the campaign's, which rise when a lead's change frees or adds seats
     new: list[OutsideAnswer] = field(default_factory=list)
     # How many of those get a seat. The others' tasks are full, or their voters are excluded.
     counted: int = 0
@@ -84,7 +85,7 @@ def plan(
     """
     if campaign.is_over:
         raise Conflict("the campaign is closed, so it takes no more votes; reopen it first")
-    made = Plan({one.outside_id: one for one in imported_voters(campaign)})
+    made = Plan({one.outside_id: one for one in imported_voters(campaign)}, campaign.rewinds)
     _rename_emails_to_ids(made, emails)
     gold = set(campaign.standing_tasks.exclude(gold_use="").values_list("pk", flat=True))
     is_changed = Q(correction__isnull=False) | Q(gold_use__in=Task.RETIRED)

@@ -13,8 +13,8 @@ from django.contrib.auth.hashers import make_password
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotation.engine import seats
-from annotation.engine.importing import OutsideAnswer, Plan
+from annotation.engine import reseating, seats
+from annotation.engine.importing import OutsideAnswer, Plan, imported_voters
 from annotation.models import Assignment, Campaign, Member, Person, Revision, Seat, Task
 from annotation.models.campaigns import PSEUDONYM, new_pseudonym
 from corpora import batches
@@ -88,10 +88,14 @@ def publish(campaign: Campaign, plan: Plan, staging: Staging) -> None:
     )
     batches.update(Member, ["answered_count"], more)
     # By id and not by member, so that the table is read once, in order. "+ 0" rules out that index.
-    staged = Assignment.with_staged.filter(pk__range=plan.staged_ids, state=Assignment.STAGED)
-    own = staged.alias(voter=F("member") + 0).filter(voter__in=campaign.members.values("pk"))
-    own.update(state=Assignment.State.SUBMITTED, revision_number=1)
-    if plan.counted < len(plan.new):  # a lease may have ended since its task was staged
+    in_range = Assignment.with_staged.filter(pk__range=plan.staged_ids).alias(voter=F("member") + 0)
+    own = in_range.filter(voter__in=imported_voters(campaign).values("pk"))
+    own.filter(state=Assignment.STAGED).update(state=Assignment.State.SUBMITTED, revision_number=1)
+    if campaign.rewinds != plan.rewinds or campaign.coming_overlap:
+        # Seats have been added or freed by a change that passed the staged answers over.
+        reseating.seat_late_answers(campaign)
+        plan.counted = own.filter(seat__isnull=False).count()
+    elif plan.counted < len(plan.new):  # a lease may have ended since its task was staged
         plan.counted += _seat_waiting(campaign)
     seats.seats_changed.send(None, campaign=campaign)
 

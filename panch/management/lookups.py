@@ -36,7 +36,7 @@ def training(number: int) -> Training:
 
 
 def run(number: int) -> Run:
-    return _find(Run.objects.all(), "run", "pk", number)
+    return _find(Run.objects.filter(corpus__is_staging=False), "run", "pk", number)
 
 
 def member(campaign_slug: str, name: str) -> Member:

@@ -26,7 +26,8 @@ def known_as(name: str) -> list[Person]:
     if not (name and name.isprintable()):
         return []
     account = people.named(name)
-    found = Q(memberships__outside_id=name) | Q(pk=account.pk if account else 0)
+    found = Q(memberships__outside_id=name, memberships__campaign__corpus__is_staging=False)
+    found |= Q(pk=account.pk if account else 0)
     return list(Person.objects.filter(found, erased_at=None).distinct().order_by("pk"))
 
 

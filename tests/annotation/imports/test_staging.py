@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
@@ -14,16 +15,21 @@ from django.utils import timezone
 
 from annotation import kinds
 from annotation.accounts import members
+from annotation.accounts.erasure import erasing
+from annotation.corrections import withdrawing
 from annotation.engine import Wait
+from annotation.engine.reseating import RESIZING
 from annotation.imports import documents, running, storing, votes
 from annotation.kinds.systems import imports as of_systems
 from annotation.models import Assignment, Campaign, Member
 from annotation.monitoring.progress import progress
 from annotation.setup import campaigns, from_upload
 from corpora import batches
-from corpora.models import Corpus
-from generation.models import Job
+from corpora.errors import Refusal
+from corpora.models import Corpus, Utterance
+from generation.models import Job, Run
 from generation.queue import jobs
+from panch.management import lookups
 from tests.support import preference
 from tests.support.people import client_of, lead_of
 from tests.support.preference import file_of
@@ -54,6 +60,11 @@ def preferences_file():
         for n in range(3)
         for voter in ("kim", "lee")
     )
+
+
+def chats_file(translation):
+    given = {"translation": f"A: {translation}"} if translation else {}
+    return jsonl({"id": f"c{n}", "dialogue": f"A: Hi {n}", **given} for n in range(9))
 
 
 def of_votes():
@@ -305,6 +316,93 @@ def test_a_change_that_comes_between_is_followed(database, after_each_batch):
     assert "3 counted; 2 kept and not counted" in running.run(importer, file()).summary
     assert counted(campaign) == {"0": ["kim", "lee"], "1": ["lee"], "2": ["lee"]}
     assert campaign.seats.count() == 9
+
+
+def test_a_staged_answer_gets_the_seat_of_someone_excluded_meanwhile(database, after_each_batch):
+    campaign = campaign_of(3, overlap=1)
+    answer(claim(asha := members.add(campaign, "asha")))
+
+    def exclude(batch):
+        if batch == 2:  # kim's answer to asha's task is staged
+            members.remove(asha, keep_votes=False)
+
+    after_each_batch(exclude)
+    report = running.run(votes.into_campaign(campaign), votes_file(["kim"]))
+    assert counted(campaign) == {name: ["kim"] for name in "012"}
+    assert report.summary.startswith("Judged sets: 3 counted.")
+
+
+def test_a_staged_answer_gets_a_seat_that_a_change_of_n_adds_later(database, after_each_batch):
+    campaign = campaign_of(3, overlap=1)
+    Campaign.objects.update(overlap=2, coming_overlap=2)
+    [job] = RESIZING.job.enqueue(campaign.pk, send=False)
+
+    def resize(batch):
+        if batch == 7:  # the voters and all six answers are staged
+            jobs.run(job.pk, RESIZING.work, worker="a worker")
+
+    after_each_batch(resize)
+    report = running.run(votes.into_campaign(campaign), votes_file())
+    assert counted(campaign) == {name: ["kim", "lee"] for name in "012"}
+    assert report.summary.startswith("Judged sets: 6 counted.")
+
+
+def test_a_source_withdrawn_and_restored_meanwhile_keeps_its_votes(database, after_each_batch):
+    campaign = campaign_of(3, overlap=1)
+    document = campaign.corpus.documents.get(external_id="0")
+
+    def change(batch):
+        if batch == 2:
+            withdrawing.withdraw(Campaign.objects.get(), document, answers=0, by=None)
+            withdrawing.restore(Campaign.objects.get(), document, by=None)
+
+    after_each_batch(change)
+    report = running.run(votes.into_campaign(campaign), votes_file(["kim"]))
+    assert counted(campaign) == {name: ["kim"] for name in "012"}
+    assert report.summary.startswith("Judged sets: 3 counted.")
+
+
+def test_a_translation_stored_while_another_is_matched_stays(sqlite, after_each_batch):
+    importer, between = documents.into_corpus("chats"), [chats_file("pehla")]
+    running.run(importer, chats_file(""))
+
+    def match(file, records):
+        found = importer.match(file, records)
+        if between:
+            running.run(importer, between.pop())
+        return found
+
+    after_each_batch()
+    report = running.run(replace(importer, match=match), chats_file("doosra"))
+    assert set(Utterance.objects.values_list("translation", flat=True)) == {"pehla"}
+    assert len(report.problems) == 9
+
+
+def test_translations_of_stored_chats_are_written_in_batches(sqlite, after_each_batch):
+    importer = documents.into_corpus("chats")
+    running.run(importer, chats_file(""))
+    done = after_each_batch(lambda _: None)
+    running.run(importer, chats_file("pehla"))
+    assert len(done) == 2  # nine chats that weigh two rows each, in batches of ten rows
+
+
+def test_a_staged_voter_or_run_cannot_be_looked_up(sqlite, after_each_batch):
+    _, importer, file = of_votes()
+    found = []
+    after_each_batch(lambda _: found.extend(erasing.known_as("lee")))
+    running.run(importer, file())
+    assert (found, len(erasing.known_as("lee"))) == ([], 1)
+
+    def look(_):
+        for run in Run.objects.filter(corpus__is_staging=True):
+            found.append(run)
+            with pytest.raises(Refusal):
+                lookups.run(run.pk)
+
+    after_each_batch(look)
+    rows = [{"id": f"n{n}", "source": f"Story {n}.", "candidates": TEXTS} for n in range(3)]
+    running.run(documents.into_corpus("pilot"), jsonl(rows))
+    assert found
 
 
 def test_a_campaign_that_closes_meanwhile_takes_nothing(sqlite, after_each_batch):
