@@ -1,0 +1,56 @@
+"""How long an annotator waits while a lead changes a very large campaign.
+
+    python -m benchmarks.long_writes [--sqlite] [--sources 100000] [--only campaign systems]
+
+It uses a database of its own, and needs the packages of the tests. One annotator, in a process of
+their own, claims and submits throughout. The exit status is 1 if they ever wait over a second.
+"""
+
+import argparse
+import os
+import signal
+import sys
+import tempfile
+from contextlib import nullcontext
+
+import django
+
+from tests.support.services import own_postgres
+
+PARTS = ("campaign", "generation", "systems", "translation", "files")
+TARGET_SECONDS = 1
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--sqlite", action="store_true", help="in place of PostgreSQL")
+    parser.add_argument("--sources", type=int, default=100_000, help="with ten votes for each")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
+    with (
+        tempfile.TemporaryDirectory(prefix="panch-writes-") as folder,
+        nullcontext() if options.sqlite else own_postgres(fsync=True) as postgres,
+    ):
+        for name in [n for n in os.environ if n.startswith(("PANCH_", "REDIS_URL"))]:
+            del os.environ[name]
+        os.environ |= {
+            "DJANGO_SETTINGS_MODULE": "panch.settings",
+            "DATABASE_URL": f"{postgres.address}/postgres" if postgres else "",
+            "PANCH_HOME": folder,
+        }
+        django.setup()
+        from benchmarks.writes import actions, watching
+        from panch.management.base import prepare_database
+
+        prepare_database()
+        with watching.Watch.begun() as watch:
+            for part in options.only:
+                getattr(actions, part)(watch, options.sources)
+    sys.exit(watch.longest_wait > TARGET_SECONDS)
+
+
+if __name__ == "__main__":
+    main()
