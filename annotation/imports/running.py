@@ -51,10 +51,12 @@ def run(
     preview: bool = False,
     strict: bool = False,
     when_stored: Callable[[Report], None] = lambda report: None,
+    check_wanted: Callable[[], None] = lambda: None,
 ) -> Report:
     """Under `strict`, any row that would be left out refuses the file.
 
     `when_stored` runs inside the last transaction, so what it saves commits together with the rows.
+    `check_wanted` can raise to stop a large import between two of its transactions.
     """
     report = Report()
     try:
@@ -68,7 +70,8 @@ def run(
                 if strict and report.losses:
                     raise Refusal("some of its rows have problems, so nothing is imported")
                 if not preview:
-                    _store(match, partial(_finish, match, of_reading, report, when_stored))
+                    finish = partial(_finish, match, of_reading, report, when_stored)
+                    _store(match, finish, check_wanted)
                 break
             except Stale:
                 if not tries_left:
@@ -92,7 +95,7 @@ def _read(importer: Importer, file: InputFile, report: Report) -> Sequence[Any]:
     return records
 
 
-def _store(match: Match, when_stored: Callable[[], None]) -> None:
+def _store(match: Match, when_stored: Callable[[], None], check_wanted: Callable[[], None]) -> None:
     if match.change is None:
         with transaction.atomic():
             when_stored()
@@ -100,7 +103,7 @@ def _store(match: Match, when_stored: Callable[[], None]) -> None:
     if storing.wait_for_others(match.change.corpus):
         raise Stale
     engine.expire_leases()  # first, since it takes its locks in another order
-    storing.store(match.change, when_stored)
+    storing.store(match.change, when_stored, check_wanted)
 
 
 def _finish(

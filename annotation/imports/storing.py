@@ -41,8 +41,10 @@ class Change:
     lock: Callable[[], None] | None = None  # takes the corpus's lock, after any that go before it
 
 
-def store(change: Change, when_stored: Callable[[], None]) -> None:
-    """`when_stored` runs in the last transaction."""
+def store(
+    change: Change, when_stored: Callable[[], None], check_wanted: Callable[[], None]
+) -> None:
+    """`when_stored` runs in the last transaction, and `check_wanted` before each of many."""
     lock = change.lock or (change.corpus.lock if change.corpus.pk else lambda: None)
 
     def publish(staging: Staging) -> None:
@@ -58,7 +60,7 @@ def store(change: Change, when_stored: Callable[[], None]) -> None:
             change.stage(staging := Staging.begin(change.corpus))
             publish(staging)
         return
-    with _leased(change.corpus) as (staging, job), _stale_if_refused():
+    with _leased(change.corpus, check_wanted) as (staging, job), _stale_if_refused():
         change.stage(staging)
         with transaction.atomic():
             lock()
@@ -121,11 +123,11 @@ def clear(job: Job) -> None:
 
 
 @contextmanager
-def _leased(corpus: Corpus) -> Iterator[tuple[Staging, Job]]:
+def _leased(corpus: Corpus, check_wanted: Callable[[], None]) -> Iterator[tuple[Staging, Job]]:
     with transaction.atomic():
         staging = Staging.begin(corpus)
         job = _own_job(staging.hidden)
-    staging.atomic = partial(_while_ours, job)
+    staging.atomic = partial(_while_ours, job, check_wanted)
     try:
         with jobs.lease_kept(job):
             yield staging, job
@@ -144,8 +146,9 @@ def _own_job(hidden: Corpus) -> Job:
 
 
 @contextmanager
-def _while_ours(job: Job) -> Iterator[None]:
+def _while_ours(job: Job, check_wanted: Callable[[], None]) -> Iterator[None]:
     """Its lease can run out, as when a laptop sleeps, and its rows may then be gone."""
+    check_wanted()
     with ExitStack() as stack:
         try:
             stack.enter_context(jobs.saving(job))

@@ -142,6 +142,10 @@ def _read(upload: Upload, job: Job) -> None:
         with jobs.saving(job):
             Upload.objects.filter(job=job).update(state=state, report=report.as_json())
 
+    def check_wanted() -> None:
+        if not Upload.objects.filter(job=job).exists():
+            raise jobs.Superseded
+
     is_preview = upload.state == State.CHECKING
     file = _file(upload)
     report = running.run(
@@ -150,6 +154,7 @@ def _read(upload: Upload, job: Job) -> None:
         preview=is_preview,
         strict=not is_preview and upload.choices["strict"],
         when_stored=lambda report: save(report, State.IMPORTED),
+        check_wanted=check_wanted,
     )
     if is_preview or report.error:
         save(report, State.CHECKED)

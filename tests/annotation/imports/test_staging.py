@@ -9,6 +9,7 @@ from uuid import UUID
 
 import pytest
 from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -19,9 +20,9 @@ from annotation.accounts.erasure import erasing
 from annotation.corrections import withdrawing
 from annotation.engine import Wait
 from annotation.engine.reseating import RESIZING
-from annotation.imports import documents, running, storing, votes
+from annotation.imports import documents, running, storing, uploads, votes
 from annotation.kinds.systems import imports as of_systems
-from annotation.models import Assignment, Campaign, Member
+from annotation.models import Assignment, Campaign, Member, Upload
 from annotation.monitoring.progress import progress
 from annotation.setup import campaigns, from_upload
 from corpora import batches
@@ -403,6 +404,23 @@ def test_a_staged_voter_or_run_cannot_be_looked_up(sqlite, after_each_batch):
     rows = [{"id": f"n{n}", "source": f"Story {n}.", "candidates": TEXTS} for n in range(3)]
     running.run(documents.into_corpus("pilot"), jsonl(rows))
     assert found
+
+
+def test_a_discarded_upload_stages_no_more(sqlite, after_each_batch):
+    campaign = campaign_of(3, overlap=2)
+    by, before, staged = lead_of(campaign).person, row_counts(), []
+    files = {uploads.MAIN: SimpleUploadedFile("votes.jsonl", votes_file().data)}
+    upload = uploads.receive(files, by=by, campaign=campaign, holds="votes")
+
+    def discard(batch):
+        staged.append(Assignment.with_staged.count())
+        if batch == 3:  # two voters and one answer are staged
+            uploads.discard(Upload.objects.get())
+
+    after_each_batch(discard)
+    uploads.confirm(upload)
+    assert max(staged) == 1
+    assert row_counts() == before
 
 
 def test_a_campaign_that_closes_meanwhile_takes_nothing(sqlite, after_each_batch):
