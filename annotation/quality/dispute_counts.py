@@ -7,7 +7,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 
 from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 
@@ -45,7 +44,6 @@ def catch_up() -> None:
     for campaign_id, task in Task.objects.filter(pk__in=list(some)).values_list("campaign", "pk"):
         tasks[campaign_id].add(task)
     for campaign in Campaign.objects.filter(pk__in=list(tasks)):
-        import_module("pandas")  # the first time takes long, and the tally holds locks
         for ids in batches.chunks(tasks[campaign.pk], TASKS_AT_ONCE):
             with batches.short_transaction():
                 _tally(campaign, ids)
