@@ -1,10 +1,9 @@
-from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest
 from django.urls import path
 from django.utils.module_loading import import_string
-from django.views.decorators.csrf import csrf_exempt
+from rest_framework.views import APIView
 
 from annotation.api import (
     annotating,
@@ -56,15 +55,21 @@ ROUTES = [
 ]
 
 
-def _of_schema(name: str) -> Callable[[HttpRequest], Any]:
-    # DRF's views are exempt too, and these two only read.
-    return csrf_exempt(lambda request: import_string(f"annotation.api.schema.{name}")(request))
+class OfSchema(APIView):
+    """Hands every request to a view of `schema.py`, which is imported at its first use."""
+
+    view_name = ""
+
+    def dispatch(self, request: HttpRequest, *given: Any, **named: Any) -> Any:
+        return import_string(f"annotation.api.schema.{self.view_name}")(request)
+
+    get = dispatch  # those views only read
 
 
 # Django tries the addresses in turn, so the annotator's come first.
 BUSIEST_FIRST = dict.fromkeys([annotating.routes, drafts.routes, *ROUTES])
 urlpatterns = [
     *(one for routes in BUSIEST_FIRST for one in routes.patterns()),
-    path("schema/", _of_schema("schema"), name="api-schema"),
-    path("docs/", _of_schema("docs"), name="api-docs"),
+    path("schema/", OfSchema.as_view(view_name="schema"), name="api-schema"),
+    path("docs/", OfSchema.as_view(view_name="docs"), name="api-docs"),
 ]
