@@ -19,7 +19,7 @@ from hashlib import sha256
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db import DEFAULT_DB_ALIAS, NotSupportedError, connections, models
 
 Model = TypeVar("Model", bound=models.Model)
 Reader = Callable[[Any], Any]
@@ -104,7 +104,13 @@ def _run(statement: str, values: dict[str, Any], read: Reader) -> Any:
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             statement = _as_prepared(statement, connection.connection)
-        cursor.execute(statement, values)
+        try:
+            cursor.execute(statement, values)
+        except NotSupportedError:
+            # A migration has changed a selected column's type. Only preparing again mends that.
+            if connection.vendor == "postgresql":
+                _backends[connection.connection].prepared.clear()
+            raise
         return read(cursor)
 
 
@@ -121,6 +127,8 @@ def _as_prepared(statement: str, own: Any) -> str:
     if time.monotonic() > backend.planned_at + PLAN_SECONDS:
         own.cursor().execute("DISCARD PLANS")
         backend.planned_at = time.monotonic()
+    if not backend.prepared:
+        own.cursor().execute("DEALLOCATE ALL")
     if statement not in backend.prepared:
         own.cursor().execute(prepare)
         backend.prepared.add(statement)

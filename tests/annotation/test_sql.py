@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from uuid import uuid4
 
 import pytest
-from django.db import DataError, connection, transaction
+from django.db import DataError, NotSupportedError, connection, transaction
 
 from annotation import sql
 from annotation.accounts import access
@@ -73,6 +73,18 @@ def test_a_statement_is_prepared_once_on_each_connection_even_if_it_fails(postgr
             sql.first(query, by=0)
         assert (sql.first(query, by=2), prepared_statements()) == ([3], 1)
         connection.close()
+
+
+def test_a_column_that_changes_its_type_fails_one_query_and_no_more(postgresql):
+    campaign_of()
+    queries = [f"SELECT {column} FROM annotation_campaign" for column in ("slug", "slug, kind")]
+    for query in queries:
+        sql.first(query)
+    with connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE annotation_campaign ALTER COLUMN slug TYPE varchar(300)")
+    with pytest.raises(NotSupportedError), transaction.atomic():
+        sql.first(queries[0])
+    assert [sql.first(query) for query in queries] == [["pilot"], ["pilot", "admissibility"]]
 
 
 def test_nothing_is_prepared_behind_a_pooler(postgresql):
