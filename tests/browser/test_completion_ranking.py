@@ -23,7 +23,7 @@ REST = """([tables, source, typed]) => {
         ("I think so", "Mujhe l", "agta"),
         ("Bring quinces and quiches", "quinces aur q", "uiches"),  # the other is used
         ("The quiche is for Quentin", "Ye Q", "uentin"),
-        ("She downloaded it", "Usne downl", "oad"),  # without its ending
+        ("She downloaded it", "Usne down", "load"),  # without its ending, after the whole word
         ("She kayaked there", "Usne kayak", "ed"),
         ("The constructor came", "constructor c", "ame"),  # a name that every object has
     ],

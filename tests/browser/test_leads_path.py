@@ -35,7 +35,7 @@ def answer(page, *, carefully):
     if carefully:
         page.clock.fast_forward(30_000)
     press(page, *"".join("nnn" if carefully and text == min(texts) else "a" for text in texts))
-    with page.expect_response("**/next/"):
+    with page.expect_response("**/submit/"):
         press(page, "Enter")
 
 
