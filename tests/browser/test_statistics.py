@@ -45,6 +45,8 @@ def test_a_tag_is_corrected_by_mouse_or_keyboard(sign_in, lead, address):
     expect(page.get_by_role("button", name="office hi ✎")).to_be_focused()
     expect(turn).to_contain_text("C_u 0.0")
     expect(turn).not_to_contain_text("matrix language")
+    press(page, "Tab")
+    expect(page.get_by_role("button", name="Tag every “office”")).to_be_focused()
     press(page, "Tab", "Enter")
     expect(page.get_by_role("button", name="Nahi en ✎")).to_be_focused()
     press(page, "ArrowLeft")

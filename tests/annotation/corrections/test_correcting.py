@@ -196,8 +196,9 @@ def test_the_history_has_each_version_with_its_answers_and_changes():
     assert latest.changes == [[("same", "Source"), ("removed", "0."), ("added", "zero.")]]
 
 
-def test_a_corrected_source_costs_an_annotator_no_further_query():
-    campaign = campaign_of(3, overlap=1)
+def test_a_corrected_source_costs_one_query_and_the_others_none():
+    """That query asks whether this person had its earlier task."""
+    campaign = campaign_of(4, overlap=1)
     configure(campaign, check_rate=0)
     caller = Caller(*team(campaign, 1))
 
@@ -208,6 +209,6 @@ def test_a_corrected_source_costs_an_annotator_no_further_query():
             assert caller.post(f"{path}/submit/", answers(ids)).json()["counted"]
         return len(queries)
 
-    correct(campaign, NEW, id="2")
-    _, plain, corrected = cycle(), cycle(), cycle()
-    assert corrected == plain
+    _, before = cycle(), cycle()
+    correct(campaign, NEW, id="3")
+    assert (cycle(), cycle()) == (before, before + 1)
