@@ -14,6 +14,7 @@ Transaction = Callable[[], AbstractContextManager[Any]]
 
 ROWS = 5000  # that one transaction may write: about 50 ms with `insert`
 CHARACTERS_PER_ROW = 400  # take about as long to write
+CACHE_KIB = 48 * 1024
 MAX_PARAMETERS = 5000  # in one statement
 
 
@@ -47,6 +48,22 @@ def short_transaction(atomic: Transaction = transaction.atomic) -> Iterator[None
         yield
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         time.sleep(min(time.monotonic() - start, 0.25))
+
+
+@contextmanager
+def large_cache() -> Iterator[None]:
+    """With SQLite's usual 2 MB, a large update reads and writes the same pages many times."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        [usual] = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
+    try:
+        yield
+    finally:
+        with connection.cursor() as cursor:
+            cursor.execute(f"PRAGMA cache_size = {usual}")
 
 
 def insert(like: models.Model, fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[int]:

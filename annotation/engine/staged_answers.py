@@ -44,7 +44,11 @@ def stage(campaign: Campaign, plan: Plan, staging: Staging, add_values: AddValue
     voters |= _stage_voters(campaign, plan, staging)
     now, plan.counted = timezone.now(), 0
     like = Assignment(state=Assignment.STAGED, claimed_at=now, submitted_at=now)
-    for chunk in batches.weighed(plan.new, _weight):
+    answers = plan.new
+    if rows_of(plan) > batches.ROWS:
+        # From the last task back. Otherwise each claim would want a seat of the locked batch.
+        answers = sorted(answers, key=lambda one: -one.task_id)
+    for chunk in batches.weighed(answers, _weight):
         rows = [
             (
                 one.task_id,

@@ -60,7 +60,11 @@ def store(
             change.stage(staging := Staging.begin(change.corpus))
             publish(staging)
         return
-    with _leased(change.corpus, check_wanted) as (staging, job), _stale_if_refused():
+    with (
+        batches.large_cache(),
+        _leased(change.corpus, check_wanted) as (staging, job),
+        _stale_if_refused(),
+    ):
         change.stage(staging)
         with transaction.atomic():
             lock()

@@ -275,17 +275,17 @@ def test_an_annotator_works_on_and_no_task_gets_too_many(database, after_each_ba
     asha, outcomes = members.add(campaign, "asha"), []
 
     def work(batch):
-        if batch > 3:  # the voters, and two of kim's answers, are staged
+        if batch > 3:  # the voters, and both answers to the last task, are staged
             outcomes.append(outcome := claim(asha))
             if isinstance(outcome, Assignment):
                 answer(outcome)
 
     after_each_batch(work)
     report = running.run(votes.into_campaign(campaign), votes_file())
-    assert counted(campaign) == {name: ["asha", "kim"] for name in "012"}
-    assert report.summary.startswith("Judged sets: 3 counted; 3 kept and not counted")
+    assert counted(campaign) == {"0": ["asha", "kim"], "1": ["asha", "kim"], "2": ["kim", "lee"]}
+    assert report.summary.startswith("Judged sets: 4 counted; 2 kept and not counted")
     assert outcomes[-1] == Wait("preparing", 2)
-    assert [one.answered_count for one in campaign.members.all()] == [3, 3, 3]
+    assert [one.answered_count for one in campaign.members.order_by("pk")] == [2, 3, 3]
 
 
 def test_a_late_answer_gets_the_seat_of_an_import_that_fails(database, after_each_batch):
@@ -294,7 +294,7 @@ def test_a_late_answer_gets_the_seat_of_an_import_that_fails(database, after_eac
     pass_minutes(24 * 60)
 
     def fail(batch):
-        if batch == 3:
+        if batch == 4:  # the voter and all three answers are staged
             assert not answer(late).has_seat
             die()
 
