@@ -9,16 +9,9 @@ The exit status is 1 if a target is missed.
 """
 
 import argparse
-import os
-import signal
 import sys
-import tempfile
-from contextlib import nullcontext
-from pathlib import Path
 
-import django
-
-from tests.support.services import own_postgres
+from benchmarks.own_site import own_site
 
 PARTS = ("page", "cycle", "beside", "crowd", "burst")
 
@@ -48,22 +41,10 @@ def parsed() -> argparse.Namespace:
 
 def main() -> None:
     options = parsed()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
-    with (
-        tempfile.TemporaryDirectory(prefix="panch-load-") as folder,
-        nullcontext() if options.sqlite else own_postgres(fsync=True) as postgres,
-    ):
-        for name in [n for n in os.environ if n.startswith(("PANCH_", "REDIS_URL"))]:
-            del os.environ[name]
-        os.environ |= {
-            "DJANGO_SETTINGS_MODULE": "panch.settings",
-            "DATABASE_URL": f"{postgres.address}/postgres" if postgres else "",
-            "PANCH_HOME": str(Path(folder) / "home"),
-        }
-        django.setup()
+    with own_site(sqlite=options.sqlite) as (folder, postgres):
         from benchmarks.load.measuring import measure
 
-        missed = measure(Path(folder), postgres, options)
+        missed = measure(folder, postgres, options)
     print("\n" + ("\n".join(f"MISSED: {target}" for target in missed) or "Every target is met."))
     sys.exit(bool(missed))
 

@@ -10,23 +10,20 @@ texts are random words and the votes are simulated. The exit status is 1 if a ta
 import argparse
 import math
 import os
-import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import Any
 
-import django
-
 from benchmarks import transfer
-from tests.support.services import own_postgres
+from benchmarks.own_site import own_site
 
 TARGET_WAIT, TARGET_SECONDS, TARGET_MB = 1, 60, 500
 PAUSE_SECONDS = 0.2
@@ -127,20 +124,8 @@ def main() -> None:
     parser.add_argument("--share", type=float, default=1, help="of the full size")
     parser.add_argument("--sqlite", action="store_true", help="`panch serve`, as it starts unset")
     options = parser.parse_args()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
-    with (
-        tempfile.TemporaryDirectory(prefix="panch-imports-") as folder,
-        nullcontext() if options.sqlite else own_postgres(fsync=True) as postgres,
-    ):
-        for name in [n for n in os.environ if n.startswith(("PANCH_", "REDIS_URL"))]:
-            del os.environ[name]
-        os.environ |= {
-            "DJANGO_SETTINGS_MODULE": "panch.settings",
-            "DATABASE_URL": f"{postgres.address}/postgres" if postgres else "",
-            "PANCH_HOME": str(Path(folder) / "home"),
-        }
-        django.setup()
-        is_met = measure(Path(folder), postgres, options.share)
+    with own_site(sqlite=options.sqlite) as (folder, postgres):
+        is_met = measure(folder, postgres, options.share)
     sys.exit(not is_met)
 
 

@@ -7,15 +7,9 @@ their own, claims and submits throughout. The exit status is 1 if they ever wait
 """
 
 import argparse
-import os
-import signal
 import sys
-import tempfile
-from contextlib import nullcontext
 
-import django
-
-from tests.support.services import own_postgres
+from benchmarks.own_site import own_site
 
 PARTS = ("campaign", "generation", "systems", "translation", "files")
 TARGET_SECONDS = 1
@@ -29,19 +23,7 @@ def main() -> None:
     parser.add_argument("--sources", type=int, default=100_000, help="with ten votes for each")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
-    with (
-        tempfile.TemporaryDirectory(prefix="panch-writes-") as folder,
-        nullcontext() if options.sqlite else own_postgres(fsync=True) as postgres,
-    ):
-        for name in [n for n in os.environ if n.startswith(("PANCH_", "REDIS_URL"))]:
-            del os.environ[name]
-        os.environ |= {
-            "DJANGO_SETTINGS_MODULE": "panch.settings",
-            "DATABASE_URL": f"{postgres.address}/postgres" if postgres else "",
-            "PANCH_HOME": folder,
-        }
-        django.setup()
+    with own_site(sqlite=options.sqlite):
         from benchmarks.writes import actions, watching
         from panch.management.base import prepare_database
 
