@@ -4,7 +4,6 @@ Whatever changes which answers count happens in the caller's transaction, and to
 tasks concerned. Free seats change no result, so a new N adds or deletes them in batches.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -124,7 +123,7 @@ def _fit(campaign: Campaign, tasks: QuerySet[Task], each: int) -> bool:
     lacking = dict(counted.exclude(lacks=0).values_list("pk", "lacks"))
     seats.add(campaign, sorted(lacking.items()))
     surplus = {pk: -count for pk, count in lacking.items() if count < 0}
-    free = _free(tasks) if surplus else {}
+    free = seats.free_by_task(tasks) if surplus else {}
     spare = [pk for task, count in surplus.items() for pk in free[task][:count]]
     for chunk in batches.chunks(spare, IDS):
         Seat.objects.filter(pk__in=chunk).delete()
@@ -150,18 +149,9 @@ def _seat_waiting(tasks: QuerySet[Task]) -> None:
     # Any that finds its seat refilled is now a late answer.
     marked = waiting.filter(Q(would_count=True) | Q(is_tallied=True))
     marked.update(would_count=False, is_tallied=False)
-    free = _free(tasks)
+    free = seats.free_by_task(tasks)
     given = [(free[task].pop(), pk, Seat.State.TAKEN.value) for pk, task in line if free[task]]
     batches.update(Seat, ("assignment", "state"), given)
-
-
-def _free(tasks: QuerySet[Task]) -> dict[int, list[int]]:
-    """By task, with the reopened ones last."""
-    found = defaultdict(list)
-    own = Seat.objects.filter(task__in=tasks).exclude(state=Seat.State.TAKEN).order_by("state")
-    for task, pk in own.values_list("task", "pk"):
-        found[task].append(pk)
-    return found
 
 
 def _announce(campaign: Campaign) -> None:

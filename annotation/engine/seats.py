@@ -1,5 +1,6 @@
 """Make, take and give up seats. A seat is room for one counted answer to a task."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import connection
@@ -72,6 +73,15 @@ def take(assignment: Assignment) -> bool:
     """Give it a free seat of its task, if there is one. The caller holds the task's lock."""
     assignment.has_seat = bool(sql.execute(TAKE_SEAT, id=assignment.pk, task=assignment.task_id))
     return assignment.has_seat
+
+
+def free_by_task(tasks: QuerySet[Task] | set[int]) -> dict[int, list[int]]:
+    """The reopened ones are last, so that taking from the end is as in `take`."""
+    found = defaultdict(list)
+    own = Seat.objects.filter(task__in=tasks).exclude(state=Seat.State.TAKEN).order_by("state")
+    for task, pk in own.values_list("task", "pk"):
+        found[task].append(pk)
+    return found
 
 
 def vacate(assignment: Assignment) -> None:

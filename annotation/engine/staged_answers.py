@@ -5,7 +5,7 @@ in a hidden campaign. `corpora/staging.py` describes the whole.
 """
 
 import secrets
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -59,7 +59,10 @@ def stage(campaign: Campaign, plan: Plan, staging: Staging, add_values: AddValue
             for one in chunk
         ]
         with staging.batch():
-            free = _free_seats({one.task_id for one in chunk})
+            tasks = {one.task_id for one in chunk}
+            if _lock(tasks) < len(tasks):
+                raise Stale
+            free = seats.free_by_task(tasks)
             ids = batches.insert(like, ("task", "member", "shown_order", "as_imported"), rows)
             revisions = batches.insert(Revision(number=1), ["assignment"], [(pk,) for pk in ids])
             add_values(
@@ -127,19 +130,6 @@ def _weight(answer: OutsideAnswer) -> float:
 def _lock(tasks: set[int]) -> int:
     own = Task.objects.filter(pk__in=tasks, gold_use="").order_by("pk")
     return len(own.select_for_update(no_key=True).values_list("pk"))
-
-
-def _free_seats(tasks: set[int]) -> dict[int, list[int]]:
-    """Reopened seats are taken first, from the end, as in `seats.take`."""
-    if _lock(tasks) < len(tasks):
-        raise Stale
-    free = defaultdict(list)
-    # Filtered here, so that the query uses the index on tasks.
-    rows = Seat.objects.filter(task__in=tasks).values_list("state", -F("position"), "task", "pk")
-    for state, _, task, pk in sorted(rows):
-        if state in Seat.FREE:
-            free[task].append(pk)
-    return free
 
 
 def _seat_waiting(campaign: Campaign) -> int:
